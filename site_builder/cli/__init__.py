@@ -1,0 +1,100 @@
+"""The command line: the only code that prints."""
+
+import errno
+import gc
+import io
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from site_builder import __version__
+from site_builder.cli import content, curate, publish
+from site_builder.cli.console import Console, problems_as_json
+from site_builder.errors import Problem, ShelfError
+
+_REMEDIES = {
+    errno.ENOSPC: "Free some disk space and run the command again.",
+    errno.EDQUOT: "Free some disk space and run the command again.",
+    errno.EACCES: "Check the permissions of the file and its folder.",
+    errno.EPERM: "Check the permissions of the file and its folder.",
+    errno.EROFS: "Work in a folder that can be written to.",
+}
+
+
+class _InOrder(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(
+    cls=_InOrder,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    commands=[
+        publish.init,
+        content.ingest,
+        publish.serve,
+        publish.build,
+        publish.check,
+        content.fetch,
+        content.enrich,
+        curate.topics,
+        curate.review,
+        curate.merge,
+        curate.split,
+        curate.drop,
+        curate.undo,
+        publish.export,
+    ],
+)
+@click.option(
+    "-C", "root", type=Path, default=".", metavar="SITE", help="The site's folder.  [default: the current one]"
+)
+@click.version_option(__version__, prog_name="papershelf")
+@click.pass_obj
+def papershelf(console: Console, root: Path) -> None:
+    """Turn dumps of research papers into a clean, searchable static site."""
+    console.root = root
+
+
+def _explain(error: BaseException) -> tuple[Problem, ...]:
+    if isinstance(error, ShelfError):
+        return error.problems
+    if isinstance(error, OSError):
+        remedy = _REMEDIES.get(error.errno or 0, "Check the path and run the command again.")
+        return (Problem(error.strerror or str(error), remedy, str(error.filename2 or error.filename or "")),)
+    if isinstance(error, click.Abort):
+        return (Problem("Interrupted", "No file was left half changed."),)
+    if isinstance(error, MemoryError):
+        return (Problem("There is not enough memory", "Split the input into smaller files."),)
+    remedy = "This is a fault in Papershelf. Set PAPERSHELF_DEBUG=1 to see where, and please report it."
+    return (Problem(f"Unexpected {type(error).__name__}: {error}", remedy),)
+
+
+def run(arguments: list[str]) -> int:
+    console = Console()
+    try:
+        return int(papershelf.main(arguments, "papershelf", standalone_mode=False, obj=console) or 0)
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except Exception as error:
+        if os.environ.get("PAPERSHELF_DEBUG") and not isinstance(error, (ShelfError, OSError, click.Abort)):
+            raise
+        problems = _explain(error)
+        console.problems("error", problems)
+        if console.wants_json:
+            console.json({"errors": problems_as_json(problems)})
+        return 1
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    # The cores are shared out between processes; threads within each would only compete.
+    for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ[variable] = "1"
+    gc.set_threshold(2_000_000)  # Millions of small objects, and hardly a cycle among them.
+    sys.exit(run(sys.argv[1:]))

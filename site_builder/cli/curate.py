@@ -1,0 +1,156 @@
+"""Commands with which the owner puts the shelf in order."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import click
+
+from site_builder.cli.console import Console
+from site_builder.cli.options import json_option, site_of
+from site_builder.cli.reports import pair_lines
+from site_builder.text.plural import count_of
+
+if TYPE_CHECKING:
+    from site_builder.jobs.shelf import Shelf
+
+
+@contextmanager
+def _changing(console: Console) -> Iterator["Shelf"]:
+    from site_builder.jobs.shelf import Shelf
+
+    with site_of(console) as site:
+        shelf = Shelf(site, console.progress)
+        yield shelf
+        shelf.save(console.progress)
+
+
+@click.command()
+@click.option(
+    "--distinct", nargs=2, metavar="SLUG SLUG", help="Record that these are two papers, and list them no more."
+)
+@json_option
+@click.pass_obj
+def review(console: Console, distinct: tuple[str, str] | None) -> None:
+    """List pairs of papers that may be one, with the evidence."""
+    from site_builder.jobs import decide
+    from site_builder.jobs.load import load_all
+    from site_builder.jobs.review import doubtful_pairs
+
+    if distinct:
+        with _changing(console) as shelf:
+            decide.keep_apart(shelf, *distinct)
+        console.say(f"Recorded that {' and '.join(distinct)} are two papers.")
+        if not console.wants_json:
+            return
+    with site_of(console) as site:
+        pairs = doubtful_pairs(site, [item.paper for item in load_all(site, console.progress).digest.items])
+    if console.wants_json:
+        console.json(
+            [
+                {
+                    "papers": [first.slug, second.slug],
+                    "titles": [first.facts.title, second.facts.title],
+                    "score": verdict.score,
+                    "evidence": [evidence._asdict() for evidence in verdict.evidence],
+                }
+                for first, second, verdict in pairs
+            ]
+        )
+    else:
+        console.result(
+            *(line for pair in pairs for line in pair_lines(pair)), f"{count_of(len(pairs), 'doubtful pair')}."
+        )
+
+
+@click.command()
+@click.argument("keep")
+@click.argument("other")
+@click.pass_obj
+def merge(console: Console, keep: str, other: str) -> None:
+    """Make two papers one. KEEP gives the title and URL; OTHER's URL redirects to it."""
+    from site_builder.jobs import decide
+
+    with _changing(console) as shelf:
+        keep, other = decide.merge(shelf, keep, other)
+    console.result(f"Merged {other} into {keep}.", f"To reverse this: papershelf undo {other}")
+
+
+@click.command()
+@click.argument("slug")
+@click.pass_obj
+def split(console: Console, slug: str) -> None:
+    """Part a merged paper into the papers or records that it was made from."""
+    from site_builder.jobs import decide
+
+    with _changing(console) as shelf:
+        slugs = decide.split(shelf, slug)
+    console.result(
+        f"Split into {len(slugs)} papers:",
+        *(f"  {piece}" for piece in slugs),
+        f"To reverse this: papershelf undo {slugs[0]}",
+    )
+
+
+@click.command()
+@click.argument("slug")
+@click.pass_obj
+def drop(console: Console, slug: str) -> None:
+    """Take a paper off the site, and keep later dumps from bringing it back."""
+    from site_builder.jobs import decide
+
+    with _changing(console) as shelf:
+        slug = decide.drop(shelf, slug)
+    console.result(f"Dropped {slug}; its file is now in content/dropped/.", f"To reverse this: papershelf undo {slug}")
+
+
+@click.command()
+@click.argument("slug")
+@click.pass_obj
+def undo(console: Console, slug: str) -> None:
+    """Reverse the latest merge, split or drop of a paper."""
+    from site_builder.jobs import decide
+
+    with _changing(console) as shelf:
+        done = decide.undo(shelf, slug)
+    console.result(done)
+
+
+@click.group()
+def topics() -> None:
+    """Work with topics."""
+
+
+@topics.command()
+@click.option(
+    "--count", type=click.IntRange(1, 500), metavar="K", help="How many to find. The default grows with the site."
+)
+@click.option("--write", is_flag=True, help="Add them to content/topics.yml.")
+@json_option
+@click.pass_obj
+def suggest(console: Console, count: int | None, write: bool) -> None:
+    """Find topics in the papers themselves."""
+    from site_builder.jobs import suggest as job
+
+    with site_of(console) as site:
+        found = job.suggest(site, count, console.progress)
+        written = job.write(site, found, console.progress) if write else []
+    if console.wants_json:
+        console.json(
+            [
+                {"name": topic.name, "slug": topic.slug, "terms": topic.phrases, "papers": papers}
+                for topic, papers in found
+            ]
+        )
+    elif found:
+        console.result(
+            *(f"{len(papers):>6,}  {topic.name}\n        {', '.join(topic.phrases[:8])}" for topic, papers in found)
+        )
+    if not found:
+        console.say("There are too few papers to find topics in.")
+    elif write:
+        console.say(
+            f"Added {count_of(len(written), 'topic')} to content/topics.yml; {len(found) - len(written)} stood there already."
+        )
+    else:
+        console.say("Run this again with --write to add them to content/topics.yml.")

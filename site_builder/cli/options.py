@@ -1,0 +1,40 @@
+"""What several commands share. Commands import their jobs when they run, so that `--help` stays instant."""
+
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING
+
+import click
+
+from site_builder import dates
+from site_builder.cli.console import Console
+
+if TYPE_CHECKING:
+    from site_builder.store.site import Site
+
+
+def _note_json(context: click.Context, _: click.Parameter, value: bool) -> None:
+    context.ensure_object(Console).wants_json = value
+
+
+json_option = click.option(
+    "--json", is_flag=True, expose_value=False, callback=_note_json, help="Print the result as JSON."
+)
+strict_option = click.option("--strict", is_flag=True, help="Change nothing, and exit with 1, if there is any warning.")
+
+
+class Day(click.ParamType[str]):
+    name = "YYYY-MM-DD"
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        try:
+            if len(value) == 10 and dates.parse(value) == value:
+                return value
+        except ValueError:
+            pass
+        self.fail(f"{value!r} is not a day like 2025-07-18.", param, ctx)
+
+
+def site_of(console: Console) -> "AbstractContextManager[Site]":
+    from site_builder.store.site import open_site
+
+    return open_site(console.root, console.say)

@@ -1,0 +1,112 @@
+"""Reports in words."""
+
+import shutil
+import textwrap
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from typing import TYPE_CHECKING
+
+from site_builder.cli.console import Console, problems_as_json
+from site_builder.text.plural import count_of
+
+if TYPE_CHECKING:
+    from site_builder.jobs.ingest import Report
+    from site_builder.jobs.review import Pair
+    from site_builder.model import Paper
+
+_GUESSED_FROM = {"printed": "the years that it does print", "clock": "today's date"}
+_FILES_LISTED = 30
+_MANY_UNSORTED = 0.25
+
+
+def _totals(report: "Report") -> dict[str, int]:
+    return {key: sum(getattr(file, key) for file in report.files) for key in ("read", "new", "seen", "skipped")}
+
+
+def show_ingest(console: Console, report: "Report", more: dict[str, object], dry_run: bool = False) -> None:
+    console.problems("warning", report.warnings)
+    if not console.wants_json:
+        console.result(*_ingest_lines(report, dry_run), *_advice(report))
+        return
+    for line in _advice(report):
+        console.say(line)
+    details = {
+        "papers": report.papers,
+        "files": [file._asdict() for file in report.files],
+        "merged": dict(report.outcome.reasons.most_common()),
+        "doubtful": report.outcome.doubtful,
+        "guessed_years": report.guessed_years.total(),
+        "warnings": problems_as_json(report.warnings),
+    }
+    console.json(_totals(report) | details | more)
+
+
+def _ingest_lines(report: "Report", dry_run: bool) -> Iterator[str]:
+    width = min(50, max((len(file.file) for file in report.files), default=0))
+    for file in report.files if 1 < len(report.files) <= _FILES_LISTED else ():
+        skipped = f", {file.skipped:,} skipped" if file.skipped else ""
+        yield f"  {file.file:<{width}}  {file.read:>5,} read, {file.new:>5,} new{skipped}{' (ingested before)' * file.known}"
+    total = _totals(report)
+    entries = f"{total['read']:,} entr{'y' if total['read'] == 1 else 'ies'}"
+    yield f"Read {entries}: {total['new']:,} new, {total['seen']:,} already known, {total['skipped']:,} skipped."
+    if len(report.files) == 1 and report.files[0].known:
+        yield "This dump was ingested before."
+    if report.outcome.reasons:
+        yield (
+            "Merged: "
+            + "; ".join(f"{count:,} by {reason}" for reason, count in report.outcome.reasons.most_common())
+            + "."
+        )
+    yield from joined_lines(report.outcome.joined)
+    if dry_run:
+        yield f"The site would have {count_of(report.papers, 'paper')}. This was a dry run; nothing was written."
+    else:
+        yield f"The site has {count_of(report.papers, 'paper')}."
+
+
+def joined_lines(joined: Sequence[tuple[str, str]]) -> Iterator[str]:
+    return (f"{other} turned out to be {keep}; its URL now leads there." for keep, other in joined)
+
+
+def _advice(report: "Report") -> Iterator[str]:
+    for (name, year, source), count in sorted(report.guessed_years.items()):
+        basis = _GUESSED_FROM.get(source, "the day on which it was taken")
+        yield f"Guessed the year {year} for {count_of(count, 'paper')} of {name}, from {basis}. Ingest it with --date to settle it."
+    if report.corrected_years:
+        yield f"The year is now certain for {', '.join(report.corrected_years)}."
+    if report.outcome.doubtful:
+        yield f"Kept {count_of(report.outcome.doubtful, 'doubtful pair')} apart; `papershelf review` shows them."
+    if report.waiting:
+        yield f"Waiting for `papershelf enrich`: {count_of(report.waiting, 'paper')} with only an identifier."
+    if report.deleted:
+        yield f"Left out {count_of(report.deleted, 'paper')} whose file was deleted; --restore brings them back."
+    if report.unsorted_share >= _MANY_UNSORTED and len(report.outcome.new_slugs) >= 5:
+        yield f"About {report.unsorted_share:.0%} of the new papers are unsorted; `papershelf topics suggest` finds topics for them."
+
+
+def _rows(paper: "Paper") -> dict[str, str]:
+    facts = paper.facts
+    return {
+        "slug": paper.slug,
+        "title": facts.title,
+        "authors": ", ".join(facts.authors[:6]) + ", …" * (len(facts.authors) > 6),
+        "date": facts.date,
+        "venue": ", ".join(filter(None, (facts.venue, facts.volume, facts.pages))),
+        "ids": " ".join(filter(None, (facts.arxiv, facts.doi))),
+        "abstract": textwrap.shorten(facts.abstract, 160, placeholder="…"),
+    }
+
+
+def pair_lines(pair: "Pair") -> Iterator[str]:
+    """Side by side."""
+    width = max(28, (shutil.get_terminal_size((110, 24)).columns - 14) // 2)
+    left, right = _rows(pair.first), _rows(pair.second)
+    for label in left:
+        for at, (one, other) in enumerate(
+            zip_longest(*(textwrap.wrap(side[label], width) for side in (left, right)), fillvalue="")
+        ):
+            yield f"{'' if at else label:<9} {one:<{width}} | {other}".rstrip()
+    yield "evidence  " + ", ".join(f"{name} ({weight:+g})" for name, weight in pair.verdict.evidence)
+    yield f"if one    papershelf merge {pair.first.slug} {pair.second.slug}"
+    yield f"if two    papershelf review --distinct {pair.first.slug} {pair.second.slug}"
+    yield ""

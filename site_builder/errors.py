@@ -1,0 +1,42 @@
+"""What goes wrong, in the form in which a user is told: file, line, cause and remedy."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+
+class Problem(NamedTuple):
+    cause: str
+    remedy: str = ""
+    file: str = ""
+    line: int | None = None
+
+    def __str__(self) -> str:
+        place = f"{self.file}:{self.line}" if self.line else self.file
+        text = f"{self.cause.rstrip('.')}. {self.remedy}".strip()
+        return f"{place}: {text}" if place else text
+
+
+class ShelfError(Exception):
+    """A refusal that the command line reports without a traceback."""
+
+    def __init__(self, *problems: Problem) -> None:
+        super().__init__(*problems)
+        self.problems = problems
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
+def refusal(cause: str, remedy: str, file: object = "", line: int | None = None) -> ShelfError:
+    return ShelfError(Problem(cause, remedy, str(file), line))
+
+
+def refuse_warnings(warnings: Sequence[Problem]) -> None:
+    """What `--strict` does, before anything is written."""
+    if warnings:
+        raise ShelfError(*warnings, Problem("Stopped by --strict, with nothing changed", "Mend the above first."))
+
+
+def excerpt(text: str, length: int = 60) -> str:
+    """A value in quotes, short enough for a message."""
+    return f"“{text[:length]}…”" if len(text) > length else f"“{text}”"

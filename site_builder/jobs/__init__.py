@@ -1,0 +1,1 @@
+"""One module a command. Each returns a report and prints nothing."""

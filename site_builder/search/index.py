@@ -1,0 +1,147 @@
+"""The files of the index: small, compressed, and named by their content, so that a search fetches only a few."""
+
+import hashlib
+import json
+import zlib
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from site_builder.corpus import STOP_WORDS, Corpus
+from site_builder.model import Facts, Topic
+from site_builder.output import File
+from site_builder.parallel import batches
+from site_builder.search.postings import LEVELS, Longs, Postings, postings
+from site_builder.text.maths import without_tex
+from site_builder.text.words import SPELLINGS, american
+
+FORMAT = 1
+META = "search/index.json"
+CHUNK = 32
+_SHARD_BYTES = 24_000
+_WORDS_A_BUCKET = 2500
+_MOST_BUCKETS = 128
+_LEXICON_WORDS = 120_000
+
+
+class Listed(NamedTuple):
+    slug: str
+    facts: Facts
+    topics: Sequence[str]
+
+
+def _json(value: object) -> bytes:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode()
+
+
+class _Files:
+    def __init__(self) -> None:
+        self.files: dict[str, bytes] = {}
+
+    def add(self, header: object, body: bytes = b"") -> str:
+        """Compressed here, because hosts do not compress binary files."""
+        packer = zlib.compressobj(6 if len(body) < 64 else 4, wbits=zlib.MAX_WBITS)
+        data = (
+            packer.compress(_json(header) + b"\n") + packer.flush(zlib.Z_BLOCK) + packer.compress(body) + packer.flush()
+        )
+        digest = hashlib.sha256(data).hexdigest()
+        name = next(
+            digest[:size] for size in (7, 64) if self.files.get(f"search/data/{digest[:size]}.bin", data) == data
+        )
+        self.files[f"search/data/{name}.bin"] = data
+        return name
+
+
+def index_files(
+    corpus: Corpus, papers: Sequence[Listed], related: NDArray[np.int64], topics: Sequence[Topic]
+) -> list[File]:
+    """The last file names all the others."""
+    files = _Files()
+    shards: list[tuple[str, str]] = []
+    lexicon: list[str] = []
+    if papers:
+        found = postings(corpus)
+        shards = list(_shards(corpus, found, files))
+        lexicon = [files.add(bucket) for bucket in _lexicon(corpus, found)]
+    topic_number = {topic.slug: number for number, topic in enumerate(topics)}
+    rows = [
+        [paper.slug, without_tex(paper.facts.title), near] for paper, near in zip(papers, related.tolist(), strict=True)
+    ]
+    facets = {
+        "years": [int(paper.facts.date[:4] or 0) for paper in papers],
+        "code": [int(bool(paper.facts.code)) for paper in papers],
+        "topics": [[topic_number[slug] for slug in paper.topics] for paper in papers],
+    }
+    meta = {
+        "format": FORMAT,
+        "papers": len(papers),
+        "levels": LEVELS,
+        "stopWords": sorted(STOP_WORDS),
+        "spellings": SPELLINGS,
+        "topics": [[topic.slug, topic.name] for topic in topics],
+        "firstTerms": [first for first, _ in shards],
+        "shards": [name for _, name in shards],
+        "lexicon": lexicon,
+        "chunkSize": CHUNK,
+        "chunks": [files.add(list(zip(*chunk, strict=True))) for chunk in batches(rows, CHUNK)],
+        "facets": files.add(facets),
+        "dates": files.add([int(paper.facts.date.replace("-", "").ljust(8, "0")) for paper in papers]),
+    }
+    return [*files.files.items(), (META, _json(meta))]
+
+
+def _cuts(terms: list[str], ends: Longs) -> list[int]:
+    """Where shards start. A range is cut at the term of lowest hash near its middle, which one more paper seldom moves."""
+    hashes = np.fromiter((zlib.crc32(term.encode()) for term in terms), np.int64, len(terms))
+    starts = np.concatenate([[0], ends])
+    cuts, ranges = [], [(0, len(terms))]
+    while ranges:
+        low, high = ranges.pop()
+        size = starts[high] - starts[low]
+        if size <= _SHARD_BYTES or high - low == 1:
+            cuts.append(low)
+            continue
+        first, last = np.clip(np.searchsorted(starts, starts[low] + size * np.array([0.35, 0.65])), low + 1, high - 1)
+        middle = int(first + hashes[first : last + 1].argmin())
+        ranges += [(middle, high), (low, middle)]
+    return cuts
+
+
+def _shards(corpus: Corpus, found: Postings, files: _Files) -> Iterator[tuple[str, str]]:
+    """Each shard's first term and file. A shard also maps each word of its range to its stem."""
+    terms = corpus.terms
+    cuts = _cuts(terms, found.gap_ends + found.weight_ends + 14 * np.arange(1, len(terms) + 1))
+    firsts = ["", *(terms[cut] for cut in cuts[1:])]
+    stems: list[dict[str, str]] = [{} for _ in cuts]
+    stemmed = {word: stem for word, stem in corpus.stem_of.items() if word != stem}
+    for word, stem in sorted(({american(word): stem for word, stem in stemmed.items()} | stemmed).items()):
+        stems[bisect_right(firsts, word) - 1][word] = stem
+    streams = ((found.gaps, found.gap_ends), (found.weights, found.weight_ends), (found.places, found.place_ends))
+    bounded = [(data, np.concatenate([[0], ends])) for data, ends in streams]
+    for first, low, high, words in zip(firsts, cuts, [*cuts[1:], len(terms)], stems, strict=True):
+        gaps, weights, places = (data[starts[low] : starts[high]] for data, starts in bounded)
+        gap_sizes, counts, place_sizes = (np.diff(starts[low : high + 1]).tolist() for _, starts in bounded)
+        header = {"terms": terms[low:high], "counts": counts, "sizes": gap_sizes, "stems": words}
+        yield first, files.add(header | {"places": files.add(place_sizes, places)}, gaps + weights)
+
+
+def _lexicon(corpus: Corpus, found: Postings) -> list[dict[str, int]]:
+    """The words that a misspelling may have meant, with how common each is: by first two letters, then by last two."""
+    commonness = np.log2(np.diff(found.weight_ends, prepend=0)).astype(int).tolist()
+    known = {
+        word: commonness[corpus.number[stem]]
+        for word, stem in corpus.stem_of.items()
+        if len(word) > 1 and word[0].isalpha() and word.isalnum()
+    }
+    words = sorted(known)
+    if len(words) > _LEXICON_WORDS:
+        words = sorted(sorted(words, key=lambda word: -known[word])[:_LEXICON_WORDS])
+    count = min(1 << (len(words) // _WORDS_A_BUCKET).bit_length(), _MOST_BUCKETS)
+    buckets: list[dict[str, int]] = [{} for _ in range(2 * count)]
+    for word in words:
+        buckets[(31 * ord(word[0]) + ord(word[1])) % count][word] = known[word]
+        buckets[count + (31 * ord(word[-2]) + ord(word[-1])) % count][word] = known[word]
+    return buckets

@@ -1,0 +1,1 @@
+"""Papers as vectors: related papers, groups, and the map."""

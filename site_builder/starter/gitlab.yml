@@ -1,0 +1,36 @@
+# Written by `papershelf init --ci gitlab`. For a daily update, add a pipeline schedule under Build > Pipeline schedules.
+# To keep what is fetched, store a project access token with the write_repository scope in the masked
+# variable DIGEST_PUSH_TOKEN.
+default:
+  image: python:3.12
+  before_script:
+    - |
+      python -m pip install @SOURCE@
+    - mkdir -p inbox
+
+preview:
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+  script:
+    - papershelf ingest inbox
+    - papershelf build --base-url "$CI_PAGES_URL"
+    - papershelf check
+
+publish:
+  rules:
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+  resource_group: publish
+  script:
+    - papershelf ingest inbox || find inbox -type f ! -name '.*' -exec papershelf ingest {} \;
+    - papershelf fetch || echo "A source failed. The next run catches up on it."
+    - |
+      git add --all content
+      if [ -n "${DIGEST_PUSH_TOKEN:-}" ] && ! git diff --cached --quiet; then
+        git -c user.name=Papershelf -c user.email="papershelf@$CI_SERVER_HOST" commit --quiet --message "Update the digest"
+        git push --push-option=ci.skip "https://oauth2:$DIGEST_PUSH_TOKEN@$CI_SERVER_HOST/$CI_PROJECT_PATH.git" "HEAD:$CI_COMMIT_BRANCH"
+      fi
+    - papershelf build --base-url "$CI_PAGES_URL"
+    - papershelf check
+  pages: true
+  artifacts:
+    paths: [public]

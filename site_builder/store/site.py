@@ -1,0 +1,95 @@
+"""A site folder, held by one command at a time."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from site_builder import config, files
+from site_builder.errors import refusal
+from site_builder.model import Page
+from site_builder.slugs import slug_of_file, slugify
+from site_builder.store import cache, transaction
+from site_builder.store.front_matter import split_front_matter
+from site_builder.text.repair import clean
+
+PAPERS = "content/papers"
+DROPPED = "content/dropped"
+PAGES = "content/pages"
+_LOCK_WAIT_SECONDS = 600
+
+
+class Site(NamedTuple):
+    root: Path
+    settings: config.Settings
+
+    def paper_files(self, folder: str = PAPERS) -> dict[str, str]:
+        """Each paper's file, by slug."""
+        found: dict[str, str] = {}
+        for name in self._markdown_files(folder):
+            slug = slug_of_file(name.rpartition("/")[2].rpartition(".")[0])
+            if slug in found:
+                cause = f"This file and {found[slug]} would both be the page papers/{slug}/"
+                raise refusal(cause, "Rename one of them.", f"{folder}/{name}", 1)
+            found[slug] = f"{folder}/{name}"
+        return found
+
+    def pages(self) -> list[Page]:
+        return [self._page(name) for name in self._markdown_files(PAGES)]
+
+    def _markdown_files(self, folder: str) -> Iterator[str]:
+        names = files.walk(self.root / folder)
+        return (name for name in names if name.lower().endswith((".md", ".markdown")) and not files.is_hidden(name))
+
+    def _page(self, name: str) -> Page:
+        file = f"{PAGES}/{name}"
+        fields, _, body = split_front_matter(files.read_text(self.root / file, file), file)
+        stem = name.rpartition(".")[0]
+        title, body = fields.text("title"), body.strip()
+        heading, _, rest = body.partition("\n")
+        if heading.startswith("# ") and title in ("", heading[2:].strip()):
+            title, body = heading[2:], rest
+        slug = "/".join(slugify(part, "page") for part in stem.split("/"))
+        return Page(slug, clean(title) or stem.replace("-", " ").capitalize(), body, file)
+
+
+def require_site(root: Path) -> None:
+    if not (root / "content").is_dir():
+        remedy = "Run `papershelf init` to make one, or name one with `-C FOLDER`."
+        raise refusal("This folder is not a Papershelf site: it has no content/", remedy, root.resolve())
+
+
+@contextmanager
+def open_site(root: Path, say: Callable[[str], None]) -> Iterator[Site]:
+    """Wait for other commands, undo what a killed one left half done, and read the settings."""
+    require_site(root)
+    with _locked(root, say):
+        if transaction.recover(root):
+            say("Undid the unfinished changes of an interrupted command.")
+        yield Site(root, config.load_settings(root))
+
+
+@contextmanager
+def _locked(root: Path, say: Callable[[str], None]) -> Iterator[None]:
+    """The system holds the lock, not the file, so it ends with the process."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(root / cache.FOLDER / "lock")
+    try:
+        cache.prepare(root)
+        files.refuse_links(root, f"{cache.FOLDER}/lock")
+        try:
+            lock.acquire(0)
+        except Timeout:
+            say("Waiting for another Papershelf command in this site to finish…")
+            lock.acquire(_LOCK_WAIT_SECONDS)
+    except Timeout:
+        raise refusal("Another Papershelf command is still using this site", "Try again when it ends.", root) from None
+    except OSError:
+        if os.access(root / "content", os.W_OK):  # A site that nobody can change needs no lock.
+            raise
+    try:
+        yield
+    finally:
+        lock.release()

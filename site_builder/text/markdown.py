@@ -1,0 +1,77 @@
+"""Markdown: storing plain text in it, and rendering what the owner wrote. Raw HTML is always text."""
+
+import re
+from functools import cache
+from typing import TYPE_CHECKING
+
+from site_builder import limits
+from site_builder.text.maths import FORMULA, is_formula, split_maths
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.rules_inline import StateInline
+
+_SPECIAL = re.compile(r"[\\`*\[\]<_&~](?:(?<![_&~])|(?<=_)(?:(?<![^\W_]_)|(?![^\W_]))|(?<=&)(?=#?\w+;)|(?<=~)(?=~))")
+_BLOCK_START = re.compile(r"\d{1,9}(?=[.)](?: |$))|(?=[#>+=|-])")
+_ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
+
+
+def escape(text: str) -> str:
+    """Plain text as Markdown that shows just that text. Formulas stay readable, between their dollar signs."""
+    escaped = "".join(
+        _SPECIAL.sub(r"\\\g<0>", prose) + formula.replace("<!", "< !") for prose, formula in split_maths(text)
+    )
+    if start := _BLOCK_START.match(escaped):
+        escaped = f"{start[0]}\\{escaped[start.end() :]}"
+    return (
+        escaped
+        if "$" not in text or _unescape(escaped) == text
+        else re.sub(r"[\\`*\[\]<_&~$#>+=|.)-]", r"\\\g<0>", text)
+    )
+
+
+def _unescape(markdown: str) -> str:
+    if "\\" not in markdown:
+        return markdown
+    return "".join(_ESCAPED.sub(r"\1", prose) + formula for prose, formula in split_maths(markdown))
+
+
+def as_plain(markdown: str) -> str | None:
+    """The text that `escape` made this from; None if the owner has styled it."""
+    text = _unescape(markdown)
+    return text if "\n" not in text and escape(text) == markdown else None
+
+
+def to_text(markdown: str) -> str:
+    """The words of Markdown, without its styling."""
+    parts = []
+    for block in parser().parse(markdown):
+        for token in block.children or [block]:
+            parts.append(" " if token.type.endswith("break") else token.content)
+        parts.append(" ")
+    return " ".join("".join(parts).split())
+
+
+@cache
+def parser() -> "MarkdownIt":
+    return new_parser(html=False)
+
+
+def new_parser(*, html: bool) -> "MarkdownIt":
+    """With `html`, tags are recognised: for reading a list, never for rendering."""
+    from markdown_it import MarkdownIt
+
+    markdown = MarkdownIt("commonmark", {"html": html, "maxNesting": limits.NESTING // 2})
+    markdown.enable(["table", "strikethrough"])
+    markdown.inline.ruler.before("escape", "maths", _maths_rule)
+    return markdown
+
+
+def _maths_rule(state: "StateInline", silent: bool) -> bool:
+    found = FORMULA.match(state.src, state.pos, state.posMax)
+    if not found or not is_formula(found):
+        return False
+    if not silent:
+        state.push("maths", "", 0).content = found[0]
+    state.pos = found.end()
+    return True

@@ -1,0 +1,1 @@
+"""Sorting papers into topics by rule, and finding topics in the papers themselves."""

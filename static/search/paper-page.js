@@ -1,0 +1,60 @@
+// A paper's own page is the one place that has its text. Snippets, opened cards and the reading list read it there.
+
+/**
+ * @typedef {{slug: string, title: string, aliases: string, abstract: string, notes: string, byline: string,
+ *   lead: string, bibtex: string, abstractNode: Element | null, metaNode: Element | null}} PaperPage
+ */
+
+const MOST_KEPT = 2000;
+/** @type {Map<string, Promise<PaperPage | null>>} */
+const pages = new Map();
+
+/** @type {(slug: string) => string} */
+export const paperUrl = (slug) => new URL(`../papers/${encodeURIComponent(slug)}/`, import.meta.url).href;
+
+/** @type {(slug: string) => Promise<PaperPage | null>} Null if the site no longer has it. A merged paper is followed. */
+export function loadPaper(slug) {
+  if (pages.size > MOST_KEPT) pages.clear();
+  const page = pages.get(slug) ?? fetchPaper(slug, true);
+  pages.set(slug, page);
+  page.catch(() => pages.delete(slug));
+  return page;
+}
+
+/** @type {(slug: string, mayMove: boolean) => Promise<PaperPage | null>} */
+async function fetchPaper(slug, mayMove) {
+  const url = paperUrl(slug);
+  const reply = await fetch(url, { signal: AbortSignal.timeout(15_000) });
+  if (reply.status === 404) return null;
+  if (!reply.ok) throw new Error(`${url} gave status ${reply.status}`);
+  const page = new DOMParser().parseFromString(await reply.text(), "text/html");
+  const attribute = (/** @type {string} */ name) => page.querySelector(`[${name}]`)?.getAttribute(name) ?? "";
+  if (attribute("data-moved-to") && mayMove) return fetchPaper(attribute("data-moved-to"), false);
+  for (const node of page.querySelectorAll(":is([data-abstract], [data-meta]) :is([href], [src])")) {
+    const name = node.hasAttribute("href") ? "href" : "src";
+    if (/^[.#]/.test(node.getAttribute(name) ?? ""))
+      node.setAttribute(name, new URL(node.getAttribute(name) ?? "", url).href);
+  }
+  const text = (/** @type {string} */ selector) => {
+    const copy = /** @type {Element | undefined} */ (page.querySelector(selector)?.cloneNode(true));
+    for (const formula of copy?.querySelectorAll("[alttext]") ?? [])
+      formula.replaceWith(formula.getAttribute("alttext") ?? "");
+    return copy?.textContent?.replace(/\s+/g, " ").trim() ?? "";
+  };
+  const node = (/** @type {string} */ selector) => {
+    const found = page.querySelector(selector);
+    return found && document.importNode(found, true); // A copy, so that the rest of the page can be freed.
+  };
+  return {
+    slug,
+    title: text("h1"),
+    aliases: attribute("data-aliases"),
+    abstract: text("[data-abstract]"),
+    notes: text("[data-notes]"),
+    byline: text("[data-byline]"),
+    lead: text("[data-abstract]") && (page.querySelector('meta[name="description"]')?.getAttribute("content") ?? ""),
+    bibtex: page.querySelector("[data-bibtex]")?.textContent ?? "",
+    abstractNode: node("[data-abstract]"),
+    metaNode: node("[data-meta]"),
+  };
+}
