@@ -9,7 +9,7 @@ from site_builder import files, limits, links, yamlio
 from site_builder.errors import excerpt, refusal
 from site_builder.model import FORMAT, Topic
 from site_builder.slugs import is_slug
-from site_builder.text.repair import clean
+from site_builder.text.clean import clean
 from site_builder.text.words import words
 
 SETTINGS_FILE = "content/site.yml"

@@ -52,6 +52,8 @@ def _decode(data: bytes, name: object) -> str:
             wide = "utf-16-be"
     if wide:
         return data.decode(wide, "replace")
+    if data.isascii():
+        return data.decode("ascii")
     try:
         # Not final: a download may have been cut inside a character.
         return codecs.getincrementaldecoder("utf-8")().decode(data, final=len(data) < 2 or data[-2] < 0x80)
@@ -85,11 +87,18 @@ def _decode_legacy(data: bytes, name: object) -> str:
 
 def write_bytes(path: str | Path, data: bytes, *, durable: bool = False) -> None:
     """Create a new file. Everything is written through here, and then moved into place with `move`."""
-    with open(path, "xb") as file:
-        file.write(data)
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0), 0o666)
+    try:
+        written = os.write(descriptor, data)
+        while written < len(data):
+            written += os.write(descriptor, memoryview(data)[written:])
         if durable:
-            file.flush()
-            os.fsync(file.fileno())
+            os.fsync(descriptor)
+    except OSError as error:
+        error.filename = str(path)
+        raise
+    finally:
+        os.close(descriptor)
 
 
 def move(source: str | Path, target: str | Path) -> None:
@@ -116,7 +125,7 @@ def replace_file(path: Path, data: bytes) -> None:
 
 def is_plain_relative(path: str) -> bool:
     """Whether a stored path, which anyone may have edited, stays below the folder that it is joined to."""
-    return not re.search(r"[\\:\0]|(?:^|/)\.{0,2}(?:/|\Z)", path)
+    return not any(part in f"/{path}/" for part in ("\\", ":", "\0", "//", "/./", "/../"))
 
 
 def refuse_links(root: Path, relative: str) -> None:
@@ -132,7 +141,7 @@ def stamp(path: str) -> str:
     """Changes whenever the file does."""
     try:
         stat = os.stat(path)
-    except OSError:
+    except (OSError, ValueError):
         return "absent"
     if stat.st_mtime_ns % 1_000_000_000 == 0 and abs(time.time_ns() - stat.st_mtime_ns) < _COARSE_CLOCK_NS:
         return f"unsettled {time.time_ns()}"  # The clock of this disk could hide a second edit.

@@ -1,13 +1,14 @@
 """Web addresses: finding them in text, telling code from the rest, and letting only http(s) through."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 _CODE_HOSTS = r"(?:github\.com|gitlab\.com|bitbucket\.org|codeberg\.org|gitee\.com|anonymous\.4open\.science)"
 _TAIL = r"[^\s<>\"{}|\\^`“”‘’，。（）]"
 URL = re.compile(
     rf"https?://{_TAIL}+|(?<![\w./@-])(?:(?:www\.)?{_CODE_HOSTS}/|[\w-]{{1,40}}\.github\.io\b){_TAIL}*", re.I
 )
+_URL_SIGN = re.compile(r"[:.](?://|io\b|(?:com|org|science)/)")
 _CODE = re.compile(rf"https?://(?:www\.)?{_CODE_HOSTS}/[^/]+/[^/]", re.I)
 _SAFE = re.compile(r"https?://[^\s/?#<>\"\\]+[^\s<>\"\\\x00-\x1f]*", re.I)
 _IDENTIFIER_PAGE = re.compile(r"https?://(?:[\w-]+\.)*(?:arxiv\.org/|doi\.org/|huggingface\.co/papers/)", re.I)
@@ -43,15 +44,18 @@ def with_scheme(url: str) -> str:
     return url if re.match("https?://", url, re.I) else f"https://{url}"
 
 
-def may_hold_url(text: str) -> bool:
-    """A quick test that spares most texts the search."""
-    return "://" in text or ".com/" in text or ".io" in text or ".org/" in text or ".science/" in text
+def url_matches(text: str) -> Iterator[re.Match[str]]:
+    """The pattern is slow, so it only sees the words that have a slash or `.io` in them."""
+    if "/" not in text and ".io" not in text:
+        return
+    end = 0
+    while sign := _URL_SIGN.search(text, end):
+        start, end = text.rfind(" ", end, sign.start()) + 1, text.find(" ", sign.end()) % (len(text) + 1)
+        yield from URL.finditer(text, start, end)
 
 
 def find_urls(text: str) -> list[str]:
-    if not may_hold_url(text):
-        return []
-    return [url for found in URL.findall(text) if is_web_url(url := with_scheme(trim(found)))]
+    return [url for found in url_matches(text) if is_web_url(url := with_scheme(trim(found[0])))]
 
 
 def distinct(urls: Iterable[str]) -> tuple[str, ...]:

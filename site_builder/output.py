@@ -33,11 +33,10 @@ def check_place(out: Path, root: Path) -> None:
         raise refusal("This is a file", "Give --out a folder.", out)
 
 
-def written_before(out: Path) -> set[str]:
-    """What earlier builds wrote, killed ones included."""
+def written_before(out: Path) -> list[str]:
+    """What earlier builds wrote, killed ones included. Anyone may have edited these lists."""
     lists = [out / MANIFEST, *(out / DRAFTS).glob("*.list")]
-    lines = (path.read_text("utf-8", "replace").split("\n")[:-1] for path in lists if path.is_file())
-    return {line for group in lines for line in group if files.is_plain_relative(line)}
+    return [line for path in lists if path.is_file() for line in path.read_text("utf-8", "replace").split("\n")[:-1]]
 
 
 class Writer:
@@ -85,7 +84,7 @@ class Output:
         self._out = out
         for name in (MANIFEST, DRAFTS):
             files.refuse_links(out, name)
-        self._before = written_before(out)
+        self._before = set(written_before(out))
         home = out / "index.html"
         # A copy of a build that lost its dot files on the way is still ours.
         self._adopted = not self._before and home.is_file() and _GENERATOR_MARK in home.read_bytes()
@@ -105,15 +104,15 @@ class Output:
         (self._out / DRAFTS).mkdir(parents=True, exist_ok=True)
         return Writer(self._out)
 
-    def finish(self) -> tuple[list[str], int]:
-        """Remove what is stale. Returns the site's files and how many were removed."""
-        stale = sorted(self._before - self._paths)
+    def finish(self) -> tuple[int, int]:
+        """Remove what is stale. Returns how many files the site has, and how many were removed."""
+        stale = sorted(filter(files.is_plain_relative, self._before - self._paths))
         for path in stale:
             self._remove(path)
         paths = sorted(self._paths)
         self.writer().write([(MANIFEST, "".join(f"{path}\n" for path in paths).encode())])
         shutil.rmtree(self._out / DRAFTS)
-        return paths, len(stale)
+        return len(paths), len(stale)
 
     def _remove(self, path: str) -> None:
         target = self._out / path

@@ -15,6 +15,7 @@ _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = ("", "~", "null", "Null", "NULL")
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _PLAIN = re.compile(r"[^\W\d_][^\x00-\x1f\x7f-\xa0\u2028\u2029\ufeff-\uffff]*(?<![ :])|\d{4}-\d\d-\d\d")
+_SIMPLE_LINE = re.compile(r'(?:([a-z_]{1,40}):|  -)(?: "([^"\\]*)"| (\w.*(?<![ :])))?')
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 
 
@@ -80,6 +81,31 @@ def suggestion(name: str, known: Collection[str]) -> str:
 
 
 def load(text: str, file: str, first_line: int = 1) -> Fields:
+    return _load_simple(text, file, first_line) or load_any(text, file, first_line)
+
+
+def _load_simple(text: str, file: str, first_line: int) -> Fields | None:
+    """What `field` writes, read three times as fast as by the parser. None for anything else."""
+    fields, items = Fields(file, first_line), None
+    for number, line in enumerate(text.removesuffix("\n").split("\n"), first_line):
+        found = _SIMPLE_LINE.fullmatch(line)
+        if not found or not line.isprintable():
+            return None
+        key, quoted, plain = found.groups()
+        if plain and (": " in plain or " #" in plain or plain in _NULLS):
+            return None
+        value = plain or quoted
+        if key is None and items is not None and value is not None:
+            items.append(value)
+        elif key is None or key in fields or items == []:
+            return None
+        else:
+            items = [] if value is None else None
+            fields[key], fields.lines[key] = items if value is None else value, number
+    return None if items == [] else fields
+
+
+def load_any(text: str, file: str, first_line: int = 1) -> Fields:
     try:
         return _Builder(text, file, first_line).document()
     except yaml.MarkedYAMLError as error:

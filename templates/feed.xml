@@ -9,18 +9,18 @@
 <generator>Papershelf</generator>
 {% for entry in entries %}
 <entry>
-<id>{{ entry["id"] }}</id>
-<title type="text">{{ entry["title"] }}</title>
-<link href="{{ site.base_url }}{{ entry["path"] }}"/>
-<updated>{{ entry["added"] }}</updated>
-{% for name in entry["authors"] %}
+<id>{{ entry.id }}</id>
+<title type="text">{{ entry.title }}</title>
+<link href="{{ site.base_url }}{{ entry.path }}"/>
+<updated>{{ entry.added }}</updated>
+{% for name in entry.authors %}
 <author><name>{{ name }}</name></author>
 {% endfor %}
-{% for slug, name in entry["topics"] %}
+{% for slug, name in entry.topics %}
 <category term="{{ slug }}" label="{{ name }}"/>
 {% endfor %}
-{% if entry["summary"] %}
-<summary type="text">{{ entry["summary"] }}</summary>
+{% if entry.summary %}
+<summary type="text">{{ entry.summary }}</summary>
 {% endif %}
 </entry>
 {% endfor %}

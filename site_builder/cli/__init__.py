@@ -97,4 +97,7 @@ def main() -> None:
     for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ[variable] = "1"
     gc.set_threshold(2_000_000)  # Millions of small objects, and hardly a cycle among them.
-    sys.exit(run(sys.argv[1:]))
+    sys.setswitchinterval(0.0005)  # A thread that comes back from numpy or a pipe should not wait for its turn.
+    status = run(sys.argv[1:])
+    gc.freeze()  # Spares the interpreter a last walk over all objects.
+    sys.exit(status)

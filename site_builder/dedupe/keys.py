@@ -14,7 +14,8 @@ SCRAPS_FOR_A_PAIR = 2
 _NEIGHBOURS_IN_LARGE_BLOCK = 3
 _SKETCH_SIZE = 10
 _EDGE_CHARS = 22
-_MIXERS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0xD6E8FEB86659FD93], np.uint64)
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+_HALF = np.uint64(32)
 
 
 def is_weak(key: int) -> bool:
@@ -53,9 +54,11 @@ def _sketch(abstract: str) -> bytes:
     text = letters(abstract[:6000]).replace(b" ", b"")
     if len(text) < 24 + _SKETCH_SIZE:
         return b""
-    runs = np.ndarray((len(text) - 23, 3), "<u8", text, 0, (1, 8))
-    smallest = np.partition(runs @ _MIXERS, _SKETCH_SIZE)[:_SKETCH_SIZE]
-    return bytes((smallest | np.uint64(1)).astype("<u8").tobytes())
+    eights = np.ndarray(len(text) - 7, "<u8", text, 0, (1,)) * _MIXER  # Each byte starts one.
+    eights ^= eights >> _HALF
+    runs = ((eights[:-16] * _MIXER + eights[8:-8]) * _MIXER + eights[16:]) * _MIXER
+    runs.partition(_SKETCH_SIZE)
+    return bytes((runs[:_SKETCH_SIZE] | np.uint64(1)).astype("<u8").tobytes())
 
 
 def candidate_pairs(keys: Sequence[bytes], first_new: int = 0) -> list[list[int]]:

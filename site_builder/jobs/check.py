@@ -74,7 +74,7 @@ def check(site: Site, out: Path, progress: Progress) -> Report:
         return Report(papers, 0, 0, errors, warnings)
     sizes = {path: (out / path).stat().st_size for path in files.walk(out)}
     errors += _over_limits(site, out, sizes, papers)
-    ours = output.written_before(out) or sizes.keys()
+    ours = set(output.written_before(out)) or sizes.keys()
     pages = [path for path in sizes if path.endswith(".html") and path in ours]
     broken: dict[tuple[str, str], Problem] = {}
     with Workers(len(pages)) as workers:

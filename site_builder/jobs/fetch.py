@@ -18,7 +18,7 @@ from site_builder.remote.client import Client, HttpStatusError
 from site_builder.slugs import short_hash
 from site_builder.store import memory
 from site_builder.store.site import open_site
-from site_builder.text.repair import clean
+from site_builder.text.clean import clean
 
 # arXiv announces a paper up to a week after its submission, by which the listing is sorted.
 _ANNOUNCEMENT_DAYS = 7

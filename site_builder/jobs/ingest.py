@@ -17,7 +17,7 @@ from site_builder.model import Paper, Progress
 from site_builder.readers import read_dump
 from site_builder.readers.base import NotADumpError
 from site_builder.store.site import Site
-from site_builder.text.repair import clean
+from site_builder.text.clean import clean
 from site_builder.topics.rules import share_unsorted
 
 _SAMPLE = 300

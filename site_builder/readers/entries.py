@@ -8,7 +8,8 @@ from site_builder import dates, ids, limits, links, names
 from site_builder.errors import excerpt
 from site_builder.model import Facts
 from site_builder.readers.columns import Joined, is_blank
-from site_builder.text.repair import clean, repair
+from site_builder.text.clean import clean
+from site_builder.text.repair import repair
 
 _KINDS = {
     "preprint": "preprint unpb",

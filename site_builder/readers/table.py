@@ -25,12 +25,14 @@ class _Header(NamedTuple):
 def _find_header(text: str) -> _Header | None:
     """The row, near the top, in which some delimiter gives the most known names."""
     best = None
+    is_markdown = "|" in text[:200_000] and bool(re.search(r"\|[ :]*--|--[ :]*\|", text[:200_000]))
     for number, line in enumerate(text[:200_000].split("\n")[:_ROWS_ABOVE_HEADER]):
         for delimiter in ",\t;|":
             names = next(csv.reader([line[:20_000].replace("\0", "")], delimiter=delimiter, skipinitialspace=True), [])
             known = len({found for name in names if len(name) < 60 and (found := columns.meaning(name))})
-            is_markdown = delimiter == "|" and bool(re.search(r"\|[ :]*--|--[ :]*\|", text[:200_000]))
-            if columns.names_papers(name for name in names if len(name) < 60) and not is_markdown:
+            if columns.names_papers(name for name in names if len(name) < 60) and not (
+                delimiter == "|" and is_markdown
+            ):
                 alone = known == 1 and (number > 0 or line.startswith("#"))
                 if not alone and (best is None or known > best.known):
                     best = _Header(known, number, delimiter, names)

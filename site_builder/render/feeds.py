@@ -3,11 +3,12 @@
 import heapq
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from site_builder.config import UNSORTED
 from site_builder.output import File
 from site_builder.parallel import batches
-from site_builder.render.digest import Digest
+from site_builder.render.digest import Digest, Item
 from site_builder.render.templates import PageView, Renderer
 from site_builder.text.maths import without_tex
 
@@ -15,47 +16,72 @@ _SITEMAP_URLS = 50_000
 _EPOCH = "1970-01-01T00:00:00.000Z"
 
 
+class Entry(NamedTuple):
+    id: str
+    path: str
+    title: str
+    added: str
+    authors: Sequence[str]
+    topics: list[tuple[str, str]]
+    summary: str
+
+
 def _id(name: str) -> str:
     """From the slug alone, so that no rebuild, retitle or move of the site makes a reader notify again."""
     return uuid.uuid5(uuid.NAMESPACE_URL, f"papershelf:{name}").urn
 
 
-def feeds(renderer: Renderer, digest: Digest, members: Mapping[str, Sequence[int]]) -> Iterator[File]:
-    settings, items = digest.settings, digest.items
-    added = [item.added for item in items]
-    names = {topic.slug: topic.name for topic in digest.topics} | {UNSORTED: "Unsorted"}
-    wanted: list[tuple[str, str, Sequence[int]]] = [("", settings.title, range(len(items)))]
-    wanted += [
-        (f"topics/{slug}/", f"{names[slug]} · {settings.title}", papers)
-        for slug, papers in members.items()
-        if papers or slug != UNSORTED
-    ]
-    for path, title, papers in wanted:
-        entries = [
-            {
-                "id": _id(items[at].paper.slug),
-                "path": f"papers/{items[at].paper.slug}/",
-                "title": without_tex(items[at].paper.facts.title),
-                "added": added[at],
-                "authors": items[at].paper.facts.authors[:20],
-                "topics": [(slug, names[slug]) for slug in items[at].topics],
-                "summary": without_tex(items[at].paper.facts.abstract),
-            }
-            for at in heapq.nlargest(settings.feed_size, papers, key=lambda at: (added[at], -at))
-        ]
-        feed = {
-            "id": _id(settings.base_url + path),
-            "path": path,
-            "updated": entries[0]["added"] if entries else _EPOCH,
-        }
-        yield renderer.page("feed.xml", PageView(f"{path}feed.xml", title), {"feed": feed, "entries": entries})
+def _feeds(digest: Digest, members: Mapping[str, Sequence[int]]) -> dict[str, Sequence[int]]:
+    """The papers of each feed, by its folder."""
+    topics = {f"topics/{slug}/": papers for slug, papers in members.items() if papers or slug != UNSORTED}
+    return {"": range(len(digest.items)), **topics}
 
 
-def sitemaps(renderer: Renderer, paths: Sequence[str]) -> Iterator[File]:
-    parts = batches(sorted(paths), _SITEMAP_URLS)
-    names = [f"sitemap-{number}.xml" for number in range(1, len(parts) + 1)] if len(parts) > 1 else []
-    for name, part in zip(names, parts, strict=False):
-        yield renderer.page("sitemap.xml", PageView(name, ""), {"paths": part, "is_index": False})
-    yield renderer.page(
-        "sitemap.xml", PageView("sitemap.xml", ""), {"paths": names or parts[0], "is_index": bool(names)}
+def _sitemap_parts(listed: Sequence[str]) -> list[str]:
+    count = -(-len(listed) // _SITEMAP_URLS)
+    return [f"sitemap-{number}.xml" for number in range(1, count + 1)] if count > 1 else []
+
+
+def paths(digest: Digest, members: Mapping[str, Sequence[int]], listed: Sequence[str]) -> list[str]:
+    """The files that `files` gives. There are none without a base URL."""
+    feeds = (f"{folder}feed.xml" for folder in _feeds(digest, members))
+    return [*feeds, "sitemap.xml", *_sitemap_parts(listed)] if digest.settings.base_url else []
+
+
+def _entry(item: Item, names: Mapping[str, str]) -> Entry:
+    slug, facts = item.paper.slug, item.paper.facts
+    topics = [(topic, names[topic]) for topic in item.topics]
+    return Entry(
+        _id(slug),
+        f"papers/{slug}/",
+        without_tex(facts.title),
+        item.added,
+        facts.authors[:20],
+        topics,
+        without_tex(facts.abstract),
     )
+
+
+def files(
+    renderer: Renderer, digest: Digest, members: Mapping[str, Sequence[int]], listed: Sequence[str]
+) -> Iterator[File]:
+    settings = digest.settings
+    if not settings.base_url:
+        return
+    order = [(item.added, -at) for at, item in enumerate(digest.items)]
+    names = {topic.slug: topic.name for topic in digest.topics} | {UNSORTED: "Unsorted"}
+    for folder, papers in _feeds(digest, members).items():
+        entries = [
+            _entry(digest.items[at], names) for at in heapq.nlargest(settings.feed_size, papers, key=order.__getitem__)
+        ]
+        title = f"{names[folder.split('/')[1]]} · {settings.title}" if folder else settings.title
+        feed = {
+            "id": _id(settings.base_url + folder),
+            "path": folder,
+            "updated": entries[0].added if entries else _EPOCH,
+        }
+        yield renderer.page("feed.xml", PageView(f"{folder}feed.xml", title), {"feed": feed, "entries": entries})
+    parts, listed = _sitemap_parts(listed), sorted(listed)
+    for name, part in zip(parts, batches(listed, _SITEMAP_URLS), strict=False):
+        yield renderer.page("sitemap.xml", PageView(name, ""), {"paths": part, "is_index": False})
+    yield renderer.page("sitemap.xml", PageView("sitemap.xml", ""), {"paths": parts or listed, "is_index": bool(parts)})

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from site_builder.config import UNSORTED
 from site_builder.render.digest import Digest
 from site_builder.similarity.vectors import Floats, Indexes, Space, unit_rows
 
@@ -16,7 +17,7 @@ _NEIGHBOURS = 4
 
 
 def neighbouring_topics(space: Space, members: Mapping[str, Sequence[int]]) -> dict[str, list[str]]:
-    slugs = [slug for slug, papers in members.items() if papers]
+    slugs = [slug for slug, papers in members.items() if papers and slug != UNSORTED]
     if len(slugs) < 2:
         return {}
     centres = unit_rows(np.array([space.dense[list(members[slug])].mean(axis=0) for slug in slugs]))
@@ -34,7 +35,7 @@ def drawn_papers(digest: Digest, space: Space) -> Indexes:
 
 def _heart(points: Floats) -> Floats:
     """The densest spot of a topic. Its mean may lie in the void between two islands."""
-    points = points[:300]
+    points = points[:120]
     distances = ((points[:, None] - points) ** 2).sum(axis=2)
     closeness = np.exp(-distances / 0.06**2)
     weights = closeness[closeness.sum(axis=1).argmax()]

@@ -3,6 +3,7 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -11,7 +12,7 @@ from markupsafe import Markup
 from site_builder import dates
 from site_builder.config import UNSORTED
 from site_builder.model import Dump, Topic
-from site_builder.output import File
+from site_builder.output import Writer
 from site_builder.parallel import batches
 from site_builder.render.charts import Chart, Timeline
 from site_builder.render.digest import Digest
@@ -33,7 +34,8 @@ class Plan(NamedTuple):
     template: str
     page: PageView
     variables: dict[str, Any]
-    origin: str = ""
+    papers: Sequence[int] = ()
+    origin: str = ""  # The owner's file, if it comes from one.
 
 
 class Pager(NamedTuple):
@@ -81,11 +83,23 @@ class DumpView(NamedTuple):
     seen: int
 
 
-def render_plan(renderer: Renderer, cards: Sequence[str], plan: Plan) -> File:
-    def card(number: int) -> Markup:
-        return Markup(cards[number].replace(ROOT_MARK, plan.page.root))
+def with_cards(plans: Sequence[Plan], cards: Sequence[str]) -> tuple[Sequence[Plan], dict[int, str]]:
+    """Some plans with just the cards that they show, to be sent to another process."""
+    return plans, {number: cards[number] for plan in plans for number in plan.papers}
 
-    return renderer.page(plan.template, plan.page, {"card": card, **plan.variables})
+
+def write_plans(renderer: Renderer, writer: Writer, work: tuple[Sequence[Plan], dict[int, str]]) -> int:
+    """Returns how many files changed."""
+    plans, cards = work
+
+    def card(root: str, number: int) -> Markup:
+        return Markup(cards[number].replace(ROOT_MARK, root))
+
+    pages = (
+        renderer.page(plan.template, plan.page, {"card": partial(card, plan.page.root), **plan.variables})
+        for plan in plans
+    )
+    return writer.write(list(pages))
 
 
 def _paged(
@@ -135,7 +149,7 @@ class Lists:
         yield self._home()
         size = self._digest.settings.page_size
         for page, pager, papers in _paged("papers/", "All papers", "", self._newest_first, size):
-            yield Plan("papers.html", page, {"papers": papers, "pager": pager, "total": len(self._items)})
+            yield Plan("papers.html", page, {"papers": papers, "pager": pager, "total": len(self._items)}, papers)
         by_size = sorted(self.topic_views.values(), key=lambda topic: (topic.slug == UNSORTED, -topic.size, topic.name))
         yield Plan("topics.html", PageView("topics/", "Topics"), {"topics": by_size})
         for slug, topic in self.topic_views.items():
@@ -151,6 +165,7 @@ class Lists:
                     "topic.html",
                     page,
                     {"topic": topic, "papers": papers, "pager": pager, "why": why, "neighbours": near},
+                    papers,
                 )
         for page, pager, dumps in _paged("archive/", "Archive", "", self._dumps, _ARCHIVE_PAGE):
             yield Plan("archive.html", page, {"dumps": [self._dump_view(dump) for dump in dumps], "pager": pager})
@@ -187,13 +202,19 @@ class Lists:
                 )
             )
         rows = [(number, at) for number, group in enumerate(groups) for at in group.papers]
+        groups = [group._replace(papers=()) for group in groups]
         description = f"{count_of(view.new, 'new paper')}, added {dates.spoken(view.added)}."
         for page, pager, part in _paged(view.path, view.name, description, rows, _ARCHIVE_PAGE):
             here = [
                 groups[number]._replace(papers=[at for _, at in run])
                 for number, run in groupby(part, lambda row: row[0])
             ]
-            yield Plan("dump.html", page, {"dump": view, "contents": groups, "groups": here, "pager": pager})
+            yield Plan(
+                "dump.html",
+                page,
+                {"dump": view, "contents": groups, "groups": here, "pager": pager},
+                [at for _, at in part],
+            )
 
     def _home(self) -> Plan:
         arrivals = [
@@ -219,6 +240,7 @@ class Lists:
             "total": len(self._items),
             "additions": json.dumps(counts),
         }
+        page = PageView("", self._digest.settings.title, self._digest.settings.description)
         return Plan(
-            "home.html", PageView("", self._digest.settings.title, self._digest.settings.description), variables
+            "home.html", page, variables, [at for _, groups in sections for group in groups for at in group.papers]
         )

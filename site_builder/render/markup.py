@@ -89,10 +89,8 @@ def mathml(formula: str) -> str:
 
 
 def _linked(prose: str) -> str:
-    if not links.may_hold_url(prose):
-        return str(escape(prose))
     parts, start = [], 0
-    for found in links.URL.finditer(prose):
+    for found in links.url_matches(prose):
         text = links.trim(found[0])
         if links.is_web_url(url := links.with_scheme(text)):
             parts.append(f'{escape(prose[start : found.start()])}<a href="{escape(url)}">{escape(text)}</a>')

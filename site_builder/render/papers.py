@@ -1,15 +1,17 @@
-"""A paper's page and its card. These run in batches, in several processes."""
+"""A paper's page and its card."""
 
+import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
-from urllib.parse import quote, quote_plus, urlsplit
+from urllib.parse import quote
 
 from markupsafe import Markup
 
 from site_builder import dates
 from site_builder.exporters import bibtex
 from site_builder.model import Dump, Facts
-from site_builder.output import File, Writer
+from site_builder.output import File
 from site_builder.render.digest import Item
 from site_builder.render.markup import label_html, markdown_html, text_html
 from site_builder.render.templates import Link, PageView, Renderer
@@ -18,6 +20,7 @@ from site_builder.text.maths import without_tex
 from site_builder.text.plural import count_of
 
 ROOT_MARK = "\x01"  # Stands for the way to the site's root in a card, which is rendered once for pages at any depth.
+_NEEDS_QUOTING = re.compile(r"[^A-Za-z0-9 _.~-]+")
 _AUTHORS_SHOWN = 100
 _AUTHORS_ON_CARD = 3
 
@@ -28,13 +31,18 @@ class Related(NamedTuple):
     date: str
 
 
+@lru_cache(maxsize=4096)
 def dump_link(dump: Dump) -> Link:
     return Link(dump.name, f"archive/{ledger.page_slug(dump)}/")
 
 
+def _query(text: str) -> str:
+    return _NEEDS_QUOTING.sub(lambda found: quote(found[0], safe=""), text).replace(" ", "+")
+
+
 def _short(url: str) -> str:
     text = url.partition("://")[2].removeprefix("www.").rstrip("/")
-    return text if len(text) <= 48 else urlsplit(f"//{text.partition('/')[0].strip('[]')}").netloc
+    return text if len(text) <= 48 else re.split("[/?#]", text)[0]
 
 
 class PaperView:
@@ -102,7 +110,7 @@ class PaperView:
             found.append(Link("DOI", f"https://doi.org/{quote(facts.doi)}"))
         if not found:
             found.append(
-                Link("Find on arXiv", f"https://arxiv.org/search/?searchtype=title&query={quote_plus(self.title)}")
+                Link("Find on arXiv", f"https://arxiv.org/search/?searchtype=title&query={_query(self.title)}")
             )
         found += [Link("Code" if len(facts.code) == 1 else _short(url), url) for url in facts.code]
         return found + [Link(_short(url), url) for url in facts.links]
@@ -124,23 +132,13 @@ def _byline(facts: Facts, most: int) -> str:
     return ", ".join(names) + (f" and {count - len(names):,} more" if count > len(names) else "")
 
 
-def render_cards(renderer: Renderer, topic_names: Mapping[str, str], items: Sequence[Item]) -> list[str]:
-    return [
-        str(renderer.fragment("card.html", {"paper": PaperView(item, topic_names), "root": ROOT_MARK}))
-        for item in items
-    ]
-
-
-def write_papers(
-    renderer: Renderer, topic_names: Mapping[str, str], writer: Writer, batch: Sequence[tuple[Item, Sequence[Related]]]
-) -> int:
-    files: list[File] = []
-    for item, others in batch:
-        paper = PaperView(item, topic_names)
-        page = PageView(paper.path, paper.title, without_tex(item.sentence))
-        files.append(renderer.page("paper.html", page, {"paper": paper, "related": others}))
-        files += [
-            renderer.page("redirect.html", page._replace(path=f"papers/{alias}/"), {"paper": paper})
-            for alias in paper.aliases
-        ]
-    return writer.write(files)
+def render_paper(
+    renderer: Renderer, topic_names: Mapping[str, str], item: Item, related: Sequence[Related]
+) -> tuple[list[File], str]:
+    """Its page, the redirects to it, and its card."""
+    paper = PaperView(item, topic_names)
+    page = PageView(paper.path, paper.title, without_tex(item.sentence))
+    files = [renderer.page("paper.html", page, {"paper": paper, "related": related})]
+    for alias in paper.aliases:
+        files.append(renderer.page("redirect.html", page._replace(path=f"papers/{alias}/"), {"paper": paper}))
+    return files, renderer.text("card.html", {"paper": paper, "root": ROOT_MARK})

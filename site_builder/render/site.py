@@ -8,7 +8,16 @@ from site_builder.render.digest import Digest
 from site_builder.render.field_map import MOST_POINTS
 from site_builder.render.lists import Lists, Plan
 from site_builder.render.markup import markdown_html
-from site_builder.render.templates import PageView
+from site_builder.render.templates import Link, PageView, SiteView
+
+
+def site_view(digest: Digest) -> SiteView:
+    settings = digest.settings._asdict()
+    return SiteView(
+        **{name: settings[name] for name in SiteView._fields if name in settings},
+        pages=tuple(Link(page.title, f"{page.slug}/") for page in digest.pages if "/" not in page.slug),
+        credits_arxiv=any(item.paper.facts.arxiv for item in digest.items),
+    )
 
 
 def plans(digest: Digest, lists: Lists, neighbours: Mapping[str, Sequence[str]]) -> Iterator[Plan]:
@@ -23,7 +32,13 @@ def plans(digest: Digest, lists: Lists, neighbours: Mapping[str, Sequence[str]])
     )
     for page in digest.pages:
         view = PageView(f"{page.slug}/", page.title)
-        yield Plan("page.html", view, {"content": markdown_html(page.markdown, view.root)}, page.file)
+        yield Plan("page.html", view, {"content": markdown_html(page.markdown, view.root)}, origin=page.file)
+
+
+def listed_paths(digest: Digest, planned: Sequence[Plan]) -> list[str]:
+    """What belongs in the sitemap."""
+    pages = [plan.page.path for plan in planned if plan.template != "404.html"]
+    return pages + [f"papers/{item.paper.slug}/" for item in digest.items]
 
 
 def paper_routes(digest: Digest) -> Iterator[tuple[str, str]]:

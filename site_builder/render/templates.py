@@ -7,11 +7,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from site_builder import dates, files, theme
-from site_builder.config import Settings
-from site_builder.errors import refusal
+from site_builder.errors import ShelfError, refusal
 from site_builder.output import File
 from site_builder.text.plural import count_of
 
@@ -36,10 +35,6 @@ class SiteView(NamedTuple):
     citation_tags: bool
     pages: tuple[Link, ...]
     credits_arxiv: bool
-
-    @classmethod
-    def of(cls, settings: Settings, pages: tuple[Link, ...], credits_arxiv: bool) -> "SiteView":
-        return cls._make([*(getattr(settings, name) for name in cls._fields[:-2]), pages, credits_arxiv])
 
 
 class PageView(NamedTuple):
@@ -70,6 +65,24 @@ class _Loader(jinja2.BaseLoader):
         raise jinja2.TemplateNotFound(template)
 
 
+def _escaped(value: object) -> str:
+    """What `markupsafe.escape` gives, without making an object of each of a large site's million values."""
+    if type(value) is not str:
+        return value if type(value) is Markup else escape(value)
+    if "&" in value or "<" in value or ">" in value or '"' in value or "'" in value:
+        value = value.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+        return value.replace('"', "&#34;").replace("'", "&#39;")
+    return value
+
+
+class _Template(jinja2.Template):
+    @classmethod
+    def from_code(cls, *args: Any, **kwargs: Any) -> jinja2.Template:
+        template = super().from_code(*args, **kwargs)
+        template.root_render_func.__globals__["escape"] = _escaped
+        return template
+
+
 @lru_cache(maxsize=1)
 def _environment(root: Path, _build: str) -> jinja2.Environment:
     environment = jinja2.Environment(
@@ -81,6 +94,7 @@ def _environment(root: Path, _build: str) -> jinja2.Environment:
         keep_trailing_newline=True,
         auto_reload=False,
     )
+    environment.template_class = _Template
     environment.globals = {name: environment.globals[name] for name in ("range", "dict", "namespace")}
     environment.filters |= {"date": dates.spoken, "count_of": count_of}
     return environment
@@ -93,13 +107,15 @@ class Renderer(NamedTuple):
     build: str
     site: SiteView
 
-    def fragment(self, template: str, variables: Mapping[str, Any]) -> Markup:
+    def text(self, template: str, variables: Mapping[str, Any]) -> str:
         try:
-            return Markup(_environment(self.root, self.build).get_template(template).render(variables, site=self.site))
+            return _environment(self.root, self.build).get_template(template).render(variables, site=self.site)
         except jinja2.TemplateSyntaxError as error:
             raise refusal(
                 f"Broken template: {error.message}", _REMEDY, self._shown(error.filename), error.lineno
             ) from None
+        except ShelfError:
+            raise
         except Exception as error:  # A template is the owner's code, and can raise anything.
             folders = tuple(map(str, theme.template_folders(self.root)))
             frames = [
@@ -115,4 +131,11 @@ class Renderer(NamedTuple):
         return path.relative_to(self.root) if path.is_relative_to(self.root) else path
 
     def page(self, template: str, page: PageView, variables: Mapping[str, Any]) -> File:
-        return page.file, self.fragment(template, {"page": page, "root": page.root, **variables}).encode()
+        return page.file, self.text(
+            template, {"page": page, "root": page.root, "shared": self._shared, **variables}
+        ).encode()
+
+    @lru_cache(maxsize=256)  # noqa: B019 (a renderer is a small tuple)
+    def _shared(self, template: str, **variables: str) -> Markup:
+        """A part that many pages have in common is rendered once."""
+        return Markup(self.text(template, variables))

@@ -43,10 +43,12 @@ class _Files:
 
     def add(self, header: object, body: bytes = b"") -> str:
         """Compressed here, because hosts do not compress binary files."""
-        packer = zlib.compressobj(6 if len(body) < 64 else 4, wbits=zlib.MAX_WBITS)
-        data = (
-            packer.compress(_json(header) + b"\n") + packer.flush(zlib.Z_BLOCK) + packer.compress(body) + packer.flush()
+        start = _json(header) + b"\n"
+        # Numbers have no repeats to find, and looking for them is most of the time.
+        packer = zlib.compressobj(
+            4, strategy=zlib.Z_HUFFMAN_ONLY if len(body) > 3 * len(start) else zlib.Z_DEFAULT_STRATEGY
         )
+        data = packer.compress(start) + packer.flush(zlib.Z_BLOCK) + packer.compress(body) + packer.flush()
         digest = hashlib.sha256(data).hexdigest()
         name = next(
             digest[:size] for size in (7, 64) if self.files.get(f"search/data/{digest[:size]}.bin", data) == data
@@ -55,17 +57,28 @@ class _Files:
         return name
 
 
-def index_files(
-    corpus: Corpus, papers: Sequence[Listed], related: NDArray[np.int64], topics: Sequence[Topic]
-) -> list[File]:
-    """The last file names all the others."""
+class TermFiles(NamedTuple):
+    files: _Files
+    shards: list[tuple[str, str]]
+    lexicon: list[str]
+
+
+def term_files(corpus: Corpus) -> TermFiles:
+    """The part of the index that depends on the words alone."""
     files = _Files()
-    shards: list[tuple[str, str]] = []
-    lexicon: list[str] = []
-    if papers:
-        found = postings(corpus)
-        shards = list(_shards(corpus, found, files))
-        lexicon = [files.add(bucket) for bucket in _lexicon(corpus, found)]
+    if not corpus.papers:
+        return TermFiles(files, [], [])
+    found = postings(corpus)
+    return TermFiles(
+        files, list(_shards(corpus, found, files)), [files.add(bucket) for bucket in _lexicon(corpus, found)]
+    )
+
+
+def index_files(
+    terms: TermFiles, papers: Sequence[Listed], related: NDArray[np.int64], topics: Sequence[Topic]
+) -> list[File]:
+    """The whole index. The last file names all the others."""
+    files, shards, lexicon = terms
     topic_number = {topic.slug: number for number, topic in enumerate(topics)}
     rows = [
         [paper.slug, without_tex(paper.facts.title), near] for paper, near in zip(papers, related.tolist(), strict=True)

@@ -19,11 +19,12 @@ Indexes = NDArray[np.int64]
 _DIMENSIONS = 36
 _SAMPLE = 3000
 _POWER_STEPS = 4
+_TELLING_WEIGHT = 0.08
 _SAMPLE_GROWTH = 1.1
 
 
 class Space(NamedTuple):
-    """Both have a row of length 1 for each paper, or of zeros for one with no usable word."""
+    """A row for each paper: `dense` of length 1, or zeros if it has no usable word; `words` with its telling words."""
 
     dense: Floats
     words: "csr_array[np.float32]"
@@ -58,7 +59,7 @@ def _term_counts(corpus: Corpus) -> "csr_array[np.float32]":
         rows = np.searchsorted(packed[firsts] >> 33, np.arange(batch.papers + 1)).astype(np.int32)
         columns = (packed[firsts] >> 1 & 0xFFFFFFFF).astype(np.int32)
         blocks.append(csr_array((counts.astype(np.float32), columns, rows), shape=(batch.papers, len(corpus.terms))))
-    return csr_array(vstack(blocks, format="csr"))
+    return csr_array(vstack(blocks, format="csr")) if blocks else csr_array((0, 0), dtype=np.float32)
 
 
 def embed(corpus: Corpus, slugs: Sequence[str]) -> Space:
@@ -70,6 +71,8 @@ def embed(corpus: Corpus, slugs: Sequence[str]) -> Space:
     row = np.repeat(np.arange(len(slugs), dtype=np.int32), np.diff(words.indptr))
     words.data /= np.sqrt(np.bincount(row, words.data**2)).astype(np.float32)[row]
     shared = words[:, np.flatnonzero(frequency >= 2)]
+    words.data *= words.data >= _TELLING_WEIGHT
+    words.eliminate_zeros()
     return Space(unit_rows(shared @ _axes(shared[sample])), words, sample)
 
 

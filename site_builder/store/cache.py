@@ -25,19 +25,21 @@ def _program() -> bytes:
     return hashlib.sha256(f"{__version__} {' '.join(stamps)}".encode()).digest()
 
 
-def _seal(data: bytes) -> bytes:
-    return zlib.crc32(data).to_bytes(4) + _program()
+def _seal(data: bytes, key: bytes) -> bytes:
+    return zlib.crc32(data).to_bytes(4) + _program() + key
 
 
-def read(root: Path, name: str) -> bytes | None:
+def read(root: Path, name: str, key: bytes = b"") -> bytes | None:
+    """What was written under this name, if it was written with this key."""
     try:
-        with open(root / FOLDER / name, "rb") as file:
-            seal, data = file.read(len(_seal(b""))), file.read()
+        with open(root / FOLDER / name, "rb", buffering=0) as file:
+            seal = file.read(len(_seal(b"", key)))
+            data = file.readall() if seal.endswith(_program() + key) else b""
     except OSError:
         return None
-    return data if seal == _seal(data) else None
+    return data if seal == _seal(data, key) else None
 
 
-def write(root: Path, name: str, data: bytes) -> None:
+def write(root: Path, name: str, data: bytes, key: bytes = b"") -> None:
     with suppress(OSError):
-        files.replace_file(root / FOLDER / name, _seal(data) + data)
+        files.replace_file(root / FOLDER / name, _seal(data, key) + data)

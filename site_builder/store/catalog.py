@@ -70,7 +70,7 @@ class Catalog:
 
     def with_keys(self, wanted: Keys, most: int) -> list[tuple[int, str]]:
         """The pairs of key and paper among those keys, with at most `most` papers a key."""
-        keys = np.unique(np.frombuffer(wanted, "<u8"))
+        keys = np.sort(np.frombuffer(wanted, "<u8"))
         if not len(keys):
             return []
         found = self._rows[keys[np.searchsorted(keys, self._rows["key"]) % len(keys)] == self._rows["key"]]

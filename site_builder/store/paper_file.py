@@ -11,7 +11,7 @@ from site_builder.model import LIST_FACTS, NO_FACTS, Facts, Paper
 from site_builder.slugs import is_slug
 from site_builder.store import front_matter
 from site_builder.text import markdown
-from site_builder.text.repair import clean
+from site_builder.text.clean import clean
 
 MARKER = "<!-- Your notes go below this line. -->"
 KEYS = (*(name for name in Facts._fields if name != "abstract"), "topics", "not_topics", "aliases", "added")

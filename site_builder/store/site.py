@@ -12,7 +12,7 @@ from site_builder.model import Page
 from site_builder.slugs import slug_of_file, slugify
 from site_builder.store import cache, transaction
 from site_builder.store.front_matter import split_front_matter
-from site_builder.text.repair import clean
+from site_builder.text.clean import clean
 
 PAPERS = "content/papers"
 DROPPED = "content/dropped"

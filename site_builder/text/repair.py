@@ -2,17 +2,12 @@
 
 import html
 import re
-import unicodedata
 from html.entities import html5
 
 from site_builder.text import tex
+from site_builder.text.clean import clean
 from site_builder.text.maths import split_maths, superscript
 
-_INVISIBLE = re.compile(
-    "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\u202a-\u202e\u2060\u2066-\u2069\ud800-\udfff\ufeff\ufffc\ufffe\uffff]"
-)
-_LIGATURE = re.compile("[\ufb00-\ufb06]")
-_MOJIBAKE = re.compile("[ÃÂÎÏÅ][\x80-\xbfŒ-™]|â[€ˆ‰†\x80]")
 _ENTITY = re.compile(r"&(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]\w{1,30});")
 _TRIVIAL_FORMULA = re.compile(r"[-+<>=≈∼≤≥±~ ]*(?:[^\W\d]|[\d.,\-–+×%∼±° ]*[kKMBGx]?|[^\w\s\\^{}])[×%]?")
 _LOST_SYMBOLS = {
@@ -55,31 +50,17 @@ _RULES = [
     )
 ]
 _LOST_SYMBOL = re.compile(rf"(?<![a-zA-Z\\/_.-])({'|'.join(_LOST_SYMBOLS)})(?![a-z_/-])")
-_LOST_SIGNS = ("leq", "geq", "neq", "arrow", "dots", "cdot", "infty")
-
-
-def clean(text: str) -> str:
-    """One line of sound Unicode."""
-    if not text.isascii():
-        if _MOJIBAKE.search(text):
-            from ftfy import fix_encoding
-
-            text = fix_encoding(text)
-        text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
-        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
-    if not text.isprintable():
-        return " ".join(_INVISIBLE.sub("", text).split())
-    return " ".join(text.split()) if "  " in text else text.strip()
+_LOST_SIGNS = ("leq", "geq", "neq", "arrow", "dot", "infty")
 
 
 def repair(text: str) -> str:
     """Repeats until nothing changes, so that repaired text passes through a second ingest as it is."""
     text = clean(text)
     for _ in range(8):
-        mended = _mend(text)
-        if mended == text:
+        text, before = _mend(text), text
+        if text == before:
             break
-        text = clean(mended)
+        text = clean(text)
     return text
 
 

@@ -49,6 +49,8 @@ _RELEASE = {_HELD + ord(character): character for character in _BIBTEX_LITERALS.
 
 def convert(prose: str) -> str:
     """Prose with its known macros resolved. Unknown ones stay as they are."""
+    if "\\" in prose:
+        prose = prose.replace("\\%", "%")  # By far the commonest, and often the only one.
     if "\\" not in prose:
         return prose
     prose = _ACCENTED.sub(_accented, prose)

@@ -1,8 +1,6 @@
 """Which topics a paper is about, by the phrases of topics.yml. docs/topics.md explains the points."""
 
-from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import NamedTuple
@@ -12,8 +10,9 @@ from numpy.typing import NDArray
 
 from site_builder.corpus import Field, Tokens, tokenise
 from site_builder.model import Paper, Topic
+from site_builder.parallel import batches
 from site_builder.slugs import slugify
-from site_builder.text.words import american, singular, words
+from site_builder.topics.mentions import Kind, Text, readings_of
 
 ENOUGH = 2.0
 PHRASE_POINTS = {Field.TITLE: 3.0, Field.ABSTRACT: 1.0, Field.KEYWORDS: 1.5}
@@ -21,8 +20,12 @@ _HINT_POINTS = {Field.TITLE: 1.0, Field.ABSTRACT: 0.34, Field.KEYWORDS: 0.34}
 _MOST_FROM_HINTS = 1.0
 _ENOUGH_AS_SIDE_TOPIC = 3.0
 _ENOUGH_AS_LAST_RESORT = 2.3
-_PLACES = {Field.TITLE: "the title", Field.ABSTRACT: "the abstract", Field.KEYWORDS: "the keywords"}
 _OWNER = 1000.0
+_PLACES = ("the title", "the abstract", "the keywords")
+_TOPICS_AT_ONCE = 40
+
+Scores = dict[str, tuple[float, str]]
+"""One paper's points for each of its topics, with the reason."""
 
 
 class Membership(NamedTuple):
@@ -30,136 +33,83 @@ class Membership(NamedTuple):
     why: str
 
 
-@lru_cache(maxsize=1 << 17)
-def form(word: str) -> str:
-    """The spelling under which a word matches: American and singular."""
-    return singular(american(word))
+class _Mentions(NamedTuple):
+    """Parallel arrays, sorted by paper, topic, kind, field and place."""
+
+    paper: NDArray[np.int64]
+    topic: NDArray[np.int64]
+    kind: NDArray[np.int64]
+    field: NDArray[np.int64]
+    token: NDArray[np.int64]
+    phrase: NDArray[np.int64]
 
 
-@lru_cache(maxsize=1 << 14)
-def _readings(phrase: str) -> tuple[tuple[str, ...], ...]:
-    """The runs of forms that a phrase stands for: `fine-tuning` also for `finetuning`. `quantiz*` keeps its star."""
-    parts = words(phrase)
-    forms = tuple(part if len(part) > 3 and part[-1] == "*" else form(part) for part in parts)
-    return (forms, (form("".join(parts)),)) if len(parts) == 2 else (forms,)
+def _find(tokens: Tokens, topics: Sequence[Topic]) -> tuple[_Mentions, list[str]]:
+    """The mentions, and the phrases that they give the numbers of."""
+    text, columns, phrases = Text(tokens), [np.empty((6, 0), np.int64)], list[str]()
+    for number, some in enumerate(batches(topics, _TOPICS_AT_ONCE)):
+        readings = readings_of(tuple(some))
+        token, at = text.mentions(readings)
+        topic, kind = np.array([reading[:2] for reading in readings], np.int64).reshape(-1, 2)[at].T
+        topic = topic + number * _TOPICS_AT_ONCE
+        columns.append(np.array([tokens.paper[token], topic, kind, tokens.field[token], token, at + len(phrases)]))
+        phrases += [reading.phrase for reading in readings]
+    table = np.concatenate(columns, axis=1)
+    return _Mentions(*table[:, np.lexsort(table[4::-1])]), phrases
 
 
-class _Text:
-    """One batch of papers, in which phrases can be looked up."""
+def _by_text(tokens: Tokens, topics: Sequence[Topic]) -> Iterator[tuple[int, int, float, str]]:
+    """Each paper and topic that belong together, with the points and the reason."""
+    if not topics:
+        return
+    found, phrases = _find(tokens, topics)
+    cell = found.paper * len(topics) + found.topic
 
-    def __init__(self, tokens: Tokens) -> None:
-        forms = list(map(form, tokens.words))
-        self.forms = sorted(set(forms))
-        number = {text: at for at, text in enumerate(self.forms)}
-        self.form = np.array([number[text] for text in forms], np.int32)[tokens.word[: tokens.plain]]
-        self.paper, self.field, self.place = (
-            array[: tokens.plain] for array in (tokens.paper, tokens.field, tokens.place)
-        )
-        searched = np.flatnonzero(self.field <= Field.KEYWORDS)
-        packed = np.sort(self.form[searched].astype(np.int64) << 32 | searched)
-        self.by_form = packed & 0xFFFFFFFF
-        self.starts = np.searchsorted(packed >> 32, np.arange(len(self.forms) + 1))
+    def points(kind: Kind, by_field: Sequence[float]) -> NDArray[np.float64]:
+        weights = np.array(by_field)[found.field] * (found.kind == kind)
+        return np.bincount(cell, weights, tokens.papers * len(topics)).reshape(tokens.papers, -1).astype(float)
 
-    def _range(self, text: str) -> tuple[int, int]:
-        is_prefix = len(text) > 3 and text[-1] == "*"
-        text = text[:-1] if is_prefix else text
-        return bisect_left(self.forms, text), bisect_left(self.forms, text + ("\U0010ffff" if is_prefix else "\0"))
-
-    def find(self, reading: tuple[str, ...]) -> NDArray[np.int64]:
-        """Where each occurrence starts."""
-        low, high = self._range(reading[0])
-        found: NDArray[np.int64] = self.by_form[self.starts[low] : self.starts[high]]
-        for step, text in enumerate(reading[1:], 1):
-            if len(found):
-                low, high = self._range(text)
-                found = found[found + step < len(self.form)]
-                follower = self.form[found + step]
-                found = found[
-                    (follower >= low) & (follower < high) & (self.place[found + step] == self.place[found] + step)
-                ]
-        return found
-
-    def mentions(self, phrases: Sequence[str], used: NDArray[np.bool_]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        """Each mention's place and phrase. Longer phrases go first, and no word counts twice."""
-        readings = sorted(
-            (-len(reading), at, reading) for at, phrase in enumerate(phrases) for reading in _readings(phrase)
-        )
-        places, which = [np.empty(0, np.int64)], [np.empty(0, np.int64)]
-        for _, at, reading in readings:
-            if len(found := self.find(reading)):
-                span = found[:, None] + np.arange(len(reading))
-                free = ~used[span].any(axis=1)
-                used[span[free]] = True
-                places.append(found[free])
-                which.append(np.full(len(places[-1]), at))
-        return np.concatenate(places), np.concatenate(which)
-
-
-class _Score(NamedTuple):
-    points: float  # With hints counted up to their cap.
-    all_points: float
-    why: str
-
-
-def _score(text: _Text, topic: Topic, papers: int) -> dict[int, _Score]:
-    """The papers that may have enough points for a topic."""
-    used = np.zeros(len(text.form), bool)
-    excluded, _ = text.mentions(topic.exclude, used)
-    places, which = text.mentions(topic.phrases, used)
-    hint_places, which_hint = text.mentions(topic.hints, used)
-
-    def points(found: NDArray[np.int64], table: dict[Field, float]) -> NDArray[np.float64]:
-        return np.bincount(text.paper[found], np.array(list(table.values()))[text.field[found]], papers).astype(float)
-
-    from_phrases, from_hints = points(places, PHRASE_POINTS), points(hint_places, _HINT_POINTS)
+    is_allowed = points(Kind.EXCLUSION, (1, 0, 0)) == 0
+    from_phrases = is_allowed * points(Kind.PHRASE, list(PHRASE_POINTS.values()))
+    from_hints = is_allowed * points(Kind.HINT, list(_HINT_POINTS.values()))
     total, uncapped = from_phrases + np.minimum(from_hints, _MOST_FROM_HINTS), from_phrases + from_hints
-    is_candidate = (total >= ENOUGH) | (uncapped >= _ENOUGH_AS_LAST_RESORT)
-    is_candidate[text.paper[excluded[text.field[excluded] == Field.TITLE]]] = False
+    # Beside a clear subject, a further topic needs more than a paper's only topic does.
+    best = total.max(axis=1, keepdims=True)
+    belongs = total >= np.where(best >= _ENOUGH_AS_SIDE_TOPIC, _ENOUGH_AS_SIDE_TOPIC, ENOUGH)
+    homeless = np.flatnonzero((best[:, 0] < ENOUGH) & (uncapped.max(axis=1) >= _ENOUGH_AS_LAST_RESORT))
+    belongs[homeless, uncapped[homeless].argmax(axis=1)] = True
 
-    def by_paper(places: NDArray[np.int64], which: NDArray[np.int64]) -> dict[int, list[tuple[int, int]]]:
-        found, kept = defaultdict(list), is_candidate[text.paper[places]]
-        for paper, field, phrase in np.column_stack([text.paper[places], text.field[places], which])[kept].tolist():
-            found[paper].append((field, phrase))
-        return found
-
-    mentions = by_paper(places, which)
-    is_candidate &= from_phrases == 0
-    reasons = {paper: _why(topic.phrases, found) for paper, found in mentions.items()}
-    for paper, found in by_paper(hint_places, which_hint).items():
-        if len({hint for _, hint in found}) > 1:
-            reasons[paper] = f"nearest topic, by {_why(topic.hints, found)}"
-    return {paper: _Score(float(total[paper]), float(uncapped[paper]), why) for paper, why in reasons.items()}
-
-
-def _why(phrases: Sequence[str], mentions: list[tuple[int, int]]) -> str:
-    field = min(mentions)[0]
-    here = sorted(phrase for place, phrase in mentions if place == field)
-    named = " and ".join(f"“{phrases[phrase].replace('*', '…')}”" for phrase in list(dict.fromkeys(here))[:2])
-    times = f", {len(here)} times" if len(here) > len(set(here)) else ""
-    return f"{named} in {_PLACES[Field(field)]}{times}"
+    counted = found.kind != Kind.EXCLUSION
+    cell, rows = cell[counted], np.array(found[2:])[:, counted].T.tolist()
+    cells = np.flatnonzero(belongs)
+    bounds = (np.searchsorted(cell, cells, side).tolist() for side in ("left", "right"))
+    for at, score, start, end in zip(cells.tolist(), total.ravel()[cells].tolist(), *bounds, strict=True):
+        kind, field = rows[start][:2]
+        if kind == Kind.HINT and len({row[3] for row in rows[start:end]}) < 2:
+            continue
+        here = [_as_found(phrases[row[3]], row[2], tokens) for row in rows[start:end] if row[:2] == [kind, field]]
+        named = " and ".join(f"“{phrase}”" for phrase in list(dict.fromkeys(here))[:2])
+        why = f"{named} in {_PLACES[field]}" + (f", {len(here)} times" if len(here) > len(set(here)) else "")
+        yield *divmod(at, len(topics)), score, f"the nearest topic, by {why}" if kind == Kind.HINT else why
 
 
-def _by_text(scores: dict[str, _Score]) -> dict[str, tuple[float, str]]:
-    """Beside a clear subject, a further topic needs more than a paper's only topic does."""
-    best = max((score.points for score in scores.values()), default=0)
-    least = _ENOUGH_AS_SIDE_TOPIC if best >= _ENOUGH_AS_SIDE_TOPIC else ENOUGH
-    kept = [slug for slug, score in scores.items() if score.points >= least]
-    kept = kept or sorted(scores, key=lambda slug: -scores[slug].all_points)[:1]
-    return {slug: (scores[slug].points, scores[slug].why) for slug in kept}
+def _as_found(phrase: str, token: int, tokens: Tokens) -> str:
+    """For `quantiz*`, the word that the paper has."""
+    if not phrase.endswith("*") or len(phrase) < 4:
+        return phrase
+    *start, last = phrase[:-1].replace("-", " ").split()
+    near = (tokens.words[word] for word in tokens.word[token : token + len(start) + 1].tolist()[::-1])
+    return phrase[: -len(last) - 1] + next((word for word in near if word.startswith(last[:3].lower())), last)
 
 
 def assign(papers: Sequence[Paper], tokens: Tokens, topics: Sequence[Topic]) -> list[tuple[Membership, ...]]:
     """Each paper's topics, the strongest first."""
-    text = _Text(tokens)
-    found: list[dict[str, _Score]] = [{} for _ in papers]
-    for topic in topics:
-        for number, scored in _score(text, topic, len(papers)).items():
-            found[number][topic.slug] = scored
+    found: list[Scores] = [{} for _ in papers]
+    for paper, topic, points, why in _by_text(tokens, topics):
+        found[paper][topics[topic].slug] = points, why
     by_name = {slugify(topic.name): topic.slug for topic in topics} | {topic.slug: topic.slug for topic in topics}
     with_categories = [topic for topic in topics if topic.categories]
-    return [
-        _settle(paper, _by_text(scores), by_name, with_categories) for paper, scores in zip(papers, found, strict=True)
-    ]
+    return [_settle(paper, scores, by_name, with_categories) for paper, scores in zip(papers, found, strict=True)]
 
 
 @lru_cache(maxsize=1 << 14)
@@ -172,7 +122,7 @@ def topic_named(name: str, by_name: dict[str, str]) -> str | None:
 
 
 def _settle(
-    paper: Paper, scores: dict[str, tuple[float, str]], by_name: dict[str, str], with_categories: Sequence[Topic]
+    paper: Paper, scores: Scores, by_name: dict[str, str], with_categories: Sequence[Topic]
 ) -> tuple[Membership, ...]:
     """Add what sources and the owner say."""
     for category in paper.facts.categories:
@@ -192,8 +142,9 @@ def _settle(
 
 def unknown_topics(paper: Paper, topics: Sequence[Topic]) -> list[str]:
     """What the owner has named in a paper's file that topics.yml does not define."""
-    known = {name for topic in topics for name in (topic.slug, slugify(topic.name))}
-    return [name for name in (*paper.topics, *paper.not_topics) if name not in known and slugify(name) not in known]
+    named = (*paper.topics, *paper.not_topics)
+    known = {name for topic in topics for name in (topic.slug, slugify(topic.name))} if named else set()
+    return [name for name in named if name not in known and slugify(name) not in known]
 
 
 def share_unsorted(papers: Sequence[Paper], topics: Sequence[Topic]) -> float:

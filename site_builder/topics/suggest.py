@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from site_builder.corpus import STOP_WORDS, Field, Tokens
 from site_builder.text.words import is_ideograph
-from site_builder.topics.rules import ENOUGH, PHRASE_POINTS, form
+from site_builder.topics.mentions import form
+from site_builder.topics.rules import ENOUGH, PHRASE_POINTS
 
 _MOST_PHRASES = 30
 _CANDIDATES = 250

@@ -1,0 +1,1 @@
+"""Figures for docs/benchmarks.md. Each module runs as `python -m benchmarks.NAME` and reads ../shared."""

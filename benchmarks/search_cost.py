@@ -1,0 +1,52 @@
+"""What a cold first search costs in Chromium: all bytes, scripts included, until ten results are ready to show."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from benchmarks.harness import Host, chromium
+
+# Rare and common words, alone and together, a half-typed word and a typo.
+QUERIES = (
+    "quantization",
+    "speculative decoding",
+    "large language models",
+    "kv cache",
+    "gpu memory bandwidth",
+    "mixture of experts",
+    "pipeline parallelism",
+    "transf",
+    "atention",
+)
+OURS = """async (query) => {
+  const start = performance.now();
+  const { results } = await (await import("/search/api.js")).search(query, { limit: 10 });
+  return [performance.now() - start, results.filter((result) => result.snippet).length];
+}"""
+PAGEFIND = """async (query) => {
+  const start = performance.now();
+  const { results } = await (await import("/pagefind/pagefind.js")).search(query);
+  const shown = await Promise.all(results.slice(0, 10).map((result) => result.data()));
+  return [performance.now() - start, shown.length];
+}"""
+
+
+def first_searches(sites: Sequence[tuple[Path, str]]) -> list[tuple[list[float], list[float]]]:
+    """For each site and its script, the kilobytes and milliseconds of each query in a fresh browser context."""
+    hosts = [Host(folder) for folder, _ in sites]
+    costs: list[tuple[list[float], list[float]]] = [([], []) for _ in sites]
+    with chromium() as browser:
+        for is_warm_up in (True, False):  # The first pass only fills the host's memory.
+            for query in QUERIES:
+                for host, (_, script), (sizes, times) in zip(hosts, sites, costs, strict=True):
+                    with browser.new_context() as context:
+                        page = context.new_page()
+                        page.goto(f"{host.url}blank.html")
+                        page.wait_for_timeout(300)
+                        host.sent.clear()
+                        milliseconds, shown = page.evaluate(script, query)
+                    if shown < 10 and script == OURS:
+                        raise RuntimeError(f"{query!r} gave only {shown} results with a snippet")
+                    if not is_warm_up:
+                        sizes.append(sum(host.sent) / 1000)
+                        times.append(milliseconds)
+    return costs

@@ -1,0 +1,45 @@
+"""Related papers (P@5, from the built pages) and `topics suggest` (NMI) on the labelled topic set."""
+
+import json
+import re
+from statistics import mean
+
+from sklearn.metrics import normalized_mutual_info_score
+
+from benchmarks.harness import SHARED, json_lines, papershelf, site_with, workspace, write_json_lines
+from site_builder.corpus import Corpus, tokenise
+from site_builder.model import Facts, Paper
+from site_builder.similarity.related import related
+from site_builder.similarity.vectors import embed
+
+
+def main() -> None:
+    papers = json_lines(SHARED / "benchmarks/topics/arxiv-cs/papers.jsonl")
+    with workspace() as work:
+        site, records = work / "site", [{key: paper[key] for key in ("title", "abstract")} for paper in papers]
+        slug_at = site_with(site, write_json_lines(work / "papers.jsonl", records))
+        label = {slug: papers[position - 1]["label"] for position, slug in slug_at.items()}
+        papershelf(site, "build")
+        pages = {slug: (site / "public/papers" / slug / "index.html").read_text("utf-8") for slug in label}
+        hits = [label[other] == label[slug] for slug in label for other in re.findall(r'data-paper="([^"]+)"', pages[slug])]
+        print(f"related papers  P@5 {sum(hits) / (5 * len(label)):.3f}  (target 0.60)")
+
+        own = [Paper(slug, Facts(**records[position - 1])) for position, slug in sorted(slug_at.items())]
+        near = related(embed(Corpus([tokenise(own)]), [paper.slug for paper in own]), exact_up_to=0).tolist()
+        hits = [other >= 0 and label[own[other].slug] == label[paper.slug] for paper, row in zip(own, near, strict=True) for other in row]
+        print(f"the same by the approximate path of large sites  P@5 {mean(hits):.3f}")
+
+        (site / "content/topics.yml").write_text("")
+        found = json.loads(papershelf(site, "topics", "suggest", "--write", "--json").output)
+        group = {slug: topic["slug"] for topic in found for slug in topic["papers"]}
+        score = normalized_mutual_info_score(list(label.values()), [group.get(slug, "") for slug in label])
+        print(f"topics suggest  NMI {score:.3f} with its default of {len(found)} topics  (target 0.49)")
+        exported = [json.loads(line) for line in papershelf(site, "export", "--format", "jsonl").output.split("\n")[:-1]]
+        recovered = sum(group.get(paper["slug"]) in paper["topics"] for paper in exported)
+        assigned = sum(len(paper["topics"]) for paper in exported)
+        print(f"the written rules recover {recovered / len(group):.0%} of the groups' papers, at a precision of {recovered / assigned:.2f}")
+        print("  " + "; ".join(topic["name"] for topic in found))
+
+
+if __name__ == "__main__":
+    main()
