@@ -45,7 +45,9 @@ def _bib_dedupe(records: list[dict[str, str]]) -> tuple[list[Hashable], float]:
     table = pandas.DataFrame(records).rename(columns={"id": "ID", "authors": "author", "venue": "journal"})
     table = table.assign(ENTRYTYPE="article", author=table["author"].str.replace("; ", " and "))
     start = time.perf_counter()
-    groups = cluster(match(block(prep(table, verbosity_level=0), verbosity_level=0), verbosity_level=0), verbosity_level=0)
+    groups = cluster(
+        match(block(prep(table, verbosity_level=0), verbosity_level=0), verbosity_level=0), verbosity_level=0
+    )
     seconds = time.perf_counter() - start
     group_of = {member: number for number, group in enumerate(groups) for member in group}
     return [group_of.get(record["id"], record["id"]) for record in records], seconds

@@ -46,7 +46,9 @@ def main() -> None:
     with workspace() as work:
         for name, baseline in _BETTER_BASELINE.items():
             score = ndcg(SHARED / "benchmarks/search" / name, work / name)
-            print(f"{name:<12} nDCG@10 {score:.3f}  (the better of lunr and bm25s, as published with the set: {baseline})")
+            print(
+                f"{name:<12} nDCG@10 {score:.3f}  (the better of lunr and bm25s, as published with the set: {baseline})"
+            )
 
 
 if __name__ == "__main__":

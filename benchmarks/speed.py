@@ -37,23 +37,33 @@ def _at_ten_thousand(work: Path, rounds: int) -> dict[str, float]:
     text, records = _corpus(work, _PAPERS, ".txt"), _corpus(work, _PAPERS, ".jsonl")
     ours, peers = [], []
     for number in range(rounds):
-        peers.append(json.loads(measure(sys.executable, SHARED / "peers/build.py", records, work / f"peer-{number}").output))
+        peers.append(
+            json.loads(measure(sys.executable, SHARED / "peers/build.py", records, work / f"peer-{number}").output)
+        )
         ours.append(_our_round(work / f"ours-{number}", text))
     peer = [times["hugo"] + times["pagefind"] for times in peers]
     print(f"At {_PAPERS:,} papers, medians of {rounds} rounds. Hugo plus Pagefind: {median(peer):.1f} s")
-    print(f"  {'Hugo alone, no related':<24}{median(one['hugo_bare'] / whole for one, whole in zip(peers, peer, strict=True)):>15.3f}")
+    print(
+        f"  {'Hugo alone, no related':<24}{median(one['hugo_bare'] / whole for one, whole in zip(peers, peer, strict=True)):>15.3f}"
+    )
     for step, target in _TARGETS.items():
         ratio = median(one[step] / whole for one, whole in zip(ours, peer, strict=True))
         print(f"  {step:<24}{median(one[step] for one in ours):>6.2f} s{ratio:>7.3f}  (target {target})")
 
     site, built = work / "memory", work / "peer-0/public"
     papershelf(site, "init")
-    peak = max(papershelf(site, *step, sample_memory=True).megabytes for step in (("ingest", text), ("build", *BASE_URL)))
+    peak = max(
+        papershelf(site, *step, sample_memory=True).megabytes for step in (("ingest", text), ("build", *BASE_URL))
+    )
     theirs = measure(sys.executable, "-m", "pagefind", "--site", built, sample_memory=True).megabytes
     print(f"  peak memory {peak:.0f} MB, Pagefind {theirs:.0f} MB: {peak / theirs:.2f}  (target 0.4)")
     (size, time), (their_size, their_time) = first_searches([(site / "public", OURS), (built, PAGEFIND)])
-    print(f"  first search {median(size):.0f} kB (most {max(size):.0f}), Pagefind {median(their_size):.0f} kB: {median(size) / median(their_size):.2f}  (target 0.5)")
-    print(f"  first search {median(time):.0f} ms, Pagefind {median(their_time):.0f} ms: {median(time) / median(their_time):.2f}  (target 0.5)")
+    print(
+        f"  first search {median(size):.0f} kB (most {max(size):.0f}), Pagefind {median(their_size):.0f} kB: {median(size) / median(their_size):.2f}  (target 0.5)"
+    )
+    print(
+        f"  first search {median(time):.0f} ms, Pagefind {median(their_time):.0f} ms: {median(time) / median(their_time):.2f}  (target 0.5)"
+    )
     return {step: median(one[step] for one in ours) for step in _TARGETS}
 
 
@@ -70,12 +80,16 @@ def _at_hundred_thousand(work: Path, small: dict[str, float]) -> None:
     build = papershelf(site, "build", *BASE_URL, sample_memory=True)
     print(f"At {10 * _PAPERS:,} papers, one run")
     for step, cost in (("ingest", ingest), ("cold build", build)):
-        print(f"  {step:<12}{cost.seconds:>6.1f} s, {cost.seconds / small[step]:.1f} times as long (target 13), {cost.megabytes:.0f} MB (target 4000)")
+        print(
+            f"  {step:<12}{cost.seconds:>6.1f} s, {cost.seconds / small[step]:.1f} times as long (target 13), {cost.megabytes:.0f} MB (target 4000)"
+        )
     print(f"  50 more papers {day.seconds:.1f} s: {day.seconds / ingest.seconds:.3f} of ingesting all  (target 0.1)")
     ((size, time),) = first_searches([(site / "public", OURS)])
     print(f"  first search {median(size):.0f} kB (most {max(size):.0f}; target 300), {median(time):.0f} ms")
     sizes = [path.stat().st_size for path in (site / "public").rglob("*") if path.is_file()]
-    print(f"  {len(sizes):,} files, {sum(sizes) / 1e6:.0f} MB; {len(list((site / 'public/search/data').iterdir())):,} are the index")
+    print(
+        f"  {len(sizes):,} files, {sum(sizes) / 1e6:.0f} MB; {len(list((site / 'public/search/data').iterdir())):,} are the index"
+    )
 
 
 def main() -> None:

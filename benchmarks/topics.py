@@ -21,12 +21,18 @@ def main() -> None:
         label = {slug: papers[position - 1]["label"] for position, slug in slug_at.items()}
         papershelf(site, "build")
         pages = {slug: (site / "public/papers" / slug / "index.html").read_text("utf-8") for slug in label}
-        hits = [label[other] == label[slug] for slug in label for other in re.findall(r'data-paper="([^"]+)"', pages[slug])]
+        hits = [
+            label[other] == label[slug] for slug in label for other in re.findall(r'data-paper="([^"]+)"', pages[slug])
+        ]
         print(f"related papers  P@5 {sum(hits) / (5 * len(label)):.3f}  (target 0.60)")
 
         own = [Paper(slug, Facts(**records[position - 1])) for position, slug in sorted(slug_at.items())]
         near = related(embed(Corpus([tokenise(own)]), [paper.slug for paper in own]), exact_up_to=0).tolist()
-        hits = [other >= 0 and label[own[other].slug] == label[paper.slug] for paper, row in zip(own, near, strict=True) for other in row]
+        hits = [
+            other >= 0 and label[own[other].slug] == label[paper.slug]
+            for paper, row in zip(own, near, strict=True)
+            for other in row
+        ]
         print(f"the same by the approximate path of large sites  P@5 {mean(hits):.3f}")
 
         (site / "content/topics.yml").write_text("")
@@ -34,10 +40,14 @@ def main() -> None:
         group = {slug: topic["slug"] for topic in found for slug in topic["papers"]}
         score = normalized_mutual_info_score(list(label.values()), [group.get(slug, "") for slug in label])
         print(f"topics suggest  NMI {score:.3f} with its default of {len(found)} topics  (target 0.49)")
-        exported = [json.loads(line) for line in papershelf(site, "export", "--format", "jsonl").output.split("\n")[:-1]]
+        exported = [
+            json.loads(line) for line in papershelf(site, "export", "--format", "jsonl").output.split("\n")[:-1]
+        ]
         recovered = sum(group.get(paper["slug"]) in paper["topics"] for paper in exported)
         assigned = sum(len(paper["topics"]) for paper in exported)
-        print(f"the written rules recover {recovered / len(group):.0%} of the groups' papers, at a precision of {recovered / assigned:.2f}")
+        print(
+            f"the written rules recover {recovered / len(group):.0%} of the groups' papers, at a precision of {recovered / assigned:.2f}"
+        )
         print("  " + "; ".join(topic["name"] for topic in found))
 
 

@@ -56,7 +56,7 @@ class Tokens(NamedTuple):
     papers: int
 
     def with_labels(self, labels: Sequence[Sequence[str]]) -> "Tokens":
-        number = defaultdict(count(len(self.words)).__next__)
+        number = defaultdict[str, int](count(len(self.words)).__next__)
         word = np.array([number[label] for own in labels for label in own], np.int32)
         paper = np.repeat(np.arange(self.papers, dtype=np.int32), [len(own) for own in labels])
         return self._replace(
@@ -130,7 +130,7 @@ def _field_texts(paper: Paper) -> tuple[str, ...]:
 def spread(starts: NDArray[np.integer], lengths: NDArray[np.integer]) -> NDArray[np.int64]:
     """All the indexes of the ranges with these starts and lengths."""
     ends = np.cumsum(lengths, dtype=np.int64)
-    return np.arange(ends[-1] if len(ends) else 0) + np.repeat(starts - (ends - lengths), lengths)
+    return np.asarray(np.arange(lengths.sum()) + np.repeat(starts - (ends - lengths), lengths), np.int64)
 
 
 def tokenise(papers: Sequence[Paper]) -> Tokens:

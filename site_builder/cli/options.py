@@ -1,6 +1,6 @@
 """What several commands share. Commands import their jobs when they run, so that `--help` stays instant."""
 
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from typing import TYPE_CHECKING
 
 import click
@@ -26,12 +26,10 @@ class Day(click.ParamType[str]):
     name = "YYYY-MM-DD"
 
     def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
-        try:
+        with suppress(ValueError):
             if len(value) == 10 and dates.parse(value) == value:
                 return value
-        except ValueError:
-            pass
-        self.fail(f"{value!r} is not a day like 2025-07-18.", param, ctx)
+        raise click.BadParameter(f"{value!r} is not a day like 2025-07-18.", ctx, param)
 
 
 def site_of(console: Console) -> "AbstractContextManager[Site]":

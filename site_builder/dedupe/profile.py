@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from itertools import pairwise
 
 from site_builder.model import Facts
 from site_builder.text.maths import without_tex
@@ -103,7 +104,7 @@ class Profile:
         tokens = (
             letters(text).split() if text.count(" ") > len(text) / 25 else [character.encode() for character in text]
         )
-        return frozenset(map(hash, zip(tokens, tokens[1:], strict=False)))
+        return frozenset(map(hash, pairwise(tokens)))
 
     @cached_property
     def people(self) -> list[list[str]]:

@@ -48,12 +48,13 @@ def _inputs(site: Site) -> str:
 
 
 def _outputs(out: Path) -> str:
-    prefix = f"{out}/"
+    prefix = f"{out.resolve()}/"
     return _fingerprint(prefix + path for path in (output.MANIFEST, output.DRAFTS, *output.written_before(out)))
 
 
 def build(site: Site, out: Path, strict: bool, progress: Progress) -> Report:
     output.check_place(out, site.root)
+    site = site._replace(root=site.root.resolve())
     record = f"build-{short_hash(str(out.resolve()))}"
     templates = _of_folders(*theme.template_folders(site.root))
     inputs, last = _inputs(site) + templates, json.loads(cache.read(site.root, record) or b"{}")

@@ -1,5 +1,6 @@
 """From a loaded digest to the files of the output folder."""
 
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -10,12 +11,13 @@ from site_builder.corpus import Corpus
 from site_builder.jobs.load import Loaded
 from site_builder.jobs.paper_pages import Run, paper_batches, write_papers
 from site_builder.model import Progress
-from site_builder.output import Output
+from site_builder.output import File, Output
 from site_builder.parallel import Workers, batches
 from site_builder.render import feeds, field_map
 from site_builder.render.lists import Lists, with_cards, write_plans
 from site_builder.render.site import distinct_paths, listed_paths, paper_routes, plans, site_view
 from site_builder.render.templates import Renderer
+from site_builder.search.bundle import ENTRY_POINTS, bundle
 from site_builder.search.index import Listed, index_files, term_files
 from site_builder.similarity.layout import lay_out
 from site_builder.similarity.related import related
@@ -60,7 +62,7 @@ def generate(
     paper_results = workers.map(partial(write_papers, run), paper_batches(digest, loaded.packed_items, near))
 
     written = writer.write(list(feeds.files(renderer, digest, lists.members, listed)))
-    written += sum(writer.write([(path, file.read_bytes())]) for path, file in static.items())
+    written += sum(writer.write([file]) for file in _static_contents(static))
     written += writer.write([(field_map.DATA, field_map.map_data(digest, drawn, points.result()))])
     cards: list[str] = []
     for count, batch_cards in paper_results:
@@ -78,3 +80,12 @@ def generate(
         written += count
         progress("Writing lists", done * _LISTS_AT_ONCE, len(planned))
     return written + writer.write(index[-1:])  # Last, so that a reader's search finds all that it names.
+
+
+def _static_contents(static: dict[str, Path]) -> Iterator[File]:
+    """Where a site replaces one of the search's modules, they all stay as they are."""
+    is_ours = all(
+        file.is_relative_to(theme.BUILT_IN / "static") for path, file in static.items() if path.startswith("search/")
+    )
+    for path, file in static.items():
+        yield path, bundle(file) if is_ours and path in ENTRY_POINTS else file.read_bytes()

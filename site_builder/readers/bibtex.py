@@ -34,14 +34,14 @@ def _check_nesting(text: str, name: str) -> None:
 
 
 def read(text: str, reading: Reading) -> None:
-    import bibtexparser
     from bibtexparser import model
+    from bibtexparser.entrypoint import parse_string
 
     _check_nesting(text, reading.name)
     logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
     text = re.sub(r"(?m)^[ \t]*%(?: *@\w+ *[{(].*| *\w+ *=.*|[^{}\n]*| *\} *)$", "", text)
     text = re.sub(r"(?m)^([ \t]*@\w+[ \t]*\{)(?=\s*\w+\s*=)(?<![gG]\{)(?<![gG] \{)", r"\1,", text)  # No cite key.
-    blocks = bibtexparser.parse_string(text, parse_stack=[]).blocks
+    blocks = parse_string(text, parse_stack=[]).blocks
     macros: dict[str, str] = {}
     entries: list[tuple[int, Any]] = []
     for found in blocks:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 from site_builder import dates
@@ -49,7 +50,7 @@ def recognises(text: str) -> bool:
         return True
     # Only titles and abstracts: they take turns, and the abstracts speak as abstracts do.
     prose = [line for line in lines if not _URL.fullmatch(line) and not _HEADING.fullmatch(line)]
-    abstracts = [now for before, now in zip(prose, prose[1:], strict=False) if _is_abstract(now) and _is_title(before)]
+    abstracts = [now for before, now in pairwise(prose) if _is_abstract(now) and _is_title(before)]
     spoken = sum(bool(_AUTHORS_SPEAK.search(line)) and len(line) > 120 for line in abstracts)
     return bool(abstracts) and len(abstracts) >= 0.3 * len(prose) and 2 * spoken >= len(abstracts)
 

@@ -2,9 +2,11 @@
 
 import hashlib
 import json
+import re
 import zlib
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -20,8 +22,10 @@ from site_builder.text.words import SPELLINGS, american
 
 FORMAT = 1
 META = "search/index.json"
-CHUNK = 32
-_SHARD_BYTES = 24_000
+CHUNK = 40
+_RELATED_CHUNK = 250
+_SHARD_BYTES = 18_000
+_SHARDS_A_PLACES_FILE = 2
 _WORDS_A_BUCKET = 2500
 _MOST_BUCKETS = 128
 _LEXICON_WORDS = 120_000
@@ -41,19 +45,20 @@ class _Files:
     def __init__(self) -> None:
         self.files: dict[str, bytes] = {}
 
-    def add(self, header: object, body: bytes = b"") -> str:
-        """Compressed here, because hosts do not compress binary files."""
-        start = _json(header) + b"\n"
-        # Numbers have no repeats to find, and looking for them is most of the time.
-        packer = zlib.compressobj(
-            4, strategy=zlib.Z_HUFFMAN_ONLY if len(body) > 3 * len(start) else zlib.Z_DEFAULT_STRATEGY
-        )
-        data = packer.compress(start) + packer.flush(zlib.Z_BLOCK) + packer.compress(body) + packer.flush()
+    def add(self, header: object, body: bytes | None = None) -> str:
+        """Returns its name. A file with a body is compressed here, because hosts do that only for text."""
+        data, ending = _json(header), "json" if body is None else "bin"
+        if body is not None:
+            # Numbers have no repeats to find, and looking for them is most of the time.
+            packer = zlib.compressobj(
+                4, strategy=zlib.Z_HUFFMAN_ONLY if len(body) > 3 * len(data) else zlib.Z_DEFAULT_STRATEGY
+            )
+            data = packer.compress(data + b"\n") + packer.flush(zlib.Z_BLOCK) + packer.compress(body) + packer.flush()
         digest = hashlib.sha256(data).hexdigest()
         name = next(
-            digest[:size] for size in (7, 64) if self.files.get(f"search/data/{digest[:size]}.bin", data) == data
+            digest[:size] for size in (7, 64) if self.files.get(f"search/data/{digest[:size]}.{ending}", data) == data
         )
-        self.files[f"search/data/{name}.bin"] = data
+        self.files[f"search/data/{name}.{ending}"] = data
         return name
 
 
@@ -80,9 +85,6 @@ def index_files(
     """The whole index. The last file names all the others."""
     files, shards, lexicon = terms
     topic_number = {topic.slug: number for number, topic in enumerate(topics)}
-    rows = [
-        [paper.slug, without_tex(paper.facts.title), near] for paper, near in zip(papers, related.tolist(), strict=True)
-    ]
     facets = {
         "years": [int(paper.facts.date[:4] or 0) for paper in papers],
         "code": [int(bool(paper.facts.code)) for paper in papers],
@@ -99,11 +101,20 @@ def index_files(
         "shards": [name for _, name in shards],
         "lexicon": lexicon,
         "chunkSize": CHUNK,
-        "chunks": [files.add(list(zip(*chunk, strict=True))) for chunk in batches(rows, CHUNK)],
+        "chunks": [files.add([_named(paper) for paper in chunk]) for chunk in batches(papers, CHUNK)],
+        "relatedSize": _RELATED_CHUNK,
+        "related": [files.add(chunk) for chunk in batches(related.tolist(), _RELATED_CHUNK)],
         "facets": files.add(facets),
         "dates": files.add([int(paper.facts.date.replace("-", "").ljust(8, "0")) for paper in papers]),
     }
     return [*files.files.items(), (META, _json(meta))]
+
+
+def _named(paper: Listed) -> tuple[str, str | int]:
+    """Its title and slug. A slug that is the start of the title's plain letters is given by its length."""
+    title = without_tex(paper.facts.title)
+    plain = re.sub("[^A-Za-z0-9]+", "-", title).lower()
+    return title, len(paper.slug) if plain.startswith(paper.slug) else paper.slug
 
 
 def _cuts(terms: list[str], ends: Longs) -> list[int]:
@@ -132,13 +143,28 @@ def _shards(corpus: Corpus, found: Postings, files: _Files) -> Iterator[tuple[st
     stemmed = {word: stem for word, stem in corpus.stem_of.items() if word != stem}
     for word, stem in sorted(({american(word): stem for word, stem in stemmed.items()} | stemmed).items()):
         stems[bisect_right(firsts, word) - 1][word] = stem
-    streams = ((found.gaps, found.gap_ends), (found.weights, found.weight_ends), (found.places, found.place_ends))
-    bounded = [(data, np.concatenate([[0], ends])) for data, ends in streams]
-    for first, low, high, words in zip(firsts, cuts, [*cuts[1:], len(terms)], stems, strict=True):
-        gaps, weights, places = (data[starts[low] : starts[high]] for data, starts in bounded)
-        gap_sizes, counts, place_sizes = (np.diff(starts[low : high + 1]).tolist() for _, starts in bounded)
-        header = {"terms": terms[low:high], "counts": counts, "sizes": gap_sizes, "stems": words}
-        yield first, files.add(header | {"places": files.add(place_sizes, places)}, gaps + weights)
+    gap_starts, weight_starts, place_starts = (
+        np.concatenate([[0], ends]) for ends in (found.gap_ends, found.weight_ends, found.place_ends)
+    )
+    ranges = list(pairwise([*cuts, len(terms)]))
+    for group in batches(range(len(cuts)), _SHARDS_A_PLACES_FILE):
+        start, end = ranges[group[0]][0], ranges[group[-1]][1]
+        places = files.add(
+            np.diff(place_starts[start : end + 1]).tolist(), found.places[place_starts[start] : place_starts[end]]
+        )
+        for number in group:
+            low, high = ranges[number]
+            header = {
+                "terms": terms[low:high],
+                "counts": np.diff(weight_starts[low : high + 1]).tolist(),
+                "sizes": np.diff(gap_starts[low : high + 1]).tolist(),
+                "stems": stems[number],
+                "places": [places, low - start],
+            }
+            body = (
+                found.gaps[gap_starts[low] : gap_starts[high]] + found.weights[weight_starts[low] : weight_starts[high]]
+            )
+            yield firsts[number], files.add(header, body)
 
 
 def _lexicon(corpus: Corpus, found: Postings) -> list[dict[str, int]]:

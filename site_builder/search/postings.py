@@ -1,5 +1,6 @@
 """For each term: the papers that have it, its BM25 weight in each, and its places there."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +8,7 @@ from numpy.typing import NDArray
 
 from site_builder.corpus import VARIANT, Corpus, Field, Tokens
 
-K1 = 1.2
+K1 = 1.4
 B = 0.65
 LEVELS = 32
 _FIELD_WEIGHTS = np.array([2, 1, 1, 1, 0.7, 0.5, 0, 0] * 2, np.float32)
@@ -108,11 +109,11 @@ def postings(corpus: Corpus) -> Postings:
     usual_length = 1.05 ** round(np.log(max(lengths.mean(), 1)) / np.log(1.05))
     damping = (K1 * (1 - B + B * lengths / usual_length)).astype(np.float32)
     term_starts = np.searchsorted(occurrences, np.arange(len(corpus.terms) + 1) << paper_bits + place_bits + 4)
-    # A million occurrences at a time keep the arrays small.
-    cuts = np.unique([0, *np.searchsorted(term_starts, np.arange(0, len(occurrences), 1 << 20)), len(corpus.terms)])
+    # A part of the terms at a time keeps the arrays small.
+    cuts = np.unique([0, *np.searchsorted(term_starts, np.arange(0, len(occurrences), 1 << 18)), len(corpus.terms)])
     parts = [
         _encode(occurrences[term_starts[low] : term_starts[high]], range(low, high), damping, paper_bits, place_bits)
-        for low, high in zip(cuts, cuts[1:], strict=False)
+        for low, high in pairwise(cuts)
     ]
 
     def stream(at: int) -> tuple[bytes, Longs]:

@@ -55,7 +55,7 @@ def _t_sne(vectors: Floats) -> Floats:
         pull = force @ points - force.sum(axis=1, keepdims=True) * points
         speed = (0.5 if early else 0.85) * speed + len(vectors) / (4 if early else 1) * pull
         points = points + speed
-    return points - points.mean(axis=0)
+    return np.asarray(points - points.mean(axis=0), np.float32)
 
 
 def _among(vectors: Floats, landmarks: Floats, points: Floats) -> Floats:

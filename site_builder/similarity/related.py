@@ -34,7 +34,7 @@ def _scores(vectors: Floats, papers: Indexes, candidates: Indexes) -> Floats:
 
 
 def _likeness(space: Space, others: Indexes) -> Floats:
-    by_words = np.asarray(space.words.multiply(space.words[others]).sum(axis=1))
+    by_words: Floats = np.asarray(space.words.multiply(space.words[others]).sum(axis=1))
     likeness = (space.dense * space.dense[others]).sum(axis=1) + _WORD_WEIGHT * by_words
     is_other = (others >= 0) & (others != np.arange(len(others)))
     return np.where(is_other & ((by_words > 0) | (likeness > 0.2)), likeness, 0).astype(np.float32)
@@ -53,5 +53,5 @@ def _cells(space: Space) -> list[tuple[Indexes, Indexes]]:
 
     cells = zip(by_cell(near[:, :1]), by_cell(near), strict=True)
     # Papers with no usable word all fall into one cell; there they are nobody's neighbour.
-    has_words = space.dense.any(axis=1)
+    has_words = np.asarray(space.dense.any(axis=1))
     return [(papers[has_words[papers]], around[has_words[around]]) for papers, around in cells]

@@ -99,7 +99,8 @@ class Part:
             values: dict[str, Any] = json.loads(self._lines[index])
             paper, position = values.pop("paper"), int(values.pop("entry"))
             own = {key: values.pop(key) for key in ("version", "as_of", "year_omitted") if key in values}
-            facts = Facts(**{key: tuple(value) if key in LIST_FACTS else value for key, value in values.items()})
+            values |= {key: tuple(values[key]) for key in LIST_FACTS if key in values}
+            facts = Facts(**values)
             if is_slug(paper) and _DAY.fullmatch(facts.date) and isinstance(facts.title + facts.abstract, str):
                 return Row(paper, Entry(facts, self.dump.id, position, **own))
         except (ValueError, TypeError, KeyError, AttributeError, RecursionError):

@@ -149,7 +149,8 @@ def _choose(candidates: list[tuple[str, ...]], phrases: _Phrases, members: NDArr
     for row, phrase in zip(table, candidates, strict=True):
         row[list(phrases.points[phrase])] = list(phrases.points[phrase].values())
     worth = np.where(members, 1, -_FALSE_COST).astype(np.float32)
-    chosen, total, gained = [], np.zeros(len(members), np.float32), 0.0
+    chosen: list[tuple[str, ...]] = []
+    total, gained = np.zeros(len(members), np.float32), 0.0
     while len(chosen) < _MOST_PHRASES:
         gains = (np.minimum(total + table, ENOUGH) ** 2 / ENOUGH**2) @ worth
         best = int(gains.argmax())

@@ -32,6 +32,6 @@ export function card({ slug, title, snippet, page }, marks = [], expands = true)
       element("details", {}, element("summary", {}, element("span", {}, ...lead)), element("div", { class: "prose" })),
     );
   else if (snippet) node.append(element("p", { class: "snippet" }, ...lead));
-  if (page?.metaNode) node.append(element("p", { class: "meta" }, ...page.metaNode.cloneNode(true).childNodes));
+  if (page) node.append(element("p", { class: "meta" }, ...page.copyOf("[data-meta]")));
   return node;
 }

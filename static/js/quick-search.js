@@ -43,7 +43,7 @@ form.addEventListener("keydown", (event) => {
   const step = Number(event.key === "ArrowDown") - Number(event.key === "ArrowUp");
   if (step) {
     event.preventDefault();
-    stops[stops.findIndex((stop) => stop === document.activeElement) + step]?.focus();
+    stops[stops.indexOf(/** @type {HTMLElement} */ (event.target)) + step]?.focus();
   } else if (event.key === "Escape") {
     input.value = "";
     input.focus();

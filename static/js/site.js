@@ -23,8 +23,8 @@ document.querySelector("[data-copy]")?.addEventListener("click", async () => {
 /** @type {(details: HTMLDetailsElement, slug: string) => Promise<void>} If this fails, the card keeps its link to the abstract. */
 async function fillAbstract(details, slug) {
   const page = await (await import("../search/paper-page.js")).loadPaper(slug);
-  if (!page?.abstractNode) return;
-  one(".prose", details).replaceChildren(...page.abstractNode.cloneNode(true).childNodes);
+  if (!page?.abstract) return;
+  one(".prose", details).replaceChildren(...page.copyOf("[data-abstract]"));
   details.classList.add("is-filled");
 }
 

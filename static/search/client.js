@@ -1,4 +1,6 @@
 // The page's side of the search: the ranking runs in a worker, and snippets come from the papers' own pages.
+import { loadPaper, paperUrl } from "./paper-page.js";
+import { snippet } from "./snippet.js";
 
 /** @import { Answer, Counts, Request } from "./engine.js" */
 /** @import { PaperPage } from "./paper-page.js" */
@@ -56,12 +58,7 @@ export const describe = (number) => call("describe", number);
  * @returns {Promise<Answer & {hits: Hit[]}>}
  */
 export async function find(request, isWanted = () => true) {
-  // Imported here, so that they load while the worker does.
-  const [answer, { loadPaper, paperUrl }, { snippet }] = await Promise.all([
-    rank(request),
-    import("./paper-page.js"),
-    import("./snippet.js"),
-  ]);
+  const answer = await rank(request);
   /** @type {Hit[]} */
   const hits = [];
   for (let start = 0; start < answer.papers.length && isWanted(); start += PAGES_AT_ONCE) {

@@ -3,13 +3,16 @@
 /**
  * @typedef {{format: number, papers: number, levels: number, stopWords: string[], spellings: [string, string][],
  *   topics: [string, string][], firstTerms: string[], shards: string[], lexicon: string[], chunkSize: number,
- *   chunks: string[], facets: string, dates: string}} Meta
- * @typedef {{terms: Map<string, Term>, stems: Map<string, string>, placesFile: string}} Shard
+ *   chunks: string[], relatedSize: number, related: string[], facets: string, dates: string}} Meta
+ * @typedef {{terms: string[], counts: number[], sizes: number[], stems: Record<string, string>, places: [string, number]}} Header
  * @typedef {{text: string, number: number, gaps: Uint8Array, weights: Uint8Array, shard: Shard}} Term
  * @typedef {{years: number[], code: number[], topics: number[][]}} Facets
  */
 
 const FORMAT = 1;
+
+/** @type {(sizes: number[], count: number) => number} */
+const sumOfFirst = (sizes, count) => sizes.slice(0, count).reduce((sum, size) => sum + size, 0);
 
 /** @type {(path: string, options?: RequestInit) => Promise<Response>} */
 async function get(path, options) {
@@ -37,18 +40,39 @@ export function papersOf(term) {
   return papers;
 }
 
-/** @type {(header: any, body: Uint8Array) => Shard} */
-function toShard({ terms, counts, sizes, stems, places }, body) {
-  /** @type {Shard} */
-  const shard = { terms: new Map(), stems: new Map(Object.entries(stems)), placesFile: places };
-  let [gap, weight] = [0, sizes.reduce((/** @type {number} */ sum, /** @type {number} */ size) => sum + size, 0)];
-  for (const [number, text] of terms.entries()) {
-    const [gaps, weights] = [body.subarray(gap, gap + sizes[number]), body.subarray(weight, weight + counts[number])];
-    if (weights.length) shard.terms.set(text, { text, number, gaps, weights, shard });
-    gap += gaps.length;
-    weight += weights.length;
+/** The terms of one stretch of the alphabet, and the stem of each word in that stretch. */
+export class Shard {
+  /** @type {Map<string, Term>} */
+  #terms = new Map();
+
+  /**
+   * @param {Header} header
+   * @param {Uint8Array} body
+   */
+  constructor(header, body) {
+    this.header = header;
+    this.body = body;
   }
-  return shard;
+
+  /** @type {(word: string) => string} */
+  stem(word) {
+    return Object.hasOwn(this.header.stems, word) ? this.header.stems[word] : word;
+  }
+
+  /** @type {(text: string) => Term | undefined} */
+  term(text) {
+    const { terms, counts, sizes } = this.header;
+    const number = this.#terms.has(text) ? -1 : terms.indexOf(text);
+    if (counts[number]) {
+      const [gap, weight] = [sumOfFirst(sizes, number), sumOfFirst(sizes, Infinity) + sumOfFirst(counts, number)];
+      const [gaps, weights] = [
+        this.body.subarray(gap, gap + sizes[number]),
+        this.body.subarray(weight, weight + counts[number]),
+      ];
+      this.#terms.set(text, { text, number, gaps, weights, shard: this });
+    }
+    return this.#terms.get(text);
+  }
 }
 
 export class Index {
@@ -67,19 +91,27 @@ export class Index {
     this.spellings = meta.spellings.map(([pattern, american]) => ({ british: new RegExp(pattern), american }));
   }
 
-  /** @type {<T>(name: string, read: (header: any, body: Uint8Array) => T) => Promise<T>} */
-  #file(name, read) {
-    const load = async () => {
-      const packed = (await get(`data/${name}.bin`)).body;
+  /** @type {<T>(path: string, read: (reply: Response) => Promise<T>) => Promise<T>} */
+  #once(path, read) {
+    const file = this.#files.get(path) ?? get(path).then(read);
+    this.#files.set(path, file);
+    return file;
+  }
+
+  /** @type {(name: string) => Promise<any>} */
+  #json(name) {
+    return this.#once(`data/${name}.json`, (reply) => reply.json());
+  }
+
+  /** @type {<T>(name: string, read: (header: any, body: Uint8Array) => T) => Promise<T>} A line of JSON, then bytes. */
+  #binary(name, read) {
+    return this.#once(`data/${name}.bin`, async (reply) => {
       const bytes = new Uint8Array(
-        await new Response(packed?.pipeThrough(new DecompressionStream("deflate"))).arrayBuffer(),
+        await new Response(reply.body?.pipeThrough(new DecompressionStream("deflate"))).arrayBuffer(),
       );
       const end = bytes.indexOf(10);
       return read(JSON.parse(new TextDecoder().decode(bytes.subarray(0, end))), bytes.subarray(end + 1));
-    };
-    const file = this.#files.get(name) ?? load();
-    this.#files.set(name, file);
-    return file;
+    });
   }
 
   /** @type {(text: string) => number} */
@@ -95,27 +127,25 @@ export class Index {
 
   /** @type {(number: number) => Promise<Shard>} */
   shard(number) {
-    return this.#file(this.meta.shards[number], toShard);
+    return this.#binary(this.meta.shards[number], (header, body) => new Shard(header, body));
   }
 
   /** @type {(text: string) => Promise<Term | undefined>} */
   async term(text) {
-    return (await this.shard(this.shardNumber(text))).terms.get(text);
+    return (await this.shard(this.shardNumber(text))).term(text);
   }
 
   /** @type {(word: string) => Promise<Term | undefined>} The term of a word that occurs in some paper. */
   async termOfWord(word) {
-    return this.term((await this.shard(this.shardNumber(word))).stems.get(word) ?? word);
+    return this.term((await this.shard(this.shardNumber(word))).stem(word));
   }
 
   /** @type {(term: Term, among?: Map<number, unknown>) => Promise<Map<number, number[]>>} By paper, where a term stands. */
   async places(term, among) {
-    const { sizes, body } = await this.#file(term.shard.placesFile, (/** @type {number[]} */ sizes, body) => ({
-      sizes,
-      body,
-    }));
-    const start = sizes.slice(0, term.number).reduce((sum, size) => sum + size, 0);
-    const values = varints(body.subarray(start, start + sizes[term.number]));
+    const [name, first] = term.shard.header.places;
+    const { sizes, body } = await this.#binary(name, (/** @type {number[]} */ sizes, body) => ({ sizes, body }));
+    const start = sumOfFirst(sizes, first + term.number);
+    const values = varints(body.subarray(start, start + sizes[first + term.number]));
     const found = new Map();
     let at = 0;
     for (const paper of papersOf(term)) {
@@ -134,27 +164,39 @@ export class Index {
   lexicon(word, end) {
     const buckets = this.meta.lexicon.length / 2;
     const [a, b] = [...word].slice(end === "first" ? 0 : -2).map((letter) => letter.codePointAt(0) ?? 0);
-    return this.#file(
-      this.meta.lexicon[((31 * a + (b ?? 0)) % buckets) + (end === "first" ? 0 : buckets)],
-      Object.entries,
-    );
+    const bucket = ((31 * a + (b ?? 0)) % buckets) + (end === "first" ? 0 : buckets);
+    return this.#json(this.meta.lexicon[bucket]).then(Object.entries);
   }
 
-  /** @type {(number: number) => Promise<{slug: string, title: string, related: number[]}>} */
+  /** @type {(number: number) => Promise<{slug: string, title: string}>} */
   async paper(number) {
     const { chunks, chunkSize } = this.meta;
-    const columns = await this.#file(chunks[Math.floor(number / chunkSize)], (/** @type {any[][]} */ header) => header);
-    const [slug, title, related] = columns.map((column) => column[number % chunkSize]);
-    return { slug, title, related };
+    const [title, slug] = (await this.#json(chunks[Math.floor(number / chunkSize)]))[number % chunkSize];
+    return {
+      title,
+      slug:
+        typeof slug === "string"
+          ? slug
+          : title
+              .replace(/[^A-Za-z0-9]+/g, "-")
+              .toLowerCase()
+              .slice(0, slug),
+    };
+  }
+
+  /** @type {(number: number) => Promise<number[]>} */
+  async related(number) {
+    const { related, relatedSize } = this.meta;
+    return (await this.#json(related[Math.floor(number / relatedSize)]))[number % relatedSize];
   }
 
   /** @type {() => Promise<Facets>} */
   facets() {
-    return this.#file(this.meta.facets, (header) => header);
+    return this.#json(this.meta.facets);
   }
 
   /** @type {() => Promise<number[]>} Each paper's date, as YYYYMMDD. */
   dates() {
-    return this.#file(this.meta.dates, (header) => header);
+    return this.#json(this.meta.dates);
   }
 }

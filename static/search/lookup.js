@@ -42,7 +42,7 @@ export async function completions(index, prefix) {
     const shards = await Promise.all(
       Array.from({ length: Math.min(last - first + 1, MOST_SHARDS) }, (_, at) => index.shard(first + at)),
     );
-    found = shards.flatMap((shard) => [...shard.terms.keys(), ...shard.stems.keys()]);
+    found = shards.flatMap(({ header }) => [...header.terms, ...Object.keys(header.stems)]);
   } else if (prefix.length > 1) {
     const listed = (await index.lexicon(prefix, "first")).filter(([word]) => word.startsWith(prefix));
     found = listed

@@ -2,7 +2,8 @@
 
 /**
  * @typedef {{slug: string, title: string, aliases: string, abstract: string, notes: string, byline: string,
- *   lead: string, bibtex: string, abstractNode: Element | null, metaNode: Element | null}} PaperPage
+ *   lead: string, bibtex: string, copyOf: (selector: string) => Node[]}} PaperPage
+ * `copyOf` gives what an element holds, fit to be placed on any page.
  */
 
 const MOST_KEPT = 2000;
@@ -27,34 +28,39 @@ async function fetchPaper(slug, mayMove) {
   const reply = await fetch(url, { signal: AbortSignal.timeout(15_000) });
   if (reply.status === 404) return null;
   if (!reply.ok) throw new Error(`${url} gave status ${reply.status}`);
-  const page = new DOMParser().parseFromString(await reply.text(), "text/html");
+  // Without its head, menu and related papers, a page parses in half the time.
+  const html = await reply.text();
+  const part = [/<meta name="description"[^>]*>/, /<main[\s\S]*?(?=<aside|<\/main>)/].map(
+    (pattern) => pattern.exec(html)?.[0] ?? "",
+  );
+  const holder = document.createElement("template");
+  holder.innerHTML = /data-abstract|data-moved-to/.test(part[1]) ? part.join("") : html;
+  const page = holder.content;
   const attribute = (/** @type {string} */ name) => page.querySelector(`[${name}]`)?.getAttribute(name) ?? "";
   if (attribute("data-moved-to") && mayMove) return fetchPaper(attribute("data-moved-to"), false);
-  for (const node of page.querySelectorAll(":is([data-abstract], [data-meta]) :is([href], [src])")) {
-    const name = node.hasAttribute("href") ? "href" : "src";
-    if (/^[.#]/.test(node.getAttribute(name) ?? ""))
-      node.setAttribute(name, new URL(node.getAttribute(name) ?? "", url).href);
-  }
   const text = (/** @type {string} */ selector) => {
     const copy = /** @type {Element | undefined} */ (page.querySelector(selector)?.cloneNode(true));
     for (const formula of copy?.querySelectorAll("[alttext]") ?? [])
       formula.replaceWith(formula.getAttribute("alttext") ?? "");
     return copy?.textContent?.replace(/\s+/g, " ").trim() ?? "";
   };
-  const node = (/** @type {string} */ selector) => {
-    const found = page.querySelector(selector);
-    return found && document.importNode(found, true); // A copy, so that the rest of the page can be freed.
-  };
+  const abstract = text("[data-abstract]");
   return {
     slug,
     title: text("h1"),
     aliases: attribute("data-aliases"),
-    abstract: text("[data-abstract]"),
+    abstract,
     notes: text("[data-notes]"),
     byline: text("[data-byline]"),
-    lead: text("[data-abstract]") && (page.querySelector('meta[name="description"]')?.getAttribute("content") ?? ""),
+    lead: abstract && (page.querySelector('meta[name="description"]')?.getAttribute("content") ?? ""),
     bibtex: page.querySelector("[data-bibtex]")?.textContent ?? "",
-    abstractNode: node("[data-abstract]"),
-    metaNode: node("[data-meta]"),
+    copyOf(selector) {
+      const copy = /** @type {Element | undefined} */ (page.querySelector(selector)?.cloneNode(true));
+      for (const node of copy?.querySelectorAll('[href^="."], [src^="."]') ?? []) {
+        const name = node.hasAttribute("href") ? "href" : "src";
+        node.setAttribute(name, new URL(node.getAttribute(name) ?? "", url).href);
+      }
+      return [...(copy?.childNodes ?? [])];
+    },
   };
 }

@@ -3,16 +3,17 @@ import { isIdeograph, words } from "./words.js";
 
 const LENGTH = 230;
 const LEAD = 50;
+const ASCII_TOKEN = /\b[a-z]\/[a-z]\b|[a-z\d]+(?:\+\+|[#*])?/gi;
 const TOKEN =
   /[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]|\b[a-z]\/[a-z]\b|(?:(?![\u3040-\u9fff\uac00-\ud7af])[\p{L}\p{N}\p{M}])+(?:\+\+|[#*])?/giu;
 
 /** @type {(text: string, marks: string[]) => {start: number, end: number, word: string}[]} */
 export function matches(text, marks) {
   const wanted = new Set(marks);
-  const tokens = [...text.matchAll(TOKEN)].map(({ 0: token, index: start }) => ({
+  const tokens = [...text.matchAll(/^[ -~]*$/.test(text) ? ASCII_TOKEN : TOKEN)].map(({ 0: token, index: start }) => ({
     start,
     end: start + token.length,
-    word: /^\w+$/.test(token) ? token.toLowerCase() : words(token).join(""),
+    word: /^[ -~]+$/.test(token) ? token.toLowerCase() : words(token).join(""),
     isCompound: /.[A-Z\d+]/.test(token),
   }));
   return tokens.filter(({ word, isCompound }, at) => {
@@ -28,8 +29,14 @@ export function matches(text, marks) {
 
 /** @type {(texts: string[], marks: string[]) => string} From the first of the texts that has a match. */
 export function snippet(texts, marks) {
-  const text = texts.find((text) => matches(text, marks).length) ?? texts[0] ?? "";
-  const found = matches(text, marks).slice(0, 100);
+  let [text, found] = [texts[0] ?? "", matches("", marks)];
+  for (const candidate of texts) {
+    found = matches(candidate, marks).slice(0, 100);
+    if (found.length) {
+      text = candidate;
+      break;
+    }
+  }
   let [best, start] = [0, 0];
   for (const first of found) {
     const inView = found.filter((other) => other.start >= first.start && other.end <= first.start + LENGTH - LEAD);

@@ -1,14 +1,12 @@
-// All are named here so that the browser fetches them at once, not one after the other.
-import "./words.js";
-import "./query.js";
-import "./lookup.js";
+// Ranks off the main thread, so that typing never waits.
 import { answer, count } from "./engine.js";
 import { Index } from "./index.js";
 
 /** @type {Record<string, (index: Index, argument: any) => Promise<unknown>>} */
 const tasks = { answer, count, describe: (index, number) => index.paper(number) };
 /** @type {Promise<Index> | null} */
-let current = null;
+let current = Index.open();
+current.catch(() => {}); // The first search reports it.
 
 /** @type {(task: string, argument: unknown) => Promise<unknown>} */
 async function attempt(task, argument) {
