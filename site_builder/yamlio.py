@@ -86,7 +86,8 @@ def load(text: str, file: str, first_line: int = 1) -> Fields:
 
 def _load_simple(text: str, file: str, first_line: int) -> Fields | None:
     """What `field` writes, read three times as fast as by the parser. None for anything else."""
-    fields, items = Fields(file, first_line), None
+    fields = Fields(file, first_line)
+    items: list[str] | None = None
     for number, line in enumerate(text.removesuffix("\n").split("\n"), first_line):
         found = _SIMPLE_LINE.fullmatch(line)
         if not found or not line.isprintable():

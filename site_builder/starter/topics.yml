@@ -20,7 +20,7 @@ pruning-distillation:
   name: Pruning and distillation
   description: Smaller models through sparsity, compression and learning from a teacher.
   phrases: [pruning, pruned, model compression, LLM compression, weight compression, network compression, compressed LLM,
-    distillation, distilled, sparsification, weight sparsity, structured sparsity, unstructured sparsity,
+    distill*, sparsification, weight sparsity, structured sparsity, unstructured sparsity,
     activation sparsity, sparse inference, token dropping, token merging, lottery ticket]
   hints: [sparsity, sparse, compress*, teacher, student, prune]
 

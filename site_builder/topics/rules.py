@@ -90,7 +90,8 @@ def _by_text(tokens: Tokens, topics: Sequence[Topic]) -> Iterator[tuple[int, int
         here = [_as_found(phrases[row[3]], row[2], tokens) for row in rows[start:end] if row[:2] == [kind, field]]
         named = " and ".join(f"“{phrase}”" for phrase in list(dict.fromkeys(here))[:2])
         why = f"{named} in {_PLACES[field]}" + (f", {len(here)} times" if len(here) > len(set(here)) else "")
-        yield *divmod(at, len(topics)), score, f"the nearest topic, by {why}" if kind == Kind.HINT else why
+        paper, topic = divmod(at, len(topics))
+        yield paper, topic, score, f"the nearest topic, by {why}" if kind == Kind.HINT else why
 
 
 def _as_found(phrase: str, token: int, tokens: Tokens) -> str:
