@@ -1,0 +1,72 @@
+"""Mutated dumps through every reader, the paper file and the renderer: `python -m tests.fuzz [SECONDS [SEED]]`."""
+
+import random
+import sys
+import time
+import traceback
+
+from site_builder.dedupe.keys import match_keys
+from site_builder.errors import ShelfError
+from site_builder.model import Paper
+from site_builder.readers import read_dump
+from site_builder.render.markup import text_html
+from site_builder.store import paper_file
+from tests.layouts import LAYOUTS, PAPERS
+
+PIECES = [
+    *'{}[]<>"\\,;&$@#|*`\n\t\0',
+    "\\u0000",
+    "\\ud800",
+    "null",
+    "[]",
+    "{}",
+    "9" * 30,
+    "²",
+    "·",
+    "Feb 30",
+    "<!--",
+    "$x^",
+    "http://[",
+]
+
+
+def mutated(rng, texts):
+    text = rng.choice(texts)
+    for _ in range(rng.randint(1, 5)):
+        start, other = rng.randrange(len(text) + 1), rng.choice(texts)
+        piece = rng.choice(
+            [rng.choice(PIECES) * rng.choice([1, 1, 2, 300]), other[rng.randrange(len(other)) :][:60], ""]
+        )
+        text = text[:start] + piece + text[start + rng.choice([0, 0, 1, 8, 80]) :]
+    return text
+
+
+def check(text):
+    try:
+        entries = read_dump(text.encode(), "dump").entries
+    except ShelfError:
+        return
+    for _, cleaned in entries:
+        paper = Paper("slug", cleaned.facts._replace(title=cleaned.facts.title or "Title"))
+        assert paper_file.parse(paper_file.render(paper), "slug", "file", []) == paper, paper
+        match_keys(paper.facts)
+        assert "<script" not in text_html(paper.facts.abstract)
+
+
+def main(seconds=60, seed=0):
+    rng, texts, faults, runs = random.Random(seed), [layout(PAPERS) for layout in LAYOUTS], set(), 0
+    end = time.monotonic() + seconds
+    while time.monotonic() < end:
+        text, runs = mutated(rng, texts), runs + 1
+        try:
+            check(text)
+        except Exception as error:
+            if (place := str(traceback.extract_tb(error.__traceback__)[-1])) not in faults:
+                faults.add(place)
+                print(traceback.format_exc(limit=-2)[-1500:])
+    print(f"{runs} inputs, {len(faults)} kinds of fault")
+    return bool(faults)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))

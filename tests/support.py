@@ -1,0 +1,165 @@
+"""Driving Papershelf as a user does, and papers to drive it with."""
+
+import contextlib
+import io
+import json
+import os
+import random
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+from site_builder import cli
+
+REPOSITORY = Path(__file__).resolve().parent.parent
+SHARED = REPOSITORY.parent / "shared"
+NODE_MODULES = REPOSITORY / ".ci/node_modules"
+BASE = "https://example.org/digest/"
+
+PREFILL = {
+    "title": "Chunked Prefill for Smooth Serving",
+    "abstract": "Long prompts hold up other requests. We present a serving system that cuts each prompt into pieces and "
+    "mixes them with decoding, so that LLM inference keeps a steady pace. Throughput doubles on three model sizes.",
+}
+ROUNDING = {
+    "title": "Careful Rounding for Weight Quantization",
+    "abstract": "Large models are costly to store. We propose a rule that rounds each weight with its neighbours in mind, "
+    "and keeps accuracy at three bits. Code is at https://github.com/example/rounding.",
+}
+CORAL = {
+    "title": "Coral Spawning under Moonlight",
+    "abstract": "Reefs release their eggs on one night of the year. We show that a few hours of darkness after sunset set "
+    "the date, and that harbour lights shift it by two days in the shallow colonies that we followed.",
+}
+SUBJECTS = {
+    "reef": "coral reef bleaching algae polyp lagoon spawning symbiont",
+    "gene": "gene expression promoter transcript enhancer chromatin methylation exon",
+    "bird": "songbird migration plumage nest fledgling flock wing roost",
+}
+
+
+def need(condition, what):
+    """Skips a test for want of something, except in CI."""
+    if not condition:
+        (pytest.fail if os.environ.get("PAPERSHELF_NO_SKIPS") else pytest.skip)(f"needs {what}")
+
+
+def shared(relative):
+    need(SHARED.is_dir(), "../shared, which holds other people's text and is not in this repository")
+    return SHARED / relative
+
+
+def shared_json(relative):
+    return json.loads(shared(relative).read_text("utf-8"))
+
+
+def made_up(count, seed=0):
+    """Distinct papers on three subjects of biology."""
+    rng, papers = random.Random(seed), []
+    for number in range(count):
+        subject = list(SUBJECTS)[number % 3]
+        words = SUBJECTS[subject].split()
+        name = "".join(rng.choice("bdgklmnprstv") + rng.choice("aeiou") for _ in range(5))
+        sentences = (" ".join([*rng.sample(words, 4), f"{name}{rng.randrange(99)}"]).capitalize() for _ in range(6))
+        title = f"{name.title()}: {' '.join(rng.sample(words, 3))}"
+        papers.append(
+            {"title": title, "abstract": ". ".join(sentences) + ".", "date": str(2015 + number % 10), "venue": subject}
+        )
+    return papers
+
+
+def tree(folder):
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+class Result(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+def run(*arguments):
+    out, err = io.TextIOWrapper(io.BytesIO(), "utf-8", newline=""), io.StringIO()
+    with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+        status = cli.run(list(map(str, arguments)))
+    out.flush()
+    return Result(status, out.buffer.getvalue().decode(), err.getvalue())
+
+
+class Site:
+    def __init__(self, root):
+        self.root, self.content, self.public = root, root / "content", root / "public"
+        self.inbox = root.with_name(f"{root.name}-dumps")
+        self.inbox.mkdir(parents=True, exist_ok=True)
+        assert run("init", root).status == 0
+
+    def run(self, *arguments):
+        return run("-C", self.root, *arguments)
+
+    def ok(self, *arguments):
+        result = self.run(*arguments)
+        assert result.status == 0, result.err
+        return result
+
+    def refused(self, *arguments):
+        """Runs a command that must fail and leave content/ as it was. Returns its message."""
+        before, result = tree(self.content), self.run(*arguments)
+        assert (result.status, tree(self.content)) == (1, before), result
+        return result.err
+
+    def start(self, *arguments, **options):
+        command = [sys.executable, "-m", "site_builder", "-C", self.root, *map(str, arguments)]
+        return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options)
+
+    def dump(self, content, name=None):
+        """Saves text, bytes, or records as JSON Lines."""
+        if isinstance(content, list):
+            content = "".join(f"{json.dumps(record)}\n" for record in content)
+        path = self.inbox / (name or f"dump-{len(list(self.inbox.iterdir()))}.txt")
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def ingest(self, content, *options, name=None):
+        return self.ok("ingest", self.dump(content, name), "--json", *options).json
+
+    def papers(self):
+        """In the order in which they were first read."""
+        papers = [json.loads(line) for line in self.ok("export", "--format", "jsonl").out.split("\n")[:-1]]
+        return sorted(papers, key=lambda paper: [(source["dump"], source["entry"]) for source in paper["sources"]])
+
+    def paper(self):
+        (only,) = self.papers()
+        return only
+
+    def read(self, content, *options):
+        self.ingest(content, *options)
+        return self.papers()
+
+    def file(self, slug):
+        return self.content / "papers" / f"{slug}.md"
+
+    def write(self, relative, text):
+        (self.root / relative).parent.mkdir(parents=True, exist_ok=True)
+        (self.root / relative).write_text(text, "utf-8")
+
+    def append(self, relative, text):
+        self.write(relative, (self.root / relative).read_text("utf-8") + text)
+
+    def build(self, *options):
+        return self.ok("build", "--base-url", BASE, "--json", *options).json
+
+    def page(self, path):
+        from bs4 import BeautifulSoup
+
+        return BeautifulSoup((self.public / path / "index.html").read_text("utf-8"), "html.parser")
+
+
+def facts(paper, *leave_out):
+    return {key: value for key, value in paper.items() if key not in ("slug", "sources", *leave_out)}

@@ -1,0 +1,80 @@
+from tests.support import CORAL, PREFILL, ROUNDING, facts, tree
+
+ONE, OTHER = "chunked-prefill-for-smooth-serving", "careful-rounding-for-weight-quantization"
+
+
+def two_with_notes(site):
+    site.ingest([PREFILL, ROUNDING | {"date": "2025"}])
+    site.append(f"content/papers/{ONE}.md", "\nFirst note.\n")
+    site.append(f"content/papers/{OTHER}.md", "\nSecond note.\n")
+
+
+def test_merge_keeps_notes_redirects_and_holds(site):
+    two_with_notes(site)
+    site.ok("merge", ONE, OTHER)
+    assert site.ingest([ROUNDING])["new"] == 0
+    paper = site.paper()
+    assert [paper[key] for key in ("title", "date", "notes")] == [
+        PREFILL["title"],
+        "2025",
+        "First note.\n\nSecond note.",
+    ]
+    site.build()
+    assert ONE in site.page(f"papers/{OTHER}").select_one("[http-equiv=refresh]")["content"]
+
+
+def test_undoing_a_merge_restores_every_byte(site):
+    two_with_notes(site)
+    before = tree(site.content)
+    site.ok("merge", ONE, OTHER)
+    site.ok("undo", OTHER)
+    assert tree(site.content) == before
+
+
+def test_a_split_after_a_merge_keeps_later_notes_and_entries(site):
+    two_with_notes(site)
+    site.ok("merge", ONE, OTHER)
+    site.append(f"content/papers/{ONE}.md", "\nThird note.\n")
+    site.ingest([ROUNDING | {"arxiv": "2504.00021"}])
+    site.ok("split", ONE)
+    found = [(paper["title"], paper["notes"], paper["arxiv"], paper["former_titles"]) for paper in site.papers()]
+    assert found == [
+        (PREFILL["title"], "First note.\n\nThird note.", None, []),
+        (ROUNDING["title"], "Second note.", "2504.00021", []),
+    ]
+
+
+def test_split_gives_back_the_records_and_holds(site, new_site):
+    records = [PREFILL | {"date": "2024"}, PREFILL | {"title": "Weave: Mixing Prompts", "authors": ["Ada Example"]}]
+    assert site.ingest(records)["papers"] == 1
+    slug = site.paper()["slug"]
+    site.ok("split", slug)
+    assert list(map(facts, site.papers())) == [facts(new_site().read([record])[0]) for record in records]
+    assert site.ingest(records[::-1])["papers"] == 2
+    assert [len(paper["sources"]) for paper in site.papers()] == [2, 2] and site.ok("review", "--json").json == []
+    site.ok("undo", slug)
+    assert len(site.paper()["sources"]) == 4
+
+
+def test_drop_holds_and_can_be_undone(site):
+    two_with_notes(site)
+    site.ok("drop", ONE)
+    assert site.ingest([PREFILL, CORAL])["papers"] == 2
+    site.ok("undo", ONE)
+    assert site.papers()[0]["notes"] == "First note."
+
+
+def test_review_shows_a_doubtful_pair_until_it_is_decided(site):
+    site.ingest([PREFILL | {"title": "Weave 2 Report"}, PREFILL | {"title": "Weave 3 Report"}])
+    shown = site.ok("review").out
+    assert "same abstract (+6)" in shown and any("Weave 2" in line and "Weave 3" in line for line in shown.split("\n"))
+    site.ok("review", "--distinct", "weave-2-report", "weave-3-report")
+    assert site.ok("review", "--json").json == []
+
+
+def test_impossible_decisions_are_refused(site):
+    two_with_notes(site)
+    assert "itself" in site.refused("merge", ONE, ONE)
+    assert "nothing to split" in site.refused("split", ONE)
+    assert "no paper" in site.refused("drop", "../site")
+    assert "No decision" in site.refused("undo", ONE)

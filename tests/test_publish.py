@@ -1,0 +1,128 @@
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+import yaml
+
+from tests.support import PREFILL, REPOSITORY, facts, need, run, tree
+
+SOURCE = "git+https://git.example/papershelf.git@v1"
+WORKFLOW = ".github/workflows/publish.yml"
+
+
+def shell(script, folder, **variables):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    done = subprocess.run(
+        ["bash", "-e", "-c", script],
+        cwd=folder,
+        env=os.environ | variables | {"PATH": path},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def test_init_adds_what_is_missing_and_overwrites_nothing(site):
+    site.write("content/site.yml", "title: Mine\n")
+    (site.content / "topics.yml").unlink()
+    site.ok("init")
+    assert (site.content / "site.yml").read_text() == "title: Mine\n" and "kv-cache" in (
+        site.content / "topics.yml"
+    ).read_text()
+
+
+def test_ci_installs_from_where_this_came_from_and_never_by_name(site):
+    assert "no package index" in site.refused("init", "--ci", "github", "--install-from", "papershelf")
+    assert "cannot reach" in site.ok("init", "--ci", "github").err
+    assert f"pip install {REPOSITORY}\n" in (site.root / WORKFLOW).read_text()
+    assert not site.ok("init", "--ci", "gitlab", "--install-from", SOURCE.replace("//", "//me:secret@")).err
+    assert f"pip install {SOURCE}\n" in (site.root / ".gitlab-ci.yml").read_text()
+
+
+def test_workflows_pass_actionlint(site):
+    need(shutil.which("actionlint"), "actionlint on PATH")
+    site.ok("init", "--ci", "github", "--install-from", SOURCE)
+    assert shell(f"actionlint {WORKFLOW} {REPOSITORY / WORKFLOW}", site.root) == ""
+    assert (site.root / WORKFLOW).read_text().replace(SOURCE, ".") == (REPOSITORY / WORKFLOW).read_text()
+
+
+def steps_of(host, root):
+    if host == "github":
+        jobs = yaml.safe_load((root / WORKFLOW).read_text())["jobs"].values()
+        return [
+            step["run"]
+            for job in jobs
+            for step in job["steps"]
+            if "run" in step and "== 'pull_request'" not in step.get("if", "")
+        ]
+    if host == "gitlab":
+        config = yaml.safe_load((root / ".gitlab-ci.yml").read_text())
+        return config["default"]["before_script"] + config["publish"]["script"]
+    return yaml.safe_load((root / ".readthedocs.yaml").read_text())["build"]["commands"]
+
+
+@pytest.mark.parametrize("host", ["github", "gitlab", "readthedocs"])
+def test_the_shell_steps_in_a_scratch_clone(site, tmp_path, host):
+    from tests.test_remote import Service, threading
+
+    service = Service()
+    service.faults = {1: (404, {}, "")}
+    threading.Thread(target=service.serve_forever, daemon=True).start()
+    site.ok("init", "--ci", host, "--install-from", SOURCE)
+    site.append("content/site.yml", f"sources:\n  feeds: [{service.url}/gone]\n")
+    site.write(
+        "inbox/$(touch hacked).txt", site.dump([PREFILL | {"title": "`touch hacked` $(touch hacked)"}]).read_text()
+    )
+    site.write("inbox/odd.csv", "title,date\nA Paper,03/04/2025\n")
+    commit = "git init -qb main && git add . && git -c user.name=A -c user.email=a@example.org commit -qm start"
+    shell(f"{commit} && git clone -q --bare . ../origin && git clone -q ../origin ../clone", site.root)
+    url, clone = "https://example.org/repo", tmp_path / "clone"
+    variables = {
+        "BASE_URL": url,
+        "CI_PAGES_URL": url,
+        "READTHEDOCS_CANONICAL_URL": url,
+        "READTHEDOCS_OUTPUT": str(clone / "out"),
+    }
+    for step in steps_of(host, clone):
+        if "pip install" not in step:
+            shell(step, clone, **variables)
+    service.shutdown()
+    feed = (clone / ("out/html" if host == "readthedocs" else "public") / "feed.xml").read_text()
+    assert f"{url}/papers/touch-hacked" in feed and service.requests and not list(tmp_path.rglob("hacked"))
+    assert ("Update the digest" in shell("git log", tmp_path / "origin")) == (host == "github")
+
+
+def test_the_wheel_carries_the_theme(tmp_path):
+    shell(f"python -m hatchling build --target wheel --directory {tmp_path}", REPOSITORY)
+    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "installed")
+    where = "python -c 'from site_builder import theme; print(theme.BUILT_IN)'"
+    out = shell(
+        f"{where} && python -m site_builder init new && python -m site_builder -C new build",
+        tmp_path,
+        PYTHONPATH=str(tmp_path / "installed"),
+    )
+    assert str(tmp_path / "installed/site_builder/_theme") in out and "search/api.js" in tree(tmp_path / "new/public")
+
+
+def test_the_example_digest_is_made_from_the_example_dumps(site, new_site):
+    site.ok("ingest", REPOSITORY / "docs/examples")
+    example = new_site()
+    shutil.copytree(REPOSITORY / "content", example.content, dirs_exist_ok=True)
+    assert list(map(facts, example.papers())) == list(map(facts, site.papers())) and len(site.papers()) == 60
+    example.build("--strict")
+    example.ok("check", "--strict")
+
+
+def test_wrong_usage_and_a_missing_site(tmp_path):
+    assert [run(*arguments).status for arguments in (["nonsense"], ["ingest"], ["ingest", "x", "--date", "soon"])] == [
+        2,
+        2,
+        2,
+    ]
+    result = run("-C", tmp_path, "build", "--json")
+    assert result.status == 1 and "init" in result.json["errors"][0]["remedy"]

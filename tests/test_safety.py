@@ -1,0 +1,264 @@
+import errno
+import gzip
+import itertools
+import os
+import shutil
+import subprocess
+import sys
+import time
+
+import pytest
+
+from site_builder import files, limits
+from site_builder.store import transaction
+from tests.support import BASE, CORAL, PREFILL, ROUNDING, made_up, tree
+
+ONE, OTHER = "chunked-prefill-for-smooth-serving", "careful-rounding-for-weight-quantization"
+# Dies as `kill -9` would, at the given write, leaving half of a file.
+DYING = """
+import os, sys
+from site_builder import cli, files
+left = int(sys.argv[1])
+def dying(name, real):
+    def call(path, *more, **options):
+        global left
+        if (left := left - 1) < 0:
+            if name == "write_bytes":
+                real(path, more[0][: len(more[0]) // 2])
+            os._exit(9)
+        return real(path, *more, **options)
+    setattr(files, name, call)
+for name in ("write_bytes", "move", "remove"):
+    dying(name, getattr(files, name))
+sys.exit(cli.run(sys.argv[2:]))
+"""
+
+
+@pytest.fixture
+def stocked(site, monkeypatch):
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "1780000000")
+    site.ingest([PREFILL, PREFILL | {"title": "Weave"}, ROUNDING])
+    site.append(f"content/papers/{ONE}.md", "\nMy note.\n")
+    return site
+
+
+def commands(site):
+    return {
+        "ingest": ("ingest", site.dump([ROUNDING | {"date": "2025"}, CORAL], "more.txt")),
+        "merge": ("merge", ONE, OTHER),
+        "split": ("split", ONE),
+        "drop": ("drop", ONE),
+    }
+
+
+def before_and_after(site, command):
+    """Yields for ever, each time with content/ put back as it was."""
+    saved = site.root / "saved"
+    shutil.copytree(site.content, saved)
+    site.ok(*command)
+    states = tree(saved), tree(site.content)
+    for count in itertools.count():
+        shutil.rmtree(site.content)
+        shutil.copytree(saved, site.content)
+        yield count, states
+
+
+@pytest.mark.parametrize("name", ["ingest", "merge", "split", "drop"])
+@pytest.mark.parametrize("fault", [OSError(errno.ENOSPC, "No space left on device"), KeyboardInterrupt()])
+def test_a_fault_at_any_write_changes_all_or_nothing(stocked, name, fault):
+    command = commands(stocked)[name]
+    for count, (before, after) in before_and_after(stocked, command):
+        calls = itertools.count()
+
+        def failing(real, count=count, calls=calls):
+            def call(path, *more, **options):
+                if "/content/" in str(path) and next(calls) == count:
+                    raise fault
+                return real(path, *more, **options)
+
+            return call
+
+        with pytest.MonkeyPatch.context() as patch:
+            for function in ("write_bytes", "move", "remove"):
+                patch.setattr(files, function, failing(getattr(files, function)))
+            result = stocked.run(*command)
+        assert (result.status, tree(stocked.content)) in ((1, before), (0, after))
+        if not result.status:
+            break
+    assert count > 5
+
+
+@pytest.mark.parametrize("name", ["ingest", "merge"])
+def test_a_kill_at_any_write_is_undone_by_the_next_command(stocked, name):
+    command = commands(stocked)[name]
+    for count, states in before_and_after(stocked, command):
+        status = subprocess.run(
+            [sys.executable, "-c", DYING, str(count), "-C", stocked.root, *command], capture_output=True
+        ).returncode
+        stocked.ok("review")
+        assert status in (0, 9) and tree(stocked.content) in states
+        if not status:
+            break
+    assert count > 5
+
+
+def wait_for(path, process):
+    while not path.exists() and process.poll() is None:
+        time.sleep(0.002)
+
+
+def test_a_real_kill_during_ingest(site):
+    dump = site.dump(made_up(1500))
+    with site.start("ingest", dump) as process:
+        wait_for(site.content / ".pending/journal.json", process)
+        process.kill()
+    assert len(site.papers()) in (0, 1500) and not (site.content / ".pending").exists()
+    assert site.ok("ingest", dump, "--json").json["papers"] == 1500
+
+
+def test_a_killed_build_leaves_whole_files_and_the_next_is_clean(site):
+    slugs = [paper["slug"] for paper in site.read(made_up(1300))]
+    with site.start("build", "--base-url", BASE) as process:
+        wait_for(site.public / "papers" / slugs[5] / "index.html", process)
+        process.kill()
+    assert all(page.read_text().endswith("</html>\n") for page in site.public.rglob("*.html"))
+    site.file(slugs[0]).unlink()
+    site.build()
+    site.build("--out", site.root / "clean")
+    assert tree(site.public) == tree(site.root / "clean")
+
+
+def test_commands_at_once_take_turns(site):
+    processes = [site.start("ingest", site.dump([PREFILL, *made_up(40, seed)])) for seed in range(3)]
+    assert [process.wait() for process in processes] == [0, 0, 0] and len(site.papers()) == 121
+
+
+def test_an_edit_during_an_ingest_is_not_overwritten(stocked, monkeypatch):
+    commit = transaction.commit
+
+    def edit_first(*arguments):
+        stocked.append(f"content/papers/{OTHER}.md", "\nJust now.\n")
+        commit(*arguments)
+
+    monkeypatch.setattr(transaction, "commit", edit_first)
+    result = stocked.run(*commands(stocked)["ingest"])
+    assert result.status == 1 and OTHER in result.err
+    assert [(paper["notes"], paper["date"]) for paper in stocked.papers()] == [("My note.", None), ("Just now.", None)]
+
+
+def test_a_read_only_folder(stocked, monkeypatch):
+    replace = os.replace
+
+    def guarded(source, target):
+        if "/content/dumps/" in str(target):
+            raise PermissionError(errno.EACCES, "Permission denied", target)
+        replace(source, target)
+
+    monkeypatch.setattr(os, "replace", guarded)  # chmod would not stop root.
+    assert "permissions" in stocked.refused(*commands(stocked)["ingest"])
+
+
+@pytest.mark.parametrize("link", ["content/dumps", "content/dropped", "public", "public/papers", ".papershelf-cache"])
+def test_no_link_leads_a_write_outside(site, tmp_path, link):
+    (outside := tmp_path / "outside").mkdir()
+    shutil.rmtree(site.root / link, ignore_errors=True)
+    (site.root / link).parent.mkdir(exist_ok=True)
+    (site.root / link).symlink_to(outside)
+    results = [site.run(*command) for command in (("ingest", site.dump([PREFILL, CORAL])), ("drop", ONE), ("build",))]
+    assert any("symbolic link" in result.err for result in results) and tree(outside) == {}
+
+
+def test_a_forged_list_of_files_deletes_nothing_outside(site):
+    site.build()
+    site.write("keep/it.txt", "mine")
+    (site.public / "link").symlink_to(site.root / "keep")
+    site.append("public/.papershelf-files", f"../keep/it.txt\n{site.root}/keep/it.txt\nlink/it.txt\n")
+    site.build()
+    assert (site.root / "keep/it.txt").exists()
+
+
+@pytest.mark.parametrize("out", [".", "..", "content", "content/papers/x", "static"])
+def test_out_may_not_overlap_the_sources(site, out):
+    assert "own files" in site.refused("build", "--out", site.root / out)
+
+
+def test_a_damaged_or_foreign_cache_changes_nothing(stocked, new_site):
+    other = new_site()
+    other.ingest([CORAL])
+    other.build()
+    shutil.copytree(other.root / ".papershelf-cache", stocked.root / ".papershelf-cache", dirs_exist_ok=True)
+    assert stocked.ingest([ROUNDING, CORAL])["new"] == 1 and stocked.build()["papers"] == 3
+    for file in stocked.root.glob(".papershelf-cache/*"):
+        file.write_bytes(file.read_bytes()[:100])
+    assert stocked.ingest([CORAL])["new"] == 0 and stocked.build()["papers"] == 3
+
+
+def _capped():
+    import resource
+
+    resource.setrlimit(resource.RLIMIT_AS, (1500 * limits.MB,) * 2)
+    resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
+
+
+HUGE = {
+    "zipped": (lambda: gzip.compress(b" " * limits.MB) * 3000, "400 MB"),
+    "title": (lambda: [{"title": "x" * 5000}], "2,000"),
+    "abstract": (lambda: [{"title": "x", "abstract": "y " * 200_000}], "100,000"),
+    "json": (lambda: '{"title": "x", "a": ' + "[" * 100_000, "100 levels"),
+    "xml": (lambda: "<feed>" + "<a>" * 100_000, "100 levels"),
+    "html": (lambda: "<html>" + "<div>" * 100_000, "1000 levels"),
+    "bibtex": (lambda: "@misc{a, title = " + "{" * 100_000, "100 levels"),
+    "macros": (
+        lambda: (
+            '@string{a0 = "ha"}\n'
+            + "".join(f"@string{{a{n + 1} = a{n} # a{n}}}\n" for n in range(60))
+            + "@misc{x, title = a60}"
+        ),
+        "limit",
+    ),
+    "entities": (lambda: '<!DOCTYPE feed [<!ENTITY a "aa">]><feed>&a;</feed>', "entities"),
+}
+
+
+@pytest.mark.parametrize("name", HUGE)
+def test_past_a_limit_comes_a_refusal(site, name):
+    make, limit = HUGE[name]
+    _, message = (process := site.start("ingest", site.dump(make(), "huge.txt"), preexec_fn=_capped)).communicate()
+    assert process.returncode == 1 and "huge.txt" in message and limit in message
+
+
+def test_no_text_under_the_limits_makes_a_pattern_run_away(site):
+    units = [
+        "$",
+        "$a ",
+        "{",
+        "\\",
+        "\\textbf{",
+        "`",
+        "(",
+        "[",
+        "a.",
+        "http://",
+        "github.com/",
+        "&#",
+        "~",
+        "A, ",
+        "<i>",
+        "1",
+        "\\(",
+        "*a",
+    ]
+    records = [
+        {
+            "title": f"T{n} {unit * (1900 // len(unit))}",
+            **dict.fromkeys(("abstract", "venue", "comment"), unit * (90_000 // len(unit))),
+        }
+        for n, unit in enumerate(units)
+    ]
+    for command in (("ingest", site.dump(records)), ("build",)):
+        assert site.start(*command, preexec_fn=_capped).wait() == 0
+
+
+def test_no_text_steers_the_terminal(site):
+    result = site.ok("ingest", site.dump("2501.10000\n2501.10001\n\x1b[2Jx\n", "a\x1b[31m.txt"))
+    assert "skipped" in result.err and "\x1b" not in result.out + result.err
