@@ -1,7 +1,8 @@
-"""Related papers (P@5, from the built pages) and `topics suggest` (NMI) on the labelled topic set."""
+"""The starter topics on the real dumps; related papers (P@5) and `topics suggest` (NMI) on the labelled topic set."""
 
 import json
 import re
+from pathlib import Path
 from statistics import mean
 
 from sklearn.metrics import normalized_mutual_info_score
@@ -13,7 +14,33 @@ from site_builder.similarity.related import related
 from site_builder.similarity.vectors import embed
 
 
-def main() -> None:
+def starter_topics() -> None:
+    """An assigned topic is right if it is central or fits; recall counts the central ones."""
+    with workspace() as work:
+        papershelf(work, "init")
+        papershelf(work, "ingest", SHARED / "dumps")
+        papers = [json.loads(line) for line in papershelf(work, "export", "--format", "jsonl").output.split("\n")[:-1]]
+    topics = {
+        f"{source['dump'][:3]}:{source['entry']}": set(paper["topics"])
+        for paper in papers
+        for source in paper["sources"]
+    }
+    lines = Path(__file__).with_name("topic_labels.tsv").read_text().splitlines()
+    rows = [
+        (topics[key], set(central.split()), set(fitting.split()))
+        for key, central, fitting in (line.split("\t") for line in lines if line[0] != "#")
+    ]
+    precision = sum(len(found & (central | fitting)) for found, central, fitting in rows) / sum(
+        len(row[0]) for row in rows
+    )
+    recall = sum(len(found & central) for found, central, _ in rows) / sum(len(row[1]) for row in rows)
+    covered = mean(bool(paper["topics"]) for paper in papers)
+    print(
+        f"starter topics  {covered:.1%} of the real papers; on {len(rows)}, precision {precision:.2f} and recall {recall:.2f}"
+    )
+
+
+def labelled_set() -> None:
     papers = json_lines(SHARED / "benchmarks/topics/arxiv-cs/papers.jsonl")
     with workspace() as work:
         site, records = work / "site", [{key: paper[key] for key in ("title", "abstract")} for paper in papers]
@@ -52,4 +79,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    starter_topics()
+    labelled_set()

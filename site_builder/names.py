@@ -7,7 +7,7 @@ _SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV|2nd|3rd)\.?")
 _INITIALS = re.compile(r"(?:[A-ZÀ-Þ]\.[ -]{0,2})+[A-Z]?|[A-Z](?:-?[A-Z]){0,2}\.?")
 _INITIALS_LAST = re.compile(rf"([^.]{{1,60}}?[^\W\dA-Z_]) ({_INITIALS.pattern})")
 _AND_OTHERS = re.compile(
-    r"[,;]? ?(?:\bet\.? al\b\.?|\band others$|^others$|\(\d+ additional authors? not shown\))", re.I
+    r"[,;]? ?(?:\bet[. ]{1,2}al\b\.?|\band others$|^others$|\(\d+ additional authors? not shown\))", re.I
 )
 _PARTICLES = frozenset(
     [
@@ -38,8 +38,15 @@ def split_authors(text: str) -> list[str]:
     text = _AND_OTHERS.sub("", " ".join(text.split()))
     for _ in range(3):  # Affiliations and Scopus ids, which may nest.
         text = re.sub(r" ?\([^()]*\)", "", text)
+    if re.match(r"[^,;.]+ [A-Z]{1,3}[,;]", text):
+        text = text.removesuffix(".")  # PubMed's closing full stop.
     if re.search("[;|；]", text):
-        return [name for part in re.split("[;|；]", text) for name in re.split(r"(?:^| )(?:and|&) ", part)]
+        parts = (name.strip() for part in re.split("[;|；]", text) for name in re.split(r"(?:^| )(?:and|&) ", part))
+        return [
+            name
+            for part in parts
+            for name in (part.split(", ") if _INITIALS_LAST.fullmatch(part.partition(",")[0]) else [part])
+        ]
     groups = re.split(r",? (?:and|&) ", text)
     if len(groups) > 1 and all(group.count(",") == 1 for group in groups):
         return groups

@@ -11,7 +11,7 @@ PAPERS = [
     PREFILL | {"authors": ["Ada Example", "Bo Müller"], "arxiv": "2503.10000", "date": "2025-03-14"},
     ROUNDING | {"authors": ["Cy Sample", "Di van Test"], "arxiv": "2504.00021", "date": "2025-04-02"},
 ]
-_MONTHS = {"03": "Mar", "04": "Apr"}
+_MONTHS = {"03": "Mar", "04": "Apr", "05": "May"}
 
 
 def _each(template, papers, between=""):

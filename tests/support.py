@@ -161,5 +161,9 @@ class Site:
         return BeautifulSoup((self.public / path / "index.html").read_text("utf-8"), "html.parser")
 
 
+def all_facts(site):
+    return sorted(map(facts, site.papers()), key=lambda paper: paper["title"])
+
+
 def facts(paper, *leave_out):
     return {key: value for key, value in paper.items() if key not in ("slug", "sources", *leave_out)}

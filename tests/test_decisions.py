@@ -78,3 +78,12 @@ def test_impossible_decisions_are_refused(site):
     assert "nothing to split" in site.refused("split", ONE)
     assert "no paper" in site.refused("drop", "../site")
     assert "No decision" in site.refused("undo", ONE)
+
+
+def test_undoing_a_split_brings_back_the_owners_choice(site):
+    two_with_notes(site)
+    site.ok("merge", ONE, OTHER)
+    merged = site.paper()
+    site.ok("split", ONE)
+    site.ok("undo", ONE)
+    assert site.paper() == merged

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from tests.support import CORAL, PREFILL, REPOSITORY, ROUNDING, facts, shared, shared_json, tree
+from tests.support import CORAL, PREFILL, REPOSITORY, ROUNDING, all_facts, shared, shared_json, tree
 from tests.test_readers import daily, entry
 
 ADA, BO = {"authors": ["Ada Example", "Cy Test"]}, {"authors": ["Bo Sample"]}
@@ -34,7 +34,7 @@ def test_the_real_dumps(real_site):
 def test_the_order_of_the_real_dumps_changes_no_fact(real_site, site):
     for dump in sorted(shared("dumps").iterdir(), reverse=True):
         site.ok("ingest", dump)
-    assert list(map(facts, site.papers())) == list(map(facts, real_site.papers()))
+    assert all_facts(site) == all_facts(real_site)
 
 
 def test_the_shared_identity_cases(new_site):

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tests.support import PREFILL, REPOSITORY, facts, need, run, tree
+from tests.support import PREFILL, REPOSITORY, all_facts, need, run, tree
 
 SOURCE = "git+https://git.example/papershelf.git@v1"
 WORKFLOW = ".github/workflows/publish.yml"
@@ -113,7 +113,7 @@ def test_the_example_digest_is_made_from_the_example_dumps(site, new_site):
     site.ok("ingest", REPOSITORY / "docs/examples")
     example = new_site()
     shutil.copytree(REPOSITORY / "content", example.content, dirs_exist_ok=True)
-    assert list(map(facts, example.papers())) == list(map(facts, site.papers())) and len(site.papers()) == 60
+    assert all_facts(example) == all_facts(site) and len(site.papers()) == 60
     example.build("--strict")
     example.ok("check", "--strict")
 

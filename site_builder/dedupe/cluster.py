@@ -102,7 +102,11 @@ def join_matches(
             is_torn(first, second, verdict.score) or is_torn(second, first, verdict.score)
         ):
             return True
-        return any(comparer(one, other).conflicts for one in witnesses(first) for other in witnesses(second))
+        # A conflict that a group already holds, because an identifier or the owner overruled it, bars nobody.
+        ours, theirs = (
+            [at for at in witnesses(end) if at == end or not comparer(end, at).conflicts] for end in (first, second)
+        )
+        return any(comparer(one, other).conflicts for one in ours for other in theirs)
 
     joined = []
     for match in matches:

@@ -25,7 +25,7 @@ def _best_of(entries: Sequence[Entry]) -> Facts:
     numbered = [(entry.as_of, entry.version) for entry in entries if entry.version]
 
     def newness(entry: Entry) -> tuple[object, ...]:
-        version = entry.version or max((number for day, number in numbered if day <= entry.as_of), default=0)
+        version = entry.version or max((number for day, number in numbered if day < entry.as_of), default=0)
         return version, entry.as_of, len(entry.facts.title), len(entry.facts.abstract), repr(entry.facts)
 
     records = list(dict.fromkeys(entry.facts for entry in sorted(entries, key=newness, reverse=True)))

@@ -147,7 +147,8 @@ class Verdict(NamedTuple):
 
 def compare(a: Profile, b: Profile) -> Verdict:
     if a.facts.arxiv and a.facts.arxiv == b.facts.arxiv:
-        return Verdict((Evidence("same arXiv identifier", 100),), 100)
+        is_retitled = any(name == "different title" for name, _ in _title(a, b))
+        return Verdict((Evidence(f"same arXiv identifier{' under another title' * is_retitled}", 100),), 100)
     evidence = (*_title(a, b), *_abstract(a, b), *_authors(a, b), *_publication(a, b))
     if a.facts == b.facts and (a.facts.abstract or a.pages or a.facts.links):
         evidence += (Evidence("same record", 3),)

@@ -10,10 +10,11 @@ from site_builder.dedupe.evidence import compare
 from site_builder.dedupe.profile import Profile, title_key
 from site_builder.errors import refusal
 from site_builder.jobs.shelf import Holding, Shelf
-from site_builder.model import Entry, Facts
+from site_builder.model import NO_FACTS, Entry, Facts
 from site_builder.store import paper_file
 from site_builder.store.decisions import DISTINCT, FOLDER, MERGE, SPLIT, Decision
 
+_CHOSEN = ("title", "abstract", "arxiv", "doi")
 _OWN_LISTS = ("topics", "not_topics", "aliases")
 
 
@@ -30,11 +31,12 @@ def merge(shelf: Shelf, keep_name: str, other_name: str) -> tuple[str, str]:
     keep, other = shelf.existing(keep_name), shelf.existing(other_name)
     if keep is other:
         raise refusal("A paper cannot be merged with itself", "Name two different papers.")
-    merge_holdings(shelf, keep, other, by_owner=True)
+    merge_holdings(shelf, keep, other, keep.settled().facts)
     return keep.slug, other.slug
 
 
-def merge_holdings(shelf: Shelf, keep: Holding, other: Holding, by_owner: bool = False) -> None:
+def merge_holdings(shelf: Shelf, keep: Holding, other: Holding, stands: Facts = NO_FACTS) -> None:
+    """`stands` has the title, abstract and identifiers that the owner has chosen, if any."""
     kept, lost = keep.settled(), other.settled()
     refs = (tuple(entry.ref for entry in holding.entries) for holding in (keep, other))
     texts = keep.text(), other.text()
@@ -42,9 +44,8 @@ def merge_holdings(shelf: Shelf, keep: Holding, other: Holding, by_owner: bool =
     keep.entries += other.entries
     derived = combine(keep.entries)
     facts = with_edits(kept.facts, keep.derived, with_edits(lost.facts, other.derived, derived))
-    if by_owner and not kept.facts.waiting:  # The owner chose which of the two stands.
-        chosen = {name: value for name in ("title", "abstract", "arxiv", "doi") if (value := getattr(kept.facts, name))}
-        facts = facts._replace(**chosen)
+    if not stands.waiting:
+        facts = facts._replace(**{name: value for name in _CHOSEN if (value := getattr(stands, name))})
     titles = (*facts.former_titles, kept.facts.title, lost.facts.title)
     keep.paper = kept._replace(
         facts=facts._replace(former_titles=former_titles(facts.title, titles)),
@@ -108,6 +109,7 @@ def _latest(decisions: Iterable[Decision]) -> list[Decision]:
 def split(shelf: Shelf, name: str) -> list[str]:
     """Back into the papers that were merged into it, or else into its records."""
     holding = shelf.existing(name)
+    before = holding.text()
     merges = [
         found
         for found in _latest(shelf.decisions.values())
@@ -115,7 +117,7 @@ def split(shelf: Shelf, name: str) -> list[str]:
     ]
     pieces = [_unmerge(shelf, decision) for decision in merges] or _split_records(shelf, holding)
     papers = (holding.slug, *(piece.slug for piece in pieces))
-    shelf.record(Decision(SPLIT, _now(shelf), papers))
+    shelf.record(Decision(SPLIT, _now(shelf), papers, kept_before=before))
     return list(papers)
 
 
@@ -178,5 +180,5 @@ def undo(shelf: Shelf, slug: str) -> str:
         return f"{' and '.join(decision.papers)} may be matched again."
     keep, *pieces = map(shelf.existing, decision.papers)
     for piece in pieces:
-        merge_holdings(shelf, keep, piece)
+        merge_holdings(shelf, keep, piece, paper_file.parse(decision.kept_before, slug, decision.path, []).facts)
     return f"Joined {len(decision.papers)} papers into {keep.slug} again."

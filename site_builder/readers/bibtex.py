@@ -11,6 +11,9 @@ from site_builder.text.repair import strip_inline_tags
 from site_builder.text.tex import from_bibtex
 
 _ENTRY_START = re.compile(r"(?m)^[ \t]*@[a-zA-Z]+[ \t]*[{(]")
+_MISSING_COMMA = re.compile(
+    r'(?<=[}"])(?=\s{1,40}(?:author|title|year|journal|booktitle|doi|url|pages|volume|abstract) *= *[{"\d])'
+)
 _VERBATIM = frozenset(("url", "doi", "eprint", "code", "pdf", "ee", "links", "date", "pages", "slug"))
 # In BibTeX these name a sponsor, a file or a kind of thesis, and not what they name in a spreadsheet.
 _IGNORED = frozenset(("organization", "affiliation", "type", "id", "name", "comment", "abs", "created", "paper"))
@@ -41,6 +44,7 @@ def read(text: str, reading: Reading) -> None:
     logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
     text = re.sub(r"(?m)^[ \t]*%(?: *@\w+ *[{(].*| *\w+ *=.*|[^{}\n]*| *\} *)$", "", text)
     text = re.sub(r"(?m)^([ \t]*@\w+[ \t]*\{)(?=\s*\w+\s*=)(?<![gG]\{)(?<![gG] \{)", r"\1,", text)  # No cite key.
+    text = _MISSING_COMMA.sub(",", text)
     blocks = parse_string(text, parse_stack=[]).blocks
     macros: dict[str, str] = {}
     entries: list[tuple[int, Any]] = []
@@ -54,7 +58,7 @@ def read(text: str, reading: Reading) -> None:
             entries.append((found.start_line or 0, {"@": block.entry_type.lower(), "@key": block.key} | values))
         elif isinstance(block, model.ParsingFailedBlock) and not re.match("(?i)@(?:comment|preamble)", block.raw or ""):
             entries.append((found.start_line or 0, None))
-    by_key = {values["@key"].lower(): values for _, values in entries if values}
+    by_key = {values["@key"].lower(): values for _, values in entries if values and values["@key"]}
     for line, values in entries:
         if values is None:
             reading.skip(line + 1, "a brace, quote or comma is missing in it")
@@ -86,6 +90,12 @@ def _expand(value: str, macros: dict[str, str]) -> str:
     return text[: limits.AUTHORS_CHARS + 1]
 
 
+def _name(value: str) -> str:
+    """biblatex may spell out the parts: `family=Example, given=Ada`."""
+    parts = dict(re.findall(r"\b(given|prefix|family|suffix) ?= ?([^,]*)", value))
+    return from_bibtex(" ".join(parts[key] for key in ("given", "prefix", "family", "suffix") if key in parts) or value)
+
+
 def _fields(values: dict[str, str], parent: dict[str, str]) -> dict[str, Any]:
     inherited = {key: parent[key] for key in _FROM_PARENT if key in parent}
     if "title" in parent:
@@ -101,7 +111,9 @@ def _fields(values: dict[str, str], parent: dict[str, str]) -> dict[str, Any]:
             pairs.append(
                 (
                     key,
-                    [from_bibtex(name) for name in names] if len(names) > 1 or value[:1] == "{" else from_bibtex(value),
+                    list(map(_name, names))
+                    if len(names) > 1 or value.startswith(("{", "family=", "given="))
+                    else from_bibtex(value),
                 )
             )
         elif key in ("primaryclass", "eprintclass"):

@@ -13,12 +13,12 @@ _NAMES = {
     "former_titles": "formertitles",
     "abstract": "abstract abstractnote abstracttext paperabstract ab n2 summary abstracts description abs "
     "zusammenfassung resumen résumé 摘要",
-    "authors": "authorsparsed authorfullnames authors author authornames authorlist au a1 af creators creator "
+    "authors": "authorsparsed authorfullnames authorships authors author authornames authorlist af au a1 creators creator "
     "firstauthor autor autoren auteurs autores 作者",
     "author_count": "authorcount numauthors",
     "organization": "organization organisation org institution affiliation",
     "date": "date publicationdate datepublished published publishedat publisheddate publishdate pubdate issued "
-    "submitted submitteddate submissiondate releasedate coverdate da y1 created datum fecha 日期",
+    "submitted submitteddate submissiondate releasedate coverdate da y1 pd created datum fecha 日期",
     "year": "year publicationyear pubyear yearpublished py jahr année año 年份",
     "month": "month",
     "day": "day",
@@ -48,7 +48,22 @@ _NAMES = {
 FIELDS = tuple(_NAMES)
 GATHERED = frozenset(("categories", "keywords", "tags", "code", "urls", "remarks"))
 _MEANING = {name: (field, rank) for field, names in _NAMES.items() for rank, name in enumerate(names.split())}
-_BLANKS = frozenset(("", "-", "–", "—", "n/a", "na", "#n/a", "null", "none", "nan", "[no abstract available]"))
+_BLANKS = frozenset(
+    (
+        "",
+        "-",
+        "–",
+        "—",
+        "n/a",
+        "na",
+        "#n/a",
+        "null",
+        "none",
+        "nan",
+        "[no abstract available]",
+        "[no author name available]",
+    )
+)
 
 
 @lru_cache(maxsize=4096)

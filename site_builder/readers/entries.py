@@ -97,7 +97,7 @@ def _text(value: object, key: str, limit: int = limits.FIELD_CHARS) -> str:
     elif isinstance(value, dict):
         named = (
             value[name]
-            for name in ("fullname", "display_name", "name", "value", "term", "href", "url")
+            for name in ("fullname", "display_name", "name", "text", "value", "term", "href", "url")
             if name in value
         )
         value = _text(next(named, None), key, limit)
@@ -192,6 +192,8 @@ def _identifiers(fields: dict[str, Any], urls: list[str], remarks: str) -> tuple
 
 
 def _authors(value: object) -> tuple[str, ...]:
+    if isinstance(value, dict) and "author" in value:  # DBLP
+        value = value["author"]
     if isinstance(value, list) and len(value) == 1 and isinstance(value[0], str) and " and " not in value[0]:
         value = value[0] if value[0].count(",") > 2 or ";" in value[0] else value
     if isinstance(value, str):
@@ -246,11 +248,8 @@ def _date(fields: dict[str, Any], order: str, complaints: list[str]) -> str:
             complaints.append(f"The date {excerpt(full)} cannot be read, so the paper has none")
     if not (date or year or full) and re.search("[1-9]", unread := date_text(fields.get("year"))):
         return _date({"date": unread}, order, complaints)
-    return (
-        date
-        if date and (not year or date[:4] == year[:4] or len(date) > len(year)) and len(date) >= len(year)
-        else year or date
-    )
+    # Where the two disagree the later is a day of export or of a reprint.
+    return max(date, year, key=len) if not date or not year or date[:4] == year[:4] else min(date, year)
 
 
 def _number(text: str) -> int | None:

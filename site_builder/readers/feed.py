@@ -118,6 +118,7 @@ def _without_tags(text: str) -> str:
     """Only for text that is HTML: an abstract's `$a<b$` is not."""
     if not re.match(r"\s*<(?:p|div|a|span|img)\b", text):
         return text
+    text = re.sub(r'<a href="([^"<>]*)">this \w+ URL</a>', r"\1", text)
     return html.unescape(_HTML_TAG.sub(lambda tag: " " if re.match("</?(?:p|br|div|li|h)", tag[0]) else "", text))
 
 

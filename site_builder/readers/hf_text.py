@@ -11,17 +11,19 @@ from site_builder.readers.base import Reading
 _MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}"
 _DATE = re.compile(rf"(?:Published(?: on)? )?({_MONTH})\.? (\d{{1,2}})(?:,? (\d{{4}}))?(?: [\d.,]+k?)*", re.I)
 _CREDIT = re.compile(r"(?:[•·*?-] ?)?([\d,]{1,6}) authors?(?: ?[·•] ?(.*))?")
-_VOTES = re.compile(r"\[[-+ x▲]?\] ?(\d{1,9}|[\d.]+k|-)?")
+_VOTES = re.compile(r"\[[-+ x▲]?\] ?(?:(\d{1,9}|-)|(\d{1,3}(?:\.\d)?)k)?")
 _URL = re.compile(r"<?https?://(?:huggingface\.co/papers|hf\.co/papers|arxiv\.org/abs)/\d\S+")
 _BANNER = r"Get trending papers in your email inbox(?: once a day)?!"
-_HEADING = re.compile(rf"{_BANNER}|Daily Papers|by ?AK and the research community|Subscribe")
+_HEADING = re.compile(rf"{_BANNER}|Daily Papers|(?:by ?)?AK and the research community|Subscribe")
 _CHROME = re.compile(
-    rf"new|Hugging Face(?:'s logo)?.{{0,15}}|Models|Datasets|Spaces|Posts|Community|Docs|Enterprise|Pricing|Log In|Sign Up"
+    rf"new|by|Hugging Face(?:'s logo)?.{{0,15}}|Models|Datasets|Spaces|Posts|Community|Docs|Enterprise|Pricing|Log In|Sign Up"
     rf"|Daily|Weekly|Monthly|Daily Weekly Monthly|Trending(?: Papers)?|Previous|Next|Company|TOS|Privacy|About|Jobs|Careers"
     rf"|Website|System theme|Papers|Upvote|Submitted by.{{0,60}}|[\d.,]+k?|[-=_*•]+|https?://\S+|{_MONTH}"
 )
 _GLUED = re.compile(rf"(?<=[.\d])(?=new$|{_BANNER})|(?<=^Subscribe)(?=[^\sa-z]|[a-z]+[A-Z\d:-])")
 _AUTHORS_SPEAK = re.compile(r"\b(?:[Ww]e|[Oo]ur|[Tt]his (?:paper|work|study|survey|report))\b")
+_OPENS_AS_PROSE = re.compile(r"(?:We|In this|This (?:paper|work|study)|Our) [a-z]+,? [a-z]+ |.*https?://")
+_AFTERTHOUGHT = re.compile(r"^(?:\(?\d[.)]|[-•*]) |https?://|github\.com/")
 _ALWAYS_ABSTRACT = 320
 _SHORT = 80
 
@@ -30,6 +32,7 @@ _SHORT = 80
 class _Draft:
     line: int
     fields: dict[str, Any] = field(default_factory=dict)
+    abstract_line: int = 0
 
     @property
     def is_closed(self) -> bool:
@@ -106,7 +109,9 @@ def read(text: str, reading: Reading) -> None:
         following = lines[index + 1] if index + 1 < len(lines) else (0, "")
         parser.take(number, line, following)
     for draft in parser.finish():
-        if "title" in draft.fields:
+        if draft.abstract_line == text.count("\n") + 1 and re.search(r" [a-z]+ ?$", text[-40:]):
+            reading.cut_within_entry(draft.line)
+        elif "title" in draft.fields:
             reading.add(draft.line, draft.fields)
         else:
             reading.skip(draft.line, "it has no title line")
@@ -134,7 +139,7 @@ class _Parser:
         elif found := _VOTES.fullmatch(line):
             self._drop_menu()
             self.open, self.under_heading = None, False
-            self.ahead["upvotes"] = found[1]
+            self.ahead["upvotes"] = round(1000 * float(found[2])) if found[2] else found[1]
         elif _URL.fullmatch(line):
             self._take_url(line.strip("<>"))
         elif found := _CREDIT.fullmatch(line):
@@ -182,28 +187,25 @@ class _Parser:
 
     def _take_text(self, number: int, line: str, following: str) -> None:
         draft = self.open
-        awaits_abstract = draft is not None and "title" in draft.fields and "abstract" not in draft.fields
         long_follows = len(following) > max(2 * len(line), 120) and _is_abstract(following)
-        is_abstract = len(line) > _ALWAYS_ABSTRACT or (not long_follows and (_is_abstract(line) or len(line) > 200))
-        if awaits_abstract and not is_abstract and not long_follows and len(line) > 150:
-            is_abstract = True
-        if draft and awaits_abstract and is_abstract and (not draft.is_closed or not _CREDIT.fullmatch(following)):
-            draft.fields["abstract"] = line
-        elif (
-            is_abstract
-            and draft
-            and not draft.is_closed
-            and "abstract" in draft.fields
-            and len(line) < _ALWAYS_ABSTRACT
-        ):
-            draft.fields["abstract"] += f" {line}"
-        else:
-            self._start(number).fields["abstract" if is_abstract and len(line) > _SHORT else "title"] = line
-        self.under_heading = self.under_heading and not is_abstract
+        may_be_prose = len(line) > _ALWAYS_ABSTRACT or not long_follows
+        is_abstract = may_be_prose and (_is_abstract(line) or len(line) > 200)
+        if draft and "title" in draft.fields and "abstract" not in draft.fields:
+            is_abstract = is_abstract or (may_be_prose and (len(line) > 150 or bool(_OPENS_AS_PROSE.match(line))))
+            if is_abstract and (not draft.is_closed or not _CREDIT.fullmatch(following)):
+                draft.fields["abstract"], draft.abstract_line = line, number
+                return
+        elif draft and not draft.is_closed and "abstract" in draft.fields and may_be_prose:
+            # Where blank lines part a title from its abstract, a line right under the abstract is more of it.
+            is_attached = number == draft.abstract_line + 1 > draft.line + 2 and "urls" not in draft.fields
+            if is_attached or (len(line) < _ALWAYS_ABSTRACT and (is_abstract or _AFTERTHOUGHT.search(line))):
+                draft.fields["abstract"], draft.abstract_line = f"{draft.fields['abstract']} {line}", number
+                return
+        self._start(number).fields["abstract" if is_abstract and len(line) > _SHORT else "title"] = line
 
     def _start(self, number: int) -> _Draft:
         self.open = _Draft(number, self.ahead)
-        self.ahead = {}
+        self.ahead, self.under_heading = {}, False
         self.drafts.append(self.open)
         return self.open
 

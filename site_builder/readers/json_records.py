@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from site_builder import limits
@@ -180,11 +181,20 @@ def _holds_papers(value: object) -> bool:
     return isinstance(value, dict) and (columns.names_papers(value) or any(map(_holds_papers, value.values())))
 
 
+def _openalex(item: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    if isinstance(location := item.get("primary_location"), dict):
+        yield "venue", location.get("source")
+    if isinstance(index := item.get("abstract_inverted_index"), dict):
+        places = ((str(at).zfill(9), word) for word, found in index.items() if isinstance(found, list) for at in found)
+        yield "abstract", " ".join(word for _, word in islice(sorted(places), limits.FIELD_CHARS))
+
+
 def _fields(item: dict[str, Any]) -> dict[str, Any]:
     pairs = list(item.items())
-    for key in ("externalIds", "ids", "custom"):
+    for key in ("externalIds", "ids", "biblio", "custom"):
         if isinstance(item.get(key), dict):
             pairs += item[key].items()
+    pairs += _openalex(item)
     versions = item.get("versions")
     if isinstance(versions, list) and versions and isinstance(versions[0], dict):  # The arXiv snapshot.
         pairs.append(("date", versions[0].get("created")))

@@ -26,8 +26,11 @@ _LEADING = re.compile(
 _TRAILING = re.compile(rf"(?:\s|{_EMOJI}|[-–—:|,;(\[]|\[[^\[\]]{{0,40}}\]|\((?:@[^()]*|{_VENUE_TAG}|{_YEAR}|)\))$")
 _TITLE_END = re.compile(
     rf" \((?:[^()]{{0,30}}[ ,])?{_YEAR}[^()]{{0,20}}\)| ?[\[(]*\0|, (?=(?:[A-Z]\. ?)+[A-Z]|[A-Z][\w-]+(?: [A-Z][\w-]+)? et\.? al)"
-    rf"| [-–—|] |(?<!\bvs)(?<!\b[A-Z])\. (?=[A-Z\d])|\n|,? (?:{_VENUE_TAG})\b(?=[.,]|$| ?[\[(]*\0)"
+    rf"| [-–—|] |(?<!\bvs)(?<!\b[A-Z])\. (?=[A-Z\d])|\n|, (?:{_VENUE_TAG})\b(?=[.,]|$| ?[\[(]*\0)"
 )
+_INSTITUTION = r"\b(?:University|Institute|College|Labs?|Laboratory|Inc)\b"
+_ASIDE = re.compile(rf"(?:In )?(?:{_VENUE_TAG})|(?:[A-Z]\w+ ){{0,3}}{_INSTITUTION}(?: of)?(?: [A-Z]\w+){{0,3}}")
+_BEFORE_TITLE = re.compile(r"[.:] |(?<=\d\d) (?=[A-Z])")
 _DATE = re.compile(rf"(?<![\w./:-])({_YEAR})(?:[./-](0?[1-9]|1[0-2])(?:[./-](\d\d))?)?(?![\w/]|\.\d)")
 _NAME = r"(?:[A-ZÀ-Þ][\w.'’-]*|van|von|de|der|di|da|le)"
 _PERSON = re.compile(rf"{_NAME}(?: {_NAME}){{1,4}}\*?")
@@ -154,36 +157,59 @@ def _marked(spans: Sequence[Span]) -> str:
 
 def split_title(spans: Sequence[Span], whole_cell: bool = False) -> tuple[str, str]:
     """The title, and the text around it."""
+    return _styled_title(spans[:200]) or _plain_title(_marked(spans)[:5000], whole_cell)
+
+
+def _is_aside(text: str) -> bool:
+    """Whether a piece of a citation is something other than a title."""
+    text = text.strip(" .,:;")
+    return not re.search(r"[^\W\d]", text) or bool(_ASIDE.fullmatch(text)) or _are_authors(text)
+
+
+def _styled_title(spans: Sequence[Span]) -> tuple[str, str] | None:
+    """The first link or bold text that is neither a tag nor a mere short name before the title."""
     for index, span in enumerate(spans):
-        before = bare_title(_marked(spans[:index])) if index < 30 else "…" * 200
-        if (span.strong or span.url) and not span.is_label and (len(before.split()) < 4 or _are_authors(before)):
-            end = index + 1
-            while span.strong and end < len(spans) and spans[end].strong and not spans[end].is_label:
-                end += 1
-            title, rest = bare_title(plain(spans[index:end])), _marked(spans[end:])
-            if not title or re.fullmatch(_VENUE_TAG, title):
-                continue
-            continues = re.match(r":? ?[^\W\d]", rest) and len(title.split()) < 3
-            if (len(title.split()) > 1 and not continues) or not re.search(r"\w{3}", _TITLE_END.split(rest)[0]):
-                return title, f"{_marked(spans[:index])}\n{rest}"
-    text = _marked(spans)
+        if not (span.strong or span.url) or span.is_label:
+            continue
+        end = index + 1
+        while span.strong and end < len(spans) and spans[end].strong and not spans[end].is_label:
+            end += 1
+        title, before, rest = bare_title(plain(spans[index:end])), _marked(spans[:index]), _marked(spans[end:])
+        pieces = [piece for piece in re.split(r"(?<=[a-z\d)]{2})\. |\n", bare_title(before)) if len(piece.split()) > 3]
+        if not all(map(_is_aside, pieces)):
+            return None  # The title came before, in plain text.
+        then = _TITLE_END.split(re.sub(r"^\s*[-–—:,.] ?", "", rest))[0] if not rest.lstrip(" ").startswith("\n") else ""
+        has_more = len(then.split()) > 1 and not _is_aside(then) and not then.lstrip().startswith(("(", "["))
+        is_short_name = has_more and len(title.split()) < (3 if rest.startswith(":") else 2)
+        is_tag = bool(_ASIDE.fullmatch(title)) or (has_more and _are_authors(title))
+        if title and not is_tag and not is_short_name:
+            return title, f"{before}\n{rest}"
+    return None
+
+
+def _plain_title(text: str, whole_cell: bool) -> tuple[str, str]:
     leading = _LEADING.match(text.replace("\0", " "))
     lead, text = text[: leading.end() if leading else 0], text[leading.end() if leading else 0 :]
-    if quoted := re.search(r"(?:^|[.,:] )[\"“]([^\"“”]{15,})[\"”](?=[.,]|$| [(\[\0A-Z])", text):
+    if quoted := re.search(r"(?:^|[.,:] )[\"“]([^\"“”]{15,})(?:(?<=[.,])[\"”]|[\"”](?=[.,]|$| [(\[\0A-Z]))", text):
         return bare_title(quoted[1]), f"{lead}{text[: quoted.start()]}\n{text[quoted.end() :]}"
-    if (cited := re.match(rf"(.{{5,400}}?) \(({_YEAR})\)\. (.+)", text, re.S)) and re.search(
-        r", [A-Z]\.|et al", cited[1]
-    ):
-        lead, text = f"{cited[1]}\n{cited[2]}", cited[3]
+    # Authors, a year, a venue or an institution may come first.
+    for gap in list(_BEFORE_TITLE.finditer(text, 0, 600))[::-1]:
+        start, then = re.sub(rf"[. ]*\(?{_YEAR}\)?$", "", text[: gap.start()]), _TITLE_END.split(text[gap.end() :])[0]
+        if (_is_aside(start) or _is_aside(text[: gap.start()])) and len(then.split()) > 1 and not _is_aside(then):
+            lead, text = f"{lead}\n{text[: gap.start()]}", text[gap.end() :]
+            break
+    text = re.sub(r"^(\S+), (?=\1\b)", "", re.sub(r"^(\S+) [-–—] (?=[^\W\d]+ [^\W\d])", r"\1: ", text))
     end_found = (re.compile(r" ?[\[(]*\0|\n") if whole_cell else _TITLE_END).search(text, 3)
     cut = end_found.start() if end_found else len(text)
     return bare_title(text[:cut]), f"{lead}\n{text[cut:]}"
 
 
 def _are_authors(text: str) -> bool:
+    text = re.sub(r"([\w-]+), ((?:[A-Z]\.? ?){1,3})(?=,|$| &| and)", r"\2 \1", text).replace("  ", " ")
     names = [name for name in re.split(r",? (?:and|&) |[,;] ", re.sub(r",? et\.? al\.?$", "", text)) if name]
     listed = len(names) > 1 or " et al" in text or bool(re.match(r"[A-Z]\. ?[A-Z]", text))
-    return listed and all(_PERSON.fullmatch(name.strip(" .")) or (len(names) == 1 and name.istitle()) for name in names)
+    are_people = all(_PERSON.fullmatch(name.strip(" .")) or (len(names) == 1 and name.istitle()) for name in names)
+    return listed and are_people and not re.search(_INSTITUTION, text)
 
 
 def details(around: str) -> dict[str, Any]:
@@ -193,7 +219,8 @@ def details(around: str) -> dict[str, Any]:
     if found := max(_DATE.finditer(around), key=lambda date: len(date[0]), default=None):
         fields["date"] = "-".join(filter(None, found.groups()))
     for part in re.split(rf"[\0\n\[\]()|]|(?<=[a-z]{{2}})(?<! al)(?<! et)\.(?: |$)|\b{_YEAR}\b", around):
-        part = part.strip(" ,;:–—-").removeprefix("by ").lstrip(". ")
+        part = part.strip(" ,;:–—-").lstrip(". ")
+        part = re.sub(r"^(?:by|Authors?:) ", "", part)
         if _are_authors(part):
             fields.setdefault("authors", part.rstrip(".") if re.search(r"[a-z]\.$", part) else part)
     if venue := re.search(rf"\b([A-Z][A-Za-z]*[A-Z]{{2}}[A-Za-z]*)[ '’]*{_YEAR}\b", around):

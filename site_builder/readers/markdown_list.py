@@ -8,7 +8,16 @@ from typing import TYPE_CHECKING, Any
 from site_builder import ids, limits, links
 from site_builder.readers import columns
 from site_builder.readers.base import Reading, check_markup_size, not_a_dump
-from site_builder.readers.markdown_item import Span, details, is_paper_url, plain, spans_of, split_title, urls_of
+from site_builder.readers.markdown_item import (
+    Span,
+    bare_title,
+    details,
+    is_paper_url,
+    plain,
+    spans_of,
+    split_title,
+    urls_of,
+)
 from site_builder.text import markdown
 
 if TYPE_CHECKING:
@@ -18,16 +27,17 @@ if TYPE_CHECKING:
 _NOT_PAPERS = re.compile(
     r"\b(?:contents?|toc|legends?|conventions?|criteria|tutorials?|courses?|lectures?|talks|slides|blogs?|posts|projects?"
     r"|contributors?|contribution|license|citation|acknowledge?ments?|repos?|repositor(?:y|ies)|lists|news|updates"
-    r"|podcasts|workshops|^videos?|^books)$|^(?:how to )?contribut|^star history"
+    r"|podcasts|workshops|^books)$|^(?:how to )?contribut|^star history"
 )
 _MOSTLY_NOT_PAPERS = re.compile(
-    r"\b(?:tools|toolkits|toolboxes|libraries|frameworks|software|resources|implementations)$"
+    r"\b(?:tools|toolkits|toolboxes|libraries|frameworks|software|resources|implementations|^videos?)$"
 )
 
 
 def recognises(text: str) -> bool:
     head = text[:300_000]
     listed = re.search(r"(?m)^ {0,8}(?:[-*+]|\d+\.) +\S|\|[ :]*--|--[ :]*\|", head)
+    listed = listed or re.search(r"(?m)^(?:\*\*|#+ \[)[^\n]*(?:\n[^\n]+){0,4}\]\(http", head)
     return bool(listed and re.search(r"\]\(|\*\*|https?://|\|[ :]*--|\((?:19|20)\d\d\)", head))
 
 
@@ -55,7 +65,8 @@ def _papers(tokens: Sequence["Token"]) -> Iterator[tuple[int, dict[str, Any]]]:
     headings: dict[int, str] = {}
     index = 0
     while index < len(tokens):
-        token, found = tokens[index], []
+        token = tokens[index]
+        found: list[tuple[int, dict[str, Any]]] = []
         if token.type == "heading_open":
             level = int(token.tag[1])
             # A table of contents has no subsections, whatever the levels of the headings say.
@@ -64,6 +75,20 @@ def _papers(tokens: Sequence["Token"]) -> Iterator[tuple[int, dict[str, Any]]]:
             }
             is_document_title = level == 1 and index < 6
             headings[level] = "" if is_document_title else plain(spans_of(tokens[index + 1].children or []))
+            found = _section_as_paper(tokens, index) if not is_document_title else []
+            index = _end_of_section(tokens, index) - 1 if found else index
+        elif token.type == "paragraph_open" and not token.level:
+            spans = [
+                span
+                for span in spans_of(tokens[index + 1].children or [])
+                if span.text.strip() or span.url or "\n" in span.text
+            ]
+            if (
+                spans
+                and (spans[0].strong or spans[0].url)
+                and any(span.is_label and is_paper_url(span.url) and span.text for span in spans)
+            ):
+                found = [(_line(token), fields)] if (fields := _bullet(spans)) and " " in fields["title"] else []
         elif token.type == "table_open":
             end = next(at for at in range(index, len(tokens)) if tokens[at].type == "table_close")
             found, index = list(_table(tokens[index:end])), end
@@ -82,6 +107,25 @@ def _papers(tokens: Sequence["Token"]) -> Iterator[tuple[int, dict[str, Any]]]:
 
 def _line(token: "Token") -> int:
     return token.map[0] + 1 if token.map else 1
+
+
+def _end_of_section(tokens: Sequence["Token"], start: int) -> int:
+    return next((at for at in range(start + 1, len(tokens)) if tokens[at].type == "heading_open"), len(tokens))
+
+
+def _section_as_paper(tokens: Sequence["Token"], start: int) -> list[tuple[int, dict[str, Any]]]:
+    """A heading is a paper's title if it links to the paper, or if the one link to a paper under it has no title."""
+    section = tokens[start : _end_of_section(tokens, start)]
+    heading, *lines = (spans_of(token.children or []) for token in section[:60] if token.type == "inline")
+    linking = [spans for spans in lines if any(map(is_paper_url, urls_of(spans)))]
+    has_title = [" " in re.sub(r"^[\w ]{1,12}: ?(?:http\S+)?$", "", split_title(spans)[0]) for spans in linking]
+    is_linked = bool(heading) and is_paper_url(heading[0].url) and not any(has_title)
+    if " " not in plain(heading) or not (is_linked or (has_title == [False] and "http" not in plain(linking[0])[:4])):
+        return []
+    title = bare_title(re.sub(r"^\d+[.)] ", "", plain(heading)))
+    around = "\n".join(map(plain, lines))
+    urls = [url for spans in (heading, *lines) for url in urls_of(spans)]
+    return [(_line(tokens[start]), {"title": title, "urls": urls} | details(around))]
 
 
 def _belongs(fields: dict[str, Any], headings: list[str]) -> bool:

@@ -27,7 +27,7 @@ def _find_header(text: str) -> _Header | None:
     best = None
     is_markdown = "|" in text[:200_000] and bool(re.search(r"\|[ :]*--|--[ :]*\|", text[:200_000]))
     for number, line in enumerate(text[:200_000].split("\n")[:_ROWS_ABOVE_HEADER]):
-        for delimiter in ",\t;|":
+        for delimiter in "" if "](" in line or "://" in line else ",\t;|":
             names = next(csv.reader([line[:20_000].replace("\0", "")], delimiter=delimiter, skipinitialspace=True), [])
             known = len({found for name in names if len(name) < 60 and (found := columns.meaning(name))})
             if columns.names_papers(name for name in names if len(name) < 60) and not (
@@ -79,6 +79,8 @@ def read(text: str, reading: Reading) -> None:
     if header is None:
         raise not_a_dump(reading.name, "No header row names a title column", "Add one that has `title` in it.")
     width = len(header.names)
+    # In a Web of Science export, DA is the day of the export.
+    names = ["" if name == "DA" and "PT" in header.names else name for name in header.names]
     for line, row in _rows(text.replace("\0", "").split("\n"), header.line + 1, header.delimiter, width):
         if row is None:
             reading.skip(
@@ -99,7 +101,7 @@ def read(text: str, reading: Reading) -> None:
         ):
             reading.cut_within_entry(line)
         else:
-            reading.add(line, columns.by_field(zip(header.names, map(_cell, row), strict=False)))
+            reading.add(line, columns.by_field(zip(names, map(_cell, row), strict=False)))
 
 
 def _is_remark(row: list[str], width: int) -> bool:

@@ -54,4 +54,11 @@ def _cells(space: Space) -> list[tuple[Indexes, Indexes]]:
     cells = zip(by_cell(near[:, :1]), by_cell(near), strict=True)
     # Papers with no usable word all fall into one cell; there they are nobody's neighbour.
     has_words = np.asarray(space.dense.any(axis=1))
-    return [(papers[has_words[papers]], around[has_words[around]]) for papers, around in cells]
+    # A remote cell has too few papers around it, and borrows some from everywhere.
+    return [
+        (
+            papers[has_words[papers]],
+            np.union1d(around[has_words[around]], space.sample[: _CELL_SIZE * (len(around) < _CELL_SIZE)]),
+        )
+        for papers, around in cells
+    ]

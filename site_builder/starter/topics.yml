@@ -61,8 +61,10 @@ distributed-training:
     3D parallel*, hybrid parallel*, parallelism strategy, parallel strategy, large-scale training, pipeline bubble,
     pipeline schedul*, Megatron, FSDP, all-reduce, collective communication, parameter server, straggler,
     training cluster, gradient compression, decentralized machine learning, asynchronous optimization,
-    distributed dataflow, large model training, training throughput, multi-GPU training]
-  hints: [training, communication, cluster, GPUs, shard*, distributed, parallelism]
+    distributed dataflow, large model training, training throughput, multi-GPU training, SPMD, ring attention,
+    all-to-all, parallelism framework, adaptive parallelism, distributed system, multi-node, training framework,
+    training system, sharding, ZeRO-3, ZeRO-Offload, Ulysses]
+  hints: [training, train, communication, pipelin*, parallel, paralleliz*, partition*, cluster, GPUs, shard*, distributed, parallelism]
   exclude: [LLM inference, model inference, LLM serving, parallel inference, MoE inference, inference system, serving]
 
 code-generation:
@@ -88,18 +90,20 @@ llm-serving:
 memory-offloading:
   name: Memory and offloading
   description: Fitting large models into small memories, and moving data between tiers.
-  phrases: [offload*, memory wall, memory-efficient, memory efficiency, memory footprint, memory management,
+  phrases: [offload*, memory wall, memory management,
     memory allocation, memory bottleneck, memory saving, peak memory, activation memory,
     CPU memory, host memory, NVMe, SSD, CXL, checkpointing, rematerializ*, memory pool, memory mapping, memory barrier,
-    heterogeneous memory, disaggregated memory]
-  hints: [memory consumption, memory usage, GPU memory, memory capacity, PCIe]
+    heterogeneous memory, disaggregated memory, memory disaggregation, remote memory, memory hierarchy, memory tier*,
+    GPU memory, memory capacity, memory constraint*, memory limit*, out-of-core, CPU-GPU, swapping, data transfer]
+  hints: [memory-efficient, memory efficiency, memory footprint, memory, storage, memory consumption, memory usage, PCIe]
 
 attention:
   name: Attention and sequence models
   description: Faster attention, and the recurrent and state-space models that replace it.
   phrases: [linear attention, sparse attention, efficient attention, attention mechanism, self-attention, attention kernel,
     attention computation, softmax attention, latent attention, dot-product attention, FlashAttention, flash attention,
-    lightning attention, state space model, Mamba, recurrent neural network, RNN, LSTM, RWKV, recurrent model]
+    lightning attention, state space model, Mamba, recurrent neural network, RNN, LSTM, RWKV, recurrent model,
+    sequential model, sequence model, attention layer, attention module, attention design]
   hints: [attention, quadratic, recurrent, softmax]
 
 long-context:
@@ -145,9 +149,9 @@ reasoning:
 agents:
   name: Agents
   description: Models that plan, use tools and act.
-  phrases: [agentic, LLM agent, language agent, AI agent, GUI agent, web agent, autonomous agent, coding agent,
+  phrases: [agentic, agent, LLM agent, language agent, AI agent, GUI agent, web agent, autonomous agent, coding agent,
     multi-agent, agent framework, LLM-based agent, tool use, tool calling, function calling, computer use]
-  hints: [agent, planning, tool]
+  hints: [planning, tool]
   categories: [cs.MA]
 
 reinforcement-learning:
@@ -170,8 +174,9 @@ evaluation:
   description: Measuring what models can do.
   phrases: [benchmarking, a benchmark, new benchmark, novel benchmark, comprehensive benchmark, multilingual benchmark,
     first benchmark, our benchmark, this benchmark, benchmark for, benchmark suite, bench, leaderboard, LLM-as-a-judge,
-    evaluation framework, evaluation suite, evaluating LLM, evaluating large language, evaluation of LLM, data contamination]
-  hints: [benchmark, evaluat*]
+    evaluation framework, evaluation suite, evaluating LLM, evaluating large language, evaluation of LLM, data contamination,
+    empirical study, evaluation methodology, evaluation protocol, we evaluate, systematic evaluation, systematically evaluate]
+  hints: [benchmark, evaluat*, assess*, probe, probing, testbed]
 
 safety:
   name: Safety and security
@@ -201,7 +206,8 @@ computer-vision:
   description: Recognising and rendering images and 3D scenes.
   phrases: [computer vision, vision transformer, ViT, object detection, segmentation, image classification,
     convolutional neural, convolutional network, CNN, convolution, point cloud, Gaussian splatting, NeRF, radiance field,
-    neural rendering, neural graphics, novel view, light field, 3D reconstruction, pose estimation, vision backbone]
+    neural rendering, neural graphics, novel view, light field, 3D reconstruction, pose estimation, vision backbone,
+    voxel, detector]
   hints: [ImageNet, image, vision, rendering, 3D]
   exclude: [graph convolution*]
   categories: [cs.CV, cs.GR]
@@ -211,7 +217,7 @@ architectures:
   description: New building blocks for networks, and searching for them.
   phrases: [architecture search, NAS, AutoML, automatic machine learning, automated machine learning, neural architecture,
     network architecture, novel architecture, architecture design, new architecture,
-    adaptive computation, early exit, conditional computation, residual connection, memory layer, parameter sharing]
+    building block, macro design, backbone design, new family, adaptive computation, early exit, conditional computation, residual connection, memory layer, parameter sharing]
   hints: [architecture, layer, backbone]
 
 graph-learning:
@@ -225,11 +231,11 @@ hardware:
   name: Hardware and accelerators
   description: Chips, their architecture and their measured performance.
   phrases: [FPGA, ASIC, NPU, TPU, RISC-V, hardware accelerat*, AI accelerator, accelerator design, accelerator architecture,
-    hardware design, hardware architecture, GPU architecture, computer architecture, microarchitectur*, microbenchmark*,
+    hardware design, GPU architecture, computer architecture, microarchitectur*, microbenchmark*,
     systolic array, processing-in-memory, process-in-memory, PIM, chiplet, wafer, RTL, Verilog, high-level synthesis, HLS,
-    dataflow architecture, dataflow accelerator, analog circuit, hardware-software, algorithm-hardware, hardware platform,
-    SoC, AI chip]
-  hints: [chip, SRAM, DRAM, hardware, accelerator, processor, silicon, co-design]
+    dataflow architecture, dataflow accelerator, analog circuit, hardware-software, algorithm-hardware,
+    SoC, AI chip, hardware architecture, interconnect, HBM, Instinct, Hopper, Ampere, Ada Lovelace, Blackwell]
+  hints: [NVIDIA, AMD, bandwidth, chip, SRAM, DRAM, hardware, accelerator, processor, silicon, co-design]
   categories: [cs.AR]
 
 on-device:
@@ -245,8 +251,8 @@ compilers:
   description: Compilers, intermediate representations and programming models.
   phrases: [compiler, MLIR, LLVM, XLA, TVM, intermediate representation, domain-specific language, DSL,
     static analysis, program analysis, data flow analysis, type system, functional programming, functional language,
-    autotun*, term rewriting, rewrite rule]
-  hints: [compil*, IR, semantics]
+    autotun*, term rewriting, rewrite rule, virtual machine, computation graph, JIT]
+  hints: [compil*, code generation, programming model, IR, semantics]
   categories: [cs.PL]
 
 hpc:
@@ -272,8 +278,9 @@ theory:
   description: Bounds, complexity and what networks can compute.
   phrases: [lower bound, upper bound, competitive ratio, competitive analysis, online algorithm, algorithms with predictions, learning-augmented,
     approximation algorithm, sample complexity, complexity theory, circuit complexity, communication complexity,
-    generalization bound, expressivity, expressive power, Turing complete*, NP-hard, provabl*, we prove, regret bound]
-  hints: [competitive, theorem, theoretical*, complexity, bound]
+    generalization bound, expressivity, expressive power, Turing complete*, NP-hard, provabl*, we prove, regret bound,
+    complexity class, category theory, theoretical analysis, theoretical framework, theoretical guarantee]
+  hints: [competitive, formaliz*, theory, proof, theorem, theoretical*, complexity, bound]
   categories: [cs.CC, cs.DS]
 
 robotics:

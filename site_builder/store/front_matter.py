@@ -29,6 +29,9 @@ def blocks(source: str) -> dict[str, str]:
         source = _as_block_mapping(source)
     lines = source.split("\n")[:-1]
     starts = {"": 0, **yamlio.load(source, "", 0).lines}
+    for key in list(starts)[2:]:  # A comment belongs to the field below it.
+        while lines[starts[key] - 1].startswith("#"):
+            starts[key] -= 1
     ends = [*list(starts.values())[1:], len(lines)]
     return {
         key: "".join(f"{line}\n" for line in lines[start:end])
@@ -48,7 +51,7 @@ def edit(source: str, values: Mapping[str, object], order: tuple[str, ...]) -> s
     for key, value in values.items():
         comments = "".join(re.findall(r"(?m)^[ \t]*#.*\n", parts.get(key, "")))
         comments += "".join(re.findall(r"(?m)^[^#\"'\n]*[^#\s\"'] +(#.*\n)", parts.get(key, "")))
-        parts[key] = ("" if value is None else yamlio.field(key, value)) + comments
+        parts[key] = comments + ("" if value is None else yamlio.field(key, value))
         if key not in keys:
             earlier = ("", *order[: order.index(key)])
             keys.insert(1 + max(keys.index(other) for other in earlier if other in keys), key)
