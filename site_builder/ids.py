@@ -1,6 +1,7 @@
 """arXiv identifiers and DOIs, in the many ways in which people write them."""
 
 import re
+import unicodedata
 from urllib.parse import unquote
 
 _MONTH = r"\d\d(?:0[1-9]|1[0-2])"
@@ -30,7 +31,8 @@ def arxiv_in(text: str) -> tuple[str, int]:
 
 def arxiv_from_number(text: str) -> str:
     """Undo what a spreadsheet or a JSON number does to an identifier: it drops the zeros at both ends."""
-    found = re.fullmatch(r"(\d{3,4})[.,](\d{1,5})", text.strip())
+    text = unicodedata.normalize("NFKC", text).strip()
+    found = re.fullmatch(r"(\d{3,4})[.,](\d{1,5})", re.sub(r"^(\d)[,. ](?=\d{3}[.,])", r"\1", text))
     if not found:
         return text
     month = found[1].zfill(4)

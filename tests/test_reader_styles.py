@@ -93,3 +93,16 @@ def test_what_follows_an_abstract_is_no_paper(abstract):
 def test_a_copy_cut_in_an_abstract_loses_only_that_entry(site):
     report = site.ingest(daily(entry(PREFILL), entry(CORAL, ""))[:-30].rstrip())
     assert (report["read"], report["skipped"]) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f'```json\n{{"title": "{TITLE}", "arxiv": "2503.10000",}}\n```\n',
+        f'title,arxiv\n\x1b[32m{TITLE}\x1b[0m,"2,503.1"\n',
+        f"-\xa0[{TITLE}]({URL})\n",
+        f"TY  – JOUR\nTI  – {TITLE}\nUR  – {URL}\n",
+    ],
+)
+def test_what_copying_and_typing_leave_behind(text):
+    assert [(facts.title, facts.arxiv) for facts in read(text)] == [(TITLE, "2503.10000")]

@@ -109,10 +109,15 @@ class Shelf:
 
     def lookalikes(self, keys: Iterable[bytes]) -> list[str]:
         """The papers that records with these keys must be compared with."""
-        weight: Counter[str] = Counter()
-        for key, slug in self._catalog.with_keys(b"".join(keys), 4 * LARGEST_BLOCK):
-            weight[slug] += 1 if is_weak(key) else SCRAPS_FOR_A_PAIR
-        return sorted(slug for slug, total in weight.items() if total >= SCRAPS_FOR_A_PAIR)
+        keys = list(keys)
+        holders = self._catalog.with_keys(b"".join(keys), 4 * LARGEST_BLOCK)
+        found: set[str] = set()
+        for own in keys if holders else ():
+            weight: Counter[str] = Counter()
+            for key in memoryview(own).cast("Q"):
+                weight.update(dict.fromkeys(holders.get(key, ()), 1 if is_weak(key) else SCRAPS_FOR_A_PAIR))
+            found.update(slug for slug, total in weight.items() if total >= SCRAPS_FOR_A_PAIR)
+        return sorted(found)
 
     def papers_of(self, dump_id: str) -> dict[int, str]:
         """The paper that each entry of a stored dump became."""

@@ -101,7 +101,12 @@ def _text_of(data: bytes, reading: Reading) -> str:
         raise not_a_dump(reading.name, "The file is empty", "Paste the dump into it and save it.")
     if len(re.findall("[\x00-\x08\x0e-\x19]", text[:2000])) > 0.02 * len(text[:2000]):
         raise not_a_dump(reading.name, "This is not a text file", "Give a dump of papers, as text.")
-    return text.rstrip("\x1a\0")
+    text = text.rstrip("\x1a\0").replace("\xa0", " ")
+    if "\x1b" in text:  # Colours, in what was copied from a terminal.
+        text = re.sub(r"\x1b\[[\d;]{0,20}m", "", text)
+    if text[:20].lstrip().startswith("```") and text.count("```") == 2 and text.rstrip().endswith("```"):
+        text = re.sub(r"```[\w-]*", "", text)  # Copied from a chat, with its fence.
+    return text
 
 
 def _unzipped(data: bytes, reading: Reading) -> bytes:
@@ -154,5 +159,7 @@ def _clean(reading: Reading, date_order: str, progress: Progress) -> tuple[list[
             )
         else:
             entries.append((position, result))
-            reading.warnings += [Problem(cause, "Write it as 2025-07-18.", name, line) for cause in result.complaints]
+            reading.warnings += [
+                Problem(cause, "Correct it and ingest it again.", name, line) for cause in result.complaints
+            ]
     return entries, faults

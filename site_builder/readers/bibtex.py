@@ -84,7 +84,7 @@ def _expand(value: str, macros: dict[str, str]) -> str:
     """Join `"a" # macro # {b}`. The result is cut just past the limit, so that macros cannot multiply."""
     text = ""
     for part in map(str.strip, _top_level(value, "#") if "#" in value else [value]):
-        text += part[1:-1] if part.startswith(("{", '"')) else macros.get(part.lower(), part)
+        text += part[1:-1] if part[:1] + part[-1:] in ("{}", '""') else macros.get(part.lower(), part)
         if len(text) > limits.AUTHORS_CHARS:
             break
     return text[: limits.AUTHORS_CHARS + 1]

@@ -54,6 +54,8 @@ def clean_record(fields: dict[str, Any], date_order: str) -> Cleaned:
     mentioned = links.find_urls(abstract) + [url for url in links.find_urls(remarks) if _is_project(url)]
     others = [url for url in (*urls, *mentioned) if not links.repeats_identifier(url)]
     complaints: list[str] = []
+    if not arxiv and re.match(r"[\d.,]{4}", text("arxiv")):
+        complaints.append(f"{excerpt(text('arxiv'))} is not an arXiv identifier like 2501.10000, so the paper has none")
     date = _date(fields, date_order, complaints)
     authors = _authors(fields.get("authors"))
     count = _number(text("author_count"))
@@ -245,7 +247,7 @@ def _date(fields: dict[str, Any], order: str, complaints: list[str]) -> str:
     except ValueError:
         date = _lenient_date(f"{full} {year[:4]}", order) if year and not re.search(r"\d{4}", full) else ""
         if not date and not year:
-            complaints.append(f"The date {excerpt(full)} cannot be read, so the paper has none")
+            complaints.append(f"The date {excerpt(full)} is not a date like 2025-07-18, so the paper has none")
     if not (date or year or full) and re.search("[1-9]", unread := date_text(fields.get("year"))):
         return _date({"date": unread}, order, complaints)
     # Where the two disagree the later is a day of export or of a reprint.

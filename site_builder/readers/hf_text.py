@@ -64,7 +64,10 @@ def _is_abstract(line: str) -> bool:
 
 def _is_title(line: str) -> bool:
     return (
-        not _is_abstract(line) and not line.startswith(("#", "//", "<", "{", "Dear ", "Hi ")) and line[-1] not in ",;:{"
+        not _is_abstract(line)
+        and not line.startswith(("#", "//", "<", "{", "Dear ", "Hi "))
+        and line[-1] not in ",;:{"
+        and "\t" not in line
     )
 
 

@@ -57,6 +57,14 @@ def decode(text: str, name: str, line: int) -> Any:
     return value
 
 
+def _decode_leniently(text: str, name: str, line: int) -> Any:
+    """Forgives the comma that hand editing leaves before a closing bracket."""
+    try:
+        return decode(text, name, line)
+    except json.JSONDecodeError:
+        return decode(re.sub(r'("(?:[^"\\\n]++|\\.)*+"?)|,(?=\s*+[\]}])', r"\1", text), name, line)
+
+
 def _check_depth(value: object, name: str, line: int) -> None:
     level = [value]
     for _ in range(limits.NESTING + 1):
@@ -86,7 +94,7 @@ class _Scanner:
             line = self.lines.at(offset)
             end = self._end_of_value(offset, line)
             try:
-                yield line, decode(text[offset:end], self.reading.name, line)
+                yield line, _decode_leniently(text[offset:end], self.reading.name, line)
             except json.JSONDecodeError as error:
                 end = self._broken(offset, end, line, error)
             offset = end

@@ -7,14 +7,14 @@ from site_builder.readers import columns
 from site_builder.readers.base import Reading
 from site_builder.text.repair import strip_inline_tags
 
-_TAG = re.compile(r"\s{0,8}([A-Z][A-Z0-9])(?:\s{1,3}-(?:\s|$))")
+_TAG = re.compile(r"\s{0,8}([A-Z][A-Z0-9])(?:\s{1,3}[-–—](?:\s|$))")
 _LISTS = ("AU", "A1", "KW", "UR", "N1")
 _OWN_NOTE = re.compile(r"(Former title|Organization|Author count|Date inferred|Categories|Topics|Upvotes|Code): (.*)")
 _OTHER_MEANINGS = {"ID": "", "DE": "", "BP": "", "L1": "url", "L2": "url", "AN": "note", "CT": "name"}
 
 
 def recognises(text: str) -> bool:
-    return bool(re.search(r"(?m)^[ \t]{0,8}TY\s{1,3}-\s+[A-Za-z]", text[:5000]))
+    return bool(re.search(r"(?m)^[ \t]{0,8}TY\s{1,3}[-–—]\s+[A-Za-z]", text[:5000]))
 
 
 def read(text: str, reading: Reading) -> None:

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-ENTRY_POINTS = ("search/api.js", "search/client.js", "search/worker.js")
+ENTRY_POINTS = ("search/api.js", "search/worker.js")
 _IMPORT = re.compile(r'import (\{[^}]*\}) from "\./([\w-]+)\.js";')
 _EXPORT = re.compile(r"(?m)^export (?=(?:async function|function|const|class) (\w+))")
 _COMMENT = re.compile(r"/\*\*.*?\*/|^ *//[^\n]*|(?<=[;,]) // [^\n]*", re.S | re.M)

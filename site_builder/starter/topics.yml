@@ -63,7 +63,7 @@ distributed-training:
     training cluster, gradient compression, decentralized machine learning, asynchronous optimization,
     distributed dataflow, large model training, training throughput, multi-GPU training, SPMD, ring attention,
     all-to-all, parallelism framework, adaptive parallelism, distributed system, multi-node, training framework,
-    training system, sharding, ZeRO-3, ZeRO-Offload, Ulysses]
+    training system, parallelization strategy, LLM training, sharding, ZeRO-3, ZeRO-Offload, Ulysses]
   hints: [training, train, communication, pipelin*, parallel, paralleliz*, partition*, cluster, GPUs, shard*, distributed, parallelism]
   exclude: [LLM inference, model inference, LLM serving, parallel inference, MoE inference, inference system, serving]
 
@@ -74,8 +74,8 @@ code-generation:
     code repair, transpil*, transcompil*, code LLM, code model, generated code, generate code, generating code,
     kernel generation, coding agent, code agent, coding task, coding benchmark, competitive programming, code reasoning,
     code understanding, code optimization, code instruction, program translation, translation of programming languages,
-    HumanEval, SWE-bench, Codex, Copilot, parallel code]
-  hints: [code, programming, coding, programming language, unit test]
+    coding ability, programming contest, programming task, generated kernel, write code, HumanEval, SWE-bench, Codex, Copilot, parallel code]
+  hints: [code, program, programming, coding, programming language, unit test]
 
 llm-serving:
   name: LLM inference and serving
@@ -84,7 +84,8 @@ llm-serving:
     inference engine, inference framework, inference acceleration, inference optimization, inference throughput,
     inference latency, inference workload, efficient inference, parallel inference, distributed inference,
     serving LLM, serving large language, LLMs serving, LLMs inference, transformer inference, MoE inference, MoE serving,
-    prefill*, continuous batching, time to first token, vLLM, SGLang, decoding throughput, decoding latency, SLO]
+    token generation, GPU inference, CPU inference, inference speed, inference performance, inference efficiency,
+    expert serving, tokens per second, prefill*, continuous batching, time to first token, vLLM, SGLang, decoding throughput, decoding latency, SLO]
   hints: [inference, serving, throughput, latency, request, batching]
 
 memory-offloading:
@@ -94,8 +95,8 @@ memory-offloading:
     memory allocation, memory bottleneck, memory saving, peak memory, activation memory,
     CPU memory, host memory, NVMe, SSD, CXL, checkpointing, rematerializ*, memory pool, memory mapping, memory barrier,
     heterogeneous memory, disaggregated memory, memory disaggregation, remote memory, memory hierarchy, memory tier*,
-    GPU memory, memory capacity, memory constraint*, memory limit*, out-of-core, CPU-GPU, swapping, data transfer]
-  hints: [memory-efficient, memory efficiency, memory footprint, memory, storage, memory consumption, memory usage, PCIe]
+    GPU memory, memory capacity, memory constraint*, memory limit*, out-of-core, swapping, data transfer]
+  hints: [CPU-GPU, memory-efficient, memory efficiency, memory footprint, memory, storage, memory consumption, memory usage, PCIe]
 
 attention:
   name: Attention and sequence models
@@ -103,7 +104,7 @@ attention:
   phrases: [linear attention, sparse attention, efficient attention, attention mechanism, self-attention, attention kernel,
     attention computation, softmax attention, latent attention, dot-product attention, FlashAttention, flash attention,
     lightning attention, state space model, Mamba, recurrent neural network, RNN, LSTM, RWKV, recurrent model,
-    sequential model, sequence model, attention layer, attention module, attention design]
+    sequential model, sequence model, attention layer, attention module, attention design, attention weight, attention score]
   hints: [attention, quadratic, recurrent, softmax]
 
 long-context:
@@ -205,10 +206,10 @@ computer-vision:
   name: Computer vision and graphics
   description: Recognising and rendering images and 3D scenes.
   phrases: [computer vision, vision transformer, ViT, object detection, segmentation, image classification,
-    convolutional neural, convolutional network, CNN, convolution, point cloud, Gaussian splatting, NeRF, radiance field,
+    convolutional neural, convolutional network, CNN, point cloud, Gaussian splatting, NeRF, radiance field,
     neural rendering, neural graphics, novel view, light field, 3D reconstruction, pose estimation, vision backbone,
-    voxel, detector]
-  hints: [ImageNet, image, vision, rendering, 3D]
+    voxel, object detector]
+  hints: [convolution*, ImageNet, image, vision, rendering, 3D]
   exclude: [graph convolution*]
   categories: [cs.CV, cs.GR]
 
@@ -217,7 +218,7 @@ architectures:
   description: New building blocks for networks, and searching for them.
   phrases: [architecture search, NAS, AutoML, automatic machine learning, automated machine learning, neural architecture,
     network architecture, novel architecture, architecture design, new architecture,
-    building block, macro design, backbone design, new family, adaptive computation, early exit, conditional computation, residual connection, memory layer, parameter sharing]
+    macro design, backbone design, new family, adaptive computation, early exit, conditional computation, residual connection, memory layer, parameter sharing]
   hints: [architecture, layer, backbone]
 
 graph-learning:
@@ -234,8 +235,8 @@ hardware:
     hardware design, GPU architecture, computer architecture, microarchitectur*, microbenchmark*,
     systolic array, processing-in-memory, process-in-memory, PIM, chiplet, wafer, RTL, Verilog, high-level synthesis, HLS,
     dataflow architecture, dataflow accelerator, analog circuit, hardware-software, algorithm-hardware,
-    SoC, AI chip, hardware architecture, interconnect, HBM, Instinct, Hopper, Ampere, Ada Lovelace, Blackwell]
-  hints: [NVIDIA, AMD, bandwidth, chip, SRAM, DRAM, hardware, accelerator, processor, silicon, co-design]
+    SoC, AI chip, 3D-stacked, processing unit, silicon, hardwired, die area, photomask, logic synthesis, hardware architecture, interconnect, HBM, Instinct, Hopper, Ampere, Ada Lovelace]
+  hints: [NVIDIA, AMD, bandwidth, chip, SRAM, DRAM, hardware, accelerator, processor, co-design]
   categories: [cs.AR]
 
 on-device:
@@ -243,16 +244,16 @@ on-device:
   description: Running models on phones, laptops and small boards.
   phrases: [on-device, edge device, mobile device, edge computing, edge AI, edge intelligence, edge deployment,
     mobile phone, smartphone, mobile SoC, microcontroller, TinyML, IoT, consumer device, end-user device, consumer-grade,
-    resource-constrained, embedded device, Jetson, Raspberry Pi, federated learning]
-  hints: [mobile, edge, low-power]
+    client device, embedded device, Jetson, Raspberry Pi, federated learning]
+  hints: [resource-constrained, mobile, edge, low-power]
 
 compilers:
   name: Compilers and languages
   description: Compilers, intermediate representations and programming models.
   phrases: [compiler, MLIR, LLVM, XLA, TVM, intermediate representation, domain-specific language, DSL,
     static analysis, program analysis, data flow analysis, type system, functional programming, functional language,
-    autotun*, term rewriting, rewrite rule, virtual machine, computation graph, JIT]
-  hints: [compil*, code generation, programming model, IR, semantics]
+    autotun*, term rewriting, rewrite rule, virtual machine, programming model, language standard, computation graph, JIT]
+  hints: [compil*, code generation, IR, semantics]
   categories: [cs.PL]
 
 hpc:
@@ -261,14 +262,14 @@ hpc:
   phrases: [HPC, high-performance computing, supercomput*, exascale, MPI, OpenMP, OpenACC, SYCL, parallel programming,
     parallel computing, parallel algorithm, scientific computing, numerical simulation, performance portab*, multicore,
     many-core, sparse matrix, linear algebra, graph algorithm, parallel speedup, fluid dynamics, molecular dynamics,
-    high-energy physics, particle physics, heterogeneous computing, heterogeneous system, physics simulation]
-  hints: [simulation, parallel*, numerical, physics, solver]
+    high-energy physics, particle physics, heterogeneous computing, physics simulation, detector simulation, Large Hadron Collider]
+  hints: [simulation, parallel, numerical, physics, solver]
 
 cloud-systems:
   name: Scheduling and infrastructure
   description: Sharing clusters and data centres, and the energy that they use.
   phrases: [job scheduling, cluster scheduling, fair scheduling, online scheduling, request scheduling, scheduling policy,
-    data center, datacenter, cloud provider, cloud computing, serverless, Kubernetes,
+    data center, datacenter, cloud provider, cloud computing, serverless, Kubernetes, cloud instance, cloud infrastructure, cloud service,
     multi-tenant, resource allocation, load balancing, autoscal*, energy consumption, resource cost,
     power consumption, power management, carbon, environmental impact, fault toleran*]
   hints: [schedul*, orchestration, energy efficien*, cloud, cluster, energy, job]
@@ -276,7 +277,7 @@ cloud-systems:
 theory:
   name: Theory
   description: Bounds, complexity and what networks can compute.
-  phrases: [lower bound, upper bound, competitive ratio, competitive analysis, online algorithm, algorithms with predictions, learning-augmented,
+  phrases: [lower bound, upper bound, competitive ratio, competitive analysis, online algorithm, algorithms with predictions, online problem, worst-case, algorithm analysis, formal analysis, learning-augmented,
     approximation algorithm, sample complexity, complexity theory, circuit complexity, communication complexity,
     generalization bound, expressivity, expressive power, Turing complete*, NP-hard, provabl*, we prove, regret bound,
     complexity class, category theory, theoretical analysis, theoretical framework, theoretical guarantee]

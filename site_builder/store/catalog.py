@@ -1,6 +1,7 @@
 """A cache of which paper, in which file, has which match keys. With it a small ingest reads few files."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from site_builder import files
 from site_builder.store import cache
 
 _NAME = "catalog"
+_SIEVE = 1 << 22
 _ROW = np.dtype([("key", "<u8"), ("holder", "<u4")])
 
 Keys = bytes
@@ -37,7 +39,8 @@ class Catalog:
 
     def outdated(self, paths: Iterable[str]) -> dict[str, str]:
         """Forget files that are gone or changed. Returns those to be read, with their stamps from before reading."""
-        stamps = {path: files.stamp(f"{self._root}/{path}") for path in paths}
+        prefix = f"{self._root}/"
+        stamps = {path: files.stamp(prefix + path) for path in paths}
         self.forget({path for path, stamp in self._stamps.items() if stamps.get(path) != stamp})
         return {path: stamp for path, stamp in stamps.items() if path not in self._stamps}
 
@@ -68,15 +71,17 @@ class Catalog:
     def holders(self) -> Iterable[tuple[str, str]]:
         return zip(self._slugs, self._paths, strict=True)
 
-    def with_keys(self, wanted: Keys, most: int) -> list[tuple[int, str]]:
-        """The pairs of key and paper among those keys, with at most `most` papers a key."""
-        keys = np.sort(np.frombuffer(wanted, "<u8"))
-        if not len(keys):
-            return []
-        found = self._rows[keys[np.searchsorted(keys, self._rows["key"]) % len(keys)] == self._rows["key"]]
-        found = found[np.argsort(found["key"], kind="stable")]
-        found = found[np.arange(len(found)) - np.searchsorted(found["key"], found["key"]) < most]
-        return list({(key, self._slugs[holder]): None for key, holder in found.tolist()})
+    def with_keys(self, wanted: Keys, most: int) -> dict[int, list[str]]:
+        """The papers that have each of those keys, at most `most` a key."""
+        keys = np.frombuffer(wanted, "<u8")
+        may_be_wanted = np.zeros(_SIEVE, bool)
+        may_be_wanted[keys % _SIEVE] = True
+        rows = self._rows[may_be_wanted[self._rows["key"] % _SIEVE]]
+        found: defaultdict[int, list[str]] = defaultdict(list)
+        for key, holder in rows[np.isin(rows["key"], keys)].tolist():
+            if len(found[key]) < most:
+                found[key].append(self._slugs[holder])
+        return found
 
     def save(self) -> None:
         if self._changed:

@@ -1,5 +1,6 @@
 // The search page. Its whole state is in the URL.
-import { count, find } from "../search/client.js";
+import { count, rank } from "../search/client.js";
+import { hitsOf } from "../search/hits.js";
 import { card } from "./card.js";
 import { countOf, element, one } from "./dom.js";
 import { moveFocus } from "./keys.js";
@@ -67,7 +68,8 @@ async function search(offset = 0, limit = FIRST_RESULTS) {
   const isLatest = () => mine === latest;
   const isFiltered = Boolean(topic.value || year.value || code.checked);
   results.setAttribute("aria-busy", "true");
-  const answer = await find(request(offset, limit), isLatest).catch(() => null);
+  const answer = await rank(request(offset, limit)).catch(() => null);
+  const hits = answer ? await hitsOf(answer, isLatest) : [];
   if (!isLatest()) return;
   results.removeAttribute("aria-busy");
   retry.hidden = Boolean(answer);
@@ -77,7 +79,7 @@ async function search(offset = 0, limit = FIRST_RESULTS) {
     more.hidden = true;
     return;
   }
-  results.append(...answer.hits.map((hit) => element("li", {}, card(hit, answer.marks))));
+  results.append(...hits.map((hit) => element("li", {}, card(hit, answer.marks))));
   showMarks();
   history.replaceState({ shown: results.children.length }, "");
   const corrected = answer.corrections

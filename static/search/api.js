@@ -1,5 +1,8 @@
 // The public way into this site's search. docs/search.md has an example.
-import { find } from "./client.js";
+// It ranks on the caller's thread, since starting a worker would take longer than the search.
+import { answer } from "./engine.js";
+import { hitsOf } from "./hits.js";
+import { withIndex } from "./session.js";
 
 /**
  * @param {string} query
@@ -8,6 +11,8 @@ import { find } from "./client.js";
  */
 export async function search(query, options) {
   const limit = Number(options?.limit ?? 10);
-  const { total, hits } = await find({ query: String(query ?? ""), limit: limit >= 0 ? limit : 10 });
-  return { total, results: hits.map(({ slug, url, title, snippet }) => ({ slug, url, title, snippet })) };
+  const request = { query: String(query ?? ""), limit: limit >= 0 ? limit : 10 };
+  const ranked = await withIndex((index) => answer(index, request));
+  const results = (await hitsOf(ranked)).map(({ slug, url, title, snippet }) => ({ slug, url, title, snippet }));
+  return { total: ranked.total, results };
 }

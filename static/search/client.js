@@ -1,12 +1,6 @@
-// The page's side of the search: the ranking runs in a worker, and snippets come from the papers' own pages.
-import { loadPaper, paperUrl } from "./paper-page.js";
-import { snippet } from "./snippet.js";
+// How this site's own pages reach the search: through a worker.
 
 /** @import { Answer, Counts, Request } from "./engine.js" */
-/** @import { PaperPage } from "./paper-page.js" */
-/** @typedef {{slug: string, url: string, title: string, snippet: string, page: PaperPage | null}} Hit */
-
-const PAGES_AT_ONCE = 50;
 
 /** @type {Map<number, {resolve: (value: any) => void, reject: (error: Error) => void}>} */
 const waiting = new Map();
@@ -51,23 +45,3 @@ export const count = (request) => call("count", request);
 
 /** @type {(number: number) => Promise<{slug: string, title: string}>} */
 export const describe = (number) => call("describe", number);
-
-/**
- * @param {Request} request
- * @param {() => boolean} [isWanted] Once this is false, no more pages are fetched.
- * @returns {Promise<Answer & {hits: Hit[]}>}
- */
-export async function find(request, isWanted = () => true) {
-  const answer = await rank(request);
-  /** @type {Hit[]} */
-  const hits = [];
-  for (let start = 0; start < answer.papers.length && isWanted(); start += PAGES_AT_ONCE) {
-    const some = answer.papers.slice(start, start + PAGES_AT_ONCE).map(async ({ slug, title }) => {
-      const page = await loadPaper(slug).catch(() => null);
-      const texts = page ? [page.abstract, page.notes, page.byline] : [];
-      return { slug, url: paperUrl(slug), title, snippet: snippet(texts, answer.marks), page };
-    });
-    hits.push(...(await Promise.all(some)));
-  }
-  return { ...answer, hits };
-}
