@@ -44,7 +44,8 @@ def _at_ten_thousand(work: Path, rounds: int) -> dict[str, float]:
     peer = [times["hugo"] + times["pagefind"] for times in peers]
     print(f"At {_PAPERS:,} papers, medians of {rounds} rounds. Hugo plus Pagefind: {median(peer):.1f} s")
     print(
-        f"  {'Hugo alone, no related':<24}{median(one['hugo_bare'] / whole for one, whole in zip(peers, peer, strict=True)):>15.3f}"
+        " "
+        f" {'Hugo alone, no related':<24}{median(one['hugo_bare'] / whole for one, whole in zip(peers, peer, strict=True)):>15.3f}"
     )
     for step, target in _TARGETS.items():
         ratio = median(one[step] / whole for one, whole in zip(ours, peer, strict=True))
@@ -59,10 +60,12 @@ def _at_ten_thousand(work: Path, rounds: int) -> dict[str, float]:
     print(f"  peak memory {peak:.0f} MB, Pagefind {theirs:.0f} MB: {peak / theirs:.2f}  (target 0.4)")
     (size, time), (their_size, their_time) = first_searches([(site / "public", OURS), (built, PAGEFIND)])
     print(
-        f"  first search {median(size):.0f} kB (most {max(size):.0f}), Pagefind {median(their_size):.0f} kB: {median(size) / median(their_size):.2f}  (target 0.5)"
+        f"  first search {median(size):.0f} kB (most {max(size):.0f}), Pagefind"
+        f" {median(their_size):.0f} kB: {median(size) / median(their_size):.2f}  (target 0.5)"
     )
     print(
-        f"  first search {median(time):.0f} ms, Pagefind {median(their_time):.0f} ms: {median(time) / median(their_time):.2f}  (target 0.5)"
+        f"  first search {median(time):.0f} ms, Pagefind {median(their_time):.0f}"
+        f" ms: {median(time) / median(their_time):.2f}  (target 0.5)"
     )
     return {step: median(one[step] for one in ours) for step in _TARGETS}
 
@@ -81,14 +84,16 @@ def _at_hundred_thousand(work: Path, small: dict[str, float]) -> None:
     print(f"At {10 * _PAPERS:,} papers, one run")
     for step, cost in (("ingest", ingest), ("cold build", build)):
         print(
-            f"  {step:<12}{cost.seconds:>6.1f} s, {cost.seconds / small[step]:.1f} times as long (target 13), {cost.megabytes:.0f} MB (target 4000)"
+            f"  {step:<12}{cost.seconds:>6.1f} s, {cost.seconds / small[step]:.1f}"
+            f" times as long (target 13), {cost.megabytes:.0f} MB (target 4000)"
         )
     print(f"  50 more papers {day.seconds:.1f} s: {day.seconds / ingest.seconds:.3f} of ingesting all  (target 0.1)")
     ((size, time),) = first_searches([(site / "public", OURS)])
     print(f"  first search {median(size):.0f} kB (most {max(size):.0f}; target 300), {median(time):.0f} ms")
     sizes = [path.stat().st_size for path in (site / "public").rglob("*") if path.is_file()]
     print(
-        f"  {len(sizes):,} files, {sum(sizes) / 1e6:.0f} MB; {len(list((site / 'public/search/data').iterdir())):,} are the index"
+        f"  {len(sizes):,} files, {sum(sizes) / 1e6:.0f} MB;"
+        f" {len(list((site / 'public/search/data').iterdir())):,} are the index"
     )
 
 

@@ -36,7 +36,8 @@ def starter_topics() -> None:
     recall = sum(len(found & central) for found, central, _ in rows) / sum(len(row[1]) for row in rows)
     covered = mean(bool(paper["topics"]) for paper in papers)
     print(
-        f"starter topics  {covered:.1%} of the real papers; on {len(rows)}, precision {precision:.2f} and recall {recall:.2f}"
+        f"starter topics  {covered:.1%} of the real papers; on"
+        f" {len(rows)}, precision {precision:.2f} and recall {recall:.2f}"
     )
 
 
@@ -73,7 +74,8 @@ def labelled_set() -> None:
         recovered = sum(group.get(paper["slug"]) in paper["topics"] for paper in exported)
         assigned = sum(len(paper["topics"]) for paper in exported)
         print(
-            f"the written rules recover {recovered / len(group):.0%} of the groups' papers, at a precision of {recovered / assigned:.2f}"
+            f"the written rules recover {recovered / len(group):.0%} of the"
+            f" groups' papers, at a precision of {recovered / assigned:.2f}"
         )
         print("  " + "; ".join(topic["name"] for topic in found))
 

@@ -9,28 +9,7 @@ _INITIALS_LAST = re.compile(rf"([^.]{{1,60}}?[^\W\dA-Z_]) ({_INITIALS.pattern})"
 _AND_OTHERS = re.compile(
     r"[,;]? ?(?:\bet[. ]{1,2}al\b\.?|\band others$|^others$|\(\d+ additional authors? not shown\))", re.I
 )
-_PARTICLES = frozenset(
-    [
-        "van",
-        "von",
-        "de",
-        "der",
-        "den",
-        "del",
-        "della",
-        "di",
-        "da",
-        "dos",
-        "du",
-        "la",
-        "le",
-        "ten",
-        "ter",
-        "bin",
-        "ibn",
-        "al",
-    ]
-)
+_PARTICLES = frozenset(("van von de der den del della di da dos du la le ten ter bin ibn al").split())
 
 
 def split_authors(text: str) -> list[str]:

@@ -4,12 +4,13 @@ import errno
 import html
 import ipaddress
 import mimetypes
+import os
 import socket
 import subprocess
 import sys
 import threading
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -160,29 +161,31 @@ def _listen(root: Path, host: str, port: int, say: Callable[[str], None]) -> Pre
     raise refusal(f"Port {port} and those after it are busy", "Choose another with --port.")
 
 
-def serve(root: Path, host: str, port: int, say: Callable[[str], None], announce: Callable[[str], None]) -> None:
+def _changes(root: Path) -> Iterator[None]:
+    """Yields once the sources are being watched, so that no edit slips by, and then after each change."""
     from watchfiles import watch
 
-    require_site(root)
-    root = root.resolve()
+    def folders() -> list[Path]:
+        return [root / name for name in _WATCHED if (root / name).is_dir()] or [root]
 
     def is_source(_change: object, path: str) -> bool:
-        relative = Path(path).relative_to(root).as_posix() if Path(path).is_relative_to(root) else ""
-        return relative.partition("/")[0] in _WATCHED and not files.is_hidden(relative)
+        return not files.is_hidden(Path(os.path.relpath(path, root)).as_posix())
 
-    with _listen(root, host, port, say) as server:
-        # The first time-out says that the watcher is running, so no edit can slip in between it and the first build.
-        for changes in watch(
-            root,
-            watch_filter=is_source,
-            debounce=400,
-            rust_timeout=200,
-            yield_on_timeout=True,
-            ignore_permission_denied=True,
-        ):
-            is_first = not server.state
+    while True:
+        watched, is_first = folders(), True
+        for changes in watch(*watched, watch_filter=is_source, debounce=400, rust_timeout=200, yield_on_timeout=True):
             if changes or is_first:
-                say(server.rebuild())
-            if is_first:
+                yield
+            is_first = False
+            if folders() != watched:  # A templates/ or static/ folder has come or gone.
+                break
+
+
+def serve(root: Path, host: str, port: int, say: Callable[[str], None], announce: Callable[[str], None]) -> None:
+    require_site(root)
+    with _listen(root.resolve(), host, port, say) as server:
+        for count, _ in enumerate(_changes(server.root)):
+            say(server.rebuild())
+            if not count:
                 threading.Thread(target=server.serve_forever, daemon=True).start()
                 announce(f"Serving at {server.url} (Ctrl-C stops)")

@@ -21,18 +21,18 @@ BASE = "https://example.org/digest/"
 
 PREFILL = {
     "title": "Chunked Prefill for Smooth Serving",
-    "abstract": "Long prompts hold up other requests. We present a serving system that cuts each prompt into pieces and "
-    "mixes them with decoding, so that LLM inference keeps a steady pace. Throughput doubles on three model sizes.",
+    "abstract": "Long prompts hold up other requests. We present a serving system that cuts each prompt into pieces "
+    "and mixes them with decoding, so that LLM inference keeps a steady pace. Throughput doubles on three model sizes.",
 }
 ROUNDING = {
     "title": "Careful Rounding for Weight Quantization",
-    "abstract": "Large models are costly to store. We propose a rule that rounds each weight with its neighbours in mind, "
-    "and keeps accuracy at three bits. Code is at https://github.com/example/rounding.",
+    "abstract": "Large models are costly to store. We propose a rule that rounds each weight with its neighbours in "
+    "mind, and keeps accuracy at three bits. Code is at https://github.com/example/rounding.",
 }
 CORAL = {
     "title": "Coral Spawning under Moonlight",
-    "abstract": "Reefs release their eggs on one night of the year. We show that a few hours of darkness after sunset set "
-    "the date, and that harbour lights shift it by two days in the shallow colonies that we followed.",
+    "abstract": "Reefs release their eggs on one night of the year. We show that a few hours of darkness after "
+    "sunset set the date, and that harbour lights shift it by two days in the shallow colonies that we followed.",
 }
 SUBJECTS = {
     "reef": "coral reef bleaching algae polyp lagoon spawning symbiont",

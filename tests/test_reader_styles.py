@@ -39,7 +39,8 @@ BOTH = ("Ada Example", "Bo Sample")
         ),
         (f"# List\n## Videos\n- [{TITLE}]({URL})\n- [A Talk on Reefs](https://example.org/a.pdf)", {}),
         (
-            f"| Date | Title | Authors | PDF |\n|-|--|--|--|\n|**2025-03-14**|**{TITLE}**|Ada Example et.al.|[2503.10000]({URL})|",
+            f"| Date | Title | Authors | PDF |\n|-|--|--|--|\n|**2025-03-14**|**{TITLE}**|Ada"
+            f" Example et.al.|[2503.10000]({URL})|",
             {"authors": BOTH[:1]},
         ),
     ],

@@ -98,7 +98,8 @@ def test_a_cut_download_keeps_its_whole_entries(site, name):
         ("@misc{a, title={First Paper}}\n@misc{b, title={Open {brace},\n}\n@misc{c, title={Last Paper}}\n", 2),
         ("TY  - JOUR\nTI  - First Paper\nTY  - JOUR\nPY  - 2020\nER  -\nTY  - JOUR\nTI  - Last Paper\n", 3),
         (
-            "<feed>\n<entry><title>First Paper</title></entry>\n<entry><title>a < b</title></entry>\n<entry><title>Last Paper</title></entry></feed>",
+            "<feed>\n<entry><title>First Paper</title></entry>\n<entry><title>a <"
+            " b</title></entry>\n<entry><title>Last Paper</title></entry></feed>",
             3,
         ),
     ],
@@ -168,7 +169,8 @@ def test_a_missing_line_shifts_nothing(site):
         b"%PDF-1.7",
         bytes(range(256)) * 4,
         '{"error": "Too many requests"}',
-        "<feed><entry><id>http://arxiv.org/api/errors#bad</id><title>Error</title><summary>bad id</summary></entry></feed>",
+        "<feed><entry><id>http://arxiv.org/api/errors#bad</id><title>Error</title><summary>bad"
+        " id</summary></entry></feed>",
     ],
 )
 def test_what_is_no_dump_is_refused_with_all_else(site, content):

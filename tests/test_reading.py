@@ -196,7 +196,8 @@ def test_a_list_of_a_later_version_is_not_overwritten(small, url_of, page):
 
 def test_blocked_storage_fails_gently(small, url_of, page):
     page.add_init_script(
-        "for (const name of ['localStorage', 'sessionStorage']) Object.defineProperty(window, name, { get() { throw Error() } })"
+        "for (const name of ['localStorage', 'sessionStorage'])"
+        " Object.defineProperty(window, name, { get() { throw Error() } })"
     )
     page.goto(url_of(small), wait_until="networkidle")
     page.locator("[data-star]").first.click()

@@ -47,4 +47,6 @@ def test_reloads_on_a_change_and_outlives_an_error(site, url, page):
     expect(page.locator("main")).to_contain_text(PAPER, timeout=30_000)
     site.write(PAPER, f"{good}\nA fresh note.\n")
     expect(page.locator("main")).to_contain_text("A fresh note.", timeout=30_000)
+    site.write("templates/footer.html", "<footer>My own footer</footer>")
+    expect(page.locator("footer")).to_have_text("My own footer", timeout=30_000)
     page.errors.clear()  # The error page came with status 500.

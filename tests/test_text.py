@@ -71,7 +71,10 @@ def test_author_lists(text):
 
 
 def test_the_key_sentence_is_the_contribution():
-    abstract = "Models are everywhere, e.g. Phones. They are slow. We propose Weave, which makes them quick on small devices. We release code."
+    abstract = (
+        "Models are everywhere, e.g. Phones. They are slow. We propose"
+        " Weave, which makes them quick on small devices. We release code."
+    )
     assert key_sentence("Weave: Quick Models", abstract) == "We propose Weave, which makes them quick on small devices."
 
 

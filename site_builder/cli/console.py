@@ -46,7 +46,7 @@ class Console:
         print(_harmless(text), file=sys.stderr, flush=True)
 
     def progress(self, task: str, done: int, total: int) -> None:
-        """Silent for the first second. Then one line that changes on a terminal, and a plain line now and then elsewhere."""
+        """Silent for a second. Then one changing line on a terminal, and a plain line now and then elsewhere."""
         if time.monotonic() < self._next_progress:
             return
         text = _harmless(task) + (f": {done:,} of {total:,}" if done and total else f": {done:,}" if done else "…")

@@ -87,7 +87,10 @@ def enrich(console: Console, retry: bool) -> None:
         counts = {"asked": report.asked, "found": report.found, "resting": report.resting, "merged": len(report.joined)}
         console.json(counts | {"errors": problems_as_json(report.failures)})
     else:
-        summary = f"Looked up {count_of(report.asked, 'paper')}: {report.found:,} found, {report.asked - report.found:,} not found."
+        summary = (
+            f"Looked up {count_of(report.asked, 'paper')}: {report.found:,}"
+            f" found, {report.asked - report.found:,} not found."
+        )
         resting = f"Left {count_of(report.resting, 'paper')} that arXiv lately could not complete; --retry asks again."
         console.result(summary, *joined_lines(report.joined), *[resting] * bool(report.resting))
     console.problems("error", report.failures)

@@ -150,7 +150,8 @@ def suggest(console: Console, count: int | None, write: bool) -> None:
         console.say("There are too few papers to find topics in.")
     elif write:
         console.say(
-            f"Added {count_of(len(written), 'topic')} to content/topics.yml; {len(found) - len(written)} stood there already."
+            f"Added {count_of(len(written), 'topic')} to content/topics.yml;"
+            f" {len(found) - len(written)} stood there already."
         )
     else:
         console.say("Run this again with --write to add them to content/topics.yml.")

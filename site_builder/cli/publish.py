@@ -99,7 +99,10 @@ def check(console: Console, out: Path | None, strict: bool) -> None:
     if console.wants_json:
         console.json(report._asdict() | {key: problems_as_json(getattr(report, key)) for key in ("errors", "warnings")})
     else:
-        checked = f"{count_of(report.papers, 'paper')} and {count_of(report.files, 'built file')} ({report.size / 1e6:,.1f} MB)"
+        checked = (
+            f"{count_of(report.papers, 'paper')} and"
+            f" {count_of(report.files, 'built file')} ({report.size / 1e6:,.1f} MB)"
+        )
         console.result(
             f"Checked {checked}: {count_of(len(report.errors), 'error')}, {count_of(len(report.warnings), 'warning')}."
         )

@@ -45,7 +45,10 @@ def _ingest_lines(report: "Report", dry_run: bool) -> Iterator[str]:
     width = min(50, max((len(file.file) for file in report.files), default=0))
     for file in report.files if 1 < len(report.files) <= _FILES_LISTED else ():
         skipped = f", {file.skipped:,} skipped" if file.skipped else ""
-        yield f"  {file.file:<{width}}  {file.read:>5,} read, {file.new:>5,} new{skipped}{' (ingested before)' * file.known}"
+        yield (
+            f"  {file.file:<{width}}  {file.read:>5,} read, {file.new:>5,}"
+            f" new{skipped}{' (ingested before)' * file.known}"
+        )
     total = _totals(report)
     entries = f"{total['read']:,} entr{'y' if total['read'] == 1 else 'ies'}"
     yield f"Read {entries}: {total['new']:,} new, {total['seen']:,} already known, {total['skipped']:,} skipped."
@@ -71,7 +74,10 @@ def joined_lines(joined: Sequence[tuple[str, str]]) -> Iterator[str]:
 def _advice(report: "Report") -> Iterator[str]:
     for (name, year, source), count in sorted(report.guessed_years.items()):
         basis = _GUESSED_FROM.get(source, "the day on which it was taken")
-        yield f"Guessed the year {year} for {count_of(count, 'paper')} of {name}, from {basis}. Ingest it with --date to settle it."
+        yield (
+            f"Guessed the year {year} for {count_of(count, 'paper')} of"
+            f" {name}, from {basis}. Ingest it with --date to settle it."
+        )
     if report.corrected_years:
         yield f"The year is now certain for {', '.join(report.corrected_years)}."
     if report.outcome.doubtful:
@@ -81,7 +87,10 @@ def _advice(report: "Report") -> Iterator[str]:
     if report.deleted:
         yield f"Left out {count_of(report.deleted, 'paper')} whose file was deleted; --restore brings them back."
     if report.unsorted_share >= _MANY_UNSORTED and len(report.outcome.new_slugs) >= 5:
-        yield f"About {report.unsorted_share:.0%} of the new papers are unsorted; `papershelf topics suggest` finds topics for them."
+        yield (
+            f"About {report.unsorted_share:.0%} of the new papers are"
+            " unsorted; `papershelf topics suggest` finds topics for them."
+        )
 
 
 def _rows(paper: "Paper") -> dict[str, str]:

@@ -16,78 +16,14 @@ _CONTRADICTS = -2.0
 _LONG_TITLE = 5
 
 _GENERIC = frozenset(
-    [
-        "editorial",
-        "editor",
-        "editors",
-        "note",
-        "notes",
-        "introduction",
-        "preface",
-        "foreword",
-        "letter",
-        "letters",
-        "message",
-        "chair",
-        "chairs",
-        "book",
-        "review",
-        "reviews",
-        "index",
-        "author",
-        "authors",
-        "front",
-        "back",
-        "matter",
-        "cover",
-        "contents",
-        "table",
-        "guest",
-        "keynote",
-        "address",
-        "panel",
-        "abstract",
-        "abstracts",
-        "erratum",
-        "errata",
-        "correction",
-        "corrigendum",
-        "reply",
-        "response",
-        "comment",
-        "comments",
-        "commentary",
-        "discussion",
-        "conclusion",
-        "conclusions",
-        "news",
-        "obituary",
-        "proceedings",
-        "special",
-        "issue",
-        "section",
-        "untitled",
-        "welcome",
-        "announcement",
-        "announcements",
-        "program",
-        "committee",
-        "title",
-        "page",
-        "acknowledgments",
-        "references",
-        "appendix",
-        "column",
-        "report",
-        "call",
-        "papers",
-        "this",
-        "article",
-        "summary",
-        "overview",
-        "brief",
-        "highlights",
-    ]
+    (
+        "editorial editor editors note notes introduction preface foreword letter letters message chair chairs"
+        " book review reviews index author authors front back matter cover contents table guest keynote address"
+        " panel abstract abstracts erratum errata correction corrigendum reply response comment comments"
+        " commentary discussion conclusion conclusions news obituary proceedings special issue section untitled"
+        " welcome announcement announcements program committee title page acknowledgments references appendix"
+        " column report call papers this article summary overview brief highlights"
+    ).split()
 )
 # Words that make another paper of an otherwise equal title.
 _MARKER = re.compile(
@@ -95,21 +31,7 @@ _MARKER = re.compile(
     r"|correction|retraction|reply|response|comments?|revisited|addendum|supplement\w*|.*[\d+#*].*"
 )
 _VENUE_FILLER = frozenset(
-    [
-        "proceedings",
-        "proc",
-        "conference",
-        "conf",
-        "international",
-        "int",
-        "intl",
-        "annual",
-        "journal",
-        "j",
-        "acm",
-        "ieee",
-        "symposium",
-    ]
+    ("proceedings proc conference conf international int intl annual journal j acm ieee symposium").split()
 )
 
 

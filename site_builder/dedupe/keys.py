@@ -1,4 +1,4 @@
-"""Match keys. Only records that share keys are compared, so the work grows with the records and not with their pairs."""
+"""Match keys. Only records that share keys are compared, so the work grows with records and not with pairs."""
 
 from collections.abc import Sequence
 from hashlib import blake2b

@@ -8,36 +8,12 @@ from site_builder.model import Facts
 from site_builder.text.maths import without_tex
 from site_builder.text.words import american, is_ideograph, words
 
-SMALL_WORDS = frozenset(
-    [
-        "a",
-        "an",
-        "and",
-        "as",
-        "at",
-        "by",
-        "de",
-        "der",
-        "des",
-        "for",
-        "from",
-        "in",
-        "into",
-        "its",
-        "of",
-        "on",
-        "or",
-        "the",
-        "to",
-        "und",
-        "via",
-        "with",
-    ]
-)
+SMALL_WORDS = frozenset(("a an and as at by de der des for from in into its of on or the to und via with").split())
 _PREPRINT_DOI = re.compile(r"10\.(?:1101/\d|2139/|21203/|3123[45]/|31219/|20944/|36227/|26434/|5281/|22541/|13140/)")
 _PREPRINT_VENUE = re.compile(r"rxiv|preprint|ssrn|research square|eprint|\bcorr\b|working paper", re.I)
 _TRAILING_NOTE = re.compile(
-    r"(?<=.{10})(?:[. ]\[(?!(?:erratum|correction|retraction|part \w+)\]).*\]|\.\[.*|\((?:extended |panel |poster |demo )?"
+    r"(?<=.{10})(?:[. ]\[(?!(?:erratum|correction|retraction|part"
+    r" \w+)\]).*\]|\.\[.*|\((?:extended |panel |poster |demo )?"
     r"(?:abstract|abstract only|paper|session|version|panel|tutorial|poster|demo|demonstration|review)\))$",
     re.I,
 )
@@ -49,9 +25,7 @@ _AS_DIGITS = {word: str(number) for row in _NUMBERS for number, word in enumerat
 _AS_DIGITS |= {"ii": "2", "iii": "3", "iv": "4", "1st": "1", "2nd": "2", "3rd": "3"} | {
     f"{n}th": str(n) for n in range(4, 11)
 }
-_NAME_NOISE = frozenset(
-    ["jr", "sr", "ii", "iii", "iv", "van", "von", "de", "der", "la", "le", "anonymous", "unknown", "anon"]
-)
+_NAME_NOISE = frozenset(("jr sr ii iii iv van von de der la le anonymous unknown anon").split())
 _ALNUM_BYTES = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
 _SHORTEST_ABSTRACT = 100
 

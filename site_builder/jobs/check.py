@@ -100,7 +100,10 @@ def _over_limits(site: Site, out: Path, sizes: dict[str, int], papers: int) -> I
     papers = min(papers, site.settings.max_papers or papers)
     for amount, limit, unit in ((len(sizes), host.files, "files"), (sum(sizes.values()), host.total_bytes, "bytes")):
         if limit and amount > limit:
-            remedy = f"Set `max_papers: {max(1, int(0.9 * papers * limit / amount))}` to publish only the latest, or choose another `host`."
+            remedy = (
+                f"Set `max_papers: {max(1, int(0.9 * papers * limit / amount))}`"
+                " to publish only the latest, or choose another `host`."
+            )
             yield Problem(
                 f"The site has {amount:,} {unit}, and {host.name} takes {limit:,}", remedy, config.SETTINGS_FILE
             )

@@ -13,8 +13,8 @@ _NAMES = {
     "former_titles": "formertitles",
     "abstract": "abstract abstractnote abstracttext paperabstract ab n2 summary abstracts description abs "
     "zusammenfassung resumen résumé 摘要",
-    "authors": "authorsparsed authorfullnames authorships authors author authornames authorlist af au a1 creators creator "
-    "firstauthor autor autoren auteurs autores 作者",
+    "authors": "authorsparsed authorfullnames authorships authors author authornames authorlist af au a1 "
+    "creators creator firstauthor autor autoren auteurs autores 作者",
     "author_count": "authorcount numauthors",
     "organization": "organization organisation org institution affiliation",
     "date": "date publicationdate datepublished published publishedat publisheddate publishdate pubdate issued "

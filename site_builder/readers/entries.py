@@ -213,7 +213,10 @@ def _person(person: object) -> str:
     if isinstance(person, list):  # The arXiv snapshot: family name, given names, suffix.
         parts = [*person[1:2], *person[:1], *person[2:3]]
     elif isinstance(person, dict):
-        keys = "literal given first firstName first_name dropping-particle non-dropping-particle family last lastName last_name suffix"
+        keys = (
+            "literal given first firstName first_name dropping-particle"
+            " non-dropping-particle family last lastName last_name suffix"
+        )
         parts = [person[key] for key in keys.split() if key in person] or [person.get("author", person)]
     return " ".join(_text(part, "authors", limits.TITLE_CHARS) for part in parts)
 

@@ -16,8 +16,10 @@ _URL = re.compile(r"<?https?://(?:huggingface\.co/papers|hf\.co/papers|arxiv\.or
 _BANNER = r"Get trending papers in your email inbox(?: once a day)?!"
 _HEADING = re.compile(rf"{_BANNER}|Daily Papers|(?:by ?)?AK and the research community|Subscribe")
 _CHROME = re.compile(
-    rf"new|by|Hugging Face(?:'s logo)?.{{0,15}}|Models|Datasets|Spaces|Posts|Community|Docs|Enterprise|Pricing|Log In|Sign Up"
-    rf"|Daily|Weekly|Monthly|Daily Weekly Monthly|Trending(?: Papers)?|Previous|Next|Company|TOS|Privacy|About|Jobs|Careers"
+    rf"new|by|Hugging Face(?:'s logo)?.{{0,15}}|Models|Datasets"
+    r"|Spaces|Posts|Community|Docs|Enterprise|Pricing|Log In|Sign Up"
+    r"|Daily|Weekly|Monthly|Daily Weekly Monthly|Trending(?:"
+    r" Papers)?|Previous|Next|Company|TOS|Privacy|About|Jobs|Careers"
     rf"|Website|System theme|Papers|Upvote|Submitted by.{{0,60}}|[\d.,]+k?|[-=_*•]+|https?://\S+|{_MONTH}"
 )
 _GLUED = re.compile(rf"(?<=[.\d])(?=new$|{_BANNER})|(?<=^Subscribe)(?=[^\sa-z]|[a-z]+[A-Z\d:-])")

@@ -15,21 +15,9 @@ from site_builder.text.repair import strip_inline_tags
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=lambda _: None, strict=False)
 _SPACE = re.compile(r"(?:[\s,]+|(?://|#)[^\n]*)*+")
 _TOKEN = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|[\[\]{}]')
-_LIST_KEYS = [
-    "dailyPapers",
-    "papers",
-    "items",
-    "results",
-    "data",
-    "entries",
-    "records",
-    "articles",
-    "references",
-    "docs",
-    "hits",
-    "rows",
-    "message",
-]
+_LIST_KEYS = (
+    "dailyPapers papers items results data entries records articles references docs hits rows message"
+).split()
 _WRAPPER = re.compile(rf'"(?:{"|".join(_LIST_KEYS)})"\s*:\s*\[')
 
 

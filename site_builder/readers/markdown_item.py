@@ -25,7 +25,8 @@ _LEADING = re.compile(
 )
 _TRAILING = re.compile(rf"(?:\s|{_EMOJI}|[-–—:|,;(\[]|\[[^\[\]]{{0,40}}\]|\((?:@[^()]*|{_VENUE_TAG}|{_YEAR}|)\))$")
 _TITLE_END = re.compile(
-    rf" \((?:[^()]{{0,30}}[ ,])?{_YEAR}[^()]{{0,20}}\)| ?[\[(]*\0|, (?=(?:[A-Z]\. ?)+[A-Z]|[A-Z][\w-]+(?: [A-Z][\w-]+)? et\.? al)"
+    rf" \((?:[^()]{{0,30}}[ ,])?{_YEAR}[^()]{{0,20}}\)| ?[\[(]*\0|,"
+    r" (?=(?:[A-Z]\. ?)+[A-Z]|[A-Z][\w-]+(?: [A-Z][\w-]+)? et\.? al)"
     rf"| [-–—|] |(?<!\bvs)(?<!\b[A-Z])\. (?=[A-Z\d])|\n|, (?:{_VENUE_TAG})\b(?=[.,]|$| ?[\[(]*\0)"
 )
 _INSTITUTION = r"\b(?:University|Institute|College|Labs?|Laboratory|Inc)\b"
@@ -88,28 +89,10 @@ def spans_of(tokens: Sequence["Token"]) -> list[Span]:
 
 
 def _is_layout_tag(name: str) -> bool:
-    return name.lower() in [
-        "a",
-        "b",
-        "i",
-        "u",
-        "p",
-        "br",
-        "em",
-        "strong",
-        "sub",
-        "sup",
-        "img",
-        "div",
-        "span",
-        "font",
-        "small",
-        "center",
-        "details",
-        "summary",
-        "code",
-        "kbd",
-    ]
+    return (
+        name.lower()
+        in ("a b i u p br em strong sub sup img div span font small center details summary code kbd").split()
+    )
 
 
 def _append(spans: list[Span], span: Span) -> None:

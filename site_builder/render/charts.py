@@ -52,7 +52,7 @@ class Timeline:
         return Chart(bars, "month" if self._width == 7 else "year", len(topic_dates) - len(dated), self._trend(dated))
 
     def _trend(self, dated: Sequence[str]) -> str:
-        """Whether the topic has more or less than its share of the site's newest third, beyond what chance would give."""
+        """Whether the topic has more or less than its share of the site's newest third, beyond chance."""
         expected = self._recent_share * len(dated)
         excess = sum(date >= self._recent_from for date in dated) - expected
         noise = (expected * (1 - self._recent_share)) ** 0.5

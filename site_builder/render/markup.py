@@ -1,4 +1,4 @@
-"""Plain text and Markdown as HTML. Nothing that a paper says can become an element, but for MathML from a short list."""
+"""Plain text and Markdown as HTML. Nothing that a paper says becomes an element, but for some MathML."""
 
 import html
 import re
@@ -19,46 +19,13 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 _MATH_ELEMENTS = frozenset(
-    [
-        "mrow",
-        "mi",
-        "mn",
-        "mo",
-        "ms",
-        "mtext",
-        "mspace",
-        "msub",
-        "msup",
-        "msubsup",
-        "mfrac",
-        "msqrt",
-        "mroot",
-        "mover",
-        "munder",
-        "munderover",
-        "mtable",
-        "mtr",
-        "mtd",
-        "mstyle",
-        "mpadded",
-        "mphantom",
-        "menclose",
-    ]
+    (
+        "mrow mi mn mo ms mtext mspace msub msup msubsup mfrac msqrt mroot mover munder munderover mtable mtr mtd"
+        " mstyle mpadded mphantom menclose"
+    ).split()
 )
 _MATH_ATTRIBUTES = frozenset(
-    [
-        "mathvariant",
-        "stretchy",
-        "fence",
-        "form",
-        "accent",
-        "linethickness",
-        "displaystyle",
-        "scriptlevel",
-        "columnalign",
-        "lspace",
-        "rspace",
-    ]
+    ("mathvariant stretchy fence form accent linethickness displaystyle scriptlevel columnalign lspace rspace").split()
 )
 _WIDE_FORMULA = 18
 

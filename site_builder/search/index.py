@@ -118,7 +118,7 @@ def _named(paper: Listed) -> tuple[str, str | int]:
 
 
 def _cuts(terms: list[str], ends: Longs) -> list[int]:
-    """Where shards start. A range is cut at the term of lowest hash near its middle, which one more paper seldom moves."""
+    """Where shards start. A range is cut near its middle at the lowest hash, which a new paper seldom moves."""
     hashes = np.fromiter((zlib.crc32(term.encode()) for term in terms), np.int64, len(terms))
     starts = np.concatenate([[0], ends])
     cuts, ranges = [], [(0, len(terms))]

@@ -5,7 +5,10 @@ from collections.abc import Iterator
 
 _ABBREVIATION = re.compile(r"(?:\b[A-Z]|\be\.g|\bi\.e|\bal|\bvs|\bFig|\bcf)$")
 _END = re.compile(r"[.!?。！？](?:(?= [A-Z0-9“\"(])|(?<=[。！？]))")
-_WE = r"(?:we|i|(?:paper|work|study|article|report|survey|thesis|review|letter|note))(?: \w+ly| also| first| further| then| here| have| therefore| thus)?"
+_WE = (
+    r"(?:we|i|(?:paper|work|study|article|report|survey|thesis|review|letter"
+    r"|note))(?: \w+ly| also| first| further| then| here| have| therefore| thus)?"
+)
 _CUE = re.compile(
     rf" {_WE} (?:(propose|present|introduce|develop|design|describe|build|built|release|create|devise|contribute)"
     r"|(show|prove|find|found|demonstrate|derive|establish|argue|report|provide|offer|give|study|studie|investigate"

@@ -5,7 +5,8 @@ import unicodedata
 
 from site_builder.text.maths import split_maths, subscript, superscript, symbol
 
-_ACCENTS = dict(zip("`'^~=.\"uvHckrdb", "\u0300\u0301\u0302\u0303\u0304\u0307\u0308\u0306\u030c\u030b\u0327\u0328\u030a\u0323\u0331", strict=True))  # fmt: skip
+_COMBINING = "\u0300\u0301\u0302\u0303\u0304\u0307\u0308\u0306\u030c\u030b\u0327\u0328\u030a\u0323\u0331"
+_ACCENTS = dict(zip("`'^~=.\"uvHckrdb", _COMBINING, strict=True))
 _LETTER = r"\\[ij](?![a-zA-Z]) ?|[a-zA-Z]"
 _ACCENT = rf"\\(?:([`'^~=.\"])|([uvHckrdb])(?=[ {{]) ?)(?:\{{ ?({_LETTER}) ?\}}|({_LETTER}))"
 _ACCENTED = re.compile(rf"(\{{)?{_ACCENT}(?(1)\}})")
@@ -28,7 +29,7 @@ _REWRITES = [
 ]
 _SCRIPT = re.compile(r"\\text(super|sub)script\{([-+]?\d+)\}")
 _MACRO = re.compile(r"(\{)?\\([a-zA-Z]+)(\{\}| (?=[a-z}]))?(?(1)\})")
-_LETTER_MACROS = frozenset(["ss", "o", "O", "l", "L", "ae", "AE", "oe", "OE", "aa", "AA", "i", "j"])
+_LETTER_MACROS = frozenset(("ss o O l L ae AE oe OE aa AA i j").split())
 _SPACING = re.compile(r"\\[,;: ]|\\\\(?= |$)|\\(?:newline|par|noindent|xspace|q?quad)(?![a-zA-Z])")
 _BIBTEX_LITERALS = {
     r"\{": "{",

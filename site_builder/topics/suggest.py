@@ -16,71 +16,13 @@ _CANDIDATES = 250
 _FALSE_COST = 0.6
 # Words of academic prose that name no subject.
 _FILLER = STOP_WORDS | frozenset(
-    [
-        "paper",
-        "study",
-        "work",
-        "approach",
-        "method",
-        "result",
-        "propose",
-        "proposed",
-        "present",
-        "presented",
-        "show",
-        "shown",
-        "based",
-        "using",
-        "use",
-        "used",
-        "new",
-        "novel",
-        "however",
-        "two",
-        "one",
-        "three",
-        "first",
-        "both",
-        "more",
-        "existing",
-        "different",
-        "various",
-        "several",
-        "well",
-        "significantly",
-        "significant",
-        "high",
-        "large",
-        "problem",
-        "task",
-        "provide",
-        "demonstrate",
-        "introduce",
-        "framework",
-        "performance",
-        "state",
-        "art",
-        "can",
-        "further",
-        "while",
-        "within",
-        "across",
-        "under",
-        "over",
-        "without",
-        "et",
-        "al",
-        "abstract",
-        "background",
-        "conclusion",
-        "objective",
-        "aim",
-        "found",
-        "compared",
-        "between",
-        "among",
-        "during",
-    ]
+    (
+        "paper study work approach method result propose proposed present presented show shown based using use"
+        " used new novel however two one three first both more existing different various several well"
+        " significantly significant high large problem task provide demonstrate introduce framework performance"
+        " state art can further while within across under over without et al abstract background conclusion"
+        " objective aim found compared between among during"
+    ).split()
 )
 
 
