@@ -43,10 +43,8 @@ def _at_ten_thousand(work: Path, rounds: int) -> dict[str, float]:
         ours.append(_our_round(work / f"ours-{number}", text))
     peer = [times["hugo"] + times["pagefind"] for times in peers]
     print(f"At {_PAPERS:,} papers, medians of {rounds} rounds. Hugo plus Pagefind: {median(peer):.1f} s")
-    print(
-        " "
-        f" {'Hugo alone, no related':<24}{median(one['hugo_bare'] / whole for one, whole in zip(peers, peer, strict=True)):>15.3f}"
-    )
+    bare = median(one["hugo_bare"] / whole for one, whole in zip(peers, peer, strict=True))
+    print(f"  {'Hugo alone, no related':<24}{bare:>15.3f}")
     for step, target in _TARGETS.items():
         ratio = median(one[step] / whole for one, whole in zip(ours, peer, strict=True))
         print(f"  {step:<24}{median(one[step] for one in ours):>6.2f} s{ratio:>7.3f}  (target {target})")

@@ -13,6 +13,8 @@ from site_builder.model import Facts, Paper
 from site_builder.similarity.related import related
 from site_builder.similarity.vectors import embed
 
+_HELD_OUT = 70
+
 
 def starter_topics() -> None:
     """An assigned topic is right if it is central or fits; recall counts the central ones."""
@@ -30,15 +32,12 @@ def starter_topics() -> None:
         (topics[key], set(central.split()), set(fitting.split()))
         for key, central, fitting in (line.split("\t") for line in lines if line[0] != "#")
     ]
-    precision = sum(len(found & (central | fitting)) for found, central, fitting in rows) / sum(
-        len(row[0]) for row in rows
-    )
-    recall = sum(len(found & central) for found, central, _ in rows) / sum(len(row[1]) for row in rows)
-    covered = mean(bool(paper["topics"]) for paper in papers)
-    print(
-        f"starter topics  {covered:.1%} of the real papers; on"
-        f" {len(rows)}, precision {precision:.2f} and recall {recall:.2f}"
-    )
+    print(f"starter topics  {mean(bool(paper['topics']) for paper in papers):.1%} of the real papers have one")
+    for name, part in (("all", rows), ("held out", rows[-_HELD_OUT:])):
+        right = sum(len(found & (central | fitting)) for found, central, fitting in part)
+        recalled = sum(len(found & central) for found, central, _ in part)
+        given, wanted = (sum(len(row[column]) for row in part) for column in (0, 1))
+        print(f"  {name}, {len(part)} papers: precision {right / given:.2f}, recall {recalled / wanted:.2f}")
 
 
 def labelled_set() -> None:

@@ -18,7 +18,7 @@ ENOUGH = 2.0
 PHRASE_POINTS = {Field.TITLE: 3.0, Field.ABSTRACT: 1.0, Field.KEYWORDS: 1.5}
 _HINT_POINTS = {Field.TITLE: 1.0, Field.ABSTRACT: 0.34, Field.KEYWORDS: 0.34}
 _MOST_FROM_HINTS = 1.0
-_ENOUGH_AS_SIDE_TOPIC = 3.0
+_ENOUGH_AS_SIDE_TOPIC = 2.3
 _ENOUGH_AS_LAST_RESORT = 2.3
 _OWNER = 1000.0
 _PLACES = ("the title", "the abstract", "the keywords")
@@ -75,7 +75,7 @@ def _by_text(tokens: Tokens, topics: Sequence[Topic]) -> Iterator[tuple[int, int
     total, uncapped = from_phrases + np.minimum(from_hints, _MOST_FROM_HINTS), from_phrases + from_hints
     # Beside a clear subject, a further topic needs more than a paper's only topic does.
     best = total.max(axis=1, keepdims=True)
-    belongs = total >= np.where(best >= _ENOUGH_AS_SIDE_TOPIC, _ENOUGH_AS_SIDE_TOPIC, ENOUGH)
+    belongs = total >= np.where(best >= PHRASE_POINTS[Field.TITLE], _ENOUGH_AS_SIDE_TOPIC, ENOUGH)
     homeless = np.flatnonzero((best[:, 0] < ENOUGH) & (uncapped.max(axis=1) >= _ENOUGH_AS_LAST_RESORT))
     belongs[homeless, uncapped[homeless].argmax(axis=1)] = True
 
