@@ -107,3 +107,8 @@ def test_a_copy_cut_in_an_abstract_loses_only_that_entry(site):
 )
 def test_what_copying_and_typing_leave_behind(text):
     assert [(facts.title, facts.arxiv) for facts in read(text)] == [(TITLE, "2503.10000")]
+
+
+def test_commas_in_an_abstract_make_no_header():
+    abstract = f"{PREFILL['abstract']} We index by size, title, author, shape, colour, and weight."
+    assert [facts.abstract for facts in read(daily(entry(PREFILL | {"abstract": abstract})))] == [abstract]

@@ -128,6 +128,31 @@ def test_a_killed_build_leaves_whole_files_and_the_next_is_clean(site):
     assert tree(site.public) == tree(site.root / "clean")
 
 
+def test_a_full_disk_at_any_point_of_a_build_spoils_nothing(stocked):
+    stocked.build()
+    write_bytes = files.write_bytes
+    for count in itertools.count(0, 9):
+        stocked.write("content/site.yml", f"title: Site {count}\n")
+        calls = itertools.count()
+
+        def filling(path, data, count=count, calls=calls, **options):
+            if "/public/" in str(path) and next(calls) == count:
+                write_bytes(path, data[: len(data) // 2])
+                raise OSError(errno.ENOSPC, "No space left on device")
+            write_bytes(path, data, **options)
+
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(files, "write_bytes", filling)
+            status = stocked.run("build", "--base-url", BASE).status
+        assert all(page.read_text().endswith("</html>\n") for page in stocked.public.rglob("*.html"))
+        stocked.build()
+        stocked.build("--out", stocked.root / f"clean-{count}")
+        assert tree(stocked.public) == tree(stocked.root / f"clean-{count}")
+        if not status:
+            break
+    assert count > 50
+
+
 def test_commands_at_once_take_turns(site):
     processes = [site.start("ingest", site.dump([PREFILL, *made_up(40, seed)])) for seed in range(3)]
     assert [process.wait() for process in processes] == [0, 0, 0] and len(site.papers()) == 121

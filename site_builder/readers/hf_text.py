@@ -113,8 +113,9 @@ def read(text: str, reading: Reading) -> None:
     for index, (number, line) in enumerate(lines):
         following = lines[index + 1] if index + 1 < len(lines) else (0, "")
         parser.take(number, line, following)
+    cut_line = text.count("\n") + 1 if re.search(r" [a-z]+ ?\Z", text[-40:]) else None
     for draft in parser.finish():
-        if draft.abstract_line == text.count("\n") + 1 and re.search(r" [a-z]+ ?$", text[-40:]):
+        if draft.abstract_line == cut_line:
             reading.cut_within_entry(draft.line)
         elif "title" in draft.fields:
             reading.add(draft.line, draft.fields)

@@ -30,8 +30,11 @@ def _find_header(text: str) -> _Header | None:
         for delimiter in "" if "](" in line or "://" in line else ",\t;|":
             names = next(csv.reader([line[:20_000].replace("\0", "")], delimiter=delimiter, skipinitialspace=True), [])
             known = len({found for name in names if len(name) < 60 and (found := columns.meaning(name))})
-            if columns.names_papers(name for name in names if len(name) < 60) and not (
-                delimiter == "|" and is_markdown
+            is_prose = any(name.count(" ") > 15 for name in names) and 3 * known < len(names)
+            if (
+                not is_prose
+                and columns.names_papers(name for name in names if len(name) < 60)
+                and not (delimiter == "|" and is_markdown)
             ):
                 alone = known == 1 and (number > 0 or line.startswith("#"))
                 if not alone and (best is None or known > best.known):

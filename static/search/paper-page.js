@@ -39,7 +39,8 @@ async function fetchPaper(slug, mayMove) {
   const attribute = (/** @type {string} */ name) => page.querySelector(`[${name}]`)?.getAttribute(name) ?? "";
   if (attribute("data-moved-to") && mayMove) return fetchPaper(attribute("data-moved-to"), false);
   const text = (/** @type {string} */ selector) => {
-    const copy = /** @type {Element | undefined} */ (page.querySelector(selector)?.cloneNode(true));
+    const node = page.querySelector(selector);
+    const copy = node?.querySelector("[alttext]") ? /** @type {Element} */ (node.cloneNode(true)) : node;
     for (const formula of copy?.querySelectorAll("[alttext]") ?? [])
       formula.replaceWith(formula.getAttribute("alttext") ?? "");
     return copy?.textContent?.replace(/\s+/g, " ").trim() ?? "";

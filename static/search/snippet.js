@@ -3,6 +3,7 @@ import { isIdeograph, words } from "./words.js";
 
 const LENGTH = 230;
 const LEAD = 50;
+const NEEDS_FOLDING = /[^ -~×∼≤≥≈±→“”‘’–—…]/; // The full pattern is slow to compile and to run.
 const ASCII_TOKEN = /\b[a-z]\/[a-z]\b|[a-z\d]+(?:\+\+|[#*])?/gi;
 const TOKEN =
   /[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]|\b[a-z]\/[a-z]\b|(?:(?![\u3040-\u9fff\uac00-\ud7af])[\p{L}\p{N}\p{M}])+(?:\+\+|[#*])?/giu;
@@ -10,12 +11,14 @@ const TOKEN =
 /** @type {(text: string, marks: string[]) => {start: number, end: number, word: string}[]} */
 export function matches(text, marks) {
   const wanted = new Set(marks);
-  const tokens = [...text.matchAll(/^[ -~]*$/.test(text) ? ASCII_TOKEN : TOKEN)].map(({ 0: token, index: start }) => ({
-    start,
-    end: start + token.length,
-    word: /^[ -~]+$/.test(token) ? token.toLowerCase() : words(token).join(""),
-    isCompound: /.[A-Z\d+]/.test(token),
-  }));
+  const tokens = [...text.matchAll(NEEDS_FOLDING.test(text) ? TOKEN : ASCII_TOKEN)].map(
+    ({ 0: token, index: start }) => ({
+      start,
+      end: start + token.length,
+      word: /^[ -~]+$/.test(token) ? token.toLowerCase() : words(token).join(""),
+      isCompound: /.[A-Z\d+]/.test(token),
+    }),
+  );
   return tokens.filter(({ word, isCompound }, at) => {
     const [before, after] = [tokens[at - 1]?.word ?? "", tokens[at + 1]?.word ?? ""];
     if (
