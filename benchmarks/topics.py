@@ -8,10 +8,10 @@ from statistics import mean
 from sklearn.metrics import normalized_mutual_info_score
 
 from benchmarks.harness import SHARED, json_lines, papershelf, site_with, workspace, write_json_lines
-from site_builder.corpus import Corpus, tokenise
-from site_builder.model import Facts, Paper
-from site_builder.similarity.related import related
-from site_builder.similarity.vectors import embed
+from site_builder.analyse.corpus import Corpus, tokenise
+from site_builder.analyse.similarity.related import related
+from site_builder.analyse.similarity.vectors import embed
+from site_builder.model.paper import Facts, Paper
 
 _HELD_OUT = 70
 

@@ -19,9 +19,9 @@ from socketserver import TCPServer
 from typing import Any
 from urllib.parse import quote, unquote, urlsplit
 
-from site_builder import config, files
-from site_builder.errors import ShelfError, refusal
-from site_builder.store import cache
+from site_builder.model.errors import ShelfError, refusal
+from site_builder.runtime import cache, files
+from site_builder.store import config
 from site_builder.store.site import require_site
 
 _PORTS_TRIED = 50

@@ -5,11 +5,11 @@ import sys
 import time
 import traceback
 
-from site_builder.dedupe.keys import match_keys
-from site_builder.errors import ShelfError
-from site_builder.model import Paper
-from site_builder.readers import read_dump
-from site_builder.render.markup import text_html
+from site_builder.ingest.match.keys import match_keys
+from site_builder.ingest.readers import read_dump
+from site_builder.model.errors import ShelfError
+from site_builder.model.paper import Paper
+from site_builder.site.markup import text_html
 from site_builder.store import paper_file
 from tests.layouts import LAYOUTS, PAPERS
 

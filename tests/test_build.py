@@ -9,10 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from site_builder import parallel
-from site_builder.jobs import load, paper_pages
-from site_builder.render import feeds
-from site_builder.similarity import related
+from site_builder.analyse.similarity import related
+from site_builder.runtime import parallel
+from site_builder.site import feeds, load, paper_pages
 from tests.support import BASE, CORAL, PREFILL, ROUNDING, made_up, tree
 
 SLUG = "chunked-prefill-for-smooth-serving"
@@ -189,7 +188,7 @@ def test_check_finds_what_is_broken(site, monkeypatch):
 
 
 def test_a_hosts_limit_comes_with_a_way_to_stay_under_it(site, monkeypatch):
-    from site_builder.jobs import check
+    from site_builder.commands import check
 
     site.ingest(made_up(60))
     monkeypatch.setitem(check.HOSTS, "github", check.HostLimits("The host", files=site.build()["files"] - 3))
@@ -248,7 +247,7 @@ def test_an_incremental_build_equals_a_clean_one(new_site, monkeypatch, steps):
 def test_a_new_version_ignores_the_old_cache(site, monkeypatch):
     site.ingest([PREFILL])
     site.build()
-    monkeypatch.setattr("site_builder.store.cache._program", lambda: b"another version")
+    monkeypatch.setattr("site_builder.runtime.cache._program", lambda: b"another version")
     monkeypatch.setattr(load, "key_sentence", lambda *_: "Chosen anew.")
     site.build()
     assert "Chosen anew." in site.page("").text

@@ -100,7 +100,7 @@ def test_the_shell_steps_in_a_scratch_clone(site, tmp_path, host):
 def test_the_wheel_carries_the_theme(tmp_path):
     shell(f"python -m hatchling build --target wheel --directory {tmp_path}", REPOSITORY)
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "installed")
-    where = "python -c 'from site_builder import theme; print(theme.BUILT_IN)'"
+    where = "python -c 'from site_builder.store import theme; print(theme.BUILT_IN)'"
     out = shell(
         f"{where} && python -m site_builder init new && python -m site_builder -C new build",
         tmp_path,

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from site_builder.errors import ShelfError
-from site_builder.readers import read_dump
+from site_builder.ingest.readers import read_dump
+from site_builder.model.errors import ShelfError
 from tests import layouts
 from tests.layouts import LAYOUTS, PAPERS
 from tests.support import CORAL, PREFILL, ROUNDING, shared, shared_json

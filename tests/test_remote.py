@@ -7,8 +7,9 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from site_builder import dates, limits
-from site_builder.remote import client
+from site_builder.ingest.sources import client
+from site_builder.model import limits
+from site_builder.text import dates
 from tests import layouts
 from tests.support import CORAL, PREFILL, ROUNDING, made_up, tree
 

@@ -9,7 +9,8 @@ import time
 
 import pytest
 
-from site_builder import files, limits
+from site_builder.model import limits
+from site_builder.runtime import files
 from site_builder.store import transaction
 from tests.support import BASE, CORAL, PREFILL, ROUNDING, made_up, tree
 
@@ -17,7 +18,8 @@ ONE, OTHER = "chunked-prefill-for-smooth-serving", "careful-rounding-for-weight-
 # Dies as `kill -9` would, at the given write, leaving half of a file.
 DYING = """
 import os, sys
-from site_builder import cli, files
+from site_builder import cli
+from site_builder.runtime import files
 left = int(sys.argv[1])
 def dying(name, real):
     def call(path, *more, **options):

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from site_builder.search import index
+from site_builder.site.search import index
 from site_builder.text.words import american, words
 from tests.support import CORAL, PREFILL, ROUNDING, Site, made_up, shared_json
 

@@ -3,9 +3,9 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from site_builder import links, names, yamlio
-from site_builder.errors import ShelfError
-from site_builder.text import markdown
+from site_builder.model.errors import ShelfError
+from site_builder.store import yamlio
+from site_builder.text import links, markdown, names
 from site_builder.text.repair import repair
 from site_builder.text.sentences import key_sentence
 from tests.support import shared_json

@@ -12,7 +12,7 @@ import click
 from site_builder import __version__
 from site_builder.cli import content, curate, publish
 from site_builder.cli.console import Console, problems_as_json
-from site_builder.errors import Problem, ShelfError
+from site_builder.model.errors import Problem, ShelfError
 
 _REMEDIES = {
     errno.ENOSPC: "Free some disk space and run the command again.",

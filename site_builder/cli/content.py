@@ -31,8 +31,8 @@ def ingest(
     strict: bool,
 ) -> None:
     """Read dumps into content/: files, folders, or - for standard input."""
-    from site_builder.jobs import ingest as job
-    from site_builder.readers import FORMAT_NAMES, READERS
+    from site_builder.commands import ingest as job
+    from site_builder.ingest.readers import FORMAT_NAMES, READERS
 
     if format and format not in FORMAT_NAMES:
         raise click.BadParameter(f"{format!r} is not one of {', '.join(READERS)}.", param_hint="--format")
@@ -58,8 +58,8 @@ def fetch(
     limit: int | None,
 ) -> None:
     """Get new papers from the sources given, or else from those in content/site.yml."""
-    from site_builder.config import SETTINGS_FILE, Sources
-    from site_builder.jobs import fetch as job
+    from site_builder.commands import fetch as job
+    from site_builder.store.config import SETTINGS_FILE, Sources
 
     given = job.sources_of(Sources(arxiv_queries=queries, hf_searches=searches, feeds=feeds), days)
     report = job.fetch(console.root, given, limit, console.say, console.progress)
@@ -80,7 +80,7 @@ def fetch(
 @click.pass_obj
 def enrich(console: Console, retry: bool) -> None:
     """Complete papers that lack an identifier, authors, a date or an abstract, from arXiv."""
-    from site_builder.jobs import enrich as job
+    from site_builder.commands import enrich as job
 
     report = job.enrich(console.root, retry, console.say, console.progress)
     if console.wants_json:

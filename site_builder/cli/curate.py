@@ -12,12 +12,12 @@ from site_builder.cli.reports import pair_lines
 from site_builder.text.plural import count_of
 
 if TYPE_CHECKING:
-    from site_builder.jobs.shelf import Shelf
+    from site_builder.ingest.shelf import Shelf
 
 
 @contextmanager
 def _changing(console: Console) -> Iterator["Shelf"]:
-    from site_builder.jobs.shelf import Shelf
+    from site_builder.ingest.shelf import Shelf
 
     with site_of(console) as site:
         shelf = Shelf(site, console.progress)
@@ -33,9 +33,9 @@ def _changing(console: Console) -> Iterator["Shelf"]:
 @click.pass_obj
 def review(console: Console, distinct: tuple[str, str] | None) -> None:
     """List pairs of papers that may be one, with the evidence."""
-    from site_builder.jobs import decide
-    from site_builder.jobs.load import load_all
-    from site_builder.jobs.review import doubtful_pairs
+    from site_builder.commands.review import doubtful_pairs
+    from site_builder.ingest import decide
+    from site_builder.site.load import load_all
 
     if distinct:
         with _changing(console) as shelf:
@@ -69,7 +69,7 @@ def review(console: Console, distinct: tuple[str, str] | None) -> None:
 @click.pass_obj
 def merge(console: Console, keep: str, other: str) -> None:
     """Make two papers one. KEEP gives the title and URL; OTHER's URL redirects to it."""
-    from site_builder.jobs import decide
+    from site_builder.ingest import decide
 
     with _changing(console) as shelf:
         keep, other = decide.merge(shelf, keep, other)
@@ -81,7 +81,7 @@ def merge(console: Console, keep: str, other: str) -> None:
 @click.pass_obj
 def split(console: Console, slug: str) -> None:
     """Part a merged paper into the papers or records that it was made from."""
-    from site_builder.jobs import decide
+    from site_builder.ingest import decide
 
     with _changing(console) as shelf:
         slugs = decide.split(shelf, slug)
@@ -97,7 +97,7 @@ def split(console: Console, slug: str) -> None:
 @click.pass_obj
 def drop(console: Console, slug: str) -> None:
     """Take a paper off the site, and keep later dumps from bringing it back."""
-    from site_builder.jobs import decide
+    from site_builder.ingest import decide
 
     with _changing(console) as shelf:
         slug = decide.drop(shelf, slug)
@@ -109,7 +109,7 @@ def drop(console: Console, slug: str) -> None:
 @click.pass_obj
 def undo(console: Console, slug: str) -> None:
     """Reverse the latest merge, split or drop of a paper."""
-    from site_builder.jobs import decide
+    from site_builder.ingest import decide
 
     with _changing(console) as shelf:
         done = decide.undo(shelf, slug)
@@ -130,7 +130,7 @@ def topics() -> None:
 @click.pass_obj
 def suggest(console: Console, count: int | None, write: bool) -> None:
     """Find topics in the papers themselves."""
-    from site_builder.jobs import suggest as job
+    from site_builder.commands import suggest as job
 
     with site_of(console) as site:
         found = job.suggest(site, count, console.progress)

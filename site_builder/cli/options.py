@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from site_builder import dates
 from site_builder.cli.console import Console
+from site_builder.text import dates
 
 if TYPE_CHECKING:
     from site_builder.store.site import Site

@@ -25,7 +25,7 @@ _out_option = click.option(
 @click.pass_obj
 def init(console: Console, folder: Path | None, ci: str | None, install_from: str | None) -> None:
     """Make a site with settings and starter topics. Never overwrites a file."""
-    from site_builder.jobs import init as job
+    from site_builder.commands import init as job
 
     root = folder or console.root
     report = job.init(root, ci, install_from, console.say)
@@ -45,8 +45,8 @@ def init(console: Console, folder: Path | None, ci: str | None, install_from: st
 @click.pass_obj
 def build(console: Console, out: Path | None, base_url: str | None, strict: bool) -> None:
     """Write the site. Never uses the network."""
-    from site_builder.config import normal_base_url
-    from site_builder.jobs import build as job
+    from site_builder.commands import build as job
+    from site_builder.store.config import normal_base_url
 
     try:
         base_url = base_url and normal_base_url(base_url)
@@ -90,7 +90,7 @@ def serve(console: Console, port: int, host: str) -> None:
 @click.pass_obj
 def check(console: Console, out: Path | None, strict: bool) -> None:
     """Check the content, and the built site's links and size."""
-    from site_builder.jobs import check as job
+    from site_builder.commands import check as job
 
     with site_of(console) as site:
         report = job.check(site, out or site.root / "public", console.progress)
@@ -115,7 +115,7 @@ def check(console: Console, out: Path | None, strict: bool) -> None:
 @click.pass_obj
 def export(console: Console, format: str, topic: str | None) -> None:
     """Write the papers to standard output."""
-    from site_builder.jobs import export as job
+    from site_builder.commands import export as job
 
     with site_of(console) as site:
         chunks = job.export(site, format, topic, console.progress)

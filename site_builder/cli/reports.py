@@ -10,9 +10,9 @@ from site_builder.cli.console import Console, problems_as_json
 from site_builder.text.plural import count_of
 
 if TYPE_CHECKING:
-    from site_builder.jobs.ingest import Report
-    from site_builder.jobs.review import Pair
-    from site_builder.model import Paper
+    from site_builder.commands.ingest import Report
+    from site_builder.commands.review import Pair
+    from site_builder.model.paper import Paper
 
 _GUESSED_FROM = {"printed": "the years that it does print", "clock": "today's date"}
 _FILES_LISTED = 30

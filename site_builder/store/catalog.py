@@ -8,8 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from site_builder import files
-from site_builder.store import cache
+from site_builder.runtime import cache, files
 
 _NAME = "catalog"
 _SIEVE = 1 << 22

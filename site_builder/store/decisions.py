@@ -3,9 +3,10 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from site_builder import files, yamlio
-from site_builder.errors import excerpt
-from site_builder.slugs import is_slug, short_hash
+from site_builder.model.errors import excerpt
+from site_builder.runtime import files
+from site_builder.store import yamlio
+from site_builder.text.slugs import is_slug, short_hash
 
 FOLDER = "content/decisions"
 MERGE, SPLIT, DISTINCT = "merge", "split", "distinct"

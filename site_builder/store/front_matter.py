@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 
-from site_builder import yamlio
-from site_builder.errors import refusal
+from site_builder.model.errors import refusal
+from site_builder.store import yamlio
 
 _OPENING = re.compile(r"\s*---[ \t]*\n")
 _CLOSING = re.compile(r"\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)")

@@ -10,10 +10,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from site_builder import config, files, limits
-from site_builder.errors import ShelfError, refusal
-from site_builder.model import FORMAT, LIST_FACTS, Dump, Entry, Facts
-from site_builder.slugs import is_slug, slugify
+from site_builder.model import limits
+from site_builder.model.errors import ShelfError, refusal
+from site_builder.model.paper import FORMAT, LIST_FACTS, Dump, Entry, Facts
+from site_builder.runtime import files
+from site_builder.store import config
+from site_builder.text.slugs import is_slug, slugify
 
 FOLDER = "content/dumps"
 PART_ENTRIES = 1000

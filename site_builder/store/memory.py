@@ -4,8 +4,9 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from site_builder import dates, files
-from site_builder.errors import refusal
+from site_builder.model.errors import refusal
+from site_builder.runtime import files
+from site_builder.text import dates
 
 FETCHED = "content/fetched.tsv"
 LOOKED_UP = "content/looked-up.tsv"

@@ -5,13 +5,13 @@ import re
 from functools import lru_cache
 from typing import Any
 
-from site_builder import dates, ids, limits, links, names, yamlio
-from site_builder.errors import Problem, excerpt, refusal
-from site_builder.model import LIST_FACTS, NO_FACTS, Facts, Paper
-from site_builder.slugs import is_slug
-from site_builder.store import front_matter
-from site_builder.text import markdown
+from site_builder.model import limits
+from site_builder.model.errors import Problem, excerpt, refusal
+from site_builder.model.paper import LIST_FACTS, NO_FACTS, Facts, Paper
+from site_builder.store import front_matter, yamlio
+from site_builder.text import dates, ids, links, markdown, names
 from site_builder.text.clean import clean
+from site_builder.text.slugs import is_slug
 
 MARKER = "<!-- Your notes go below this line. -->"
 KEYS = (*(name for name in Facts._fields if name != "abstract"), "topics", "not_topics", "aliases", "added")

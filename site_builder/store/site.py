@@ -6,13 +6,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from site_builder import config, files
-from site_builder.errors import refusal
-from site_builder.model import Page
-from site_builder.slugs import slug_of_file, slugify
-from site_builder.store import cache, transaction
+from site_builder.model.errors import refusal
+from site_builder.model.paper import Page
+from site_builder.runtime import cache, files
+from site_builder.store import config, transaction
 from site_builder.store.front_matter import split_front_matter
 from site_builder.text.clean import clean
+from site_builder.text.slugs import slug_of_file, slugify
 
 PAPERS = "content/papers"
 DROPPED = "content/dropped"

@@ -13,9 +13,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from site_builder import files
-from site_builder.errors import refusal
-from site_builder.model import Progress
+from site_builder.model.errors import refusal
+from site_builder.model.paper import Progress
+from site_builder.runtime import files
 
 _PENDING = "content/.pending"
 _JOURNAL = f"{_PENDING}/journal.json"

@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING
 
-from site_builder import limits
+from site_builder.model import limits
 from site_builder.text.maths import FORMULA, is_formula, split_maths
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from site_builder import limits
+from site_builder.model import limits
 
 FORMULA = re.compile(rf"(?<![\\$])(\$\$?)((?:[^$\\]|\\.){{1,{limits.FORMULA_CHARS}}})\1(?!\$)", re.S)
 _TEXT_MACRO = re.compile(r"\\(?:text\w*|math\w+|operatorname|mbox|begin|end)\{[^{}]*\}|\\[a-zA-Z]+|[_^]\{[^{}]*\}")

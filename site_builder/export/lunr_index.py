@@ -1,0 +1,31 @@
+"""A standard serialized lunr index, for sites that already run lunr.js. Its refs are the slugs."""
+
+import json
+from collections.abc import Iterator, Sequence
+
+from site_builder.export.record import Exported
+from site_builder.text.maths import without_tex
+
+_FIELDS = {"title": 5, "abstract": 1, "authors": 1, "topics": 1}
+
+
+def lunr_index(papers: Sequence[Exported]) -> Iterator[str]:
+    from lunr import get_default_builder
+
+    builder = get_default_builder()
+    builder.ref("slug")
+    for name, boost in _FIELDS.items() if papers else ():  # Without papers, lunr would divide by zero.
+        builder.field(name, boost=boost)
+    for paper in papers:
+        facts = paper.facts
+        texts = (
+            " ".join((facts.title, *facts.former_titles)),
+            facts.abstract,
+            " ".join(facts.authors),
+            " ".join(paper.topics),
+        )
+        builder.add({"slug": paper.slug} | dict(zip(_FIELDS, map(without_tex, texts), strict=True)))
+    index = builder.build().serialize() | {"fields": list(_FIELDS)}
+    # lunr.js refuses terms that are not in the order of their UTF-16 code units.
+    index["invertedIndex"].sort(key=lambda item: item[0].encode("utf-16-be"))
+    yield json.dumps(index, ensure_ascii=False, separators=(",", ":")) + "\n"

@@ -1,0 +1,171 @@
+"""Reading and writing files without surprises."""
+
+import codecs
+import os
+import re
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from site_builder.model import limits
+from site_builder.model.errors import ShelfError, refusal
+
+_BOMS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_COARSE_CLOCK_NS = 2_000_000_000
+
+
+def too_large(name: object, limit: int, what: str = "The file") -> ShelfError:
+    return refusal(f"{what} is over the size limit of {limit // limits.MB} MB", "Split it into smaller files.", name)
+
+
+def read_bytes(path: str | Path, limit: int, name: object) -> bytes:
+    with open(path, "rb", buffering=0) as file:
+        if os.fstat(file.fileno()).st_size > limit:
+            raise too_large(name, limit)
+        return file.readall()
+
+
+def read_text(path: str | Path, name: object) -> str:
+    """A file that the owner may have saved from any editor."""
+    return decode(read_bytes(path, limits.CONTENT_FILE_BYTES, name), name)
+
+
+def decode(data: bytes, name: object) -> str:
+    """The text of a file, with "\\n" for every kind of line ending."""
+    text = _decode(data, name)
+    if "\r" in text:
+        text = re.sub(r"\r\r?\n|\r", "\n", text)
+    return text.replace("\ufeff", "")
+
+
+def _decode(data: bytes, name: object) -> str:
+    wide = next((codec for bom, codec in _BOMS if data.startswith(bom)), None)
+    if not wide and b"\0" in (head := data[:400]):
+        if head[1::2].count(0) > len(head) * 0.3:
+            wide = "utf-16-le"
+        elif head[::2].count(0) > len(head) * 0.3:
+            wide = "utf-16-be"
+    if wide:
+        return data.decode(wide, "replace")
+    if data.isascii():
+        return data.decode("ascii")
+    try:
+        # Not final: a download may have been cut inside a character.
+        return codecs.getincrementaldecoder("utf-8")().decode(data, final=len(data) < 2 or data[-2] < 0x80)
+    except UnicodeDecodeError:
+        return _decode_legacy(data, name)
+
+
+def _decode_legacy(data: bytes, name: object) -> str:
+    sample = data[: limits.MB]
+    lenient = sample.decode("utf-8", "surrogateescape")
+    stray = len(re.findall("[\udc80-\udcff]", lenient))
+    sound = len(re.findall("[^\x00-\x7f\udc80-\udcff]", lenient))
+    in_runs = sum(map(len, re.findall(rb"[\x80-\xff]{4,}", sample)))
+    if sound >= stray:  # UTF-8, into which something was pasted from a Windows file.
+        return re.sub(
+            "[\udc80-\udcff]",
+            lambda byte: bytes([ord(byte[0]) - 0xDC00]).decode("cp1252", "replace"),
+            data.decode("utf-8", "surrogateescape"),
+        )
+    if in_runs < stray / 2:  # Lone accents: a Western text, on which guessing does worse than assuming.
+        mac_letters = len(re.findall(rb"[a-z][\x87-\x90\x9a\x9d\x9f][a-z]", sample))
+        windows_letters = len(re.findall(rb"[\xe0-\xfc]", sample))
+        return data.decode("mac-roman" if mac_letters > 1 + windows_letters else "cp1252", "replace")
+    from charset_normalizer import from_bytes
+
+    guess = from_bytes(sample).best()
+    if guess is None:
+        raise refusal("The file is not text in a known encoding", "Save it as UTF-8.", name)
+    return data.decode(guess.encoding, "replace")
+
+
+def write_bytes(path: str | Path, data: bytes, *, durable: bool = False) -> None:
+    """Create a new file. Everything is written through here, and then moved into place with `move`."""
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0), 0o666)
+    try:
+        written = os.write(descriptor, data)
+        while written < len(data):
+            written += os.write(descriptor, memoryview(data)[written:])
+        if durable:
+            os.fsync(descriptor)
+    except OSError as error:
+        error.filename = str(path)
+        raise
+    finally:
+        os.close(descriptor)
+
+
+def move(source: str | Path, target: str | Path) -> None:
+    os.replace(source, target)
+
+
+def remove(path: str | Path) -> None:
+    try:
+        os.unlink(path)
+    except (FileNotFoundError, NotADirectoryError):
+        return
+
+
+def replace_file(path: Path, data: bytes) -> None:
+    """Give a file new content, so that a reader sees all of the old or all of the new."""
+    draft = path.with_name(f".{path.name}.part")
+    remove(draft)
+    try:
+        write_bytes(draft, data)
+        move(draft, path)
+    finally:
+        remove(draft)
+
+
+def is_plain_relative(path: str) -> bool:
+    """Whether a stored path, which anyone may have edited, stays below the folder that it is joined to."""
+    return not any(part in f"/{path}/" for part in ("\\", ":", "\0", "//", "/./", "/../"))
+
+
+def refuse_links(root: Path, relative: str) -> None:
+    """Make sure that writing to root/relative cannot land elsewhere."""
+    path = root
+    for part in relative.split("/"):
+        path = path / part
+        if path.is_symlink():
+            raise refusal("Papershelf does not write through a symbolic link", "Put a real file or folder there.", path)
+
+
+def stamp(path: str) -> str:
+    """Changes whenever the file does."""
+    try:
+        stat = os.stat(path)
+    except (OSError, ValueError):
+        return "absent"
+    if stat.st_mtime_ns % 1_000_000_000 == 0 and abs(time.time_ns() - stat.st_mtime_ns) < _COARSE_CLOCK_NS:
+        return f"unsettled {time.time_ns()}"  # The clock of this disk could hide a second edit.
+    return f"{stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns} {stat.st_ino}"
+
+
+def walk(folder: str | Path, prefix: str = "") -> Iterator[str]:
+    """The files below a folder, as sorted relative paths. Links to folders are not followed."""
+    try:
+        with os.scandir(folder) as scan:
+            found = sorted(scan, key=lambda item: item.name)
+    except (FileNotFoundError, NotADirectoryError):
+        return
+    for item in found:
+        if item.is_dir(follow_symlinks=False):
+            yield from walk(item.path, f"{prefix}{item.name}/")
+        elif item.is_file():
+            yield prefix + item.name
+
+
+def is_hidden(relative: str) -> bool:
+    """Dot files, and what editors and file managers leave behind."""
+    return (
+        relative.startswith((".", "#", "~$"))
+        or "/." in relative
+        or relative.endswith(("~", "Thumbs.db", "desktop.ini"))
+    )

@@ -1,0 +1,147 @@
+"""The owner's settings (content/site.yml) and topics (content/topics.yml)."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import quote
+
+from site_builder.model import limits
+from site_builder.model.errors import excerpt, refusal
+from site_builder.model.paper import FORMAT, Topic
+from site_builder.runtime import files
+from site_builder.store import yamlio
+from site_builder.text import links
+from site_builder.text.clean import clean
+from site_builder.text.slugs import is_slug
+from site_builder.text.words import words
+
+SETTINGS_FILE = "content/site.yml"
+TOPICS_FILE = "content/topics.yml"
+UNSORTED = "unsorted"
+HOSTS = ("github", "gitlab", "readthedocs", "cloudflare")
+
+
+class Sources(NamedTuple):
+    arxiv_categories: tuple[str, ...] = ()
+    arxiv_queries: tuple[str, ...] = ()
+    hf_daily: bool = False
+    hf_searches: tuple[str, ...] = ()
+    feeds: tuple[str, ...] = ()
+
+
+class Settings(NamedTuple):
+    title: str = "Paper digest"
+    description: str = ""
+    author: str = ""
+    language: str = "en"
+    base_url: str = ""
+    back_url: str = ""
+    back_title: str = ""
+    page_size: int = 50
+    feed_size: int = 100
+    citation_tags: bool = True
+    host: str = "github"
+    max_papers: int | None = None
+    sources: Sources = Sources()
+
+
+def normal_base_url(url: str) -> str:
+    """With its closing slash. Raises ValueError for anything but a plain http(s) address."""
+    url = quote(url.strip(), safe=":/%@?#[]")
+    if not links.is_web_url(url) or re.search(r"[?#]|/\.\.?(?:/|$)", url):
+        raise ValueError(f"{excerpt(url)} is not a full address like https://example.org/digest/")
+    return url.rstrip("/") + "/"
+
+
+def _load(root: Path, name: str) -> yamlio.Fields:
+    path = root / name
+    return yamlio.load(files.read_text(path, name) if path.exists() else "", name)
+
+
+def check_format(version: object, file: str, line: int | None) -> None:
+    if version not in (None, FORMAT):
+        cause = f"This is content of format {version}, and this Papershelf reads format {FORMAT}"
+        raise refusal(cause, "Upgrade Papershelf.", file, line)
+
+
+def load_settings(root: Path) -> Settings:
+    fields = _load(root, SETTINGS_FILE)
+    check_format(fields.number("format"), SETTINGS_FILE, fields.lines.get("format"))
+    fields.allow_only(("format", *Settings._fields), "setting")
+    default = Settings()
+    try:
+        base_url = fields.text("base_url") and normal_base_url(fields.text("base_url"))
+    except ValueError as error:
+        raise fields.error("base_url", str(error), "Correct `base_url`.") from None
+    back_url = fields.text("back_url")
+    if back_url and not links.is_web_url(back_url) and not re.fullmatch(r"[\w./#%~-]+", back_url):
+        raise fields.error(
+            "back_url", f"{excerpt(back_url)} is no address", "Give an http(s) URL or a path like `../`."
+        )
+    host = fields.text("host") or default.host
+    if host not in HOSTS:
+        raise fields.error("host", f"Unknown host {excerpt(host)}", yamlio.suggestion(host, HOSTS))
+    return Settings(
+        title=clean(fields.text("title")) or default.title,
+        description=clean(fields.text("description")),
+        author=clean(fields.text("author")),
+        language=clean(fields.text("language")) or default.language,
+        base_url=base_url,
+        back_url=back_url,
+        back_title=clean(fields.text("back_title")),
+        page_size=fields.number("page_size", 1) or default.page_size,
+        feed_size=fields.number("feed_size", 1) or default.feed_size,
+        citation_tags=fields.flag("citation_tags", default.citation_tags),
+        host=host,
+        max_papers=fields.number("max_papers", 1),
+        sources=_sources(fields.section("sources")),
+    )
+
+
+def _sources(fields: yamlio.Fields) -> Sources:
+    fields.allow_only(Sources._fields, "source")
+
+    def whole(key: str) -> tuple[str, ...]:
+        """A query or a URL may hold commas, so one line is one value."""
+        return (fields[key],) if isinstance(fields.get(key), str) else fields.texts(key)
+
+    for url in whole("feeds"):
+        if not links.is_web_url(url):
+            raise fields.error("feeds", f"{excerpt(url)} is not an http or https address", "Correct it.")
+    return Sources(
+        fields.texts("arxiv_categories"),
+        whole("arxiv_queries"),
+        fields.flag("hf_daily"),
+        whole("hf_searches"),
+        whole("feeds"),
+    )
+
+
+def load_topics(root: Path) -> tuple[Topic, ...]:
+    fields = _load(root, TOPICS_FILE)
+    return tuple(_topic(slug, fields) for slug in fields)
+
+
+def _topic(slug: str, topics: yamlio.Fields) -> Topic:
+    if not is_slug(slug) or slug in (UNSORTED, "index.html"):
+        remedy = f"Use lower-case letters, digits and hyphens, and not `{UNSORTED}`; the title goes under `name:`."
+        raise topics.error(slug, f"{excerpt(slug)} cannot be a topic's slug", remedy)
+    fields = topics.section(slug)
+    fields.allow_only(Topic._fields[1:], "key")
+    for key in ("phrases", "hints", "exclude"):
+        for phrase in fields.texts(key):
+            if not 0 < len(words(phrase)) <= limits.PHRASE_WORDS:
+                remedy = f"A phrase has from one word to the limit of {limits.PHRASE_WORDS}."
+                raise fields.error(key, f"{excerpt(phrase)} cannot be matched", remedy)
+    return Topic(
+        slug,
+        clean(fields.text("name")) or slug.replace("-", " ").capitalize(),
+        clean(fields.text("description")),
+        *(fields.texts(key) for key in ("phrases", "hints", "exclude", "categories")),
+    )
+
+
+def topic_text(topic: Topic) -> str:
+    """One topic as it stands in topics.yml."""
+    known = ((key, value) for key, value in topic._asdict().items() if value and key != "slug")
+    return f"{yamlio.scalar(topic.slug)}:\n" + "".join(yamlio.field(key, value, "  ") for key, value in known)

@@ -1,0 +1,125 @@
+"""The folder that a build writes: whole files only, nothing rewritten in vain, and no file touched that is not ours.
+
+The folder itself lists the files that builds wrote, since a cache may be deleted at any time.
+"""
+
+import os
+import shutil
+import uuid
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from site_builder.model.errors import refusal
+from site_builder.runtime import files
+
+MANIFEST = ".papershelf-files"
+DRAFTS = ".papershelf-drafts"
+_GENERATOR_MARK = b'<meta name="generator" content="Papershelf">'
+_SITE_FOLDERS = ("content", "templates", "static", "inbox", ".git")
+
+File = tuple[str, bytes]
+"""A path in the built site, and its content."""
+
+
+def check_place(out: Path, root: Path) -> None:
+    """Refuse a folder in which a build could overwrite the site's own files."""
+    if out == root / "public":
+        files.refuse_links(root, "public")
+    out, root = out.resolve(), root.resolve()
+    if root.is_relative_to(out) or any(out.is_relative_to((root / name).resolve()) for name in _SITE_FOLDERS):
+        raise refusal("A build cannot go among the site's own files", "Give --out a folder of its own.", out)
+    if out.exists() and not out.is_dir():
+        raise refusal("This is a file", "Give --out a folder.", out)
+
+
+def written_before(out: Path) -> list[str]:
+    """What earlier builds wrote, killed ones included. Anyone may have edited these lists."""
+    lists = [out / MANIFEST, *(out / DRAFTS).glob("*.list")]
+    return [line for path in lists if path.is_file() for line in path.read_text("utf-8", "replace").split("\n")[:-1]]
+
+
+class Writer:
+    """Writes files into the folder. It is small, so that each process can be sent one."""
+
+    def __init__(self, out: Path) -> None:
+        self._out = str(out)
+
+    def write(self, batch: Sequence[File]) -> int:
+        """Returns how many files were new or changed."""
+        changed = [(path, data) for path, data in batch if not _holds(f"{self._out}/{path}", data)]
+        if not changed:
+            return 0
+        draft = f"{self._out}/{DRAFTS}/{uuid.uuid4().hex}"
+        # Listed before they exist, so that the build after a killed one knows them.
+        files.write_bytes(f"{draft}.list", "".join(f"{path}\n" for path, _ in changed).encode())
+        folders = {""}
+        for path, data in changed:
+            self._make_folder(path.rpartition("/")[0], folders)
+            files.write_bytes(draft, data)
+            files.move(draft, f"{self._out}/{path}")
+        return len(changed)
+
+    def _make_folder(self, folder: str, made: set[str]) -> None:
+        if folder not in made:
+            self._make_folder(folder.rpartition("/")[0], made)
+            try:
+                os.mkdir(f"{self._out}/{folder}")
+            except FileExistsError:
+                if os.path.islink(f"{self._out}/{folder}"):
+                    files.refuse_links(Path(self._out), folder)
+            made.add(folder)
+
+
+def _holds(path: str, data: bytes) -> bool:
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return file.read(len(data) + 1) == data
+    except OSError:
+        return False
+
+
+class Output:
+    def __init__(self, out: Path) -> None:
+        self._out = out
+        for name in (MANIFEST, DRAFTS):
+            files.refuse_links(out, name)
+        self._before = set(written_before(out))
+        home = out / "index.html"
+        # A copy of a build that lost its dot files on the way is still ours.
+        self._adopted = not self._before and home.is_file() and _GENERATOR_MARK in home.read_bytes()
+        self._paths: set[str] = set()
+
+    def claim(self, paths: Iterable[str]) -> None:
+        """Name files before they are written. Refuses those that somebody else put there."""
+        for path in paths:
+            if not files.is_plain_relative(path) or "\n" in path:
+                raise refusal("This name is not valid on every system", "Rename the file.", path)
+            if path not in self._before and not self._adopted and os.path.lexists(f"{self._out}/{path}"):
+                remedy = "Move it away, or build into a subfolder of its own with --out."
+                raise refusal("Papershelf did not write this file and will not overwrite it", remedy, self._out / path)
+            self._paths.add(path)
+
+    def writer(self) -> Writer:
+        (self._out / DRAFTS).mkdir(parents=True, exist_ok=True)
+        return Writer(self._out)
+
+    def finish(self) -> tuple[int, int]:
+        """Remove what is stale. Returns how many files the site has, and how many were removed."""
+        stale = sorted(filter(files.is_plain_relative, self._before - self._paths))
+        for path in stale:
+            self._remove(path)
+        paths = sorted(self._paths)
+        self.writer().write([(MANIFEST, "".join(f"{path}\n" for path in paths).encode())])
+        shutil.rmtree(self._out / DRAFTS)
+        return len(paths), len(stale)
+
+    def _remove(self, path: str) -> None:
+        target = self._out / path
+        folders = target.parents[: path.count("/")]
+        if path == MANIFEST or target.is_dir() or any(folder.is_symlink() for folder in folders):
+            return
+        files.remove(target)
+        for folder in folders:
+            with suppress(OSError):  # It holds other files, or a killed build never made it.
+                folder.rmdir()

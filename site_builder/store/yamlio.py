@@ -1,0 +1,187 @@
+"""YAML as owners write it: every scalar is text (so `2501.10000` and `no` stay), and every key knows its line."""
+
+import difflib
+import json
+import re
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any
+
+import yaml
+
+from site_builder.model import limits
+from site_builder.model.errors import Problem, ShelfError, excerpt
+
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_NULLS = ("", "~", "null", "Null", "NULL")
+_FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_PLAIN = re.compile(r"[^\W\d_][^\x00-\x1f\x7f-\xa0\u2028\u2029\ufeff-\uffff]*(?<![ :])|\d{4}-\d\d-\d\d")
+_SIMPLE_LINE = re.compile(r'(?:([a-z_]{1,40}):|  -)(?: "([^"\\]*)"| (\w.*(?<![ :])))?')
+_UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+
+
+class Fields(dict[str, Any]):
+    """A mapping whose typed getters refuse a wrong value by file and line."""
+
+    __slots__ = ("file", "line", "lines")
+
+    def __init__(self, file: str, line: int) -> None:
+        self.file = file
+        self.line = line
+        self.lines: dict[str, int] = {}
+
+    def problem(self, key: str, cause: str, remedy: str) -> Problem:
+        return Problem(cause, remedy, self.file, self.lines.get(key, self.line))
+
+    def error(self, key: str, cause: str, remedy: str) -> ShelfError:
+        return ShelfError(self.problem(key, cause, remedy))
+
+    def text(self, key: str) -> str:
+        value = self.get(key) or ""
+        if not isinstance(value, str):
+            raise self.error(key, f"`{key}` must be text", "Put its value in double quotes.")
+        return value
+
+    def texts(self, key: str) -> tuple[str, ...]:
+        """A list, or one line with commas."""
+        value = self.get(key) or []
+        if isinstance(value, str):
+            return tuple(filter(None, map(str.strip, value.split(","))))
+        if not isinstance(value, list) or not all(item is None or isinstance(item, str) for item in value):
+            raise self.error(key, f"`{key}` must be a list of texts", f'Write it as `{key}: ["one", "two"]`.')
+        return tuple(filter(None, value))
+
+    def number(self, key: str, least: int = 0) -> int | None:
+        if not (value := self.text(key)):
+            return None
+        if not re.fullmatch("[0-9]{1,9}", value) or int(value) < least:
+            raise self.error(key, f"`{key}` is {excerpt(value)}", f"Give a whole number of at least {least}.")
+        return int(value)
+
+    def flag(self, key: str, default: bool = False) -> bool:
+        value = self.text(key).lower()
+        if value and value not in _FLAGS:
+            raise self.error(key, f"`{key}` is {excerpt(value)}", "Write `true` or `false`.")
+        return _FLAGS.get(value, default)
+
+    def section(self, key: str) -> "Fields":
+        value = self.get(key) or Fields(self.file, self.lines.get(key, self.line))
+        if not isinstance(value, Fields):
+            raise self.error(key, f"`{key}` must hold `name: value` lines", "Indent them below it.")
+        return value
+
+    def allow_only(self, known: Collection[str], noun: str) -> None:
+        for key in self:
+            if key not in known:
+                raise self.error(key, f"Unknown {noun} {excerpt(key)}", suggestion(key, known))
+
+
+def suggestion(name: str, known: Collection[str]) -> str:
+    close = difflib.get_close_matches(name[:100], list(known), 1)
+    return f"Did you mean `{close[0]}`?" if close else f"Use one of: {', '.join(known)}."
+
+
+def load(text: str, file: str, first_line: int = 1) -> Fields:
+    return _load_simple(text, file, first_line) or load_any(text, file, first_line)
+
+
+def _load_simple(text: str, file: str, first_line: int) -> Fields | None:
+    """What `field` writes, read three times as fast as by the parser. None for anything else."""
+    fields = Fields(file, first_line)
+    items: list[str] | None = None
+    for number, line in enumerate(text.removesuffix("\n").split("\n"), first_line):
+        found = _SIMPLE_LINE.fullmatch(line)
+        if not found or not line.isprintable():
+            return None
+        key, quoted, plain = found.groups()
+        if plain and (": " in plain or " #" in plain or plain in _NULLS):
+            return None
+        value = plain or quoted
+        if key is None and items is not None and value is not None:
+            items.append(value)
+        elif key is None or key in fields or items == []:
+            return None
+        else:
+            items = [] if value is None else None
+            fields[key], fields.lines[key] = items if value is None else value, number
+    return None if items == [] else fields
+
+
+def load_any(text: str, file: str, first_line: int = 1) -> Fields:
+    try:
+        return _Builder(text, file, first_line).document()
+    except yaml.MarkedYAMLError as error:
+        unclosed = error.context_mark and re.search("quoted|flow|simple key", error.context or "")
+        mark = error.context_mark if unclosed else error.problem_mark
+        cause, line = error.problem or "", first_line + (mark.line if mark else 0)
+    except yaml.reader.ReaderError as error:
+        cause, line = error.reason, first_line + text.count("\n", 0, error.position)
+    remedy = "Indent with spaces, close quotes and brackets, and put a value that holds `: ` in double quotes."
+    raise ShelfError(Problem(f"Broken YAML ({cause})", remedy, file, line))
+
+
+class _Builder:
+    """Builds values from parser events, which bounds nesting and sees aliases before they can multiply."""
+
+    def __init__(self, text: str, file: str, first_line: int) -> None:
+        self.events: Iterator[Any] = yaml.parse(text, _LOADER)
+        self.file = file
+        self.first_line = first_line
+
+    def line(self, event: Any) -> int:
+        return self.first_line + int(event.start_mark.line)
+
+    def error(self, event: Any, cause: str, remedy: str) -> ShelfError:
+        return ShelfError(Problem(cause, remedy, self.file, self.line(event)))
+
+    def document(self) -> Fields:
+        found = Fields(self.file, self.first_line)
+        for event in self.events:
+            if isinstance(event, yaml.NodeEvent) and (value := self.value(event, 0)) is not None:
+                if found or not isinstance(value, Fields):
+                    raise self.error(event, "Expected one set of `name: value` lines", "Rewrite it in that form.")
+                found = value
+        return found
+
+    def value(self, event: Any, depth: int) -> Any:
+        kind = type(event)
+        if kind is yaml.AliasEvent:
+            raise self.error(event, "YAML aliases (`*name`) are not read", "Write the value out, or put it in quotes.")
+        if event.tag or event.anchor:
+            raise self.error(event, "YAML tags, anchors and aliases are not read", "Put the value in double quotes.")
+        if kind is yaml.ScalarEvent:
+            return None if not event.style and event.value in _NULLS else event.value
+        if depth >= limits.NESTING:
+            raise self.error(event, f"Nesting is over the limit of {limits.NESTING} levels", "Flatten the value.")
+        if kind is yaml.SequenceStartEvent:
+            items = []
+            while type(event := next(self.events)) is not yaml.SequenceEndEvent:
+                items.append(self.value(event, depth + 1))
+            return items
+        fields = Fields(self.file, self.line(event))
+        while type(event := next(self.events)) is not yaml.MappingEndEvent:
+            if type(event) is not yaml.ScalarEvent:
+                raise self.error(event, "A key must be plain text", "Put a value that starts with `{` in quotes.")
+            if event.value in fields:
+                raise self.error(event, f"The key {excerpt(event.value)} stands twice", "Keep one of the two.")
+            fields.lines[event.value] = self.line(event)
+            fields[event.value] = self.value(next(self.events), depth + 1)
+        return fields
+
+
+def scalar(value: object) -> str:
+    """Text that any YAML reader takes for this very value."""
+    if (
+        isinstance(value, str)
+        and _PLAIN.fullmatch(value)
+        and ": " not in value
+        and " #" not in value
+        and value.lower() not in (*_FLAGS, "null", "y", "n")
+    ):
+        return value
+    return _UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(value, ensure_ascii=False))
+
+
+def field(key: str, value: object, indent: str = "") -> str:
+    if isinstance(value, Sequence) and not isinstance(value, str):
+        return f"{indent}{key}:\n" + "".join(f"{indent}  - {scalar(item)}\n" for item in value)
+    return f"{indent}{key}: {scalar(value)}\n"
