@@ -11,7 +11,8 @@ from benchmarks.harness import SHARED, json_lines, papershelf, site_with, worksp
 from site_builder.analyse.corpus import Corpus, tokenise
 from site_builder.analyse.similarity.related import related
 from site_builder.analyse.similarity.vectors import embed
-from site_builder.model.paper import Facts, Paper
+from site_builder.model.fields import Facts
+from site_builder.model.paper import Paper
 
 _HELD_OUT = 70
 

@@ -6,7 +6,7 @@ import time
 import traceback
 
 from site_builder.ingest.match.keys import match_keys
-from site_builder.ingest.readers import read_dump
+from site_builder.ingest.read import read_dump
 from site_builder.model.errors import ShelfError
 from site_builder.model.paper import Paper
 from site_builder.site.markup import text_html
@@ -46,8 +46,8 @@ def check(text):
         entries = read_dump(text.encode(), "dump").entries
     except ShelfError:
         return
-    for _, cleaned in entries:
-        paper = Paper("slug", cleaned.facts._replace(title=cleaned.facts.title or "Title"))
+    for entry in entries:
+        paper = Paper("slug", entry.facts._replace(title=entry.facts.title or "Title"))
         assert paper_file.parse(paper_file.render(paper), "slug", "file", []) == paper, paper
         match_keys(paper.facts)
         assert "<script" not in text_html(paper.facts.abstract)

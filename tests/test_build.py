@@ -9,9 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from site_builder.analyse import load
 from site_builder.analyse.similarity import related
-from site_builder.runtime import parallel
-from site_builder.site import feeds, load, paper_pages
+from site_builder.runtime import cache, pool, runner
+from site_builder.site import hosts, plan, publish
 from tests.support import BASE, CORAL, PREFILL, ROUNDING, made_up, tree
 
 SLUG = "chunked-prefill-for-smooth-serving"
@@ -115,7 +116,7 @@ def test_without_a_base_url_the_build_says_so(site):
 
 
 def test_a_long_sitemap_gets_an_index(site, monkeypatch):
-    monkeypatch.setattr(feeds, "_SITEMAP_URLS", 20)
+    monkeypatch.setattr(plan, "_URLS_A_SITEMAP", 20)
     site.build()
     parts = [
         node.text.removeprefix(BASE) for node in ElementTree.parse(site.public / "sitemap.xml").iterfind(".//{*}loc")
@@ -188,10 +189,8 @@ def test_check_finds_what_is_broken(site, monkeypatch):
 
 
 def test_a_hosts_limit_comes_with_a_way_to_stay_under_it(site, monkeypatch):
-    from site_builder.commands import check
-
     site.ingest(made_up(60))
-    monkeypatch.setitem(check.HOSTS, "github", check.HostLimits("The host", files=site.build()["files"] - 3))
+    monkeypatch.setitem(hosts.HOSTS, "github", hosts.HostLimits("The host", files=site.build()["files"] - 3))
     setting = site.refused("check").split("`")[1]
     site.append("content/site.yml", f"{setting}\n")
     site.build()
@@ -208,6 +207,17 @@ def test_only_what_changed_is_written(site):
     assert site.build()["written"] == 1
 
 
+def damage_the_cache(site, number):
+    """Flips one bit in each file, late enough to leave its seal whole."""
+    cached = [file for file in site.root.glob(".papershelf-cache/*") if file.stat().st_size > 100]
+    assert len(cached) > 6
+    for file in cached:
+        data = bytearray(file.read_bytes())
+        data[len(data) * (number + 2) // 8] ^= 1
+        file.write_bytes(data)
+    site.write("content/pages/news.md", f"# News {number}\n")  # So that the build has work to do.
+
+
 CHANGES = {
     "ingest": lambda site, slugs, n: site.ingest(made_up(3, seed=n + 1)),
     "note": lambda site, slugs, n: site.append(f"content/papers/{slugs[n]}.md", f"\nNote {n}\n"),
@@ -221,22 +231,20 @@ CHANGES = {
     "topics": lambda site, slugs, n: site.write("content/topics.yml", f"t{n}:\n  phrases: [coral, gene]\n"),
     "template": lambda site, slugs, n: site.write("templates/card.html", f"<p>{n} {{{{ paper.title }}}}</p>"),
     "page": lambda site, slugs, n: site.write("content/pages/about.md", f"# About {n}\n"),
-    "damage": lambda site, slugs, n: [
-        file.write_bytes(file.read_bytes()[:-9] + b"x" * 9) for file in site.root.glob(".papershelf-cache/*-*")
-    ],
+    "damage": lambda site, slugs, n: damage_the_cache(site, n),
     "output": lambda site, slugs, n: site.write(f"public/papers/{slugs[n]}/index.html", "changed"),
 }
 
 
-@settings(max_examples=12)
-@given(steps=st.lists(st.tuples(st.sampled_from(list(CHANGES)), st.integers(0, 5)), min_size=2, max_size=4))
-def test_an_incremental_build_equals_a_clean_one(new_site, monkeypatch, steps):
-    for module in (load, paper_pages):
-        monkeypatch.setattr(module, "BATCH", 5)
+@pytest.mark.parametrize("change", CHANGES)
+@settings(max_examples=2)
+@given(before=st.lists(st.sampled_from(list(CHANGES)), max_size=2), number=st.integers(0, 5))
+def test_an_incremental_build_equals_a_clean_one(new_site, monkeypatch, change, before, number):
+    monkeypatch.setattr(runner, "BATCH", 5)
     site = new_site()
     site.ingest(made_up(12))
     site.build()
-    for name, number in steps:
+    for name in (*before, change):
         CHANGES[name](site, sorted(path.stem for path in site.content.glob("papers/*.md")), number)
         site.build()
     shutil.rmtree(site.root / ".papershelf-cache")
@@ -244,22 +252,35 @@ def test_an_incremental_build_equals_a_clean_one(new_site, monkeypatch, steps):
     assert tree(site.public) == tree(site.root / "clean")
 
 
-def test_a_new_version_ignores_the_old_cache(site, monkeypatch):
+def test_another_version_of_a_library_ignores_the_old_cache(site, tmp_path, monkeypatch):
+    def built_anew():
+        cache.installation.cache_clear()
+        site.build()
+        return "Chosen anew." in site.page("").text
+
+    (library := tmp_path / "libraries/some_library-1.0.dist-info").mkdir(parents=True)
+    monkeypatch.syspath_prepend(library.parent)
     site.ingest([PREFILL])
-    site.build()
-    monkeypatch.setattr("site_builder.runtime.cache._program", lambda: b"another version")
+    assert not built_anew()
     monkeypatch.setattr(load, "key_sentence", lambda *_: "Chosen anew.")
-    site.build()
-    assert "Chosen anew." in site.page("").text
+    assert not built_anew()
+    library.rename(library.with_name("some_library-1.1.dist-info"))
+    assert built_anew()
 
 
 def test_spawned_workers_give_the_bytes_of_one_process(site, monkeypatch):
     site.ingest(made_up(30))
     assert site.start("build", "--base-url", BASE, "--out", site.root / "alone").wait() == 0
     shutil.rmtree(site.root / ".papershelf-cache")
-    monkeypatch.setattr(parallel, "_PAPERS_A_PROCESS", 5)
-    monkeypatch.setattr(parallel.threading, "active_count", lambda: 2)
+    pools, start_pool = [], pool.start_pool
+    monkeypatch.setattr(pool, "start_pool", lambda processes: pools.append(start_pool(processes)) or pools[-1])
+    monkeypatch.setattr(pool.threading, "active_count", lambda: 2)
+    monkeypatch.setattr(runner.os, "sched_getaffinity", lambda _: {0, 1}, raising=False)
+    monkeypatch.setattr(runner, "_ITEMS_A_PROCESS", 5)
+    monkeypatch.setattr(runner, "BATCH", 7)
+    monkeypatch.setattr(publish, "_PAGES_A_BATCH", 9)
     site.build()
+    assert len(pools) == 1 and len(list(site.root.glob(".papershelf-cache/read_papers-*"))) == 5
     assert tree(site.public) == tree(site.root / "alone")
 
 

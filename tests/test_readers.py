@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from site_builder.ingest.readers import read_dump
+from site_builder.ingest.read import read_dump
 from site_builder.model.errors import ShelfError
 from tests import layouts
 from tests.layouts import LAYOUTS, PAPERS
@@ -24,9 +24,7 @@ SAVED = {
 
 
 def read(text):
-    return [
-        cleaned.facts for _, cleaned in read_dump(text if isinstance(text, bytes) else text.encode(), "dump").entries
-    ]
+    return [entry.facts for entry in read_dump(text if isinstance(text, bytes) else text.encode(), "dump").entries]
 
 
 @each_layout

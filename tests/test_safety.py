@@ -3,9 +3,9 @@ import gzip
 import itertools
 import os
 import shutil
+import signal
 import subprocess
 import sys
-import time
 
 import pytest
 
@@ -104,27 +104,46 @@ def test_a_kill_at_any_write_is_undone_by_the_next_command(stocked, name):
     assert count > 5
 
 
-def wait_for(path, process):
-    while not path.exists() and process.poll() is None:
-        time.sleep(0.002)
+# Stands still at the given move into place, in whichever process makes it, so that a kill cannot come too late.
+STALLING = """
+import sys, time
+from site_builder import cli
+from site_builder.runtime import files
+move, left = files.move, int(sys.argv[1])
+def stalling(source, target):
+    global left
+    if "/papers/" in str(target) and (left := left - 1) < 0:
+        print("stalled", flush=True)
+        time.sleep(60)
+    move(source, target)
+files.move = stalling
+sys.exit(cli.run(sys.argv[2:]))
+"""
+
+
+def kill_midway(site, *command):
+    arguments = [sys.executable, "-c", STALLING, "100", "-C", site.root, *command]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
+        assert process.stdout.readline().startswith("stalled")
+        process.kill()
+    assert process.returncode == -signal.SIGKILL
 
 
 def test_a_real_kill_during_ingest(site):
-    dump = site.dump(made_up(1500))
-    with site.start("ingest", dump) as process:
-        wait_for(site.content / ".pending/journal.json", process)
-        process.kill()
-    assert len(site.papers()) in (0, 1500) and not (site.content / ".pending").exists()
-    assert site.ok("ingest", dump, "--json").json["papers"] == 1500
+    dump = site.dump(made_up(1300))
+    kill_midway(site, "ingest", dump)
+    assert len(list(site.content.glob("papers/*.md"))) == 100
+    assert site.papers() == [] and not (site.content / ".pending").exists()
+    assert site.ok("ingest", dump, "--json").json["papers"] == 1300
 
 
 def test_a_killed_build_leaves_whole_files_and_the_next_is_clean(site):
-    slugs = [paper["slug"] for paper in site.read(made_up(1300))]
-    with site.start("build", "--base-url", BASE) as process:
-        wait_for(site.public / "papers" / slugs[5] / "index.html", process)
-        process.kill()
+    site.ingest(made_up(1300))
+    kill_midway(site, "build", "--base-url", BASE)
+    written = list(site.public.glob("papers/*/index.html"))
+    assert 0 < len(written) < 1300
     assert all(page.read_text().endswith("</html>\n") for page in site.public.rglob("*.html"))
-    site.file(slugs[0]).unlink()
+    site.file(written[0].parent.name).unlink()
     site.build()
     site.build("--out", site.root / "clean")
     assert tree(site.public) == tree(site.root / "clean")

@@ -3,7 +3,6 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from site_builder.model.errors import ShelfError
 from site_builder.store import yamlio
 from site_builder.text import links, markdown, names
 from site_builder.text.repair import repair
@@ -88,19 +87,3 @@ def test_the_key_sentence_is_the_contribution():
 def test_any_text_survives_yaml(value):
     written = yamlio.field("one", value) + yamlio.field("many", [value])
     assert yamlio.load(written, "file") == yaml.safe_load(written) == {"one": value, "many": [value]}
-
-
-@settings(max_examples=400)
-@given(
-    st.lists(
-        st.sampled_from(["a:", "b:", "  -", " x", ' "y"', " null", " #c", ":", " ", "\n", "\n", "1"]), max_size=9
-    ).map("".join)
-)
-def test_the_quick_yaml_reader_agrees_with_the_parser(text):
-    def outcome(load):
-        try:
-            return (fields := load(text, "file")), fields.lines
-        except ShelfError as error:
-            return error.problems
-
-    assert outcome(yamlio.load) == outcome(yamlio.load_any)

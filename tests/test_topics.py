@@ -63,5 +63,8 @@ def test_suggest_finds_the_subjects_and_its_rules_apply_to_later_papers(site):
 
 def test_suggest_on_almost_nothing(site):
     assert site.ok("topics", "suggest", "--json").json == []
-    site.ingest([CORAL, {"title": "Of"}, *made_up(2)])
-    assert all(topic["papers"] for topic in site.ok("topics", "suggest", "--count", "9", "--json").json)
+    slugs = [paper["slug"] for paper in site.read([CORAL, {"title": "Of"}, *made_up(6)])]
+    found = site.ok("topics", "suggest", "--count", "99", "--json").json
+    grouped = [slug for topic in found for slug in topic["papers"]]
+    assert len(found) >= 3 and all(topic["papers"] and topic["terms"] for topic in found)
+    assert len(grouped) == len(set(grouped)) and set(slugs[2:]) <= set(grouped) and "of" not in grouped

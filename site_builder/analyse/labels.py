@@ -1,10 +1,9 @@
 """Terms that are not in a paper's text: its identifiers, filters and whole title."""
 
 import zlib
-from collections.abc import Sequence
 
 from site_builder.analyse.corpus import STOP_WORDS
-from site_builder.model.paper import Paper, Topic
+from site_builder.model.paper import Paper
 from site_builder.text.maths import without_tex
 from site_builder.text.words import words
 
@@ -16,13 +15,16 @@ def title_term(title: str) -> str:
     return f"{anchor}:={zlib.crc32(''.join(found).encode()):x}"
 
 
-def labels(paper: Paper, topics: Sequence[Topic]) -> list[str]:
+def labels(paper: Paper) -> list[str]:
     facts = paper.facts
     titles = (facts.title, *facts.former_titles)
     found = [title_term(title) for title in dict.fromkeys((*titles, *map(without_tex, titles)))]
-    found += [f"id:{identifier}" for identifier in (facts.arxiv, facts.doi) if identifier]
+    found += [f"id:{identifier}" for identifier in facts.identifiers().values()]
     found += [f"author:{word}" for word in words(" ".join(facts.authors[:200]))]
-    found += [f"year:{facts.date[:4]}"] * bool(facts.date) + ["has:code"] * bool(facts.code)
-    for topic in topics:
-        found += [f"topic:{topic.slug}", *words(topic.name)]
+    if facts.date:
+        found.append(f"year:{facts.year}")
+    if facts.code:
+        found.append("has:code")
+    for membership in paper.memberships:
+        found += [f"topic:{membership.topic}", *words(membership.name)]
     return list(dict.fromkeys(found))

@@ -1,6 +1,5 @@
 """The command line: the only code that prints."""
 
-import errno
 import gc
 import io
 import os
@@ -10,17 +9,11 @@ from pathlib import Path
 import click
 
 from site_builder import __version__
-from site_builder.cli import content, curate, publish
+from site_builder.cli import curate, fetch, ingest, publish
 from site_builder.cli.console import Console, problems_as_json
-from site_builder.model.errors import Problem, ShelfError
+from site_builder.model.errors import Problem, ShelfError, explain
 
-_REMEDIES = {
-    errno.ENOSPC: "Free some disk space and run the command again.",
-    errno.EDQUOT: "Free some disk space and run the command again.",
-    errno.EACCES: "Check the permissions of the file and its folder.",
-    errno.EPERM: "Check the permissions of the file and its folder.",
-    errno.EROFS: "Work in a folder that can be written to.",
-}
+_INTERRUPTED = Problem("Interrupted", "No file was left half changed.")
 
 
 class _InOrder(click.Group):
@@ -33,12 +26,12 @@ class _InOrder(click.Group):
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     commands=[
         publish.init,
-        content.ingest,
+        ingest.ingest,
         publish.serve,
         publish.build,
         publish.check,
-        content.fetch,
-        content.enrich,
+        fetch.fetch,
+        fetch.enrich,
         curate.topics,
         curate.review,
         curate.merge,
@@ -58,20 +51,6 @@ def papershelf(console: Console, root: Path) -> None:
     console.root = root
 
 
-def _explain(error: BaseException) -> tuple[Problem, ...]:
-    if isinstance(error, ShelfError):
-        return error.problems
-    if isinstance(error, OSError):
-        remedy = _REMEDIES.get(error.errno or 0, "Check the path and run the command again.")
-        return (Problem(error.strerror or str(error), remedy, str(error.filename2 or error.filename or "")),)
-    if isinstance(error, click.Abort):
-        return (Problem("Interrupted", "No file was left half changed."),)
-    if isinstance(error, MemoryError):
-        return (Problem("There is not enough memory", "Split the input into smaller files."),)
-    remedy = "This is a fault in Papershelf. Set PAPERSHELF_DEBUG=1 to see where, and please report it."
-    return (Problem(f"Unexpected {type(error).__name__}: {error}", remedy),)
-
-
 def run(arguments: list[str]) -> int:
     console = Console()
     try:
@@ -82,11 +61,13 @@ def run(arguments: list[str]) -> int:
     except Exception as error:
         if os.environ.get("PAPERSHELF_DEBUG") and not isinstance(error, (ShelfError, OSError, click.Abort)):
             raise
-        problems = _explain(error)
+        problems = (_INTERRUPTED,) if isinstance(error, click.Abort) else explain(error)
         console.problems("error", problems)
         if console.wants_json:
             console.json({"errors": problems_as_json(problems)})
         return 1
+    finally:
+        console.end_progress()
 
 
 def main() -> None:

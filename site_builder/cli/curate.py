@@ -1,28 +1,11 @@
 """Commands with which the owner puts the shelf in order."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING
-
 import click
 
 from site_builder.cli.console import Console
 from site_builder.cli.options import json_option, site_of
 from site_builder.cli.reports import pair_lines
 from site_builder.text.plural import count_of
-
-if TYPE_CHECKING:
-    from site_builder.ingest.shelf import Shelf
-
-
-@contextmanager
-def _changing(console: Console) -> Iterator["Shelf"]:
-    from site_builder.ingest.shelf import Shelf
-
-    with site_of(console) as site:
-        shelf = Shelf(site, console.progress)
-        yield shelf
-        shelf.save(console.progress)
 
 
 @click.command()
@@ -33,18 +16,17 @@ def _changing(console: Console) -> Iterator["Shelf"]:
 @click.pass_obj
 def review(console: Console, distinct: tuple[str, str] | None) -> None:
     """List pairs of papers that may be one, with the evidence."""
-    from site_builder.commands.review import doubtful_pairs
-    from site_builder.ingest import decide
-    from site_builder.site.load import load_all
+    from site_builder.commands import decide
+    from site_builder.commands import review as job
 
     if distinct:
-        with _changing(console) as shelf:
-            decide.keep_apart(shelf, *distinct)
+        with site_of(console) as site:
+            decide.keep_apart(site, *distinct)
         console.say(f"Recorded that {' and '.join(distinct)} are two papers.")
         if not console.wants_json:
             return
     with site_of(console) as site:
-        pairs = doubtful_pairs(site, [item.paper for item in load_all(site, console.progress).digest.items])
+        pairs = job.review(site)
     if console.wants_json:
         console.json(
             [
@@ -69,10 +51,10 @@ def review(console: Console, distinct: tuple[str, str] | None) -> None:
 @click.pass_obj
 def merge(console: Console, keep: str, other: str) -> None:
     """Make two papers one. KEEP gives the title and URL; OTHER's URL redirects to it."""
-    from site_builder.ingest import decide
+    from site_builder.commands import decide
 
-    with _changing(console) as shelf:
-        keep, other = decide.merge(shelf, keep, other)
+    with site_of(console) as site:
+        keep, other = decide.merge(site, keep, other)
     console.result(f"Merged {other} into {keep}.", f"To reverse this: papershelf undo {other}")
 
 
@@ -81,10 +63,10 @@ def merge(console: Console, keep: str, other: str) -> None:
 @click.pass_obj
 def split(console: Console, slug: str) -> None:
     """Part a merged paper into the papers or records that it was made from."""
-    from site_builder.ingest import decide
+    from site_builder.commands import decide
 
-    with _changing(console) as shelf:
-        slugs = decide.split(shelf, slug)
+    with site_of(console) as site:
+        slugs = decide.split(site, slug)
     console.result(
         f"Split into {len(slugs)} papers:",
         *(f"  {piece}" for piece in slugs),
@@ -97,10 +79,10 @@ def split(console: Console, slug: str) -> None:
 @click.pass_obj
 def drop(console: Console, slug: str) -> None:
     """Take a paper off the site, and keep later dumps from bringing it back."""
-    from site_builder.ingest import decide
+    from site_builder.commands import decide
 
-    with _changing(console) as shelf:
-        slug = decide.drop(shelf, slug)
+    with site_of(console) as site:
+        slug = decide.drop(site, slug)
     console.result(f"Dropped {slug}; its file is now in content/dropped/.", f"To reverse this: papershelf undo {slug}")
 
 
@@ -109,10 +91,10 @@ def drop(console: Console, slug: str) -> None:
 @click.pass_obj
 def undo(console: Console, slug: str) -> None:
     """Reverse the latest merge, split or drop of a paper."""
-    from site_builder.ingest import decide
+    from site_builder.commands import decide
 
-    with _changing(console) as shelf:
-        done = decide.undo(shelf, slug)
+    with site_of(console) as site:
+        done = decide.undo(site, slug)
     console.result(done)
 
 
@@ -133,8 +115,8 @@ def suggest(console: Console, count: int | None, write: bool) -> None:
     from site_builder.commands import suggest as job
 
     with site_of(console) as site:
-        found = job.suggest(site, count, console.progress)
-        written = job.write(site, found, console.progress) if write else []
+        found = job.suggest(site, count)
+        written = job.write(site, found) if write else []
     if console.wants_json:
         console.json(
             [

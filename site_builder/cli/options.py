@@ -1,4 +1,4 @@
-"""What several commands share. Commands import their jobs when they run, so that `--help` stays instant."""
+"""What several commands share. Commands import their work when they run, so that `--help` stays instant."""
 
 from contextlib import AbstractContextManager, suppress
 from typing import TYPE_CHECKING
@@ -22,17 +22,15 @@ json_option = click.option(
 strict_option = click.option("--strict", is_flag=True, help="Change nothing, and exit with 1, if there is any warning.")
 
 
-class Day(click.ParamType[str]):
-    name = "YYYY-MM-DD"
-
-    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
-        with suppress(ValueError):
-            if len(value) == 10 and dates.parse(value) == value:
-                return value
-        raise click.BadParameter(f"{value!r} is not a day like 2025-07-18.", ctx, param)
+def day(value: str) -> str:
+    """The type of an option that takes a whole day."""
+    with suppress(ValueError):
+        if dates.first_day(dates.parse(value)) == value:
+            return value
+    raise click.BadParameter(f"{value!r} is not a day like 2025-07-18.")
 
 
 def site_of(console: Console) -> "AbstractContextManager[Site]":
     from site_builder.store.site import open_site
 
-    return open_site(console.root, console.say)
+    return open_site(console.root, console.say, console.progress)

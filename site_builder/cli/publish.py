@@ -7,6 +7,7 @@ import click
 
 from site_builder.cli.console import Console, problems_as_json
 from site_builder.cli.options import json_option, site_of, strict_option
+from site_builder.export import format_names
 from site_builder.text.plural import count_of
 
 _out_option = click.option(
@@ -52,16 +53,17 @@ def build(console: Console, out: Path | None, base_url: str | None, strict: bool
         base_url = base_url and normal_base_url(base_url)
     except ValueError as error:
         raise click.BadParameter(f"{error}.", param_hint="--base-url") from None
+    out = out or console.root / "public"
     with site_of(console) as site:
         site = site._replace(settings=site.settings._replace(base_url=base_url or site.settings.base_url))
-        report = job.build(site, out or site.root / "public", strict, console.progress)
+        report = job.build(site, out, strict)
     console.problems("warning", report.warnings)
     if console.wants_json:
-        console.json(report._asdict() | {"warnings": problems_as_json(report.warnings)})
+        console.json({"out": str(out)} | report._asdict() | {"warnings": problems_as_json(report.warnings)})
     else:
         unsorted = f" ({report.unsorted:,} unsorted)" if report.unsorted else ""
         changes = f"{count_of(report.files, 'file')}, {report.written:,} written, {report.removed:,} removed"
-        console.result(f"Built {count_of(report.papers, 'paper')}{unsorted} into {report.out}: {changes}.")
+        console.result(f"Built {count_of(report.papers, 'paper')}{unsorted} into {out}: {changes}.")
 
 
 @click.command()
@@ -76,11 +78,11 @@ def build(console: Console, out: Path | None, base_url: str | None, strict: bool
 @click.option("--host", default="127.0.0.1", show_default=True, metavar="H", help="The address to listen on.")
 @click.pass_obj
 def serve(console: Console, port: int, host: str) -> None:
-    """Preview the site; it is rebuilt and reloaded on every change."""
+    """Preview the site; it follows every change."""
     from site_builder.serve import serve as run
 
     with suppress(KeyboardInterrupt):
-        run(console.root, host, port, console.say, console.result)
+        run(console.root, host, port, console)
 
 
 @click.command()
@@ -93,7 +95,7 @@ def check(console: Console, out: Path | None, strict: bool) -> None:
     from site_builder.commands import check as job
 
     with site_of(console) as site:
-        report = job.check(site, out or site.root / "public", console.progress)
+        report = job.check(site, out or console.root / "public")
     console.problems("warning", report.warnings)
     console.problems("error", report.errors)
     if console.wants_json:
@@ -110,7 +112,7 @@ def check(console: Console, out: Path | None, strict: bool) -> None:
 
 
 @click.command()
-@click.option("--format", type=click.Choice(["jsonl", "csv", "bibtex", "ris", "csl-json", "lunr"]), required=True)
+@click.option("--format", type=click.Choice(format_names()), required=True)
 @click.option("--topic", metavar="SLUG", help="Only the papers of this topic.")
 @click.pass_obj
 def export(console: Console, format: str, topic: str | None) -> None:
@@ -118,5 +120,5 @@ def export(console: Console, format: str, topic: str | None) -> None:
     from site_builder.commands import export as job
 
     with site_of(console) as site:
-        chunks = job.export(site, format, topic, console.progress)
+        chunks = job.export(site, format, topic)
     console.stream(chunks)

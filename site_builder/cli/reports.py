@@ -10,12 +10,13 @@ from site_builder.cli.console import Console, problems_as_json
 from site_builder.text.plural import count_of
 
 if TYPE_CHECKING:
-    from site_builder.commands.ingest import Report
-    from site_builder.commands.review import Pair
+    from site_builder.ingest.doubtful import Pair
+    from site_builder.ingest.report import Report
     from site_builder.model.paper import Paper
 
 _GUESSED_FROM = {"printed": "the years that it does print", "clock": "today's date"}
 _FILES_LISTED = 30
+_AUTHORS_LISTED = 6
 _MANY_UNSORTED = 0.25
 
 
@@ -45,12 +46,10 @@ def _ingest_lines(report: "Report", dry_run: bool) -> Iterator[str]:
     width = min(50, max((len(file.file) for file in report.files), default=0))
     for file in report.files if 1 < len(report.files) <= _FILES_LISTED else ():
         skipped = f", {file.skipped:,} skipped" if file.skipped else ""
-        yield (
-            f"  {file.file:<{width}}  {file.read:>5,} read, {file.new:>5,}"
-            f" new{skipped}{' (ingested before)' * file.known}"
-        )
+        known = " (ingested before)" if file.known else ""
+        yield f"  {file.file:<{width}}  {file.read:>5,} read, {file.new:>5,} new{skipped}{known}"
     total = _totals(report)
-    entries = f"{total['read']:,} entr{'y' if total['read'] == 1 else 'ies'}"
+    entries = count_of(total["read"], "entry", "entries")
     yield f"Read {entries}: {total['new']:,} new, {total['seen']:,} already known, {total['skipped']:,} skipped."
     if len(report.files) == 1 and report.files[0].known:
         yield "This dump was ingested before."
@@ -84,8 +83,8 @@ def _advice(report: "Report") -> Iterator[str]:
         yield f"Kept {count_of(report.outcome.doubtful, 'doubtful pair')} apart; `papershelf review` shows them."
     if report.waiting:
         yield f"Waiting for `papershelf enrich`: {count_of(report.waiting, 'paper')} with only an identifier."
-    if report.deleted:
-        yield f"Left out {count_of(report.deleted, 'paper')} whose file was deleted; --restore brings them back."
+    if deleted := len(report.outcome.deleted):
+        yield f"Left out {count_of(deleted, 'paper')} whose file was deleted; --restore brings them back."
     if report.unsorted_share >= _MANY_UNSORTED and len(report.outcome.new_slugs) >= 5:
         yield (
             f"About {report.unsorted_share:.0%} of the new papers are"
@@ -98,10 +97,10 @@ def _rows(paper: "Paper") -> dict[str, str]:
     return {
         "slug": paper.slug,
         "title": facts.title,
-        "authors": ", ".join(facts.authors[:6]) + ", …" * (len(facts.authors) > 6),
+        "authors": ", ".join(facts.authors[:_AUTHORS_LISTED]) + (", …" if len(facts.authors) > _AUTHORS_LISTED else ""),
         "date": facts.date,
         "venue": ", ".join(filter(None, (facts.venue, facts.volume, facts.pages))),
-        "ids": " ".join(filter(None, (facts.arxiv, facts.doi))),
+        "ids": " ".join(facts.identifiers().values()),
         "abstract": textwrap.shorten(facts.abstract, 160, placeholder="…"),
     }
 

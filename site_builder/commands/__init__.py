@@ -1,1 +1,1 @@
-"""One module a command. Each returns a report and prints nothing."""
+"""One file for each command. Each has a short function that returns a report, and none prints."""

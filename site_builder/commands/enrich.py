@@ -4,19 +4,21 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from site_builder.analyse.load import load
 from site_builder.commands.fetch import as_one_dump
-from site_builder.ingest.absorb import Arrival, absorb
+from site_builder.ingest.absorb import absorb
 from site_builder.ingest.match.evidence import SAME_FROM, compare
 from site_builder.ingest.match.profile import Profile
 from site_builder.ingest.readers.base import ServiceError
-from site_builder.ingest.readers.entries import Cleaned
 from site_builder.ingest.shelf import Shelf
 from site_builder.ingest.sources import services
 from site_builder.ingest.sources.client import Client, HttpStatusError
+from site_builder.model.dump import Entry
 from site_builder.model.errors import Problem, ShelfError
-from site_builder.model.paper import Facts, Paper, Progress, silent
-from site_builder.runtime.parallel import batches
-from site_builder.site.load import load_all
+from site_builder.model.fields import Facts
+from site_builder.model.paper import Paper
+from site_builder.model.progress import Progress
+from site_builder.runtime.batches import batches
 from site_builder.store import memory
 from site_builder.store.site import open_site
 from site_builder.text import dates
@@ -53,8 +55,8 @@ def _is_due(visit: memory.Visit | None) -> bool:
 
 
 def enrich(root: Path, retry: bool, say: Callable[[str], None], progress: Progress) -> Report:
-    with open_site(root, say) as site:
-        incomplete = [item.paper for item in load_all(site, progress).digest.items if _is_incomplete(item.paper.facts)]
+    with open_site(root, say, progress) as site:
+        incomplete = [paper for paper in load(site).papers if _is_incomplete(paper.facts)]
         visits = memory.read(root, memory.LOOKED_UP)
     due = [paper for paper in incomplete if retry or _is_due(visits.get(_key(paper)))]
     report, client = Report(resting=len(incomplete) - len(due)), Client(say)
@@ -75,7 +77,7 @@ def enrich(root: Path, retry: bool, say: Callable[[str], None], progress: Progre
     return report
 
 
-def _look_up(client: Client, papers: Sequence[Paper]) -> dict[str, Cleaned]:
+def _look_up(client: Client, papers: Sequence[Paper]) -> dict[str, Entry]:
     """The verified match of each paper that has one, by slug."""
     try:
         if papers[0].facts.arxiv:
@@ -90,9 +92,7 @@ def _look_up(client: Client, papers: Sequence[Paper]) -> dict[str, Cleaned]:
         if isinstance(error, HttpStatusError) and error.status not in (400, 414):
             raise
         candidates, is_all = [], False
-    profiles = [
-        (cleaned, Profile(cleaned.facts)) for cleaned in candidates if cleaned.facts.arxiv and not cleaned.facts.waiting
-    ]
+    profiles = [(entry, Profile(entry.facts)) for entry in candidates if entry.facts.arxiv and not entry.facts.waiting]
     matches = {paper.slug: match for paper in papers if (match := _verified(paper.facts, profiles))}
     rest = [paper for paper in papers if paper.slug not in matches]
     if not is_all and len(papers) > 1:  # One paper spoilt the request, or drowned the others in results.
@@ -101,17 +101,17 @@ def _look_up(client: Client, papers: Sequence[Paper]) -> dict[str, Cleaned]:
     return matches
 
 
-def _verified(facts: Facts, candidates: Sequence[tuple[Cleaned, Profile]]) -> Cleaned | None:
+def _verified(facts: Facts, candidates: Sequence[tuple[Entry, Profile]]) -> Entry | None:
     """The one candidate that is this paper. A short title proves nothing alone, and two that fit are none."""
     ours = Profile(facts)
     is_short = not facts.arxiv and all(len(title) < _TELLING_TITLE for title in ours.titles)
     fitting = {
-        cleaned.facts.arxiv: cleaned
-        for cleaned, theirs in candidates
+        entry.facts.arxiv: entry
+        for entry, theirs in candidates
         if (score := compare(ours, theirs).score) >= SAME_FROM + is_short
         and (
             score > SAME_FROM + 1
-            or abs((facts.head_count or 0) - len(cleaned.facts.authors)) <= 2
+            or abs((facts.head_count or 0) - len(entry.facts.authors)) <= 2
             or not facts.head_count
         )
     }
@@ -119,16 +119,17 @@ def _verified(facts: Facts, candidates: Sequence[tuple[Cleaned, Profile]]) -> Cl
 
 
 def _store(
-    root: Path, papers: Sequence[Paper], matches: dict[str, Cleaned], say: Callable[[str], None]
+    root: Path, papers: Sequence[Paper], matches: dict[str, Entry], say: Callable[[str], None]
 ) -> list[tuple[str, str]]:
     with open_site(root, say) as site:
-        shelf = Shelf(site, silent)
+        shelf = Shelf(site)
         present = {slug: match for slug, match in matches.items() if shelf.has_file(slug)}
-        harvest = as_one_dump("arXiv look-up", "feed", list(present.values()), " ".join(present))
-        outcome = absorb(shelf, [Arrival(harvest, harvest.name, targets=dict(enumerate(present, 1)))], silent)
-        holdings = (shelf.open(paper.slug) for paper in papers)
-        now = [holding.settled() for holding in holdings if holding.paper]
+        dump = as_one_dump("arXiv look-up", "feed", list(present.values()), " ".join(present))
+        dump = dump._replace(dump=dump.dump._replace(lookup=True), looked_up_for=dict(enumerate(present, 1)))
+        outcome = absorb(shelf, [dump])
+        open_papers = (shelf.open(paper.slug) for paper in papers)
+        now = [opened.settled() for opened in open_papers if opened.paper]
         if keys := [_key(paper) for paper in now if _is_incomplete(paper.facts)]:
             shelf.other_files[memory.LOOKED_UP] = memory.with_visits(root, memory.LOOKED_UP, keys)
-        shelf.save(silent)
+        shelf.save()
     return outcome.joined

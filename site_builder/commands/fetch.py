@@ -5,15 +5,15 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from site_builder.commands import ingest
-from site_builder.ingest.absorb import Arrival
-from site_builder.ingest.readers import Harvest
-from site_builder.ingest.readers.entries import Cleaned
+from site_builder.ingest import report as ingest
+from site_builder.ingest.absorb import absorb
+from site_builder.ingest.read import NewDump
 from site_builder.ingest.shelf import Shelf
 from site_builder.ingest.sources import services
 from site_builder.ingest.sources.client import Client, HttpStatusError
+from site_builder.model.dump import Dump, Entry
 from site_builder.model.errors import Problem, ShelfError
-from site_builder.model.paper import Progress
+from site_builder.model.progress import Progress
 from site_builder.store import config, memory
 from site_builder.store.site import open_site
 from site_builder.text import dates
@@ -27,7 +27,7 @@ _FIRST_FETCH_AT_LEAST = 100
 
 class Source(NamedTuple):
     name: str
-    pages: Callable[[Client, str, int | None], Iterable[Harvest]]  # Given the day of the last success, and the limit.
+    pages: Callable[[Client, str, int | None], Iterable[NewDump]]  # Given the day of the last success, and the limit.
     catches_up: bool = False
 
 
@@ -37,12 +37,12 @@ class Report(NamedTuple):
     failures: list[Problem]
 
 
-def _arxiv(query: str, client: Client, since: str, limit: int | None) -> Iterator[Harvest]:
+def _arxiv(query: str, client: Client, since: str, limit: int | None) -> Iterator[NewDump]:
     oldest = "" if limit else dates.days_after(since or dates.today(), -_ANNOUNCEMENT_DAYS)
     spare = 0 if since else _FIRST_FETCH_AT_LEAST
     for page in services.arxiv_newest(client, query, limit or services.ARXIV_MOST_RESULTS):
         wanted = [
-            entry for at, entry in enumerate(page.entries) if at < spare or (entry[1].facts.date or oldest) >= oldest
+            entry for at, entry in enumerate(page.entries) if at < spare or (entry.facts.date or oldest) >= oldest
         ]
         yield page._replace(entries=wanted)
         if len(wanted) < len(page.entries):
@@ -50,7 +50,7 @@ def _arxiv(query: str, client: Client, since: str, limit: int | None) -> Iterato
         spare -= len(wanted)
 
 
-def _hf_days(client: Client, since: str, limit: int | None) -> Iterator[Harvest]:
+def _hf_days(client: Client, since: str, limit: int | None) -> Iterator[NewDump]:
     if limit:
         yield from services.hf_daily(client, "")
         return
@@ -66,7 +66,7 @@ def _hf_days(client: Client, since: str, limit: int | None) -> Iterator[Harvest]
 
 
 def sources_of(settings: config.Sources, hf_dates: Sequence[str] = ()) -> list[Source]:
-    def once(page: Callable[[Client, str], Iterable[Harvest]], argument: str) -> Callable[..., Iterable[Harvest]]:
+    def once(page: Callable[[Client, str], Iterable[NewDump]], argument: str) -> Callable[..., Iterable[NewDump]]:
         return lambda client, *_: page(client, argument)
 
     queries = (*(f"cat:{category}" for category in settings.arxiv_categories), *settings.arxiv_queries)
@@ -86,8 +86,9 @@ def sources_of(settings: config.Sources, hf_dates: Sequence[str] = ()) -> list[S
     ]
 
 
-def as_one_dump(name: str, format: str, records: Sequence[Cleaned], salt: str = "") -> Harvest:
-    return Harvest(short_hash(repr(records) + salt, 16), name, format, list(enumerate(records, 1)), 0, [])
+def as_one_dump(name: str, format: str, entries: Sequence[Entry], salt: str = "") -> NewDump:
+    dump = Dump(short_hash(repr([entry.facts for entry in entries]) + salt, 16), name, format)
+    return NewDump(dump, [entry._replace(dump=dump.id, position=at) for at, entry in enumerate(entries, 1)])
 
 
 def fetch(root: Path, given: list[Source], limit: int | None, say: Callable[[str], None], progress: Progress) -> Report:
@@ -96,10 +97,10 @@ def fetch(root: Path, given: list[Source], limit: int | None, say: Callable[[str
         sources = given or sources_of(site.settings.sources)
         last = memory.read(root, memory.FETCHED)
     client, failures = Client(say), list[Problem]()
-    fetched: list[tuple[Source, list[Harvest]]] = []
+    fetched: list[tuple[Source, list[NewDump]]] = []
     for source in sources:
         say(f"Fetching {source.name}")
-        pages: list[Harvest] = []
+        pages: list[NewDump] = []
         try:
             for page in source.pages(client, last[source.name].day if source.name in last else "", limit):
                 pages.append(page)
@@ -115,30 +116,33 @@ def fetch(root: Path, given: list[Source], limit: int | None, say: Callable[[str
 
 def _store(
     root: Path,
-    fetched: list[tuple[Source, list[Harvest]]],
+    fetched: list[tuple[Source, list[NewDump]]],
     limit: int | None,
     say: Callable[[str], None],
     progress: Progress,
 ) -> ingest.Report:
-    with open_site(root, say) as site:
-        shelf = Shelf(site, progress)
+    with open_site(root, say, progress) as site:
+        shelf = Shelf(site)
         arrivals, repeated = [], []
         for source, pages in fetched:
-            records = list(dict.fromkeys(cleaned for page in pages for _, cleaned in page.entries))
+            records = list(
+                dict.fromkeys(entry._replace(dump="", position=0) for page in pages for entry in page.entries)
+            )
             if limit:
-                records = sorted(records, key=lambda cleaned: cleaned.facts.date, reverse=True)[:limit]
+                records = sorted(records, key=lambda entry: entry.facts.date, reverse=True)[:limit]
             # Each day's reply overlaps the last. What is already on record, word for word, is not recorded again.
-            nearby = shelf.lookalikes(shelf.keys(cleaned.facts) for cleaned in records)
+            nearby = shelf.lookalikes(shelf.keys(entry.facts) for entry in records)
             on_record = {entry.facts for slug in nearby for entry in shelf.open(slug).entries}
-            fresh = [cleaned for cleaned in records if cleaned.facts not in on_record]
-            harvest = as_one_dump(source.name, pages[0].format if pages else "json", fresh)
-            arrivals.append(Arrival(harvest._replace(skipped=sum(page.skipped for page in pages)), source.name))
+            fresh = [entry for entry in records if entry.facts not in on_record]
+            dump = as_one_dump(source.name, pages[0].dump.format if pages else "json", fresh)
+            arrivals.append(dump._replace(skipped=sum(page.skipped for page in pages)))
             repeated.append(len(records) - len(fresh))
         if caught_up := [source.name for source, _ in fetched if source.catches_up and not limit]:
             shelf.other_files[memory.FETCHED] = memory.with_visits(root, memory.FETCHED, caught_up)
         warnings = [problem for _, pages in fetched for page in pages for problem in page.warnings]
-        report = ingest.store(site, shelf, arrivals, ingest.Options(), warnings, progress)
-    report.files = [
+        report = ingest.report_on(shelf, arrivals, absorb(shelf, arrivals), warnings)
+        shelf.save()
+    report.files[:] = [
         file._replace(read=file.read + more, seen=file.seen + more)
         for file, more in zip(report.files, repeated, strict=True)
     ]

@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from site_builder.analyse.corpus import Corpus, tokenise
+from site_builder.analyse.load import load
 from site_builder.analyse.similarity.groups import group
 from site_builder.analyse.similarity.vectors import embed
 from site_builder.analyse.topics.suggest import describe
 from site_builder.model.errors import refusal
-from site_builder.model.paper import Progress, Topic
+from site_builder.model.paper import UNSORTED, Topic
 from site_builder.runtime import files
-from site_builder.runtime.parallel import batches
-from site_builder.site.load import load_all
+from site_builder.runtime.batches import batches
 from site_builder.store import config, transaction, yamlio
 from site_builder.store.site import Site
 from site_builder.text.slugs import slugify
@@ -27,12 +27,12 @@ class Suggestion(NamedTuple):
     papers: list[str]
 
 
-def suggest(site: Site, count: int | None, progress: Progress) -> list[Suggestion]:
+def suggest(site: Site, count: int | None) -> list[Suggestion]:
     """Largest first. Without a count, it grows with the cube root of the collection."""
-    papers = sorted((item.paper for item in load_all(site, progress).digest.items), key=lambda paper: paper.slug)
+    papers = sorted(load(site).papers, key=lambda paper: paper.slug)
     if len(papers) < 2:
         return []
-    progress("Grouping papers", 0, len(papers))
+    site.runner.progress("Grouping papers", 0, len(papers))
     space = embed(Corpus([tokenise(batch) for batch in batches(papers, 2000)]), [paper.slug for paper in papers])
     groups = group(space, min(count or max(2, round(len(papers) ** (1 / 3) + 0.4)), len(papers)))
     grouped = np.flatnonzero(groups >= 0)
@@ -49,13 +49,11 @@ def suggest(site: Site, count: int | None, progress: Progress) -> list[Suggestio
     return sorted(found, key=lambda suggestion: (-len(suggestion.papers), suggestion.topic.slug))
 
 
-def write(site: Site, suggestions: list[Suggestion], progress: Progress) -> list[str]:
+def write(site: Site, suggestions: list[Suggestion]) -> list[str]:
     """Append the topics that are not there yet, leaving every byte of the owner's as it is. Returns their slugs."""
     before = transaction.current(site.root, config.TOPICS_FILE)
     existing = {topic.slug for topic in config.load_topics(site.root)}
-    new = {
-        found.topic.slug: found.topic for found in suggestions if found.topic.slug not in (*existing, config.UNSORTED)
-    }
+    new = {found.topic.slug: found.topic for found in suggestions if found.topic.slug not in (*existing, UNSORTED)}
     if new:
         text = files.decode(before or b"", config.TOPICS_FILE)
         text = (text if existing else re.sub(r"(?m)^(?:\{\}|\[\])\s*$", "", text)).rstrip("\n") + "\n"
@@ -65,5 +63,5 @@ def write(site: Site, suggestions: list[Suggestion], progress: Progress) -> list
                 "Topics cannot be appended to this file", "Start each topic at the margin.", config.TOPICS_FILE, 1
             )
         after = text.replace("\n", "\r\n" if b"\r\n" in (before or b"") else "\n").encode()
-        transaction.commit(site.root, [transaction.Change(config.TOPICS_FILE, before, after)], progress)
+        transaction.commit(site.root, [transaction.Change(config.TOPICS_FILE, before, after)], site.runner.progress)
     return list(new)

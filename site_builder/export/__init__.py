@@ -1,1 +1,22 @@
-"""Writing papers in other tools' formats, so that ingesting the result gives the same papers."""
+"""One file for each export format, named as `--format` names it. Each has `write(papers)`, which yields the text.
+
+Ingesting an export gives the same papers.
+"""
+
+import importlib
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from site_builder.runtime.modules import names_in
+
+if TYPE_CHECKING:
+    from site_builder.model.paper import Paper
+
+
+def format_names() -> list[str]:
+    return [name.replace("_", "-") for name in names_in(__name__)]
+
+
+def write(format: str, papers: Sequence["Paper"]) -> Iterator[str]:
+    module = importlib.import_module(f"{__name__}.{format.replace('-', '_')}")
+    yield from module.write(papers)

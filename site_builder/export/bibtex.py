@@ -1,11 +1,11 @@
 """BibTeX. The cite key is the slug, which is unique and never changes."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 
-from site_builder.export.record import Exported, one_cell, urls
-from site_builder.model.paper import Facts
+from site_builder.export._cells import cell, list_cell, urls
+from site_builder.model.fields import FIELDS, Facts, Holds, Rule
+from site_builder.model.paper import Paper
 from site_builder.text import dates
 from site_builder.text.maths import split_maths
 
@@ -29,16 +29,29 @@ _ESCAPES = {character: f"\\{character}" for character in "&%$#_"} | {
 _SPECIAL = re.compile(r"[&%$#_\\{}~^]|--|@(?=\w+ ?[{(])")
 # A formula goes into someone's document, so it may not read files, define macros or end its field.
 _UNSAFE_FORMULA = re.compile(
-    r"\\(?:input|include|write|open|read|[egx]?def|let|catcode|csname|immediate|(?:re)?newcommand|directlua)|\^\^|\\[{}]|(?<!\\)[%#@]"
+    r"""
+    \\(?:input|include|write|open|read|immediate|directlua)  # \input{secret}
+    | \\(?:[egx]?def|let|catcode|csname|(?:re)?newcommand)   # \def\x{...}
+    | \^\^                                                   # ^^5c, a backslash in disguise
+    | \\[{}]                                                 # BibTeX counts an escaped brace too
+    | (?<!\\)[%\#@]
+    """,
+    re.VERBOSE,
+)
+_VENUE_FIELDS = {"article": "journal", "inproceedings": "booktitle", "incollection": "booktitle"}
+_CITED_AS_THEY_ARE = sorted(
+    (name for name, field in FIELDS.items() if field.bibtex and name not in ("title", "authors", "venue", "arxiv")),
+    key=lambda name: FIELDS[name].rule is not Rule.PUBLISHED,  # Volume and pages follow the venue.
 )
 
 
 def _is_safe(formula: str) -> bool:
     depth = 0
     for brace in re.findall("[{}]", formula):
-        if (depth := depth + (1 if brace == "{" else -1)) < 0:
+        depth += 1 if brace == "{" else -1
+        if depth < 0:
             return False
-    return not depth and not _UNSAFE_FORMULA.search(formula)
+    return depth == 0 and not _UNSAFE_FORMULA.search(formula)
 
 
 def escape(text: str) -> str:
@@ -62,47 +75,55 @@ def _author(name: str) -> str:
     return f"{{{escape(name)}}}" if is_one_piece else escape(name)
 
 
-def entry(slug: str, facts: Facts, more: Sequence[tuple[str, str]] = (), most_authors: int | None = None) -> str:
-    """What a citation needs, and any further fields."""
-    kind = _TYPES.get(facts.kind, "misc")
+def _value(name: str, value: object) -> str:
+    if FIELDS[name].holds in (Holds.URLS, Holds.IDENTIFIER):
+        return _verbatim(cell(name, value))
+    text = escape(cell(name, value))
+    return text.replace("-", "--") if name == "pages" else text
+
+
+def _cited_fields(facts: Facts, venue_field: str, most_authors: int | None = None) -> dict[str, str]:
+    """What a citation needs: the fields that have a name in BibTeX."""
     authors = [_author(name) for name in facts.authors[:most_authors]]
-    venue_field = {"article": "journal", "inproceedings": "booktitle", "incollection": "booktitle"}.get(kind, "venue")
-    fields = [
-        ("title", f"{{{escape(facts.title)}}}"),
-        ("author", " and ".join(authors + ["others"] * (0 < len(authors) < (facts.head_count or 0)))),
-        ("year", facts.date[:4]),
-        ("month", dates.MONTHS[int(facts.date[5:7]) - 1] if facts.date[5:7] else ""),
-        ("howpublished" if kind == "misc" and not more else venue_field, escape(facts.venue)),
-        ("volume", escape(facts.volume)),
-        ("number", escape(facts.issue)),
-        ("pages", escape(facts.pages).replace("-", "--")),
-        ("institution", escape(facts.organization)),
-        ("doi", _verbatim(facts.doi)),
-        ("eprint", facts.arxiv),
-        ("archiveprefix", "arXiv" if facts.arxiv else ""),
-        ("url", _verbatim(next(iter(urls(facts)), ""))),
-        *more,
-    ]
-    return f"@{kind}{{{slug},\n" + "".join(f"  {name} = {{{value}}},\n" for name, value in fields if value) + "}\n"
+    if 0 < len(authors) < (facts.head_count or 0):
+        authors.append("others")
+    year, _, month_and_day = facts.date.partition("-")
+    month, _, _ = month_and_day.partition("-")
+    fields = {
+        "title": f"{{{escape(facts.title)}}}",  # The braces keep its capitals.
+        "author": " and ".join(authors),
+        "year": year,
+        "month": dates.MONTHS[int(month) - 1] if month else "",
+        venue_field: escape(facts.venue),
+    }
+    for name in _CITED_AS_THEY_ARE:
+        if value := getattr(facts, name):
+            fields[FIELDS[name].bibtex] = _value(name, value)
+    return fields | {
+        "eprint": facts.arxiv,
+        "archiveprefix": "arXiv" if facts.arxiv else "",
+        "url": _verbatim(next(iter(urls(facts)), "")),
+    }
 
 
-def bibtex(papers: Sequence[Exported]) -> Iterator[str]:
+def _entry(kind: str, key: str, fields: dict[str, str]) -> str:
+    lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
+    return f"@{kind}{{{key},\n{lines}}}\n"
+
+
+def citation(paper: Paper, most_authors: int) -> str:
+    """The entry that a paper's page offers."""
+    kind = _TYPES.get(paper.facts.kind, "misc")
+    venue_field = "howpublished" if kind == "misc" else _VENUE_FIELDS.get(kind, "venue")
+    return _entry(kind, paper.slug, _cited_fields(paper.facts, venue_field, most_authors))
+
+
+def write(papers: Sequence[Paper]) -> Iterator[str]:
     for paper in papers:
-        facts = paper.facts
-        more = [
-            ("date", facts.date),
-            ("dateinferred", "true" * facts.date_inferred),
-            ("authorcount", str(facts.author_count or "")),
-            (
-                "formertitles",
-                escape(json.dumps(facts.former_titles, ensure_ascii=False)) if facts.former_titles else "",
-            ),
-            ("categories", escape(one_cell(facts.categories))),
-            ("keywords", escape(one_cell(facts.keywords))),
-            ("topics", escape(one_cell(paper.topics))),
-            ("code", _verbatim(" ".join(facts.code))),
-            ("links", _verbatim(" ".join(urls(facts)[1:]))),
-            ("upvotes", "" if facts.upvotes is None else str(facts.upvotes)),
-            ("abstract", escape(facts.abstract)),
-        ]
-        yield entry(paper.slug, facts, more) + "\n"
+        facts, kind = paper.facts, _TYPES.get(paper.facts.kind, "misc")
+        fields = _cited_fields(facts, _VENUE_FIELDS.get(kind, "venue"))
+        fields["topics"] = escape(list_cell(paper.topic_slugs))
+        for name, value in facts.known().items():
+            if not FIELDS[name].bibtex and name != "kind":  # That is the entry's type.
+                fields[name.replace("_", "")] = _value(name, value)
+        yield _entry(kind, paper.slug, fields) + "\n"

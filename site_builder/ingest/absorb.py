@@ -2,62 +2,62 @@
 
 import datetime as dt
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from site_builder.ingest import years
 from site_builder.ingest.combine import combine
-from site_builder.ingest.decide import apart_pairs, merge_holdings
+from site_builder.ingest.decide import apart_pairs, merge_papers
 from site_builder.ingest.match.cluster import Comparer, Groups, join_matches
 from site_builder.ingest.match.evidence import DOUBTFUL_FROM
-from site_builder.ingest.match.keys import candidate_pairs, match_keys_of_all
-from site_builder.ingest.readers import Harvest
-from site_builder.ingest.shelf import Holding, Shelf
-from site_builder.model.paper import Dump, Entry, Facts, Progress
-from site_builder.runtime.parallel import Workers, batches
+from site_builder.ingest.match.keys import candidate_pairs
+from site_builder.ingest.read import NewDump
+from site_builder.ingest.shelf import OpenPaper, Shelf
+from site_builder.model.dump import Dump, Entry
 from site_builder.text import dates, slugs
-
-
-class Arrival(NamedTuple):
-    harvest: Harvest
-    name: str
-    taken: str = ""
-    targets: Mapping[int, str] | None = None  # From `enrich`: the paper that each entry was looked up for.
 
 
 @dataclass
 class Outcome:
-    new: list[int] = field(default_factory=list)  # For each arrival, how many papers it brought.
-    known: list[bool] = field(default_factory=list)  # For each arrival, whether its text was ingested before.
+    new: list[int] = field(default_factory=list)  # For each dump, how many papers it brought.
+    known: list[bool] = field(default_factory=list)  # For each dump, whether its text was ingested before.
     new_slugs: list[str] = field(default_factory=list)
     reasons: Counter[str] = field(default_factory=Counter)
     joined: list[tuple[str, str]] = field(default_factory=list)  # Papers on file that turned out to be one.
     doubtful: int = 0
     corrected_years: list[str] = field(default_factory=list)
+    deleted: set[str] = field(default_factory=set)  # Papers of known dumps whose files the owner has deleted.
 
 
-def absorb(shelf: Shelf, arrivals: Sequence[Arrival], progress: Progress) -> Outcome:
+def absorb(shelf: Shelf, dumps: Sequence[NewDump], restore: bool = False) -> Outcome:
     outcome = Outcome()
     entries: list[Entry] = []
-    hints: dict[str, str] = {}
     targets: dict[str, str] = {}
-    for arrival in arrivals:
-        harvest = arrival.harvest
-        outcome.known.append(harvest.id in shelf.dumps)
-        if harvest.id not in shelf.dumps:
-            entries += _register(shelf, arrival)
-            hints |= {f"{harvest.id}:{at}": cleaned.slug for at, cleaned in harvest.entries if cleaned.slug}
-            targets |= {f"{harvest.id}:{at}": slug for at, slug in (arrival.targets or {}).items()}
-        elif arrival.taken and shelf.dumps[harvest.id].year_from not in ("", "given"):
-            _set_year(shelf, shelf.dumps[harvest.id]._replace(taken=arrival.taken), int(arrival.taken[:4]), "given")
-            outcome.corrected_years.append(harvest.id)
-    founders = _place(shelf, entries, hints, targets, outcome, progress)
-    outcome.new = [
-        0 if known else founders[arrival.harvest.id] for arrival, known in zip(arrivals, outcome.known, strict=True)
-    ]
+    for new in dumps:
+        known = shelf.dumps.get(new.dump.id)
+        outcome.known.append(known is not None)
+        if known is None:
+            entries += _register(shelf, new)
+            targets |= {entry.ref: new.looked_up_for[entry.position] for entry in new.entries if new.looked_up_for}
+        elif new.dump.taken and known.year_from not in ("", "given"):
+            _set_year(shelf, known._replace(taken=new.dump.taken), int(new.dump.taken[:4]), "given")
+            outcome.corrected_years.append(known.id)
+    founded = _place(shelf, entries, targets, outcome)
     outcome.corrected_years += _correct_years(shelf)
+    for new, is_known in zip(dumps, outcome.known, strict=True):
+        outcome.new.append(_restored(shelf, new.dump, outcome, restore) if is_known else founded[new.dump.id])
     return outcome
+
+
+def _restored(shelf: Shelf, dump: Dump, outcome: Outcome, restore: bool) -> int:
+    """Papers whose files were deleted stay so, unless `restore` is set. Returns how many came back."""
+    without_file = [shelf.open(slug) for slug in set(shelf.papers_of(dump.id).values()) if not shelf.has_file(slug)]
+    deleted = [opened for opened in without_file if opened.paper is None and opened.entries]
+    if not restore:
+        outcome.deleted.update(opened.slug for opened in deleted)
+        return 0
+    outcome.new_slugs += (opened.settled().slug for opened in deleted)
+    return len(deleted)
 
 
 def _next_time(shelf: Shelf) -> str:
@@ -67,54 +67,34 @@ def _next_time(shelf: Shelf) -> str:
     return time.isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
-def _register(shelf: Shelf, arrival: Arrival) -> list[Entry]:
-    harvest = arrival.harvest
-    taken = arrival.taken or harvest.taken
-    dump = Dump(harvest.id, arrival.name, harvest.format, _next_time(shelf), taken, harvest.heading_day)
-    dump = dump._replace(lookup=arrival.targets is not None)
-    days = [cleaned.day for _, cleaned in harvest.entries if cleaned.day]
-    year = 0
-    if days or harvest.heading_day:
-        printed = (int(cleaned.facts.date[:4]) for _, cleaned in harvest.entries if cleaned.facts.date)
-        year, source = (int(taken[:4]), "given") if taken else years.guess([harvest.heading_day, *days], printed)
+def _register(shelf: Shelf, new: NewDump) -> list[Entry]:
+    """Put a dump on the shelf. Returns its entries, each with its year and the day as of which it speaks."""
+    dump = new.dump._replace(added=_next_time(shelf))
+    entries = [entry._replace(as_of=entry.as_of or dump.taken or entry.facts.date) for entry in new.entries]
+    days = [entry.yearless_day for entry in entries if entry.yearless_day]
+    if days or dump.heading_day:
+        printed = (int(entry.facts.year) for entry in entries if entry.facts.date)
+        year, source = (int(dump.taken[:4]), "given") if dump.taken else years.guess([dump.heading_day, *days], printed)
         dump = years.dump_in_year(dump, year, source)
-    entries = []
-    for position, cleaned in harvest.entries:
-        entry = Entry(cleaned.facts, dump.id, position, cleaned.version, cleaned.updated or taken or cleaned.facts.date)
-        entries.append(years.entry_in_year(entry, cleaned.day, year, dump) if year else entry)
+        entries = [years.entry_in_year(entry, year, dump) for entry in entries]
     if entries:
         shelf.dumps[dump.id] = dump
     return entries
 
 
-def _compute_keys(shelf: Shelf, records: list[Facts], progress: Progress) -> None:
-    work = batches([facts for facts in dict.fromkeys(records) if facts not in shelf.known_keys], 500)
-    with Workers(len(records)) as workers:
-        for done, (batch, keys) in enumerate(zip(work, workers.map(match_keys_of_all, work), strict=True), 1):
-            shelf.known_keys.update(zip(batch, keys, strict=True))
-            progress("Matching papers", min(500 * done, len(records)), len(records))
-
-
-def _place(
-    shelf: Shelf,
-    entries: list[Entry],
-    hints: dict[str, str],
-    targets: dict[str, str],
-    outcome: Outcome,
-    progress: Progress,
-) -> Counter[str]:
+def _place(shelf: Shelf, entries: list[Entry], targets: dict[str, str], outcome: Outcome) -> Counter[str]:
     """Give each entry to the paper that it is, or to a new one. Returns how many papers each dump founded."""
     incoming = [entry.facts for entry in entries]
-    _compute_keys(shelf, incoming, progress)
+    shelf.work_out_keys(incoming)
     nearby = dict.fromkeys([*shelf.lookalikes(map(shelf.keys, incoming)), *targets.values()])
-    on_file = [(holding, facts) for holding in map(shelf.open, nearby) for facts in holding.records()]
-    owners, first_new = [holding for holding, _ in on_file], len(on_file)
+    on_file = [(opened, facts) for opened in map(shelf.open, nearby) for facts in opened.records()]
+    owners, first_new = [opened for opened, _ in on_file], len(on_file)
     records = [*(facts for _, facts in on_file), *incoming]
-    _compute_keys(shelf, records, progress)
+    shelf.work_out_keys(records)
 
     groups, first_record = Groups(len(records)), dict[str, int]()
-    for number, holding in enumerate(owners):
-        groups.join(number, first_record.setdefault(holding.slug, number))
+    for number, opened in enumerate(owners):
+        groups.join(number, first_record.setdefault(opened.slug, number))
     for number, entry in enumerate(entries if targets else (), first_new):
         groups.join(number, first_record[targets[entry.ref]])
     apart = apart_pairs(shelf.decisions.values())
@@ -137,26 +117,26 @@ def _place(
         if not arrived:
             continue
         held = list({owners[at].slug: owners[at] for at in group if at < first_new}.values())
-        holding = _survivor(shelf, held, outcome) if held else shelf.open(_new_slug(shelf, arrived, hints))
-        holding.entries += arrived
-        if holding.paper is None:
-            holding.settled()
+        opened = _survivor(shelf, held, outcome) if held else shelf.open(_new_slug(shelf, arrived))
+        opened.entries += arrived
+        if opened.paper is None:
+            opened.settled()
             founders[arrived[0].dump] += 1
-            outcome.new_slugs.append(holding.slug)
+            outcome.new_slugs.append(opened.slug)
     return founders
 
 
-def _survivor(shelf: Shelf, held: list[Holding], outcome: Outcome) -> Holding:
+def _survivor(shelf: Shelf, held: list[OpenPaper], outcome: Outcome) -> OpenPaper:
     """Of papers that turn out to be one, the oldest keeps its URL. A dropped one never takes a living one with it."""
 
-    def seniority(holding: Holding) -> tuple[object, ...]:
-        added = min((shelf.dumps[entry.dump].added for entry in holding.entries), default="")
+    def seniority(opened: OpenPaper) -> tuple[object, ...]:
+        added = min((shelf.dumps[entry.dump].added for entry in opened.entries), default="")
         return (
-            holding.paper is None,
-            holding.dropped,
-            holding.paper and holding.paper.facts.waiting,
+            opened.paper is None,
+            opened.dropped,
+            opened.paper and opened.paper.facts.waiting,
             added,
-            holding.slug,
+            opened.slug,
         )
 
     keep, *others = sorted(held, key=seniority)
@@ -164,14 +144,14 @@ def _survivor(shelf: Shelf, held: list[Holding], outcome: Outcome) -> Holding:
         if other.paper is None:  # Its file was deleted or renamed.
             keep.entries, other.entries = keep.entries + other.entries, []
         elif not other.dropped:
-            merge_holdings(shelf, keep, other)
+            merge_papers(shelf, keep, other)
             outcome.joined.append((keep.slug, other.slug))
     return keep
 
 
-def _new_slug(shelf: Shelf, entries: list[Entry], hints: dict[str, str]) -> str:
+def _new_slug(shelf: Shelf, entries: list[Entry]) -> str:
     facts = combine(entries)
-    hint = next((hints[entry.ref] for entry in entries if entry.ref in hints), "")
+    hint = next((entry.wanted_slug for entry in entries if entry.wanted_slug), "")
     slug = hint if slugs.is_slug(hint) and hint != "index.html" else slugs.slugify(facts.title)
     return slugs.unused(slug, shelf.taken, repr(facts)) if slug in shelf.taken else slug
 
@@ -180,12 +160,9 @@ def _set_year(shelf: Shelf, dump: Dump, year: int, source: str) -> None:
     dump = shelf.dumps[dump.id] = years.dump_in_year(dump, year, source)
     for slug in shelf.papers_of(dump.id).values():
         shelf.open(slug)
-    for holding in shelf.opened():
-        holding.entries = [
-            years.entry_in_year(entry, entry.facts.date[5:] * entry.year_omitted, year, dump)
-            if entry.dump == dump.id
-            else entry
-            for entry in holding.entries
+    for opened in shelf.opened():
+        opened.entries = [
+            years.entry_in_year(entry, year, dump) if entry.dump == dump.id else entry for entry in opened.entries
         ]
 
 
@@ -194,10 +171,10 @@ def _correct_years(shelf: Shelf) -> list[str]:
     corrected: list[str] = []
     while True:
         votes: defaultdict[str, Counter[int]] = defaultdict(Counter)
-        for holding in shelf.opened():
-            for entry in holding.entries:
-                if entry.year_omitted and shelf.dumps[entry.dump].year_from in years.GUESSES:
-                    votes[entry.dump] += years.proven_years(entry, (other.facts for other in holding.entries))
+        for opened in shelf.opened():
+            for entry in opened.entries:
+                if entry.yearless_day and shelf.dumps[entry.dump].year_from in years.GUESSES:
+                    votes[entry.dump] += years.proven_years(entry, (other.facts for other in opened.entries))
         proven = {dump_id: count for dump_id, count in votes.items() if count}
         if not proven:
             return corrected

@@ -6,10 +6,11 @@ from typing import Any
 from rapidfuzz import fuzz
 
 from site_builder.ingest.match.profile import Profile, title_key
-from site_builder.model.paper import LIST_FACTS, NO_FACTS, Entry, Facts, waiting_title
+from site_builder.model.dump import Entry
+from site_builder.model.fields import FIELDS, LIST_FIELDS, NO_FACTS, Facts, Field, Holds, Rule, waiting_title
 from site_builder.text import links
 
-_SETS = tuple(name for name in LIST_FACTS if name != "authors")
+_SETS = tuple(name for name in LIST_FIELDS if name != "authors")
 _SLIP_FROM = 96  # Titles this alike are one title, misspelt.
 
 
@@ -21,55 +22,64 @@ def combine(entries: Sequence[Entry]) -> Facts:
 
 
 def _best_of(entries: Sequence[Entry]) -> Facts:
-    # A record with no version number is taken to be as new as its day says.
-    numbered = [(entry.as_of, entry.version) for entry in entries if entry.version]
+    records = _newest_first(entries)
+    published = max(records, key=_detail_of_publication)
+    values = {name: _by_rule(name, field, records, published) for name, field in FIELDS.items()}
 
-    def newness(entry: Entry) -> tuple[object, ...]:
-        version = entry.version or max((number for day, number in numbered if day < entry.as_of), default=0)
-        return version, entry.as_of, len(entry.facts.title), len(entry.facts.abstract), repr(entry.facts)
-
-    records = list(dict.fromkeys(entry.facts for entry in sorted(entries, key=newness, reverse=True)))
     titles = [record.title for record in records if not record.waiting]
     title = _title(titles)
     abstract = _abstract([record.abstract for record in records if record.abstract])
     authors = max((record.authors for record in records), key=lambda names: (len(names), len("".join(names))))
-    count = next((record.author_count for record in records if record.author_count), None)
-    published = max(
-        records, key=lambda record: (bool(record.venue), bool(record.pages), bool(record.volume), len(record.venue))
-    )
-    in_place = [published, *records]
     date, date_inferred = _date(records)
-
-    def first(name: str, among: Sequence[Facts] = records) -> str:
-        return next(filter(None, (str(getattr(record, name)) for record in among)), "")
-
-    def gathered(name: str) -> tuple[str, ...]:
-        items = sorted((index, item) for record in records for index, item in enumerate(getattr(record, name)))
-        return tuple({item.casefold(): item for _, item in items}.values())
-
-    return Facts(
+    publishers_dois = (Profile(record).published_doi for record in (published, *records))
+    return Facts(**values)._replace(
         title=title,
-        former_titles=former_titles(title, [*titles, *gathered("former_titles")]),
+        former_titles=former_titles(title, [*titles, *values["former_titles"]]),
         authors=authors,
-        author_count=count if count and count > len(authors) else None,
-        organization=first("organization"),
+        author_count=values["author_count"] if (values["author_count"] or 0) > len(authors) else None,
         date=date,
         date_inferred=date_inferred,
-        arxiv=first("arxiv"),
-        doi=next(filter(None, (Profile(record).published_doi for record in in_place)), first("doi")),
-        venue=published.venue,
-        kind=first("kind", in_place),
-        volume=first("volume", in_place),
-        issue=first("issue", in_place),
-        pages=first("pages", in_place),
-        categories=gathered("categories"),
-        keywords=gathered("keywords"),
-        tags=gathered("tags"),
-        code=_current_links(gathered("code"), records, abstract),
-        links=links.distinct(gathered("links")),
-        upvotes=max((record.upvotes for record in records if record.upvotes is not None), default=None),
+        doi=next(filter(None, publishers_dois), values["doi"]),
+        code=_current_links(values["code"], records, abstract),
         abstract=abstract,
     )
+
+
+def _newest_first(entries: Sequence[Entry]) -> list[Facts]:
+    numbered = [entry for entry in entries if entry.version]
+
+    def newness(entry: Entry) -> tuple[object, ...]:
+        # A record with no version number is taken to be as new as its day says.
+        version = entry.version or max((other.version for other in numbered if other.as_of < entry.as_of), default=0)
+        return version, entry.as_of, len(entry.facts.title), len(entry.facts.abstract), repr(entry.facts)
+
+    return list(dict.fromkeys(entry.facts for entry in sorted(entries, key=newness, reverse=True)))
+
+
+def _detail_of_publication(record: Facts) -> tuple[object, ...]:
+    return bool(record.venue), bool(record.pages), bool(record.volume), len(record.venue)
+
+
+def _by_rule(name: str, field: Field, records: Sequence[Facts], published: Facts) -> Any:
+    """A field's value. For one with a rule of its own, the value from which that rule starts."""
+    empty = getattr(NO_FACTS, name)
+    if field.rule is Rule.PUBLISHED:
+        records = [published, *records]
+    known = [value for record in records if (value := getattr(record, name)) != empty]
+    if not known:
+        return empty
+    if field.rule is Rule.HIGHEST:
+        return max(known)
+    if field.is_list and field.rule in (Rule.ALL, Rule.OWN):
+        items = _all_items(known)
+        return links.distinct(items) if field.holds is Holds.URLS and field.rule is Rule.ALL else items
+    return known[0]
+
+
+def _all_items(lists: Sequence[tuple[str, ...]]) -> tuple[str, ...]:
+    """The first item of each list, then the second of each, and so on; each in one spelling."""
+    by_place = sorted((place, item) for items in lists for place, item in enumerate(items))
+    return tuple({item.casefold(): item for _, item in by_place}.values())
 
 
 def _title(titles: list[str]) -> str:

@@ -7,9 +7,10 @@ from itertools import permutations
 from site_builder.ingest.combine import combine, edited_list, former_titles, with_edits
 from site_builder.ingest.match.evidence import compare
 from site_builder.ingest.match.profile import Profile, title_key
-from site_builder.ingest.shelf import Holding, Shelf
+from site_builder.ingest.shelf import OpenPaper, Shelf
+from site_builder.model.dump import Entry
 from site_builder.model.errors import refusal
-from site_builder.model.paper import NO_FACTS, Entry, Facts
+from site_builder.model.fields import NO_FACTS, Facts
 from site_builder.store import paper_file
 from site_builder.store.decisions import DISTINCT, FOLDER, MERGE, SPLIT, Decision
 from site_builder.text import dates, slugs
@@ -31,14 +32,14 @@ def merge(shelf: Shelf, keep_name: str, other_name: str) -> tuple[str, str]:
     keep, other = shelf.existing(keep_name), shelf.existing(other_name)
     if keep is other:
         raise refusal("A paper cannot be merged with itself", "Name two different papers.")
-    merge_holdings(shelf, keep, other, keep.settled().facts)
+    merge_papers(shelf, keep, other, keep.settled().facts)
     return keep.slug, other.slug
 
 
-def merge_holdings(shelf: Shelf, keep: Holding, other: Holding, stands: Facts = NO_FACTS) -> None:
+def merge_papers(shelf: Shelf, keep: OpenPaper, other: OpenPaper, stands: Facts = NO_FACTS) -> None:
     """`stands` has the title, abstract and identifiers that the owner has chosen, if any."""
     kept, lost = keep.settled(), other.settled()
-    refs = (tuple(entry.ref for entry in holding.entries) for holding in (keep, other))
+    refs = (tuple(entry.ref for entry in opened.entries) for opened in (keep, other))
     texts = keep.text(), other.text()
     decision = Decision(MERGE, _now(shelf), (keep.slug, other.slug), next(refs), next(refs), *texts)
     keep.entries += other.entries
@@ -60,14 +61,14 @@ def merge_holdings(shelf: Shelf, keep: Holding, other: Holding, stands: Facts = 
     other.entries, other.paper = [], None
 
 
-def _displaced_abstract(other: Holding, merged: Facts) -> str:
+def _displaced_abstract(other: OpenPaper, merged: Facts) -> str:
     """An abstract that the owner wrote, and that the merged paper has no place for, becomes a note."""
     paper = other.settled()
     is_lost = paper.facts.abstract not in (other.derived.abstract, merged.abstract)
     return paper.styled_abstract or paper.facts.abstract if is_lost else ""
 
 
-def _unmerge(shelf: Shelf, decision: Decision) -> Holding:
+def _unmerge(shelf: Shelf, decision: Decision) -> OpenPaper:
     keep, other = map(shelf.open, decision.papers[:2])
     if keep.paper is None or other.paper is not None:
         remedy = f"Undo the later decision about `{keep.slug}` first, or restore its file."
@@ -77,13 +78,13 @@ def _unmerge(shelf: Shelf, decision: Decision) -> Holding:
     at_merge = combine([entry for entry in entries if entry.ref in (*decision.kept_entries, *decision.other_entries)])
     unedited = with_edits(merged.facts, at_merge, keep.derived)
     source = keep.source
-    for holding, before, refs in (
+    for opened, before, refs in (
         (keep, decision.kept_before, decision.kept_entries),
         (other, decision.other_before, decision.other_entries),
     ):
-        holding.restore(before, decision.path)
-        holding.entries = [entry for entry in entries if entry.ref in refs]
-        holding.derived = combine(holding.entries)
+        opened.restore(before, decision.path)
+        opened.entries = [entry for entry in entries if entry.ref in refs]
+        opened.derived = combine(opened.entries)
     original, lost = keep.settled(), other.settled()
     if text != decision.kept_after:  # Edited since: those edits stay with the paper that was kept.
         lists = {
@@ -108,36 +109,36 @@ def _latest(decisions: Iterable[Decision]) -> list[Decision]:
 
 def split(shelf: Shelf, name: str) -> list[str]:
     """Back into the papers that were merged into it, or else into its records."""
-    holding = shelf.existing(name)
-    before = holding.text()
+    opened = shelf.existing(name)
+    before = opened.text()
     merges = [
         found
         for found in _latest(shelf.decisions.values())
-        if found.decision == MERGE and found.papers[0] == holding.slug
+        if found.decision == MERGE and found.papers[0] == opened.slug
     ]
-    pieces = [_unmerge(shelf, decision) for decision in merges] or _split_records(shelf, holding)
-    papers = (holding.slug, *(piece.slug for piece in pieces))
+    pieces = [_unmerge(shelf, decision) for decision in merges] or _split_records(shelf, opened)
+    papers = (opened.slug, *(piece.slug for piece in pieces))
     shelf.record(Decision(SPLIT, _now(shelf), papers, kept_before=before))
     return list(papers)
 
 
-def _split_records(shelf: Shelf, holding: Holding) -> list[Holding]:
-    if len(holding.entries) < 2:
-        raise refusal(f"`{holding.slug}` comes from one record, so there is nothing to split", "Name a merged paper.")
+def _split_records(shelf: Shelf, opened: OpenPaper) -> list[OpenPaper]:
+    if len(opened.entries) < 2:
+        raise refusal(f"`{opened.slug}` comes from one record, so there is nothing to split", "Name a merged paper.")
     by_record: defaultdict[tuple[object, ...], list[Entry]] = defaultdict(list)
-    for entry in holding.entries:
+    for entry in opened.entries:
         facts = entry.facts
         by_record[facts.title, facts.abstract, facts.authors, facts.arxiv, facts.doi, facts.venue].append(entry)
-    groups = list(by_record.values()) if len(by_record) > 1 else [[entry] for entry in holding.entries]
-    title = title_key(holding.settled().facts.title)
+    groups = list(by_record.values()) if len(by_record) > 1 else [[entry] for entry in opened.entries]
+    title = title_key(opened.settled().facts.title)
     # The record that gave the paper its URL keeps it.
     groups.sort(
         key=lambda group: (
-            slugs.slugify(group[0].facts.title) != holding.slug,
+            slugs.slugify(group[0].facts.title) != opened.slug,
             title_key(group[0].facts.title) != title,
         )
     )
-    holding.entries = groups[0]
+    opened.entries = groups[0]
     pieces = []
     for group in groups[1:]:
         piece = shelf.open(slugs.unused(slugs.slugify(combine(group).title), shelf.taken, group[0].ref))
@@ -155,15 +156,15 @@ def keep_apart(shelf: Shelf, first: str, second: str) -> None:
 
 
 def drop(shelf: Shelf, name: str) -> str:
-    holding = shelf.existing(name)
-    holding.dropped = True
-    return holding.slug
+    opened = shelf.existing(name)
+    opened.dropped = True
+    return opened.slug
 
 
 def undo(shelf: Shelf, slug: str) -> str:
     """Reverse the latest decision about a paper. Returns what was done, in words."""
-    if shelf.has_file(slug) and (holding := shelf.open(slug)).dropped:
-        holding.dropped = False
+    if shelf.has_file(slug) and (opened := shelf.open(slug)).dropped:
+        opened.dropped = False
         return f"Brought back {slug}."
     decision = next((found for found in _latest(shelf.decisions.values()) if slug in found.papers), None)
     if decision is None:
@@ -180,5 +181,5 @@ def undo(shelf: Shelf, slug: str) -> str:
         return f"{' and '.join(decision.papers)} may be matched again."
     keep, *pieces = map(shelf.existing, decision.papers)
     for piece in pieces:
-        merge_holdings(shelf, keep, piece, paper_file.parse(decision.kept_before, slug, decision.path, []).facts)
+        merge_papers(shelf, keep, piece, paper_file.parse(decision.kept_before, slug, decision.path, []).facts)
     return f"Joined {len(decision.papers)} papers into {keep.slug} again."

@@ -1,7 +1,8 @@
 """The papers of a site, opened on demand, changed in memory, and saved in one transaction."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -9,20 +10,22 @@ from pathlib import Path
 from site_builder.ingest.combine import combine, with_edits
 from site_builder.ingest.match.keys import LARGEST_BLOCK, SCRAPS_FOR_A_PAIR, is_weak, match_keys
 from site_builder.model import limits
+from site_builder.model.dump import Dump, Entry
 from site_builder.model.errors import refusal
-from site_builder.model.paper import NO_FACTS, Dump, Entry, Facts, Paper, Progress
+from site_builder.model.fields import NO_FACTS, Facts
+from site_builder.model.paper import Paper
 from site_builder.runtime import files
-from site_builder.runtime.parallel import Workers, batches
+from site_builder.runtime.batches import batches
+from site_builder.runtime.catalog import Catalog, Listing
 from site_builder.store import decisions, ledger, paper_file, transaction
-from site_builder.store.catalog import Catalog, Listing
 from site_builder.store.decisions import Decision
 from site_builder.store.ledger import Part, Row
-from site_builder.store.site import DROPPED, PAPERS, Site
+from site_builder.store.site import DROPPED, PAPERS, Site, slug_of_paper_file
 from site_builder.store.transaction import Change
 
 
 @dataclass(slots=True)
-class Holding:
+class OpenPaper:
     """One paper with its entries. Where `paper.facts` differs from `derived`, the owner has edited it."""
 
     slug: str
@@ -56,21 +59,26 @@ class Holding:
         return (self.slug, *(self.paper.aliases if self.paper else ()))
 
 
-def _listing(root: Path, file: tuple[str, str]) -> Listing:
-    slug, path = file
-    if not slug:
-        return [(row.paper, match_keys(row.entry.facts)) for row in Part(root, path).rows()]
-    paper = paper_file.parse(files.read_text(root / path, path), slug, path, [])
-    return [(slug, match_keys(paper.facts)), *((alias, b"") for alias in paper.aliases)]
+def _listing_of_part(root: Path, path: str) -> Listing:
+    return [(row.paper, match_keys(row.entry.facts)) for row in Part(root, path).rows()]
 
 
-def _listings(root: Path, batch: Sequence[tuple[str, str]]) -> list[Listing]:
-    return [_listing(root, file) for file in batch]
+def _listing_of_paper(root: Path, path: str) -> Listing:
+    paper = paper_file.parse(files.read_text(root / path, path), slug_of_paper_file(path), path, [])
+    return [(paper.slug, match_keys(paper.facts)), *((alias, b"") for alias in paper.aliases)]
+
+
+@contextmanager
+def changing(site: Site) -> Iterator["Shelf"]:
+    """The shelf, which is saved if all goes well."""
+    shelf = Shelf(site)
+    yield shelf
+    shelf.save()
 
 
 class Shelf:
-    def __init__(self, site: Site, progress: Progress) -> None:
-        self.root = site.root
+    def __init__(self, site: Site) -> None:
+        self.root, self._runner = site.root, site.runner
         self._paths = site.paper_files(DROPPED) | site.paper_files()
         self._part_dumps = {path: ledger.read_header(site.root, path) for path in ledger.part_paths(site.root)}
         self.dumps = {dump.id: dump for dump in self._part_dumps.values()}
@@ -78,35 +86,31 @@ class Shelf:
         self.decisions = dict(self._decisions_before)
         self.known_keys: dict[Facts, bytes] = {}
         self.other_files: dict[str, bytes] = {}
-        self._holdings: dict[str, Holding] = {}
+        self._opened: dict[str, OpenPaper] = {}
         self._bytes_before: dict[str, bytes] = {}
         self._parts: dict[str, tuple[Part, dict[str, list[int]]]] = {}
         self._catalog = Catalog(site.root)
-        self._refresh_catalog(progress)
+        self._refresh_catalog()
         self._parts_of: dict[str, list[str]] = {}
         for slug, path in self._catalog.holders():
             if path in self._part_dumps:
                 self._parts_of.setdefault(slug, []).append(path)
         self.taken = {slug for slug, _ in self._catalog.holders()}
 
-    def _refresh_catalog(self, progress: Progress) -> None:
-        slug_of = {path: slug for slug, path in self._paths.items()} | dict.fromkeys(self._part_dumps, "")
-        stamps = self._catalog.outdated(slug_of)
-        parts = [[("", path)] for path in stamps if not slug_of[path]]
-        work = [*parts, *batches([(slug_of[path], path) for path in stamps if slug_of[path]], 500)]
-        listings: dict[str, Listing] = {}
-        with Workers(len(stamps)) as workers:
-            for batch, found in zip(work, workers.map(partial(_listings, self.root), work), strict=True):
-                listings |= {path: listing for (_, path), listing in zip(batch, found, strict=True)}
-                progress("Indexing the papers on file", len(listings), len(stamps))
-        self._catalog.learn(listings, stamps)
+    def _refresh_catalog(self) -> None:
+        stamps = self._catalog.outdated([*self._paths.values(), *self._part_dumps])
+        parts = [path for path in stamps if path in self._part_dumps]
+        papers = [path for path in stamps if path not in self._part_dumps]
+        of_papers = self._runner.each("Indexing the papers on file", partial(_listing_of_paper, self.root), papers)
+        of_parts = self._runner.each("Indexing the dumps on file", partial(_listing_of_part, self.root), parts, size=1)
+        self._catalog.learn(dict(zip([*papers, *parts], [*of_papers, *of_parts], strict=True)), stamps)
 
     def has_file(self, slug: str) -> bool:
         return slug in self._paths
 
     def paper_count(self) -> int:
-        unopened = sum(path.startswith(PAPERS) for slug, path in self._paths.items() if slug not in self._holdings)
-        return unopened + sum(bool(holding.paper) and not holding.dropped for holding in self._holdings.values())
+        unopened = sum(path.startswith(PAPERS) for slug, path in self._paths.items() if slug not in self._opened)
+        return unopened + sum(bool(opened.paper) and not opened.dropped for opened in self._opened.values())
 
     def lookalikes(self, keys: Iterable[bytes]) -> list[str]:
         """The papers that records with these keys must be compared with."""
@@ -125,8 +129,8 @@ class Shelf:
         paths = [path for path, dump in self._part_dumps.items() if dump.id == dump_id]
         return {position: slug for path in paths for _, position, slug in self._part(path)[0].members()}
 
-    def opened(self) -> list[Holding]:
-        return list(self._holdings.values())
+    def opened(self) -> list[OpenPaper]:
+        return list(self._opened.values())
 
     def _part(self, path: str) -> tuple[Part, dict[str, list[int]]]:
         if path not in self._parts:
@@ -136,24 +140,24 @@ class Shelf:
             self._parts[path] = part, lines
         return self._parts[path]
 
-    def open(self, slug: str) -> Holding:
-        """The paper of that slug; an empty holding if there is none yet."""
-        if slug in self._holdings:
-            return self._holdings[slug]
-        holding = self._holdings[slug] = Holding(slug)
+    def open(self, slug: str) -> OpenPaper:
+        """The paper of that slug; an empty one if there is none yet."""
+        if slug in self._opened:
+            return self._opened[slug]
+        opened = self._opened[slug] = OpenPaper(slug)
         self.taken.add(slug)
         if slug in self._parts_of:
             parts = map(self._part, dict.fromkeys(self._parts_of[slug]))
             entries = (part.row(index).entry for part, lines in parts for index in lines[slug])
-            holding.entries = list({entry.ref: entry for entry in entries}.values())
-            holding.derived = combine(holding.entries)
+            opened.entries = list({entry.ref: entry for entry in entries}.values())
+            opened.derived = combine(opened.entries)
         if path := self._paths.get(slug):
             data = self._bytes_before[path] = files.read_bytes(self.root / path, limits.CONTENT_FILE_BYTES, path)
-            holding.restore(files.decode(data, path), path)
-            holding.dropped = path.startswith(DROPPED)
-        return holding
+            opened.restore(files.decode(data, path), path)
+            opened.dropped = path.startswith(DROPPED)
+        return opened
 
-    def existing(self, name: str) -> Holding:
+    def existing(self, name: str) -> OpenPaper:
         """The paper that a user named, by its slug, file or URL."""
         slug = name.rstrip("/").replace("\\", "/").rpartition("/")[2].removesuffix(".md")
         if not self._paths.get(slug, "").startswith(PAPERS):
@@ -170,11 +174,11 @@ class Shelf:
     def forget(self, decision: Decision) -> None:
         self.decisions = {path: other for path, other in self.decisions.items() if other != decision}
 
-    def save(self, progress: Progress) -> None:
+    def save(self) -> None:
         listings: dict[str, Listing] = {}
-        changes = [*self._paper_changes(listings, progress), *self._ledger_changes(listings), *self._other_changes()]
+        changes = [*self._paper_changes(listings), *self._ledger_changes(listings), *self._other_changes()]
         changes = [change for change in changes if change.old != change.new]
-        transaction.commit(self.root, changes, progress)
+        transaction.commit(self.root, changes, self._runner.progress)
         self._catalog.forget({change.path for change in changes})
         # A file that the owner has edited since then must not be listed with the keys of what was written.
         stamps = {
@@ -184,35 +188,38 @@ class Shelf:
         self._catalog.learn({path: listings[path] for path in intact}, stamps)
         self._catalog.save()
 
+    def work_out_keys(self, records: Iterable[Facts]) -> None:
+        """What `keys` would, for many records at once."""
+        new = [facts for facts in dict.fromkeys(records) if facts not in self.known_keys]
+        self.known_keys.update(zip(new, self._runner.each("Matching papers", match_keys, new), strict=True))
+
     def keys(self, facts: Facts) -> bytes:
         if facts not in self.known_keys:
             self.known_keys[facts] = match_keys(facts)
         return self.known_keys[facts]
 
-    def _paper_changes(self, listings: dict[str, Listing], progress: Progress) -> Iterable[Change]:
-        for done, holding in enumerate(self._holdings.values(), 1):
-            old_path, folder = self._paths.get(holding.slug, ""), DROPPED if holding.dropped else PAPERS
-            path = (
-                "" if not holding.paper else old_path if old_path.startswith(folder) else f"{folder}/{holding.slug}.md"
-            )
+    def _paper_changes(self, listings: dict[str, Listing]) -> Iterable[Change]:
+        for done, opened in enumerate(self._opened.values(), 1):
+            old_path, folder = self._paths.get(opened.slug, ""), DROPPED if opened.dropped else PAPERS
+            path = "" if not opened.paper else old_path if old_path.startswith(folder) else f"{folder}/{opened.slug}.md"
             if old_path and old_path != path:
                 yield Change(old_path, self._bytes_before[old_path], None)
             if path:
-                paper, before = holding.settled(), self._bytes_before.get(path)
-                text = paper_file.render(paper, holding.source)
+                paper, before = opened.settled(), self._bytes_before.get(path)
+                text = paper_file.render(paper, opened.source)
                 if before is None or text != files.decode(before, path):
                     listings[path] = [(paper.slug, self.keys(paper.facts)), *((alias, b"") for alias in paper.aliases)]
                     yield Change(
                         path, before, text.replace("\n", "\r\n" if b"\r\n" in (before or b"") else "\n").encode()
                     )
             if done % 500 == 0:
-                progress("Preparing papers", done, len(self._holdings))
+                self._runner.progress("Preparing papers", done, len(self._opened))
 
     def _ledger_changes(self, listings: dict[str, Listing]) -> Iterable[Change]:
         rows: defaultdict[str, dict[int, Row]] = defaultdict(dict)
-        for holding in self._holdings.values():
-            for entry in holding.entries:
-                rows[entry.dump][entry.position] = Row(holding.slug, entry)
+        for opened in self._opened.values():
+            for entry in opened.entries:
+                rows[entry.dump][entry.position] = Row(opened.slug, entry)
 
         def change(path: str, old: bytes | None, dump: Dump, part_rows: Sequence[Row]) -> Change:
             listings[path] = [(row.paper, self.keys(row.entry.facts)) for row in part_rows]
@@ -223,12 +230,12 @@ class Shelf:
                 rows[part.dump.id],
                 self.dumps[part.dump.id]._replace(name=part.dump.name, added=part.dump.added),
             )
-            opened = (part.row(index) for slug in lines.keys() & self._holdings.keys() for index in lines[slug])
-            if dump != part.dump or any(now.get(row.entry.position, row) != row for row in opened):
+            touched = (part.row(index) for slug in lines.keys() & self._opened.keys() for index in lines[slug])
+            if dump != part.dump or any(now.get(row.entry.position, row) != row for row in touched):
                 yield change(path, part.data, dump, [now.get(row.entry.position, row) for row in part.rows()])
         for dump_id in sorted(self.dumps.keys() - {dump.id for dump in self._part_dumps.values()}):
             ordered = [row for _, row in sorted(rows[dump_id].items())]
-            for number, part_rows in enumerate(batches(ordered, ledger.PART_ENTRIES)):
+            for number, part_rows in enumerate(batches(ordered, ledger.PART_ENTRIES), 1):
                 yield change(ledger.part_path(self.dumps[dump_id], number), None, self.dumps[dump_id], part_rows)
 
     def _other_changes(self) -> Iterable[Change]:

@@ -9,7 +9,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from site_builder.model.paper import Dump, Entry, Facts
+from site_builder.model.dump import Dump, Entry
+from site_builder.model.fields import Facts
 from site_builder.text import dates, ids
 
 GUESSES = ("printed", "clock")
@@ -45,8 +46,9 @@ def dump_in_year(dump: Dump, year: int, source: str) -> Dump:
     return dump._replace(taken=taken, year_from=source)
 
 
-def entry_in_year(entry: Entry, day: str, year: int, dump: Dump) -> Entry:
-    """An entry of that dump. `day` is "MM-DD" if its year was left out."""
+def entry_in_year(entry: Entry, year: int, dump: Dump) -> Entry:
+    """An entry of that dump, with the year that it may have left out."""
+    day = entry.yearless_day
     entry = entry._replace(as_of=dump.taken or ("" if day else entry.as_of))
     if not day:
         return entry
@@ -55,12 +57,12 @@ def entry_in_year(entry: Entry, day: str, year: int, dump: Dump) -> Entry:
         year, is_guess = year - 1, True  # No paper is newer than its dump.
     while day == "02-29" and not calendar.isleap(year):
         year, is_guess = year - 1, True
-    return entry._replace(facts=entry.facts._replace(date=f"{year}-{day}", date_inferred=is_guess), year_omitted=True)
+    return entry._replace(facts=entry.facts._replace(date=f"{year}-{day}", date_inferred=is_guess))
 
 
 def proven_years(entry: Entry, others: Iterable[Facts]) -> Counter[int]:
     """The years that other records of the same paper give to this entry's day."""
-    day = entry.facts.date[5:]
+    day = entry.yearless_day
     votes: Counter[int] = Counter()
     for facts in others:
         if len(facts.date) == 10 and not facts.date_inferred and _is_near(facts.date, day):

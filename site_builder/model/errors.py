@@ -1,7 +1,16 @@
 """What goes wrong, in the form in which a user is told: file, line, cause and remedy."""
 
+import errno
 from collections.abc import Sequence
 from typing import NamedTuple
+
+_REMEDIES = {
+    errno.ENOSPC: "Free some disk space and run the command again.",
+    errno.EDQUOT: "Free some disk space and run the command again.",
+    errno.EACCES: "Check the permissions of the file and its folder.",
+    errno.EPERM: "Check the permissions of the file and its folder.",
+    errno.EROFS: "Work in a folder that can be written to.",
+}
 
 
 class Problem(NamedTuple):
@@ -29,6 +38,19 @@ class ShelfError(Exception):
 
 def refusal(cause: str, remedy: str, file: object = "", line: int | None = None) -> ShelfError:
     return ShelfError(Problem(cause, remedy, str(file), line))
+
+
+def explain(error: BaseException) -> tuple[Problem, ...]:
+    """Any error as a user is told of it."""
+    if isinstance(error, ShelfError):
+        return error.problems
+    if isinstance(error, OSError):
+        remedy = _REMEDIES.get(error.errno or 0, "Check the path and run the command again.")
+        return (Problem(error.strerror or str(error), remedy, str(error.filename2 or error.filename or "")),)
+    if isinstance(error, MemoryError):
+        return (Problem("There is not enough memory", "Split the input into smaller files."),)
+    remedy = "This is a fault in Papershelf. Set PAPERSHELF_DEBUG=1 to see where, and please report it."
+    return (Problem(f"Unexpected {type(error).__name__}: {error}", remedy),)
 
 
 def refuse_warnings(warnings: Sequence[Problem]) -> None:

@@ -1,105 +1,14 @@
-"""The nouns. They are tuples because a build passes 100,000 of them between processes."""
+"""A paper: what its file says, and what is worked out about it when a site is read."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-FORMAT = 1
-"""The version of the files in content/."""
+from site_builder.model.dump import Dump
+from site_builder.model.fields import Facts
+from site_builder.text import dates
 
-Progress = Callable[[str, int, int], None]
-"""Called with what is being done, how much is done, and how much there is."""
-
-
-def silent(_task: str, _done: int, _total: int) -> None:
-    """Progress that nobody watches."""
-
-
-class Facts(NamedTuple):
-    """What is known of a paper. An empty value means unknown."""
-
-    title: str = ""
-    former_titles: tuple[str, ...] = ()
-    authors: tuple[str, ...] = ()
-    author_count: int | None = None
-    organization: str = ""
-    date: str = ""
-    date_inferred: bool = False
-    arxiv: str = ""
-    doi: str = ""
-    venue: str = ""
-    kind: str = ""
-    volume: str = ""
-    issue: str = ""
-    pages: str = ""
-    categories: tuple[str, ...] = ()
-    keywords: tuple[str, ...] = ()
-    tags: tuple[str, ...] = ()
-    code: tuple[str, ...] = ()
-    links: tuple[str, ...] = ()
-    upvotes: int | None = None
-    abstract: str = ""
-
-    def known(self) -> dict[str, Any]:
-        return {name: value for name, value, empty in zip(self._fields, self, NO_FACTS, strict=True) if value != empty}
-
-    @property
-    def head_count(self) -> int | None:
-        """How many authors there are: `author_count` is only set where the names fall short."""
-        return self.author_count or len(self.authors) or None
-
-    @property
-    def waiting(self) -> bool:
-        """Known by its identifier alone, until `enrich` looks it up."""
-        return bool(self.arxiv) and self.title in ("", waiting_title(self.arxiv))
-
-
-NO_FACTS = Facts()
-LIST_FACTS = tuple(name for name, empty in NO_FACTS._asdict().items() if empty == ())
-
-
-def waiting_title(arxiv: str) -> str:
-    return f"arXiv:{arxiv}"
-
-
-class Entry(NamedTuple):
-    """One record of one dump."""
-
-    facts: Facts
-    dump: str
-    position: int
-    version: int = 0
-    as_of: str = ""  # The day on which the source had this text; it decides between versions.
-    year_omitted: bool = False  # The source printed a day without its year.
-
-    @property
-    def ref(self) -> str:
-        return f"{self.dump}:{self.position}"
-
-
-class Dump(NamedTuple):
-    """One ingested text, known by the hash of its content."""
-
-    id: str
-    name: str
-    format: str
-    added: str
-    taken: str = ""
-    heading_day: str = ""  # "MM-DD", from a page that heads itself with a day but no year.
-    year_from: str = ""  # "given", "paper", "printed" or "clock"; the last two are guesses.
-    lookup: bool = False  # Made by `enrich`, so no part of the archive.
-
-
-class Paper(NamedTuple):
-    """One file of content/papers/."""
-
-    slug: str
-    facts: Facts
-    topics: tuple[str, ...] = ()
-    not_topics: tuple[str, ...] = ()
-    aliases: tuple[str, ...] = ()
-    notes: str = ""
-    styled_abstract: str = ""  # The abstract's Markdown, where the owner used any.
-    added: str = ""
+UNSORTED = "unsorted"
+"""The slug of the topic that holds the papers which have no other."""
 
 
 class Topic(NamedTuple):
@@ -112,10 +21,63 @@ class Topic(NamedTuple):
     categories: tuple[str, ...] = ()
 
 
-class Page(NamedTuple):
-    """One of the owner's plain pages."""
+class Membership(NamedTuple):
+    """A topic that a paper is in, and the reason."""
 
+    topic: str
+    name: str
+    why: str
+
+
+class EntryRef(NamedTuple):
+    """Where one of a paper's entries stands."""
+
+    dump: Dump
+    position: int
+
+
+class Paper(NamedTuple):
     slug: str
-    title: str
-    markdown: str
-    file: str
+    facts: Facts
+
+    # What only the owner writes.
+    topics: tuple[str, ...] = ()
+    not_topics: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+    added: str = ""
+    notes: str = ""
+    styled_abstract: str = ""  # The abstract's Markdown, where the owner used any.
+    extra: Mapping[str, Any] = {}  # The keys of the front matter that mean nothing to Papershelf.
+
+    # What analyse/ adds.
+    file: str = ""
+    memberships: tuple[Membership, ...] = ()  # The strongest first.
+    key_sentence: str = ""
+    entries: tuple[EntryRef, ...] = ()  # The earliest first.
+
+    @property
+    def slugs(self) -> tuple[str, ...]:
+        """Its slug, and those that it had before."""
+        return (self.slug, *self.aliases)
+
+    @property
+    def topic_slugs(self) -> list[str]:
+        return [membership.topic for membership in self.memberships]
+
+    @property
+    def main_topic(self) -> str:
+        return self.memberships[0].topic if self.memberships else UNSORTED
+
+    @property
+    def dumps(self) -> list[Dump]:
+        """The dumps that list it, the earliest first. A paper written by hand has none."""
+        return list(dict.fromkeys(entry.dump for entry in self.entries if not entry.dump.lookup))
+
+    @property
+    def time_added(self) -> str:
+        """In RFC 3339. A paper written by hand that does not say counts as added on its date."""
+        if not self.added:
+            for entry in self.entries:
+                if not entry.dump.lookup:
+                    return entry.dump.added
+        return f"{dates.first_day(self.added or self.facts.date or '1970')}T00:00:00.000Z"

@@ -1,16 +1,20 @@
-"""Files that only save time. They hold plain data under a checksum, and are ignored on any doubt."""
+"""Files that only save time. Each is sealed with a checksum and a key, and is ignored on any doubt."""
 
-import hashlib
+import sys
 import zlib
 from contextlib import suppress
 from functools import cache
+from glob import escape, glob
 from pathlib import Path
+from typing import NamedTuple, TypeVar
 
-from site_builder import __version__
-from site_builder.runtime import files
-from site_builder.store import theme
+from site_builder.runtime import files, packing
+
+T = TypeVar("T")
 
 FOLDER = ".papershelf-cache"
+_PACKAGE = Path(__file__).resolve().parent.parent
+_CHECKSUM_BYTES = 4
 
 
 def prepare(root: Path) -> None:
@@ -21,27 +25,41 @@ def prepare(root: Path) -> None:
 
 
 @cache
-def _program() -> bytes:
-    """Tells this very installation from any other, since two commits may share a version number."""
-    stamps = (files.stamp(f"{theme.PACKAGE}/{name}") for name in files.walk(theme.PACKAGE) if name.endswith(".py"))
-    return hashlib.sha256(f"{__version__} {' '.join(stamps)}".encode()).digest()
+def installation() -> str:
+    """Changes with Python's version, any installed library's, and our own code, since commits share a version."""
+    own_code = [f"{_PACKAGE}/{name}" for name in files.walk(_PACKAGE) if name.endswith(".py")]
+    # Each has a folder like `jinja2-3.1.6.dist-info`. Listing those is far quicker than asking importlib.metadata.
+    libraries = {path for folder in filter(None, sys.path) for path in glob(f"{escape(folder)}/*-info")}
+    return f"{sys.version} {files.fingerprint([*own_code, *sorted(libraries)])}"
 
 
-def _seal(data: bytes, key: bytes) -> bytes:
-    return zlib.crc32(data).to_bytes(4) + _program() + key
+class Slot(NamedTuple):
+    """One file of the cache. It gives back only what this installation put there under the same key."""
 
+    root: Path
+    name: str
+    key: bytes = b""
 
-def read(root: Path, name: str, key: bytes = b"") -> bytes | None:
-    """What was written under this name, if it was written with this key."""
-    try:
-        with open(root / FOLDER / name, "rb", buffering=0) as file:
-            seal = file.read(len(_seal(b"", key)))
-            data = file.readall() if seal.endswith(_program() + key) else b""
-    except OSError:
+    def load(self, kind: type[T]) -> T | None:
+        seal = self._seal()
+        with suppress(OSError, ValueError), open(self.root / FOLDER / self.name, "rb", buffering=0) as file:
+            if file.read(len(seal)) == seal:
+                checksum, packed = file.read(_CHECKSUM_BYTES), file.readall()
+                if checksum == _checksum(packed):
+                    return packing.unpack(packed, kind)
         return None
-    return data if seal == _seal(data, key) else None
+
+    def save(self, value: object) -> None:
+        with suppress(UnicodeEncodeError):  # A file's name need not be text.
+            self.save_packed(packing.pack(value))
+
+    def save_packed(self, packed: bytes) -> None:
+        with suppress(OSError):
+            files.replace_file(self.root / FOLDER / self.name, self._seal() + _checksum(packed) + packed)
+
+    def _seal(self) -> bytes:
+        return packing.key_of(installation(), self.key)
 
 
-def write(root: Path, name: str, data: bytes, key: bytes = b"") -> None:
-    with suppress(OSError):
-        files.replace_file(root / FOLDER / name, _seal(data, key) + data)
+def _checksum(data: bytes) -> bytes:
+    return zlib.crc32(data).to_bytes(_CHECKSUM_BYTES)

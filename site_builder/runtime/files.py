@@ -1,10 +1,11 @@
 """Reading and writing files without surprises."""
 
 import codecs
+import hashlib
 import os
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from site_builder.model import limits
@@ -146,6 +147,16 @@ def stamp(path: str) -> str:
     if stat.st_mtime_ns % 1_000_000_000 == 0 and abs(time.time_ns() - stat.st_mtime_ns) < _COARSE_CLOCK_NS:
         return f"unsettled {time.time_ns()}"  # The clock of this disk could hide a second edit.
     return f"{stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns} {stat.st_ino}"
+
+
+def fingerprint(paths: Iterable[str]) -> str:
+    """Changes whenever one of the files does."""
+    stamps = "\n".join([f"{path} {stamp(path)}" for path in paths])
+    return hashlib.sha256(stamps.encode("utf-8", "replace")).hexdigest()
+
+
+def fingerprint_of_folders(*folders: Path) -> str:
+    return fingerprint(path for folder in folders for path in walk(folder, f"{folder}/"))
 
 
 def walk(folder: str | Path, prefix: str = "") -> Iterator[str]:

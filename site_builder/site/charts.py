@@ -7,6 +7,9 @@ from typing import NamedTuple
 from site_builder.text import dates
 
 _MOST_BARS = 16
+_FEWEST_FOR_A_TREND = 5
+_BEYOND_CHANCE = 1.65  # Standard deviations: one topic in twenty rises by chance.
+_SMALLEST_TREND = 0.15
 
 
 class Bar(NamedTuple):
@@ -27,35 +30,46 @@ class Timeline:
 
     def __init__(self, all_dates: Sequence[str]) -> None:
         dated = sorted(filter(None, all_dates))
+        self._unit, periods = _periods(dated)
+        self._periods = periods[-_MOST_BARS:]
+        self._gathers_earlier = len(periods) > _MOST_BARS
         self._recent_from = dated[len(dated) * 2 // 3] if dated else ""
         self._recent_share = sum(date >= self._recent_from for date in dated) / len(dated) if dated else 0.0
-        months = [12 * int(date[:4]) + int(date[5:7] or 1) - 1 for date in dated[:1] + dated[-1:]]
-        by_month = bool(dated) and months[1] - months[0] < _MOST_BARS and all(len(date) >= 7 for date in dated)
-        self._width = 7 if by_month else 4
-        if by_month:
-            self._periods = [f"{month // 12}-{month % 12 + 1:02}" for month in range(months[0], months[1] + 1)]
-        else:
-            self._periods = (
-                [str(year) for year in range(months[0] // 12, months[1] // 12 + 1)][-_MOST_BARS:] if dated else []
-            )
-        self._gathers_earlier = bool(dated) and dated[0][: self._width] < self._periods[0]
 
     def chart(self, topic_dates: Sequence[str]) -> Chart:
         dated = list(filter(None, topic_dates))
-        counts = Counter(max(date[: self._width], self._periods[0]) for date in dated)
-        tallest = max(counts.values(), default=1)
-        bars = [
-            Bar(dates.spoken(period), counts[period], counts[period] / tallest) for period in self._periods if dated
-        ]
-        if bars and self._gathers_earlier:
+        return Chart(self._bars(dated), self._unit, len(topic_dates) - len(dated), self._trend(dated))
+
+    def _bars(self, dated: Sequence[str]) -> list[Bar]:
+        if not dated:
+            return []
+        first = self._periods[0]
+        counts = Counter(max(date[: len(first)], first) for date in dated)
+        tallest = max(counts.values())
+        bars = [Bar(dates.spoken(period), counts[period], counts[period] / tallest) for period in self._periods]
+        if self._gathers_earlier:
             bars[0] = bars[0]._replace(label=f"≤{bars[0].label}")
-        return Chart(bars, "month" if self._width == 7 else "year", len(topic_dates) - len(dated), self._trend(dated))
+        return bars
 
     def _trend(self, dated: Sequence[str]) -> str:
         """Whether the topic has more or less than its share of the site's newest third, beyond chance."""
         expected = self._recent_share * len(dated)
         excess = sum(date >= self._recent_from for date in dated) - expected
         noise = (expected * (1 - self._recent_share)) ** 0.5
-        if len(dated) < 5 or abs(excess) <= max(1.65 * noise, 0.15 * expected):
+        if len(dated) < _FEWEST_FOR_A_TREND or abs(excess) <= max(_BEYOND_CHANCE * noise, _SMALLEST_TREND * expected):
             return ""
         return "rising" if excess > 0 else "falling"
+
+
+def _periods(dated: Sequence[str]) -> tuple[str, list[str]]:
+    """The months from the first date to the last, if all have one and they are few; otherwise the years."""
+    if not dated:
+        return "year", []
+    first, last = dated[0], dated[-1]
+    years = [str(year) for year in range(int(first[:4]), int(last[:4]) + 1)]
+    if all("-" in date for date in dated):
+        months = (f"{year}-{month:02}" for year in years for month in range(1, 13))
+        spanned = [month for month in months if first[: len(month)] <= month <= last]
+        if len(spanned) <= _MOST_BARS:
+            return "month", spanned
+    return "year", years

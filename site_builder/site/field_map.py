@@ -1,71 +1,75 @@
-"""What the field is made of: the data of the map, and which topics lie near each other."""
+"""The data from which the browser draws the map."""
 
 import json
 import zlib
-from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
-from site_builder.analyse.similarity.vectors import Floats, Indexes, Space, unit_rows
-from site_builder.site.digest import Digest
-from site_builder.store.config import UNSORTED
+from site_builder.analyse.digest import Digest
+from site_builder.analyse.similarity.layout import lay_out
+from site_builder.analyse.similarity.vectors import Floats, Indexes
+from site_builder.model import urls
+from site_builder.model.page import File
+from site_builder.runtime.runner import Later, Runner
 
-DATA = "map/points.json"
 MOST_POINTS = 10_000
-_GRID = 4000
-_NEIGHBOURS = 4
+_GRID = 4000  # Places are whole numbers up to this.
+_NO_TOPIC = -1
+_POINTS_FOR_A_LABEL = 120
+_LABEL_REACH = 0.06
 
 
-def neighbouring_topics(space: Space, members: Mapping[str, Sequence[int]]) -> dict[str, list[str]]:
-    slugs = [slug for slug, papers in members.items() if papers and slug != UNSORTED]
-    if len(slugs) < 2:
-        return {}
-    centres = unit_rows(np.array([space.dense[list(members[slug])].mean(axis=0) for slug in slugs]))
-    likeness = centres @ centres.T
-    np.fill_diagonal(likeness, 0)
-    best = np.argsort(-likeness, axis=1, kind="stable")[:, :_NEIGHBOURS]
-    return {slug: [slugs[other] for other in best[at] if likeness[at, other] > 0] for at, slug in enumerate(slugs)}
+def start_map_data(digest: Digest, runner: Runner) -> Later[File]:
+    drawn = _drawn_papers(digest)
+    points = runner.start(partial(lay_out, digest.likeness.space.dense[drawn]))
+    return lambda: File(urls.MAP_DATA, _map_data(digest, drawn, points()))
 
 
-def drawn_papers(digest: Digest, space: Space) -> Indexes:
+def _drawn_papers(digest: Digest) -> Indexes:
     """The papers on the map, the stable sample first: the layout takes its landmarks from the front."""
-    by_hash = np.argsort([zlib.crc32(item.paper.slug.encode()) for item in digest.items], kind="stable")
-    return np.concatenate([space.sample, by_hash[~np.isin(by_hash, space.sample)]])[:MOST_POINTS]
+    sample = digest.likeness.space.sample
+    by_hash = np.argsort([zlib.crc32(paper.slug.encode()) for paper in digest.papers], kind="stable")
+    return np.concatenate([sample, by_hash[~np.isin(by_hash, sample)]])[:MOST_POINTS]
 
 
-def _heart(points: Floats) -> Floats:
-    """The densest spot of a topic. Its mean may lie in the void between two islands."""
-    points = points[:120]
+def _densest_spot(points: Floats) -> Floats:
+    """Where a topic's label goes. Its mean may lie in the void between two islands."""
+    points = points[:_POINTS_FOR_A_LABEL]
     distances = ((points[:, None] - points) ** 2).sum(axis=2)
-    closeness = np.exp(-distances / 0.06**2)
+    closeness = np.exp(-distances / _LABEL_REACH**2)
     weights = closeness[closeness.sum(axis=1).argmax()]
     return np.asarray(weights @ points / weights.sum(), np.float32)
 
 
-def map_data(digest: Digest, drawn: Indexes, points: Floats) -> bytes:
+def _on_grid(places: Floats) -> list[int]:
+    return list(np.rint(_GRID * places).astype(int).tolist())
+
+
+def _map_data(digest: Digest, drawn: Indexes, points: Floats) -> bytes:
     """Papers go by their numbers in the search index, which has their titles."""
-    number = {topic.slug: at for at, topic in enumerate(digest.topics)}
-    topic = np.array([number.get((digest.items[at].topics or [""])[0], -1) for at in drawn.tolist()], int)
-    order = np.argsort(drawn)
+    topic_number = {topic.slug: number for number, topic in enumerate(digest.topics)}
+    topic_of_point = np.array([topic_number.get(digest.papers[at].main_topic, _NO_TOPIC) for at in drawn.tolist()], int)
+    sizes = [int((topic_of_point == number).sum()) for number in range(len(digest.topics))]
     labels = [
         {
-            "number": at,
-            "name": found.name,
-            "slug": found.slug,
-            "size": int(size),
-            "at": np.rint(_GRID * _heart(points[topic == at])).astype(int).tolist(),
+            "number": number,
+            "name": digest.topics[number].name,
+            "slug": digest.topics[number].slug,
+            "size": sizes[number],
+            "at": _on_grid(_densest_spot(points[topic_of_point == number])),
         }
-        for at, found in enumerate(digest.topics)
-        if (size := (topic == at).sum())
+        for number in sorted(range(len(sizes)), key=lambda number: -sizes[number])
+        if sizes[number]
     ]
-    x, y = np.rint(_GRID * points[order].reshape(-1, 2).T).astype(int).tolist()
+    order = np.argsort(drawn)
+    x, y = points[order].reshape(-1, 2).T
     data = {
         "grid": _GRID,
         "gaps": np.diff(drawn[order], prepend=0).tolist(),
-        "x": x,
-        "y": y,
-        "topic": topic[order].tolist(),
+        "x": _on_grid(x),
+        "y": _on_grid(y),
+        "topic": topic_of_point[order].tolist(),
+        "labels": labels,
     }
-    return json.dumps(
-        data | {"labels": sorted(labels, key=lambda label: -int(str(label["size"])))}, separators=(",", ":")
-    ).encode()
+    return json.dumps(data, separators=(",", ":")).encode()

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from site_builder.model import limits
 from site_builder.model.errors import excerpt, refusal
-from site_builder.model.paper import FORMAT, Topic
+from site_builder.model.paper import UNSORTED, Topic
 from site_builder.runtime import files
 from site_builder.store import yamlio
 from site_builder.text import links
@@ -15,9 +15,11 @@ from site_builder.text.clean import clean
 from site_builder.text.slugs import is_slug
 from site_builder.text.words import words
 
+FORMAT = 1
+"""The version of the files in content/."""
+
 SETTINGS_FILE = "content/site.yml"
 TOPICS_FILE = "content/topics.yml"
-UNSORTED = "unsorted"
 HOSTS = ("github", "gitlab", "readthedocs", "cloudflare")
 
 
@@ -127,7 +129,7 @@ def _topic(slug: str, topics: yamlio.Fields) -> Topic:
         remedy = f"Use lower-case letters, digits and hyphens, and not `{UNSORTED}`; the title goes under `name:`."
         raise topics.error(slug, f"{excerpt(slug)} cannot be a topic's slug", remedy)
     fields = topics.section(slug)
-    fields.allow_only(Topic._fields[1:], "key")
+    fields.allow_only([key for key in Topic._fields if key != "slug"], "key")
     for key in ("phrases", "hints", "exclude"):
         for phrase in fields.texts(key):
             if not 0 < len(words(phrase)) <= limits.PHRASE_WORDS:
@@ -137,7 +139,10 @@ def _topic(slug: str, topics: yamlio.Fields) -> Topic:
         slug,
         clean(fields.text("name")) or slug.replace("-", " ").capitalize(),
         clean(fields.text("description")),
-        *(fields.texts(key) for key in ("phrases", "hints", "exclude", "categories")),
+        phrases=fields.texts("phrases"),
+        hints=fields.texts("hints"),
+        exclude=fields.texts("exclude"),
+        categories=fields.texts("categories"),
     )
 
 

@@ -11,11 +11,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from site_builder.model import limits
+from site_builder.model.dump import Dump, Entry
 from site_builder.model.errors import ShelfError, refusal
-from site_builder.model.paper import FORMAT, LIST_FACTS, Dump, Entry, Facts
+from site_builder.model.fields import LIST_FIELDS, Facts
 from site_builder.runtime import files
 from site_builder.store import config
-from site_builder.text.slugs import is_slug, slugify
+from site_builder.store.config import FORMAT
+from site_builder.text import dates
+from site_builder.text.slugs import is_slug
 
 FOLDER = "content/dumps"
 PART_ENTRIES = 1000
@@ -29,14 +32,9 @@ class Row(NamedTuple):
     entry: Entry
 
 
-def page_slug(dump: Dump) -> str:
-    """Names the dump's files and its page in the archive."""
-    name = slugify(re.sub(r"(?:\.[a-z]{2,5}){1,2}$", "", dump.name)[:32], "dump")
-    return f"{dump.added[:10]}-{name}-{dump.id[:8]}"
-
-
 def part_path(dump: Dump, number: int) -> str:
-    return f"{FOLDER}/{page_slug(dump)}{f'.{number + 1}' if number else ''}.jsonl"
+    """Parts count from 1."""
+    return f"{FOLDER}/{dump.slug}.jsonl" if number == 1 else f"{FOLDER}/{dump.slug}.{number}.jsonl"
 
 
 def part_paths(root: Path) -> list[str]:
@@ -51,7 +49,7 @@ def render(dump: Dump, rows: Sequence[Row]) -> bytes:
 
 def _row_values(row: Row) -> dict[str, object]:
     entry = row.entry
-    own = {"version": entry.version, "as_of": entry.as_of, "year_omitted": entry.year_omitted}
+    own = {"version": entry.version, "as_of": entry.as_of, "year_omitted": bool(entry.yearless_day)}
     start = {"entry": entry.position, "paper": row.paper}
     return start | {key: value for key, value in own.items() if value} | entry.facts.known()
 
@@ -66,7 +64,7 @@ def _parse_header(line: bytes, path: str) -> Dump:
         config.check_format(values.pop("papershelf"), path, 1)
         dump = Dump(**values)
         sound = re.fullmatch(r"[0-9a-f]{8,64} \d{4}-\d\d-\d\dT[\d:.]+Z", f"{dump.id} {dump.added}")
-        if sound and _DAY.fullmatch(dump.taken) and _DAY.fullmatch(dump.added[:10]) and isinstance(dump.name, str):
+        if sound and _DAY.fullmatch(dump.taken) and _DAY.fullmatch(dump.day_added) and isinstance(dump.name, str):
             return dump
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         pass
@@ -100,8 +98,10 @@ class Part:
         try:
             values: dict[str, Any] = json.loads(self._lines[index])
             paper, position = values.pop("paper"), int(values.pop("entry"))
-            own = {key: values.pop(key) for key in ("version", "as_of", "year_omitted") if key in values}
-            values |= {key: tuple(values[key]) for key in LIST_FACTS if key in values}
+            own: dict[str, Any] = {key: values.pop(key) for key in ("version", "as_of") if key in values}
+            if values.pop("year_omitted", False):
+                own["yearless_day"] = dates.month_and_day(values["date"])
+            values |= {key: tuple(values[key]) for key in LIST_FIELDS if key in values}
             facts = Facts(**values)
             if is_slug(paper) and _DAY.fullmatch(facts.date) and isinstance(facts.title + facts.abstract, str):
                 return Row(paper, Entry(facts, self.dump.id, position, **own))

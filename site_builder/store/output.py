@@ -5,12 +5,12 @@ The folder itself lists the files that builds wrote, since a cache may be delete
 
 import os
 import shutil
-import uuid
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from site_builder.model.errors import refusal
+from site_builder.model.page import File
 from site_builder.runtime import files
 
 MANIFEST = ".papershelf-files"
@@ -18,13 +18,10 @@ DRAFTS = ".papershelf-drafts"
 _GENERATOR_MARK = b'<meta name="generator" content="Papershelf">'
 _SITE_FOLDERS = ("content", "templates", "static", "inbox", ".git")
 
-File = tuple[str, bytes]
-"""A path in the built site, and its content."""
-
 
 def check_place(out: Path, root: Path) -> None:
     """Refuse a folder in which a build could overwrite the site's own files."""
-    if out == root / "public":
+    if out.name == "public" and out.parent.resolve() == root.resolve():
         files.refuse_links(root, "public")
     out, root = out.resolve(), root.resolve()
     if root.is_relative_to(out) or any(out.is_relative_to((root / name).resolve()) for name in _SITE_FOLDERS):
@@ -39,36 +36,39 @@ def written_before(out: Path) -> list[str]:
     return [line for path in lists if path.is_file() for line in path.read_text("utf-8", "replace").split("\n")[:-1]]
 
 
-class Writer:
-    """Writes files into the folder. It is small, so that each process can be sent one."""
+def fingerprint(out: Path) -> str:
+    """Changes when anyone touches a file that a build wrote."""
+    prefix = f"{out.resolve()}/"
+    return files.fingerprint(prefix + path for path in (MANIFEST, DRAFTS, *written_before(out)))
 
-    def __init__(self, out: Path) -> None:
-        self._out = str(out)
 
-    def write(self, batch: Sequence[File]) -> int:
-        """Returns how many files were new or changed."""
-        changed = [(path, data) for path, data in batch if not _holds(f"{self._out}/{path}", data)]
-        if not changed:
-            return 0
-        draft = f"{self._out}/{DRAFTS}/{uuid.uuid4().hex}"
-        # Listed before they exist, so that the build after a killed one knows them.
-        files.write_bytes(f"{draft}.list", "".join(f"{path}\n" for path, _ in changed).encode())
-        folders = {""}
-        for path, data in changed:
-            self._make_folder(path.rpartition("/")[0], folders)
-            files.write_bytes(draft, data)
-            files.move(draft, f"{self._out}/{path}")
-        return len(changed)
+def write(out: Path, batch: Sequence[File]) -> int:
+    """Write files that an Output has claimed. Returns how many were new or changed."""
+    changed = [file for file in batch if not _holds(f"{out}/{file.path}", file.content)]
+    if not changed:
+        return 0
+    (out / DRAFTS).mkdir(parents=True, exist_ok=True)
+    draft = f"{out}/{DRAFTS}/{os.urandom(16).hex()}"
+    # Listed before they exist, so that the build after a killed one knows them.
+    files.write_bytes(f"{draft}.list", "".join(f"{file.path}\n" for file in changed).encode())
+    folders = {""}
+    for file in changed:
+        _make_folder_for(file.path, out, folders)
+        files.write_bytes(draft, file.content)
+        files.move(draft, f"{out}/{file.path}")
+    return len(changed)
 
-    def _make_folder(self, folder: str, made: set[str]) -> None:
-        if folder not in made:
-            self._make_folder(folder.rpartition("/")[0], made)
-            try:
-                os.mkdir(f"{self._out}/{folder}")
-            except FileExistsError:
-                if os.path.islink(f"{self._out}/{folder}"):
-                    files.refuse_links(Path(self._out), folder)
-            made.add(folder)
+
+def _make_folder_for(path: str, out: Path, made: set[str]) -> None:
+    folder, _, _ = path.rpartition("/")
+    if folder not in made:
+        _make_folder_for(folder, out, made)
+        try:
+            os.mkdir(f"{out}/{folder}")
+        except FileExistsError:
+            if os.path.islink(f"{out}/{folder}"):
+                files.refuse_links(out, folder)
+        made.add(folder)
 
 
 def _holds(path: str, data: bytes) -> bool:
@@ -80,6 +80,8 @@ def _holds(path: str, data: bytes) -> bool:
 
 
 class Output:
+    """Keeps the list of the files that one build has."""
+
     def __init__(self, out: Path) -> None:
         self._out = out
         for name in (MANIFEST, DRAFTS):
@@ -100,18 +102,15 @@ class Output:
                 raise refusal("Papershelf did not write this file and will not overwrite it", remedy, self._out / path)
             self._paths.add(path)
 
-    def writer(self) -> Writer:
-        (self._out / DRAFTS).mkdir(parents=True, exist_ok=True)
-        return Writer(self._out)
-
     def finish(self) -> tuple[int, int]:
         """Remove what is stale. Returns how many files the site has, and how many were removed."""
         stale = sorted(filter(files.is_plain_relative, self._before - self._paths))
         for path in stale:
             self._remove(path)
         paths = sorted(self._paths)
-        self.writer().write([(MANIFEST, "".join(f"{path}\n" for path in paths).encode())])
-        shutil.rmtree(self._out / DRAFTS)
+        write(self._out, [File(MANIFEST, "".join(f"{path}\n" for path in paths).encode())])
+        with suppress(FileNotFoundError):
+            shutil.rmtree(self._out / DRAFTS)
         return len(paths), len(stale)
 
     def _remove(self, path: str) -> None:

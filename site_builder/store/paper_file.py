@@ -7,15 +7,27 @@ from typing import Any
 
 from site_builder.model import limits
 from site_builder.model.errors import Problem, excerpt, refusal
-from site_builder.model.paper import LIST_FACTS, NO_FACTS, Facts, Paper
+from site_builder.model.fields import FIELDS, IDENTIFIERS, Facts, Holds
+from site_builder.model.paper import Paper
 from site_builder.store import front_matter, yamlio
-from site_builder.text import dates, ids, links, markdown, names
+from site_builder.text import dates, links, markdown, names
 from site_builder.text.clean import clean
 from site_builder.text.slugs import is_slug
 
 MARKER = "<!-- Your notes go below this line. -->"
-KEYS = (*(name for name in Facts._fields if name != "abstract"), "topics", "not_topics", "aliases", "added")
+_OWNERS_KEYS = ("topics", "not_topics", "aliases", "added")
+KEYS = (*(name for name in FIELDS if name != "abstract"), *_OWNERS_KEYS)
+"""The keys of the front matter that Papershelf knows, in the order in which it writes them."""
+
+_HOLDS = {name: field.holds for name, field in FIELDS.items() if name in KEYS} | {
+    "topics": Holds.LIST,
+    "not_topics": Holds.LIST,
+    "aliases": Holds.LIST,
+    "added": Holds.DATE,
+}
 _NOT_A_PARAGRAPH = re.compile(r"#{1,6} |[-*+>] |\d+[.)] |```|~~~|\||<!--")
+_TITLE_WITH_HASH = re.compile(r"""(?m)^title: +[^"'\s].* #\S""")  # title: We are #1
+_URL_WITHOUT_SCHEME = re.compile(r"[\w-]+\.[\w.-]+(?:/|$)")  # github.com/example
 
 
 def parse(text: str, slug: str, file: str, warnings: list[Problem]) -> Paper:
@@ -23,14 +35,10 @@ def parse(text: str, slug: str, file: str, warnings: list[Problem]) -> Paper:
     if not fields.text("title").strip():
         remedy = "Start the file with three lines: `---`, `title: The paper's title` and `---`."
         raise refusal("The paper has no title", remedy, file, fields.lines.get("title", 1))
-    if " #" in source and re.search(r"(?m)^title: +[^\"'\s].* #\S", source):
+    if " #" in source and _TITLE_WITH_HASH.search(source):
         raise fields.error("title", "YAML takes the rest of this title, from ` #`, for a comment", "Put it in quotes.")
-    values: dict[str, Any] = {}
-    for key in fields:
-        if key in KEYS:
-            values[key] = _value(fields, key)
-        elif meant := _misspelling_of(key):
-            warnings.append(fields.problem(key, f"The key {excerpt(key)} is ignored", f"Did you mean `{meant}`?"))
+    values: dict[str, Any] = {key: _value(fields, key) for key in fields if key in _HOLDS}
+    owners = {key: values.pop(key) for key in _OWNERS_KEYS if key in values}
     written, notes = _split_body(body)
     if not written and fields.text("abstract"):
         written = markdown.escape(clean(fields.text("abstract")))
@@ -38,16 +46,34 @@ def parse(text: str, slug: str, file: str, warnings: list[Problem]) -> Paper:
         cause = f"The abstract is over the limit of {limits.FIELD_CHARS:,} characters"
         raise refusal(cause, f"Move text below a line `{MARKER}`.", file, source.count("\n") + 3)
     plain = markdown.as_plain(written)
-    own = {key: values.pop(key) for key in ("topics", "not_topics", "aliases", "added") if key in values}
-    facts = Facts(**values, abstract=clean(markdown.to_text(written) if plain is None else plain))
-    return Paper(slug, facts, notes=notes, styled_abstract=written if plain is None else "", **own)
+    return Paper(
+        slug,
+        Facts(**values, abstract=clean(markdown.to_text(written) if plain is None else plain)),
+        notes=notes,
+        styled_abstract=written if plain is None else "",
+        extra=_extra(fields, source, warnings),
+        **owners,
+    )
+
+
+def _extra(fields: yamlio.Fields, source: str, warnings: list[Problem]) -> dict[str, Any]:
+    """The owner's own keys. One that looks like a slip for a known key gets a warning."""
+    own = [key for key in fields if key not in _HOLDS and key != "abstract"]
+    if not own:
+        return {}
+    for key in own:
+        if meant := _misspelling_of(key):
+            cause = f"The key {excerpt(key)} means nothing to Papershelf"
+            warnings.append(fields.problem(key, cause, f"Did you mean `{meant}`?"))
+    typed = yamlio.load(source, fields.file, typed=True)
+    return {key: typed[key] for key in own}
 
 
 @lru_cache(maxsize=256)
 def _misspelling_of(key: str) -> str:
     if key in ("year", "url"):
         return {"year": "date", "url": "links"}[key]
-    return next(iter(difflib.get_close_matches(key.lower()[:40], KEYS, 1, 0.8)), "")
+    return next(iter(difflib.get_close_matches(key.lower()[:40], KEYS, n=1, cutoff=0.8)), "")
 
 
 def _split_body(body: str) -> tuple[str, str]:
@@ -60,48 +86,70 @@ def _split_body(body: str) -> tuple[str, str]:
 
 
 def _value(fields: yamlio.Fields, key: str) -> object:
-    if key == "authors" and isinstance(fields[key], str):
-        return names.tidy_authors(names.split_authors(clean(fields[key])))
-    if key in LIST_FACTS or key in ("topics", "not_topics", "aliases"):
-        return _list(fields, key)
-    if key in ("author_count", "upvotes"):
-        return fields.number(key)
-    if key == "date_inferred":
-        return fields.flag(key)
+    match _HOLDS[key]:
+        case Holds.NUMBER:
+            return fields.number(key)
+        case Holds.FLAG:
+            return fields.flag(key)
+        case Holds.LIST:
+            return _list(fields, key)
+        case Holds.URLS:
+            return _urls(fields, key)
+        case Holds.DATE:
+            return _date(fields, key)
+        case Holds.IDENTIFIER:
+            return _identifier(fields, key)
+        case Holds.TEXT | Holds.MARK:
+            return _text(fields, key)
+
+
+def _text(fields: yamlio.Fields, key: str) -> str:
     text = clean(fields.text(key))
-    if len(text) > (limit := limits.TITLE_CHARS if key == "title" else limits.FIELD_CHARS):
+    limit = limits.TITLE_CHARS if key == "title" else limits.FIELD_CHARS
+    if len(text) > limit:
         raise fields.error(key, f"`{key}` is over the limit of {limit:,} characters", "Shorten it.")
-    if text and key in ("date", "added"):
-        try:
-            return dates.parse(text)
-        except ValueError:
-            remedy = "Write it as 2025, 2025-07 or 2025-07-18."
-            raise fields.error(key, f"{excerpt(text)} is not a clear date", remedy) from None
-    if text and key in ("arxiv", "doi"):
-        identifier = ids.arxiv_in(text)[0] if key == "arxiv" else ids.doi_in(text)
-        if not identifier:
-            example = "2501.10000" if key == "arxiv" else "10.1234/example"
-            raise fields.error(key, f"{excerpt(text)} is not a valid `{key}`", f"Write it like {example}.")
-        return identifier
     return text
 
 
+def _date(fields: yamlio.Fields, key: str) -> str:
+    text = _text(fields, key)
+    try:
+        return dates.parse(text)
+    except ValueError:
+        remedy = "Write it as 2025, 2025-07 or 2025-07-18."
+        raise fields.error(key, f"{excerpt(text)} is not a clear date", remedy) from None
+
+
+def _identifier(fields: yamlio.Fields, key: str) -> str:
+    text, identifier = _text(fields, key), IDENTIFIERS[key]
+    found = identifier.find(text)
+    if text and not found:
+        raise fields.error(key, f"{excerpt(text)} is not a valid `{key}`", f"Write it like {identifier.example}.")
+    return found
+
+
 def _list(fields: yamlio.Fields, key: str) -> tuple[str, ...]:
-    is_one_title = key == "former_titles" and isinstance(fields[key], str)
-    items = tuple(map(clean, [fields[key]] if is_one_title else fields.texts(key)))
-    if key in ("code", "links"):
-        items = tuple(links.with_scheme(item) if re.match(r"[\w-]+\.[\w.-]+(?:/|$)", item) else item for item in items)
-        if wrong := next((item for item in items if not links.is_web_url(item)), None):
-            raise fields.error(key, f"{excerpt(wrong)} is not an http or https address", "Correct or remove it.")
+    is_one_line = isinstance(fields[key], str)
+    if key == "authors" and is_one_line:
+        return names.tidy_authors(names.split_authors(clean(fields[key])))
+    typed = [fields[key]] if key == "former_titles" and is_one_line else fields.texts(key)
+    items = tuple(filter(None, map(clean, typed)))
     if key == "aliases" and (wrong := next((item for item in items if not is_slug(item)), None)):
         raise fields.error(key, f"{excerpt(wrong)} is not a slug", "Use lower-case letters, digits and hyphens.")
-    return tuple(filter(None, items))
+    return items
+
+
+def _urls(fields: yamlio.Fields, key: str) -> tuple[str, ...]:
+    urls = tuple(links.with_scheme(item) if _URL_WITHOUT_SCHEME.match(item) else item for item in _list(fields, key))
+    if wrong := next((url for url in urls if not links.is_web_url(url)), None):
+        raise fields.error(key, f"{excerpt(wrong)} is not an http or https address", "Correct or remove it.")
+    return urls
 
 
 def _front_values(paper: Paper) -> dict[str, object]:
     values = paper.facts.known()
     values.pop("abstract", None)
-    return values | {key: value for key in KEYS[len(NO_FACTS) - 1 :] if (value := getattr(paper, key))}
+    return values | {key: value for key in _OWNERS_KEYS if (value := getattr(paper, key))}
 
 
 def render(paper: Paper, old: tuple[Paper, str] | None = None) -> str:

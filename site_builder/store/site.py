@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from site_builder.model.errors import refusal
-from site_builder.model.paper import Page
+from site_builder.model.page import PlainPage
+from site_builder.model.progress import Progress, silent
 from site_builder.runtime import cache, files
-from site_builder.store import config, transaction
+from site_builder.runtime.runner import Runner
+from site_builder.store import config, theme, transaction
 from site_builder.store.front_matter import split_front_matter
 from site_builder.text.clean import clean
 from site_builder.text.slugs import slug_of_file, slugify
@@ -21,37 +23,55 @@ _LOCK_WAIT_SECONDS = 600
 
 
 class Site(NamedTuple):
+    """What a command works on."""
+
     root: Path
     settings: config.Settings
+    runner: Runner
 
     def paper_files(self, folder: str = PAPERS) -> dict[str, str]:
         """Each paper's file, by slug."""
         found: dict[str, str] = {}
         for name in self._markdown_files(folder):
-            slug = slug_of_file(name.rpartition("/")[2].rpartition(".")[0])
+            slug = slug_of_paper_file(name)
             if slug in found:
                 cause = f"This file and {found[slug]} would both be the page papers/{slug}/"
                 raise refusal(cause, "Rename one of them.", f"{folder}/{name}", 1)
             found[slug] = f"{folder}/{name}"
         return found
 
-    def pages(self) -> list[Page]:
+    def fingerprint(self) -> str:
+        """Changes with any file that a build reads."""
+        root = self.root.resolve()
+        linked = [path for path in (root / "content").iterdir() if path.is_symlink()]
+        themes = [base / folder for base in (root, theme.BUILT_IN) for folder in ("templates", "static")]
+        return files.fingerprint_of_folders(root / "content", *linked, *themes)
+
+    def plain_pages(self) -> list[PlainPage]:
         return [self._page(name) for name in self._markdown_files(PAGES)]
 
     def _markdown_files(self, folder: str) -> Iterator[str]:
-        names = files.walk(self.root / folder)
-        return (name for name in names if name.lower().endswith((".md", ".markdown")) and not files.is_hidden(name))
+        return filter(is_markdown, files.walk(self.root / folder))
 
-    def _page(self, name: str) -> Page:
+    def _page(self, name: str) -> PlainPage:
         file = f"{PAGES}/{name}"
         fields, _, body = split_front_matter(files.read_text(self.root / file, file), file)
         stem = name.rpartition(".")[0]
         title, body = fields.text("title"), body.strip()
         heading, _, rest = body.partition("\n")
-        if heading.startswith("# ") and title in ("", heading[2:].strip()):
-            title, body = heading[2:], rest
+        if heading.startswith("# ") and title in ("", heading.removeprefix("# ").strip()):
+            title, body = heading.removeprefix("# "), rest
         slug = "/".join(slugify(part, "page") for part in stem.split("/"))
-        return Page(slug, clean(title) or stem.replace("-", " ").capitalize(), body, file)
+        return PlainPage(slug, clean(title) or stem.replace("-", " ").capitalize(), body, file)
+
+
+def is_markdown(path: str) -> bool:
+    return path.lower().endswith((".md", ".markdown")) and not files.is_hidden(path)
+
+
+def slug_of_paper_file(path: str) -> str:
+    stem, _, _ = path.rpartition("/")[2].rpartition(".")
+    return slug_of_file(stem)
 
 
 def require_site(root: Path) -> None:
@@ -61,13 +81,13 @@ def require_site(root: Path) -> None:
 
 
 @contextmanager
-def open_site(root: Path, say: Callable[[str], None]) -> Iterator[Site]:
+def open_site(root: Path, say: Callable[[str], None], progress: Progress = silent) -> Iterator[Site]:
     """Wait for other commands, undo what a killed one left half done, and read the settings."""
     require_site(root)
-    with _locked(root, say):
+    with _locked(root, say), Runner(root, progress) as runner:
         if transaction.recover(root):
             say("Undid the unfinished changes of an interrupted command.")
-        yield Site(root, config.load_settings(root))
+        yield Site(root.resolve(), config.load_settings(root), runner)
 
 
 @contextmanager

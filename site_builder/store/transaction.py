@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from site_builder.model.errors import refusal
-from site_builder.model.paper import Progress
+from site_builder.model.progress import Progress
 from site_builder.runtime import files
 
 _PENDING = "content/.pending"

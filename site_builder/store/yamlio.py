@@ -14,9 +14,17 @@ from site_builder.model.errors import Problem, ShelfError, excerpt
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = ("", "~", "null", "Null", "NULL")
 _FLAGS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-_PLAIN = re.compile(r"[^\W\d_][^\x00-\x1f\x7f-\xa0\u2028\u2029\ufeff-\uffff]*(?<![ :])|\d{4}-\d\d-\d\d")
-_SIMPLE_LINE = re.compile(r'(?:([a-z_]{1,40}):|  -)(?: "([^"\\]*)"| (\w.*(?<![ :])))?')
+_NEEDS_NO_QUOTES = re.compile(
+    r"""
+    [^\W\d_]                                        # A letter,
+    [^\x00-\x1f\x7f-\xa0\u2028\u2029\ufeff-\uffff]*  # then printable characters,
+    (?<![ :])                                       # the last of which is no space or colon;
+    | \d{4}-\d\d-\d\d                               # or a day.
+    """,
+    re.VERBOSE,
+)
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_NUMBER = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]{1,15})?")
 
 
 class Fields(dict[str, Any]):
@@ -75,40 +83,20 @@ class Fields(dict[str, Any]):
                 raise self.error(key, f"Unknown {noun} {excerpt(key)}", suggestion(key, known))
 
 
+def nearest(name: str, known: Collection[str]) -> str:
+    """The known name that was probably meant, or ""."""
+    return next(iter(difflib.get_close_matches(name[:100], list(known), n=1)), "")
+
+
 def suggestion(name: str, known: Collection[str]) -> str:
-    close = difflib.get_close_matches(name[:100], list(known), 1)
-    return f"Did you mean `{close[0]}`?" if close else f"Use one of: {', '.join(known)}."
+    meant = nearest(name, known)
+    return f"Did you mean `{meant}`?" if meant else f"Use one of: {', '.join(known)}."
 
 
-def load(text: str, file: str, first_line: int = 1) -> Fields:
-    return _load_simple(text, file, first_line) or load_any(text, file, first_line)
-
-
-def _load_simple(text: str, file: str, first_line: int) -> Fields | None:
-    """What `field` writes, read three times as fast as by the parser. None for anything else."""
-    fields = Fields(file, first_line)
-    items: list[str] | None = None
-    for number, line in enumerate(text.removesuffix("\n").split("\n"), first_line):
-        found = _SIMPLE_LINE.fullmatch(line)
-        if not found or not line.isprintable():
-            return None
-        key, quoted, plain = found.groups()
-        if plain and (": " in plain or " #" in plain or plain in _NULLS):
-            return None
-        value = plain or quoted
-        if key is None and items is not None and value is not None:
-            items.append(value)
-        elif key is None or key in fields or items == []:
-            return None
-        else:
-            items = [] if value is None else None
-            fields[key], fields.lines[key] = items if value is None else value, number
-    return None if items == [] else fields
-
-
-def load_any(text: str, file: str, first_line: int = 1) -> Fields:
+def load(text: str, file: str, first_line: int = 1, *, typed: bool = False) -> Fields:
+    """With `typed`, unquoted numbers and `true` and `false` are no text, as far as that loses nothing."""
     try:
-        return _Builder(text, file, first_line).document()
+        return _Builder(text, file, first_line, typed).document()
     except yaml.MarkedYAMLError as error:
         unclosed = error.context_mark and re.search("quoted|flow|simple key", error.context or "")
         mark = error.context_mark if unclosed else error.problem_mark
@@ -122,8 +110,9 @@ def load_any(text: str, file: str, first_line: int = 1) -> Fields:
 class _Builder:
     """Builds values from parser events, which bounds nesting and sees aliases before they can multiply."""
 
-    def __init__(self, text: str, file: str, first_line: int) -> None:
-        self.events: Iterator[Any] = yaml.parse(text, _LOADER)
+    def __init__(self, text: str, file: str, first_line: int, typed: bool) -> None:
+        self.events: Iterator[Any] = iter(_LOADER(text).get_event, None)
+        self.typed = typed
         self.file = file
         self.first_line = first_line
 
@@ -149,7 +138,11 @@ class _Builder:
         if event.tag or event.anchor:
             raise self.error(event, "YAML tags, anchors and aliases are not read", "Put the value in double quotes.")
         if kind is yaml.ScalarEvent:
-            return None if not event.style and event.value in _NULLS else event.value
+            if event.style:  # In quotes, or a block.
+                return event.value
+            if event.value in _NULLS:
+                return None
+            return _typed(event.value) if self.typed else event.value
         if depth >= limits.NESTING:
             raise self.error(event, f"Nesting is over the limit of {limits.NESTING} levels", "Flatten the value.")
         if kind is yaml.SequenceStartEvent:
@@ -168,11 +161,22 @@ class _Builder:
         return fields
 
 
+def _typed(text: str) -> object:
+    """`5` and `4.5` are numbers, but `007` and `2501.10000` would lose their zeros."""
+    if text.lower() in ("true", "false"):
+        return text.lower() == "true"
+    if _NUMBER.fullmatch(text):
+        number = float(text) if "." in text else int(text)
+        if str(number) == text:
+            return number
+    return text
+
+
 def scalar(value: object) -> str:
     """Text that any YAML reader takes for this very value."""
     if (
         isinstance(value, str)
-        and _PLAIN.fullmatch(value)
+        and _NEEDS_NO_QUOTES.fullmatch(value)
         and ": " not in value
         and " #" not in value
         and value.lower() not in (*_FLAGS, "null", "y", "n")

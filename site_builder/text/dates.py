@@ -53,6 +53,17 @@ def days_after(day: str, days: int) -> str:
     return (dt.date.fromisoformat(day) + dt.timedelta(days)).isoformat()
 
 
+def first_day(date: str) -> str:
+    """The day on which a year or a month starts; a day itself."""
+    year, month, day, *_ = *date.split("-"), "01", "01"
+    return f"{year}-{month}-{day}"
+
+
+def month_and_day(day: str) -> str:
+    """As "MM-DD"."""
+    return day[5:]
+
+
 def month_number(name: str) -> int | None:
     return _MONTH_OF.get(name.lower().rstrip("."))
 

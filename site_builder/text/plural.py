@@ -1,3 +1,6 @@
-def count_of(number: int, noun: str) -> str:
+"""Counts in words."""
+
+
+def count_of(number: int, noun: str, plural: str = "") -> str:
     """As in "1 paper" and "1,200 papers"."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {plural or noun + 's'}"

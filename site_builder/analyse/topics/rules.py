@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from site_builder.analyse.corpus import Field, Tokens, tokenise
 from site_builder.analyse.topics.mentions import Kind, Text, readings_of
-from site_builder.model.paper import Paper, Topic
-from site_builder.runtime.parallel import batches
+from site_builder.model.paper import Membership, Paper, Topic
+from site_builder.runtime.batches import batches
 from site_builder.text.slugs import slugify
 
 ENOUGH = 2.0
@@ -26,11 +26,6 @@ _TOPICS_AT_ONCE = 40
 
 Scores = dict[str, tuple[float, str]]
 """One paper's points for each of its topics, with the reason."""
-
-
-class Membership(NamedTuple):
-    topic: str
-    why: str
 
 
 class _Mentions(NamedTuple):
@@ -60,7 +55,7 @@ def _find(tokens: Tokens, topics: Sequence[Topic]) -> tuple[_Mentions, list[str]
 
 def _by_text(tokens: Tokens, topics: Sequence[Topic]) -> Iterator[tuple[int, int, float, str]]:
     """Each paper and topic that belong together, with the points and the reason."""
-    if not topics:
+    if not topics or not tokens.papers:
         return
     found, phrases = _find(tokens, topics)
     cell = found.paper * len(topics) + found.topic
@@ -110,7 +105,9 @@ def assign(papers: Sequence[Paper], tokens: Tokens, topics: Sequence[Topic]) -> 
         found[paper][topics[topic].slug] = points, why
     by_name = {slugify(topic.name): topic.slug for topic in topics} | {topic.slug: topic.slug for topic in topics}
     with_categories = [topic for topic in topics if topic.categories]
-    return [_settle(paper, scores, by_name, with_categories) for paper, scores in zip(papers, found, strict=True)]
+    names = {topic.slug: topic.name for topic in topics}
+    settled = (_settle(paper, scores, by_name, with_categories) for paper, scores in zip(papers, found, strict=True))
+    return [tuple(Membership(slug, names[slug], why) for slug, why in reasons) for reasons in settled]
 
 
 @lru_cache(maxsize=1 << 14)
@@ -124,8 +121,8 @@ def topic_named(name: str, by_name: dict[str, str]) -> str | None:
 
 def _settle(
     paper: Paper, scores: Scores, by_name: dict[str, str], with_categories: Sequence[Topic]
-) -> tuple[Membership, ...]:
-    """Add what sources and the owner say."""
+) -> list[tuple[str, str]]:
+    """Add what sources and the owner say. Returns each topic with its reason, the strongest first."""
     for category in paper.facts.categories:
         for topic in with_categories:
             if _in_categories(category, topic.categories):
@@ -138,7 +135,7 @@ def _settle(
             scores[slug] = (_OWNER, "chosen by the editor")
     for name in paper.not_topics:
         scores.pop(topic_named(name, by_name) or "", None)
-    return tuple(Membership(slug, why) for slug, (_, why) in sorted(scores.items(), key=lambda item: -item[1][0]))
+    return [(slug, why) for slug, (_, why) in sorted(scores.items(), key=lambda item: -item[1][0])]
 
 
 def unknown_topics(paper: Paper, topics: Sequence[Topic]) -> list[str]:

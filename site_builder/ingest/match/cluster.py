@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from site_builder.ingest.match.evidence import Verdict, compare
 from site_builder.ingest.match.profile import Profile
-from site_builder.model.paper import Facts
+from site_builder.model.fields import Facts
 
 _WITNESSES = 12  # How many distinct records of a group are checked for a conflict.
 _TITLES_OF_BOILERPLATE = 3

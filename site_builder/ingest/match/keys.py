@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from site_builder.ingest.match.profile import SMALL_WORDS, Profile, letters, name_words
-from site_builder.model.paper import Facts
+from site_builder.model.fields import Facts
 
 LARGEST_BLOCK = 60
 SCRAPS_FOR_A_PAIR = 2
@@ -26,7 +26,7 @@ def is_weak(key: int) -> bool:
 def match_keys(facts: Facts) -> bytes:
     profile = Profile(facts)
     author = (name_words(facts.authors[0]) or [""])[-1] if facts.authors else ""
-    texts = [f"arxiv {facts.arxiv}" if facts.arxiv else "", f"doi {facts.doi}" if facts.doi else ""]
+    texts = [f"{name} {identifier}" for name, identifier in facts.identifiers().items()]
     for title in profile.titles:
         key = "".join(word for word in title if word not in SMALL_WORDS)
         texts += [f"title {key}", f"start {key[:_EDGE_CHARS]}", f"end {key[-_EDGE_CHARS:]}"]
@@ -43,10 +43,6 @@ def match_keys(facts: Facts) -> bytes:
     )
     keys = b"".join(key.to_bytes(8, "little") for key in strong)
     return keys + _sketch(facts.abstract) if profile.has_abstract else keys
-
-
-def match_keys_of_all(records: Sequence[Facts]) -> list[bytes]:
-    return [match_keys(facts) for facts in records]
 
 
 def _sketch(abstract: str) -> bytes:

@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 from itertools import pairwise
 
-from site_builder.model.paper import Facts
+from site_builder.model.fields import Facts
 from site_builder.text.maths import without_tex
 from site_builder.text.words import american, is_ideograph, words
 

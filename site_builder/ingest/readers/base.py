@@ -9,7 +9,7 @@ from site_builder.runtime.files import too_large
 
 
 class Record(NamedTuple):
-    """`fields` uses the names of `columns.FIELDS`. A record that could not be read has a `fault` instead."""
+    """`fields` uses the names of `columns.by_field`. A record that could not be read has a `fault` instead."""
 
     line: int
     fields: dict[str, Any]

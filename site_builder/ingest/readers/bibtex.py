@@ -7,6 +7,7 @@ from typing import Any
 from site_builder.ingest.readers import columns
 from site_builder.ingest.readers.base import Reading, too_deep
 from site_builder.model import limits
+from site_builder.model.fields import FIELDS, Holds
 from site_builder.text.repair import strip_inline_tags
 from site_builder.text.tex import from_bibtex
 
@@ -14,7 +15,11 @@ _ENTRY_START = re.compile(r"(?m)^[ \t]*@[a-zA-Z]+[ \t]*[{(]")
 _MISSING_COMMA = re.compile(
     r'(?<=[}"])(?=\s{1,40}(?:author|title|year|journal|booktitle|doi|url|pages|volume|abstract) *= *[{"\d])'
 )
-_VERBATIM = frozenset(("url", "doi", "eprint", "code", "pdf", "ee", "links", "date", "pages", "slug"))
+_VERBATIM = {"url", "pdf", "ee", "date", "pages", "slug"} | {
+    field.bibtex or name.replace("_", "")
+    for name, field in FIELDS.items()
+    if field.holds in (Holds.URLS, Holds.IDENTIFIER)
+}
 # In BibTeX these name a sponsor, a file or a kind of thesis, and not what they name in a spreadsheet.
 _IGNORED = frozenset(("organization", "affiliation", "type", "id", "name", "comment", "abs", "created", "paper"))
 _FROM_PARENT = ("booktitle", "year", "date", "month")

@@ -5,72 +5,54 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
-# Within a field the earlier name wins, except in GATHERED fields, where all count.
-_NAMES = {
-    "title": "title papertitle articletitle documenttitle primarytitle ti t1 papername titles paper article name "
-    "titel titre titulo título 标题 论文标题 题目 论文",
+from site_builder.model.fields import FIELDS, Holds, Rule
+
+# What a record may have besides the fields of the table. `entries.py` folds these into those.
+_HELPERS = {
     "subtitle": "subtitle",
-    "former_titles": "formertitles",
-    "abstract": "abstract abstractnote abstracttext paperabstract ab n2 summary abstracts description abs "
-    "zusammenfassung resumen résumé 摘要",
-    "authors": "authorsparsed authorfullnames authorships authors author authornames authorlist af au a1 "
-    "creators creator firstauthor autor autoren auteurs autores 作者",
-    "author_count": "authorcount numauthors",
-    "organization": "organization organisation org institution affiliation",
-    "date": "date publicationdate datepublished published publishedat publisheddate publishdate pubdate issued "
-    "submitted submitteddate submissiondate releasedate coverdate da y1 pd created datum fecha 日期",
     "year": "year publicationyear pubyear yearpublished py jahr année año 年份",
     "month": "month",
     "day": "day",
-    "date_inferred": "dateinferred",
     "updated": "updated updatedate updatedat lastupdated",
-    "arxiv": "arxiv arxivid arxividentifier arxivnumber arxivno eprint",
     "id": "id paperid entryid identifier",
-    "doi": "doi do di doilink doiurl",
-    "venue": "venue journal journaltitle journalname booktitle publicationtitle sourcetitle containertitle "
-    "conference conferencename journalbook publishedin publication t2 jf jo bt so ja j2 journalref",
-    "kind": "kind itemtype documenttype publicationtype ty type",
-    "volume": "volume vol vl",
-    "issue": "issue number is",
-    "pages": "pages page",
     "first_page": "pagestart startpage firstpage sp bp",
     "last_page": "pageend endpage lastpage ep",
-    "categories": "categories category primarycategory subjects",
-    "keywords": "keywords keyword authorkeywords indexkeywords manualtags automatictags aikeywords kw de",
-    "tags": "tags tag topics topic",
-    "code": "code codeurl codelink github githuburl githubrepo repo repourl repository implementation",
-    "urls": "url urls link links ur paperurl paperlink absurl arxivurl arxivlink pdf pdfurl pdflink projectpage "
-    "project projecturl homepage website ee 链接",
     "remarks": "comment comments note notes extra n1 howpublished archiveid archivelocation",
-    "upvotes": "upvotes votes likes",
     "slug": "slug",
 }
-FIELDS = tuple(_NAMES)
-GATHERED = frozenset(("categories", "keywords", "tags", "code", "urls", "remarks"))
-_MEANING = {name: (field, rank) for field, names in _NAMES.items() for rank, name in enumerate(names.split())}
-_BLANKS = frozenset(
-    (
-        "",
-        "-",
-        "–",
-        "—",
-        "n/a",
-        "na",
-        "#n/a",
-        "null",
-        "none",
-        "nan",
-        "[no abstract available]",
-        "[no author name available]",
-    )
-)
+_GATHERED = {
+    "remarks",
+    *(name for name, field in FIELDS.items() if field.rule is Rule.ALL or field.holds is Holds.URLS),
+}
+_BLANKS = {
+    *("", "-", "–", "—", "n/a", "na", "#n/a", "null", "none", "nan"),
+    *("[no abstract available]", "[no author name available]"),
+}
+
+
+def _bare(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name.lower())
+
+
+def _meanings() -> dict[str, tuple[str, int]]:
+    """A field also goes by its own name and by those that it has in exports, unless they mean something else."""
+    called = _HELPERS | {name: field.also_called for name, field in FIELDS.items()}
+    meanings = {spelling: (key, rank) for key, names in called.items() for rank, spelling in enumerate(names.split())}
+    for name, field in FIELDS.items():
+        for rank, spelling in enumerate(filter(None, (name, field.bibtex, field.ris, field.csl))):
+            meanings.setdefault(_bare(spelling), (name, len(called[name].split()) + rank))
+    return meanings
+
+
+_MEANING = _meanings()
 
 
 @lru_cache(maxsize=4096)
 def meaning(name: str) -> tuple[str, int] | None:
     """The field that a name stands for, and its rank among that field's names."""
-    key = re.sub(r"[\W_]+", "", name[:100].lower())
-    return _MEANING.get(key) or _MEANING.get(re.sub(r"[\W_]+", "", re.sub(r"\(.*|\[.*", "", name[:100].lower())))
+    name = name[:100]
+    without_remark = re.sub(r"[(\[].*", "", name)  # As in "Date (first version)".
+    return _MEANING.get(_bare(name)) or _MEANING.get(_bare(without_remark))
 
 
 def names_papers(names: Iterable[str]) -> bool:
@@ -88,7 +70,7 @@ def is_blank(value: object) -> bool:
 
 
 def by_field(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
-    """A source's values under the names of FIELDS."""
+    """A source's values under our names. Of two for one field the better name wins, but links and labels add up."""
     fields: dict[str, Any] = {}
     ranks: dict[str, int] = {}
     for name, value in pairs:
@@ -96,8 +78,8 @@ def by_field(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
             continue
         field, rank = found
         if isinstance(value, str) and field in ("abstract", "title") and re.fullmatch(r"https?://\S+", value):
-            field = "urls"  # `abs` and `paper` are links as often as they are texts.
-        if field in GATHERED:
+            field = "links"  # `abs` and `paper` are links as often as they are texts.
+        if field in _GATHERED:
             fields.setdefault(field, []).extend(value if isinstance(value, list) else [Joined(value)])
         elif rank < ranks.get(field, 1000):
             fields[field], ranks[field] = value, rank

@@ -143,7 +143,7 @@ def _add(item: Item, line: int, reading: Reading) -> None:
         "doi": _first(item, "doi", "DOI", "identifier"),
         "venue": _first(item, "journal_ref", "journal_reference", "publicationName"),
         "categories": item["primary_category"] + item["category"],
-        "urls": item["link"],
+        "links": item["link"],
         "remarks": item["comment"],
         "date": _first(item, "published", "pubDate", "date"),
         "updated": _first(item, "updated", "pubDate"),

@@ -168,11 +168,11 @@ class _Parser:
     def _take_url(self, url: str) -> None:
         if self.links_lead is None:
             self.links_lead = self.open is None or (self.open.is_bare and self.previous != self.open.fields["title"])
-        if self.open is None or "urls" in self.open.fields or (self.links_lead and not self.open.is_bare):
-            if not self.open or self.open.fields.get("urls") != [url]:
-                self.open, self.ahead["urls"] = None, [url]
+        if self.open is None or "links" in self.open.fields or (self.links_lead and not self.open.is_bare):
+            if not self.open or self.open.fields.get("links") != [url]:
+                self.open, self.ahead["links"] = None, [url]
         else:
-            self.open.fields["urls"] = [url]
+            self.open.fields["links"] = [url]
 
     def _take_date(self, number: int, found: re.Match[str]) -> None:
         day = f"{dates.month_number(found[1]) or 0:02}-{int(found[2]):02}"
@@ -203,7 +203,7 @@ class _Parser:
                 return
         elif draft and not draft.is_closed and "abstract" in draft.fields and may_be_prose:
             # Where blank lines part a title from its abstract, a line right under the abstract is more of it.
-            is_attached = number == draft.abstract_line + 1 > draft.line + 2 and "urls" not in draft.fields
+            is_attached = number == draft.abstract_line + 1 > draft.line + 2 and "links" not in draft.fields
             if is_attached or (len(line) < _ALWAYS_ABSTRACT and (is_abstract or _AFTERTHOUGHT.search(line))):
                 draft.fields["abstract"], draft.abstract_line = f"{draft.fields['abstract']} {line}", number
                 return

@@ -125,7 +125,7 @@ def _section_as_paper(tokens: Sequence["Token"], start: int) -> list[tuple[int, 
     title = bare_title(re.sub(r"^\d+[.)] ", "", plain(heading)))
     around = "\n".join(map(plain, lines))
     urls = [url for spans in (heading, *lines) for url in urls_of(spans)]
-    return [(_line(tokens[start]), {"title": title, "urls": urls} | details(around))]
+    return [(_line(tokens[start]), {"title": title, "links": urls} | details(around))]
 
 
 def _belongs(fields: dict[str, Any], headings: list[str]) -> bool:
@@ -137,7 +137,7 @@ def _belongs(fields: dict[str, Any], headings: list[str]) -> bool:
         ]
         parts = [part for part in parts if part]
         if parts and all(_NOT_PAPERS.search(part) or _MOSTLY_NOT_PAPERS.search(part) for part in parts):
-            has_identifier = any(ids.arxiv_in(url)[0] or "doi.org/" in url for url in fields.get("urls", []))
+            has_identifier = any(ids.arxiv_in(url)[0] or "doi.org/" in url for url in fields.get("links", []))
             # A conference's tutorial is a publication: it is cited with its authors and date.
             is_cited = "date" in fields and str(fields.get("authors", "")).count(",") >= 2
             if not ((has_identifier and _MOSTLY_NOT_PAPERS.search(parts[-1])) or (is_cited and parts == ["tutorial"])):
@@ -177,9 +177,9 @@ def _item_spans(tokens: Sequence["Token"], start: int) -> list[Span]:
 
 def _bullet(spans: list[Span]) -> dict[str, Any] | None:
     title, around = split_title(spans)
-    fields = {"title": title, "urls": urls_of(spans)} | details(around)
+    fields = {"title": title, "links": urls_of(spans)} | details(around)
     labelled = any(span.is_label and re.search("pdf|paper|arxiv", span.text, re.I) for span in spans)
-    linked = labelled or any(map(is_paper_url, fields["urls"]))
+    linked = labelled or any(map(is_paper_url, fields["links"]))
     cited = ("authors" in fields and ("date" in fields or " et al" in around)) or "venue" in fields
     if re.search(r"\((?:Book|Blog|Video|Course)\b", around) or not (linked or cited):
         return None
@@ -187,7 +187,7 @@ def _bullet(spans: list[Span]) -> dict[str, Any] | None:
         fields["arxiv"] = named[0]
     if title.startswith("http"):
         fields["title"] = ""
-    return fields if fields["title"] or any(ids.arxiv_in(url)[0] for url in fields["urls"]) else None
+    return fields if fields["title"] or any(ids.arxiv_in(url)[0] for url in fields["links"]) else None
 
 
 def _table(tokens: Sequence["Token"]) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -227,4 +227,4 @@ def _table(tokens: Sequence["Token"]) -> Iterator[tuple[int, dict[str, Any]]]:
         if re.search(r"\w", title) and (
             is_paper or (urls and not all(map(links.is_code, urls)) and columns.names_papers(names))
         ):
-            yield line, fields | {"title": title, "urls": urls}
+            yield line, fields | {"title": title, "links": urls}

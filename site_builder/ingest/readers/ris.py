@@ -5,11 +5,17 @@ from collections import defaultdict
 
 from site_builder.ingest.readers import columns
 from site_builder.ingest.readers.base import Reading
+from site_builder.model.fields import FIELDS
 from site_builder.text.repair import strip_inline_tags
 
 _TAG = re.compile(r"\s{0,8}([A-Z][A-Z0-9])(?:\s{1,3}[-–—](?:\s|$))")
-_LISTS = ("AU", "A1", "KW", "UR", "N1")
-_OWN_NOTE = re.compile(r"(Former title|Organization|Author count|Date inferred|Categories|Topics|Upvotes|Code): (.*)")
+_LISTS = {"A1", "N1", *(field.ris for field in FIELDS.values() if field.is_list)}
+_OWN_NOTE_NAMES = [
+    "Former title",
+    "Topics",
+    *(name.replace("_", " ").capitalize() for name, field in FIELDS.items() if not field.ris),
+]
+_OWN_NOTE = re.compile(rf"({'|'.join(_OWN_NOTE_NAMES)}): (.*)")  # Our export has these for what RIS has no tag for.
 _OTHER_MEANINGS = {"ID": "", "DE": "", "BP": "", "L1": "url", "L2": "url", "AN": "note", "CT": "name"}
 
 

@@ -11,7 +11,7 @@ from urllib.parse import urljoin, urlsplit
 import urllib3
 
 from site_builder import __version__
-from site_builder.ingest.readers import Harvest, read_dump
+from site_builder.ingest.read import NewDump, ReadOptions, read_dump
 from site_builder.ingest.readers.base import NotADumpError
 from site_builder.model import limits
 from site_builder.model.errors import ShelfError, refusal
@@ -52,17 +52,17 @@ class Client:
         self._pools: dict[str, urllib3.PoolManager] = {}
         self._last_request: dict[str, float] = {}
 
-    def harvest(
-        self, service: Service, url: str, format: str = "", flaw: Callable[[Harvest], str] = lambda _: ""
-    ) -> Harvest:
+    def dump(
+        self, service: Service, url: str, format: str = "", flaw: Callable[[NewDump], str] = lambda _: ""
+    ) -> NewDump:
         """The papers in a reply. `flaw` names what is wrong with a reply that is worth asking for again."""
         timeouts = 0
         for attempt in range(1, ATTEMPTS + 1):
             try:
-                harvest = read_dump(self._get(service, url), _shown(url), format)
-                if cause := "The reply was cut off" if harvest.is_cut else flaw(harvest):
+                dump = read_dump(self._get(service, url), _shown(url), ReadOptions(format))
+                if cause := "The reply was cut off" if dump.is_cut else flaw(dump):
                     raise _PassingError(cause)
-                return harvest
+                return dump
             except NotADumpError as error:
                 failure = _PassingError(f"The reply cannot be read ({error.problems[0].cause})")
             except _PassingError as error:

@@ -5,23 +5,23 @@ import json
 import re
 import zlib
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from site_builder.analyse.corpus import STOP_WORDS, Corpus
-from site_builder.model.paper import Facts, Topic
-from site_builder.runtime.parallel import batches
+from site_builder.analyse.digest import Digest
+from site_builder.model import urls
+from site_builder.model.page import File
+from site_builder.model.paper import Paper
+from site_builder.runtime.batches import batches
 from site_builder.site.search.postings import LEVELS, Longs, Postings, postings
-from site_builder.store.output import File
 from site_builder.text.maths import without_tex
 from site_builder.text.words import SPELLINGS, american
 
 FORMAT = 1
-META = "search/index.json"
 CHUNK = 40
 _RELATED_CHUNK = 250
 _SHARD_BYTES = 18_000
@@ -29,12 +29,6 @@ _SHARDS_A_PLACES_FILE = 2
 _WORDS_A_BUCKET = 2500
 _MOST_BUCKETS = 128
 _LEXICON_WORDS = 120_000
-
-
-class Listed(NamedTuple):
-    slug: str
-    facts: Facts
-    topics: Sequence[str]
 
 
 def _json(value: object) -> bytes:
@@ -56,9 +50,11 @@ class _Files:
             data = packer.compress(data + b"\n") + packer.flush(zlib.Z_BLOCK) + packer.compress(body) + packer.flush()
         digest = hashlib.sha256(data).hexdigest()
         name = next(
-            digest[:size] for size in (7, 64) if self.files.get(f"search/data/{digest[:size]}.{ending}", data) == data
+            digest[:size]
+            for size in (7, 64)
+            if self.files.get(f"{urls.SEARCH_DATA}{digest[:size]}.{ending}", data) == data
         )
-        self.files[f"search/data/{name}.{ending}"] = data
+        self.files[f"{urls.SEARCH_DATA}{name}.{ending}"] = data
         return name
 
 
@@ -79,16 +75,15 @@ def term_files(corpus: Corpus) -> TermFiles:
     )
 
 
-def index_files(
-    terms: TermFiles, papers: Sequence[Listed], related: NDArray[np.int64], topics: Sequence[Topic]
-) -> list[File]:
+def index_files(terms: TermFiles, digest: Digest) -> list[File]:
     """The whole index. The last file names all the others."""
     files, shards, lexicon = terms
+    papers, topics = digest.papers, digest.topics
     topic_number = {topic.slug: number for number, topic in enumerate(topics)}
     facets = {
         "years": [int(paper.facts.date[:4] or 0) for paper in papers],
         "code": [int(bool(paper.facts.code)) for paper in papers],
-        "topics": [[topic_number[slug] for slug in paper.topics] for paper in papers],
+        "topics": [[topic_number[slug] for slug in paper.topic_slugs] for paper in papers],
     }
     meta = {
         "format": FORMAT,
@@ -103,14 +98,14 @@ def index_files(
         "chunkSize": CHUNK,
         "chunks": [files.add([_named(paper) for paper in chunk]) for chunk in batches(papers, CHUNK)],
         "relatedSize": _RELATED_CHUNK,
-        "related": [files.add(chunk) for chunk in batches(related.tolist(), _RELATED_CHUNK)],
+        "related": [files.add(chunk) for chunk in batches(digest.likeness.related, _RELATED_CHUNK)],
         "facets": files.add(facets),
         "dates": files.add([int(paper.facts.date.replace("-", "").ljust(8, "0")) for paper in papers]),
     }
-    return [*files.files.items(), (META, _json(meta))]
+    return [*map(File._make, files.files.items()), File(urls.SEARCH_INDEX, _json(meta))]
 
 
-def _named(paper: Listed) -> tuple[str, str | int]:
+def _named(paper: Paper) -> tuple[str, str | int]:
     """Its title and slug. A slug that is the start of the title's plain letters is given by its length."""
     title = without_tex(paper.facts.title)
     plain = re.sub("[^A-Za-z0-9]+", "-", title).lower()

@@ -3,26 +3,27 @@
 import json
 from collections.abc import Iterator, Sequence
 
-from site_builder.export.record import Exported
+from lunr import get_default_builder
+
+from site_builder.model.paper import Paper
 from site_builder.text.maths import without_tex
 
 _FIELDS = {"title": 5, "abstract": 1, "authors": 1, "topics": 1}
 
 
-def lunr_index(papers: Sequence[Exported]) -> Iterator[str]:
-    from lunr import get_default_builder
-
+def write(papers: Sequence[Paper]) -> Iterator[str]:
     builder = get_default_builder()
     builder.ref("slug")
-    for name, boost in _FIELDS.items() if papers else ():  # Without papers, lunr would divide by zero.
-        builder.field(name, boost=boost)
+    if papers:  # Without any, lunr would divide by zero.
+        for name, boost in _FIELDS.items():
+            builder.field(name, boost=boost)
     for paper in papers:
         facts = paper.facts
         texts = (
             " ".join((facts.title, *facts.former_titles)),
             facts.abstract,
             " ".join(facts.authors),
-            " ".join(paper.topics),
+            " ".join(paper.topic_slugs),
         )
         builder.add({"slug": paper.slug} | dict(zip(_FIELDS, map(without_tex, texts), strict=True)))
     index = builder.build().serialize() | {"fields": list(_FIELDS)}

@@ -1,49 +1,18 @@
-"""Commands that bring papers in."""
+"""The commands that use the network."""
 
 import click
 
 from site_builder.cli.console import Console, problems_as_json
-from site_builder.cli.options import Day, json_option, site_of, strict_option
+from site_builder.cli.options import day, json_option
 from site_builder.cli.reports import joined_lines, show_ingest
 from site_builder.text.plural import count_of
 
 
 @click.command()
-@click.argument("paths", nargs=-1, required=True, metavar="PATH...")
-@click.option(
-    "--date", type=Day(), help="The day on which the dump was taken; it settles years that a page leaves out."
-)
-@click.option("--format", metavar="NAME", help="Skip recognition. A list of titles needs `--format titles`.")
-@click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read a date like 03/04/2025.")
-@click.option("--dry-run", is_flag=True, help="Report, but write nothing.")
-@click.option("--restore", is_flag=True, help="Bring back papers of a known dump whose files were deleted.")
-@strict_option
-@json_option
-@click.pass_obj
-def ingest(
-    console: Console,
-    paths: tuple[str, ...],
-    date: str | None,
-    format: str | None,
-    date_order: str | None,
-    dry_run: bool,
-    restore: bool,
-    strict: bool,
-) -> None:
-    """Read dumps into content/: files, folders, or - for standard input."""
-    from site_builder.commands import ingest as job
-    from site_builder.ingest.readers import FORMAT_NAMES, READERS
-
-    if format and format not in FORMAT_NAMES:
-        raise click.BadParameter(f"{format!r} is not one of {', '.join(READERS)}.", param_hint="--format")
-    options = job.Options(date or "", format or "", date_order or "", dry_run, strict, restore)
-    with site_of(console) as site:
-        show_ingest(console, job.ingest(site, paths, options, console.progress), {}, dry_run)
-
-
-@click.command()
 @click.option("--arxiv", "queries", multiple=True, metavar="QUERY", help="An arXiv query, such as cat:cs.LG.")
-@click.option("--hf-date", "days", multiple=True, type=Day(), help="A day of Hugging Face Daily Papers.")
+@click.option(
+    "--hf-date", "days", multiple=True, type=day, metavar="YYYY-MM-DD", help="A day of Hugging Face Daily Papers."
+)
 @click.option("--hf-search", "searches", multiple=True, metavar="WORDS", help="A search of Hugging Face papers.")
 @click.option("--feed", "feeds", multiple=True, metavar="URL", help="An RSS or Atom feed.")
 @click.option("--limit", type=click.IntRange(1), metavar="N", help="Take the newest N of each source, however old.")
@@ -92,6 +61,11 @@ def enrich(console: Console, retry: bool) -> None:
             f" found, {report.asked - report.found:,} not found."
         )
         resting = f"Left {count_of(report.resting, 'paper')} that arXiv lately could not complete; --retry asks again."
-        console.result(summary, *joined_lines(report.joined), *[resting] * bool(report.resting))
+        console.result(
+            summary,
+            *joined_lines(report.joined),
+        )
+        if report.resting:
+            console.result(resting)
     console.problems("error", report.failures)
     raise click.exceptions.Exit(int(bool(report.failures)))

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from site_builder.ingest.readers.columns import Joined, is_blank
 from site_builder.model import limits
+from site_builder.model.dump import Entry
 from site_builder.model.errors import excerpt
-from site_builder.model.paper import Facts
+from site_builder.model.fields import FIELDS, IDENTIFIERS, Facts, Holds
 from site_builder.text import dates, ids, links, names
 from site_builder.text.clean import clean
 from site_builder.text.repair import repair
@@ -23,73 +24,92 @@ _KINDS = {
 }
 _KIND_OF = {name: kind for kind, spellings in _KINDS.items() for name in spellings.split()}
 _CATEGORY = re.compile(r"[a-z]{2,8}(?:-[a-z]{2,3})?\.[A-Za-z-]{2,12}|[a-z]{2,5}-[a-z]{2,3}")
+_SPECIAL_FIELDS = ("title", "former_titles", "authors", "date", "arxiv", "doi", "pages", "categories", "abstract")
+_PLAIN_FIELDS = FIELDS.keys() - _SPECIAL_FIELDS
+_ABSTRACT_LABEL = re.compile(r"^(?:Abstract|ABSTRACT) ?[:.—–] ?(?=\w)")
+_LEAP_YEAR = 2000
 _PREPRINT_VENUE = re.compile(r"(?:arxiv|corr\b)", re.I)
 
 
 class UnreadableError(ValueError):
-    """Costs one record."""
+    """Raised for a record that cannot be read; the rest of the file still is."""
 
 
-class Cleaned(NamedTuple):
-    facts: Facts
-    version: int = 0
-    updated: str = ""
-    day: str = ""  # "MM-DD", where the source left the year out.
-    slug: str = ""
-    complaints: tuple[str, ...] = ()
-
-
-def clean_record(fields: dict[str, Any], date_order: str) -> Cleaned:
-    """Raises UnreadableError, or dates.AmbiguousDateError."""
+def clean_record(fields: dict[str, Any], date_order: str) -> tuple[Entry, list[str]]:
+    """The entry, and complaints about what it had to leave out. Raises UnreadableError or dates.AmbiguousDateError."""
 
     def text(key: str, limit: int = limits.FIELD_CHARS) -> str:
         return _text(fields[key], key, limit) if key in fields else ""
 
-    title = _title(text("title", limits.TITLE_CHARS), text("subtitle", limits.TITLE_CHARS))
-    abstract = re.sub(r"^(?:Abstract|ABSTRACT) ?[:.—–] ?(?=\w)", "", repair(text("abstract")))
-    urls, code = _urls(fields.get("urls", ())), _urls(fields.get("code", ()))
-    remarks = repair(" ".join(_strings(fields.get("remarks", ()), "remarks")))
-    arxiv, version, doi = _identifiers(fields, urls, remarks)
-    if not title and not arxiv:
-        raise UnreadableError("it has no title")
-    mentioned = links.find_urls(abstract) + [url for url in links.find_urls(remarks) if _is_project(url)]
-    others = [url for url in (*urls, *mentioned) if not links.repeats_identifier(url)]
+    values = {name: _plain_value(name, value) for name, value in fields.items() if name in _PLAIN_FIELDS}
     complaints: list[str] = []
-    if not arxiv and re.match(r"[\d.,]{4}", text("arxiv")):
+    remarks = repair(" ".join(_strings(fields.get("remarks", ()), "remarks")))
+    values["title"] = _title(text("title", limits.TITLE_CHARS), text("subtitle", limits.TITLE_CHARS))
+    values["arxiv"], version, values["doi"] = _identifiers(fields, values.get("links", ()), remarks)
+    if not values["title"] and not values["arxiv"]:
+        raise UnreadableError("it has no title")
+    if not values["arxiv"] and re.match(r"[\d.,]{4}", text("arxiv")):
         complaints.append(f"{excerpt(text('arxiv'))} is not an arXiv identifier like 2501.10000, so the paper has none")
-    date = _date(fields, date_order, complaints)
-    authors = _authors(fields.get("authors"))
-    count = _number(text("author_count"))
-    venue, volume = repair(text("venue")), clean(text("volume"))
-    if _PREPRINT_VENUE.match(venue):
-        venue = volume = ""
-    code_links = links.distinct([*code, *filter(links.is_code, others)])
     facts = Facts(
-        title=title,
-        former_titles=_unique(repair(item) for item in _items(fields.get("former_titles"), "former_titles", "\n")),
-        authors=authors,
-        author_count=count if count and count > len(authors) else None,
-        organization=repair(text("organization")),
-        date=date,
-        date_inferred=bool(date) and text("date_inferred").lower() in ("true", "yes", "1"),
-        arxiv=arxiv,
-        doi=doi,
-        venue=venue,
-        kind=_kind(text("kind"), venue),
-        volume=_whole(volume),
-        issue=_whole(clean(text("issue"))),
+        **values,
+        former_titles=_unique(map(repair, _items(fields.get("former_titles"), "former_titles", "\n"))),
+        authors=_authors(fields.get("authors")),
+        date=_date(fields, date_order, complaints),
         pages=_pages(text("pages"), text("first_page"), text("last_page")),
         categories=_categories(fields.get("categories")),
-        keywords=_labels(fields.get("keywords"), "keywords"),
-        tags=_labels(fields.get("tags"), "tags"),
-        code=code_links,
-        links=links.distinct(url for url in others if not links.is_code(url) and url not in code_links),
-        upvotes=_number(text("upvotes")),
-        abstract=abstract,
+        abstract=_ABSTRACT_LABEL.sub("", repair(text("abstract"))),
     )
-    updated = _lenient_date(text("updated"), date_order)
-    day = _lenient_date(f"2000-{fields['yearless']}", "")[5:] if "yearless" in fields else ""
-    return Cleaned(facts, version, updated, day if len(day) == 5 else "", text("slug")[:200], tuple(complaints))
+    entry = Entry(
+        _consistent(facts, remarks),
+        version=version,
+        as_of=_lenient_date(text("updated"), date_order),
+        yearless_day=_yearless_day(text("yearless")),
+        wanted_slug=text("slug")[:200],
+    )
+    return entry, complaints
+
+
+def _plain_value(name: str, value: Any) -> Any:
+    """A field for which its type says all."""
+    match FIELDS[name].holds:
+        case Holds.TEXT:
+            return repair(_text(value, name))
+        case Holds.MARK:
+            return _whole(clean(_text(value, name)))
+        case Holds.NUMBER:
+            return _number(_text(value, name))
+        case Holds.FLAG:
+            return _text(value, name).lower() in ("true", "yes", "1")
+        case Holds.DATE:
+            return _lenient_date(date_text(value), "")
+        case Holds.IDENTIFIER:
+            return IDENTIFIERS[name].find(clean(_text(value, name)))
+        case Holds.LIST:
+            return _labels(value, name)
+        case Holds.URLS:
+            return _urls(value)
+
+
+def _consistent(facts: Facts, remarks: str) -> Facts:
+    """The rules that span fields."""
+    mentioned = links.find_urls(facts.abstract) + [url for url in links.find_urls(remarks) if _is_project(url)]
+    urls = [url for url in (*facts.links, *mentioned) if not links.repeats_identifier(url)]
+    code = links.distinct([*facts.code, *filter(links.is_code, urls)])
+    if _PREPRINT_VENUE.match(facts.venue):
+        facts = facts._replace(venue="", volume="")
+    return facts._replace(
+        author_count=facts.author_count if (facts.author_count or 0) > len(facts.authors) else None,
+        date_inferred=facts.date_inferred and bool(facts.date),
+        kind=_kind(facts.kind, facts.venue),
+        code=code,
+        links=links.distinct(url for url in urls if not links.is_code(url) and url not in code),
+    )
+
+
+def _yearless_day(text: str) -> str:
+    """The text if it is a day like "02-29" in some year, or ""."""
+    day = dates.month_and_day(_lenient_date(f"{_LEAP_YEAR}-{text}", "")) if text else ""
+    return day if "-" in day else ""
 
 
 def _text(value: object, key: str, limit: int = limits.FIELD_CHARS) -> str:
@@ -164,7 +184,7 @@ def _title(title: str, subtitle: str) -> str:
     return title if any(map(str.isalnum, title)) else ""
 
 
-def _urls(values: Iterable[object]) -> list[str]:
+def _urls(values: Iterable[object]) -> tuple[str, ...]:
     found = []
     for text in _strings(values, "links"):
         text = clean(text).replace("\\_", "_")
@@ -172,14 +192,14 @@ def _urls(values: Iterable[object]) -> list[str]:
             found.append(text)
         else:
             found += links.find_urls(re.sub(r"(?<![\w./])(?=www\.|arxiv\.org/|doi\.org/)", "https://", text))
-    return found
+    return tuple(found)
 
 
 def _is_project(url: str) -> bool:
     return links.is_code(url) or ".github.io" in url
 
 
-def _identifiers(fields: dict[str, Any], urls: list[str], remarks: str) -> tuple[str, int, str]:
+def _identifiers(fields: dict[str, Any], urls: Iterable[str], remarks: str) -> tuple[str, int, str]:
     """Only from fields that speak of this paper; an abstract or a comment may name any other."""
     given = {key: clean(_text(fields[key], key)) for key in ("arxiv", "doi", "id", "venue", "volume") if key in fields}
     doi_texts = [given.get("doi", ""), *(url for url in (given.get("id", ""), *urls) if "doi.org/" in url)]

@@ -1,0 +1,74 @@
+"""The digest: a site's papers with all that is worked out about them. Pages and exports are made from it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from site_builder.analyse.corpus import Corpus, Tokens
+from site_builder.model.dump import Dump
+from site_builder.model.errors import Problem
+from site_builder.model.page import PlainPage
+from site_builder.model.paper import UNSORTED, Paper, Topic
+from site_builder.store.config import Settings
+
+if TYPE_CHECKING:
+    from site_builder.analyse.similarity.vectors import Space
+
+_UNSORTED = Topic(UNSORTED, "Unsorted", "Papers that fit no topic yet.")
+
+
+@dataclass
+class Likeness:
+    """The steps that look at all papers together. Each runs when its result is first needed."""
+
+    tokens: Sequence[Tokens]
+    slugs: Sequence[str]
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        return Corpus(self.tokens)
+
+    @cached_property
+    def space(self) -> "Space":
+        from site_builder.analyse.similarity.vectors import embed  # Only a command that needs scipy waits for it.
+
+        return embed(self.corpus, self.slugs)
+
+    @cached_property
+    def related(self) -> list[list[int]]:
+        """For each paper the numbers of those most like it, best first, filled up with -1."""
+        from site_builder.analyse.similarity.related import related
+
+        return list(related(self.space).tolist())
+
+
+@dataclass
+class Digest:
+    settings: Settings
+    topics: Sequence[Topic]
+    plain_pages: Sequence[PlainPage]
+    dumps: Sequence[Dump]  # The earliest first.
+    papers: Sequence[Paper]  # In the order of their arrival. A paper's place here is its number.
+    likeness: Likeness
+    warnings: Sequence[Problem]
+    unknown_topics: Sequence[Problem]  # Warnings to `build`, and errors to `check`.
+
+    @cached_property
+    def newest_first(self) -> list[int]:
+        """The papers' numbers, by the date of publication."""
+        dates = [paper.facts.date for paper in self.papers]
+        return sorted(range(len(dates)), key=dates.__getitem__)[::-1]
+
+    @cached_property
+    def members(self) -> dict[str, list[int]]:
+        """The papers of each topic, newest first. `unsorted` is among the topics if any paper has no other."""
+        found: dict[str, list[int]] = {topic.slug: [] for topic in self.topics}
+        for number in self.newest_first:
+            for slug in self.papers[number].topic_slugs or [UNSORTED]:
+                found.setdefault(slug, []).append(number)
+        return found
+
+    @cached_property
+    def topic_of_slug(self) -> dict[str, Topic]:
+        return {topic.slug: topic for topic in (*self.topics, _UNSORTED)}

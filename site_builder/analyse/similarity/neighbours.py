@@ -1,0 +1,21 @@
+"""Which groups of papers, such as topics, lie near each other."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from site_builder.analyse.similarity.vectors import Space, unit_rows
+
+_NEIGHBOURS = 4
+
+
+def neighbouring_groups(space: Space, groups: Mapping[str, Sequence[int]]) -> dict[str, list[str]]:
+    """For each group's name the names of the nearest others, by the distance of their centres."""
+    names = list(groups)
+    if len(names) < 2:
+        return {}
+    centres = unit_rows(np.array([space.dense[list(papers)].mean(axis=0) for papers in groups.values()]))
+    likeness = centres @ centres.T
+    np.fill_diagonal(likeness, 0)
+    best = np.argsort(-likeness, axis=1, kind="stable")[:, :_NEIGHBOURS]
+    return {name: [names[other] for other in best[at] if likeness[at, other] > 0] for at, name in enumerate(names)}

@@ -1,0 +1,116 @@
+"""What `papershelf serve` shows: the site as content/ now stands, with each file made when it is asked for."""
+
+from collections.abc import Callable, Collection, Mapping
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from site_builder.analyse.digest import Digest
+from site_builder.analyse.load import load, with_papers_read_again
+from site_builder.model import urls
+from site_builder.model.errors import Problem, ShelfError
+from site_builder.runtime.runner import Runner
+from site_builder.site.field_map import start_map_data
+from site_builder.site.plan import plan, refuse_collisions
+from site_builder.site.render import render, render_card
+from site_builder.site.search.index import index_files, term_files
+from site_builder.site.static import static_file
+from site_builder.site.templates import templates_for
+from site_builder.store import theme
+from site_builder.store.site import PAPERS, is_markdown, open_site
+
+_MOST_EDITS = 100
+
+
+class Snapshot:
+    """The site at one moment."""
+
+    def __init__(self, root: Path, digest: Digest) -> None:
+        self.digest = digest
+        self._templates, self._static_files = templates_for(root, digest), theme.static_files(root)
+        pages = plan(digest)
+        refuse_collisions(pages, self._static_files)
+        self._pages = {page.file: page for page in pages}
+
+    @property
+    def warnings(self) -> list[Problem]:
+        return [*self.digest.warnings, *self.digest.unknown_topics]
+
+    def file(self, path: str) -> bytes | None:
+        if page := self._pages.get(path):
+            cards = {number: render_card(self._templates, self.digest.papers[number]) for number in page.cards}
+            return render(self._templates, page, cards).content
+        if path in self._static_files:
+            return static_file(path, self._static_files).content
+        if path == urls.MAP_DATA:
+            return self._map_data
+        return self._search_index.get(path) if _needs_all_papers(path) else None
+
+    @cached_property
+    def _search_index(self) -> Mapping[str, bytes]:
+        return dict(index_files(term_files(self.digest.likeness.corpus), self.digest))
+
+    @cached_property
+    def _map_data(self) -> bytes:
+        return start_map_data(self.digest, Runner())().content
+
+
+class Preview:
+    """After a change, all of content/ is read again in the background. Meanwhile an edited paper already shows."""
+
+    def __init__(self, root: Path, say: Callable[[str], None]) -> None:
+        self._root, self._say = root, say
+        self._background = ThreadPoolExecutor(1)
+        self._next: Future[Snapshot] = Future()
+        self._meanwhile: Snapshot | None = None
+
+    def refresh(self, base_url: str, changed: Collection[str] = ()) -> Future[Snapshot]:
+        """`changed` has paths in the site's folder. The result comes when all has been read."""
+        meanwhile = self._with_edits(changed)
+        outdated = self._next
+        self._next, self._meanwhile = self._background.submit(self._read_all, base_url), meanwhile
+        if not outdated.running():
+            outdated.cancel()
+        return self._next
+
+    def file(self, path: str) -> bytes | None:
+        """Raises whatever keeps the site from being built."""
+        while True:
+            coming, meanwhile = self._next, self._meanwhile
+            if meanwhile and not coming.done() and not _needs_all_papers(path):
+                return meanwhile.file(path)
+            with suppress(CancelledError):  # A later change has overtaken it.
+                return coming.result().file(path)
+
+    def close(self) -> None:
+        self._background.shutdown(wait=False, cancel_futures=True)
+
+    def _read_all(self, base_url: str) -> Snapshot:
+        with open_site(self._root, self._say) as site:
+            site = site._replace(settings=site.settings._replace(base_url=base_url))
+            return Snapshot(site.root, load(site, site.settings.max_papers))
+
+    def _with_edits(self, changed: Collection[str]) -> Snapshot | None:
+        """The last snapshot brought up to date, if nothing has changed but the theme and the text of some papers."""
+        last = self._last_good()
+        if last is None:
+            return None
+        # An editor may leave files of its own among the papers for a moment.
+        in_content = {path for path in changed if path.startswith("content/")}
+        edited = {path for path in in_content if is_markdown(path) or not path.startswith(PAPERS)}
+        if len(edited) > _MOST_EDITS or not edited <= {paper.file for paper in last.digest.papers}:
+            return None
+        try:
+            return Snapshot(self._root, with_papers_read_again(last.digest, self._root, edited))
+        except (ShelfError, OSError):  # Reading all finds the same fault, or that the paper is gone.
+            return None
+
+    def _last_good(self) -> Snapshot | None:
+        if not self._next.done():
+            return self._meanwhile
+        return None if self._next.exception() else self._next.result()
+
+
+def _needs_all_papers(path: str) -> bool:
+    return path in (urls.SEARCH_INDEX, urls.MAP_DATA) or path.startswith(urls.SEARCH_DATA)

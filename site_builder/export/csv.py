@@ -1,0 +1,34 @@
+"""CSV, for spreadsheets."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+
+from site_builder.export._cells import cell, list_cell
+from site_builder.model.fields import FIELDS
+from site_builder.model.paper import Paper
+
+_FORMULA_START = re.compile(r"'*[=+\-@\t\r]")
+
+
+def write(papers: Sequence[Paper]) -> Iterator[str]:
+    yield ",".join(("slug", *FIELDS, "topics")) + "\r\n"
+    for paper in papers:
+        line = io.StringIO()
+        # All in quotes: a spreadsheet that splits at semicolons must not find a formula inside a cell.
+        csv.writer(line, quoting=csv.QUOTE_ALL).writerow(map(_as_text, _row(paper)))
+        yield line.getvalue()
+
+
+def _row(paper: Paper) -> list[str]:
+    facts = paper.facts._replace(author_count=paper.facts.head_count)
+    cells = {name: cell(name, value) for name, value in facts._asdict().items()}
+    if len(facts.former_titles) == 1:
+        cells["former_titles"] = list_cell(facts.former_titles)
+    return [paper.slug, *cells.values(), list_cell(paper.topic_slugs)]
+
+
+def _as_text(cell: str) -> str:
+    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
+    return f"'{cell}" if _FORMULA_START.match(cell) else cell

@@ -1,0 +1,66 @@
+"""Reading the dumps that a user names: files, the files in folders, and standard input."""
+
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from site_builder.ingest import years
+from site_builder.ingest.read import NewDump, ReadOptions, read_dump
+from site_builder.ingest.readers.base import NotADumpError
+from site_builder.model import limits
+from site_builder.model.errors import Problem, ShelfError, refusal
+from site_builder.runtime import files
+from site_builder.store.site import Site
+from site_builder.text.clean import clean
+
+_STANDARD_INPUT = "-"
+
+
+def read_dump_files(
+    site: Site, paths: Sequence[str], options: ReadOptions, taken: str
+) -> tuple[list[NewDump], list[Problem]]:
+    """The dumps, and all warnings. In a folder, a file that is no dump is left out; named by itself, it is refused."""
+    dumps, warnings = [], list[Problem]()
+    for file in [file for path in paths for file in _files_at(path)]:
+        shown = "standard input" if file == _STANDARD_INPUT else file
+        try:
+            new = read_dump(_bytes(file, shown), shown, options, site.runner)
+        except NotADumpError as error:
+            if file in paths:
+                raise
+            warnings += [problem._replace(cause=f"Left out. {problem.cause}") for problem in error.problems]
+        else:
+            name = "stdin" if file == _STANDARD_INPUT else clean(os.path.basename(file))
+            dump = new.dump._replace(name=name, taken=taken or years.day_in_name(name) or new.dump.taken)
+            dumps.append(new._replace(dump=dump))
+            warnings += new.warnings
+    if not dumps and warnings:
+        raise ShelfError(*warnings)
+    if not dumps:
+        warnings.append(Problem("This folder holds no files", "Put dumps into it.", paths[0]))
+    return dumps, warnings
+
+
+def _files_at(path: str) -> list[str]:
+    if path == _STANDARD_INPUT:
+        return [path]
+    if Path(path).is_dir():
+        return [os.path.join(path, name) for name in files.walk(path) if not files.is_hidden(name)]
+    if not Path(path).exists():
+        raise refusal("There is no such file or folder", "Check the path; it is relative to where you are.", path)
+    return [path]
+
+
+def _bytes(file: str, shown: str) -> bytes:
+    """A pipe does not tell its size beforehand, so it is read up to the limit and no further."""
+    if file == _STANDARD_INPUT:
+        data = sys.stdin.buffer.read(limits.DUMP_BYTES + 1)
+    elif Path(file).is_file():
+        data = files.read_bytes(file, limits.DUMP_BYTES, shown)
+    else:
+        with open(file, "rb") as pipe:
+            data = pipe.read(limits.DUMP_BYTES + 1)
+    if len(data) > limits.DUMP_BYTES:
+        raise files.too_large(shown, limits.DUMP_BYTES)
+    return data

@@ -1,0 +1,70 @@
+"""What `ingest` and `fetch` tell their user."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from site_builder.analyse.topics.rules import share_unsorted
+from site_builder.ingest.absorb import Outcome
+from site_builder.ingest.read import NewDump
+from site_builder.ingest.shelf import OpenPaper, Shelf
+from site_builder.model.errors import Problem
+from site_builder.store import config
+
+_SAMPLE_FOR_TOPICS = 300
+
+
+class FileReport(NamedTuple):
+    file: str
+    format: str
+    read: int
+    new: int
+    seen: int
+    skipped: int
+    known: bool
+
+
+class GuessedYear(NamedTuple):
+    dump: str
+    year: str
+    year_from: str
+
+
+class Report(NamedTuple):
+    files: list[FileReport]
+    papers: int
+    outcome: Outcome
+    warnings: list[Problem]
+    guessed_years: Counter[GuessedYear]  # How many new papers each guess dates.
+    corrected_years: list[str]  # The names of dumps.
+    waiting: int
+    unsorted_share: float
+
+
+def report_on(shelf: Shelf, dumps: Sequence[NewDump], outcome: Outcome, warnings: list[Problem]) -> Report:
+    files = [
+        FileReport(
+            new.dump.name, new.dump.format, len(new.entries), count, len(new.entries) - count, new.skipped, known
+        )
+        for new, count, known in zip(dumps, outcome.new, outcome.known, strict=True)
+    ]
+    added = [shelf.open(slug) for slug in outcome.new_slugs]
+    readable = [paper for paper in map(OpenPaper.settled, added) if not paper.facts.waiting]
+    sample = readable[:: 1 + len(readable) // _SAMPLE_FOR_TOPICS]
+    return Report(
+        files,
+        shelf.paper_count(),
+        outcome,
+        warnings,
+        guessed_years=Counter(filter(None, (_guessed_year(shelf, paper) for paper in added))),
+        corrected_years=[shelf.dumps[dump_id].name for dump_id in outcome.corrected_years],
+        waiting=len(added) - len(readable),
+        unsorted_share=share_unsorted(sample, config.load_topics(shelf.root)),
+    )
+
+
+def _guessed_year(shelf: Shelf, paper: OpenPaper) -> GuessedYear | None:
+    dump = next((shelf.dumps[entry.dump] for entry in paper.entries if entry.yearless_day), None)
+    if dump and (facts := paper.settled().facts).date_inferred:
+        return GuessedYear(dump.name, facts.year, dump.year_from)
+    return None

@@ -1,0 +1,53 @@
+"""A dump is a file or a service's reply that lists papers. Each of its records is an entry."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from site_builder.model.fields import Facts
+from site_builder.text.slugs import slugify
+
+_FILE_ENDINGS = re.compile(r"(?:\.[a-z]{2,5}){1,2}$")  # ".txt", ".jsonl.gz"
+
+
+class Dump(NamedTuple):
+    """One ingested text, known by the hash of its content."""
+
+    id: str
+    name: str
+    format: str
+    added: str = ""  # When it was ingested, in RFC 3339.
+    taken: str = ""  # The day on which it was copied or downloaded.
+    heading_day: str = ""  # "MM-DD", from a page that heads itself with a day but no year.
+    year_from: str = ""  # "given", "paper", "printed" or "clock"; the last two are guesses.
+    lookup: bool = False  # Made by `enrich`, so no part of the archive.
+
+    @property
+    def day_added(self) -> str:
+        return self.added[:10]
+
+    @property
+    def slug(self) -> str:
+        """Names its files in content/dumps/ and its page in the archive."""
+        return f"{self.day_added}-{_name_as_slug(self.name)}-{self.id[:8]}"
+
+
+@lru_cache(maxsize=4096)
+def _name_as_slug(name: str) -> str:
+    return slugify(_FILE_ENDINGS.sub("", name)[:32], "dump")
+
+
+class Entry(NamedTuple):
+    """One record of one dump."""
+
+    facts: Facts
+    dump: str = ""
+    position: int = 0  # Counts from 1, unreadable entries included.
+    version: int = 0  # arXiv's.
+    as_of: str = ""  # The day on which the source had this text; it decides between versions.
+    yearless_day: str = ""  # "MM-DD", where the dump printed a day without its year.
+    wanted_slug: str = ""  # An export names the slug that the paper had. It is not stored.
+
+    @property
+    def ref(self) -> str:
+        return f"{self.dump}:{self.position}"

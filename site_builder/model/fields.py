@@ -1,0 +1,153 @@
+"""The field table: one row for each fact that a paper can have.
+
+Reading, combining, storing and exporting all loop over FIELDS, so a plain field needs nothing but its row.
+"""
+
+from collections.abc import Callable
+from enum import Enum, auto
+from typing import Annotated, Any, NamedTuple
+
+from site_builder.text import ids
+
+
+class Holds(Enum):
+    """The type of a field, which says how it is cleaned, typed into a file and exported."""
+
+    TEXT = auto()  # Words, in which damaged TeX is repaired.
+    MARK = auto()  # A short text that is taken as it is, such as a volume.
+    NUMBER = auto()
+    FLAG = auto()
+    DATE = auto()
+    IDENTIFIER = auto()
+    LIST = auto()
+    URLS = auto()
+
+
+class Rule(Enum):
+    """What a paper says where its entries differ."""
+
+    NEWEST = auto()  # The value of the newest entry that has one.
+    PUBLISHED = auto()  # The same, but the entry that says most about its publication goes first.
+    ALL = auto()  # The items of all entries.
+    HIGHEST = auto()
+    OWN = auto()  # A function in ingest/combine.py, because the answer depends on other fields.
+
+
+class Identifier(NamedTuple):
+    label: str
+    find: Callable[[str], str]  # The identifier in a text, or "".
+    example: str
+    url_start: str
+
+
+class Field(NamedTuple):
+    """A row. An export in which it has no name keeps it under its own, where that format has room for such things."""
+
+    holds: Holds
+    rule: Rule
+    also_called: str = ""  # Its names in dumps, the most telling first, in lower case and without punctuation.
+    bibtex: str = ""
+    ris: str = ""
+    csl: str = ""
+    identifier: Identifier | None = None
+
+    @property
+    def is_list(self) -> bool:
+        return self.holds in (Holds.LIST, Holds.URLS)
+
+
+_ARXIV = Identifier("arXiv", lambda text: ids.arxiv_in(text)[0], "2501.10000", "https://arxiv.org/abs/")
+_DOI = Identifier("DOI", ids.doi_in, "10.1234/example", "https://doi.org/")
+Texts = tuple[str, ...]
+
+
+class Facts(NamedTuple):
+    """What is known of a paper. An empty value means unknown."""
+
+    # fmt: off
+    title: Annotated[str, Field(
+        Holds.TEXT, Rule.OWN, bibtex="title", ris="TI", csl="title",
+        also_called="title papertitle articletitle documenttitle primarytitle ti t1 papername titles paper article"
+        " name titel titre titulo título 标题 论文标题 题目 论文")] = ""
+    former_titles: Annotated[Texts, Field(Holds.LIST, Rule.OWN)] = ()
+    authors: Annotated[Texts, Field(
+        Holds.LIST, Rule.OWN, bibtex="author", ris="AU", csl="author",
+        also_called="authorsparsed authorfullnames authorships authors author authornames authorlist af au a1"
+        " creators creator firstauthor autor autoren auteurs autores 作者")] = ()
+    author_count: Annotated[int | None, Field(Holds.NUMBER, Rule.OWN, also_called="authorcount numauthors")] = None
+    organization: Annotated[str, Field(
+        Holds.TEXT, Rule.NEWEST, bibtex="institution",
+        also_called="organization organisation org institution affiliation")] = ""
+    date: Annotated[str, Field(
+        Holds.DATE, Rule.OWN, ris="DA", csl="issued",
+        also_called="date publicationdate datepublished published publishedat publisheddate publishdate pubdate"
+        " issued submitted submitteddate submissiondate releasedate coverdate da y1 pd created datum fecha 日期")] = ""
+    date_inferred: Annotated[bool, Field(Holds.FLAG, Rule.OWN)] = False
+    arxiv: Annotated[str, Field(
+        Holds.IDENTIFIER, Rule.NEWEST, identifier=_ARXIV, bibtex="eprint", ris="UR",
+        also_called="arxiv arxivid arxividentifier arxivnumber arxivno eprint")] = ""
+    doi: Annotated[str, Field(
+        Holds.IDENTIFIER, Rule.OWN, identifier=_DOI, bibtex="doi", ris="DO", csl="DOI",
+        also_called="doi do di doilink doiurl")] = ""
+    venue: Annotated[str, Field(
+        Holds.TEXT, Rule.PUBLISHED, bibtex="journal", ris="T2", csl="container-title",
+        also_called="venue journal journaltitle journalname booktitle publicationtitle sourcetitle containertitle"
+        " conference conferencename journalbook publishedin publication t2 jf jo bt so ja j2 journalref")] = ""
+    kind: Annotated[str, Field(
+        Holds.MARK, Rule.PUBLISHED, ris="TY", csl="type",
+        also_called="kind itemtype documenttype publicationtype ty type")] = ""
+    volume: Annotated[str, Field(
+        Holds.MARK, Rule.PUBLISHED, bibtex="volume", ris="VL", csl="volume", also_called="volume vol vl")] = ""
+    issue: Annotated[str, Field(Holds.MARK, Rule.PUBLISHED, bibtex="number", ris="IS", csl="issue")] = ""
+    pages: Annotated[str, Field(Holds.MARK, Rule.PUBLISHED, bibtex="pages", ris="SP", csl="page")] = ""
+    categories: Annotated[Texts, Field(
+        Holds.LIST, Rule.ALL, also_called="categories category primarycategory subjects")] = ()
+    keywords: Annotated[Texts, Field(
+        Holds.LIST, Rule.ALL, ris="KW", csl="keyword",
+        also_called="keywords keyword authorkeywords indexkeywords manualtags automatictags aikeywords kw de")] = ()
+    tags: Annotated[Texts, Field(Holds.LIST, Rule.ALL, also_called="tags tag topics topic")] = ()
+    code: Annotated[Texts, Field(
+        Holds.URLS, Rule.OWN,
+        also_called="code codeurl codelink github githuburl githubrepo repo repourl repository implementation")] = ()
+    links: Annotated[Texts, Field(
+        Holds.URLS, Rule.ALL, ris="UR",
+        also_called="url urls link links ur paperurl paperlink absurl arxivurl arxivlink pdf pdfurl pdflink"
+        " projectpage project projecturl homepage website ee 链接")] = ()
+    upvotes: Annotated[int | None, Field(Holds.NUMBER, Rule.HIGHEST, also_called="upvotes votes likes")] = None
+    abstract: Annotated[str, Field(
+        Holds.TEXT, Rule.OWN, ris="AB", csl="abstract",
+        also_called="abstract abstractnote abstracttext paperabstract ab n2 summary abstracts description abs"
+        " zusammenfassung resumen résumé 摘要")] = ""
+    # fmt: on
+
+    def known(self) -> dict[str, Any]:
+        """The fields that are not empty, by name."""
+        return {name: value for name, value, empty in zip(self._fields, self, NO_FACTS, strict=True) if value != empty}
+
+    def identifiers(self) -> dict[str, str]:
+        """The identifiers that it has, by the name of their field."""
+        return {name: value for name in IDENTIFIERS if (value := getattr(self, name))}
+
+    @property
+    def year(self) -> str:
+        return self.date[:4]
+
+    @property
+    def head_count(self) -> int | None:
+        """How many authors there are: `author_count` is only set where the names fall short."""
+        return self.author_count or len(self.authors) or None
+
+    @property
+    def waiting(self) -> bool:
+        """Whether it is known by its identifier alone, until `enrich` looks it up."""
+        return bool(self.arxiv) and self.title in ("", waiting_title(self.arxiv))
+
+
+FIELDS: dict[str, Field] = {name: row.__metadata__[0] for name, row in Facts.__annotations__.items()}
+IDENTIFIERS = {name: field.identifier for name, field in FIELDS.items() if field.identifier}
+LIST_FIELDS = tuple(name for name, field in FIELDS.items() if field.is_list)
+NO_FACTS = Facts()
+
+
+def waiting_title(arxiv: str) -> str:
+    return f"arXiv:{arxiv}"

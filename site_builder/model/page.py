@@ -1,0 +1,43 @@
+"""What a site is made of."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from site_builder.model import urls
+
+
+class Page(NamedTuple):
+    """A page or feed, yet to be rendered. It holds all that it shows, so a build skips one that is as it was."""
+
+    path: str
+    template: str
+    title: str = ""
+    description: str = ""
+    context: Mapping[str, Any] = {}
+    cards: Sequence[int] = ()  # The numbers of the papers whose cards it shows.
+    origin: str = ""  # The owner's file, if it comes from one.
+    in_sitemap: bool = True
+
+    @property
+    def file(self) -> str:
+        return urls.file_of(self.path)
+
+    @property
+    def root(self) -> str:
+        return urls.root_from(self.path)
+
+
+class File(NamedTuple):
+    """A file of the built site."""
+
+    path: str
+    content: bytes
+
+
+class PlainPage(NamedTuple):
+    """One of the owner's files in content/pages/."""
+
+    slug: str
+    title: str
+    markdown: str
+    file: str

@@ -1,0 +1,49 @@
+"""What the last build into a folder read and wrote, so that the next one does only what is new."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from site_builder.runtime import packing
+from site_builder.runtime.cache import Slot
+
+R = TypeVar("R")
+
+
+class _Record(NamedTuple):
+    inputs: bytes
+    report: bytes
+    page_keys: bytes  # Packed by themselves, since a build with nothing to do never reads them.
+
+
+class LastBuild:
+    """`inputs` changes with anything that a build reads, and `outputs()` with any file that builds wrote."""
+
+    def __init__(self, root: Path, out: Path, inputs: object, outputs: Callable[[], str]) -> None:
+        self._slot = Slot(root, f"build-{packing.key_of(out.resolve()).hex()}")
+        self._inputs = packing.key_of(inputs)
+        self._outputs = outputs
+        self._record = self._slot_for_outputs().load(_Record)
+        self._keys_before: set[bytes] | None = None
+        self._keys_now: list[bytes] = []
+
+    def _slot_for_outputs(self) -> Slot:
+        """If anyone has touched the output, the record is not found and everything is made anew."""
+        return self._slot._replace(key=self._outputs().encode())
+
+    def report_if_current(self, kind: type[R]) -> R | None:
+        """Its report, if another build would change nothing."""
+        if self._record and self._record.inputs == self._inputs:
+            return packing.unpack(self._record.report, kind)
+        return None
+
+    def wrote(self, *page: object) -> bool:
+        """Whether it wrote a page from exactly these values. They are remembered for the next build."""
+        if self._keys_before is None:
+            self._keys_before = packing.unpack(self._record.page_keys, set[bytes]) if self._record else set()
+        key = packing.key_of(*page)
+        self._keys_now.append(key)
+        return key in self._keys_before
+
+    def replace(self, report: object) -> None:
+        self._slot_for_outputs().save(_Record(self._inputs, packing.pack(report), packing.pack(self._keys_now)))

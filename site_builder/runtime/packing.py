@@ -1,0 +1,45 @@
+"""Values as bytes. Unpacking checks them against a type and runs no code, so a stranger's cache can do no harm."""
+
+import hashlib
+import os
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+T = TypeVar("T")
+
+
+def pack(value: object) -> bytes:
+    return msgspec.msgpack.encode(value, enc_hook=_as_plain)
+
+
+def unpack(data: bytes, kind: type[T]) -> T:
+    """Raises ValueError for anything but a packed value of that type."""
+    return msgspec.msgpack.decode(data, type=kind, dec_hook=_as_array)
+
+
+def key_of(*values: object) -> bytes:
+    """A short name that only equal values share."""
+    return hashlib.sha256(pack(values)).digest()[:16]
+
+
+def _as_plain(value: Any) -> object:
+    """What msgspec does not know. Arrays come back from `unpack`; the rest is only ever part of a key."""
+    if isinstance(value, Path):
+        return os.fsencode(value)
+    if isinstance(value, partial):
+        return value.func.__qualname__, value.args, value.keywords
+    if isinstance(value, str):  # Markup
+        return str(value)
+    if isinstance(value, range):
+        return list(value)
+    return value.dtype.str, value.tobytes()
+
+
+def _as_array(_kind: type, packed: tuple[str, bytes]) -> object:
+    import numpy
+
+    element_type, data = packed
+    return numpy.frombuffer(data, element_type)

@@ -1,0 +1,112 @@
+"""Runs a step over many items: in batches, on all cores if there are enough, and from the cache if it may.
+
+A step is a pure function at the top of a module, or a `partial` of one. It sees nothing of all this.
+"""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Self, TypeVar, get_type_hints
+
+from site_builder.model.progress import Progress, silent
+from site_builder.runtime import packing
+from site_builder.runtime.batches import batches
+from site_builder.runtime.cache import Slot
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+T = TypeVar("T")
+R = TypeVar("R")
+Later = Callable[[], R]
+"""Work under way. Calling it waits for the result."""
+
+BATCH = 1000
+_ITEMS_A_PROCESS = 600
+_MOST_PROCESSES = 6
+
+
+class Runner:
+    """One for each command. Its methods hand all work out at once, so a caller can do more before it reads a result."""
+
+    def __init__(self, root: Path = Path(), progress: Progress = silent) -> None:
+        self.progress = progress
+        self._root = root
+        self._pool: Executor | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+
+    def each(self, task: str, step: Callable[[T], R], items: Sequence[T], size: int = 500) -> Iterator[R]:
+        """The step's result for each item. `task` names the work for the user."""
+        return chain.from_iterable(self.by_batch(task, partial(_for_each, step), items, size))
+
+    def by_batch(self, task: str, step: Callable[[Sequence[T]], R], items: Sequence[T], size: int) -> Iterator[R]:
+        """The step's result for each batch of that size."""
+        self._prepare_for(len(items))
+        return self._results(task, [self.start(partial(step, batch)) for batch in batches(items, size)], len(items))
+
+    def cached(self, task: str, step: "partial[R]", items: Sequence[T]) -> Iterator[R]:
+        """Like `by_batch`, but a batch is not run again while it and the step's arguments are as they were.
+
+        So the arguments must hold all that the result depends on, and new items are best put last.
+        """
+        self._prepare_for(len(items))
+        kind: type[R] = get_type_hints(step.func)["return"]
+
+        def start(number: int, batch: Sequence[T]) -> Later[R]:
+            slot = Slot(self._root, f"{step.func.__name__.strip('_')}-{number}", packing.key_of(step, batch))
+            if (known := slot.load(kind)) is not None:
+                return lambda: known
+            packed = self.start(partial(_run_and_keep, step, batch, slot))
+            return lambda: packing.unpack(packed(), kind)
+
+        return self._results(task, [start(*numbered) for numbered in enumerate(batches(items, BATCH))], len(items))
+
+    def start(self, work: Callable[[], R]) -> Later[R]:
+        """One piece of work, in another process if any is running."""
+        return self._pool.submit(work).result if self._pool else work
+
+    def start_in_thread(self, work: Callable[[], R]) -> Later[R]:
+        """For work whose input is too large to send, and which spends its time outside the GIL, in numpy or zlib."""
+        from concurrent.futures import ThreadPoolExecutor
+
+        if not self._pool:
+            return work
+        thread = ThreadPoolExecutor(1)
+        result = thread.submit(work).result
+        thread.shutdown(wait=False)
+        return result
+
+    def _prepare_for(self, items: int) -> None:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        processes = min(cores, items // _ITEMS_A_PROCESS, _MOST_PROCESSES)
+        if processes > 1 and not self._pool:
+            from site_builder.runtime.pool import start_pool
+
+            self._pool = start_pool(processes)
+
+    def _results(self, task: str, started: list[Later[R]], items: int) -> Iterator[R]:
+        waiting, total = deque(started), len(started)
+        started.clear()  # So that a result is freed once it has been read.
+        while waiting:
+            yield waiting.popleft()()
+            self.progress(task, items - items * len(waiting) // total, items)
+
+
+def _for_each(step: Callable[[T], R], batch: Sequence[T]) -> list[R]:
+    return [step(item) for item in batch]
+
+
+def _run_and_keep(step: Callable[[Sequence[T]], R], batch: Sequence[T], slot: Slot) -> bytes:
+    """The same bytes go into the cache and back to the command, so a result is packed once."""
+    packed = packing.pack(step(batch))
+    slot.save_packed(packed)
+    return packed

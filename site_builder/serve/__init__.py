@@ -1,0 +1,54 @@
+"""`papershelf serve`: a preview that follows every change and reloads the browser."""
+
+import threading
+from collections.abc import Sequence
+from concurrent.futures import Future, wait
+from contextlib import closing, suppress
+from functools import partial
+from pathlib import Path
+from typing import Protocol
+from urllib.parse import urlsplit
+
+from site_builder.commands.preview import Preview, Snapshot
+from site_builder.model.errors import Problem, ShelfError, explain
+from site_builder.serve.server import Server, listen
+from site_builder.serve.watch import changes
+from site_builder.store import config
+from site_builder.store.site import require_site
+from site_builder.text.plural import count_of
+
+
+class Terminal(Protocol):
+    def say(self, text: str) -> None: ...
+    def result(self, *lines: str) -> None: ...
+    def problems(self, level: str, problems: Sequence[Problem]) -> None: ...
+
+
+def serve(root: Path, host: str, port: int, terminal: Terminal) -> None:
+    require_site(root)
+    root = root.resolve()
+    show_errors = partial(terminal.problems, "error")
+    with closing(Preview(root, terminal.say)) as preview, listen(host, port, preview.file, show_errors) as server:
+        if port not in (0, server.port):
+            terminal.say(f"Port {port} is busy, so port {server.port} is used.")
+        for count, changed in enumerate(changes(root)):
+            with suppress(ShelfError, OSError):  # The preview reports it.
+                server.base = urlsplit(config.load_settings(root).base_url).path or "/"
+            coming = preview.refresh(server.url, changed)
+            server.reload_browsers()
+            coming.add_done_callback(partial(_report, terminal, server))
+            if count == 0:
+                wait([coming])
+                threading.Thread(target=server.serve_forever, daemon=True).start()
+                terminal.result(f"Serving at {server.url} (Ctrl-C stops)")
+
+
+def _report(terminal: Terminal, server: Server, read: Future[Snapshot]) -> None:
+    if read.cancelled():
+        return
+    if error := read.exception():
+        terminal.problems("error", explain(error))
+        server.reload_browsers()
+    else:
+        terminal.problems("warning", read.result().warnings)
+        terminal.say(f"Showing {count_of(len(read.result().digest.papers), 'paper')}.")

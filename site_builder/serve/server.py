@@ -1,0 +1,180 @@
+"""The preview's HTTP server. It sends only what a build would write, and tells open pages when to reload."""
+
+import errno
+import html
+import ipaddress
+import mimetypes
+import socket
+import sys
+import threading
+import uuid
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import PurePosixPath
+from socketserver import TCPServer
+from typing import Any
+from urllib.parse import quote, unquote
+
+from site_builder.model import urls
+from site_builder.model.errors import Problem, explain, refusal
+
+FileAt = Callable[[str], bytes | None]
+ShowErrors = Callable[[Sequence[Problem]], None]
+
+_PORTS_TRIED = 50
+_LAST_PORT = 65535
+_HEARTBEAT_SECONDS = 15
+_EVENTS, _SCRIPT = "/_papershelf/events", "/_papershelf/reload.js"
+# A hidden tab hangs up, because a browser keeps only six connections to one server.
+_RELOAD = f"""\
+const shown = new URL(import.meta.url).search.slice(1);
+let events;
+function listen() {{
+  events?.close();
+  if (document.hidden) return;
+  events = new EventSource("{_EVENTS}");
+  events.onmessage = ({{ data }}) => {{
+    if (data !== shown) location.reload();
+  }};
+}}
+document.addEventListener("visibilitychange", listen);
+listen();
+"""
+_ERROR_PAGE = """\
+<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark"><title>Build error</title></head>
+<body><main><h1>The build failed</h1>{}<p>This page reloads when the error is mended.</p></main></body></html>
+"""
+_HTML = "text/html; charset=utf-8"
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".html": _HTML, ".xml": "application/xml"}
+
+
+class Server(ThreadingHTTPServer):
+    allow_reuse_address = sys.platform != "win32"  # There it would let two servers share a port.
+    request_queue_size = 128
+
+    def __init__(self, host: str, port: int, file_at: FileAt, show_errors: ShowErrors) -> None:
+        self.address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        super().__init__((host, port), _Handler)
+        self.host, self.port, self.base = host, self.server_address[1], "/"
+        self.file_at, self.show_errors = file_at, show_errors
+        self.state = ""  # Each page knows the state in which it was sent.
+        self._state_changed = threading.Condition()
+
+    def server_bind(self) -> None:
+        TCPServer.server_bind(self)  # Without the look-up of the host's name, which can take seconds.
+
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        if not isinstance(sys.exception(), ConnectionError):
+            super().handle_error(request, client_address)
+
+    @property
+    def url(self) -> str:
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
+        return f"http://[{host}]:{self.port}{self.base}" if ":" in host else f"http://{host}:{self.port}{self.base}"
+
+    def reload_browsers(self) -> None:
+        with self._state_changed:
+            self.state = uuid.uuid4().hex
+            self._state_changed.notify_all()
+
+    def wait_while(self, state: str) -> None:
+        with self._state_changed:
+            self._state_changed.wait_for(lambda: self.state != state, _HEARTBEAT_SECONDS)
+
+
+def listen(host: str, port: int, file_at: FileAt, show_errors: ShowErrors) -> Server:
+    """On that port, or the next free one."""
+    for candidate in range(port, min(port + _PORTS_TRIED, _LAST_PORT + 1)):
+        try:
+            return Server(host, candidate, file_at, show_errors)
+        except OSError as error:
+            if error.errno != errno.EADDRINUSE:
+                cause = f"Cannot listen on {host}:{candidate} ({error.strerror})"
+                raise refusal(cause, "Choose another --host or --port.") from None
+    raise refusal(f"Port {port} and those after it are busy", "Choose another with --port.")
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: Server
+
+    def log_message(self, format: str, *args: Any) -> None:
+        """Requests are not worth a line each."""
+
+    def do_HEAD(self) -> None:
+        self.do_GET()
+
+    def do_GET(self) -> None:
+        # Taken first, so that a page made just before a change is not marked as showing it.
+        self._state = self.server.state
+        path, base = unquote(self.path.partition("?")[0]), unquote(self.server.base)
+        if not self._is_our_host():
+            self._send(HTTPStatus.FORBIDDEN, b"Unknown host")
+        elif path == _SCRIPT:
+            self._send(HTTPStatus.OK, _RELOAD.encode(), _TYPES[".js"])
+        elif path == _EVENTS:
+            self._send_events()
+        elif path != base and path in ("/", base.removesuffix("/")):
+            self._send(HTTPStatus.FOUND, location=self.server.base)
+        else:
+            self._send_from_site(path, base)
+
+    def _is_our_host(self) -> bool:
+        """A page elsewhere must not read the preview by pointing its own name at this machine."""
+        name = self.headers.get("Host", "localhost")
+        name = name.removeprefix("[").partition("]")[0] if name.startswith("[") else name.partition(":")[0]
+        with suppress(ValueError):
+            return bool(ipaddress.ip_address(name))
+        return self.server.host not in ("127.0.0.1", "::1", "localhost") or f".{name}".endswith(".localhost")
+
+    def _send_events(self) -> None:
+        """The state, now and after each change, until the browser hangs up."""
+        self.send_response(HTTPStatus.OK)
+        self.send_header("Content-Type", "text/event-stream")
+        self.end_headers()
+        while self.command == "GET":
+            state = self.server.state
+            self.wfile.write(f"data: {state}\n\n".encode())
+            self.server.wait_while(state)
+
+    def _send_from_site(self, path: str, base: str) -> None:
+        file, is_in_site = urls.file_of(path.removeprefix(base)), path.startswith(base)
+        try:
+            content = self.server.file_at(file) if is_in_site else None
+            is_folder = is_in_site and content is None and self.server.file_at(urls.file_of(f"{file}/")) is not None
+            not_found = self.server.file_at(urls.NOT_FOUND) if content is None else None
+        except Exception as error:
+            self._send_errors(explain(error), file)
+            return
+        if content is not None:
+            kind = _TYPES.get(PurePosixPath(file).suffix) or mimetypes.guess_type(file)[0]
+            self._send(HTTPStatus.OK, content, kind or "application/octet-stream")
+        elif is_folder:
+            _, mark, query = self.path.partition("?")
+            self._send(HTTPStatus.FOUND, location=f"{quote(path)}/{mark}{query}")
+        else:
+            self._send(HTTPStatus.NOT_FOUND, not_found or b"Not found", _HTML)
+
+    def _send_errors(self, problems: Sequence[Problem], file: str) -> None:
+        if file.endswith(".html"):
+            self.server.show_errors(problems)
+        lines = "".join(f"<p><samp>{html.escape(str(problem))}</samp></p>" for problem in problems)
+        self._send(HTTPStatus.INTERNAL_SERVER_ERROR, _ERROR_PAGE.format(lines).encode(errors="replace"), _HTML)
+
+    def _send(self, status: HTTPStatus, body: bytes = b"", kind: str = "text/plain", location: str = "") -> None:
+        if kind == _HTML:
+            script = f'<script type="module" src="{_SCRIPT}?{self._state}"></script>'.encode()
+            page, end, rest = body.rpartition(b"</body>")
+            body = page + script + end + rest if end else body + script
+        self.send_response(status)
+        self.send_header("Content-Type", kind)
+        self.send_header("Content-Length", str(len(body)))
+        self.send_header("Cache-Control", "no-store")
+        if location:
+            self.send_header("Location", location)
+        self.end_headers()
+        if self.command == "GET":
+            self.wfile.write(body)

@@ -1,0 +1,90 @@
+"""Finding the links of a built site that lead nowhere."""
+
+import html
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from site_builder.model.errors import Problem, excerpt
+from site_builder.runtime.runner import Runner
+
+_LINK = re.compile(
+    r"""
+    <(?:a|link|script|img|form|source|iframe)\b [^<>]*?     # <a class="tag"
+    \s(?:href|src|action)=                                  # href=
+    (?: "([^"]*)" | '([^']*)' | ([^\s"'>]+) )               # "../topics/"
+    """,
+    re.VERBOSE,
+)
+_ANCHOR = re.compile(r"""\s(?:id|name)=["']?([^\s"'>]+)""")
+_CANONICAL = re.compile(r'<link rel="canonical" href="([^"]*)"')
+_OTHER_ORIGIN = re.compile(r"[a-zA-Z][\w+.-]*:|//")
+_MOST_REPORTED = 200
+_LONGEST_PATH = 250
+_REMEDY = "Correct it in the notes, page or template that it comes from, and build again."
+
+
+def broken_links(out: Path, pages: Sequence[str], runner: Runner) -> list[Problem]:
+    """A link that is broken on every page is reported once."""
+    broken: dict[str, Problem] = {}
+    for found in runner.by_batch("Checking links", partial(_broken_in, out, _base_path(out)), pages, 500):
+        broken = found | broken
+    return sorted(broken.values())[:_MOST_REPORTED]
+
+
+def _text(file: Path) -> str:
+    return file.read_text("utf-8", "replace")
+
+
+def _base_path(out: Path) -> str:
+    """The path for which the site was built, which --base-url may have set."""
+    found = _CANONICAL.search(_text(out / "index.html"))
+    return unquote(urlsplit(html.unescape(found[1])).path) if found else "/"
+
+
+def _own_links(text: str) -> Iterator[tuple[int, str]]:
+    """The offset and address of each link that stays on this origin, except the one back to the site around it."""
+    for found in _LINK.finditer(text):
+        link = html.unescape(found[1] or found[2] or found[3] or "")
+        if not _OTHER_ORIGIN.match(link) and "data-back" not in found[0]:
+            yield found.start(), link
+
+
+def _broken_in(out: Path, base: str, pages: Sequence[str]) -> dict[str, Problem]:
+    """By where they lead."""
+
+    @lru_cache(maxsize=1 << 16)
+    def file_at(path: str) -> str:
+        if "\0" in path or len(path) >= _LONGEST_PATH:
+            return ""
+        return next((name for name in (path, f"{path}/index.html") if (out / name).is_file()), "")
+
+    @lru_cache(maxsize=64)
+    def anchors(file: str) -> frozenset[str]:
+        return frozenset(map(html.unescape, _ANCHOR.findall(_text(out / file))))
+
+    def fault(target: str, fragment: str) -> str:
+        if not f"{target}/".startswith(base):  # It leads to the site around the digest.
+            return ""
+        file = file_at(target[len(base) :] or ".")
+        if not file:
+            return "there is no such page"
+        if fragment not in ("", "top") and file.endswith(".html") and unquote(fragment) not in anchors(file):
+            return "the page has no such anchor"
+        return ""
+
+    broken: dict[str, Problem] = {}
+    for page in pages:
+        text = _text(out / page)
+        for offset, link in _own_links(text):
+            address, _, fragment = link.partition("#")
+            path = unquote(address.partition("?")[0])
+            target = posixpath.normpath(posixpath.join(base, posixpath.dirname(page), path)) if path else base + page
+            if cause := fault(target, fragment):
+                line = text.count("\n", 0, offset) + 1
+                problem = Problem(f"Broken link {excerpt(link, 120)}: {cause}", _REMEDY, str(out / page), line)
+                broken.setdefault(f"{target}#{fragment}", problem)
+    return broken

@@ -1,0 +1,14 @@
+"""The list of all papers, newest first."""
+
+from collections.abc import Iterator
+
+from site_builder.analyse.digest import Digest
+from site_builder.model import urls
+from site_builder.model.page import Page
+from site_builder.site.paging import paged
+
+
+def pages(digest: Digest) -> Iterator[Page]:
+    for pager, papers in paged(urls.PAPERS, digest.newest_first, digest.settings.page_size):
+        context = {"papers": papers, "pager": pager, "total": len(digest.papers)}
+        yield Page(pager.own_path, "papers.html", pager.title("All papers"), context=context, cards=papers)

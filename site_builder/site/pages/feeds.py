@@ -1,0 +1,51 @@
+"""The Atom feeds of the site and of each topic. They need a base URL."""
+
+import heapq
+import uuid
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from site_builder.analyse.digest import Digest
+from site_builder.model import urls
+from site_builder.model.page import Page
+from site_builder.model.paper import Paper
+from site_builder.text.maths import without_tex
+
+_NEVER_UPDATED = "1970-01-01T00:00:00.000Z"
+_MOST_AUTHORS = 20
+
+
+def pages(digest: Digest) -> Iterator[Page]:
+    settings = digest.settings
+    if not settings.base_url:
+        return
+    # Of the papers that came at one time, the first leads.
+    newness = [(paper.time_added, -number) for number, paper in enumerate(digest.papers)]
+    entry = cache(lambda number: _entry(digest.papers[number]))
+
+    def feed(of: str, title: str, papers: Sequence[int]) -> Page:
+        entries = [entry(number) for number in heapq.nlargest(settings.feed_size, papers, key=newness.__getitem__)]
+        updated = entries[0]["added"] if entries else _NEVER_UPDATED
+        context = {"feed": {"id": _id(settings.base_url + of), "path": of, "updated": updated}, "entries": entries}
+        return Page(urls.feed(of), "feed.xml", title, context=context, in_sitemap=False)
+
+    yield feed(urls.HOME, settings.title, range(len(digest.papers)))
+    for slug, papers in digest.members.items():
+        yield feed(urls.topic(slug), f"{digest.topic_of_slug[slug].name} · {settings.title}", papers)
+
+
+def _id(name: str) -> str:
+    return uuid.uuid5(uuid.NAMESPACE_URL, f"papershelf:{name}").urn
+
+
+def _entry(paper: Paper) -> dict[str, object]:
+    return {
+        # From the slug alone, so that no rebuild, retitle or move of the site makes a reader notify again.
+        "id": _id(paper.slug),
+        "path": urls.paper(paper.slug),
+        "title": without_tex(paper.facts.title),
+        "added": paper.time_added,
+        "authors": paper.facts.authors[:_MOST_AUTHORS],
+        "topics": [(membership.topic, membership.name) for membership in paper.memberships],
+        "summary": without_tex(paper.facts.abstract),
+    }

@@ -1,0 +1,31 @@
+"""Each paper's own page, and the redirects to it from the slugs that it had before."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from site_builder.analyse.digest import Digest
+from site_builder.model import urls
+from site_builder.model.page import Page
+from site_builder.site.paper_view import PaperView
+from site_builder.text.maths import without_tex
+
+
+class Related(NamedTuple):
+    slug: str
+    title: str
+    date: str
+
+
+def pages(digest: Digest) -> Iterator[Page]:
+    links = [Related(paper.slug, without_tex(paper.facts.title), paper.facts.year) for paper in digest.papers]
+    for paper, own_link, others in zip(digest.papers, links, digest.likeness.related, strict=True):
+        view = PaperView(paper)
+        context = {"paper": view, "related": [links[number] for number in others if number >= 0]}
+        page = Page(
+            view.path, "paper.html", own_link.title, without_tex(paper.key_sentence), context, origin=paper.file
+        )
+        yield page
+        for alias in paper.aliases:
+            yield page._replace(
+                path=urls.paper(alias), template="redirect.html", context={"paper": view}, in_sitemap=False
+            )

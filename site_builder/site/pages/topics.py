@@ -1,0 +1,56 @@
+"""The overview of the topics, and each topic's list of papers."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from site_builder.analyse.digest import Digest
+from site_builder.analyse.similarity.neighbours import neighbouring_groups
+from site_builder.model import urls
+from site_builder.model.page import Page
+from site_builder.model.paper import UNSORTED
+from site_builder.site.charts import Chart, Timeline
+from site_builder.site.paging import paged
+from site_builder.site.templates import Link
+
+
+class TopicView(NamedTuple):
+    slug: str
+    name: str
+    description: str
+    path: str
+    size: int
+    chart: Chart
+
+
+def pages(digest: Digest) -> Iterator[Page]:
+    topics = _topic_views(digest)
+    by_size = sorted(topics.values(), key=lambda topic: (topic.slug == UNSORTED, -topic.size, topic.name))
+    yield Page(urls.TOPICS, "topics.html", "Topics", context={"topics": by_size})
+
+    filled = {slug: papers for slug, papers in digest.members.items() if papers and slug != UNSORTED}
+    neighbours = neighbouring_groups(digest.likeness.space, filled)
+    for slug, topic in topics.items():
+        near = [Link(topics[other].name, topics[other].path) for other in neighbours.get(slug, ())]
+        for pager, papers in paged(topic.path, digest.members[slug], digest.settings.page_size):
+            why = _reasons(digest, papers, slug)
+            context = {"topic": topic, "papers": papers, "pager": pager, "why": why, "neighbours": near}
+            yield Page(pager.own_path, "topic.html", pager.title(topic.name), topic.description, context, cards=papers)
+
+
+def _topic_views(digest: Digest) -> dict[str, TopicView]:
+    dates = [paper.facts.date for paper in digest.papers]
+    timeline, views = Timeline(dates), {}
+    for slug, papers in digest.members.items():
+        topic, chart = digest.topic_of_slug[slug], timeline.chart([dates[number] for number in papers])
+        views[slug] = TopicView(slug, topic.name, topic.description, urls.topic(slug), len(papers), chart)
+    return views
+
+
+def _reasons(digest: Digest, papers: Sequence[int], topic: str) -> dict[int, str]:
+    """Why each of these papers is in the topic."""
+    return {
+        number: membership.why
+        for number in papers
+        for membership in digest.papers[number].memberships
+        if membership.topic == topic
+    }

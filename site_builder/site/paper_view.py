@@ -1,0 +1,168 @@
+"""A paper as templates know it."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import quote, quote_plus
+
+from markupsafe import Markup
+
+from site_builder.export import bibtex
+from site_builder.model import urls
+from site_builder.model.fields import FIELDS, IDENTIFIERS, Facts
+from site_builder.model.paper import Paper
+from site_builder.site.markup import label_html, markdown_html, text_html
+from site_builder.site.templates import Link
+from site_builder.text import dates
+from site_builder.text.maths import without_tex
+from site_builder.text.plural import count_of
+
+_AUTHORS_SHOWN = 100
+_AUTHORS_ON_CARD = 3
+_LONGEST_LINK_TEXT = 48
+
+
+@dataclass
+class PaperView:
+    """docs/theming.md lists what templates may rely on. All is worked out when it is asked for."""
+
+    _paper: Paper
+
+    def __getattr__(self, name: str) -> Any:
+        """Any field of the table that has no property here."""
+        if name not in FIELDS:
+            raise AttributeError(name)
+        return getattr(self._paper.facts, name)
+
+    @property
+    def slug(self) -> str:
+        return self._paper.slug
+
+    @property
+    def path(self) -> str:
+        return urls.paper(self._paper.slug)
+
+    @property
+    def aliases(self) -> tuple[str, ...]:
+        return self._paper.aliases
+
+    @property
+    def extra(self) -> Mapping[str, Any]:
+        return self._paper.extra
+
+    @property
+    def added(self) -> str:
+        return self._paper.time_added
+
+    @property
+    def waiting(self) -> bool:
+        return self._paper.facts.waiting
+
+    @property
+    def title(self) -> str:
+        return without_tex(self._paper.facts.title)
+
+    @property
+    def title_html(self) -> Markup:
+        return label_html(self._paper.facts.title)
+
+    @property
+    def former_titles(self) -> list[str]:
+        return [without_tex(title) for title in self._paper.facts.former_titles]
+
+    @property
+    def date_text(self) -> str:
+        return dates.spoken(self._paper.facts.date)
+
+    @property
+    def authors(self) -> tuple[str, ...]:
+        return self._paper.facts.authors[:_AUTHORS_SHOWN]
+
+    @property
+    def author_count(self) -> int | None:
+        return self._paper.facts.head_count
+
+    @property
+    def byline(self) -> str:
+        return _byline(self._paper.facts, _AUTHORS_SHOWN)
+
+    @property
+    def short_byline(self) -> str:
+        return _byline(self._paper.facts, _AUTHORS_ON_CARD)
+
+    @property
+    def keywords(self) -> tuple[str, ...]:
+        return self._paper.facts.categories + self._paper.facts.keywords
+
+    @property
+    def key_sentence(self) -> str:
+        return self._paper.key_sentence
+
+    @property
+    def key_sentence_html(self) -> Markup:
+        return label_html(self._paper.key_sentence)
+
+    @property
+    def abstract_html(self) -> Markup:
+        if styled := self._paper.styled_abstract:
+            return markdown_html(styled, urls.root_from(self.path))
+        abstract = self._paper.facts.abstract
+        return Markup(f"<p>{text_html(abstract)}</p>") if abstract else Markup()
+
+    @property
+    def notes_html(self) -> Markup:
+        notes = self._paper.notes
+        return markdown_html(notes, urls.root_from(self.path), top_heading=3) if notes else Markup()
+
+    @property
+    def topics(self) -> list[Link]:
+        return [Link(membership.name, urls.topic(membership.topic)) for membership in self._paper.memberships]
+
+    @property
+    def dumps(self) -> list[Link]:
+        return [Link(dump.name, urls.dump(dump)) for dump in self._paper.dumps]
+
+    @property
+    def identifiers(self) -> list[tuple[str, str]]:
+        """Each with its label, such as "DOI"."""
+        return [(IDENTIFIERS[name].label, value) for name, value in self._paper.facts.identifiers().items()]
+
+    @property
+    def pdf_url(self) -> str:
+        arxiv = self._paper.facts.arxiv
+        return f"https://arxiv.org/pdf/{arxiv}" if arxiv else ""
+
+    @property
+    def links(self) -> list[Link]:
+        """Where to read it, and what goes with it. Here `path` is a whole URL."""
+        facts, found = self._paper.facts, []
+        for name, value in facts.identifiers().items():
+            found.append(Link(IDENTIFIERS[name].label, IDENTIFIERS[name].url_start + quote(value)))
+            if name == "arxiv":
+                found.append(Link("PDF", self.pdf_url))
+        if not found:
+            search = f"https://arxiv.org/search/?searchtype=title&query={quote_plus(self.title)}"
+            found.append(Link("Find on arXiv", search))
+        found += [Link("Code" if len(facts.code) == 1 else _link_text(url), url) for url in facts.code]
+        return found + [Link(_link_text(url), url) for url in facts.links]
+
+    @property
+    def bibtex(self) -> str:
+        return bibtex.citation(self._paper, _AUTHORS_SHOWN)
+
+
+def _link_text(url: str) -> str:
+    """The address without its scheme, or only the host if it is long."""
+    text = url.partition("://")[2].removeprefix("www.").rstrip("/")
+    return text if len(text) <= _LONGEST_LINK_TEXT else re.split("[/?#]", text)[0]
+
+
+def _byline(facts: Facts, most: int) -> str:
+    count = facts.head_count or 0
+    if not facts.authors:
+        return count_of(count, "author") if count else ""
+    if count == most + 1:  # One more name is no longer than "and 1 more".
+        most += 1
+    names = facts.authors[:most]
+    return ", ".join(names) + (f" and {count - len(names):,} more" if count > len(names) else "")

@@ -1,0 +1,62 @@
+"""Rendering a digest into the output folder. Work is started before it is needed, so that no core stands idle."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from site_builder.analyse.digest import Digest
+from site_builder.model.page import Page
+from site_builder.model.paper import Paper
+from site_builder.runtime.last_build import LastBuild
+from site_builder.site.field_map import start_map_data
+from site_builder.site.plan import plan, refuse_collisions
+from site_builder.site.render import render, render_card
+from site_builder.site.search.index import index_files, term_files
+from site_builder.site.static import static_file
+from site_builder.site.templates import Templates, templates_for
+from site_builder.store import output, theme
+from site_builder.store.site import Site
+
+_PAGES_A_BATCH = 250
+
+
+class Published(NamedTuple):
+    """Counts of files."""
+
+    files: int
+    written: int
+    removed: int
+
+
+def publish(site: Site, digest: Digest, out: Path, last_build: LastBuild) -> Published:
+    runner, folder = site.runner, output.Output(out)
+    templates, static_files = templates_for(site.root, digest), theme.static_files(site.root)
+    card_batches = runner.cached("Rendering cards", partial(_render_cards, templates), digest.papers)
+    terms = runner.start_in_thread(partial(term_files, digest.likeness.corpus))
+    map_data = start_map_data(digest, runner)
+
+    pages = plan(digest)
+    refuse_collisions(pages, static_files)
+    folder.claim([*(page.file for page in pages), *static_files])
+    cards = [card for batch in card_batches for card in batch]
+    with_cards = ((page, {number: cards[number] for number in page.cards}) for page in pages)
+    changed = [page for page in with_cards if not last_build.wrote(templates, page)]
+    page_counts = runner.by_batch("Writing pages", partial(_write_pages, templates, out), changed, _PAGES_A_BATCH)
+
+    *index_parts, index = index_files(terms(), digest)
+    data = [*index_parts, map_data()]
+    folder.claim(file.path for file in (*data, index))
+    written = sum(output.write(out, [static_file(path, static_files)]) for path in static_files)
+    written += output.write(out, data) + sum(page_counts)
+    written += output.write(out, [index])  # Last, so that a reader's search finds all that it names.
+    files, removed = folder.finish()
+    return Published(files, written, removed)
+
+
+def _render_cards(templates: Templates, papers: Sequence[Paper]) -> list[str]:
+    return [render_card(templates, paper) for paper in papers]
+
+
+def _write_pages(templates: Templates, out: Path, pages: Sequence[tuple[Page, Mapping[int, str]]]) -> int:
+    return output.write(out, [render(templates, page, cards) for page, cards in pages])
