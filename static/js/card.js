@@ -1,37 +1,44 @@
 // A card made in the browser, like the one of templates/card.html.
 import { paperUrl } from "../search/paper-page.js";
-import { matches } from "../search/snippet.js";
+import { matchesIn } from "../search/snippet.js";
 import { element } from "./dom.js";
 
 /** @import { PaperPage } from "../search/paper-page.js" */
 
-/** @type {(text: string, marks: string[]) => (Node | string)[]} */
-export function highlighted(text, marks) {
+/**
+ * A text in pieces, with each highlighted word in a `<mark>`.
+ * @type {(text: string, highlights: string[]) => (Node | string)[]}
+ */
+export function highlighted(text, highlights) {
+  const pieces = [];
   let at = 0;
-  const parts = matches(text, marks).flatMap(({ start, end }) => {
-    const before = text.slice(at, start);
+  for (const { start, end } of matchesIn(text, highlights)) {
+    pieces.push(text.slice(at, start), element("mark", {}, text.slice(start, end)));
     at = end;
-    return [before, element("mark", {}, text.slice(start, end))];
-  });
-  return [...parts, text.slice(at)];
+  }
+  return [...pieces, text.slice(at)];
 }
 
-/** @type {(paper: {slug: string, title: string, snippet: string, page: PaperPage | null}, marks?: string[], expands?: boolean) => HTMLElement} */
-export function card({ slug, title, snippet, page }, marks = [], expands = true) {
-  const button = (/** @type {string} */ hook, /** @type {string} */ label) =>
-    element("button", { type: "button", [hook]: "", "aria-label": label });
-  const node = element(
-    "article",
-    { class: "card", "data-paper": slug, ...(page?.aliases ? { "data-aliases": page.aliases } : {}) },
-    element("h3", {}, element("a", { href: paperUrl(slug) }, ...highlighted(title, marks))),
-    element("div", { class: "marks" }, button("data-star", "Star"), button("data-read", "Mark as read")),
-  );
-  const lead = highlighted(snippet, marks);
-  if (expands && page?.abstract)
-    node.append(
-      element("details", {}, element("summary", {}, element("span", {}, ...lead)), element("div", { class: "prose" })),
-    );
-  else if (snippet) node.append(element("p", { class: "snippet" }, ...lead));
-  if (page) node.append(element("p", { class: "meta" }, ...page.copyOf("[data-meta]")));
-  return node;
+/**
+ * @param {{slug: string, title: string, snippet: string, page: PaperPage | null}} paper
+ * @param {{highlights?: string[], canOpen?: boolean}} [options] A card that can open shows the abstract on a click.
+ * @returns {HTMLElement}
+ */
+export function card({ slug, title, snippet, page }, { highlights = [], canOpen = true } = {}) {
+  const link = element("a", { href: paperUrl(slug) }, ...highlighted(title, highlights));
+  const star = element("button", { type: "button", "data-star": "", "aria-label": "Star" });
+  const read = element("button", { type: "button", "data-read": "", "aria-label": "Mark as read" });
+  const article = element("article", { class: "card", "data-paper": slug });
+  if (page?.aliases) article.dataset.aliases = page.aliases;
+  article.append(element("h3", {}, link), element("div", { class: "marks" }, star, read));
+
+  const text = highlighted(snippet, highlights);
+  if (canOpen && page?.abstract) {
+    const summary = element("summary", {}, element("span", {}, ...text));
+    article.append(element("details", {}, summary, element("div", { class: "prose" })));
+  } else if (snippet) {
+    article.append(element("p", { class: "snippet" }, ...text));
+  }
+  if (page) article.append(element("p", { class: "meta" }, ...page.copyOf("[data-meta]")));
+  return article;
 }

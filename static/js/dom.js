@@ -1,15 +1,29 @@
 // Small helpers for building pages. Text only ever enters as text nodes.
 
+/** The address of the site's home page. */
 export const ROOT = new URL("..", import.meta.url);
 
-/** @type {(selector: string, within?: ParentNode) => HTMLElement[]} */
-export const all = (selector, within = document) =>
-  [...within.querySelectorAll(selector)].filter((node) => node instanceof HTMLElement);
+const NOTICE_MS = 2000;
+const NOTICE_MS_PER_CHARACTER = 50;
 
-/** @type {<T extends Element = HTMLElement>(selector: string, within?: ParentNode) => T} One that the page is known to have. */
+/** @type {(selector: string, within?: ParentNode) => HTMLElement[]} */
+export function all(selector, within = document) {
+  return [...within.querySelectorAll(selector)].filter((node) => node instanceof HTMLElement);
+}
+
+/**
+ * An element that the page is known to have.
+ * @type {<T extends Element = HTMLElement>(selector: string, within?: ParentNode) => T}
+ */
 export const one = (selector, within = document) => /** @type {any} */ (within.querySelector(selector));
 
-/** @type {<K extends keyof HTMLElementTagNameMap>(tag: K, attributes?: Record<string, string>, ...children: (Node | string)[]) => HTMLElementTagNameMap[K]} */
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, string>} [attributes]
+ * @param {(Node | string)[]} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
 export function element(tag, attributes = {}, ...children) {
   const node = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
@@ -17,19 +31,39 @@ export function element(tag, attributes = {}, ...children) {
   return node;
 }
 
-/** @type {(count: number, noun: string) => string} */
+/**
+ * "1 paper", "1,200 papers".
+ * @type {(count: number, noun: string) => string}
+ */
 export const countOf = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
-/** @type {(text: string) => void} A passing message at the foot of the window. */
-export function notice(text) {
-  document.querySelector(".notice")?.remove();
-  const node = element("p", { class: "notice", role: "alert" }, text);
-  (document.querySelector("main") ?? document.body).append(node);
-  setTimeout(() => node.remove(), 2000 + 50 * text.length);
+/**
+ * 1 for the down arrow, -1 for the up arrow, and 0 for any other key.
+ * @type {(event: KeyboardEvent) => number}
+ */
+export function arrowStep(event) {
+  if (event.key === "ArrowDown") return 1;
+  if (event.key === "ArrowUp") return -1;
+  return 0;
 }
 
-/** @type {(text: string) => Promise<boolean>} Whether the browser allowed it. */
-export async function copy(text) {
+/**
+ * Shows a message at the foot of the window, for long enough to read it.
+ * @type {(text: string) => void}
+ */
+export function showNotice(text) {
+  document.querySelector(".notice")?.remove();
+  const notice = element("p", { class: "notice", role: "alert" }, text);
+  const parent = document.querySelector("main") ?? document.body;
+  parent.append(notice);
+  setTimeout(() => notice.remove(), NOTICE_MS + NOTICE_MS_PER_CHARACTER * text.length);
+}
+
+/**
+ * Resolves to whether the browser allowed it.
+ * @type {(text: string) => Promise<boolean>}
+ */
+export async function copyToClipboard(text) {
   try {
     await navigator.clipboard.writeText(text);
     return true;

@@ -1,52 +1,58 @@
 // Keyboard shortcuts, and the dialog that lists them.
 import { all, element } from "./dom.js";
-import { current, update } from "./state.js";
+import { currentState, setFields } from "./state.js";
 
-const HELP = [
-  ["/", "Search"],
-  ["j", "Next paper"],
-  ["k", "Previous paper"],
-  ["o", "Open the paper"],
-  ["e", "Expand its abstract"],
-  ["s", "Star it"],
-  ["m", "Mark it as read"],
-  ["?", "Show this list"],
+const SHORTCUTS = [
+  { key: "/", help: "Search", run: () => all('input[type="search"]')[0]?.focus() },
+  { key: "j", help: "Next paper", run: () => moveFocus(1) },
+  { key: "k", help: "Previous paper", run: () => moveFocus(-1) },
+  { key: "o", help: "Open the paper", run: () => click("h3 a", focusedCard()) },
+  { key: "e", help: "Expand its abstract", run: () => click("summary", focusedCard()) },
+  { key: "s", help: "Star it", run: () => click("[data-star]", focusedCard() ?? paperOfPage()) },
+  { key: "m", help: "Mark it as read", run: () => click("[data-read]", focusedCard() ?? paperOfPage()) },
+  { key: "?", help: "Show this list", run: showHelp },
 ];
-/** @type {Map<string, string>} What a key presses on the paper in focus. */
-const PRESSES = new Map([
-  ["o", "h3 a"],
-  ["e", "summary"],
-  ["s", "[data-star]"],
-  ["m", "[data-read]"],
-]);
+const TAKES_KEYS = 'input:not([type="checkbox"]), textarea, select, dialog, [contenteditable]';
 
-/** @type {(step: number) => boolean} Moves the focus along the cards; false if there is none in that direction. */
+const focusedCard = () => document.activeElement?.closest(".card");
+const paperOfPage = () => document.querySelector("[data-slug]");
+
+/** @type {(selector: string, within?: Element | null) => void} */
+function click(selector, within) {
+  if (within) all(selector, within)[0]?.click();
+}
+
+/**
+ * Focuses the next card (1) or the previous (-1); from outside the cards, the first in view. False if there is none.
+ * @type {(step: number) => boolean}
+ */
 export function moveFocus(step) {
-  const cards = all(".cards .card").filter((card) => card.offsetParent);
-  const at = cards.findIndex((card) => card.contains(document.activeElement));
-  const next = at < 0 ? cards.find((card) => card.getBoundingClientRect().top >= 0) : cards[at + step];
-  next?.querySelector("a")?.focus({ preventScroll: true });
-  next?.scrollIntoView({ block: "nearest" });
-  return Boolean(next);
+  const shown = all(".cards .card").filter((card) => card.offsetParent !== null);
+  const at = shown.findIndex((card) => card.contains(document.activeElement));
+  const next = at < 0 ? shown.find((card) => card.getBoundingClientRect().top >= 0) : shown[at + step];
+  if (!next) return false;
+  next.querySelector("a")?.focus({ preventScroll: true });
+  next.scrollIntoView({ block: "nearest" });
+  return true;
 }
 
 function showHelp() {
-  const enabled = element("input", { type: "checkbox" });
-  enabled.checked = current().shortcuts;
-  enabled.addEventListener("change", () => update((state) => Object.assign(state, { shortcuts: enabled.checked })));
+  const rows = SHORTCUTS.flatMap(({ key, help }) => [
+    element("dt", {}, element("kbd", {}, key)),
+    element("dd", {}, help),
+  ]);
+  const checkbox = element("input", { type: "checkbox" });
+  checkbox.checked = currentState().shortcuts;
+  checkbox.addEventListener("change", () => setFields({ shortcuts: checkbox.checked }));
   const dialog = element(
     "dialog",
     { "aria-labelledby": "shortcuts" },
     element("h2", { id: "shortcuts" }, "Keyboard shortcuts"),
-    element(
-      "dl",
-      { class: "facts" },
-      ...HELP.flatMap(([key, action]) => [element("dt", {}, element("kbd", {}, key)), element("dd", {}, action)]),
-    ),
+    element("dl", { class: "facts" }, ...rows),
     element(
       "form",
       { method: "dialog" },
-      element("label", {}, enabled, " Use these shortcuts"),
+      element("label", {}, checkbox, " Use these shortcuts"),
       element("button", { class: "button", autofocus: "" }, "Close"),
     ),
   );
@@ -55,25 +61,12 @@ function showHelp() {
   dialog.showModal();
 }
 
-/** @type {(selector: string) => void} */
-function press(selector) {
-  const holder =
-    document.activeElement?.closest(".card") ??
-    (selector.startsWith("[") ? document.querySelector("[data-slug]") : null);
-  if (holder) all(selector, holder)[0]?.click();
-}
-
 document.addEventListener("keydown", (event) => {
-  const isTyping =
-    event.target instanceof Element &&
-    event.target.closest('input:not([type="checkbox"]), textarea, select, dialog, [contenteditable]');
-  if (isTyping || event.ctrlKey || event.metaKey || event.altKey || !current().shortcuts) return;
-  const selector = PRESSES.get(event.key);
-  if (selector) press(selector);
-  else if (event.key === "j" || event.key === "k") moveFocus(event.key === "j" ? 1 : -1);
-  else if (event.key === "/") all('input[type="search"]')[0]?.focus();
-  else if (event.key === "?") showHelp();
-  else return;
+  const isTyping = event.target instanceof Element && event.target.closest(TAKES_KEYS);
+  if (isTyping || event.ctrlKey || event.metaKey || event.altKey || !currentState().shortcuts) return;
+  const shortcut = SHORTCUTS.find(({ key }) => key === event.key);
+  if (!shortcut) return;
+  shortcut.run();
   event.preventDefault();
 });
 document.querySelector("[data-shortcuts]")?.addEventListener("click", showHelp);

@@ -1,5 +1,5 @@
 // The map's controls: pointer, keyboard, legend, and the card of the chosen paper.
-import { describe } from "../search/client.js";
+import { paperByNumber } from "../search/client.js";
 import { loadPaper } from "../search/paper-page.js";
 import { card } from "./card.js";
 import { all, element, one } from "./dom.js";
@@ -27,12 +27,12 @@ async function choose(view, point) {
   view.redraw();
   if (point < 0) return cardBox.replaceChildren();
   const number = view.points.gaps.slice(0, point + 1).reduce((sum, gap) => sum + gap);
-  const paper = await describe(number).catch(() => null);
+  const paper = await paperByNumber(number).catch(() => null);
   const page = paper && (await loadPaper(paper.slug).catch(() => null));
   if (point !== view.chosen) return;
   cardBox.replaceChildren(
     paper
-      ? card({ ...paper, snippet: page?.lead ?? "", page }, [], false)
+      ? card({ ...paper, snippet: page?.keySentence ?? "", page }, { canOpen: false })
       : element("p", {}, "This paper could not be loaded."),
   );
   const [x, y] = view.placeOf(point);

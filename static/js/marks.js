@@ -1,34 +1,50 @@
 // The star and read buttons, on cards and on a paper's page.
 import { all } from "./dom.js";
-import { current, follow, toggled, update, watch } from "./state.js";
+import { currentState, moveMarks, toggled, update, watch } from "./state.js";
 
-const HOLDER = ".card[data-paper], [data-slug]";
+// A card, or the paper of a paper's page.
+const PAPER = ".card[data-paper], [data-slug]";
 
-/** @type {(holder: HTMLElement) => string} */
-const slugOf = (holder) => holder.dataset.paper ?? holder.dataset.slug ?? "";
+/** @type {(paper: HTMLElement) => string} */
+const slugOf = (paper) => paper.dataset.paper ?? paper.dataset.slug ?? "";
 
-/** Also to be called after cards are added to the page. */
+/** Makes the buttons show the reader's marks. Call it after adding cards to the page. */
 export function showMarks() {
-  for (const holder of all("[data-aliases]")) follow(holder.dataset.aliases?.split(" ") ?? [], slugOf(holder));
-  const [starred, read] = [new Set(current().starred.map(({ slug }) => slug)), new Set(current().read)];
-  for (const holder of all(HOLDER)) {
-    const slug = slugOf(holder);
-    holder.classList.toggle("is-read", read.has(slug));
-    holder.querySelector("[data-star]")?.setAttribute("aria-pressed", String(starred.has(slug)));
-    holder.querySelector("[data-read]")?.setAttribute("aria-pressed", String(read.has(slug)));
+  for (const paper of all("[data-aliases]")) moveMarks(paper.dataset.aliases?.split(" ") ?? [], slugOf(paper));
+  const starred = new Set(currentState().starred.map(({ slug }) => slug));
+  const read = new Set(currentState().read);
+  for (const paper of all(PAPER)) {
+    const slug = slugOf(paper);
+    paper.classList.toggle("is-read", read.has(slug));
+    paper.querySelector("[data-star]")?.setAttribute("aria-pressed", String(starred.has(slug)));
+    paper.querySelector("[data-read]")?.setAttribute("aria-pressed", String(read.has(slug)));
   }
+}
+
+/** @type {(paper: HTMLElement) => void} */
+function toggleRead(paper) {
+  update((state) => {
+    state.read = toggled(state.read, slugOf(paper));
+  });
+}
+
+/** @type {(paper: HTMLElement) => void} */
+function toggleStar(paper) {
+  const slug = slugOf(paper);
+  const title = paper.querySelector("h1, h3")?.textContent ?? "";
+  update((state) => {
+    const wasStarred = state.starred.some((star) => star.slug === slug);
+    if (wasStarred) state.starred = state.starred.filter((star) => star.slug !== slug);
+    else state.starred = [{ slug, title }, ...state.starred];
+  });
 }
 
 document.addEventListener("click", ({ target }) => {
   const button = target instanceof Element ? target.closest("[data-star], [data-read]") : null;
-  const holder = button?.closest(HOLDER);
-  if (!button || !(holder instanceof HTMLElement)) return;
-  const [slug, title] = [slugOf(holder), holder.querySelector("h1, h3")?.textContent ?? ""];
-  update((state) => {
-    const others = state.starred.filter((item) => item.slug !== slug);
-    if (button.matches("[data-read]")) state.read = toggled(state.read, slug);
-    else state.starred = others.length < state.starred.length ? others : [{ slug, title }, ...others];
-  });
+  const paper = button?.closest(PAPER);
+  if (!button || !(paper instanceof HTMLElement)) return;
+  if (button.matches("[data-read]")) toggleRead(paper);
+  else toggleStar(paper);
 });
 
 watch(showMarks);

@@ -1,38 +1,51 @@
 // What every page has. The rest is loaded where, and when, it is needed.
-import { copy, notice, one } from "./dom.js";
+import { copyToClipboard, one, showNotice } from "./dom.js";
 import "./keys.js";
 import "./marks.js";
 
-/** @type {(loading: Promise<unknown>) => void} Without these parts the page still reads and its search box still submits. */
-const optional = (loading) => void loading.catch(() => {});
+/**
+ * For the extras: without them a page still reads, and its search box still submits.
+ * @type {(loading: Promise<unknown>) => void}
+ */
+function ignoreFailure(loading) {
+  loading.catch(() => {});
+}
 
-if (document.querySelector("[data-tools]")) optional(import("./list-tools.js"));
-if (document.querySelector("[data-additions]")) optional(import("./since-last-visit.js"));
-document
-  .querySelector(".quick-search input")
-  ?.addEventListener("input", () => optional(import("./quick-search.js")), { once: true });
-
-document.querySelector("[data-copy]")?.addEventListener("click", async () => {
+async function copyCitation() {
   const citation = one("[data-bibtex]");
-  if (await copy(citation.textContent ?? "")) return notice("BibTeX copied");
+  if (await copyToClipboard(citation.textContent ?? "")) {
+    showNotice("BibTeX copied");
+    return;
+  }
   citation.closest("details")?.setAttribute("open", "");
   getSelection()?.selectAllChildren(citation);
-  notice("The citation is selected; copy it from there.");
-});
+  showNotice("The citation is selected; copy it from there.");
+}
 
-/** @type {(details: HTMLDetailsElement, slug: string) => Promise<void>} If this fails, the card keeps its link to the abstract. */
-async function fillAbstract(details, slug) {
-  const page = await (await import("../search/paper-page.js")).loadPaper(slug);
+/**
+ * Puts the abstract into an opened card. If this fails, the card keeps its link to the abstract.
+ * @type {(details: HTMLDetailsElement) => Promise<void>}
+ */
+async function fillAbstract(details) {
+  const slug = details.closest(".card")?.getAttribute("data-paper") ?? "";
+  const { loadPaper } = await import("../search/paper-page.js");
+  const page = await loadPaper(slug);
   if (!page?.abstract) return;
   one(".prose", details).replaceChildren(...page.copyOf("[data-abstract]"));
   details.classList.add("is-filled");
 }
 
+if (document.querySelector("[data-tools]")) ignoreFailure(import("./list-tools.js"));
+if (document.querySelector("[data-additions]")) ignoreFailure(import("./since-last-visit.js"));
+const searchBox = document.querySelector(".quick-search input");
+searchBox?.addEventListener("input", () => ignoreFailure(import("./quick-search.js")), { once: true });
+document.querySelector("[data-copy]")?.addEventListener("click", copyCitation);
 document.addEventListener(
   "toggle",
   ({ target }) => {
-    if (!(target instanceof HTMLDetailsElement) || !target.matches(".card [open]:not(.is-filled)")) return;
-    optional(fillAbstract(target, target.closest(".card")?.getAttribute("data-paper") ?? ""));
+    if (target instanceof HTMLDetailsElement && target.matches(".card [open]:not(.is-filled)")) {
+      ignoreFailure(fillAbstract(target));
+    }
   },
-  true,
+  { capture: true }, // This event does not bubble.
 );

@@ -1,52 +1,69 @@
 // What a reader has starred, read and muted. It lives in this browser, under a key of this digest's own.
-import { notice, ROOT } from "./dom.js";
+import { ROOT, showNotice } from "./dom.js";
 
+/** @typedef {{slug: string, title: string}} Star */
 /**
- * @typedef {{version: number, starred: {slug: string, title: string}[], read: string[], mutedWords: string[],
- *   mutedTopics: string[], hideRead: boolean, shortcuts: boolean, lastAdded: string}} State
+ * @typedef {object} State This format is public: see docs/theming.md.
+ * @property {number} version
+ * @property {Star[]} starred Newest first.
+ * @property {string[]} read Slugs.
+ * @property {string[]} mutedWords
+ * @property {string[]} mutedTopics Slugs.
+ * @property {boolean} hideRead
+ * @property {boolean} shortcuts
+ * @property {string} lastAdded The time of the latest addition that the reader has seen.
  */
 
-const VERSION = 1;
-const KEY = `papershelf:${ROOT.pathname}`;
-const listeners = new EventTarget();
-let unsaved = "";
-let state = stored() ?? fromJson({ version: VERSION });
+export const VERSION = 1;
+export const STORAGE_KEY = `papershelf:${ROOT.pathname}`;
+const SLUG = /^[a-z0-9][a-z0-9._-]{0,127}$/;
+
+const changes = new EventTarget();
+/** Empty while saving works; then the message for the reader. */
+let whyUnsaved = "";
+let state = load() ?? fromJson({ version: VERSION });
 
 /** @type {(value: unknown) => value is string} */
 export function isSlug(value) {
-  return typeof value === "string" && /^[a-z0-9][a-z0-9._-]{0,127}$/.test(value);
+  return typeof value === "string" && SLUG.test(value);
 }
 
-/** @type {(data: any) => State} A stored or imported value, with all that is not sound left out. Throws if it is none of ours. */
+/**
+ * A stored or imported state, without any values that are not valid.
+ * Throws a TypeError if it is no reading list, and a RangeError if it is of a newer version.
+ * @type {(data: any) => State}
+ */
 export function fromJson(data) {
   if (!Number.isInteger(data?.version)) throw new TypeError("This is not a saved reading list.");
-  if (data.version > VERSION)
+  if (data.version > VERSION) {
     throw new RangeError("This list was saved by a newer version of the site; reload the page.");
-  const list = (/** @type {unknown} */ value) => (Array.isArray(value) ? value : []);
+  }
+  /** @type {(value: unknown) => any[]} */
+  const asList = (value) => (Array.isArray(value) ? value : []);
   return {
     version: VERSION,
-    starred: list(data.starred)
-      .filter((item) => isSlug(item?.slug))
+    starred: asList(data.starred)
+      .filter((star) => isSlug(star?.slug))
       .map(({ slug, title }) => ({ slug, title: String(title ?? slug) })),
-    read: list(data.read).filter(isSlug),
-    mutedWords: list(data.mutedWords).filter((word) => typeof word === "string"),
-    mutedTopics: list(data.mutedTopics).filter(isSlug),
+    read: asList(data.read).filter(isSlug),
+    mutedWords: asList(data.mutedWords).filter((word) => typeof word === "string"),
+    mutedTopics: asList(data.mutedTopics).filter(isSlug),
     hideRead: data.hideRead === true,
     shortcuts: data.shortcuts !== false,
     lastAdded: typeof data.lastAdded === "string" ? data.lastAdded : "",
   };
 }
 
-/** @returns {State | null} */
-function stored() {
+/** @type {() => State | null} */
+function load() {
   let text = null;
   try {
-    text = localStorage.getItem(KEY);
+    text = localStorage.getItem(STORAGE_KEY);
     return text === null ? null : fromJson(JSON.parse(text));
   } catch (error) {
-    if (error instanceof RangeError)
-      unsaved = error.message; // Saving would destroy what we cannot read.
-    else if (text !== null) save(`${KEY}:damaged`, text);
+    // Saving would destroy what cannot be read: a newer version's list stays, and a damaged one is copied aside.
+    if (error instanceof RangeError) whyUnsaved = error.message;
+    else if (text !== null) save(`${STORAGE_KEY}:damaged`, text);
     return null;
   }
 }
@@ -56,48 +73,90 @@ function save(key, text) {
   try {
     localStorage.setItem(key, text);
   } catch {
-    unsaved = "This browser does not let the site save anything, so your marks last only while this page is open.";
+    whyUnsaved = "This browser does not let the site save anything, so your marks last only while this page is open.";
   }
 }
 
-export const current = () => state;
-
-/** @type {(change: (state: State) => void, options?: {quietly: boolean}) => void} */
-export function update(change, options) {
-  if (!unsaved) state = stored() ?? state; // Another tab may have written since.
-  change(state);
-  if (!unsaved) save(KEY, JSON.stringify(state));
-  if (unsaved && !options?.quietly) notice(unsaved);
-  listeners.dispatchEvent(new Event("change"));
+/** Takes over what another tab may have saved. */
+function reload() {
+  if (!whyUnsaved) state = load() ?? state;
 }
 
-/** @type {(listener: () => void) => void} Calls it now, and after each change. */
+function announceChange() {
+  changes.dispatchEvent(new Event("change"));
+}
+
+/** @type {() => State} */
+export const currentState = () => state;
+
+/**
+ * Changes the state and saves it. If it cannot be saved the reader is told, unless `quietly`.
+ * @type {(change: (state: State) => void, options?: {quietly: boolean}) => void}
+ */
+export function update(change, options) {
+  reload();
+  change(state);
+  if (!whyUnsaved) save(STORAGE_KEY, JSON.stringify(state));
+  if (whyUnsaved && !options?.quietly) showNotice(whyUnsaved);
+  announceChange();
+}
+
+/**
+ * `update`, for new values that do not depend on the old.
+ * @type {(fields: Partial<State>, options?: {quietly: boolean}) => void}
+ */
+export function setFields(fields, options) {
+  update((state) => Object.assign(state, fields), options);
+}
+
+/**
+ * Calls the listener now, and after each change.
+ * @type {(listener: () => void) => void}
+ */
 export function watch(listener) {
-  listeners.addEventListener("change", listener);
+  changes.addEventListener("change", listener);
   listener();
 }
 
-/** @type {(list: string[], item: string) => string[]} */
+/**
+ * The list without the item if it has it, and else with it.
+ * @type {(list: string[], item: string) => string[]}
+ */
 export const toggled = (list, item) => (list.includes(item) ? list.filter((other) => other !== item) : [...list, item]);
 
-/** @type {(aliases: string[], slug: string) => void} Carries marks over from papers that were merged into another. */
-export function follow(aliases, slug) {
-  if (!aliases.some((alias) => state.read.includes(alias) || state.starred.some((item) => item.slug === alias))) return;
-  const now = (/** @type {string} */ old) => (aliases.includes(old) ? slug : old);
+/** @type {(stars: Star[]) => Star[]} */
+export function withoutRepeats(stars) {
+  const bySlug = new Map(stars.map((star) => [star.slug, star]));
+  return [...bySlug.values()];
+}
+
+/**
+ * Carries marks over from papers that were merged into another.
+ * @type {(oldSlugs: string[], newSlug: string) => void}
+ */
+export function moveMarks(oldSlugs, newSlug) {
+  /** @type {(slug: string) => boolean} */
+  const isMarked = (slug) => state.read.includes(slug) || state.starred.some((star) => star.slug === slug);
+  if (!oldSlugs.some(isMarked)) return;
+  /** @type {(slug: string) => string} */
+  const renamed = (slug) => (oldSlugs.includes(slug) ? newSlug : slug);
   update(
     (state) => {
-      state.read = [...new Set(state.read.map(now))];
-      state.starred = [
-        ...new Map(state.starred.map((item) => [now(item.slug), { ...item, slug: now(item.slug) }])).values(),
-      ];
+      state.read = [...new Set(state.read.map(renamed))];
+      state.starred = withoutRepeats(state.starred.map((star) => ({ ...star, slug: renamed(star.slug) })));
     },
     { quietly: true },
   );
 }
 
-function reload() {
-  if (!unsaved) state = stored() ?? state;
-  listeners.dispatchEvent(new Event("change"));
+function refresh() {
+  reload();
+  announceChange();
 }
-addEventListener("storage", (event) => event.key === KEY && reload());
-addEventListener("pageshow", (event) => event.persisted && reload());
+
+addEventListener("storage", (event) => {
+  if (event.key === STORAGE_KEY) refresh();
+});
+addEventListener("pageshow", (event) => {
+  if (event.persisted) refresh(); // The Back button brought this page back as it was.
+});

@@ -1,16 +1,22 @@
-// How this site's own pages reach the search: through a worker.
+// How this site's own pages reach the search: through worker.js.
 
 /** @import { Answer, Counts, Request } from "./engine.js" */
+/** @import { Paper } from "./index.js" */
 
-/** @type {Map<number, {resolve: (value: any) => void, reject: (error: Error) => void}>} */
+/**
+ * The calls that the worker has yet to answer, by id.
+ * @type {Map<number, {resolve: (value: any) => void, reject: (error: Error) => void}>}
+ */
 const waiting = new Map();
-let lastCall = 0;
+let lastId = 0;
 /** @type {Worker | null} */
 let worker = startWorker();
 
+/** @type {() => Worker} */
 function startWorker() {
   const started = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-  started.onmessage = ({ data: { id, value, error } }) => {
+  started.onmessage = (event) => {
+    const { id, value, error } = event.data;
     if (error) waiting.get(id)?.reject(new Error(error));
     else waiting.get(id)?.resolve(value);
     waiting.delete(id);
@@ -24,24 +30,27 @@ function startWorker() {
   return started;
 }
 
-/**
- * @param {"answer" | "count" | "describe"} task
- * @param {unknown} argument
- * @returns {Promise<any>}
- */
-function call(task, argument) {
+/** @type {(task: "rank" | "count" | "paper", argument: unknown) => Promise<any>} */
+function callWorker(task, argument) {
   return new Promise((resolve, reject) => {
     worker ??= startWorker();
-    waiting.set(++lastCall, { resolve, reject });
-    worker.postMessage({ id: lastCall, task, argument });
+    lastId++;
+    waiting.set(lastId, { resolve, reject });
+    worker.postMessage({ id: lastId, task, argument });
   });
 }
 
-/** @type {(request: Request) => Promise<Answer>} Ranked titles, without snippets. */
-export const rank = (request) => call("answer", request);
+/**
+ * The best papers for a request, without snippets.
+ * @type {(request: Request) => Promise<Answer>}
+ */
+export const rank = (request) => callWorker("rank", request);
 
-/** @type {(request: Request) => Promise<Counts>} How many papers each filter would leave. */
-export const count = (request) => call("count", request);
+/**
+ * How many papers each filter would leave.
+ * @type {(request: Request) => Promise<Counts>}
+ */
+export const count = (request) => callWorker("count", request);
 
-/** @type {(number: number) => Promise<{slug: string, title: string}>} */
-export const describe = (number) => call("describe", number);
+/** @type {(number: number) => Promise<Paper>} */
+export const paperByNumber = (number) => callWorker("paper", number);

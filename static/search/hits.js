@@ -1,24 +1,30 @@
-// Ranked titles become results: each gets a snippet from its paper's own page.
+// Turning ranked papers into results: each gets a snippet from its own page.
 import { loadPaper, paperUrl } from "./paper-page.js";
 import { snippet } from "./snippet.js";
 
 /** @import { Answer } from "./engine.js" */
+/** @import { Paper } from "./index.js" */
 /** @import { PaperPage } from "./paper-page.js" */
 /** @typedef {{slug: string, url: string, title: string, snippet: string, page: PaperPage | null}} Hit */
 
 const PAGES_AT_ONCE = 50;
 
-/** @type {(answer: Answer, isWanted?: () => boolean) => Promise<Hit[]>} Once `isWanted` is false, no more pages are fetched. */
-export async function hitsOf({ papers, marks }, isWanted = () => true) {
-  /** @type {Hit[]} */
+/**
+ * A hit for each paper of the answer. Once `isWanted` gives false, no more pages are fetched.
+ * @type {(answer: Answer, isWanted?: () => boolean) => Promise<Hit[]>}
+ */
+export async function hitsOf({ papers, highlights }, isWanted = () => true) {
   const hits = [];
   for (let start = 0; start < papers.length && isWanted(); start += PAGES_AT_ONCE) {
-    const some = papers.slice(start, start + PAGES_AT_ONCE).map(async ({ slug, title }) => {
-      const page = await loadPaper(slug).catch(() => null);
-      const texts = page ? [page.abstract, page.notes, page.byline] : [];
-      return { slug, url: paperUrl(slug), title, snippet: snippet(texts, marks), page };
-    });
-    hits.push(...(await Promise.all(some)));
+    const batch = papers.slice(start, start + PAGES_AT_ONCE);
+    hits.push(...(await Promise.all(batch.map((paper) => hitOf(paper, highlights)))));
   }
   return hits;
+}
+
+/** @type {(paper: Paper, highlights: string[]) => Promise<Hit>} */
+async function hitOf({ slug, title }, highlights) {
+  const page = await loadPaper(slug).catch(() => null);
+  const texts = page ? [page.abstract, page.notes, page.byline] : [];
+  return { slug, url: paperUrl(slug), title, snippet: snippet(texts, highlights), page };
 }

@@ -1,131 +1,197 @@
 // From a word as it was typed to terms of the index: spellings, endings, completions, compounds and typos.
 
-/** @import { Index, Term } from "./index.js" */
+/** @import { Index, LexiconWord, Term } from "./index.js" */
 
+// English endings, as in `quantiz-ations`, `prun-ing` and `spars-ity`.
+const ENDING = /(?:ations?|ings?|ions?|ers?|ity|ies|ied|ally|al|ly|ed|es|e|s|y)$/;
+const TRAILING_SYMBOLS = /(?<=\w\w)[+#*]+$/; // As in `unet++`, but not in `c++`.
+const BRITISH_IS = /is(?=e|ing|ation)/; // As in `tokenise`.
+const DOUBLED_LAST_LETTER = /(.)\1$/; // As `planning` leaves in `plann`.
+const SHORTEST_ROOT = 3;
+
+const LAST_CHARACTER = "\uffff";
 const MOST_SHARDS = 3;
+const MOST_FROM_LEXICON = 4;
 const MOST_COMPLETIONS = 30;
-const ENDINGS = /(?:ations?|ings?|ions?|ers?|ity|ies|ied|ally|al|ly|ed|es|e|s|y)$/;
+const MOST_SPLITS = 4;
 
-/** @type {(index: Index, word: string) => Promise<Term | undefined>} In either spelling, British or American. */
-export async function known(index, word) {
-  const american = index.spellings.reduce((text, { british, american }) => text.replace(british, american), word);
-  return (await index.termOfWord(word)) ?? (american === word ? undefined : index.termOfWord(american));
+// Lengths of a word, in letters.
+const ONE_TYPO_FROM = 4;
+const TWO_TYPOS_FROM = 8;
+const UNFINISHED_TYPO_FROM = 6;
+// A correction costs its edits, less a little for a common word.
+const COMMONNESS_PER_EDIT = 40;
+const GOOD_ENOUGH_COST = 0.98; // One edit away from a word that two papers have.
+
+/**
+ * The term of a word in either spelling, British or American.
+ * @type {(index: Index, word: string) => Promise<Term | undefined>}
+ */
+export async function exactTerm(index, word) {
+  const term = await index.termOfWord(word);
+  if (term) return term;
+  let respelt = word;
+  for (const { british, american } of index.spellings) respelt = respelt.replace(british, american);
+  return respelt === word ? undefined : index.termOfWord(respelt);
 }
 
-/** The index maps each word that occurs to its stem. For a form that does not occur, this finds one that does.
- * @type {(index: Index, word: string) => Promise<Term | undefined>} */
-export async function inAnyForm(index, word) {
-  const found = await known(index, word);
-  const bare = word.replace(/(?<=\w\w)[+#*]+$/, "");
-  const root = bare.replace(/is(?=e|ing|ation)/, "iz").replace(ENDINGS, "");
-  if (found || (root === word && bare === word) || root.length < 3) return found;
-  for (const form of new Set([
-    bare,
-    bare.replace(/s$/, ""),
-    root,
-    `${root}e`,
-    `${root}i`,
-    root.replace(/(.)\1$/, "$1"),
-  ])) {
-    const term = await known(index, form);
+/**
+ * The term of a word with any ending. The index has stems only for the forms that occur, so this tries others.
+ * @type {(index: Index, word: string) => Promise<Term | undefined>}
+ */
+export async function termInAnyForm(index, word) {
+  for (const form of new Set([word, ...otherForms(word)])) {
+    const term = await exactTerm(index, form);
     if (term) return term;
   }
+  return undefined;
 }
 
-/** @type {(index: Index, prefix: string) => Promise<Term[]>} The commonest terms of the words that start like this. */
+/** @type {(word: string) => string[]} */
+function otherForms(word) {
+  const bare = word.replace(TRAILING_SYMBOLS, "");
+  const root = bare.replace(BRITISH_IS, "iz").replace(ENDING, "");
+  if (root === word || root.length < SHORTEST_ROOT) return [];
+  const singular = bare.replace(/s$/, "");
+  return [bare, singular, root, `${root}e`, `${root}i`, root.replace(DOUBLED_LAST_LETTER, "$1")];
+}
+
+/** @type {(text: string) => boolean} */
+const isLabel = (text) => text.includes(":");
+
+/**
+ * The commonest terms of the words, or of the labels, that start with a prefix.
+ * @type {(index: Index, prefix: string) => Promise<Term[]>}
+ */
 export async function completions(index, prefix) {
-  const [first, last] = [index.shardNumber(prefix), index.shardNumber(`${prefix}\uffff`)];
-  const isLabel = prefix.includes(":");
-  /** @type {string[]} */
-  let found = [];
-  if (last - first < MOST_SHARDS || isLabel) {
-    const shards = await Promise.all(
-      Array.from({ length: Math.min(last - first + 1, MOST_SHARDS) }, (_, at) => index.shard(first + at)),
-    );
-    found = shards.flatMap(({ header }) => [...header.terms, ...Object.keys(header.stems)]);
-  } else if (prefix.length > 1) {
-    const listed = (await index.lexicon(prefix, "first")).filter(([word]) => word.startsWith(prefix));
-    found = listed
-      .sort((a, b) => b[1] - a[1])
-      .slice(0, MOST_SHARDS + 1)
-      .map(([word]) => word);
-  }
-  found = found.filter((word) => word.startsWith(prefix) && word.includes(":") === isLabel);
-  const terms = new Set(await Promise.all(found.map((word) => index.termOfWord(word))));
+  const nearby = await wordsNear(index, prefix);
+  const longer = nearby.filter((word) => word.startsWith(prefix) && isLabel(word) === isLabel(prefix));
+  const terms = new Set(await Promise.all(longer.map((word) => index.termOfWord(word))));
   return [...terms]
     .filter((term) => term !== undefined)
     .filter((term) => !index.stopWords.has(term.text))
-    .sort((a, b) => b.weights.length - a.weights.length)
+    .sort((a, b) => b.paperCount - a.paperCount)
     .slice(0, MOST_COMPLETIONS);
 }
 
-/** @type {(index: Index, terms: (Term | undefined)[]) => Promise<number[]>} The papers that have these terms in a row. */
-export async function inARow(index, terms) {
-  if (terms.includes(undefined)) return [];
-  const row = /** @type {Term[]} */ (terms);
-  const rarest = await index.places(row.reduce((a, b) => (b.weights.length < a.weights.length ? b : a)));
-  const places = await Promise.all(row.map((term) => index.places(term, rarest)));
-  return [...rarest.keys()].filter((paper) => {
-    let reached = places[0].get(paper) ?? [];
-    for (let at = 1; at < row.length; at++) {
-      const before = new Set(reached);
-      // The parts of `FlashAttention` share one place.
-      reached = (places[at].get(paper) ?? []).filter(
-        (place) => before.has(place - 1) || (before.has(place) && row[at] !== row[at - 1]),
-      );
+/**
+ * Words that may start with a prefix. If it spans too many shards to fetch, only its commonest few.
+ * @type {(index: Index, prefix: string) => Promise<string[]>}
+ */
+async function wordsNear(index, prefix) {
+  const first = index.shardNumber(prefix);
+  const spanned = index.shardNumber(prefix + LAST_CHARACTER) - first + 1;
+  if (spanned <= MOST_SHARDS || isLabel(prefix)) {
+    const loading = Array.from({ length: Math.min(spanned, MOST_SHARDS) }, (_, at) => index.shard(first + at));
+    const shards = await Promise.all(loading);
+    return shards.flatMap(({ header }) => [...header.terms, ...Object.keys(header.stems)]);
+  }
+  if (prefix.length < 2) return []; // The lexicon goes by two letters.
+  const listed = await index.lexicon(prefix, "start");
+  return listed
+    .filter(({ word }) => word.startsWith(prefix))
+    .sort((a, b) => b.commonness - a.commonness)
+    .slice(0, MOST_FROM_LEXICON)
+    .map(({ word }) => word);
+}
+
+/**
+ * The papers that have these terms one after the other.
+ * @type {(index: Index, terms: (Term | undefined)[]) => Promise<number[]>}
+ */
+export async function papersWithPhrase(index, terms) {
+  if (!terms.every((term) => term !== undefined)) return [];
+  const rarest = terms.reduce((a, b) => (b.paperCount < a.paperCount ? b : a));
+  const candidates = await index.places(rarest);
+  const places = await Promise.all(terms.map((term) => index.places(term, candidates)));
+  return [...candidates.keys()].filter((paper) => {
+    // Where the phrase so far ends.
+    let ends = places[0].get(paper) ?? [];
+    for (let at = 1; at < terms.length; at++) {
+      const before = new Set(ends);
+      const mayShare = terms[at] !== terms[at - 1]; // The parts of `FlashAttention` share one place.
+      const own = places[at].get(paper) ?? [];
+      ends = own.filter((place) => before.has(place - 1) || (mayShare && before.has(place)));
     }
-    return reached.length > 0;
+    return ends.length > 0;
   });
 }
 
-/** @type {(index: Index, word: string) => Promise<{terms: Term[], papers: number[]} | undefined>} As two words in a row. */
+/**
+ * Splits a word such as `memorywall` into two that some papers have side by side.
+ * @type {(index: Index, word: string) => Promise<{terms: Term[], papers: number[]} | undefined>}
+ */
 export async function asTwoWords(index, word) {
-  const heads = (await index.lexicon(word, "first"))
-    .map(([head]) => head)
-    .filter((head) => word.startsWith(head) && head !== word);
-  for (const head of heads.sort((a, b) => b.length - a.length).slice(0, 4)) {
+  const listed = await index.lexicon(word, "start");
+  const heads = listed
+    .map((other) => other.word)
+    .filter((head) => word.startsWith(head) && head !== word)
+    .sort((a, b) => b.length - a.length)
+    .slice(0, MOST_SPLITS);
+  for (const head of heads) {
     const tail = word.slice(head.length);
-    if (tail.length < 2 && !/\d/.test(tail)) continue;
-    const terms = await Promise.all([known(index, head), known(index, tail)]);
-    const papers = await inARow(index, terms);
+    const isLoneLetter = tail.length === 1 && !/\d/.test(tail);
+    if (isLoneLetter) continue;
+    const terms = await Promise.all([exactTerm(index, head), exactTerm(index, tail)]);
+    const papers = await papersWithPhrase(index, terms);
     if (papers.length) return { terms: /** @type {Term[]} */ (terms), papers };
   }
+  return undefined;
 }
 
-/** Edits, with two swapped letters as one; more than `most` if there are more.
- * @type {(a: string, b: string, most: number) => number} */
-function distance(a, b, most) {
-  if (Math.abs(a.length - b.length) > most) return most + 1;
-  let [older, old] = [[0], Array.from({ length: b.length + 1 }, (_, j) => j)];
-  for (let i = 1; i <= a.length; i++) {
+/**
+ * How many edits turn one word into another, with two swapped letters as one. It stops counting at `most + 1`.
+ * @type {(from: string, to: string, most: number) => number}
+ */
+function editDistance(from, to, most) {
+  if (Math.abs(from.length - to.length) > most) return most + 1;
+  // row[j] is the distance from the first i letters of `from` to the first j letters of `to`.
+  let twoRowsUp = [0];
+  let rowAbove = Array.from({ length: to.length + 1 }, (_, j) => j);
+  for (let i = 1; i <= from.length; i++) {
     const row = [i];
-    for (let j = 1; j <= b.length; j++) {
-      row[j] = Math.min(old[j] + 1, row[j - 1] + 1, old[j - 1] + (a[i - 1] === b[j - 1] ? 0 : 1));
-      if (i > 1 && j > 1 && a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1]) row[j] = Math.min(row[j], older[j - 2] + 1);
+    for (let j = 1; j <= to.length; j++) {
+      const replacing = from[i - 1] === to[j - 1] ? 0 : 1;
+      row[j] = Math.min(rowAbove[j] + 1, row[j - 1] + 1, rowAbove[j - 1] + replacing);
+      const isSwap = i > 1 && j > 1 && from[i - 1] === to[j - 2] && from[i - 2] === to[j - 1];
+      if (isSwap) row[j] = Math.min(row[j], twoRowsUp[j - 2] + 1);
     }
     if (Math.min(...row) > most) return most + 1;
-    [older, old] = [old, row];
+    twoRowsUp = rowAbove;
+    rowAbove = row;
   }
-  return old[b.length];
+  return rowAbove[to.length];
 }
 
-/** @type {(index: Index, word: string, open: boolean) => Promise<string | undefined>} The likeliest word meant. */
-export async function correction(index, word, open) {
-  if (word.length < 4 || !/^\p{L}+$/u.test(word)) return;
-  const most = word.length < 8 ? 1 : 2;
-  let best = { word: "", cost: most + 0.5 };
-  /** @type {(listed: [string, number][], isStart?: boolean) => void} */
-  const consider = (listed, isStart = false) => {
-    for (const [other, commonness] of listed) {
-      const cost = distance(word, isStart ? other.slice(0, word.length) : other, most) - commonness / 40;
-      if (cost < best.cost) best = { word: other, cost };
+/**
+ * The word that a misspelt one most likely stands for. An unfinished one may stand for the start of a word.
+ * @type {(index: Index, typed: string, isUnfinished: boolean) => Promise<string | undefined>}
+ */
+export async function correction(index, typed, isUnfinished) {
+  const isAllLetters = /^\p{L}+$/u.test(typed);
+  if (typed.length < ONE_TYPO_FROM || !isAllLetters) return undefined;
+  const mostEdits = typed.length < TWO_TYPOS_FROM ? 1 : 2;
+  /** @type {string | undefined} */
+  let best;
+  let bestCost = mostEdits + 0.5; // Between the most edits allowed and one more.
+
+  /** @type {(listed: LexiconWord[], lettersCompared?: number) => void} */
+  function consider(listed, lettersCompared = Infinity) {
+    for (const { word, commonness } of listed) {
+      const edits = editDistance(typed, word.slice(0, lettersCompared), mostEdits);
+      const cost = edits - commonness / COMMONNESS_PER_EDIT;
+      if (cost < bestCost) {
+        best = word;
+        bestCost = cost;
+      }
     }
-  };
+  }
+
   // A typo leaves the first two letters or the last two as they were, unless it swaps the middle ones of four.
-  const sameStart = await index.lexicon(word, "first");
+  const sameStart = await index.lexicon(typed, "start");
   consider(sameStart);
-  if (best.cost > 0.98) consider(await index.lexicon(word, "last"));
-  if (!best.word && word.length === 4) consider(await index.lexicon(word[0] + word[2], "first"));
-  if (!best.word && open && word.length > 5) consider(sameStart, true);
-  return best.word || undefined;
+  if (bestCost > GOOD_ENOUGH_COST) consider(await index.lexicon(typed, "end"));
+  if (!best && typed.length === 4) consider(await index.lexicon(typed[0] + typed[2], "start"));
+  if (!best && isUnfinished && typed.length >= UNFINISHED_TYPO_FROM) consider(sameStart, typed.length);
+  return best;
 }

@@ -1,67 +1,103 @@
 // A paper's own page is the one place that has its text. Snippets, opened cards and the reading list read it there.
 
 /**
- * @typedef {{slug: string, title: string, aliases: string, abstract: string, notes: string, byline: string,
- *   lead: string, bibtex: string, copyOf: (selector: string) => Node[]}} PaperPage
- * `copyOf` gives what an element holds, fit to be placed on any page.
+ * @typedef {object} PaperPage
+ * @property {string} slug Not the one asked for, if that paper was merged into this.
+ * @property {string} title
+ * @property {string} aliases The slugs of papers merged into this one, with spaces between.
+ * @property {string} abstract
+ * @property {string} notes
+ * @property {string} byline
+ * @property {string} keySentence
+ * @property {string} bibtex
+ * @property {(selector: string) => Node[]} copyOf What an element holds, fit to be placed on any page.
  */
 
-const MOST_KEPT = 2000;
+const MOST_CACHED = 2000;
+const TIMEOUT_MS = 15_000;
+const DESCRIPTION_TAG = /<meta name="description"[^>]*>/;
+const MAIN_UP_TO_ASIDE = /<main[\s\S]*?(?=<aside|<\/main>)/;
+
 /** @type {Map<string, Promise<PaperPage | null>>} */
-const pages = new Map();
+const cache = new Map();
 
 /** @type {(slug: string) => string} */
 export const paperUrl = (slug) => new URL(`../papers/${encodeURIComponent(slug)}/`, import.meta.url).href;
 
-/** @type {(slug: string) => Promise<PaperPage | null>} Null if the site no longer has it. A merged paper is followed. */
+/**
+ * A paper's page, or null if the site no longer has it. Rejects if it cannot be fetched.
+ * @type {(slug: string) => Promise<PaperPage | null>}
+ */
 export function loadPaper(slug) {
-  if (pages.size > MOST_KEPT) pages.clear();
-  const page = pages.get(slug) ?? fetchPaper(slug, true);
-  pages.set(slug, page);
-  page.catch(() => pages.delete(slug));
+  if (cache.size > MOST_CACHED) cache.clear();
+  const page = cache.get(slug) ?? fetchPaper(slug, { followsMerge: true });
+  cache.set(slug, page);
+  page.catch(() => cache.delete(slug));
   return page;
 }
 
-/** @type {(slug: string, mayMove: boolean) => Promise<PaperPage | null>} */
-async function fetchPaper(slug, mayMove) {
+/** @type {(slug: string, options: {followsMerge: boolean}) => Promise<PaperPage | null>} */
+async function fetchPaper(slug, { followsMerge }) {
   const url = paperUrl(slug);
-  const reply = await fetch(url, { signal: AbortSignal.timeout(15_000) });
+  const reply = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT_MS) });
   if (reply.status === 404) return null;
   if (!reply.ok) throw new Error(`${url} gave status ${reply.status}`);
-  // Without its head, menu and related papers, a page parses in half the time.
-  const html = await reply.text();
-  const part = [/<meta name="description"[^>]*>/, /<main[\s\S]*?(?=<aside|<\/main>)/].map(
-    (pattern) => pattern.exec(html)?.[0] ?? "",
-  );
-  const holder = document.createElement("template");
-  holder.innerHTML = /data-abstract|data-moved-to/.test(part[1]) ? part.join("") : html;
-  const page = holder.content;
-  const attribute = (/** @type {string} */ name) => page.querySelector(`[${name}]`)?.getAttribute(name) ?? "";
-  if (attribute("data-moved-to") && mayMove) return fetchPaper(attribute("data-moved-to"), false);
-  const text = (/** @type {string} */ selector) => {
-    const node = page.querySelector(selector);
-    const copy = node?.querySelector("[alttext]") ? /** @type {Element} */ (node.cloneNode(true)) : node;
-    for (const formula of copy?.querySelectorAll("[alttext]") ?? [])
-      formula.replaceWith(formula.getAttribute("alttext") ?? "");
-    return copy?.textContent?.replace(/\s+/g, " ").trim() ?? "";
-  };
-  const abstract = text("[data-abstract]");
+  const page = parsePage(await reply.text());
+  const movedTo = attributeIn(page, "data-moved-to");
+  if (movedTo && followsMerge) return fetchPaper(movedTo, { followsMerge: false });
+  const abstract = textIn(page, "[data-abstract]");
+  const description = page.querySelector('meta[name="description"]')?.getAttribute("content") ?? "";
   return {
     slug,
-    title: text("h1"),
-    aliases: attribute("data-aliases"),
+    title: textIn(page, "h1"),
+    aliases: attributeIn(page, "data-aliases"),
     abstract,
-    notes: text("[data-notes]"),
-    byline: text("[data-byline]"),
-    lead: abstract && (page.querySelector('meta[name="description"]')?.getAttribute("content") ?? ""),
+    notes: textIn(page, "[data-notes]"),
+    byline: textIn(page, "[data-byline]"),
+    keySentence: abstract ? description : "",
     bibtex: page.querySelector("[data-bibtex]")?.textContent ?? "",
-    copyOf(selector) {
-      const copy = /** @type {Element | undefined} */ (page.querySelector(selector)?.cloneNode(true));
-      for (const node of copy?.querySelectorAll('[href^="."], [src^="."]') ?? []) {
-        const name = node.hasAttribute("href") ? "href" : "src";
-        node.setAttribute(name, new URL(node.getAttribute(name) ?? "", url).href);
-      }
-      return [...(copy?.childNodes ?? [])];
-    },
+    copyOf: (selector) => copyContents(page.querySelector(selector), url),
   };
+}
+
+/** @type {(html: string) => DocumentFragment} */
+function parsePage(html) {
+  // Without its head, menu and related papers, a page parses in half the time.
+  const description = DESCRIPTION_TAG.exec(html)?.[0] ?? "";
+  const main = MAIN_UP_TO_ASIDE.exec(html)?.[0] ?? "";
+  const mainIsEnough = main.includes("data-abstract") || main.includes("data-moved-to");
+  const template = document.createElement("template");
+  template.innerHTML = mainIsEnough ? description + main : html;
+  return template.content;
+}
+
+/** @type {(page: DocumentFragment, name: string) => string} */
+const attributeIn = (page, name) => page.querySelector(`[${name}]`)?.getAttribute(name) ?? "";
+
+/**
+ * An element's text on one line, with each formula as its `alttext`.
+ * @type {(page: DocumentFragment, selector: string) => string}
+ */
+function textIn(page, selector) {
+  let node = page.querySelector(selector);
+  if (node?.querySelector("[alttext]")) {
+    node = /** @type {Element} */ (node.cloneNode(true));
+    for (const formula of node.querySelectorAll("[alttext]"))
+      formula.replaceWith(formula.getAttribute("alttext") ?? "");
+  }
+  return node?.textContent?.replace(/\s+/g, " ").trim() ?? "";
+}
+
+/**
+ * Copies of an element's children, with relative links made absolute.
+ * @type {(original: Element | null, pageUrl: string) => Node[]}
+ */
+function copyContents(original, pageUrl) {
+  if (!original) return [];
+  const copy = /** @type {Element} */ (original.cloneNode(true));
+  for (const node of copy.querySelectorAll('[href^="."], [src^="."]')) {
+    const name = node.hasAttribute("href") ? "href" : "src";
+    node.setAttribute(name, new URL(node.getAttribute(name) ?? "", pageUrl).href);
+  }
+  return [...copy.childNodes];
 }

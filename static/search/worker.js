@@ -1,13 +1,17 @@
-// Ranks off the main thread, so that typing never waits.
-import { answer, count } from "./engine.js";
+// Ranks off the main thread, so that typing never waits. client.js sends the messages.
+import { count, rank } from "./engine.js";
 import { withIndex } from "./session.js";
 
-/** @type {Record<string, (index: import("./index.js").Index, argument: any) => Promise<unknown>>} */
-const tasks = { answer, count, describe: (index, number) => index.paper(number) };
+/** @import { Index } from "./index.js" */
 
-addEventListener("message", async ({ data: { id, task, argument } }) => {
+/** @type {Record<string, (index: Index, argument: any) => Promise<unknown>>} */
+const TASKS = { rank, count, paper: (index, number) => index.paper(number) };
+
+addEventListener("message", async (event) => {
+  const { id, task, argument } = event.data;
   try {
-    postMessage({ id, value: await withIndex((index) => tasks[task](index, argument)) });
+    const value = await withIndex((index) => TASKS[task](index, argument));
+    postMessage({ id, value });
   } catch (error) {
     postMessage({ id, error: `The search index could not be read: ${error}` });
   }
