@@ -2,128 +2,184 @@
 import { paperByNumber } from "../search/client.js";
 import { loadPaper } from "../search/paper-page.js";
 import { card } from "./card.js";
-import { all, element, one } from "./dom.js";
+import { all, element, one, ROOT } from "./dom.js";
 import { MapView } from "./map-view.js";
 import { showMarks } from "./marks.js";
 
-const REACH = 22;
-const DRAG_FROM = 6;
+/** @import { XY } from "./map-view.js" */
+
+const REACH_PIXELS = 22;
+const LONGEST_TAP_PIXELS = 6;
 const HOVER_PAUSE_MS = 70;
+const WHEEL_ZOOM_PER_PIXEL = 0.002;
+const WHEEL_ZOOM_PER_LINE = 0.05;
+const ZOOM_STEP = 1.6;
+const SIDEWAYS_PENALTY = 2;
 const DIRECTIONS = new Map([
-  ["ArrowLeft", [-1, 0]],
-  ["ArrowRight", [1, 0]],
-  ["ArrowUp", [0, -1]],
-  ["ArrowDown", [0, 1]],
+  ["ArrowLeft", { x: -1, y: 0 }],
+  ["ArrowRight", { x: 1, y: 0 }],
+  ["ArrowUp", { x: 0, y: -1 }],
+  ["ArrowDown", { x: 0, y: 1 }],
 ]);
 
 /** @type {HTMLCanvasElement} */
 const canvas = one("[data-map] canvas");
 const cardBox = one(".map-card");
 
-/** @type {(view: MapView, point: number) => Promise<void>} */
+/** @type {(event: MouseEvent) => XY} */
+const placeOfPointer = (event) => ({ x: event.offsetX, y: event.offsetY });
+
+/** @type {(from: XY, to: XY) => XY} */
+const offset = (from, to) => ({ x: to.x - from.x, y: to.y - from.y });
+
+/** @type {(from: XY, to: XY) => number} */
+const distance = (from, to) => Math.hypot(to.x - from.x, to.y - from.y);
+
+/** @type {(paperNumber: number) => Promise<HTMLElement>} */
+async function loadCard(paperNumber) {
+  const paper = await paperByNumber(paperNumber).catch(() => null);
+  if (!paper) return element("p", {}, "This paper could not be loaded.");
+  const page = await loadPaper(paper.slug).catch(() => null);
+  return card({ ...paper, snippet: page?.keySentence ?? "", page }, { canOpen: false });
+}
+
+/**
+ * Rings a point and shows its paper's card; with null, neither.
+ * @type {(view: MapView, point: number | null) => Promise<void>}
+ */
 async function choose(view, point) {
-  if (point === view.chosen) return;
-  view.chosen = point;
+  if (point === view.chosenPoint) return;
+  view.chosenPoint = point;
   view.redraw();
-  if (point < 0) return cardBox.replaceChildren();
-  const number = view.points.gaps.slice(0, point + 1).reduce((sum, gap) => sum + gap);
-  const paper = await paperByNumber(number).catch(() => null);
-  const page = paper && (await loadPaper(paper.slug).catch(() => null));
-  if (point !== view.chosen) return;
-  cardBox.replaceChildren(
-    paper
-      ? card({ ...paper, snippet: page?.keySentence ?? "", page }, { canOpen: false })
-      : element("p", {}, "This paper could not be loaded."),
-  );
-  const [x, y] = view.placeOf(point);
-  cardBox.classList.toggle("is-above", x < cardBox.offsetWidth + 2 * REACH && y > canvas.clientHeight / 2);
+  if (point === null) {
+    cardBox.replaceChildren();
+    return;
+  }
+  const loaded = await loadCard(view.paperNumber(point));
+  if (point !== view.chosenPoint) return; // Another was chosen meanwhile.
+  cardBox.replaceChildren(loaded);
+  const { x, y } = view.placeOf(point);
+  const wouldCoverPoint = x < cardBox.offsetWidth + 2 * REACH_PIXELS && y > canvas.clientHeight / 2;
+  cardBox.classList.toggle("is-above", wouldCoverPoint);
   showMarks();
 }
 
-/** @type {(view: MapView) => void} */
-function followPointers(view) {
-  /** @type {Map<number, number[]>} */
-  const down = new Map();
-  let [travelled, hover, isPinned] = [0, 0, false];
-  const near = (/** @type {PointerEvent} */ { offsetX, offsetY }) =>
-    view.cheapest((x, y) =>
-      Math.hypot(x - offsetX, y - offsetY) < REACH ? Math.hypot(x - offsetX, y - offsetY) : Infinity,
-    );
-  canvas.addEventListener("pointerdown", (event) => {
-    canvas.setPointerCapture(event.pointerId);
-    travelled = down.size ? Infinity : 0;
-    down.set(event.pointerId, [event.offsetX, event.offsetY]);
+/** @type {(view: MapView, pointer: XY) => number | null} */
+function pointInReach(view, pointer) {
+  return view.nearestPoint((place) => {
+    const apart = distance(pointer, place);
+    return apart < REACH_PIXELS ? apart : Infinity;
   });
-  canvas.addEventListener("pointermove", (event) => {
-    const [before, now] = [down.get(event.pointerId), [event.offsetX, event.offsetY]];
-    clearTimeout(hover);
-    if (!before) {
-      // The pause lets the pointer cross other papers on its way to the card.
-      const point = near(event);
-      if (point >= 0 && !isPinned) hover = setTimeout(() => choose(view, point), HOVER_PAUSE_MS);
-      return;
-    }
-    const other = [...down].find(([id]) => id !== event.pointerId)?.[1];
-    const apart = (/** @type {number[]} */ a, /** @type {number[]} */ b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
-    if (other) view.zoomBy(apart(now, other) / Math.max(1, apart(before, other)), other);
-    else view.pan([now[0] - before[0], now[1] - before[1]]);
-    travelled += apart(now, before);
-    down.set(event.pointerId, now);
-  });
-  canvas.addEventListener("pointerup", (event) => {
-    down.delete(event.pointerId);
-    if (travelled > DRAG_FROM) return;
-    isPinned = near(event) >= 0;
-    choose(view, near(event));
-  });
-  canvas.addEventListener("pointercancel", (event) => down.delete(event.pointerId));
-  canvas.addEventListener("pointerleave", () => clearTimeout(hover));
-  canvas.addEventListener(
-    "wheel",
-    (event) => {
-      if (view.zoom === 1 && event.deltaY > 0) return; // Nothing to zoom out of, so the page scrolls on.
-      event.preventDefault();
-      view.zoomBy(Math.exp(-event.deltaY * (event.deltaMode ? 0.05 : 0.002)), [event.offsetX, event.offsetY]);
-    },
-    { passive: false },
-  );
 }
 
-/** @type {(view: MapView, direction: number[]) => void} To the nearest paper that lies that way. */
-function step(view, [right, downward]) {
-  const middle = [canvas.clientWidth / 2, canvas.clientHeight / 2];
-  const [fromX, fromY] = view.chosen < 0 ? middle : view.placeOf(view.chosen);
-  const point = view.cheapest((x, y) => {
-    const [ahead, aside] = [(x - fromX) * right + (y - fromY) * downward, (x - fromX) * downward + (y - fromY) * right];
-    return ahead > 0 || view.chosen < 0 ? Math.hypot(ahead, 2 * aside) : Infinity;
+/**
+ * Hovering chooses a paper and a tap pins it. One pointer drags the map, and two zoom it.
+ * @type {(view: MapView) => void}
+ */
+function listenToPointers(view) {
+  /**
+   * Where each pointer that is down was last, by its id.
+   * @type {Map<number, XY>}
+   */
+  const pressed = new Map();
+  let travelled = 0;
+  let hoverTimer = 0;
+  let isPinned = false;
+
+  /** @type {(place: XY) => void} */
+  function hover(place) {
+    const point = pointInReach(view, place);
+    // The pause lets the pointer cross other papers on its way to the card.
+    if (point !== null && !isPinned) hoverTimer = setTimeout(() => choose(view, point), HOVER_PAUSE_MS);
+  }
+
+  /** @type {(pointerId: number, from: XY, to: XY) => void} */
+  function drag(pointerId, from, to) {
+    const otherId = [...pressed.keys()].find((id) => id !== pointerId);
+    const other = otherId === undefined ? undefined : pressed.get(otherId);
+    if (other) view.zoomBy(distance(other, to) / Math.max(1, distance(other, from)), other);
+    else view.pan(offset(from, to));
+    travelled += distance(from, to);
+    pressed.set(pointerId, to);
+  }
+
+  canvas.addEventListener("pointerdown", (event) => {
+    canvas.setPointerCapture(event.pointerId);
+    travelled = pressed.size ? Infinity : 0; // A second finger is never a tap.
+    pressed.set(event.pointerId, placeOfPointer(event));
   });
-  if (point < 0) return;
-  const off = view.placeOf(point).map((at, axis) => middle[axis] - at);
-  if (off.some((by, axis) => Math.abs(by) > middle[axis] - REACH)) view.pan(off);
+  canvas.addEventListener("pointermove", (event) => {
+    clearTimeout(hoverTimer);
+    const from = pressed.get(event.pointerId);
+    if (from) drag(event.pointerId, from, placeOfPointer(event));
+    else hover(placeOfPointer(event));
+  });
+  canvas.addEventListener("pointerup", (event) => {
+    pressed.delete(event.pointerId);
+    if (travelled > LONGEST_TAP_PIXELS) return;
+    const point = pointInReach(view, placeOfPointer(event));
+    isPinned = point !== null;
+    choose(view, point);
+  });
+  canvas.addEventListener("pointercancel", (event) => pressed.delete(event.pointerId));
+  canvas.addEventListener("pointerleave", () => clearTimeout(hoverTimer));
+}
+
+/** @type {(view: MapView, event: WheelEvent) => void} */
+function zoomByWheel(view, event) {
+  if (view.zoom === 1 && event.deltaY > 0) return; // Nothing to zoom out of, so the page scrolls on.
+  event.preventDefault();
+  const rate = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? WHEEL_ZOOM_PER_PIXEL : WHEEL_ZOOM_PER_LINE;
+  view.zoomBy(Math.exp(-event.deltaY * rate), placeOfPointer(event));
+}
+
+/**
+ * Chooses the nearest paper in a direction, or the one nearest the middle if none is chosen yet.
+ * @type {(view: MapView, direction: XY) => void}
+ */
+function stepTowards(view, direction) {
+  const middle = { x: canvas.clientWidth / 2, y: canvas.clientHeight / 2 };
+  const from = view.chosenPoint === null ? middle : view.placeOf(view.chosenPoint);
+  const point = view.nearestPoint((place) => {
+    const { x, y } = offset(from, place);
+    const ahead = x * direction.x + y * direction.y;
+    const sideways = x * direction.y + y * direction.x;
+    if (ahead <= 0 && view.chosenPoint !== null) return Infinity;
+    return Math.hypot(ahead, SIDEWAYS_PENALTY * sideways);
+  });
+  if (point === null) return;
+  const toMiddle = offset(view.placeOf(point), middle);
+  const isAtEdge = Math.abs(toMiddle.x) > middle.x - REACH_PIXELS || Math.abs(toMiddle.y) > middle.y - REACH_PIXELS;
+  if (isAtEdge) view.pan(toMiddle);
   choose(view, point);
 }
 
-/** @type {(view: MapView) => void} */
-function followKeysAndButtons(view) {
-  canvas.addEventListener("keydown", (event) => {
-    const direction = DIRECTIONS.get(event.key);
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (direction) step(view, direction);
-    else if ("+=-".includes(event.key)) view.zoomBy(event.key === "-" ? 0.625 : 1.6);
-    else if (event.key === "Enter") cardBox.querySelector("a")?.click();
-    else if (event.key === "Escape") choose(view, -1);
-    else return;
-    event.preventDefault();
-  });
-  for (const button of all("[data-zoom]"))
-    button.addEventListener("click", () => view.zoomBy(Number(button.dataset.zoom)));
-  for (const { name, number } of view.labels) {
+/** @type {(view: MapView, event: KeyboardEvent) => void} */
+function handleKey(view, event) {
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  const direction = DIRECTIONS.get(event.key);
+  if (direction) stepTowards(view, direction);
+  else if (event.key === "+" || event.key === "=") view.zoomBy(ZOOM_STEP);
+  else if (event.key === "-") view.zoomBy(1 / ZOOM_STEP);
+  else if (event.key === "Enter") cardBox.querySelector("a")?.click();
+  else if (event.key === "Escape") choose(view, null);
+  else return;
+  event.preventDefault();
+}
+
+/**
+ * A button for each topic, which highlights it or ends its highlight.
+ * @type {(view: MapView) => void}
+ */
+function fillLegend(view) {
+  for (const { name, topic } of view.labels) {
     const button = element("button", { type: "button", "aria-pressed": "false" }, name);
-    button.style.setProperty("--colour", view.colour(number));
+    button.style.setProperty("--colour", view.colour(topic));
     button.addEventListener("click", () => {
-      view.highlighted = view.highlighted === number ? null : number;
-      for (const other of all("[data-legend] button"))
-        other.setAttribute("aria-pressed", String(other === button && view.highlighted !== null));
+      const isPressed = view.highlightedTopic !== topic;
+      view.highlightedTopic = isPressed ? topic : null;
+      for (const other of all("[data-legend] button")) other.setAttribute("aria-pressed", "false");
+      button.setAttribute("aria-pressed", String(isPressed));
       canvas.scrollIntoView({ block: "nearest" });
       view.redraw();
     });
@@ -131,13 +187,18 @@ function followKeysAndButtons(view) {
   }
 }
 
-const points = await fetch(new URL("../map/points.json", import.meta.url), { cache: "no-cache" })
+const data = await fetch(new URL("map/points.json", ROOT), { cache: "no-cache" })
   .then((reply) => reply.json())
   .catch(() => null);
-if (points) {
-  const view = new MapView(canvas, one(".map-labels"), points);
-  followPointers(view);
-  followKeysAndButtons(view);
+if (data) {
+  const view = new MapView(canvas, one(".map-labels"), data);
+  listenToPointers(view);
+  canvas.addEventListener("wheel", (event) => zoomByWheel(view, event), { passive: false });
+  canvas.addEventListener("keydown", (event) => handleKey(view, event));
+  for (const button of all("[data-zoom]")) {
+    button.addEventListener("click", () => view.zoomBy(Number(button.dataset.zoom)));
+  }
+  fillLegend(view);
 } else {
   cardBox.append(element("p", {}, "The map could not be loaded. Check your connection, and reload the page."));
 }
