@@ -1,10 +1,20 @@
 """The commands that bring files in."""
 
+import codecs
+
 import click
 
 from site_builder.cli.console import Console
 from site_builder.cli.options import day, json_option, site_of, strict_option
 from site_builder.cli.reports import show_ingest
+
+
+def _encoding(name: str) -> str:
+    try:
+        "".encode(name)
+    except (LookupError, ValueError):
+        raise click.BadParameter(f"{name!r} is not an encoding like cp1250, shift_jis or utf-16.") from None
+    return codecs.lookup(name).name
 
 
 @click.command()
@@ -17,6 +27,7 @@ from site_builder.cli.reports import show_ingest
 )
 @click.option("--format", metavar="NAME", help="Skip recognition. A list of titles needs `--format titles`.")
 @click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read a date like 03/04/2025.")
+@click.option("--encoding", type=_encoding, metavar="NAME", help="Such as cp1250, if letters are misread.")
 @click.option("--dry-run", is_flag=True, help="Report, but write nothing.")
 @click.option("--restore", is_flag=True, help="Bring back papers of a known dump whose files were deleted.")
 @strict_option
@@ -28,6 +39,7 @@ def ingest(
     date: str | None,
     format: str | None,
     date_order: str | None,
+    encoding: str | None,
     dry_run: bool,
     restore: bool,
     strict: bool,
@@ -39,6 +51,8 @@ def ingest(
 
     if format and format not in FORMAT_NAMES:
         raise click.BadParameter(f"{format!r} is not one of {', '.join(READERS)}.", param_hint="--format")
-    options = job.Options(ReadOptions(format or "", date_order or ""), date or "", dry_run, strict, restore)
+    options = job.Options(
+        ReadOptions(format or "", date_order or "", encoding or ""), date or "", dry_run, strict, restore
+    )
     with site_of(console) as site:
         show_ingest(console, job.ingest(site, paths, options), {}, dry_run)

@@ -13,10 +13,10 @@ from site_builder.analyse.similarity.vectors import embed
 from site_builder.analyse.topics.suggest import describe
 from site_builder.model.errors import refusal
 from site_builder.model.paper import UNSORTED, Topic
-from site_builder.runtime import files
 from site_builder.runtime.batches import batches
 from site_builder.store import config, transaction, yamlio
 from site_builder.store.site import Site
+from site_builder.text.decoding import decode
 from site_builder.text.slugs import slugify
 
 _NAMED_FROM = 6000
@@ -55,7 +55,7 @@ def write(site: Site, suggestions: list[Suggestion]) -> list[str]:
     existing = {topic.slug for topic in config.load_topics(site.root)}
     new = {found.topic.slug: found.topic for found in suggestions if found.topic.slug not in (*existing, UNSORTED)}
     if new:
-        text = files.decode(before or b"", config.TOPICS_FILE)
+        text = decode(before or b"", config.TOPICS_FILE).text
         text = (text if existing else re.sub(r"(?m)^(?:\{\}|\[\])\s*$", "", text)).rstrip("\n") + "\n"
         text += "".join(f"\n{config.topic_text(topic)}" for topic in new.values())
         if yamlio.load(text, config.TOPICS_FILE).keys() != existing | new.keys():

@@ -18,6 +18,7 @@ from site_builder.model.errors import Problem, excerpt, refusal
 from site_builder.runtime import files
 from site_builder.runtime.runner import Runner
 from site_builder.text import dates
+from site_builder.text.decoding import UTF_8, Decoded, decode
 
 _NOT_TEXT = {b"%PDF": "a PDF", b"PK\x03\x04": "a zip archive or an Office file", b"\xd0\xcf\x11\xe0": "an Office file"}
 
@@ -31,6 +32,7 @@ class NewDump(NamedTuple):
     warnings: Sequence[Problem] = ()
     total: int | None = None  # How many results a service says that there are, over all its pages.
     is_cut: bool = False
+    encoding: str = UTF_8
     looked_up_for: Mapping[int, str] = {}  # From `enrich`: the paper that each entry completes, by its position.
 
 
@@ -39,11 +41,12 @@ class ReadOptions(NamedTuple):
 
     format: str = ""
     date_order: str = ""
+    encoding: str = ""
 
 
 def read_dump(data: bytes, name: str, options: ReadOptions = ReadOptions(), runner: Runner | None = None) -> NewDump:
     reading = Reading(name)
-    text = _text_of(data, reading)
+    text, encoding = _text_of(data, reading, options.encoding)
     format = FORMAT_NAMES.get(options.format) or next(
         (key for key, reader in READERS.items() if reader.recognises(text)), ""
     )
@@ -59,7 +62,7 @@ def read_dump(data: bytes, name: str, options: ReadOptions = ReadOptions(), runn
     if not entries and format not in ("json", "feed", "html", "csv", "hf-text"):
         raise not_a_dump(name, f"Read as {format}, this holds no papers", "Check the file and --format.")
     warnings = sorted([*faults, *reading.warnings], key=lambda problem: problem.line or 0)
-    return NewDump(dump, entries, len(faults), warnings, reading.total, reading.is_cut)
+    return NewDump(dump, entries, len(faults), warnings, reading.total, reading.is_cut, encoding)
 
 
 def _id_of(text: str) -> str:
@@ -70,13 +73,13 @@ def _id_of(text: str) -> str:
     return checksum.hexdigest()[:16]
 
 
-def _text_of(data: bytes, reading: Reading) -> str:
+def _text_of(data: bytes, reading: Reading, encoding: str) -> Decoded:
     if data.startswith(b"\x1f\x8b"):
         data = _unzipped(data, reading)
     for magic, kind in _NOT_TEXT.items():
         if data.startswith(magic):
             raise not_a_dump(reading.name, f"This is {kind}", "Save or export the list of papers as text or CSV.")
-    text = files.decode(data, reading.name) if data[:2000].count(0) < 1800 else "\0"
+    text, encoding = decode(data, reading.name, encoding)
     if not text or text.isspace():
         raise not_a_dump(reading.name, "The file is empty", "Paste the dump into it and save it.")
     if len(re.findall("[\x00-\x08\x0e-\x19]", text[:2000])) > 0.02 * len(text[:2000]):
@@ -86,7 +89,7 @@ def _text_of(data: bytes, reading: Reading) -> str:
         text = re.sub(r"\x1b\[[\d;]{0,20}m", "", text)
     if text[:20].lstrip().startswith("```") and text.count("```") == 2 and text.rstrip().endswith("```"):
         text = re.sub(r"```[\w-]*", "", text)  # Copied from a chat, with its fence.
-    return text
+    return Decoded(text, encoding)
 
 
 def _unzipped(data: bytes, reading: Reading) -> bytes:

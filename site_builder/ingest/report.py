@@ -22,6 +22,7 @@ class FileReport(NamedTuple):
     seen: int
     skipped: int
     known: bool
+    encoding: str
 
 
 class GuessedYear(NamedTuple):
@@ -42,12 +43,7 @@ class Report(NamedTuple):
 
 
 def report_on(shelf: Shelf, dumps: Sequence[NewDump], outcome: Outcome, warnings: list[Problem]) -> Report:
-    files = [
-        FileReport(
-            new.dump.name, new.dump.format, len(new.entries), count, len(new.entries) - count, new.skipped, known
-        )
-        for new, count, known in zip(dumps, outcome.new, outcome.known, strict=True)
-    ]
+    files = list(map(_file_report, dumps, outcome.new, outcome.known))
     added = [shelf.open(slug) for slug in outcome.new_slugs]
     readable = [paper for paper in map(OpenPaper.settled, added) if not paper.facts.waiting]
     sample = readable[:: 1 + len(readable) // _SAMPLE_FOR_TOPICS]
@@ -61,6 +57,11 @@ def report_on(shelf: Shelf, dumps: Sequence[NewDump], outcome: Outcome, warnings
         waiting=len(added) - len(readable),
         unsorted_share=share_unsorted(sample, config.load_topics(shelf.root)),
     )
+
+
+def _file_report(dump: NewDump, new: int, known: bool) -> FileReport:
+    read = len(dump.entries)
+    return FileReport(dump.dump.name, dump.dump.format, read, new, read - new, dump.skipped, known, dump.encoding)
 
 
 def _guessed_year(shelf: Shelf, paper: OpenPaper) -> GuessedYear | None:

@@ -22,6 +22,7 @@ from site_builder.store.decisions import Decision
 from site_builder.store.ledger import Part, Row
 from site_builder.store.site import DROPPED, PAPERS, Site, slug_of_paper_file
 from site_builder.store.transaction import Change
+from site_builder.text.decoding import decode
 
 
 @dataclass(slots=True)
@@ -153,7 +154,7 @@ class Shelf:
             opened.derived = combine(opened.entries)
         if path := self._paths.get(slug):
             data = self._bytes_before[path] = files.read_bytes(self.root / path, limits.CONTENT_FILE_BYTES, path)
-            opened.restore(files.decode(data, path), path)
+            opened.restore(decode(data, path).text, path)
             opened.dropped = path.startswith(DROPPED)
         return opened
 
@@ -207,7 +208,7 @@ class Shelf:
             if path:
                 paper, before = opened.settled(), self._bytes_before.get(path)
                 text = paper_file.render(paper, opened.source)
-                if before is None or text != files.decode(before, path):
+                if before is None or text != decode(before, path).text:
                     listings[path] = [(paper.slug, self.keys(paper.facts)), *((alias, b"") for alias in paper.aliases)]
                     yield Change(
                         path, before, text.replace("\n", "\r\n" if b"\r\n" in (before or b"") else "\n").encode()

@@ -1,22 +1,15 @@
 """Reading and writing files without surprises."""
 
-import codecs
 import hashlib
 import os
-import re
 import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from site_builder.model import limits
 from site_builder.model.errors import ShelfError, refusal
+from site_builder.text.decoding import decode
 
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _COARSE_CLOCK_NS = 2_000_000_000
 
 
@@ -33,57 +26,7 @@ def read_bytes(path: str | Path, limit: int, name: object) -> bytes:
 
 def read_text(path: str | Path, name: object) -> str:
     """A file that the owner may have saved from any editor."""
-    return decode(read_bytes(path, limits.CONTENT_FILE_BYTES, name), name)
-
-
-def decode(data: bytes, name: object) -> str:
-    """The text of a file, with "\\n" for every kind of line ending."""
-    text = _decode(data, name)
-    if "\r" in text:
-        text = re.sub(r"\r\r?\n|\r", "\n", text)
-    return text.replace("\ufeff", "")
-
-
-def _decode(data: bytes, name: object) -> str:
-    wide = next((codec for bom, codec in _BOMS if data.startswith(bom)), None)
-    if not wide and b"\0" in (head := data[:400]):
-        if head[1::2].count(0) > len(head) * 0.3:
-            wide = "utf-16-le"
-        elif head[::2].count(0) > len(head) * 0.3:
-            wide = "utf-16-be"
-    if wide:
-        return data.decode(wide, "replace")
-    if data.isascii():
-        return data.decode("ascii")
-    try:
-        # Not final: a download may have been cut inside a character.
-        return codecs.getincrementaldecoder("utf-8")().decode(data, final=len(data) < 2 or data[-2] < 0x80)
-    except UnicodeDecodeError:
-        return _decode_legacy(data, name)
-
-
-def _decode_legacy(data: bytes, name: object) -> str:
-    sample = data[: limits.MB]
-    lenient = sample.decode("utf-8", "surrogateescape")
-    stray = len(re.findall("[\udc80-\udcff]", lenient))
-    sound = len(re.findall("[^\x00-\x7f\udc80-\udcff]", lenient))
-    in_runs = sum(map(len, re.findall(rb"[\x80-\xff]{4,}", sample)))
-    if sound >= stray:  # UTF-8, into which something was pasted from a Windows file.
-        return re.sub(
-            "[\udc80-\udcff]",
-            lambda byte: bytes([ord(byte[0]) - 0xDC00]).decode("cp1252", "replace"),
-            data.decode("utf-8", "surrogateescape"),
-        )
-    if in_runs < stray / 2:  # Lone accents: a Western text, on which guessing does worse than assuming.
-        mac_letters = len(re.findall(rb"[a-z][\x87-\x90\x9a\x9d\x9f][a-z]", sample))
-        windows_letters = len(re.findall(rb"[\xe0-\xfc]", sample))
-        return data.decode("mac-roman" if mac_letters > 1 + windows_letters else "cp1252", "replace")
-    from charset_normalizer import from_bytes
-
-    guess = from_bytes(sample).best()
-    if guess is None:
-        raise refusal("The file is not text in a known encoding", "Save it as UTF-8.", name)
-    return data.decode(guess.encoding, "replace")
+    return decode(read_bytes(path, limits.CONTENT_FILE_BYTES, name), name).text
 
 
 def write_bytes(path: str | Path, data: bytes, *, durable: bool = False) -> None:

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from site_builder.model.errors import refusal
-from site_builder.runtime import files
 from site_builder.text import dates
+from site_builder.text.decoding import decode
 
 FETCHED = "content/fetched.tsv"
 LOOKED_UP = "content/looked-up.tsv"
@@ -24,7 +24,7 @@ class Visit(NamedTuple):
 def read(root: Path, path: str) -> dict[str, Visit]:
     """After a merge of git branches a key may stand twice; the later day counts."""
     found: dict[str, Visit] = {}
-    text = files.decode((root / path).read_bytes(), path) if (root / path).exists() else ""
+    text = decode((root / path).read_bytes(), path).text if (root / path).exists() else ""
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip() and not line.startswith("#"):
             row = re.fullmatch(r"(.+)\t(\d{4}-\d\d-\d\d)\t(\d{1,6})\s*", line)

@@ -1,0 +1,48 @@
+import pytest
+
+ROWS = {
+    "cp1250": ("Učení neuronových sítí", "Jiří Vzorný"),
+    "cp1252": ("A “plain” study of tides", "José Muñoz"),
+    "cp1251": ("Обучение нейронных сетей", "Иван Примеров"),
+    "mac-roman": ("Une étude des marées à l’été", "Zoé Modèle"),
+    "gbk": ("图神经网络的研究与应用", "李明"),
+    "shift_jis": ("深層学習による画像認識の研究", "山田太郎"),
+    "utf-16-be": ("A study of 潮", "Ada Example"),
+    "utf-32": ("A study of 潮", "Ada Example"),
+}
+
+
+def table(title, author):
+    return f"title,authors,year\n{title},{author},2020\n"
+
+
+@pytest.mark.parametrize("encoding", ROWS)
+def test_an_encoding_is_found_and_named(site, encoding):
+    title, author = ROWS[encoding]
+    result = site.ok("ingest", site.dump(table(title, author).encode(encoding), "old.csv"), "--json", "--strict")
+    assert (site.paper()["title"], site.paper()["authors"]) == (title, [author])
+    assert f"old.csv as {result.json['files'][0]['encoding']}" in result.err
+
+
+@pytest.mark.parametrize("author", ["Nathanaël Sample", "Ada Mazières", "Søren Åberg", "Jürgen Müller"])
+def test_one_western_accent_is_enough(site, author):
+    assert site.read(table("A plain study", author).encode("cp1252"))[0]["authors"] == [author]
+
+
+@pytest.mark.parametrize("title", ["Učení sítí", "On ~{abcd~} and C++ +AGE- terms"])
+def test_utf_8_is_never_taken_for_anything_else(site, title):
+    assert "UTF-8" not in site.ok("ingest", site.dump(table(title, "Ada Example"))).out
+    assert site.paper()["title"].split()[0] == title.split()[0] and site.paper()["title"].isascii() == title.isascii()
+
+
+def test_a_line_pasted_from_a_windows_file(site):
+    mixed = table("Učení sítí", "Jiří Vzorný").encode() + "Tides,Jo Müller,2021\n".encode("cp1252")
+    assert [paper["authors"] for paper in site.read(mixed)] == [["Jiří Vzorný"], ["Jo Müller"]]
+
+
+def test_the_user_names_the_encoding(site):
+    dump = site.dump(table("Tides", "Ada Ońa").encode("cp1250"), "old.csv")
+    assert "old.csv:2: This is not text in utf-8" in site.refused("ingest", dump, "--encoding", "utf8")
+    assert [site.run("ingest", dump, "--encoding", name).status for name in ("klingon", "hex")] == [2, 2]
+    site.ok("ingest", dump, "--encoding", "windows-1250")
+    assert site.paper()["authors"] == ["Ada Ońa"]
