@@ -18,6 +18,7 @@ lint: .venv/.installed-dev .ci/node_modules/.installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/deptry site_builder
 	$(NODE_BIN)/biome ci --error-on-warnings --config-path .ci static
 	$(NODE_BIN)/tsc --project .ci
 

@@ -99,7 +99,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self) -> None:
         name = unquote(self.path.partition("?")[0])[1:]
-        name += "index.html" * (not name or name.endswith("/"))
+        if not name or name.endswith("/"):
+            name += "index.html"
         if name not in self.server.bodies:
             if ".." in name or not (self.server.folder / name).is_file():
                 self.send_error(404)

@@ -6,13 +6,27 @@ import shutil
 import sys
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
-from benchmarks.harness import BASE_URL, SHARED, measure, papershelf, workspace
+from benchmarks.harness import BASE_URL, SHARED, json_lines, measure, papershelf, workspace, write_json_lines
+from benchmarks.preview import seconds_until_notes_show
 from benchmarks.search_cost import OURS, PAGEFIND, first_searches
 
 _PAPERS = 10_000
-_TARGETS = {"cold build": 0.25, "ingest": 0.25, "build after one paper": 0.15, "build with no change": 0.02}
-_ONE_MORE = {"title": "One More Paper", "abstract": "We present a method that quantizes the cache of a language model."}
+_A_DAY = 15
+_TARGETS = {
+    "cold build": 0.25,
+    "ingest": 0.25,
+    "build after a day": 0.15,
+    "build with no change": 0.02,
+    "note shown in serve": 0.02,
+}
+
+
+class _Dumps(NamedTuple):
+    text: Path  # The papers as a Daily Papers page, which names no authors.
+    records: Path  # The same with their authors, as the peer gets them too.
+    next_day: Path
 
 
 def _corpus(work: Path, count: int, suffix: str) -> Path:
@@ -21,26 +35,34 @@ def _corpus(work: Path, count: int, suffix: str) -> Path:
     return path
 
 
-def _our_round(site: Path, dump: Path) -> dict[str, float]:
+def _dumps(work: Path) -> _Dumps:
+    next_day = write_json_lines(work / "day.jsonl", json_lines(_corpus(work, _PAPERS + _A_DAY, ".jsonl"))[_PAPERS:])
+    return _Dumps(_corpus(work, _PAPERS, ".txt"), _corpus(work, _PAPERS, ".jsonl"), next_day)
+
+
+def _our_round(work: Path, dumps: _Dumps) -> dict[str, float]:
+    from_text, site = work / "from-text", work / "site"
+    papershelf(from_text, "init")
+    seconds = {"ingest": papershelf(from_text, "ingest", dumps.text).seconds}
     papershelf(site, "init")
-    seconds = {"ingest": papershelf(site, "ingest", dump).seconds}
+    papershelf(site, "ingest", dumps.records)
     shutil.rmtree(site / ".papershelf-cache")
     seconds["cold build"] = papershelf(site, "build", *BASE_URL).seconds
     seconds["build with no change"] = papershelf(site, "build", *BASE_URL).seconds
-    (site / "one.jsonl").write_text(json.dumps(_ONE_MORE))
-    papershelf(site, "ingest", site / "one.jsonl")
-    return seconds | {"build after one paper": papershelf(site, "build", *BASE_URL).seconds}
+    papershelf(site, "ingest", dumps.next_day)
+    seconds["build after a day"] = papershelf(site, "build", *BASE_URL).seconds
+    seconds["note shown in serve"] = median(seconds_until_notes_show(site))
+    return seconds
 
 
 def _at_ten_thousand(work: Path, rounds: int) -> dict[str, float]:
     """The two take turns, so that a slow spell of the machine falls on both."""
-    text, records = _corpus(work, _PAPERS, ".txt"), _corpus(work, _PAPERS, ".jsonl")
+    dumps = _dumps(work)
     ours, peers = [], []
     for number in range(rounds):
-        peers.append(
-            json.loads(measure(sys.executable, SHARED / "peers/build.py", records, work / f"peer-{number}").output)
-        )
-        ours.append(_our_round(work / f"ours-{number}", text))
+        timed = measure(sys.executable, SHARED / "peers/build.py", dumps.records, work / f"peer-{number}")
+        peers.append(json.loads(timed.output))
+        ours.append(_our_round(work / f"ours-{number}", dumps))
     peer = [times["hugo"] + times["pagefind"] for times in peers]
     print(f"At {_PAPERS:,} papers, medians of {rounds} rounds. Hugo plus Pagefind: {median(peer):.1f} s")
     bare = median(one["hugo_bare"] / whole for one, whole in zip(peers, peer, strict=True))
@@ -51,9 +73,8 @@ def _at_ten_thousand(work: Path, rounds: int) -> dict[str, float]:
 
     site, built = work / "memory", work / "peer-0/public"
     papershelf(site, "init")
-    peak = max(
-        papershelf(site, *step, sample_memory=True).megabytes for step in (("ingest", text), ("build", *BASE_URL))
-    )
+    steps = ("ingest", dumps.records), ("build", *BASE_URL)
+    peak = max(papershelf(site, *step, sample_memory=True).megabytes for step in steps)
     theirs = measure(sys.executable, "-m", "pagefind", "--site", built, sample_memory=True).megabytes
     print(f"  peak memory {peak:.0f} MB, Pagefind {theirs:.0f} MB: {peak / theirs:.2f}  (target 0.4)")
     (size, time), (their_size, their_time) = first_searches([(site / "public", OURS), (built, PAGEFIND)])
@@ -69,14 +90,13 @@ def _at_ten_thousand(work: Path, rounds: int) -> dict[str, float]:
 
 
 def _at_hundred_thousand(work: Path, small: dict[str, float]) -> None:
-    entries = _corpus(work, 10 * _PAPERS + 50, ".txt").read_text("utf-8").split("\n·\n")
-    day_end = entries[-51].index("\n")
-    (work / "all.txt").write_text("\n·\n".join([*entries[:-51], entries[-51][:day_end]]), "utf-8")
-    (work / "day.txt").write_text("\n·\n".join([entries[-51][day_end:], *entries[-50:]]), "utf-8")
-    site = work / "large"
+    papers = json_lines(_corpus(work, 10 * _PAPERS + 50, ".jsonl"))
+    from_text, site = work / "large-from-text", work / "large"
+    papershelf(from_text, "init")
+    ingest = papershelf(from_text, "ingest", _corpus(work, 10 * _PAPERS, ".txt"), sample_memory=True)
+    day = papershelf(from_text, "ingest", write_json_lines(work / "fifty.jsonl", papers[-50:]))
     papershelf(site, "init")
-    ingest = papershelf(site, "ingest", work / "all.txt", sample_memory=True)
-    day = papershelf(site, "ingest", work / "day.txt")
+    papershelf(site, "ingest", write_json_lines(work / "all.jsonl", papers[:-50]))
     shutil.rmtree(site / ".papershelf-cache")
     build = papershelf(site, "build", *BASE_URL, sample_memory=True)
     print(f"At {10 * _PAPERS:,} papers, one run")
