@@ -1,13 +1,19 @@
 """`fetch` and `enrich`, only ever against a server of our own that plays arXiv and Hugging Face."""
 
+import gzip
+import json
 import re
+import subprocess
+import sys
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from site_builder.ingest.sources import client
+from site_builder.ingest import sources
+from site_builder.ingest.sources import _http, _proxies
 from site_builder.model import limits
 from site_builder.text import dates
 from tests import layouts
@@ -29,6 +35,7 @@ class Service(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_address[1]}"
         self.papers, self.days, self.requests, self.waits = [], {}, [], []
+        self.targets = []  # As they were asked for: a path, or a whole address if this server is the proxy.
         self.faults = {}  # By the number of the request: status, headers and body; or None for no reply at all.
 
     def reply(self, path, query):
@@ -49,17 +56,21 @@ class Service(ThreadingHTTPServer):
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         parts = urlsplit(self.path)
+        self.server.targets.append(self.path)
         self.server.requests.append(query := dict(parse_qsl(parts.query)))
         fault = self.server.faults.get(len(self.server.requests), (200, {}, self.server.reply(parts.path, query)))
         if fault is None:
             threading.Event().wait(1.5)
             return
         status, headers, body = fault
+        body = body.encode() if isinstance(body, str) else body
         self.send_response(status)
-        for name, value in ({"Content-Length": len(body.encode())} | headers).items():
+        for name, value in ({"Content-Length": len(body)} | headers).items():
             self.send_header(name, str(value))
         self.end_headers()
-        self.wfile.write(body.encode())
+        self.wfile.write(body)
+        if "X-Stall" in headers:
+            threading.Event().wait(5)
 
     def log_message(self, *_):
         pass
@@ -72,7 +83,7 @@ def service(monkeypatch):
     for name in ("PAPERSHELF_ARXIV_URL", "PAPERSHELF_HF_URL"):
         monkeypatch.setenv(name, server.url)
     monkeypatch.setenv("SOURCE_DATE_EPOCH", str(NOON))
-    monkeypatch.setattr(client, "sleep", server.waits.append)
+    monkeypatch.setattr(time, "sleep", server.waits.append)
     yield server
     server.shutdown()
 
@@ -95,6 +106,8 @@ def test_fetch_pages_by_what_arrived_and_keeps_the_pace(site, service):
         ((429, {}, ""), 3),
         ((429, {"Retry-After": 40}, ""), 40),
         ((429, {"RateLimit": '"api";r=0;t=55'}, ""), 55),
+        ((429, {"Retry-After": "soon"}, ""), 3),
+        ((408, {}, ""), 3),
         ((503, {}, "busy"), 3),
         ((200, {}, layouts.arxiv_api([], 100)), 3),
         ((200, {}, layouts.arxiv_api([], 0)), 3),
@@ -104,10 +117,69 @@ def test_fetch_pages_by_what_arrived_and_keeps_the_pace(site, service):
     ],
 )
 def test_a_passing_failure_is_retried(site, service, monkeypatch, fault, wait):
-    monkeypatch.setattr(client, "TIMEOUT_SECONDS", 1.0)
+    monkeypatch.setattr(_http, "SILENCE_SECONDS", 1.0)
     service.papers, service.faults = listed(100), {2: fault}
-    assert site.ok("fetch", "--arxiv", "all:x", "--limit", "100", "--json").json["papers"] == 100
-    assert wait in service.waits
+    result = site.ok("fetch", "--arxiv", "all:x", "--limit", "100", "--json")
+    assert result.json["papers"] == 100 and wait in service.waits and f"trying again in {wait} s" in result.err
+
+
+BUSY, CUT, MOVED = (503, {}, ""), (200, {"Content-Length": 9999}, "<feed>"), (302, {"Location": "/moved"}, "")
+
+
+@pytest.mark.parametrize(
+    ("replies", "cause", "waits"),
+    [
+        ([BUSY] * 5, "HTTP status 503 (tried 5 times)", [3, 3, 4, 8]),
+        ([BUSY, CUT, BUSY, (200, {}, "Hello"), CUT], "(tried 5 times)", [3, 3, 4, 8]),
+        ([BUSY, BUSY, MOVED, CUT, BUSY, BUSY], "(tried 5 times)", [3, 3, 3, 4, 8]),
+        ([None, BUSY, None, None], "timed out (tried 4 times)", [3, 3, 4]),
+        ([(429, {"Retry-After": 331}, "")], "429 (tried 1 time)", []),
+        ([(429, {"Retry-After": "Fri, 31 Dec 2100 23:59:59 GMT"}, "")], "429 (tried 1 time)", []),
+        ([MOVED] * 6, "More than 5 redirects", [3] * 5),
+    ],
+)
+def test_all_failures_share_one_budget(site, service, monkeypatch, replies, cause, waits):
+    monkeypatch.setattr(_http, "SILENCE_SECONDS", 0.5)
+    service.faults = dict(enumerate(replies, 1))
+    assert cause in site.refused("fetch", "--arxiv", "all:x")
+    assert (len(service.requests), service.waits) == (len(replies), waits)
+
+
+def test_each_try_may_follow_five_redirects(site, service):
+    service.papers, service.faults = listed(2), dict(enumerate([*[MOVED] * 5, CUT, *[MOVED] * 5], 1))
+    assert site.ok("fetch", "--feed", f"{service.url}/rss", "--json").json["new"] == 2
+
+
+@pytest.mark.parametrize("status", [302, 503])
+def test_the_body_of_a_redirect_or_a_failure_is_not_waited_for(site, service, status):
+    service.papers = listed(2)
+    service.faults = {1: (status, {"Location": "/moved", "Content-Length": 9999, "X-Stall": "yes"}, "x")}
+    start = time.monotonic()
+    site.ok("fetch", "--feed", f"{service.url}/rss")
+    assert time.monotonic() - start < 5
+
+
+def test_a_slow_reply_counts_as_a_time_out(site, service, monkeypatch):
+    monkeypatch.setattr(_http, "WHOLE_REPLY_SECONDS", -1)
+    assert "too slow (tried 3 times)" in site.refused("fetch", "--arxiv", "all:x")
+
+
+def test_the_proxy_is_chosen_anew_after_a_redirect(site, service, monkeypatch):
+    """Our server is also the proxy, and `localhost` plays a host that lies behind it."""
+    monkeypatch.setattr(_proxies, "_THIS_MACHINE", ("127.0.0.1",))
+    monkeypatch.setenv("http_proxy", service.url)
+    monkeypatch.setenv("no_proxy", "")
+    behind = f"{service.url.replace('127.0.0.1', 'localhost')}/behind"
+    service.papers = listed(2)
+    service.faults = {1: (302, {"Location": behind}, ""), 2: (302, {"Location": f"{service.url}/back"}, "")}
+    site.ok("fetch", "--feed", f"{service.url}/rss")
+    assert service.targets == ["/rss", behind, "/back"]
+
+
+@pytest.mark.parametrize("after_port", ["/rss", "99999/rss"])
+def test_no_message_shows_a_password(site, service, after_port):
+    service.faults = {1: BUSY, 2: (404, {}, "")}
+    assert "secret" not in site.refused("fetch", "--feed", service.url.replace("//", "//me:secret@") + after_port)
 
 
 @pytest.mark.parametrize(
@@ -117,6 +189,7 @@ def test_a_passing_failure_is_retried(site, service, monkeypatch, fault, wait):
         ((404, {}, ""), "404"),
         ((302, {"Location": "file:///no/such/file"}, ""), "Only http"),
         ((200, {}, "<feed>" + " " * 2 * limits.MB), "size limit"),
+        ((200, {"Content-Encoding": "gzip"}, gzip.compress(b" " * 2 * limits.MB, mtime=0)), "size limit"),
         (
             (200, {}, "<feed><entry><id>http://arxiv.org/api/errors#x</id><summary>bad query</summary></entry></feed>"),
             "bad query",
@@ -149,6 +222,111 @@ def test_feeds_and_searches(site, service):
     assert (report["read"], report["papers"]) == (4, 2) and not any(
         b"secret" in data for data in tree(site.content).values()
     )
+
+
+def test_each_value_of_a_setting_is_a_source_with_its_own_name(site, service):
+    service.papers, service.days = listed(1), {dates.today(): listed(1, seed=1)}
+    site.append("content/site.yml", f"sources:\n  feeds: {service.url}/a,b?key=1\n  hf_searches: reefs, corals\n")
+    site.append("content/site.yml", "  hf_daily: yes\n  arxiv_categories: a, b\n")
+    names = [file["file"] for file in site.ok("fetch", "--json").json["files"]]
+    catching_up = ["arXiv cat:a", "arXiv cat:b", "Hugging Face Daily Papers"]
+    assert names == [*catching_up, "Hugging Face search reefs, corals", f"{service.url.removeprefix('http://')}/a,b"]
+    rows = (site.content / "fetched.tsv").read_text().splitlines()[1:]
+    assert rows == [f"{name}\t2026-05-29\t1" for name in sorted(catching_up)]
+
+
+@pytest.mark.parametrize("command", ["build", "check", "review", "init", "enrich", "fetch --hf-search reefs"])
+def test_a_mistake_under_sources_is_refused_by_file_and_line(site, command):
+    mistakes = {"hf_dayly: true": "`hf_daily`?", "hf_daily: often": "`true` or `false`", "feeds: [x]": "not an http"}
+    for line, cause in mistakes.items():
+        site.write("content/site.yml", f"sources:\n  arxiv_categories: [cs.LG]\n  {line}\n")
+        message = site.refused(*command.split())
+        assert "content/site.yml:3" in message and cause in message
+
+
+@pytest.mark.parametrize(("command", "unwanted"), [("build", ["urllib3"]), ("fetch --help", ["urllib3", "yaml"])])
+def test_knowing_the_sources_loads_nothing_heavy(site, command, unwanted):
+    site.append("content/site.yml", "sources:\n  hf_daily: true\n")
+    python = [sys.executable, "-X", "importtime", "-m", "site_builder", "-C", site.root]
+    trace = subprocess.run([*python, *command.split()], capture_output=True, text=True, check=True).stderr
+    assert "sources._client" in trace and [name for name in unwanted if name in trace] == []
+
+
+REEF_SOURCE = """
+from site_builder.ingest.sources._base import Candidates, ListSetting, Lookup, Option, Query, Service, Source
+
+SERVICE = Service("Reef Index", gap=7, variable="PAPERSHELF_REEF_URL")
+
+
+def shelf(name):
+    def fetch(client, wanted):
+        yield client.page(SERVICE, SERVICE.url("/search", {"shelf": name, "since": wanted.since}), "json")
+
+    return Query(f"Reef Index {name}", fetch, catches_up=True)
+
+
+def check(name):
+    if not name.isalpha():
+        raise ValueError(f"{name} is no shelf")
+
+
+def by_doi(client, papers):
+    return Candidates(client.page(SERVICE, SERVICE.url("/search", {"doi": papers[0].doi}), "json").entries)
+
+
+def by_title(client, papers):
+    return Candidates(client.page(SERVICE, SERVICE.url("/search", {"title": papers[0].title}), "json").entries)
+
+
+SOURCE = Source(
+    SERVICE,
+    settings=[ListSetting("reef_shelves", shelf, check)],
+    options=[Option("--reef-shelf", "NAME", "A shelf of the Reef Index.", shelf, check)],
+    lookups=[Lookup("doi", 1, by_doi, "json"), Lookup("title", 1, by_title, "json")],
+)
+"""
+
+
+@pytest.fixture
+def reef_index(service, monkeypatch, tmp_path_factory):
+    """A made-up source, added as one file."""
+    folder = tmp_path_factory.mktemp("sources")
+    (folder / "reef_index.py").write_text(REEF_SOURCE)
+    monkeypatch.setattr(sources, "__path__", [*sources.__path__, str(folder)])
+    monkeypatch.setenv("PAPERSHELF_REEF_URL", service.url)
+
+
+def test_one_file_gives_a_source_its_option_setting_pace_and_catching_up(site, service, reef_index):
+    service.papers = listed(2)
+    assert "A shelf of the Reef Index." in site.ok("fetch", "--help").out
+    assert site.run("fetch", "--reef-shelf", "42").status == 2
+    assert site.ok("fetch", "--reef-shelf", "polyps", "--json").json["new"] == 2
+    site.write("content/site.yml", "sources:\n  reef_shelves: [polyps, algae]\n")
+    site.ok("fetch")
+    assert service.requests[1:] == [{"shelf": "polyps", "since": "2026-05-29"}, {"shelf": "algae"}]
+    assert service.waits == [pytest.approx(7, abs=1)]
+    site.write("content/site.yml", "sources:\n  reef_shelves: [42]\n")
+    assert "content/site.yml:2: 42 is no shelf" in site.refused("build")
+
+
+def test_enrich_asks_by_identifier_first_and_then_each_source_in_turn(site, service, reef_index):
+    coral = CORAL | {"doi": "10.1234/coral"}
+    site.ingest([coral, PREFILL])
+    complete = PEOPLE | {"date": "2025-03-14"}
+    replies = [json.dumps([coral | complete]), layouts.arxiv_api([], 0), json.dumps([PREFILL | complete])]
+    service.faults = {number: (200, {}, reply) for number, reply in enumerate(replies, 1)}
+    report = site.ok("enrich", "--json").json
+    assert (report["asked"], report["found"]) == (2, 2)
+    assert [next(iter(request)) for request in service.requests] == ["doi", "search_query", "title"]
+    assert [paper["sources"][-1]["dump"] for paper in site.papers()] == ["Reef Index look-up"] * 2
+
+
+def test_a_paper_only_rests_once_every_source_has_answered(site, service, reef_index):
+    site.ingest([PREFILL])
+    service.faults = {1: (404, {}, "")}
+    assert site.run("enrich").status == 1 and len(service.requests) == 2
+    assert site.ok("enrich", "--json").json["asked"] == 1
+    assert site.ok("enrich", "--json").json["resting"] == 1
 
 
 def test_enrich_batches_resumes_and_does_not_ask_again(site, service):

@@ -1,46 +1,66 @@
 """The commands that use the network."""
 
+from typing import TYPE_CHECKING
+
 import click
 
 from site_builder.cli.console import Console, problems_as_json
-from site_builder.cli.options import day, json_option
+from site_builder.cli.options import checked_by, json_option
 from site_builder.cli.reports import joined_lines, show_ingest
 from site_builder.text.plural import count_of
 
+if TYPE_CHECKING:
+    from site_builder.commands.enrich import Report
+    from site_builder.ingest.sources._base import Option
 
-@click.command()
-@click.option("--arxiv", "queries", multiple=True, metavar="QUERY", help="An arXiv query, such as cat:cs.LG.")
-@click.option(
-    "--hf-date", "days", multiple=True, type=day, metavar="YYYY-MM-DD", help="A day of Hugging Face Daily Papers."
-)
-@click.option("--hf-search", "searches", multiple=True, metavar="WORDS", help="A search of Hugging Face papers.")
-@click.option("--feed", "feeds", multiple=True, metavar="URL", help="An RSS or Atom feed.")
+
+def _parameter_name(option: "Option") -> str:
+    return option.flag.removeprefix("--").replace("-", "_")
+
+
+class _WithOptionsOfSources(click.Command):
+    """The sources are only imported for their options when this very command is run or explained."""
+
+    def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        from site_builder.ingest.sources import all_options
+
+        of_sources = [
+            click.Option(
+                [option.flag, _parameter_name(option)],
+                multiple=True,
+                type=checked_by(option.check),
+                metavar=option.metavar,
+                help=option.help,
+            )
+            for option in all_options()
+        ]
+        return [*of_sources, *super().get_params(ctx)]
+
+
+@click.command(cls=_WithOptionsOfSources)
 @click.option("--limit", type=click.IntRange(1), metavar="N", help="Take the newest N of each source, however old.")
 @json_option
 @click.pass_obj
-def fetch(
-    console: Console,
-    queries: tuple[str, ...],
-    days: tuple[str, ...],
-    searches: tuple[str, ...],
-    feeds: tuple[str, ...],
-    limit: int | None,
-) -> None:
+def fetch(console: Console, /, limit: int | None, **values: tuple[str, ...]) -> None:
     """Get new papers from the sources given, or else from those in content/site.yml."""
     from site_builder.commands import fetch as job
-    from site_builder.store.config import SETTINGS_FILE, Sources
+    from site_builder.ingest.sources import all_options
+    from site_builder.store.config import SETTINGS_FILE
 
-    given = job.sources_of(Sources(arxiv_queries=queries, hf_searches=searches, feeds=feeds), days)
+    options = all_options()
+    given = [option.query(value) for option in options for value in values[_parameter_name(option)]]
     report = job.fetch(console.root, given, limit, console.say, console.progress)
     errors: dict[str, object] = {"errors": problems_as_json(report.failures)}
     if report.stored:
         show_ingest(console, report.stored, errors)
     elif console.wants_json:
         console.json(errors)
-    if not report.sources:
-        console.say(f"Nothing to fetch: list sources in {SETTINGS_FILE}, or give --arxiv, --hf-date or --feed.")
-    console.problems("error", report.failures)
-    raise click.exceptions.Exit(int(bool(report.failures)))
+    if report.failures:
+        console.problems("error", report.failures)
+        raise click.exceptions.Exit(1)
+    if not report.stored:
+        flags = ", ".join(option.flag for option in options)
+        console.say(f"Nothing to fetch: list sources in {SETTINGS_FILE}, or give one of {flags}.")
 
 
 @click.command()
@@ -48,24 +68,24 @@ def fetch(
 @json_option
 @click.pass_obj
 def enrich(console: Console, retry: bool) -> None:
-    """Complete papers that lack an identifier, authors, a date or an abstract, from arXiv."""
+    """Look up papers that lack an identifier, authors, a date or an abstract, and complete them."""
     from site_builder.commands import enrich as job
 
     report = job.enrich(console.root, retry, console.say, console.progress)
+    _show_enrich(console, report)
+    if report.failures:
+        console.problems("error", report.failures)
+        raise click.exceptions.Exit(1)
+
+
+def _show_enrich(console: Console, report: "Report") -> None:
+    asked, found = len(report.asked), report.found
     if console.wants_json:
-        counts = {"asked": report.asked, "found": report.found, "resting": report.resting, "merged": len(report.joined)}
+        counts = {"asked": asked, "found": found, "resting": report.resting, "merged": len(report.joined)}
         console.json(counts | {"errors": problems_as_json(report.failures)})
-    else:
-        summary = (
-            f"Looked up {count_of(report.asked, 'paper')}: {report.found:,}"
-            f" found, {report.asked - report.found:,} not found."
-        )
-        resting = f"Left {count_of(report.resting, 'paper')} that arXiv lately could not complete; --retry asks again."
-        console.result(
-            summary,
-            *joined_lines(report.joined),
-        )
-        if report.resting:
-            console.result(resting)
-    console.problems("error", report.failures)
-    raise click.exceptions.Exit(int(bool(report.failures)))
+        return
+    summary = f"Looked up {count_of(asked, 'paper')}: {found:,} found, {asked - found:,} not found."
+    console.result(summary, *joined_lines(report.joined))
+    if report.resting:
+        resting = count_of(report.resting, "paper")
+        console.result(f"Left {resting} that lately could not be completed; --retry asks again.")

@@ -1,12 +1,13 @@
 """What several commands share. Commands import their work when they run, so that `--help` stays instant."""
 
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import click
 
 from site_builder.cli.console import Console
-from site_builder.text import dates
+from site_builder.text.days import check_day
 
 if TYPE_CHECKING:
     from site_builder.store.site import Site
@@ -22,15 +23,28 @@ json_option = click.option(
 strict_option = click.option("--strict", is_flag=True, help="Change nothing, and exit with 1, if there is any warning.")
 
 
-def day(value: str) -> str:
-    """The type of an option that takes a whole day."""
-    with suppress(ValueError):
-        if dates.first_day(dates.parse(value)) == value:
-            return value
-    raise click.BadParameter(f"{value!r} is not a day like 2025-07-18.")
+def checked_by(check: Callable[[str], None]) -> Callable[[str], str]:
+    """The type of an option whose value is wrong usage if `check` raises ValueError."""
+
+    def checked(value: str) -> str:
+        try:
+            check(value)
+        except ValueError as error:
+            raise click.BadParameter(f"{error}.") from None
+        return value
+
+    return checked
 
 
-def site_of(console: Console) -> "AbstractContextManager[Site]":
+day = checked_by(check_day)
+
+
+@contextmanager
+def site_of(console: Console) -> Iterator["Site"]:
+    """The site, locked. Its `sources:` are checked here, since store/ does not know the sources."""
+    from site_builder.ingest import sources
     from site_builder.store.site import open_site
 
-    return open_site(console.root, console.say, console.progress)
+    with open_site(console.root, console.say, console.progress) as site:
+        sources.check_settings(site.settings.sources)
+        yield site

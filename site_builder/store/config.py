@@ -21,14 +21,8 @@ FORMAT = 1
 SETTINGS_FILE = "content/site.yml"
 TOPICS_FILE = "content/topics.yml"
 HOSTS = ("github", "gitlab", "readthedocs", "cloudflare")
-
-
-class Sources(NamedTuple):
-    arxiv_categories: tuple[str, ...] = ()
-    arxiv_queries: tuple[str, ...] = ()
-    hf_daily: bool = False
-    hf_searches: tuple[str, ...] = ()
-    feeds: tuple[str, ...] = ()
+_QUERY_OR_DOTS = re.compile(r"[?#]|/\.\.?(?:/|$)")  # `?page=2`, `#top`, `/./` or `/../`
+_RELATIVE_URL = re.compile(r"[\w./#%~-]+")  # `../index.html#papers`
 
 
 class Settings(NamedTuple):
@@ -44,13 +38,13 @@ class Settings(NamedTuple):
     citation_tags: bool = True
     host: str = "github"
     max_papers: int | None = None
-    sources: Sources = Sources()
+    sources: yamlio.Fields = yamlio.Fields(SETTINGS_FILE, 1)  # As written; ingest/sources/ checks and reads it.
 
 
 def normal_base_url(url: str) -> str:
     """With its closing slash. Raises ValueError for anything but a plain http(s) address."""
     url = quote(url.strip(), safe=":/%@?#[]")
-    if not links.is_web_url(url) or re.search(r"[?#]|/\.\.?(?:/|$)", url):
+    if not links.is_web_url(url) or _QUERY_OR_DOTS.search(url):
         raise ValueError(f"{excerpt(url)} is not a full address like https://example.org/digest/")
     return url.rstrip("/") + "/"
 
@@ -71,52 +65,43 @@ def load_settings(root: Path) -> Settings:
     check_format(fields.number("format"), SETTINGS_FILE, fields.lines.get("format"))
     fields.allow_only(("format", *Settings._fields), "setting")
     default = Settings()
-    try:
-        base_url = fields.text("base_url") and normal_base_url(fields.text("base_url"))
-    except ValueError as error:
-        raise fields.error("base_url", str(error), "Correct `base_url`.") from None
-    back_url = fields.text("back_url")
-    if back_url and not links.is_web_url(back_url) and not re.fullmatch(r"[\w./#%~-]+", back_url):
-        raise fields.error(
-            "back_url", f"{excerpt(back_url)} is no address", "Give an http(s) URL or a path like `../`."
-        )
-    host = fields.text("host") or default.host
-    if host not in HOSTS:
-        raise fields.error("host", f"Unknown host {excerpt(host)}", yamlio.suggestion(host, HOSTS))
     return Settings(
         title=clean(fields.text("title")) or default.title,
         description=clean(fields.text("description")),
         author=clean(fields.text("author")),
         language=clean(fields.text("language")) or default.language,
-        base_url=base_url,
-        back_url=back_url,
+        base_url=_base_url(fields),
+        back_url=_back_url(fields),
         back_title=clean(fields.text("back_title")),
         page_size=fields.number("page_size", 1) or default.page_size,
         feed_size=fields.number("feed_size", 1) or default.feed_size,
         citation_tags=fields.flag("citation_tags", default.citation_tags),
-        host=host,
+        host=_host(fields),
         max_papers=fields.number("max_papers", 1),
-        sources=_sources(fields.section("sources")),
+        sources=fields.section("sources"),
     )
 
 
-def _sources(fields: yamlio.Fields) -> Sources:
-    fields.allow_only(Sources._fields, "source")
+def _base_url(fields: yamlio.Fields) -> str:
+    url = fields.text("base_url")
+    try:
+        return normal_base_url(url) if url else ""
+    except ValueError as error:
+        raise fields.error("base_url", str(error), "Correct `base_url`.") from None
 
-    def whole(key: str) -> tuple[str, ...]:
-        """A query or a URL may hold commas, so one line is one value."""
-        return (fields[key],) if isinstance(fields.get(key), str) else fields.texts(key)
 
-    for url in whole("feeds"):
-        if not links.is_web_url(url):
-            raise fields.error("feeds", f"{excerpt(url)} is not an http or https address", "Correct it.")
-    return Sources(
-        fields.texts("arxiv_categories"),
-        whole("arxiv_queries"),
-        fields.flag("hf_daily"),
-        whole("hf_searches"),
-        whole("feeds"),
-    )
+def _back_url(fields: yamlio.Fields) -> str:
+    url = fields.text("back_url")
+    if url and not links.is_web_url(url) and not _RELATIVE_URL.fullmatch(url):
+        raise fields.error("back_url", f"{excerpt(url)} is no address", "Give an http(s) URL or a path like `../`.")
+    return url
+
+
+def _host(fields: yamlio.Fields) -> str:
+    host = fields.text("host") or Settings().host
+    if host not in HOSTS:
+        raise fields.error("host", f"Unknown host {excerpt(host)}", yamlio.suggestion(host, HOSTS))
+    return host
 
 
 def load_topics(root: Path) -> tuple[Topic, ...]:
@@ -130,23 +115,21 @@ def _topic(slug: str, topics: yamlio.Fields) -> Topic:
         raise topics.error(slug, f"{excerpt(slug)} cannot be a topic's slug", remedy)
     fields = topics.section(slug)
     fields.allow_only([key for key in Topic._fields if key != "slug"], "key")
-    for key in ("phrases", "hints", "exclude"):
-        for phrase in fields.texts(key):
-            if not 0 < len(words(phrase)) <= limits.PHRASE_WORDS:
-                remedy = f"A phrase has from one word to the limit of {limits.PHRASE_WORDS}."
-                raise fields.error(key, f"{excerpt(phrase)} cannot be matched", remedy)
     return Topic(
         slug,
         clean(fields.text("name")) or slug.replace("-", " ").capitalize(),
         clean(fields.text("description")),
-        phrases=fields.texts("phrases"),
-        hints=fields.texts("hints"),
-        exclude=fields.texts("exclude"),
+        phrases=_phrases(fields, "phrases"),
+        hints=_phrases(fields, "hints"),
+        exclude=_phrases(fields, "exclude"),
         categories=fields.texts("categories"),
     )
 
 
-def topic_text(topic: Topic) -> str:
-    """One topic as it stands in topics.yml."""
-    known = ((key, value) for key, value in topic._asdict().items() if value and key != "slug")
-    return f"{yamlio.scalar(topic.slug)}:\n" + "".join(yamlio.field(key, value, "  ") for key, value in known)
+def _phrases(fields: yamlio.Fields, key: str) -> tuple[str, ...]:
+    phrases = fields.texts(key)
+    for phrase in phrases:
+        if not 0 < len(words(phrase)) <= limits.PHRASE_WORDS:
+            remedy = f"A phrase has from one word to the limit of {limits.PHRASE_WORDS}."
+            raise fields.error(key, f"{excerpt(phrase)} cannot be matched", remedy)
+    return phrases

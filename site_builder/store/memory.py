@@ -1,5 +1,6 @@
 """What `fetch` and `enrich` remember between runs. It is in content/, because CI keeps nothing else."""
 
+import datetime as dt
 import re
 from pathlib import Path
 from typing import NamedTuple
@@ -14,34 +15,49 @@ _HEADERS = {
     FETCHED: "# source\tlast success\tsuccesses",
     LOOKED_UP: "# what enrich could not complete\tlast asked\ttimes asked",
 }
+_ROW = re.compile(r"(?P<key>.+)\t(?P<day>\d{4}-\d\d-\d\d)\t(?P<times>\d{1,6})\s*")  # "A name\t2025-07-18\t3"
 
 
 class Visit(NamedTuple):
+    """The last day on which something was asked for, and on how many days it has been."""
+
     day: str
     times: int
 
 
 def read(root: Path, path: str) -> dict[str, Visit]:
     """After a merge of git branches a key may stand twice; the later day counts."""
-    found: dict[str, Visit] = {}
-    text = decode((root / path).read_bytes(), path).text if (root / path).exists() else ""
+    if not (root / path).exists():
+        return {}
+    visits: dict[str, Visit] = {}
+    text = decode((root / path).read_bytes(), path).text
     for number, line in enumerate(text.split("\n"), 1):
-        if line.strip() and not line.startswith("#"):
-            row = re.fullmatch(r"(.+)\t(\d{4}-\d\d-\d\d)\t(\d{1,6})\s*", line)
-            try:
-                visit = Visit(dates.days_after(row[2] if row else "", 0), int(row[3] if row else ""))
-            except ValueError:
-                raise refusal("This line is damaged", "Delete it.", path, number) from None
-            key = line.rsplit("\t", 2)[0]
-            found[key] = max(visit, found.get(key, visit))
-    return found
+        if not line.strip() or line.startswith("#"):
+            continue
+        try:
+            key, visit = _row(line)
+        except ValueError:
+            raise refusal("This line is damaged", "Delete it.", path, number) from None
+        visits[key] = max(visit, visits.get(key, visit))
+    return visits
+
+
+def _row(line: str) -> tuple[str, Visit]:
+    """Raises ValueError for a damaged line."""
+    row = _ROW.fullmatch(line)
+    if not row:
+        raise ValueError(line)
+    day = dt.date.fromisoformat(row["day"])
+    return row["key"], Visit(day.isoformat(), int(row["times"]))
 
 
 def with_visits(root: Path, path: str, keys: list[str]) -> bytes:
     """The file's new content, with today's visit to each key."""
     visits = read(root, path)
+    today = dates.today()
     for key in keys:
         last = visits.get(key, Visit("", 0))
-        visits[key] = Visit(dates.today(), last.times + (last.day != dates.today()))
-    rows = (f"{key}\t{day}\t{times}" for key, (day, times) in sorted(visits.items()))
+        if last.day != today:
+            visits[key] = Visit(today, last.times + 1)
+    rows = [f"{key}\t{visit.day}\t{visit.times}" for key, visit in sorted(visits.items())]
     return "".join(f"{line}\n" for line in (_HEADERS[path], *rows)).encode()

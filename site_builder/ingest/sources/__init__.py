@@ -1,1 +1,35 @@
-"""The only code that uses the network."""
+"""One file for each source of papers, and the only code that uses the network.
+
+Each file has a `SOURCE`, which declares all that the rest of Papershelf knows of it; `_base.py` has the parts.
+Every command reads these files to check content/site.yml, so they import nothing heavy at their top.
+"""
+
+from typing import TYPE_CHECKING
+
+from site_builder.ingest.sources._base import Option, Query, Source
+from site_builder.runtime.modules import modules_in
+
+if TYPE_CHECKING:
+    from site_builder.store.yamlio import Fields
+
+
+def all_sources() -> list[Source]:
+    sources: list[Source] = [module.SOURCE for module in modules_in(__name__)]
+    return sorted(sources, key=lambda source: source.order)
+
+
+def all_options() -> list[Option]:
+    return [option for source in all_sources() for option in source.options]
+
+
+def queries_in(section: "Fields") -> list[Query]:
+    """What `sources:` in site.yml asks for. An unknown key or a wrong value is refused by file and line."""
+    settings = [setting for source in all_sources() for setting in source.settings]
+    section.allow_only([setting.key for setting in settings], "source")
+    return [query for setting in settings for query in setting.queries(section)]
+
+
+def check_settings(section: "Fields") -> None:
+    """For commands that fetch nothing, so that a mistake shows at once and not in next week's `fetch`."""
+    if section:
+        queries_in(section)

@@ -1,0 +1,128 @@
+"""The parts from which a source's file declares its `SOURCE`."""
+
+import os
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+from urllib.parse import urlencode
+
+from site_builder.model.dump import Entry
+from site_builder.model.fields import Facts
+from site_builder.text.clean import clean
+
+if TYPE_CHECKING:
+    from site_builder.ingest.read import NewDump
+    from site_builder.ingest.sources._client import Client
+    from site_builder.store.yamlio import Fields
+
+Pages = Iterator["NewDump"]
+"""A service's replies, each read as a dump. The next is only asked for when it is needed."""
+
+Check = Callable[[str], None]
+"""Raises ValueError, with the cause, for a value that is wrong."""
+
+
+def any_value(_value: str) -> None:
+    """The check that every value passes."""
+
+
+class Service(NamedTuple):
+    """Where requests go, and how often."""
+
+    name: str
+    gap: float  # Seconds between two requests.
+    origin: str = ""
+    variable: str = ""  # The environment variable that replaces the origin.
+    domain: str = ""  # Feeds on this domain count towards the same pace.
+
+    def url(self, path: str, parameters: Mapping[str, object]) -> str:
+        origin = os.environ.get(self.variable) or self.origin
+        return f"{origin.rstrip('/')}{path}?{urlencode(parameters)}"
+
+
+class Wanted(NamedTuple):
+    """How far back a query is to go."""
+
+    since: str  # The day of its last success, or "" if it has had none.
+    limit: int | None  # From --limit: the newest so many, however old.
+
+
+class Query(NamedTuple):
+    """One thing to fetch, such as a search or a category. All its pages become one dump."""
+
+    name: str  # It is published, so it holds no secret.
+    fetch: Callable[["Client", Wanted], Pages]
+    catches_up: bool = False  # Whether the day of its last success is remembered.
+
+    @property
+    def dump_name(self) -> str:
+        """The name as one clean line, by which content/fetched.tsv also knows the query."""
+        return clean(self.name)
+
+
+class Option(NamedTuple):
+    """An option of `papershelf fetch`. It can be repeated, and each value is one query."""
+
+    flag: str
+    metavar: str
+    help: str
+    query: Callable[[str], Query]
+    check: Check = any_value
+
+
+class ListSetting(NamedTuple):
+    """A key under `sources:` that holds a list, of which each value is one query."""
+
+    key: str
+    query: Callable[[str], Query]
+    check: Check = any_value
+    split_at_commas: bool = False  # Whether `key: a, b` is two values. A search or a URL may hold commas.
+
+    def queries(self, section: "Fields") -> list[Query]:
+        is_one_value = isinstance(section.get(self.key), str) and not self.split_at_commas
+        values = (section.text(self.key),) if is_one_value else section.texts(self.key)
+        for value in values:
+            try:
+                self.check(value)
+            except ValueError as error:
+                raise section.error(self.key, str(error), "Correct it.") from None
+        return [self.query(value) for value in values]
+
+
+class FlagSetting(NamedTuple):
+    """A key under `sources:` that turns one query on."""
+
+    key: str
+    query: Query
+
+    def queries(self, section: "Fields") -> list[Query]:
+        return [self.query] if section.flag(self.key) else []
+
+
+class Candidates(NamedTuple):
+    """What a look-up brought. `enrich` works out which entry, if any, is which paper."""
+
+    entries: Sequence[Entry]
+    is_all: bool = True  # False if the service has more results; `enrich` then asks for fewer papers at once.
+
+
+class Lookup(NamedTuple):
+    """A way in which `enrich` can ask a service for papers."""
+
+    by: str  # The field that a paper must have: "title", or an identifier such as "doi".
+    batch_size: int
+    find: Callable[["Client", Sequence[Facts]], Candidates]
+    format: str  # That of the replies.
+
+
+class Source(NamedTuple):
+    service: Service | None = None  # None if each query names its own host. A source with look-ups has one.
+    settings: Sequence[ListSetting | FlagSetting] = ()
+    options: Sequence[Option] = ()
+    lookups: Sequence[Lookup] = ()  # A paper is asked for once: by an identifier if it can be, or else by title.
+    order: int = 0  # Sources take their turns by this, and then by the names of their files.
+
+
+def without_password(text: str) -> str:
+    """Drops `user:password@` from the addresses in a text."""
+    return re.sub(r"//[^/]*@", "//", text)

@@ -1,0 +1,47 @@
+"""Sending each request directly or through the proxy that the environment names, and only ever to http(s)."""
+
+import urllib.request
+from functools import cache
+from typing import Any
+from urllib.parse import urlsplit
+
+import urllib3
+
+from site_builder import __version__
+from site_builder.text import links
+
+_HEADERS = {"User-Agent": f"Papershelf/{__version__}", "Accept-Encoding": "gzip"}
+_THIS_MACHINE = ("127.0.0.1", "localhost", "::1")
+
+
+class NotWebError(Exception):
+    """Raised, with the address, for one that is not http or https."""
+
+
+class _Pool(urllib3.PoolManager):
+    def urlopen(self, method: str, url: str, redirect: bool = True, **options: Any) -> urllib3.BaseHTTPResponse:  # type: ignore[override]
+        """urllib3 also comes here with the target of each redirect, which may need another proxy or none."""
+        pool = pool_for(url)
+        if pool is not self:
+            return pool.urlopen(method, url, redirect, **options)
+        options["headers"] = _HEADERS
+        return super().urlopen(method, url, redirect, **options)
+
+
+class _ProxyPool(_Pool, urllib3.ProxyManager):
+    pass
+
+
+def pool_for(url: str) -> urllib3.PoolManager:
+    if not links.is_web_url(url):
+        raise NotWebError(url)
+    parts = urlsplit(url)
+    host = parts.hostname or ""
+    if host in _THIS_MACHINE or urllib.request.proxy_bypass(host):
+        return _pool(None)
+    return _pool(urllib.request.getproxies().get(parts.scheme))
+
+
+@cache
+def _pool(proxy: str | None) -> urllib3.PoolManager:
+    return _ProxyPool(proxy) if proxy else _Pool()

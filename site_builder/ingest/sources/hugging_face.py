@@ -1,0 +1,70 @@
+"""Hugging Face's API: its Daily Papers, and searches of its papers."""
+
+from http import HTTPStatus
+
+from site_builder.ingest.sources._base import FlagSetting, ListSetting, Option, Pages, Query, Service, Source, Wanted
+from site_builder.ingest.sources._client import Client, HttpStatusError
+from site_builder.text import dates
+from site_builder.text.days import check_day
+
+# It allows 500 calls in 5 minutes.
+SERVICE = Service("Hugging Face", gap=0.6, origin="https://huggingface.co", variable="PAPERSHELF_HF_URL")
+_PAGE_SIZE = 100
+_MOST_PAGES = 100
+_SEARCH_CHARS = 250
+_SEARCH_RESULTS = 120
+
+
+def _every_day(client: Client, wanted: Wanted) -> Pages:
+    if wanted.limit:
+        yield from _daily_papers(client)
+        return
+    today = dates.today()
+    yesterday = dates.days_after(today, -1)
+    day = min(wanted.since or yesterday, today)  # The day of the last success was not over then.
+    while day <= today:
+        try:
+            yield from _daily_papers(client, day)
+        except HttpStatusError as error:
+            has_not_begun_there = day == today and error.status == HTTPStatus.BAD_REQUEST
+            if not has_not_begun_there:
+                raise
+        day = dates.days_after(day, 1)
+
+
+def _one_day(day: str) -> Query:
+    return Query(f"Hugging Face {day}", lambda client, _wanted: _daily_papers(client, day))
+
+
+def _daily_papers(client: Client, day: str = "") -> Pages:
+    """Without a day, the latest. The list ends with a page that is empty, or that came before."""
+    of_day = {"date": day} if day else {}
+    seen = set()
+    for number in range(_MOST_PAGES):
+        url = SERVICE.url("/api/daily_papers", {**of_day, "p": number, "limit": _PAGE_SIZE})
+        page = client.page(SERVICE, url, "json")
+        if not page.entries or page.dump.id in seen:
+            return
+        seen.add(page.dump.id)
+        yield page
+
+
+def _search(words: str) -> Query:
+    def fetch(client: Client, _wanted: Wanted) -> Pages:
+        url = SERVICE.url("/api/papers/search", {"q": words[:_SEARCH_CHARS], "limit": _SEARCH_RESULTS})
+        yield client.page(SERVICE, url, "json")
+
+    return Query(f"Hugging Face search {words}", fetch)
+
+
+SOURCE = Source(
+    SERVICE,
+    settings=[
+        FlagSetting("hf_daily", Query("Hugging Face Daily Papers", _every_day, catches_up=True)),
+        ListSetting("hf_searches", _search),
+    ],
+    options=[
+        Option("--hf-date", "YYYY-MM-DD", "A day of Hugging Face Daily Papers.", _one_day, check_day),
+        Option("--hf-search", "WORDS", "A search of Hugging Face papers.", _search),
+    ],
+)
