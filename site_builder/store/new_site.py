@@ -1,0 +1,50 @@
+"""The files and folders with which a site starts. Their texts are in starter/."""
+
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from site_builder.runtime import files
+from site_builder.store import config, theme, yamlio
+from site_builder.store.site import PAGES, PAPERS
+
+
+def starter_text(name: str) -> str:
+    return (theme.PACKAGE / "store/starter" / name).read_text("utf-8")
+
+
+def starter_files(root: Path, ci: str | None) -> dict[str, str]:
+    """The text of each file, by its path in the site. The CI file itself comes from ci_file.py."""
+    settings = starter_text("site.yml").replace("@HOST@", ci or config.Settings().host)
+    texts = {
+        config.SETTINGS_FILE: settings.replace("@TITLE@", yamlio.scalar(_title(root))),
+        config.TOPICS_FILE: starter_text("topics.yml"),
+        "content/.gitattributes": starter_text("gitattributes"),
+        ".gitignore": starter_text("gitignore"),
+    }
+    if ci:
+        texts["inbox/.gitkeep"] = ""
+    return texts
+
+
+def _title(root: Path) -> str:
+    """From the folder's name: `my-digest` gives "My digest"."""
+    name = re.sub(r"[-_\s]+", " ", root.resolve().name).strip()
+    if not name or not name.isprintable():
+        return config.Settings().title
+    return name[0].upper() + name[1:]
+
+
+def create(root: Path, texts: Mapping[str, str]) -> None:
+    """Writes these files, and makes the folders that a site lacks."""
+    for path in texts:  # All are checked before any is written.
+        files.refuse_links(root, path)
+    for path, text in texts.items():
+        (root / path).parent.mkdir(parents=True, exist_ok=True)
+        files.replace_file(root / path, text.encode())
+    if (root / "content").is_symlink():
+        return
+    for folder in (PAPERS, PAGES):
+        if not os.path.lexists(root / folder):
+            (root / folder).mkdir()
