@@ -8,6 +8,7 @@ from pathlib import Path
 
 from site_builder.analyse.digest import Digest
 from site_builder.analyse.load import load, with_papers_read_again
+from site_builder.ingest import sources
 from site_builder.model import urls
 from site_builder.model.errors import Problem, ShelfError
 from site_builder.runtime.runner import Runner
@@ -88,6 +89,7 @@ class Preview:
 
     def _read_all(self, base_url: str) -> Snapshot:
         with open_site(self._root, self._say) as site:
+            sources.check_settings(site.settings.sources)
             site = site._replace(settings=site.settings._replace(base_url=base_url))
             return Snapshot(site.root, load(site, site.settings.max_papers))
 
