@@ -20,20 +20,57 @@ _MONTH_NAMES = (
     "november novembre noviembre novembro",
     "december dezember décembre diciembre dicembre dezembro",
 )
-_MONTH_OF = {
-    name[:length]: number
-    for number, names in enumerate(_MONTH_NAMES, 1)
-    for name in names.split()
-    for length in (3, 4, None)
-    if name[:length] != "jui"
-}
-_NO_DATE = re.compile(
-    r"n\.? ?d\.?|(?:in|to) (?:press|appear|prep\w*)|forthcoming|submitted|unknown|tb[ad]|0+|\?+", re.I
-)
-_TIME = re.compile(r"(?:T|,? (?:at )?)\d{1,2}:\d\d.*")
-_YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.年] ?(\d{1,2})(?:[-/.月] ?(\d{1,2}))?)?[-/.月日]*(?:/[^\d/].*|/\d{4}-.*)?")
-_YEAR_LAST = re.compile(r"(\d{1,2})([-/.]) ?(\d{1,2})\2 ?(\d{4}|\d\d)")
+_JUIN_OR_JUILLET = "jui"
+
+_MONTHS_A_YEAR = 12
+_EARLIEST_YEAR = 1000
+_LATEST_YEAR = 2200
+_LONGEST_DATE = 100
 _SPREADSHEET_EPOCH = dt.date(1899, 12, 30)
+_MOST_UNIX_SECONDS = 1e11  # A larger number counts milliseconds.
+
+_NO_DATE = re.compile(
+    r"""n\.?[ ]?d\.?  # n.d.
+      | (?:in|to)[ ](?:press|appear|prep\w*) | forthcoming | submitted | unknown | tb[ad] | 0+ | \?+""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_TIME = re.compile(r"(?:T|,? (?:at )?)\d{1,2}:\d\d.*")  # "T09:30:00Z", ", at 9:30 pm"
+# "2025-07-18", "2025/7", "2025年7月18日"
+_YEAR_FIRST = re.compile(
+    r"""(?P<year>\d{4})
+        (?: [-/.年][ ]? (?P<month>\d{1,2}) (?: [-/.月][ ]? (?P<day>\d{1,2}) )? )?
+        [-/.月日]*
+        (?: /[^\d/].*   # The remark that RIS allows: 2025/07/18/Summer
+          | /\d{4}-.*   # The end of a range: 2025-07-18/2025-07-20
+        )?""",
+    re.VERBOSE,
+)
+_ALL_DIGITS = re.compile(r"(?P<year>(?:19|20)\d\d)(?P<month>\d\d)(?P<day>\d\d)")  # "20250718"
+# "18.07.2025", "7/18/25"
+_YEAR_LAST = re.compile(r"(?P<first>\d{1,2})(?P<mark>[-/.]) ?(?P<second>\d{1,2})(?P=mark) ?(?P<year>\d{4}|\d\d)")
+_MONTH_AND_YEAR = re.compile(r"(?P<month>\d{1,2})[-/.](?P<year>\d{4})")  # "07/2025"
+_YEAR_ALONE = re.compile(
+    r"""(?P<thousands>[12]) [,. ’']? (?P<rest>\d{3})  # A spreadsheet may write 2,025
+        (?: [.,]0+ | [a-z] | [-–/]\d{4} )?            # 2025.0, 2025a, 2025-2026""",
+    re.VERBOSE,
+)
+_SPREADSHEET_DAY = re.compile(r"(?P<days>[2-5]\d{4})(?:[.,]\d+)?")  # "45856.5"
+_UNIX_TIME = re.compile(r"\d{9,10}(?:\d{3}|\.\d+)?")
+_WORD = re.compile(r"[^\W\d_]+")
+_NUMBER = re.compile(r"\d+")
+
+
+def _month_numbers() -> dict[str, int]:
+    """By each name, and by its first three or four letters."""
+    numbers = {}
+    for number, names in enumerate(_MONTH_NAMES, 1):
+        for name in names.split():
+            numbers[name] = numbers[name[:3]] = numbers[name[:4]] = number
+    del numbers[_JUIN_OR_JUILLET]
+    return numbers
+
+
+_MONTH_NUMBERS = _month_numbers()
 
 
 class AmbiguousDateError(ValueError):
@@ -55,8 +92,18 @@ def days_after(day: str, days: int) -> str:
 
 def first_day(date: str) -> str:
     """The day on which a year or a month starts; a day itself."""
-    year, month, day, *_ = *date.split("-"), "01", "01"
-    return f"{year}-{month}-{day}"
+    if "-" not in date:
+        return f"{date}-01-01"
+    return f"{date}-01" if date.count("-") == 1 else date
+
+
+def is_day(date: str) -> bool:
+    """As opposed to a month or a year."""
+    return len(date) == len("YYYY-MM-DD")
+
+
+def year_of(date: str) -> int:
+    return int(date[:4])
 
 
 def month_and_day(day: str) -> str:
@@ -65,22 +112,25 @@ def month_and_day(day: str) -> str:
 
 
 def month_number(name: str) -> int | None:
-    return _MONTH_OF.get(name.lower().rstrip("."))
+    return _MONTH_NUMBERS.get(name.lower().rstrip("."))
 
 
 def iso(year: int, month: int | None = None, day: int | None = None) -> str:
     """Raises ValueError for a day that does not exist."""
-    if not 1000 <= year <= 2200:
+    if not _EARLIEST_YEAR <= year <= _LATEST_YEAR:
         raise ValueError(year)
-    full = dt.date(year, month or 1, day or 1).isoformat()
-    return full if month and day else full[:7] if month else full[:4]
+    checked = dt.date(year, month or 1, day or 1)
+    if month and day:
+        return checked.isoformat()
+    return f"{year}-{month:02}" if month else str(year)
 
 
 def spoken(date: str) -> str:
     """As it is printed for a reader: "18 Jul 2025"."""
-    if len(date) < 7:
+    if len(date) < len("YYYY-MM"):
         return date
-    return f"{date[8:10].lstrip('0')} {MONTHS[int(date[5:7]) - 1]} {date[:4]}".lstrip()
+    year, month, day = date[:4], date[5:7], date[8:10]
+    return f"{day.lstrip('0')} {MONTHS[int(month) - 1]} {year}".lstrip()
 
 
 def day_order(values: Iterable[str]) -> str:
@@ -88,59 +138,72 @@ def day_order(values: Iterable[str]) -> str:
     orders = set()
     for value in values:
         if found := _YEAR_LAST.match(value.strip()):
-            if int(found[1]) > 12 >= int(found[3]):
+            first, second = int(found["first"]), int(found["second"])
+            if second <= _MONTHS_A_YEAR < first:
                 orders.add("dmy")
-            elif int(found[3]) > 12 >= int(found[1]):
+            elif first <= _MONTHS_A_YEAR < second:
                 orders.add("mdy")
     return orders.pop() if len(orders) == 1 else ""
 
 
 def parse(text: str, order: str = "") -> str:
     """A date in any usual spelling; "" where the text says that there is none. Raises ValueError otherwise."""
-    if len(text) > 100:
+    if len(text) > _LONGEST_DATE:
         raise ValueError(text)
     text = _TIME.sub("", " ".join(text.split())).strip("()[]{}' ")
     if not text or _NO_DATE.fullmatch(text):
         return ""
-    if found := _YEAR_FIRST.fullmatch(text) or re.fullmatch(r"((?:19|20)\d\d)(\d\d)(\d\d)", text):
-        return iso(int(found[1]), int(found[2] or 0), int(found[3] or 0))
+    if found := _YEAR_FIRST.fullmatch(text) or _ALL_DIGITS.fullmatch(text):
+        return iso(int(found["year"]), int(found["month"] or 0), int(found["day"] or 0))
     if found := _YEAR_LAST.fullmatch(text):
-        return _numeric(int(found[1]), int(found[3]), found[4], order or ("dmy" if found[2] == "." else ""))
-    if found := re.fullmatch(r"(\d{1,2})[-/.](\d{4})", text):
-        return iso(int(found[2]), int(found[1]))
-    if found := re.fullmatch(r"([12])[,. ’']?(\d{3})(?:[.,]0+|[a-z]|[-–/]\d{4})?", text):
-        return iso(int(found[1] + found[2]))
-    if found := re.fullmatch(r"([2-5]\d{4})(?:[.,]\d+)?", text):
-        return (_SPREADSHEET_EPOCH + dt.timedelta(int(found[1]))).isoformat()
-    if re.fullmatch(r"\d{9,10}(?:\d{3}|\.\d+)?", text):
-        seconds = float(text)
-        return dt.datetime.fromtimestamp(seconds / 1000 if seconds > 1e11 else seconds, dt.UTC).date().isoformat()
-    return _worded(text)
+        return _from_year_last(found, order)
+    if found := _MONTH_AND_YEAR.fullmatch(text):
+        return iso(int(found["year"]), int(found["month"]))
+    if found := _YEAR_ALONE.fullmatch(text):
+        return iso(int(found["thousands"] + found["rest"]))
+    if found := _SPREADSHEET_DAY.fullmatch(text):
+        return (_SPREADSHEET_EPOCH + dt.timedelta(int(found["days"]))).isoformat()
+    if _UNIX_TIME.fullmatch(text):
+        return _from_unix_time(float(text))
+    return _from_words(text)
 
 
-def _full_year(digits: str) -> int:
-    if len(digits) == 4:
-        return int(digits)
-    return 2000 + int(digits) if 2000 + int(digits) <= now().year + 1 else 1900 + int(digits)
-
-
-def _numeric(first: int, second: int, year: str, order: str) -> str:
-    if first > 12 or second > 12:
-        order = "dmy" if first > 12 else "mdy"
+def _from_year_last(found: re.Match[str], order: str) -> str:
+    first, second = int(found["first"]), int(found["second"])
+    if first > _MONTHS_A_YEAR:
+        order = "dmy"
+    elif second > _MONTHS_A_YEAR:
+        order = "mdy"
+    elif not order and found["mark"] == ".":  # Those who write dots put the day first.
+        order = "dmy"
     elif not order and first != second:
         raise AmbiguousDateError
     day, month = (first, second) if order == "dmy" else (second, first)
-    return iso(_full_year(year), month, day)
+    return iso(_full_year(found["year"]), month, day)
 
 
-def _worded(text: str) -> str:
-    words = re.findall(r"[^\W\d_]+", text)
+def _from_unix_time(number: float) -> str:
+    seconds = number / 1000 if number > _MOST_UNIX_SECONDS else number
+    return dt.datetime.fromtimestamp(seconds, dt.UTC).date().isoformat()
+
+
+def _from_words(text: str) -> str:
+    """Such as "July 18, 2025", "18-Jul-25" or "Summer 2025"."""
+    words, numbers = _WORD.findall(text), _NUMBER.findall(text)
     month = next(filter(None, map(month_number, words)), None)
-    numbers = re.findall(r"\d+", text)
-    years = [number for number in numbers if len(number) == 4]
-    if not years and month and len(numbers) == 2 and len(numbers[1]) == 2:
+    years = [number for number in numbers if len(number) == len("YYYY")]
+    if not years and month and len(numbers) == 2 and len(numbers[-1]) == len("YY"):
         years = [numbers.pop()]
-    days = [int(number) for number in numbers if len(number) <= 2]
     if not years or not words:
         raise ValueError(text)
-    return iso(_full_year(years[0]), month, days[0] if month and days else None)
+    days = [int(number) for number in numbers if len(number) <= len("DD")]
+    day = days[0] if month and days else None
+    return iso(_full_year(years[0]), month, day)
+
+
+def _full_year(digits: str) -> int:
+    """Two digits are of this century, unless that would be later than next year."""
+    if len(digits) == len("YYYY"):
+        return int(digits)
+    year = 2000 + int(digits)
+    return year if year <= now().year + 1 else year - 100

@@ -4,18 +4,30 @@ import re
 import unicodedata
 from urllib.parse import unquote
 
-_MONTH = r"\d\d(?:0[1-9]|1[0-2])"
-_ARXIV = (
-    rf"(?:(?P<new>{_MONTH}\.\d{{4,5}})|(?P<archive>[a-z]{{2,8}}(?:-[a-z]{{2,3}})?)(?:\.[a-z-]{{2,12}})?/(?P<old>{_MONTH}\d{{3}}))"
-    r"(?:v(?P<version>\d{1,3}))?(?!\d)"
-)
-_BARE_ARXIV = re.compile(rf"(?:abs/)?{_ARXIV}(?:\.pdf| ?\[[\w.-]+\])?", re.I | re.A)
+_YYMM = r"\d\d(?:0[1-9]|1[0-2])"
+_NEW_STYLE = rf"(?P<new>{_YYMM}\.\d{{4,5}})"  # 2501.10000
+_ARCHIVE = r"(?P<archive>[a-z]{2,8}(?:-[a-z]{2,3})?)(?:\.[a-z-]{2,12})?"  # hep-th, math.GT
+_OLD_STYLE = rf"{_ARCHIVE}/(?P<old>{_YYMM}\d{{3}})"  # hep-th/9901001
+_ARXIV = rf"(?:{_NEW_STYLE}|{_OLD_STYLE})(?:v(?P<version>\d{{1,3}}))?(?!\d)"
+# All of a value: "2501.10000v2 [cs.LG]"
+_BARE_ARXIV = re.compile(rf"(?:abs/)?{_ARXIV}(?:\.pdf| ?\[[\w.-]+\])?", re.IGNORECASE | re.ASCII)
+# Within other text, where something before it must say what it is.
 _NAMED_ARXIV = re.compile(
-    r"(?:(?:arxiv|alphaxiv)\.org/(?:abs|pdf|html|ps|format|overview)/|(?:huggingface|hf)\.co/papers/"
-    rf"|arxiv\.org:|arxiv(?: preprint| e-prints?)?[:. ] ?|\babs/){_ARXIV}",
-    re.I | re.A,
+    rf"""(?: (?:arxiv|alphaxiv)\.org/(?:abs|pdf|html|ps|format|overview)/
+           | (?:huggingface|hf)\.co/papers/
+           | arxiv\.org:                                      # oai:arXiv.org:2501.10000
+           | arxiv(?:[ ]preprint|[ ]e-prints?)? [:. ] [ ]?    # arXiv:2501.10000
+           | \babs/                                           # CoRR abs/2501.10000
+         ){_ARXIV}""",
+    re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
+_FIVE_DIGITS_SINCE = "1501"  # Before January 2015, four stood after the dot.
+_FIRST_ARXIV_YEAR = "91"
+_THOUSANDS_MARK = re.compile(r"(?<=^\d)[,. ](?=\d{3}[.,])")  # The comma of "2,501.1"
+_ARXIV_AS_NUMBER = re.compile(r"(?P<month>\d{3,4})[.,](?P<serial>\d{1,5})")
+
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"]{1,300}")
+_OPENING_BRACKET = {")": "(", "]": "[", ">": "<"}
 
 
 def arxiv_in(text: str) -> tuple[str, int]:
@@ -23,26 +35,32 @@ def arxiv_in(text: str) -> tuple[str, int]:
     found = _BARE_ARXIV.fullmatch(text.strip()) or _NAMED_ARXIV.search(text)
     if not found:
         return "", 0
-    identifier = found["new"] or f"{found['archive'].lower()}/{found['old']}"
-    if found["new"] and identifier >= "1501" and len(identifier) == 9:
-        identifier += "0"  # Five digits since 2015: a spreadsheet took it for a number and dropped a zero.
-    return identifier, int(found["version"] or 0)
+    version = int(found["version"] or 0)
+    if found["old"]:
+        return f"{found['archive'].lower()}/{found['old']}", version
+    identifier = found["new"]
+    if identifier >= _FIVE_DIGITS_SINCE and len(identifier) == len("YYMM.1234"):
+        identifier += "0"  # A spreadsheet took it for a number and dropped a zero.
+    return identifier, version
 
 
 def arxiv_from_number(text: str) -> str:
     """Undo what a spreadsheet or a JSON number does to an identifier: it drops the zeros at both ends."""
     text = unicodedata.normalize("NFKC", text).strip()
-    found = re.fullmatch(r"(\d{3,4})[.,](\d{1,5})", re.sub(r"^(\d)[,. ](?=\d{3}[.,])", r"\1", text))
+    found = _ARXIV_AS_NUMBER.fullmatch(_THOUSANDS_MARK.sub("", text))
     if not found:
         return text
-    month = found[1].zfill(4)
-    return f"{month}.{found[2].ljust(5 if month >= '1501' else 4, '0')}"
+    month = found["month"].zfill(len("YYMM"))
+    digits = 5 if month >= _FIVE_DIGITS_SINCE else 4
+    return f"{month}.{found['serial'].ljust(digits, '0')}"
 
 
 def arxiv_month(identifier: str) -> str:
     """The month of submission, as "YYYY-MM"."""
-    digits = identifier.rpartition("/")[2]
-    return f"{'19' if digits[:2] >= '91' else '20'}{digits[:2]}-{digits[2:4]}"
+    _archive, _, digits = identifier.rpartition("/")
+    year, month = digits[:2], digits[2:4]
+    century = "19" if year >= _FIRST_ARXIV_YEAR else "20"
+    return f"{century}{year}-{month}"
 
 
 def doi_in(text: str) -> str:
@@ -51,7 +69,8 @@ def doi_in(text: str) -> str:
     if not found:
         return ""
     doi = found[0].rstrip(".,;}")
-    while doi[-1] in ")]>" and doi.count(doi[-1]) > doi.count("([<"[")]>".index(doi[-1])]):
+    # A DOI may hold brackets, but one that it did not open belongs to the sentence around it.
+    while doi[-1] in _OPENING_BRACKET and doi.count(doi[-1]) > doi.count(_OPENING_BRACKET[doi[-1]]):
         doi = doi[:-1].rstrip(".,;")
     return doi.lower()
 

@@ -4,22 +4,30 @@ import re
 from collections.abc import Iterable, Iterator
 
 _CODE_HOSTS = r"(?:github\.com|gitlab\.com|bitbucket\.org|codeberg\.org|gitee\.com|anonymous\.4open\.science)"
-_TAIL = r"[^\s<>\"{}|\\^`“”‘’，。（）]"
-URL = re.compile(
-    rf"https?://{_TAIL}+|(?<![\w./@-])(?:(?:www\.)?{_CODE_HOSTS}/|[\w-]{{1,40}}\.github\.io\b){_TAIL}*", re.I
-)
-_URL_SIGN = re.compile(r"[:.](?://|io\b|(?:com|org|science)/)")
-_CODE = re.compile(rf"https?://(?:www\.)?{_CODE_HOSTS}/[^/]+/[^/]", re.I)
-_SAFE = re.compile(r"https?://[^\s/?#<>\"\\]+[^\s<>\"\\\x00-\x1f]*", re.I)
-_IDENTIFIER_PAGE = re.compile(r"https?://(?:[\w-]+\.)*(?:arxiv\.org/|doi\.org/|huggingface\.co/papers/)", re.I)
+_URL_CHARACTER = r"[^\s<>\"{}|\\^`“”‘’，。（）]"
+_WITH_SCHEME = rf"https?://{_URL_CHARACTER}+"
+# github.com/ada/weave, ada.github.io
+_WITHOUT_SCHEME = rf"(?<![\w./@-])(?:(?:www\.)?{_CODE_HOSTS}/|[\w-]{{1,40}}\.github\.io\b){_URL_CHARACTER}*"
+URL = re.compile(f"{_WITH_SCHEME}|{_WITHOUT_SCHEME}", re.IGNORECASE)
+_URL_SIGN = re.compile(r"[:.](?://|io\b|(?:com|org|science)/)")  # Each URL has one, and it is quick to find.
+
+_SCHEME = re.compile("https?://", re.IGNORECASE)
+_REPOSITORY = re.compile(rf"https?://(?:www\.)?{_CODE_HOSTS}/[^/]+/[^/]", re.IGNORECASE)
+_WEB_URL = re.compile(r"https?://[^\s/?#<>\"\\]+[^\s<>\"\\\x00-\x1f]*", re.IGNORECASE)  # A host, then the rest.
+_IDENTIFIER_PAGE = re.compile(r"https?://(?:[\w-]+\.)*(?:arxiv\.org/|doi\.org/|huggingface\.co/papers/)", re.IGNORECASE)
+
+_SENTENCE_PUNCTUATION = ".,;:!?'*$"
+# Where the space after a full stop was lost: github.com/ada/weave.We
+_WITH_NEXT_WORD = re.compile(rf"(?P<url>\S*?{_CODE_HOSTS}/[^/]+/[^/]+?)\.(?:We|Our|The|This|In|It|Keywords)$")
+_OPTIONAL_PARTS = re.compile(r"^https?://(?:www\.)?|(?:\.git|/)$")
 
 
 def is_web_url(url: str) -> bool:
-    return bool(_SAFE.fullmatch(url))
+    return bool(_WEB_URL.fullmatch(url))
 
 
 def is_code(url: str) -> bool:
-    return bool(_CODE.match(url))
+    return bool(_REPOSITORY.match(url))
 
 
 def repeats_identifier(url: str) -> bool:
@@ -29,39 +37,44 @@ def repeats_identifier(url: str) -> bool:
 
 def trim(url: str) -> str:
     """Without the punctuation of the sentence around it."""
-    surplus = {")": url.count(")") - url.count("("), "]": url.count("]") - url.count("[")}
+    unopened = {")": url.count(")") - url.count("("), "]": url.count("]") - url.count("[")}
     end = len(url)
-    while end and (url[end - 1] in ".,;:!?'*$" or surplus.get(url[end - 1], 0) > 0):
+    for character in reversed(url):
+        if unopened.get(character, 0) > 0:
+            unopened[character] -= 1
+        elif character not in _SENTENCE_PUNCTUATION:
+            break
         end -= 1
-        if url[end] in surplus:
-            surplus[url[end]] -= 1
-    if glued := re.match(rf"(\S*?{_CODE_HOSTS}/[^/]+/[^/]+?)\.(?:We|Our|The|This|In|It|Keywords)$", url[:end]):
-        return glued[1]
-    return url[:end]
+    url = url[:end]
+    glued = _WITH_NEXT_WORD.match(url)
+    return glued["url"] if glued else url
 
 
 def with_scheme(url: str) -> str:
-    return url if re.match("https?://", url, re.I) else f"https://{url}"
+    return url if _SCHEME.match(url) else f"https://{url}"
 
 
 def url_matches(text: str) -> Iterator[re.Match[str]]:
-    """The pattern is slow, so it only sees the words that have a slash or `.io` in them."""
+    """The matches of `URL`. That pattern is slow, so it only sees the words that have the sign of one."""
     if "/" not in text and ".io" not in text:
         return
-    end = 0
-    while sign := _URL_SIGN.search(text, end):
-        start, end = text.rfind(" ", end, sign.start()) + 1, text.find(" ", sign.end()) % (len(text) + 1)
-        yield from URL.finditer(text, start, end)
+    word_end = 0
+    while sign := _URL_SIGN.search(text, word_end):
+        word_start = text.rfind(" ", word_end, sign.start()) + 1
+        word_end = text.find(" ", sign.end())
+        if word_end == -1:
+            word_end = len(text)
+        yield from URL.finditer(text, word_start, word_end)
 
 
 def find_urls(text: str) -> list[str]:
-    return [url for found in url_matches(text) if is_web_url(url := with_scheme(trim(found[0])))]
+    urls = (with_scheme(trim(found[0])) for found in url_matches(text))
+    return list(filter(is_web_url, urls))
 
 
 def distinct(urls: Iterable[str]) -> tuple[str, ...]:
     """One spelling of each address, in the order given."""
     kept: dict[str, str] = {}
     for url in urls:
-        key = re.sub(r"^https?://(?:www\.)?|(?:\.git|/)$", "", url.lower())
-        kept.setdefault(key, url)
+        kept.setdefault(_OPTIONAL_PARTS.sub("", url.lower()), url)
     return tuple(kept.values())

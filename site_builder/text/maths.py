@@ -6,8 +6,32 @@ from functools import lru_cache
 
 from site_builder.model import limits
 
-FORMULA = re.compile(rf"(?<![\\$])(\$\$?)((?:[^$\\]|\\.){{1,{limits.FORMULA_CHARS}}})\1(?!\$)", re.S)
-_TEXT_MACRO = re.compile(r"\\(?:text\w*|math\w+|operatorname|mbox|begin|end)\{[^{}]*\}|\\[a-zA-Z]+|[_^]\{[^{}]*\}")
+FORMULA = re.compile(
+    rf"""(?<![\\$]) (?P<dollars>\$\$?)
+         (?P<body> (?:[^$\\]|\\.){{1,{limits.FORMULA_CHARS}}} )
+         (?P=dollars) (?!\$)""",
+    re.VERBOSE | re.DOTALL,
+)
+
+# Telling maths from prose.
+_TEX_SIGN = re.compile(r"\\[a-zA-Z]|[\^_]")
+_TEX_WITH_LETTERS = re.compile(
+    r"""\\(?:text\w*|math\w+|operatorname|mbox|begin|end)\{[^{}]*\}  # \text{if so}
+      | \\[a-zA-Z]+                                                  # \alpha
+      | [_^]\{[^{}]*\}                                               # _{max}""",
+    re.VERBOSE,
+)
+_PROSE_WORD = re.compile(r"(?<![\w\\])[a-zA-Z]{3,}(?![\w(])")  # "and", but not the "log" of "log(n)"
+_MOST_WORDS_WITH_TEX = 3
+_MOST_WORDS_WITHOUT_TEX = 1
+
+# Making maths plain.
+_FRACTION = re.compile(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}")
+_STYLE = re.compile(r"\\(?:text[a-z]{0,2}|math[a-z]+|operatorname|left|right|rm|bf|it|cal)(?![a-zA-Z]) ?")
+_MACRO = re.compile(r"\\(?P<name>[a-zA-Z]+)")
+_RAISED_NUMBER = re.compile(r"\^(?:(?P<digit>\d)|\{(?P<number>[-+]?\d+)\})")  # ^2, ^{-10}
+_LOWERED_NUMBER = re.compile(r"_(?:(?P<digit>\d)|\{(?P<number>\d+)\})")
+_SPACING_AND_BRACES = re.compile(r"\\[,;:! ]|[{}\\]")
 _SUPERSCRIPTS = str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻")
 _SUBSCRIPTS = str.maketrans("0123456789+-", "₀₁₂₃₄₅₆₇₈₉₊₋")
 _OWN_SYMBOLS = {"ldots": "…", "dots": "…", "textquotesingle": "'", "TeX": "TeX", "LaTeX": "LaTeX", "cdot": "·"}
@@ -15,27 +39,36 @@ _OWN_SYMBOLS = {"ldots": "…", "dots": "…", "textquotesingle": "'", "TeX": "T
 
 def is_formula(found: re.Match[str]) -> bool:
     """Whether what stands between two dollar signs is maths, and not the words between two prices."""
-    body = found[2]
-    marked = bool(re.search(r"\\[a-zA-Z]|[\^_]", body))
-    wordy = len(re.findall(r"(?<![\w\\])[a-zA-Z]{3,}(?![\w(])", _TEXT_MACRO.sub("", body)))
-    priced = found.string[found.end() : found.end() + 1].isdigit() and body[0].isdigit()
-    if body != body.strip():
-        return not wordy and not priced and (marked or (found[1] == "$$" and bool(body.strip())))
-    if priced:
-        return marked and not wordy
-    return wordy <= (3 if marked else 0 if body[0].isdigit() else 1)
+    body = found["body"]
+    has_tex = bool(_TEX_SIGN.search(body))
+    word_count = len(_PROSE_WORD.findall(_TEX_WITH_LETTERS.sub("", body)))
+    next_character = found.string[found.end() : found.end() + 1]
+    starts_with_digit = body[0].isdigit()
+    is_between_prices = starts_with_digit and next_character.isdigit()  # $5-$10
+    if body != body.strip():  # Maths seldom has a space next to its dollar signs.
+        is_displayed = found["dollars"] == "$$" and not body.isspace()
+        return word_count == 0 and not is_between_prices and (has_tex or is_displayed)
+    if is_between_prices:
+        return has_tex and word_count == 0
+    if has_tex:
+        return word_count <= _MOST_WORDS_WITH_TEX
+    if starts_with_digit:
+        return word_count == 0
+    return word_count <= _MOST_WORDS_WITHOUT_TEX
 
 
 def split_maths(text: str) -> Iterator[tuple[str, str]]:
     """Pairs of prose and the formula after it, with its dollar signs. The last formula is empty."""
-    start = position = 0
-    while "$" in text and (found := FORMULA.search(text, position)):
+    prose_start = 0
+    found = FORMULA.search(text) if "$" in text else None
+    while found:
         if is_formula(found):
-            yield text[start : found.start()], found[0]
-            start = position = found.end()
-        else:
-            position = found.start() + len(found[1])
-    yield text[start:], ""
+            yield text[prose_start : found.start()], found[0]
+            prose_start = found.end()
+            found = FORMULA.search(text, prose_start)
+        else:  # Its closing dollar sign may still open one.
+            found = FORMULA.search(text, found.end("dollars"))
+    yield text[prose_start:], ""
 
 
 @lru_cache(maxsize=4096)
@@ -62,13 +95,18 @@ def without_tex(text: str) -> str:
     """Formulas as near as plain text gets, for a page's title, a search index or a comparison."""
     if "$" not in text:
         return text
-    return "".join(prose + _plain_formula(formula.strip("$")) for prose, formula in split_maths(text))
+    parts = []
+    for prose, formula in split_maths(text):
+        parts.append(prose)
+        if formula:
+            parts.append(_plain_formula(formula.strip("$")))
+    return "".join(parts)
 
 
 def _plain_formula(tex: str) -> str:
-    tex = re.sub(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}", r"\1/\2", tex)
-    tex = re.sub(r"\\(?:text[a-z]{0,2}|math[a-z]+|operatorname|left|right|rm|bf|it|cal)(?![a-zA-Z]) ?", "", tex)
-    tex = re.sub(r"\\([a-zA-Z]+)", lambda found: symbol(found[1]) or found[1].replace("sqrt", "√"), tex)
-    tex = re.sub(r"\^(?:(\d)|\{([-+]?\d+)\})", lambda found: superscript(found[1] or found[2]), tex)
-    tex = re.sub(r"_(?:(\d)|\{(\d+)\})", lambda found: subscript(found[1] or found[2]), tex)
-    return re.sub(r"\\[,;:! ]|[{}\\]", "", tex).strip()
+    tex = _FRACTION.sub(r"\1/\2", tex)
+    tex = _STYLE.sub("", tex)
+    tex = _MACRO.sub(lambda found: symbol(found["name"]) or found["name"].replace("sqrt", "√"), tex)
+    tex = _RAISED_NUMBER.sub(lambda found: superscript(found["digit"] or found["number"]), tex)
+    tex = _LOWERED_NUMBER.sub(lambda found: subscript(found["digit"] or found["number"]), tex)
+    return _SPACING_AND_BRACES.sub("", tex).strip()

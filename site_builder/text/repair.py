@@ -3,13 +3,74 @@
 import html
 import re
 from html.entities import html5
+from typing import NamedTuple
 
 from site_builder.text import tex
 from site_builder.text.clean import clean
 from site_builder.text.maths import split_maths, superscript
 
-_ENTITY = re.compile(r"&(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]\w{1,30});")
-_TRIVIAL_FORMULA = re.compile(r"[-+<>=≈∼≤≥±~ ]*(?:[^\W\d]|[\d.,\-–+×%∼±° ]*[kKMBGx]?|[^\w\s\\^{}])[×%]?")
+_MOST_ROUNDS = 8
+_ENTITY = re.compile(r"&(?P<name>#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]\w{1,30});")  # &#233; &#xE9; &eacute;
+_INLINE_MATHS = re.compile(r"\\\( ?([^$]{1,500}?) ?\\\)")  # \(x\)
+_DISPLAYED_MATHS = re.compile(r"\\\[ ?([^$]{1,500}?) ?\\\]")  # \[x\]
+
+
+class _Rule(NamedTuple):
+    sign: str  # A text that every match has. Looking for that is far faster than running the pattern.
+    pattern: re.Pattern[str]
+    replacement: str
+
+
+def _rule(sign: str, pattern: str, replacement: str) -> _Rule:
+    return _Rule(sign, re.compile(pattern, re.VERBOSE), replacement)
+
+
+# Where it can, a pattern starts with its sign and then looks behind that, which is faster than the other way round.
+_RULES = [
+    # Pages that strip the backslash leave macro names behind; they are mended only where they cannot be words.
+    _rule("times", r"times (?: (?<=\dtimes) | (?<=\d[kKMB]times) ) (?![a-z])", "×"),  # 3times, 10ktimes
+    _rule("times", r"times (?<![a-zA-Z]times) ~? (?=\d)", "×"),  # times3
+    _rule("sim", r"sim (?<![a-zA-Z_/-]sim) (?= [ ]? \$? \d++ (?![a-wyzRS][a-z]{2}) )", "∼"),  # sim10, not sim2real
+    _rule("{", r"(?<![a-zA-Z\\]) (?:text(?:bf|it|tt|sc)|emph|underline) \{([^{}]*)\}", r"\1"),  # textbf{very}
+    _rule("approx", r"approx (?<![a-zA-Z]approx) (?=\d)", "≈"),  # approx10
+    _rule(
+        "pm",
+        r"""pm (?: (?<=[\d%]pm) (?=\d)              # 5pm1
+                 | (?<=[\d%][ ]pm) (?=[ ]?\d+\.\d)  # 5 pm 0.1
+                 | (?<=[ (]pm) (?=\d\.\d)           # (pm0.1)
+               )""",
+        "±",
+    ),
+    _rule("circ", r"(?<=\d) \^ (?: circ\b | \{circ\} | circ(?=C) )", "°"),  # 360^circ
+    # What is left of TeX's punctuation.
+    _rule("$", r"(?<=[×%]) \$ (?![\d\w]) | \$ (?=[×∼≈≤≥±])", ""),  # 3×$, $∼10
+    _rule("``", r"(?<!`) `` (?!`) ([^`]{1,300}?) (?:''|\")", r"“\1”"),  # ``quoted''
+    _rule("`", r"(?<![\w`]) ` ([^`'\s][^`']{0,80}) ' (?![\w'])", r"‘\1’"),  # `quoted'
+    _rule(
+        "~",
+        r"""~ (?: (?<=[^\W\d]~) (?=[\w(\[])            # Table~2
+                | (?<=[\d.,)]~) (?=[^\W\d]|[(\[])      # 8~GB, but not 5~10
+                | (?<=[a-z]\.~) (?=\d)                 # Fig.~2
+              )""",
+        " ",
+    ),
+    _rule("{", r"(?<![\w^{}\\$]) \{([A-Z][\w-]*)\} (?!\})", r"\1"),  # {BERT}
+    # Broken links.
+    _rule("http", r"(https?) [ ]? : [ ]? / [ ]? / [ ]? (?=[\w-]+\.)", r"\1://"),  # https: //example.org
+    _rule("github", r"github (?: \.[ ] | [ ]\. | [ ]\.[ ] ) com (?=/)", "github.com"),  # github. com/
+    _rule("github", r"(github\.com/) [ ] (?=[\w.-]+/[\w.-])", r"\1"),  # github.com/ ada/weave
+    _rule(
+        "github",
+        r"""(github\.com/[\w.-]+/) [ ]
+            (?= \w*(?:[a-z][A-Z]|[-_\d])[\w-]*  # github.com/ada/ FastWeave, which is no ordinary word
+              | [\w-]+\.?$                      # or any word that ends the text
+            )""",
+        r"\1",
+    ),
+    _rule("{", r"(https?://[^\s{}]{1,500}) \{[^{}]{0,300}\}", r"\1"),  # https://example.org{this url}
+]
+
+# Macro names that are no words, and so are mended wherever they stand alone.
 _LOST_SYMBOLS = {
     "leq": "≤",
     "geq": "≥",
@@ -25,70 +86,75 @@ _LOST_SYMBOLS = {
     "cdot": "·",
     "infty": "∞",
 }
+_LOST_SYMBOL = re.compile(rf"(?<![a-zA-Z\\/_.-])(?P<name>{'|'.join(_LOST_SYMBOLS)})(?![a-z_/-])")
+_SIGNS_OF_LOST_SYMBOLS = ("leq", "geq", "neq", "arrow", "dot", "infty")
+_POWER_IN_PROSE = re.compile(r"(?<=[\w)])\^\{(?P<number>[-+]?\d+)\}")  # 10^{-3}
 
-# Each rule has a text that must occur, because looking for that is far faster than running the pattern.
-# Pages that strip the backslash leave macro names behind; they are mended only where they cannot be words.
-_RULES = [
-    (sign, re.compile(pattern), replacement)
-    for sign, pattern, replacement in (
-        ("times", r"times(?:(?<=\dtimes)|(?<=\d[kKMB]times))(?![a-z])", "×"),
-        ("times", r"times(?<![a-zA-Z]times)~?(?=\d)", "×"),
-        ("sim", r"sim(?<![a-zA-Z_/-]sim)(?= ?\$?\d++(?![a-wyzRS][a-z]{2}))", "∼"),
-        ("{", r"(?<![a-zA-Z\\])(?:text(?:bf|it|tt|sc)|emph|underline)\{([^{}]*)\}", r"\1"),
-        ("approx", r"approx(?<![a-zA-Z]approx)(?=\d)", "≈"),
-        ("pm", r"pm(?:(?<=[\d%]pm)(?=\d)|(?<=[\d%] pm)(?= ?\d+\.\d)|(?<=[ (]pm)(?=\d\.\d))", "±"),
-        ("circ", r"(?<=\d)\^(?:circ\b|\{circ\}|circ(?=C))", "°"),
-        ("$", r"(?<=[×%])\$(?![\d\w])|\$(?=[×∼≈≤≥±])", ""),
-        ("``", r"(?<!`)``(?!`)([^`]{1,300}?)(?:''|\")", r"“\1”"),
-        ("`", r"(?<![\w`])`([^`'\s][^`']{0,80})'(?![\w'])", r"‘\1’"),
-        ("~", r"~(?:(?<=[^\W\d]~)(?=[\w(\[])|(?<=[\d.,)]~)(?=[^\W\d]|[(\[])|(?<=[a-z]\.~)(?=\d))", " "),
-        ("{", r"(?<![\w^{}\\$])\{([A-Z][\w-]*)\}(?!\})", r"\1"),
-        ("http", r"(https?) ?: ?/ ?/ ?(?=[\w-]+\.)", r"\1://"),
-        ("github", r"github(?:\. | \.| \. )com(?=/)", "github.com"),
-        ("github", r"(github\.com/) (?=[\w.-]+/[\w.-])", r"\1"),
-        ("github", r"(github\.com/[\w.-]+/) (?=\w*(?:[a-z][A-Z]|[-_\d])[\w-]*|[\w-]+\.?$)", r"\1"),
-        ("{", r"(https?://[^\s{}]{1,500})\{[^{}]{0,300}\}", r"\1"),
-    )
-]
-_LOST_SYMBOL = re.compile(rf"(?<![a-zA-Z\\/_.-])({'|'.join(_LOST_SYMBOLS)})(?![a-z_/-])")
-_LOST_SIGNS = ("leq", "geq", "neq", "arrow", "dot", "infty")
+# Formulas that are really text.
+_LONE_POWER = re.compile(r"(?:\{\})?\^(?:(?P<digit>\d)|\{(?P<number>\d+)\})")  # The formula of R$^2$
+_STYLED_WORD = re.compile(r"\\(?:text[a-z]{0,2}|emph|mathrm|mathtt|mathsf)\{[^{}\\$]+\}")  # \texttt{Weave}
+_NEEDLESS_BRACES = re.compile(r"\{([^\w{}\\]|[\d.]+)\}")  # 1{,}000
+_TRIVIAL_FORMULA = re.compile(
+    r"""[-+<>=≈∼≤≥±~ ]*
+        (?: [^\W\d]                       # A letter,
+          | [\d.,\-–+×%∼±° ]* [kKMBGx]?   # an amount,
+          | [^\w\s\\^{}]                  # or a symbol.
+        )
+        [×%]?""",
+    re.VERBOSE,
+)
+_LONGEST_TRIVIAL_FORMULA = 39
+
+# Publishers' tags. JATS is the XML in which Crossref has its abstracts.
+_JATS_BLOCK = re.compile(r"<jats:title>Abstract</jats:title>|</?jats:(?:p|sec|title)\b[^<>]{0,200}>")
+_RAISED_NUMBER_TAG = re.compile(r"<sup>(?P<number>[-+]?\d+)</sup>")
+_INLINE_TAG = re.compile(
+    r"""< (?P<tag> i|em|sub|sup|inf|scp|italic|jats:\w+|span(?=[ ]class="nocase") ) (?:[ ]class="nocase")? >
+        (?P<text>[^<>]*)
+        </(?P=tag)>""",
+    re.VERBOSE,
+)
+_DEEPEST_TAGS = 3
 
 
 def repair(text: str) -> str:
     """Repeats until nothing changes, so that repaired text passes through a second ingest as it is."""
     text = clean(text)
-    for _ in range(8):
-        text, before = _mend(text), text
-        if text == before:
+    for _ in range(_MOST_ROUNDS):
+        mended = _mend(text)
+        if mended == text:
             break
-        text = clean(text)
+        text = clean(mended)
     return text
 
 
 def _mend(text: str) -> str:
     if "&" in text:
-        text = _ENTITY.sub(_entity, text)
+        text = _ENTITY.sub(_character_of_entity, text)
     if "\\(" in text or "\\[" in text:
-        text = re.sub(r"\\\( ?([^$]{1,500}?) ?\\\)", r"$\1$", text)
-        text = re.sub(r"\\\[ ?([^$]{1,500}?) ?\\\]", r"$$\1$$", text)
+        text = _INLINE_MATHS.sub(r"$\1$", text)
+        text = _DISPLAYED_MATHS.sub(r"$$\1$$", text)
     if "$" not in text:
         return _mend_prose(text)
     return "".join(_mend_prose(prose) + _mend_formula(formula) for prose, formula in split_maths(text))
 
 
-def _entity(found: re.Match[str]) -> str:
-    return html.unescape(found[0]) if found[1][0] == "#" else html5.get(f"{found[1]};", found[0])
+def _character_of_entity(found: re.Match[str]) -> str:
+    entity, name = found[0], found["name"]
+    if name.startswith("#"):
+        return html.unescape(entity)
+    return html5.get(f"{name};", entity)  # `unescape` would also take the "&not" out of "&notable;".
 
 
 def _mend_prose(prose: str) -> str:
     prose = tex.convert(prose)
-    for sign, pattern, replacement in _RULES:
-        if sign in prose:
-            prose = pattern.sub(replacement, prose)
-    if any(sign in prose for sign in _LOST_SIGNS):
-        prose = _LOST_SYMBOL.sub(lambda found: _LOST_SYMBOLS[found[1]], prose)
+    for rule in _RULES:
+        if rule.sign in prose:
+            prose = rule.pattern.sub(rule.replacement, prose)
+    if any(sign in prose for sign in _SIGNS_OF_LOST_SYMBOLS):
+        prose = _LOST_SYMBOL.sub(lambda found: _LOST_SYMBOLS[found["name"]], prose)
     if "^{" in prose:
-        prose = re.sub(r"(?<=[\w)])\^\{([-+]?\d+)\}", lambda found: superscript(found[1]), prose)
+        prose = _POWER_IN_PROSE.sub(lambda found: superscript(found["number"]), prose)
     return prose
 
 
@@ -97,21 +163,20 @@ def _mend_formula(formula: str) -> str:
     if not formula:
         return ""
     body = formula.strip("$").strip()
-    if script := re.fullmatch(r"(?:\{\})?\^(?:(\d)|\{(\d+)\})", body):
-        return superscript(script[1] or script[2])
-    plain = re.sub(r"\{([^\w{}\\]|[\d.]+)\}", r"\1", tex.convert(body).replace("^∘", "°").replace("^{∘}", "°"))
-    styled_word = re.fullmatch(r"\\(?:text[a-z]{0,2}|emph|mathrm|mathtt|mathsf)\{[^{}\\$]+\}", body)
-    is_trivial = len(plain) < 40 and _TRIVIAL_FORMULA.fullmatch(plain) and "_" not in plain
-    return plain if styled_word or is_trivial else formula
+    if power := _LONE_POWER.fullmatch(body):
+        return superscript(power["digit"] or power["number"])
+    plain = tex.convert(body).replace("^∘", "°").replace("^{∘}", "°")
+    plain = _NEEDLESS_BRACES.sub(r"\1", plain)
+    is_trivial = len(plain) <= _LONGEST_TRIVIAL_FORMULA and _TRIVIAL_FORMULA.fullmatch(plain) and "_" not in plain
+    return plain if is_trivial or _STYLED_WORD.fullmatch(body) else formula
 
 
 def strip_inline_tags(text: str) -> str:
     """Without the italics and the like that publishers leave in their records. Other markup stays text."""
     if "</" not in text:
         return text
-    text = re.sub(r"<jats:title>Abstract</jats:title>|</?jats:(?:p|sec|title)\b[^<>]{0,200}>", " ", text)
-    text = re.sub(r"<sup>([-+]?\d+)</sup>", lambda found: superscript(found[1]), text)
-    paired = r'<(i|em|sub|sup|inf|scp|italic|jats:\w+|span(?= class="nocase"))(?: class="nocase")?>([^<>]*)</\1>'
-    for _ in range(3):
-        text = re.sub(paired, r"\2", text)
+    text = _JATS_BLOCK.sub(" ", text)
+    text = _RAISED_NUMBER_TAG.sub(lambda found: superscript(found["number"]), text)
+    for _ in range(_DEEPEST_TAGS):
+        text = _INLINE_TAG.sub(r"\g<text>", text)
     return text

@@ -1,58 +1,95 @@
-"""Choosing the sentence of an abstract that says what the paper contributes."""
+"""Choosing the sentence of an abstract that says what the paper contributes.
+
+A sentence earns points for cues such as "we propose", and of two that earn about as many the earlier wins.
+"""
 
 import re
 from collections.abc import Iterator
 
+_END = re.compile(
+    r"""[.!?。！？]
+        (?: (?=[ ][A-Z0-9“"(])  # The start of the next sentence,
+          | (?<=[。！？])       # which Chinese and Japanese do not show.
+        )""",
+    re.VERBOSE,
+)
 _ABBREVIATION = re.compile(r"(?:\b[A-Z]|\be\.g|\bi\.e|\bal|\bvs|\bFig|\bcf)$")
-_END = re.compile(r"[.!?。！？](?:(?= [A-Z0-9“\"(])|(?<=[。！？]))")
-_WE = (
-    r"(?:we|i|(?:paper|work|study|article|report|survey|thesis|review|letter"
-    r"|note))(?: \w+ly| also| first| further| then| here| have| therefore| thus)?"
+_ABBREVIATION_CHARS = 4  # More than any of them has.
+
+# These see a sentence in lower case, with a space before it. Verbs are given by their start.
+_PAPER = "paper|work|study|article|report|survey|thesis|review|letter|note"
+_ADVERB = r" \w+ly| also| first| further| then| here| have| therefore| thus"
+_MAKES = "propose|present|introduce|develop|design|describe|build|built|release|create|devise|contribute"
+_FINDS = (
+    "show|prove|find|found|demonstrate|derive|establish|argue|report|provide|offer|give|study|studie|investigate"
+    "|explore|examine|analy[sz]e|evaluate|survey|review|compare|identif|conduct|extend|address|aim|implement"
 )
-_CUE = re.compile(
-    rf" {_WE} (?:(propose|present|introduce|develop|design|describe|build|built|release|create|devise|contribute)"
-    r"|(show|prove|find|found|demonstrate|derive|establish|argue|report|provide|offer|give|study|studie|investigate"
-    r"|explore|examine|analy[sz]e|evaluate|survey|review|compare|identif|conduct|extend|address|aim|implement))"
-)
-_SELF = re.compile(
-    r" (?:this (?:paper|work|study|article|survey|report|review|letter|note|thesis)|here,? we|conclusion)"
-)
-_BEST_CUES = 4.7
-_LATER = 0.93  # What is left of a sentence's score for each sentence before it.
+_CLAIM = re.compile(f" (?:we|i|{_PAPER})(?:{_ADVERB})? (?:(?P<makes>{_MAKES})|{_FINDS})")  # " we further show"
+_ABOUT_ITSELF = re.compile(f" (?:this (?:{_PAPER})|here,? we|conclusion)")
+
+_POINTS_FOR_MAKING = 3.0
+_POINTS_FOR_FINDING = 2.0
+_POINTS_FOR_NAME = 1.5
+_POINTS_FOR_ITSELF = 1.2
+_POINTS_FOR_WE = 0.5
+_POINTS_OFF_FOR_ASIDE = 2.5  # A short sentence, or one that says where the code is.
+_MOST_POINTS_WITHOUT_NAME = _POINTS_FOR_MAKING + _POINTS_FOR_ITSELF + _POINTS_FOR_WE
+_LATER = 0.93  # What is left of a sentence's points for each sentence before it.
+
+_MOST_WORDS_IN_NAME = 3
 _SHORTEST = 45
 _LONGEST = 360
 
 
-def _sentences(text: str) -> Iterator[str]:
-    start = 0
-    for end in _END.finditer(text):
-        at = end.start()
-        if not text[at - 4 : at].isalpha() and _ABBREVIATION.search(text, max(at - 4, 0), at):
-            continue
-        yield text[start : at + 1].strip()
-        start = at + 1
-    yield text[start:].strip()
-
-
 def key_sentence(title: str, abstract: str) -> str:
     """Always a part of the abstract, never new words. Only an overlong sentence is cut."""
-    name, colon, _ = title.lower().partition(":")
-    name = name if colon and name.count(" ") < 3 else ""
-    best, best_score = "", 0.0
-    for index, sentence in enumerate(_sentences(abstract)):
-        lower, best = f" {sentence.lower()}", best or sentence
-        score = 1.5 * bool(name and name in lower)
-        is_about_itself = ("this " in lower or "here" in lower or "conclusion" in lower) and _SELF.search(lower)
-        if is_about_itself or " we " in lower or " i " in lower:
-            if cue := _CUE.search(lower):
-                score += 3 if cue[1] else 2
-            score += 1.2 * bool(is_about_itself) + 0.5 * (" we " in lower)
-        if score and (len(sentence) < _SHORTEST or "http" in lower or "github" in lower):
-            score -= 2.5
-        if (score := score * _LATER**index) > best_score:
-            best, best_score = sentence, score
-        if best_score >= (_BEST_CUES + 1.5 * bool(name)) * _LATER ** (index + 1):
-            break
+    name, colon, _ = title.lower().partition(":")  # "Weave: Quick Models" is about something called Weave.
+    if not colon or name.count(" ") >= _MOST_WORDS_IN_NAME:
+        name = ""
+    best = _best_sentence(abstract, name)
     if len(best) > _LONGEST:
-        best = best[:_LONGEST].rsplit(" ", 1)[0].rstrip(",;:") + "…"
+        whole_words = best[:_LONGEST].rsplit(" ", 1)[0]
+        return whole_words.rstrip(",;:") + "…"
     return best
+
+
+def _best_sentence(abstract: str, name: str) -> str:
+    """The first, if none earns any points. The patterns are slow, so each stands behind a quick check."""
+    most_points = _MOST_POINTS_WITHOUT_NAME + _POINTS_FOR_NAME if name else _MOST_POINTS_WITHOUT_NAME
+    best, best_points = "", 0.0
+    for index, sentence in enumerate(_sentences(abstract)):
+        lower = f" {sentence.lower()}"
+        says_we = " we " in lower
+        is_about_itself = ("this " in lower or "here" in lower or "conclusion" in lower) and _ABOUT_ITSELF.search(lower)
+        claim = _CLAIM.search(lower) if says_we or is_about_itself or " i " in lower else None
+
+        points = _POINTS_FOR_NAME if name and name in lower else 0.0
+        if claim:
+            points += _POINTS_FOR_MAKING if claim["makes"] else _POINTS_FOR_FINDING
+        if is_about_itself:
+            points += _POINTS_FOR_ITSELF
+        if says_we:
+            points += _POINTS_FOR_WE
+        if points and (len(sentence) < _SHORTEST or "http" in lower or "github" in lower):
+            points -= _POINTS_OFF_FOR_ASIDE
+        points *= _LATER**index
+
+        if points > best_points:
+            best, best_points = sentence, points
+        elif not best:
+            best = sentence
+        if best_points >= most_points * _LATER ** (index + 1):  # No later sentence can win.
+            break
+    return best
+
+
+def _sentences(text: str) -> Iterator[str]:
+    start = 0
+    for mark in _END.finditer(text):
+        at = mark.start()
+        before = at - _ABBREVIATION_CHARS
+        follows_a_long_word = text[before:at].isalpha()
+        if follows_a_long_word or not _ABBREVIATION.search(text, max(before, 0), at):
+            yield text[start : at + 1].strip()
+            start = at + 1
+    yield text[start:].strip()

@@ -4,25 +4,32 @@ import hashlib
 import re
 from collections.abc import Container
 
-_LENGTH = 64
+_LONGEST_MADE = 64
+_LONGEST_ACCEPTED = 128
+_SEED_LENGTH = 16
+_SUFFIX_LENGTH = 6
 _SLUG = re.compile(r"[a-z0-9]+(?:[-_.][a-z0-9]+)*")
-_WINDOWS_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?")
+_WINDOWS_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?")  # No file there may be called so.
+_TEX_AND_APOSTROPHES = re.compile(r"\\[a-z]+|['`^{}]")  # These part no words: "don't" gives `dont`.
+_WORD = re.compile("[a-z0-9]+")
+_SMALL_WORDS_AT_END = re.compile(r"(?:-(?:a|an|and|by|for|from|in|of|on|the|to|via|with))+$")
 
 
 def is_slug(text: str) -> bool:
-    return len(text) <= 2 * _LENGTH and bool(_SLUG.fullmatch(text)) and not _WINDOWS_DEVICE.fullmatch(text)
+    return len(text) <= _LONGEST_ACCEPTED and bool(_SLUG.fullmatch(text)) and not _WINDOWS_DEVICE.fullmatch(text)
 
 
 def slugify(text: str, fallback: str = "paper") -> str:
+    """`fallback` is added where the text alone gives no valid slug."""
     if not text.isascii():
         from anyascii import anyascii
 
         text = anyascii(text)
-    text = re.sub(r"\\[a-z]+|['`^{}]", "", text.lower().replace("++", "pp").replace("c#", "c-sharp"))
-    slug = "-".join(re.findall("[a-z0-9]+", text))
-    if len(slug) > _LENGTH:
-        slug = slug[: _LENGTH + 1].rpartition("-")[0] or slug[:_LENGTH]
-        slug = re.sub(r"(?:-(?:a|an|and|by|for|from|in|of|on|the|to|via|with))+$", "", slug)
+    text = text.lower().replace("++", "pp").replace("c#", "c-sharp")
+    slug = "-".join(_WORD.findall(_TEX_AND_APOSTROPHES.sub("", text)))
+    if len(slug) > _LONGEST_MADE:
+        whole_words, _, _ = slug[: _LONGEST_MADE + 1].rpartition("-")
+        slug = _SMALL_WORDS_AT_END.sub("", whole_words or slug[:_LONGEST_MADE])
     return slug if is_slug(slug) else f"{slug}-{fallback}".lstrip("-")
 
 
@@ -39,6 +46,6 @@ def unused(slug: str, taken: Container[str], seed: str) -> str:
     """The slug, or a variant of it that depends on the paper and not on how many came before."""
     candidate = slug
     while candidate in taken:
-        seed = short_hash(seed, 16)
-        candidate = f"{slug[:_LENGTH].rstrip('-_.')}-{seed[:6]}"
+        seed = short_hash(seed, _SEED_LENGTH)
+        candidate = f"{slug[:_LONGEST_MADE].rstrip('-_.')}-{seed[:_SUFFIX_LENGTH]}"
     return candidate

@@ -5,32 +5,63 @@ import unicodedata
 
 from site_builder.text.maths import split_maths, subscript, superscript, symbol
 
-_COMBINING = "\u0300\u0301\u0302\u0303\u0304\u0307\u0308\u0306\u030c\u030b\u0327\u0328\u030a\u0323\u0331"
-_ACCENTS = dict(zip("`'^~=.\"uvHckrdb", _COMBINING, strict=True))
-_LETTER = r"\\[ij](?![a-zA-Z]) ?|[a-zA-Z]"
-_ACCENT = rf"\\(?:([`'^~=.\"])|([uvHckrdb])(?=[ {{]) ?)(?:\{{ ?({_LETTER}) ?\}}|({_LETTER}))"
-_ACCENTED = re.compile(rf"(\{{)?{_ACCENT}(?(1)\}})")
+_ACCENTS = {
+    "`": "\N{COMBINING GRAVE ACCENT}",
+    "'": "\N{COMBINING ACUTE ACCENT}",
+    "^": "\N{COMBINING CIRCUMFLEX ACCENT}",
+    "~": "\N{COMBINING TILDE}",
+    "=": "\N{COMBINING MACRON}",
+    ".": "\N{COMBINING DOT ABOVE}",
+    '"': "\N{COMBINING DIAERESIS}",
+    "u": "\N{COMBINING BREVE}",
+    "v": "\N{COMBINING CARON}",
+    "H": "\N{COMBINING DOUBLE ACUTE ACCENT}",
+    "c": "\N{COMBINING CEDILLA}",
+    "k": "\N{COMBINING OGONEK}",
+    "r": "\N{COMBINING RING ABOVE}",
+    "d": "\N{COMBINING DOT BELOW}",
+    "b": "\N{COMBINING MACRON BELOW}",
+}
+_LETTER = r"\\[ij](?![a-zA-Z])[ ]?|[a-zA-Z]"  # \i is an i without its dot.
+# \'e, \"{\i}, {\c c}
+_ACCENTED = re.compile(
+    rf"""(?P<brace>\{{)?
+         \\ (?: (?P<sign_accent>[`'^~=."]) | (?P<letter_accent>[uvHckrdb]) (?=[ {{]) [ ]? )
+         (?: \{{ [ ]? (?P<braced_letter>{_LETTER}) [ ]? \}} | (?P<letter>{_LETTER}) )
+         (?(brace)\}})""",
+    re.VERBOSE,
+)
+_SCRIPT = re.compile(r"\\text(?P<position>super|sub)script\{(?P<number>[-+]?\d+)\}")
+_SPACING = re.compile(r"\\[,;: ]|\\\\(?= |$)|\\(?:newline|par|noindent|xspace|q?quad)(?![a-zA-Z])")
+
+# \alpha, \LaTeX{}, {\ss}
+_MACRO = re.compile(r"(?P<brace>\{)?\\(?P<name>[a-zA-Z]+)(?P<ending>\{\}| (?=[a-z}]))?(?(brace)\})")
+_LETTER_MACROS = frozenset(("ss o O l L ae AE oe OE aa AA i j").split())  # These stand within a word: Stra\ss e
+_TAKES_ARGUMENT = re.compile(r"(?:\\[a-zA-Z]+|[_^])$")
+_LONGEST_MACRO = 20
+
+_ARGUMENT = r"\{([^{}]*)\}"  # One that holds no further braces.
 _STYLES = (
     r"text(?:bf|it|tt|sc|sf|sl|rm|up|md|normal)?|emph|underline|uline|mbox|hbox|math(?:rm|bf|it|sf|tt)|bm"
     r"|url|nolinkurl|ensuremath|MakeUppercase|uppercase|NoCaseChange|textcolor\{[^{}]*\}|mkbib(?:emph|bold|italic)"
 )
 _SWITCHES = r"it|bf|em|tt|sc|sl|rm|sf|itshape|bfseries|scshape|ttfamily|small|large|relax"
+_LABEL_THAT_ADDS_NOTHING = r"\{(?:\1|https?:[^{}]*|this (?:https? )?(?:url|URL)|here)\}"
 _REWRITES = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in (
-        (r"\\href\{([^{}]*)\}\{(?:\1|https?:[^{}]*|this (?:https? )?(?:url|URL)|here)\}", r"\1"),
-        (r"\\href\{([^{}]*)\}\{([^{}]*)\}", r"\2 (\1)"),
-        (r"\\footnote\{([^{}]*)\}", r" (\1)"),
-        (r"\\(?:enquote|mkbibquote)\{([^{}]*)\}", r"“\1”"),
-        (r"~?\\cite[pt]?\{([^{}]*)\}", r" [\1]"),
-        (rf"\\(?:{_STYLES}) ?\{{([^{{}}]*)\}}", r"\1"),
-        (rf"\{{\\(?:{_SWITCHES})(?![a-zA-Z]) ?([^{{}}]*)\}}", r"\1"),
-    )
+    (re.compile(rf"\\href{_ARGUMENT}{_LABEL_THAT_ADDS_NOTHING}"), r"\1"),
+    (re.compile(rf"\\href{_ARGUMENT}{_ARGUMENT}"), r"\2 (\1)"),
+    (re.compile(rf"\\footnote{_ARGUMENT}"), r" (\1)"),
+    (re.compile(rf"\\(?:enquote|mkbibquote){_ARGUMENT}"), r"“\1”"),
+    (re.compile(rf"~?\\cite[pt]?{_ARGUMENT}"), r" [\1]"),
+    (re.compile(rf"\\(?:{_STYLES}) ?{_ARGUMENT}"), r"\1"),  # \emph{very}
+    (re.compile(rf"\{{\\(?:{_SWITCHES})(?![a-zA-Z]) ?([^{{}}]*)\}}"), r"\1"),  # {\em very}
 ]
-_SCRIPT = re.compile(r"\\text(super|sub)script\{([-+]?\d+)\}")
-_MACRO = re.compile(r"(\{)?\\([a-zA-Z]+)(\{\}| (?=[a-z}]))?(?(1)\})")
-_LETTER_MACROS = frozenset(("ss o O l L ae AE oe OE aa AA i j").split())
-_SPACING = re.compile(r"\\[,;: ]|\\\\(?= |$)|\\(?:newline|par|noindent|xspace|q?quad)(?![a-zA-Z])")
+_DEEPEST_GROUPS = 6
+_ESCAPE = re.compile(
+    r"\\([%&#_${}])"  # \& stands for its character,
+    r"|\\[-/!@]"  # and a hint for the typesetter, such as \-, for nothing.
+)
+
 _BIBTEX_LITERALS = {
     r"\{": "{",
     r"\}": "}",
@@ -43,9 +74,13 @@ _BIBTEX_LITERALS = {
     r"\~{}": "~",
     r"\^{}": "^",
 }
-_BIBTEX_LITERAL = re.compile(f"({'|'.join(map(re.escape, _BIBTEX_LITERALS))})(?:(?<=[a-z]) )?")
-_HELD = 0xF0000  # A private-use plane, in which literal characters wait while braces are stripped.
-_RELEASE = {_HELD + ord(character): character for character in _BIBTEX_LITERALS.values()}
+_BIBTEX_LITERAL = re.compile(f"(?P<literal>{'|'.join(map(re.escape, _BIBTEX_LITERALS))})(?:(?<=[a-z]) )?")
+# While TeX's own braces and ties are removed, each literal one has a stand-in from a private-use plane.
+_PRIVATE_USE = 0xF0000
+_STAND_INS = {literal: chr(_PRIVATE_USE + ord(character)) for literal, character in _BIBTEX_LITERALS.items()}
+_FROM_STAND_INS = {ord(_STAND_INS[literal]): character for literal, character in _BIBTEX_LITERALS.items()}
+_MACRO_BEFORE_ARGUMENT = re.compile(r"(\\[a-zA-Z]+)\{(?=[^}])")
+_TIE = re.compile(r"(?<=[^\s/(])~(?=\S)")  # "Fig.~2", but not "about ~10" or "example.org/~ada"
 
 
 def convert(prose: str) -> str:
@@ -54,41 +89,50 @@ def convert(prose: str) -> str:
         prose = prose.replace("\\%", "%")  # By far the commonest, and often the only one.
     if "\\" not in prose:
         return prose
-    prose = _ACCENTED.sub(_accented, prose)
-    prose = _SCRIPT.sub(lambda found: (superscript if found[1] == "super" else subscript)(found[2]), prose)
-    prose = _MACRO.sub(_macro, _SPACING.sub(" ", prose))
-    for _ in range(6):  # From the innermost group outwards.
+    prose = _ACCENTED.sub(_accented_letter, prose)
+    prose = _SCRIPT.sub(_raised_or_lowered, prose)
+    prose = _SPACING.sub(" ", prose)
+    prose = _MACRO.sub(_symbol_of_macro, prose)
+    for _ in range(_DEEPEST_GROUPS):  # From the innermost group outwards.
         before = prose
         for pattern, replacement in _REWRITES:
             prose = pattern.sub(replacement, prose)
         if prose == before:
             break
-    return re.sub(r"\\([%&#_${}])|\\[-/!@]", r"\1", prose)
+    return _ESCAPE.sub(r"\1", prose)
 
 
-def _accented(found: re.Match[str]) -> str:
-    letter = (found[4] or found[5]).strip("\\ ")
-    return unicodedata.normalize("NFC", letter + _ACCENTS[found[2] or found[3]])
+def _accented_letter(found: re.Match[str]) -> str:
+    letter = (found["braced_letter"] or found["letter"]).strip("\\ ")
+    accent = _ACCENTS[found["sign_accent"] or found["letter_accent"]]
+    return unicodedata.normalize("NFC", letter + accent)
 
 
-def _macro(found: re.Match[str]) -> str:
-    character = symbol(found[2])
+def _raised_or_lowered(found: re.Match[str]) -> str:
+    return superscript(found["number"]) if found["position"] == "super" else subscript(found["number"])
+
+
+def _symbol_of_macro(found: re.Match[str]) -> str:
+    character = symbol(found["name"])
     if not character:
         return found[0]
-    keeps_space = found[3] == " " and not found[1] and found[2] not in _LETTER_MACROS
-    text = character + " " * keeps_space
-    is_argument = found[1] and re.search(
-        r"(?:\\[a-zA-Z]+|[_^])$", found.string[max(0, found.start() - 20) : found.start()]
-    )
-    return f"{{{text}}}" if is_argument else text
+    if found["brace"]:
+        # The braces of \emph{\alpha} are not the symbol's own, and must stay.
+        before = found.string[max(0, found.start() - _LONGEST_MACRO) : found.start()]
+        return "{" + character + "}" if _TAKES_ARGUMENT.search(before) else character
+    if found["ending"] == " " and found["name"] not in _LETTER_MACROS:
+        return f"{character} "
+    return character
 
 
 def from_bibtex(value: str) -> str:
     """A BibTeX value, in which every brace, tie and double hyphen is TeX."""
     parts = []
     for prose, formula in split_maths(" ".join(value.split())):
-        prose = _BIBTEX_LITERAL.sub(lambda found: chr(_HELD + ord(_BIBTEX_LITERALS[found[1]])), prose)
-        prose = re.sub(r"(\\[a-zA-Z]+)\{(?=[^}])", r"\1 {", convert(prose))
-        prose = re.sub(r"(?<=[^\s/(])~(?=\S)", " ", prose).replace("---", "—").replace("--", "–")
-        parts.append(prose.replace("{", "").replace("}", "").translate(_RELEASE) + formula)
+        prose = _BIBTEX_LITERAL.sub(lambda found: _STAND_INS[found["literal"]], prose)
+        prose = convert(prose)
+        prose = _MACRO_BEFORE_ARGUMENT.sub(r"\1 {", prose)  # So that an unknown macro does not run into its argument.
+        prose = _TIE.sub(" ", prose)
+        prose = prose.replace("---", "—").replace("--", "–").replace("{", "").replace("}", "")
+        parts.append(prose.translate(_FROM_STAND_INS) + formula)
     return "".join(parts)

@@ -3,67 +3,77 @@
 import re
 import unicodedata
 
-GREEK = dict(
-    zip(
-        "αβγδεζηθικλμνξοπρσςτυφχψω",
-        (
-            "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma sigma tau"
-            " upsilon phi chi psi omega"
-        ).split(),
-        strict=True,
-    )
+LONGEST_WORD = 60
+
+_GREEK_NAMES = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma sigma tau"
+    " upsilon phi chi psi omega"
 )
-LETTERS = {"ß": "ss", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "æ": "ae", "œ": "oe", "ı": "i", "ς": "σ"}
-IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_NAME_OF_GREEK_LETTER = dict(zip("αβγδεζηθικλμνξοπρσςτυφχψω", _GREEK_NAMES.split(), strict=True))
+_LONE_GREEK_LETTER = re.compile("(?<![α-ωΑ-Ω])[α-ωΑ-Ω](?![α-ωΑ-Ω])")
+_PLAIN_LETTERS = str.maketrans(
+    {"ß": "ss", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "æ": "ae", "œ": "oe", "ı": "i", "ς": "σ"}
+)
+_ACCENT = re.compile("[\u0300-\u036f]")
+_POSSESSIVE = re.compile(r"['’][sS](?![a-zA-Z0-9])")
+
+_IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # Japanese, Chinese, Korean
+_ALNUM = rf"[^\W_{_IDEOGRAPHS}]"  # Any other letter or digit.
+_SLASHED_PAIR = rf"(?<!{_ALNUM})[a-zA-Z]/[a-zA-Z](?!{_ALNUM})"  # `I/O`
+_SYMBOLS = rf"(?:(?<=[a-zA-Z])(?:\+\+|[#*+](?!{_ALNUM})))"  # The ends of `C++`, `C#` and `S*`.
+_IDEOGRAPH_WORD = rf"(?=\w)[{_IDEOGRAPHS}]"
+_WORD = re.compile(f"{_SLASHED_PAIR}|{_ALNUM}+{_SYMBOLS}?|{_IDEOGRAPH_WORD}")
+
+_SHORTEST_PLURAL = 4
+_SINGULAR_ENDINGS = ("ss", "is", "ous")
+_PLURALS_WITH_ES = ("sses", "xes", "shes", "tches", "oaches", "rches")
 
 # British to American. Both the index and the query pass through these, so a word needs no true American form.
+# The browser gets them in index.json, so they are written as JavaScript reads them.
 SPELLINGS = (
+    # optimise
     (r"^(.{2,}[^aeiouvwcr]|.{3,}[aeo]r|.{3,}ic)is(e|es|ed|er|ers|ing|able|ation|ations|ational)$", "$1iz$2"),
-    (r"^(.{2,}l)ys(e|ed|er|ers|ing)$", "$1yz$2"),
+    (r"^(.{2,}l)ys(e|ed|er|ers|ing)$", "$1yz$2"),  # analyse
+    # behaviour
     (r"^(.{2,}[bdilmnprv])our(s|ed|ing|al|ally|able|ably|ite|ites|ful|less|hood|hoods|ization)?$", "$1or$2"),
-    (r"^(.*(?:cent|met|lit|fib|theat|calib))re(s?)$", "$1er$2"),
-    (r"^(.*cent)r(ed|ing)$", "$1er$2"),
-    (r"^(.*(?:mode|labe|trave|cance|signa|channe|leve|fue|tunne|counse))ll(ed|ing|er|ers)$", "$1l$2"),
-    (r"^(.{3,}log)ue(s?)$", "$1$2"),
-    (r"^(defen|licen|offen)ce(s?)$", "$1se$2"),
-    (r"^(.*program)me(s?)$", "$1$2"),
-    (r"^(.*)ae(m|diat|sth|col|tiol|ol)(.*)$", "$1e$2$3"),
-    (r"^(f?)oe(dem|sophag|strog|tal|tus)(.*)$", "$1e$2$3"),
-    (r"^(gr)ey(s|scale)?$", "$1ay$2"),
-    (r"^(art)efact(s?)$", "$1ifact$2"),
-    (r"^(sul)ph(.+)$", "$1f$2"),
-    (r"^(ag)eing()$", "$1ing$2"),
+    (r"^(.*(?:cent|met|lit|fib|theat|calib))re(s?)$", "$1er$2"),  # centre
+    (r"^(.*cent)r(ed|ing)$", "$1er$2"),  # centred
+    (r"^(.*(?:mode|labe|trave|cance|signa|channe|leve|fue|tunne|counse))ll(ed|ing|er|ers)$", "$1l$2"),  # modelling
+    (r"^(.{3,}log)ue(s?)$", "$1$2"),  # catalogue
+    (r"^(defen|licen|offen)ce(s?)$", "$1se$2"),  # defence
+    (r"^(.*program)me(s?)$", "$1$2"),  # programme
+    (r"^(.*)ae(m|diat|sth|col|tiol|ol)(.*)$", "$1e$2$3"),  # anaemia
+    (r"^(f?)oe(dem|sophag|strog|tal|tus)(.*)$", "$1e$2$3"),  # oedema
+    (r"^(gr)ey(s|scale)?$", "$1ay$2"),  # grey
+    (r"^(art)efact(s?)$", "$1ifact$2"),  # artefact
+    (r"^(sul)ph(.+)$", "$1f$2"),  # sulphur
+    (r"^(ag)eing()$", "$1ing$2"),  # ageing
 )
-
 _SPELLINGS = [(re.compile(pattern), replacement.replace("$", "\\")) for pattern, replacement in SPELLINGS]
+# A word that any of the spellings would change has one of these, and most words have none.
 _BRITISH_SIGN = re.compile("is[eia]|ys|our|[tb]r[ei]|ll[ei]|logue|nce|mme|[ao]e|grey|tef|lph|gei")
-_MARKS = re.compile("[\u0300-\u036f]")
-_LONE_GREEK = re.compile("(?<![α-ωΑ-Ω])[α-ωΑ-Ω](?![α-ωΑ-Ω])")
-_LETTERS = str.maketrans(LETTERS)
-_ALNUM = rf"[^\W_{IDEOGRAPHS}]"
-_WORD = re.compile(
-    rf"(?<!{_ALNUM})[a-zA-Z]/[a-zA-Z](?!{_ALNUM})"
-    rf"|{_ALNUM}+(?:(?<=[a-zA-Z])(?:\+\+|[#*+](?!{_ALNUM})))?"
-    rf"|(?=\w)[{IDEOGRAPHS}]"
-)
-_POSSESSIVE = re.compile(r"['’][sS](?![a-zA-Z0-9])")
-_LONGEST_WORD = 60
 
 
 def cased_words(text: str) -> list[str]:
     """The words of a text without accents, in their own letter case, which shows the parts of `ThunderKittens`."""
     if not text.isascii():
-        text = unicodedata.normalize("NFC", _MARKS.sub("", unicodedata.normalize("NFKD", text)))
-        text = _LONE_GREEK.sub(lambda found: f"-{GREEK.get(found[0].lower(), '')}-", text)
-    return [word[:_LONGEST_WORD] for word in _WORD.findall(_POSSESSIVE.sub("", text))]
+        unaccented = _ACCENT.sub("", unicodedata.normalize("NFKD", text))
+        text = _LONE_GREEK_LETTER.sub(_greek_name, unicodedata.normalize("NFC", unaccented))
+    return [word[:LONGEST_WORD] for word in _WORD.findall(_POSSESSIVE.sub("", text))]
+
+
+def _greek_name(letter: re.Match[str]) -> str:
+    """Between hyphens, which make it a word of its own."""
+    return f"-{_NAME_OF_GREEK_LETTER.get(letter[0].lower(), '')}-"
 
 
 def lower(word: str) -> str:
-    return word.lower() if word.isascii() else word.lower().translate(_LETTERS)
+    return word.lower() if word.isascii() else word.lower().translate(_PLAIN_LETTERS)
 
 
 def words(text: str) -> list[str]:
-    return [lower(word) for word in cased_words(text)]
+    """In lower case and without accents: "Zoë's α-Net" gives `zoe`, `alpha` and `net`."""
+    return list(map(lower, cased_words(text)))
 
 
 def american(word: str) -> str:
@@ -76,12 +86,13 @@ def american(word: str) -> str:
 
 def singular(word: str) -> str:
     """Lighter than stemming, which would take `generation` for `general`."""
-    if len(word) < 4 or word[-1] != "s" or word.endswith(("ss", "is", "ous")):
+    if len(word) < _SHORTEST_PLURAL or word[-1] != "s" or word.endswith(_SINGULAR_ENDINGS):
         return word
     if word.endswith("ies"):
-        return word[:-3] + "y"
-    return word[:-2] if word.endswith(("sses", "xes", "shes", "tches", "oaches", "rches")) else word[:-1]
+        return word.removesuffix("ies") + "y"
+    return word.removesuffix("es" if word.endswith(_PLURALS_WITH_ES) else "s")
 
 
 def is_ideograph(word: str) -> bool:
+    """Whether it is one character of Japanese, Chinese or Korean, each of which counts as a word."""
     return len(word) == 1 and ("\u3040" <= word <= "\u9fff" or "\uac00" <= word <= "\ud7af")
