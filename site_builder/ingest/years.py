@@ -14,64 +14,88 @@ from site_builder.model.fields import Facts
 from site_builder.text import dates, ids
 
 GUESSES = ("printed", "clock")
+_DAYS_APART = 4  # Sources differ by a few days: one dates the submission, another the announcement.
 _DAY_IN_NAME = re.compile(
-    r"(?<![\da-fA-F])((?:19|20)\d\d)([-_.]?)(\d\d)\2(\d\d)(?![\da-fA-F])|(?<!\d)(20\d\d)[-_.](\d\d)[-_.](\d\d)(?!\d)"
+    r"""(?= (?<![\da-fA-F]) (?:19|20)\d\d (?P<mark>[-_.]?) \d\d (?P=mark) \d\d (?![\da-fA-F])  # 20250718, not in a hash
+          | (?<!\d) 20\d\d [-_.] \d\d [-_.] \d\d (?!\d)  # feed2025-07-18
+        )
+        (?P<year>\d{4}) [-_.]? (?P<month>\d\d) [-_.]? (?P<day>\d\d)""",
+    re.VERBOSE,
 )
 
 
 def day_in_name(name: str) -> str:
+    """The first day in a file's name that exists and is not in the future; or ""."""
     for found in _DAY_IN_NAME.finditer(name):
         try:
-            day = dates.iso(*(int(part) for part in found.groups() if part and part.isdigit()))
+            day = dates.iso(int(found["year"]), int(found["month"]), int(found["day"]))
         except ValueError:
             continue
-        if len(day) == 10 and day <= dates.days_after(dates.today(), 1):
+        if dates.is_day(day) and day <= _tomorrow():
             return day
     return ""
 
 
+def _tomorrow() -> str:
+    """The latest day that it can be anywhere on earth."""
+    return dates.days_after(dates.today(), 1)
+
+
 def guess(days: Sequence[str], printed_years: Iterable[int]) -> tuple[int, str]:
     """The year of a page with these "MM-DD" days, and where it comes from."""
-    tomorrow = dates.days_after(dates.today(), 1)
-    latest = int(tomorrow[:4]) - (max(days, default="") > tomorrow[5:])
+    tomorrow = _tomorrow()
+    latest_possible = dates.year_of(tomorrow)
+    if max(days, default="") > dates.month_and_day(tomorrow):
+        latest_possible -= 1
     printed = max(printed_years, default=None)
     if printed is None:
-        return latest, "clock"
-    return min(printed + 1, max(latest, printed)), "printed"
+        return latest_possible, "clock"
+    # A page prints only the years before its own.
+    return (printed + 1 if printed < latest_possible else printed), "printed"
 
 
 def dump_in_year(dump: Dump, year: int, source: str) -> Dump:
-    """A guess from the clock says nothing about when the dump was taken."""
-    taken = dump.taken if source == "given" else "" if source == "clock" else f"{year}-{dump.heading_day}".rstrip("-")
+    if source == "given":
+        taken = dump.taken
+    elif source == "clock":
+        taken = ""  # Such a guess says nothing about when the dump was taken.
+    elif dump.heading_day:
+        taken = f"{year}-{dump.heading_day}"
+    else:
+        taken = str(year)
     return dump._replace(taken=taken, year_from=source)
 
 
 def entry_in_year(entry: Entry, year: int, dump: Dump) -> Entry:
     """An entry of that dump, with the year that it may have left out."""
     day = entry.yearless_day
-    entry = entry._replace(as_of=dump.taken or ("" if day else entry.as_of))
     if not day:
-        return entry
-    is_guess = dump.year_from in GUESSES
+        return entry._replace(as_of=dump.taken or entry.as_of)
+    own_year = year
     if dump.year_from == "given" and f"{year}-{day}" > dates.days_after(dump.taken, 1):
-        year, is_guess = year - 1, True  # No paper is newer than its dump.
-    while day == "02-29" and not calendar.isleap(year):
-        year, is_guess = year - 1, True
-    return entry._replace(facts=entry.facts._replace(date=f"{year}-{day}", date_inferred=is_guess))
+        own_year -= 1  # No paper is newer than its dump.
+    while day == "02-29" and not calendar.isleap(own_year):
+        own_year -= 1
+    is_guess = dump.year_from in GUESSES or own_year != year
+    facts = entry.facts._replace(date=f"{own_year}-{day}", date_inferred=is_guess)
+    return entry._replace(facts=facts, as_of=dump.taken)
 
 
 def proven_years(entry: Entry, others: Iterable[Facts]) -> Counter[int]:
     """The years that other records of the same paper give to this entry's day."""
     day = entry.yearless_day
+    month, _, _ = day.partition("-")
     votes: Counter[int] = Counter()
     for facts in others:
-        if len(facts.date) == 10 and not facts.date_inferred and _is_near(facts.date, day):
-            votes[int(facts.date[:4])] += 1
-        elif facts.arxiv and (month := ids.arxiv_month(facts.arxiv))[5:] == day[:2]:
-            votes[int(month[:4])] += 1
+        if dates.is_day(facts.date) and not facts.date_inferred and _is_near(facts.date, day):
+            votes[dates.year_of(facts.date)] += 1
+        elif facts.arxiv:
+            arxiv_year, _, arxiv_month = ids.arxiv_month(facts.arxiv).partition("-")
+            if arxiv_month == month:
+                votes[int(arxiv_year)] += 1
     return votes
 
 
-def _is_near(date: str, day: str) -> bool:
-    """Sources differ by a few days: one dates the submission, another the announcement."""
-    return dates.days_after(date, -4) <= f"{date[:4]}-{day}" <= dates.days_after(date, 4)
+def _is_near(date: str, yearless_day: str) -> bool:
+    in_that_year = f"{dates.year_of(date)}-{yearless_day}"
+    return dates.days_after(date, -_DAYS_APART) <= in_that_year <= dates.days_after(date, _DAYS_APART)

@@ -1,1 +1,4 @@
-"""Deciding which records are one paper, and what that paper is."""
+"""Deciding which records are one paper. A record is the facts of an entry, or of a paper's file.
+
+keys.py picks the pairs that are worth comparing, evidence.py gives a verdict on each, and cluster.py makes groups.
+"""

@@ -8,12 +8,19 @@ from site_builder.ingest.match.evidence import Verdict, compare
 from site_builder.ingest.match.profile import Profile
 from site_builder.model.fields import Facts
 
-_WITNESSES = 12  # How many distinct records of a group are checked for a conflict.
+_MOST_PROFILES = 5000  # Bounds the memory.
+_IDENTIFIER_SCORE = 50  # Only a shared arXiv identifier reaches it.
 _TITLES_OF_BOILERPLATE = 3
-_IDENTIFIER_SCORE = 50
+
+# Bounds on the work of looking for a conflict.
+_MOST_RIVALS = 12
+_MOST_WITNESSES = 12
+_MEMBERS_TO_FIND_WITNESSES = 48
 
 
 class Match(NamedTuple):
+    """Two records, by their numbers."""
+
     first: int
     second: int
     verdict: Verdict
@@ -26,32 +33,42 @@ class Comparer:
         self.records = records
         self._profiles: dict[int, Profile] = {}
 
-    def profile(self, number: int) -> Profile:
+    def verdict(self, first: int, second: int) -> Verdict:
+        return compare(self._profile(first), self._profile(second))
+
+    def matches(self, pairs: Iterable[Sequence[int]], least: float) -> list[Match]:
+        """The pairs that reach a score, best first."""
+        found = []
+        for first, second in pairs:
+            verdict = self.verdict(first, second)
+            if verdict.score >= least:
+                found.append(Match(first, second, verdict))
+        return sorted(found, key=self._rank)
+
+    def _rank(self, match: Match) -> tuple[float, list[str]]:
+        """Ties go by content, so the order of the records plays no part."""
+        contents = [repr(self.records[match.first]), repr(self.records[match.second])]
+        return -match.verdict.score, sorted(contents)
+
+    def _profile(self, number: int) -> Profile:
         if number not in self._profiles:
-            if len(self._profiles) > 5000:
+            if len(self._profiles) > _MOST_PROFILES:
                 self._profiles.clear()
             self._profiles[number] = Profile(self.records[number])
         return self._profiles[number]
 
-    def __call__(self, first: int, second: int) -> Verdict:
-        return compare(self.profile(first), self.profile(second))
-
-    def matches(self, pairs: Iterable[Sequence[int]], least: float) -> list[Match]:
-        """The pairs that reach a score, best first. Ties go by content, so the order of the records plays no part."""
-        found = [
-            Match(first, second, verdict) for first, second in pairs if (verdict := self(first, second)).score >= least
-        ]
-        return sorted(
-            found, key=lambda match: (-match.verdict.score, sorted(repr(self.records[at]) for at in match[:2]))
-        )
-
 
 class Groups:
+    """Records by their numbers, each alone at first. All members of a group share one list."""
+
     def __init__(self, count: int) -> None:
         self._members = [[number] for number in range(count)]
 
     def of(self, number: int) -> list[int]:
         return self._members[number]
+
+    def are_joined(self, first: int, second: int) -> bool:
+        return self._members[first] is self._members[second]
 
     def join(self, first: int, second: int) -> None:
         smaller, larger = sorted((self.of(first), self.of(second)), key=len)
@@ -61,7 +78,8 @@ class Groups:
                 self._members[number] = larger
 
     def all(self) -> list[list[int]]:
-        return [sorted(group) for group in {id(group): group for group in self._members}.values()]
+        distinct = {id(group): group for group in self._members}
+        return [sorted(group) for group in distinct.values()]
 
 
 def join_matches(
@@ -71,49 +89,65 @@ def join_matches(
     kept_apart: Callable[[list[int], list[int]], bool],
 ) -> list[Match]:
     """Join the groups of matching records, best match first. Returns the matches that joined two."""
-    around: defaultdict[int, list[tuple[int, Verdict]]] = defaultdict(list)
-    for first, second, verdict in matches:
-        around[first].append((second, verdict))
-        around[second].append((first, verdict))
-
-    def witnesses(number: int) -> list[int]:
-        group = groups.of(number)
-        return list({comparer.records[at]: at for at in (number, *group[: 4 * _WITNESSES])}.values())[:_WITNESSES]
-
-    def is_torn(number: int, partner: int, score: float) -> bool:
-        """A record that fits two conflicting papers equally well belongs to neither."""
-        rivals = [
-            other for other, verdict in around[number][:_WITNESSES] if other != partner and verdict.score == score
-        ]
-        apart = (other for other in rivals if groups.of(other) not in (groups.of(partner), groups.of(number)))
-        return any(comparer(partner, other).conflicts for other in apart)
-
-    def has_boilerplate(number: int) -> bool:
-        """An abstract that stands under many titles says nothing about any of them."""
-        titles = {
-            comparer.records[other].title.lower() for other, verdict in around[number] if verdict.rests_on_abstract
-        }
-        return len(titles) >= _TITLES_OF_BOILERPLATE
-
-    def is_unsafe(first: int, second: int, verdict: Verdict) -> bool:
-        if verdict.rests_on_abstract and (has_boilerplate(first) or has_boilerplate(second)):
-            return True
-        if comparer.records[first] != comparer.records[second] and (
-            is_torn(first, second, verdict.score) or is_torn(second, first, verdict.score)
-        ):
-            return True
-        # A conflict that a group already holds, because an identifier or the owner overruled it, bars nobody.
-        ours, theirs = (
-            [at for at in witnesses(end) if at == end or not comparer(end, at).conflicts] for end in (first, second)
-        )
-        return any(comparer(one, other).conflicts for one in ours for other in theirs)
-
+    doubts = _Doubts(comparer, matches, groups)
     joined = []
     for match in matches:
-        first, second, verdict = match
-        if groups.of(first) is groups.of(second) or kept_apart(groups.of(first), groups.of(second)):
+        if groups.are_joined(match.first, match.second) or kept_apart(groups.of(match.first), groups.of(match.second)):
             continue
-        if verdict.score >= _IDENTIFIER_SCORE or not is_unsafe(*match):
-            groups.join(first, second)
+        if match.verdict.score >= _IDENTIFIER_SCORE or not doubts.hold_back(match):
+            groups.join(match.first, match.second)
             joined.append(match)
     return joined
+
+
+class _Doubts:
+    """The reasons not to follow a match, which only show when other records are looked at too."""
+
+    def __init__(self, comparer: Comparer, matches: Sequence[Match], groups: Groups) -> None:
+        self._comparer = comparer
+        self._records = comparer.records
+        self._groups = groups
+        # For each record, the others that it matches, best first.
+        self._partners: defaultdict[int, list[tuple[int, Verdict]]] = defaultdict(list)
+        for match in matches:
+            self._partners[match.first].append((match.second, match.verdict))
+            self._partners[match.second].append((match.first, match.verdict))
+
+    def hold_back(self, match: Match) -> bool:
+        first, second, score = match.first, match.second, match.verdict.score
+        if match.verdict.rests_on_abstract and (self._has_boilerplate(first) or self._has_boilerplate(second)):
+            return True
+        are_copies = self._records[first] == self._records[second]
+        if not are_copies and (self._is_torn(first, second, score) or self._is_torn(second, first, score)):
+            return True
+        ours, theirs = self._witnesses(first), self._witnesses(second)
+        return any(self._comparer.verdict(one, other).conflicts for one in ours for other in theirs)
+
+    def _has_boilerplate(self, number: int) -> bool:
+        """An abstract that stands under many titles says nothing about any of them."""
+        others = [other for other, verdict in self._partners[number] if verdict.rests_on_abstract]
+        titles = {self._records[other].title.lower() for other in others}
+        return len(titles) >= _TITLES_OF_BOILERPLATE
+
+    def _is_torn(self, number: int, partner: int, score: float) -> bool:
+        """A record that fits two conflicting papers equally well belongs to neither."""
+        for rival, verdict in self._partners[number][:_MOST_RIVALS]:
+            if verdict.score != score:
+                continue
+            is_a_third_paper = not self._groups.are_joined(rival, partner) and not self._groups.are_joined(
+                rival, number
+            )
+            if is_a_third_paper and self._comparer.verdict(partner, rival).conflicts:
+                return True
+        return False
+
+    def _witnesses(self, number: int) -> list[int]:
+        """Some distinct records of this one's group, none of which a record that joins it may conflict with."""
+        members = (number, *self._groups.of(number)[:_MEMBERS_TO_FIND_WITNESSES])
+        distinct = {self._records[member]: member for member in members}
+        # A conflict that a group already holds, because an identifier or the owner overruled it, bars nobody.
+        return [
+            member
+            for member in list(distinct.values())[:_MOST_WITNESSES]
+            if member == number or not self._comparer.verdict(number, member).conflicts
+        ]

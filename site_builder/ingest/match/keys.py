@@ -1,84 +1,142 @@
-"""Match keys. Only records that share keys are compared, so the work grows with records and not with pairs."""
+"""Match keys. Only records that share keys are compared, so the work grows with records and not with pairs.
 
-from collections.abc import Sequence
+A strong key stands for an identifier, a title or the like, and one that is shared makes a pair. A weak key stands for
+a scrap of an abstract, and it takes several. The records that share one key are a block.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
 from hashlib import blake2b
 
 import numpy as np
 from numpy.typing import NDArray
 
-from site_builder.ingest.match.profile import SMALL_WORDS, Profile, letters, name_words
+from site_builder.ingest.match.profile import ABSTRACT_CHARS, SMALL_WORDS, Profile, letters, name_words
 from site_builder.model.fields import Facts
 
 LARGEST_BLOCK = 60
 SCRAPS_FOR_A_PAIR = 2
-_NEIGHBOURS_IN_LARGE_BLOCK = 3
-_SKETCH_SIZE = 10
+_NEIGHBOURS_IN_LARGE_BLOCK = 3  # In a larger block, a record is paired with only the next few.
+
 _EDGE_CHARS = 22
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
-_HALF = np.uint64(32)
+_LEAD_CHARS = 6
+
+_SCRAPS = 10
+_LETTERS_A_PIECE = 8  # As many as one number holds.
+_LETTERS_A_SCRAP = 3 * _LETTERS_A_PIECE
+_MIXER = np.uint64(0x9E3779B97F4A7C15)  # Multiplying by it spreads all bits over the highest ones.
+_HALF_THE_BITS = np.uint64(32)
+
+_Hashes = NDArray[np.uint64]
+_Numbers = NDArray[np.int64]
+
+
+class _Key:
+    """A key is a 64-bit hash whose lowest bit says that it is weak. A record's keys lie end to end, as bytes."""
+
+    TYPE = np.dtype("<u8")
+    BYTES = TYPE.itemsize
+    WEAK = 0b1
+
+    @classmethod
+    def strong(cls, texts: Iterable[str]) -> bytes:
+        keys = b""
+        for text in texts:
+            hashed = int.from_bytes(blake2b(text.encode(), digest_size=cls.BYTES).digest())
+            keys += (hashed & ~cls.WEAK).to_bytes(cls.BYTES, "little")
+        return keys
+
+    @classmethod
+    def weak(cls, hashes: _Hashes) -> bytes:
+        return (hashes | np.uint64(cls.WEAK)).astype(cls.TYPE).tobytes()
+
+    @classmethod
+    def are_weak(cls, keys: _Hashes) -> NDArray[np.bool_]:
+        return (keys & np.uint64(cls.WEAK)).astype(bool)
 
 
 def is_weak(key: int) -> bool:
-    """A scrap of an abstract; one alone makes no pair."""
-    return bool(key & 1)
+    return bool(key & _Key.WEAK)
 
 
 def match_keys(facts: Facts) -> bytes:
     profile = Profile(facts)
-    author = (name_words(facts.authors[0]) or [""])[-1] if facts.authors else ""
+    keys = _Key.strong(dict.fromkeys(_key_texts(profile)))
+    if profile.has_abstract:
+        keys += _Key.weak(_scraps(facts.abstract))
+    return keys
+
+
+def _key_texts(profile: Profile) -> list[str]:
+    """Several for a title, so that one still agrees where the title has a slip or a subtitle."""
+    facts = profile.facts
+    first_author = name_words(facts.authors[0]) if facts.authors else []
+    family_name = first_author[-1] if first_author else ""
+    year = facts.year
     texts = [f"{name} {identifier}" for name, identifier in facts.identifiers().items()]
     for title in profile.titles:
-        key = "".join(word for word in title if word not in SMALL_WORDS)
-        texts += [f"title {key}", f"start {key[:_EDGE_CHARS]}", f"end {key[-_EDGE_CHARS:]}"]
-        if author:
+        joined = "".join([word for word in title if word not in SMALL_WORDS])
+        texts += [f"title {joined}", f"start {joined[:_EDGE_CHARS]}", f"end {joined[-_EDGE_CHARS:]}"]
+        if family_name:
             texts += [
-                f"whole {key} {author} {facts.date[:4]}",
-                f"lead {author} {key[:6]}",
-                f"long {author} {max(title, key=len)}",
+                f"whole {joined} {family_name} {year}",
+                f"lead {family_name} {joined[:_LEAD_CHARS]}",
+                f"long {family_name} {max(title, key=len)}",
             ]
-    if profile.pages and (profile.volume or author):
-        texts.append(f"place {profile.volume or author} {profile.pages[0]} {facts.date[:4]}")
-    strong = (
-        int.from_bytes(blake2b(text.encode(), digest_size=8).digest()) & ~1 for text in dict.fromkeys(texts) if text
-    )
-    keys = b"".join(key.to_bytes(8, "little") for key in strong)
-    return keys + _sketch(facts.abstract) if profile.has_abstract else keys
+    if profile.pages and (profile.volume or family_name):
+        texts.append(f"place {profile.volume or family_name} {profile.pages.first} {year}")
+    return texts
 
 
-def _sketch(abstract: str) -> bytes:
+def _scraps(abstract: str) -> _Hashes:
     """The smallest hashes of all its runs of 24 letters. An edited abstract keeps most of them."""
-    text = letters(abstract[:6000]).replace(b" ", b"")
-    if len(text) < 24 + _SKETCH_SIZE:
-        return b""
-    eights = np.ndarray(len(text) - 7, "<u8", text, 0, (1,)) * _MIXER  # Each byte starts one.
-    eights ^= eights >> _HALF
-    runs = ((eights[:-16] * _MIXER + eights[8:-8]) * _MIXER + eights[16:]) * _MIXER
-    runs.partition(_SKETCH_SIZE)
-    return bytes((runs[:_SKETCH_SIZE] | np.uint64(1)).astype("<u8").tobytes())
+    text = letters(abstract[:ABSTRACT_CHARS]).replace(b" ", b"")
+    if len(text) < _LETTERS_A_SCRAP + _SCRAPS:
+        return np.empty(0, np.uint64)
+    # A piece starts at each letter: those bytes are read as one number, and mixed into a hash.
+    pieces = np.ndarray(shape=len(text) - _LETTERS_A_PIECE + 1, dtype="<u8", buffer=text, strides=(1,)) * _MIXER
+    pieces ^= pieces >> _HALF_THE_BITS
+    # A run is three pieces on end.
+    first = pieces[: -2 * _LETTERS_A_PIECE]
+    second = pieces[_LETTERS_A_PIECE:-_LETTERS_A_PIECE]
+    third = pieces[2 * _LETTERS_A_PIECE :]
+    runs: _Hashes = ((first * _MIXER + second) * _MIXER + third) * _MIXER
+    runs.partition(_SCRAPS)
+    return runs[:_SCRAPS]
 
 
 def candidate_pairs(keys: Sequence[bytes], first_new: int = 0) -> list[list[int]]:
     """Pairs (i, j), i < j, of records that share a strong key or enough weak ones, where j is new."""
-    flat = np.frombuffer(b"".join(keys), "<u8")
-    owner = np.repeat(np.arange(len(keys)), [len(packed) // 8 for packed in keys])
-    order = np.argsort(flat, kind="stable")
-    flat, owner = flat[order], owner[order]
-    block_size = np.searchsorted(flat, flat, "right") - np.searchsorted(flat, flat)
-    shared = block_size > 1
-    flat, owner, block_size = flat[shared], owner[shared], block_size[shared]
-    strong: list[NDArray[np.int64]] = [np.empty(0, np.int64)]
-    weak = strong.copy()
-    at = np.arange(len(flat))
+    if not keys:
+        return []
+    record_count = len(keys)
+    strong, weak = [], []
+    for key, first, second in _sharing_a_key(keys):
+        is_wanted = (second >= first_new) & (first != second)
+        pair = first[is_wanted] * record_count + second[is_wanted]  # As one number, so that pairs can be counted.
+        is_scrap = _Key.are_weak(key[is_wanted])
+        strong.append(pair[~is_scrap])
+        weak.append(pair[is_scrap])
+    weak_pairs, scrap_counts = np.unique(np.concatenate(weak), return_counts=True)
+    pairs = np.unique(np.concatenate([*strong, weak_pairs[scrap_counts >= SCRAPS_FOR_A_PAIR]]))
+    return list(np.column_stack(np.divmod(pairs, record_count)).tolist())
+
+
+def _sharing_a_key(keys: Sequence[bytes]) -> Iterator[tuple[_Hashes, _Numbers, _Numbers]]:
+    """Arrays of a key and two records that have it: first the neighbours in each block, then those two apart, ..."""
+    key = np.frombuffer(b"".join(keys), _Key.TYPE)
+    record = np.repeat(np.arange(len(keys)), [len(own) // _Key.BYTES for own in keys])
+    order = np.argsort(key, kind="stable")
+    key, record = key[order], record[order]
+    block_size = np.searchsorted(key, key, "right") - np.searchsorted(key, key, "left")
+    is_shared = block_size > 1
+    key, record, block_size = key[is_shared], record[is_shared], block_size[is_shared]
+
+    at = np.arange(len(key))
     for distance in range(1, LARGEST_BLOCK):
-        at = at[at + distance < len(flat)]
-        at = at[flat[at] == flat[at + distance]]
+        at = at[at + distance < len(key)]
+        at = at[key[at] == key[at + distance]]
         if distance > _NEIGHBOURS_IN_LARGE_BLOCK:
             at = at[block_size[at] <= LARGEST_BLOCK]
-        wanted = at[(owner[at + distance] >= first_new) & (owner[at] != owner[at + distance])]
-        codes = owner[wanted] * len(keys) + owner[wanted + distance]
-        is_scrap = flat[wanted] % 2 == 1
-        strong.append(codes[~is_scrap])
-        weak.append(codes[is_scrap])
-    scraps, counts = np.unique(np.concatenate(weak), return_counts=True)
-    pairs = np.unique(np.concatenate([*strong, scraps[counts >= SCRAPS_FOR_A_PAIR]]))
-    return list(np.column_stack(np.divmod(pairs, max(len(keys), 1))).tolist())
+        yield key[at], record[at], record[at + distance]
+        if not len(at):
+            break

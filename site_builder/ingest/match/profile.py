@@ -1,58 +1,108 @@
-"""A record in the forms in which it is compared."""
+"""A record in the forms in which it is compared. Each is worked out when it is first needed."""
 
 import re
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 from site_builder.model.fields import Facts
 from site_builder.text.maths import without_tex
 from site_builder.text.words import american, is_ideograph, words
 
 SMALL_WORDS = frozenset(("a an and as at by de der des for from in into its of on or the to und via with").split())
-_PREPRINT_DOI = re.compile(r"10\.(?:1101/\d|2139/|21203/|3123[45]/|31219/|20944/|36227/|26434/|5281/|22541/|13140/)")
-_PREPRINT_VENUE = re.compile(r"rxiv|preprint|ssrn|research square|eprint|\bcorr\b|working paper", re.I)
-_TRAILING_NOTE = re.compile(
-    r"(?<=.{10})(?:[. ]\[(?!(?:erratum|correction|retraction|part"
-    r" \w+)\]).*\]|\.\[.*|\((?:extended |panel |poster |demo )?"
-    r"(?:abstract|abstract only|paper|session|version|panel|tutorial|poster|demo|demonstration|review)\))$",
-    re.I,
-)
-_NUMBERS = (
-    "one two three four five six seven eight nine ten",
-    "first second third fourth fifth sixth seventh eighth ninth tenth",
-)
-_AS_DIGITS = {word: str(number) for row in _NUMBERS for number, word in enumerate(row.split(), 1)}
-_AS_DIGITS |= {"ii": "2", "iii": "3", "iv": "4", "1st": "1", "2nd": "2", "3rd": "3"} | {
-    f"{n}th": str(n) for n in range(4, 11)
-}
-_NAME_NOISE = frozenset(("jr sr ii iii iv van von de der la le anonymous unknown anon").split())
-_ALNUM_BYTES = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
+
+# How much of a record is compared.
+_MOST_FORMER_TITLES = 5
+_MOST_AUTHORS = 40
+_VENUE_CHARS = 300
+ABSTRACT_CHARS = 6000
+
 _SHORTEST_ABSTRACT = 100
+_SHORTEST_ABSTRACT_BYTES = 150  # Chinese says as much in fewer characters, of three bytes each.
+_MOST_CHARS_A_SPACE = 25  # Text with fewer spaces is in a script that has none between words.
+_MOST_INITIALS = 2
+
+_PREPRINT_DOI = re.compile(
+    r"""10\.(?: 1101/\d    # bioRxiv and medRxiv; their publisher's journals have letters here
+              | 2139/      # SSRN
+              | 21203/     # Research Square
+              | 3123[45]/  # PsyArXiv, SocArXiv
+              | 31219/     # OSF
+              | 20944/     # Preprints.org
+              | 36227/     # TechRxiv
+              | 26434/     # ChemRxiv
+              | 5281/      # Zenodo
+              | 22541/     # Authorea
+              | 13140/     # ResearchGate
+    )""",
+    re.VERBOSE,
+)
+_PREPRINT_VENUE = re.compile(r"rxiv|preprint|ssrn|research square|eprint|\bcorr\b|working paper", re.IGNORECASE)
+_TRAILING_NOTE = re.compile(
+    r"""(?<=.{10})  # Something must be left.
+    (?: [. ]\[ (?!(?:erratum|correction|retraction|part[ ]\w+)\]) .*\]  # [Review] [45 refs], but not [Erratum]
+      | \.\[.*                                                          # .[see comment, which may be cut off
+      | \( (?:extended[ ]|panel[ ]|poster[ ]|demo[ ])?                  # (Extended Abstract)
+           (?:abstract|abstract[ ]only|paper|session|version|panel|tutorial|poster|demo|demonstration|review) \)
+    )$""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_PAGES = re.compile(r"\D{0,4}(?P<first>\d{1,9})(?:[a-zA-Z]?-\D{0,4}(?P<last>\d{1,9}))?")  # "pp. 12-19", "S12-S19"
+_VOLUME = re.compile(r"[^\d(]{0,10}(?P<number>\d{1,9}+)(?!\))")  # "Vol. 30", but not the "3)" left of "30 (Suppl 3)"
+
+_WORDS_FOR_NUMBERS = {
+    "1": "one first 1st",
+    "2": "two second 2nd ii",
+    "3": "three third 3rd iii",
+    "4": "four fourth 4th iv",
+    "5": "five fifth 5th",
+    "6": "six sixth 6th",
+    "7": "seven seventh 7th",
+    "8": "eight eighth 8th",
+    "9": "nine ninth 9th",
+    "10": "ten tenth 10th",
+}
+_AS_DIGITS = {word: digits for digits, row in _WORDS_FOR_NUMBERS.items() for word in row.split()}
+_NAME_NOISE = frozenset(("jr sr ii iii iv van von de der la le anonymous unknown anon").split())
+_PUNCTUATION = bytes(byte for byte in range(128) if not chr(byte).isalnum())
+_PUNCTUATION_TO_SPACES = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
 
 
 def title_words(title: str) -> tuple[str, ...]:
-    """Without the notes that databases append, such as "[Review] [45 refs]"."""
+    """Without the notes that databases append, such as "[Review] [45 refs]", and with numbers in digits."""
     if title.endswith(("]", ")")) or ".[" in title:
         title = _TRAILING_NOTE.sub("", title)
-    return tuple(_AS_DIGITS.get(word) or american(word) for word in words(without_tex(title).replace("&", " and ")))
+    found = words(without_tex(title).replace("&", " and "))
+    return tuple(_AS_DIGITS.get(word) or american(word) for word in found)
 
 
 def title_key(title: str) -> str:
+    """Equal for two spellings of one title."""
     return "".join(title_words(title))
 
 
 def letters(text: str) -> bytes:
     """Lower-case words between spaces, made at the speed of `bytes.translate`."""
-    return text.lower().encode("utf-8", "replace").translate(_ALNUM_BYTES)
+    return text.lower().encode("utf-8", "replace").translate(_PUNCTUATION_TO_SPACES)
 
 
 def name_words(name: str) -> list[str]:
     """The parts of a name that are no initials; the family name is last."""
-    parts = [part for part in name.replace(".", " ").split() if not (part.isupper() and len(part) <= 2)]
+    parts = [part for part in name.replace(".", " ").split() if not (part.isupper() and len(part) <= _MOST_INITIALS)]
     found = words(" ".join(parts).replace("'", "").replace("’", ""))
     if found and all(map(is_ideograph, found)):
         return ["".join(found)]
     return [word for word in found if len(word) > 1 and word not in _NAME_NOISE]
+
+
+class Pages(NamedTuple):
+    first: int
+    last: int
+
+    @property
+    def is_run(self) -> bool:
+        """Whether there are three or more."""
+        return self.last > self.first + 1
 
 
 class Profile:
@@ -61,35 +111,39 @@ class Profile:
 
     @cached_property
     def titles(self) -> list[tuple[str, ...]]:
-        known = () if self.facts.waiting else (self.facts.title, *self.facts.former_titles[:5])
-        return list(filter(None, map(title_words, known)))
+        """The words of its title, and of each former one."""
+        if self.facts.waiting:
+            return []
+        known = (self.facts.title, *self.facts.former_titles[:_MOST_FORMER_TITLES])
+        return [title for title in map(title_words, known) if title]
 
     @property
     def has_abstract(self) -> bool:
-        return (
-            len(self.facts.abstract) >= _SHORTEST_ABSTRACT
-            or len(self.facts.abstract.encode()) >= 1.5 * _SHORTEST_ABSTRACT
-        )
+        """One that is long enough to tell papers apart."""
+        abstract = self.facts.abstract
+        return len(abstract) >= _SHORTEST_ABSTRACT or len(abstract.encode()) >= _SHORTEST_ABSTRACT_BYTES
 
     @cached_property
     def abstract_pairs(self) -> frozenset[int]:
-        """Hashes of its pairs of neighbouring words."""
-        text = self.facts.abstract[:6000]
-        tokens = (
-            letters(text).split() if text.count(" ") > len(text) / 25 else [character.encode() for character in text]
-        )
-        return frozenset(map(hash, pairwise(tokens)))
+        """Hashes of its pairs of neighbouring words, or of characters where the script has no spaces."""
+        text = self.facts.abstract[:ABSTRACT_CHARS]
+        has_spaces = text.count(" ") > len(text) / _MOST_CHARS_A_SPACE
+        units = letters(text).split() if has_spaces else [character.encode() for character in text]
+        return frozenset(map(hash, pairwise(units)))
 
     @cached_property
     def people(self) -> list[list[str]]:
-        return list(filter(None, map(name_words, self.facts.authors[:40])))
+        """The words of each author's name."""
+        return [name for name in map(name_words, self.facts.authors[:_MOST_AUTHORS]) if name]
 
     @property
     def year(self) -> int | None:
-        return int(self.facts.date[:4]) if self.facts.date and not self.facts.date_inferred else None
+        """None if it is unknown, or only a guess."""
+        return int(self.facts.year) if self.facts.date and not self.facts.date_inferred else None
 
     @cached_property
     def published_doi(self) -> str:
+        """Empty for a preprint's DOI."""
         return "" if _PREPRINT_DOI.match(self.facts.doi) else self.facts.doi
 
     @cached_property
@@ -97,26 +151,29 @@ class Profile:
         """Empty for a preprint server."""
         if _PREPRINT_VENUE.search(self.facts.venue):
             return []
-        return [word for word in words(self.facts.venue[:300]) if word not in SMALL_WORDS and not word[0].isdigit()]
+        found = words(self.facts.venue[:_VENUE_CHARS])
+        return [word for word in found if word not in SMALL_WORDS and not word[0].isdigit()]
 
     @property
     def is_published(self) -> bool:
         """Whether its year is that of a publication. A record with an arXiv identifier is dated by its preprint."""
-        return (
-            bool(self.venue_words or self.published_doi or self.facts.volume or self.facts.kind == "book")
-            and not self.facts.arxiv
-        )
+        if self.facts.arxiv:
+            return False
+        return bool(self.venue_words or self.published_doi or self.facts.volume or self.facts.kind == "book")
 
     @cached_property
-    def pages(self) -> tuple[int, int] | None:
-        """The first and last page; "1201-9" is 1201 to 1209."""
-        found = re.match(r"\D{0,4}(\d{1,9})(?:[a-zA-Z]?-\D{0,4}(\d{1,9}))?", self.facts.pages)
+    def pages(self) -> Pages | None:
+        found = _PAGES.match(self.facts.pages)
         if not found:
             return None
-        first, last = found[1], found[2] or found[1]
-        return int(first), int(first[: max(0, len(first) - len(last))] + last)
+        first = found["first"]
+        last = found["last"] or first
+        left_out = max(0, len(first) - len(last))  # "1201-9" is 1201 to 1209.
+        return Pages(int(first), int(first[:left_out] + last))
 
     @cached_property
     def volume(self) -> int | None:
-        found = re.match(r"[^\d(]{0,10}(\d{1,9}+)(?!\))", self.facts.volume)  # "3)" is what is left of "30 (Suppl 3)".
-        return int(found[1]) or None if found else None
+        found = _VOLUME.match(self.facts.volume)
+        if not found:
+            return None
+        return int(found["number"]) or None

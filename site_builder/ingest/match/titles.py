@@ -1,0 +1,111 @@
+"""What the titles of two records say about their being one paper."""
+
+import re
+from collections.abc import Iterator
+from operator import attrgetter
+
+from rapidfuzz import fuzz
+from rapidfuzz.distance import OSA, Indel
+
+from site_builder.ingest.match import weights
+from site_builder.ingest.match.profile import SMALL_WORDS, Profile
+from site_builder.ingest.match.weights import Evidence
+from site_builder.text.words import singular
+
+# Counts of words, without the small ones.
+_FEW_CHANGES = 4
+_SHORTEST_EXTENDED = 2
+_LONG_EXTENDED = 4
+
+_SIMILAR_PERCENT = 80
+_SHORTEST_WITH_A_SLIP = 5  # Letters.
+
+# Titles made of only these words recur: "Editorial", "Book Reviews".
+_RECURRING = frozenset(
+    (
+        "editorial editor editors note notes introduction preface foreword letter letters message chair chairs"
+        " book review reviews index author authors front back matter cover contents table guest keynote address"
+        " panel abstract abstracts erratum errata correction corrigendum reply response comment comments"
+        " commentary discussion conclusion conclusions news obituary proceedings special issue section untitled"
+        " welcome announcement announcements program committee title page acknowledgments references appendix"
+        " column report call papers this article summary overview brief highlights"
+    ).split()
+)
+# A marker is a word that makes another paper of an otherwise equal title.
+_MARKER = re.compile(
+    r"""not? | non | without | never | t | cannot  # The t is that of "don't".
+      | i | vi{0,3}                                # The Roman numerals that a profile leaves as they are.
+      | errat(?:um|a) | corrigendum | correction | retraction | reply | response | comments?
+      | revisited | addendum | supplement\w*
+      | .*[\d+#*].*                                # qwen3, c++
+    """,
+    re.VERBOSE,
+)
+_STARTS_OF_NOTE_WORDS = ("errat", "corrig", "correction", "reply", "comment", "retract")
+_NO_DIGIT_OR_SYMBOL = re.compile(r"[^\d+#*]")
+
+
+def title_evidence(a: Profile, b: Profile) -> Iterator[Evidence]:
+    """From the two titles that agree best, former titles included."""
+    found = [_compare(one, other) for one in a.titles for other in b.titles]
+    if found:
+        yield max(found, key=attrgetter("weight"))
+
+
+def _compare(a: tuple[str, ...], b: tuple[str, ...]) -> Evidence:
+    ours, theirs = _main_words(a), _main_words(b)
+    if "".join(a) == "".join(b) or "".join(ours) == "".join(theirs):
+        return weights.SAME_RECURRING_TITLE if _recurs(ours) or _recurs(theirs) else weights.SAME_TITLE
+
+    only_ours, only_theirs = _differences(ours, theirs)
+    changed = only_ours + only_theirs
+    if not changed:
+        return weights.SAME_RECURRING_TITLE if _recurs(ours) else weights.SAME_TITLE_MISSPELT
+    shorter = min(ours, theirs, key=len)
+    are_few = len(changed) <= min(_FEW_CHANGES, len(shorter) + 1)
+    if are_few and any(map(_MARKER.fullmatch, changed)):
+        return weights.TITLES_DIFFER_IN_MARKER
+
+    one_extends_the_other = not only_ours or not only_theirs
+    if one_extends_the_other and len(shorter) >= _SHORTEST_EXTENDED and not _recurs(shorter):
+        if any(word.startswith(_STARTS_OF_NOTE_WORDS) for word in changed):
+            return weights.TITLE_OF_A_NOTE
+        return weights.LONG_TITLE_EXTENDED if len(shorter) >= _LONG_EXTENDED else weights.SHORT_TITLE_EXTENDED
+    if fuzz.ratio(" ".join(ours), " ".join(theirs)) >= _SIMILAR_PERCENT:
+        return weights.SIMILAR_TITLE
+    return weights.DIFFERENT_TITLE
+
+
+def _main_words(title: tuple[str, ...]) -> list[str]:
+    return [word for word in title if word not in SMALL_WORDS] or list(title)
+
+
+def _recurs(title: list[str]) -> bool:
+    return all(word in _RECURRING or singular(word) in _RECURRING for word in title)
+
+
+def _differences(ours: list[str], theirs: list[str]) -> tuple[list[str], list[str]]:
+    """The words of each title that differ from the other's by more than a slip of spelling or spacing."""
+    only_ours, only_theirs = [], []
+    our_start = their_start = 0
+    for equal in Indel.opcodes(ours, theirs).as_matching_blocks():
+        our_run, their_run = ours[our_start : equal.a], theirs[their_start : equal.b]
+        if (our_run or their_run) and not _is_slip("".join(our_run), "".join(their_run)):
+            only_ours += our_run
+            only_theirs += their_run
+        our_start, their_start = equal.a + equal.size, equal.b + equal.size
+    return only_ours, only_theirs
+
+
+def _is_slip(a: str, b: str) -> bool:
+    if singular(a) == singular(b):
+        return True
+    shorter, longer = sorted((a, b), key=len)
+    if len(shorter) < _SHORTEST_WITH_A_SLIP or _NO_DIGIT_OR_SYMBOL.sub("", a) != _NO_DIGIT_OR_SYMBOL.sub("", b):
+        return False
+    if OSA.distance(a, b) > 1:  # Two edits would take "hypertension" for "hypotension".
+        return False
+    has_a_prefix = longer[1:] == shorter  # "asynchronous"
+    differs_at_the_end = a[:-1] == b[:-1] or longer[:-1] == shorter
+    may_be_a_roman_numeral = differs_at_the_end and b.endswith(("i", "v"))
+    return not has_a_prefix and not may_be_a_roman_numeral

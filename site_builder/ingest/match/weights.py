@@ -1,0 +1,55 @@
+"""Every piece of evidence for or against two records being one paper, with its points. See docs/merging.md."""
+
+from typing import NamedTuple
+
+
+class Evidence(NamedTuple):
+    name: str  # As the owner is shown it.
+    weight: float
+
+
+SAME_ARXIV = Evidence("same arXiv identifier", 100)
+SAME_ARXIV_RETITLED = Evidence("same arXiv identifier under another title", 100)
+SAME_DOI = Evidence("same DOI", 3.5)
+SAME_RECORD = Evidence("same record", 3)
+
+SAME_TITLE = Evidence("same title", 4)
+SAME_TITLE_MISSPELT = Evidence("same title but for spelling", 3.5)
+SAME_RECURRING_TITLE = Evidence("same title, but a recurring one", 0)
+LONG_TITLE_EXTENDED = Evidence("one title extends the other", 1.5)
+SHORT_TITLE_EXTENDED = LONG_TITLE_EXTENDED._replace(weight=1)
+SIMILAR_TITLE = Evidence("similar title", 0)
+DIFFERENT_TITLE = Evidence("different title", -1.5)
+TITLES_DIFFER_IN_MARKER = Evidence("titles differ in a number, symbol or negation", -3.5)
+TITLE_OF_A_NOTE = Evidence("one title is a note on the other", -3.5)
+
+SAME_ABSTRACT = Evidence("same abstract", 6)
+SIMILAR_ABSTRACT = Evidence("similar abstract", 3)
+DIFFERENT_ABSTRACT = Evidence("different abstract", -3)
+
+SAME_AUTHORS = Evidence("same authors", 2.5)
+SAME_AUTHORS_AS_LISTED = Evidence("authors agree, as far as listed", 2)
+SOME_AUTHORS_SHARED = Evidence("some authors in common", 0.5)
+FEW_AUTHORS_SHARED = Evidence("different authors", -2)
+NO_AUTHOR_SHARED = FEW_AUTHORS_SHARED._replace(weight=-4)
+
+SAME_VOLUME_AND_PAGE_RUN = Evidence("same volume and pages", 3)
+SAME_VOLUME_AND_FIRST_PAGE = SAME_VOLUME_AND_PAGE_RUN._replace(weight=2)
+SAME_PAGES = Evidence("same pages", 1.5)
+SAME_VENUE = Evidence("same venue", 0.5)
+# A venue has too many names for a mismatch to say much: "NIPS", "NeurIPS", "Adv. Neural Inf. Process. Syst."
+DIFFERENT_VENUE = Evidence("different venue", -1)
+DIFFERENT_VOLUME = Evidence("different volume", -3.5)
+DIFFERENT_PAGES = Evidence("different pages", -4)
+DIFFERENT_PAGES_OF_LONG_TITLE = DIFFERENT_PAGES._replace(weight=-2)
+
+SAME_YEAR = Evidence("same year", 0.5)
+DIFFERENT_YEARS = Evidence("published in different years", -3.5)
+NEXT_YEAR_OF_SAME_ISSUE = DIFFERENT_YEARS._replace(weight=-0.5)
+YEARS_FAR_APART = Evidence("years far apart", -3)
+
+# Barriers, which no amount of likeness outweighs.
+DIFFERENT_ARXIV = Evidence("different arXiv identifiers", -5)
+DIFFERENT_DOIS = Evidence("different DOIs", -5)
+DIFFERENT_PLACES = Evidence("published in different places", -5)
+BOOK_AND_PAPER = Evidence("a book and a paper", -5)
