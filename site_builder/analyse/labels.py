@@ -1,26 +1,21 @@
-"""Terms that are not in a paper's text: its identifiers, filters and whole title."""
+"""Labels are terms that are not in a paper's text: its identifiers, its whole title, and filters like `year:2025`."""
 
 import zlib
 
-from site_builder.analyse.corpus import STOP_WORDS
+from site_builder.analyse.corpus import SEARCHED_AUTHORS
+from site_builder.analyse.stems import STOP_WORDS
 from site_builder.model.paper import Paper
 from site_builder.text.maths import without_tex
 from site_builder.text.words import words
 
 
-def title_term(title: str) -> str:
-    """Starts with a word of the title, so that it lies in a shard which a search for the title fetches anyway."""
-    found = words(title)
-    anchor = next((word for word in found if word not in STOP_WORDS), "")
-    return f"{anchor}:={zlib.crc32(''.join(found).encode()):x}"
-
-
 def labels(paper: Paper) -> list[str]:
     facts = paper.facts
     titles = (facts.title, *facts.former_titles)
-    found = [title_term(title) for title in dict.fromkeys((*titles, *map(without_tex, titles)))]
+    with_and_without_tex = dict.fromkeys((*titles, *map(without_tex, titles)))
+    found = list(map(_title_label, with_and_without_tex))
     found += [f"id:{identifier}" for identifier in facts.identifiers().values()]
-    found += [f"author:{word}" for word in words(" ".join(facts.authors[:200]))]
+    found += [f"author:{word}" for word in words(" ".join(facts.authors[:SEARCHED_AUTHORS]))]
     if facts.date:
         found.append(f"year:{facts.year}")
     if facts.code:
@@ -28,3 +23,11 @@ def labels(paper: Paper) -> list[str]:
     for membership in paper.memberships:
         found += [f"topic:{membership.topic}", *words(membership.name)]
     return list(dict.fromkeys(found))
+
+
+def _title_label(title: str) -> str:
+    """A word of the title and a hash of all of it. The word puts it in a shard that the search fetches anyway."""
+    title_words = words(title)
+    first_word = next((word for word in title_words if word not in STOP_WORDS), "")
+    checksum = zlib.crc32("".join(title_words).encode())
+    return f"{first_word}:={checksum:x}"

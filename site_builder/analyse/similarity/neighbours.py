@@ -18,4 +18,7 @@ def neighbouring_groups(space: Space, groups: Mapping[str, Sequence[int]]) -> di
     likeness = centres @ centres.T
     np.fill_diagonal(likeness, 0)
     best = np.argsort(-likeness, axis=1, kind="stable")[:, :_NEIGHBOURS]
-    return {name: [names[other] for other in best[at] if likeness[at, other] > 0] for at, name in enumerate(names)}
+    neighbours = {}
+    for number, name in enumerate(names):
+        neighbours[name] = [names[other] for other in best[number] if likeness[number, other] > 0]
+    return neighbours

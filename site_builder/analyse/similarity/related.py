@@ -1,64 +1,99 @@
-"""Each paper's nearest others: candidates by latent vectors, ordered with the help of the words that they share."""
+"""Each paper's related papers.
+
+The dense vectors give a few candidates, which are then ordered with the help of the words that they share with the
+paper. In a large collection, candidates are sought only in the paper's own region, which keeps the work linear.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from site_builder.analyse.similarity.vectors import Floats, Indexes, Space, best_columns, k_means, nearest
+from site_builder.analyse.similarity.nearest import ROWS_AT_ONCE, best_columns, k_means, nearest
+from site_builder.analyse.similarity.vectors import Floats, Indexes, Space
 
-RELATED = 5
-EXACT_UP_TO = 3000
+NO_PAPER = -1
+_RELATED = 5
 _CANDIDATES = 10
-_WORD_WEIGHT = 1.0
-_CELL_SIZE = 100
-_PROBES = 12
+_EXACT_UP_TO = 3000
+_LIKENESS_WITHOUT_SHARED_WORDS = 0.2
+
+_REGION_SIZE = 100
+_REGIONS_A_PAPER = 12  # A paper may be a candidate in so many regions, those nearest to it.
+_FEWEST_REGIONS = 4 * _REGIONS_A_PAPER
+_K_MEANS_ROUNDS = 6
+
+_SCALE = 2048  # Small enough for a float32 to hold each product exactly.
+_LOWEST_SCORE = -1e9
 
 
-def related(space: Space, exact_up_to: int = EXACT_UP_TO) -> Indexes:
-    """A row for each paper, best first; -1 where there are too few."""
-    count = len(space.dense)
-    found = np.full((count, _CANDIDATES), -1, np.int64)
-    for papers, candidates in _cells(space) if count > exact_up_to else [(np.arange(count), np.arange(count))]:
-        for start in range(0, len(papers), 256):
-            block = papers[start : start + 256]
-            best = best_columns(_scores(space.dense, block, candidates), _CANDIDATES)
-            found[block, : best.shape[1]] = candidates[best]
-    likeness = np.column_stack([_likeness(space, column) for column in found.T])
-    order = np.argsort(-likeness, axis=1, kind="stable")[:, :RELATED]
-    return np.where(np.take_along_axis(likeness, order, 1) > 0, np.take_along_axis(found, order, 1), -1)
+class _Region(NamedTuple):
+    papers: Indexes
+    around: Indexes  # Sorted: these papers, and the others that are near enough to be their candidates.
 
 
-def _scores(vectors: Floats, papers: Indexes, candidates: Indexes) -> Floats:
-    """Rounded to whole numbers, whose products are exact: the result cannot depend on how BLAS cuts up the work."""
-    scores: Floats = np.rint(vectors[papers] * 2048) @ np.rint(vectors[candidates] * 2048).T
-    scores[np.arange(len(papers)), np.searchsorted(candidates, papers)] = -1e9
-    return scores
+def related(space: Space, exact_up_to: int = _EXACT_UP_TO) -> Indexes:
+    """A row for each paper, best first; NO_PAPER where there are too few."""
+    candidates = _candidates(space, exact_up_to)
+    likeness = np.column_stack([_likeness(space, column) for column in candidates.T])
+    order = np.argsort(-likeness, axis=1, kind="stable")[:, :_RELATED]
+    is_related = np.take_along_axis(likeness, order, axis=1) > 0
+    return np.where(is_related, np.take_along_axis(candidates, order, axis=1), NO_PAPER)
+
+
+def _candidates(space: Space, exact_up_to: int) -> Indexes:
+    everyone = np.arange(len(space.dense))
+    regions = _regions(space) if len(everyone) > exact_up_to else [_Region(everyone, everyone)]
+    candidates = np.full((len(everyone), _CANDIDATES), NO_PAPER, np.int64)
+    for region in regions:
+        vectors_around = _in_whole_numbers(space.dense[region.around])
+        for start in range(0, len(region.papers), ROWS_AT_ONCE):
+            papers = region.papers[start : start + ROWS_AT_ONCE]
+            scores = _in_whole_numbers(space.dense[papers]) @ vectors_around.T
+            own_column = np.searchsorted(region.around, papers)
+            scores[np.arange(len(papers)), own_column] = _LOWEST_SCORE
+            best = best_columns(scores, _CANDIDATES)
+            candidates[papers, : best.shape[1]] = region.around[best]
+    return candidates
+
+
+def _in_whole_numbers(vectors: Floats) -> Floats:
+    """Their products are exact, so the result cannot depend on how BLAS cuts up the work."""
+    return np.rint(vectors * _SCALE)
 
 
 def _likeness(space: Space, others: Indexes) -> Floats:
+    """How alike each paper is to its own one of `others`; 0 if they are not related."""
     by_words: Floats = np.asarray(space.words.multiply(space.words[others]).sum(axis=1))
-    likeness = (space.dense * space.dense[others]).sum(axis=1) + _WORD_WEIGHT * by_words
-    is_other = (others >= 0) & (others != np.arange(len(others)))
-    return np.where(is_other & ((by_words > 0) | (likeness > 0.2)), likeness, 0).astype(np.float32)
+    likeness = (space.dense * space.dense[others]).sum(axis=1) + by_words
+    is_another_paper = (others != NO_PAPER) & (others != np.arange(len(others)))
+    is_alike = (by_words > 0) | (likeness > _LIKENESS_WITHOUT_SHARED_WORDS)
+    return np.where(is_another_paper & is_alike, likeness, 0).astype(np.float32)
 
 
-def _cells(space: Space) -> list[tuple[Indexes, Indexes]]:
-    """The papers of each cell, with those near enough to it to be their neighbours. This keeps the work linear."""
+def _regions(space: Space) -> Iterator[_Region]:
+    """A region holds the papers that are nearest to one centre."""
     sample = space.dense[space.sample]
-    settled = int(space.sample.max()) + 1
-    centres = k_means(sample, sample[: max(settled // _CELL_SIZE, 4 * _PROBES)], rounds=6)
-    near = nearest(space.dense, centres, _PROBES)
-
-    def by_cell(cells: Indexes) -> list[Indexes]:
-        order = np.argsort(cells.ravel(), kind="stable")
-        return np.split(order // cells.shape[1], np.searchsorted(cells.ravel()[order], np.arange(1, len(centres))))
-
-    cells = zip(by_cell(near[:, :1]), by_cell(near), strict=True)
-    # Papers with no usable word all fall into one cell; there they are nobody's neighbour.
+    settled_count = int(space.sample.max()) + 1  # Unlike the count of all papers, one more does not change it.
+    region_count = max(settled_count // _REGION_SIZE, _FEWEST_REGIONS)
+    centres = k_means(sample, sample[:region_count], _K_MEANS_ROUNDS)
+    near = nearest(space.dense, centres, _REGIONS_A_PAPER)
+    inside = _papers_by_region(near[:, :1], len(centres))
+    nearby = _papers_by_region(near, len(centres))
+    # Papers with no usable word all fall into one region; there they are nobody's candidate.
     has_words = np.asarray(space.dense.any(axis=1))
-    # A remote cell has too few papers around it, and borrows some from everywhere.
-    return [
-        (
-            papers[has_words[papers]],
-            np.union1d(around[has_words[around]], space.sample[: _CELL_SIZE * (len(around) < _CELL_SIZE)]),
-        )
-        for papers, around in cells
-    ]
+    for papers, around in zip(inside, nearby, strict=True):
+        is_remote = len(around) < _REGION_SIZE
+        around = around[has_words[around]]
+        if is_remote:  # It borrows papers from everywhere.
+            around = np.union1d(around, space.sample[:_REGION_SIZE])
+        yield _Region(papers[has_words[papers]], around)
+
+
+def _papers_by_region(regions: Indexes, region_count: int) -> list[Indexes]:
+    """Turns a row of regions for each paper into the papers of each region, in rising order."""
+    regions_a_paper = regions.shape[1]
+    flat = regions.ravel()
+    order = np.argsort(flat, kind="stable")
+    region_starts = np.searchsorted(flat[order], np.arange(1, region_count))
+    return np.split(order // regions_a_paper, region_starts)

@@ -1,88 +1,107 @@
-"""Latent semantic vectors: TF-IDF, reduced by an SVD.
+"""Each paper as a vector, so that papers on one subject point the same way.
 
-Everything is fitted on a sample that one more paper does not change, so a new paper leaves other pages alone.
+A paper starts as the counts of its terms, with rare terms weighted up (TF-IDF). An SVD then finds the few dozen
+directions in which papers differ most, and a paper's dense vector says how far it goes in each.
+
+Weights and directions are fitted on a sample that one more paper does not change, so a new paper leaves other pages
+alone.
 """
 
 import zlib
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
-from site_builder.analyse.corpus import Corpus, Field
+from site_builder.analyse.arrays import Flags, Ints
+from site_builder.analyse.corpus import Corpus, Section, Tokens
 
 Floats = NDArray[np.float32]
 Indexes = NDArray[np.int64]
+Sparse: TypeAlias = "csr_array[np.float32]"
 
-_DIMENSIONS = 36
-_SAMPLE = 3000
-_POWER_STEPS = 4
-_TELLING_WEIGHT = 0.08
+_LARGEST_SAMPLE = 3000
+_FIRST_SETTLED = 50
 _SAMPLE_GROWTH = 1.1
+_TELLING_WEIGHT = 0.08
+_FEWEST_PAPERS_A_TERM = 2
+_DIMENSIONS = 36
+_SPARE_DIMENSIONS = 16  # Carried along to make the others more exact.
+_POWER_STEPS = 4
+_NEGLIGIBLE = 1e-9
 
 
 class Space(NamedTuple):
-    """A row for each paper: `dense` of length 1, or zeros if it has no usable word; `words` with its telling words."""
+    """`dense` and `words` have a row for each paper."""
 
-    dense: Floats
-    words: "csr_array[np.float32]"
-    sample: Indexes
-
-
-def stable_sample(slugs: Sequence[str]) -> Indexes:
-    """Papers come in the order of their arrival. The sample is renewed each time that they have grown by a tenth."""
-    settled = min(len(slugs), 50)
-    while int(settled * _SAMPLE_GROWTH) <= len(slugs) and settled >= 50:
-        settled = int(settled * _SAMPLE_GROWTH)
-    return np.argsort([zlib.crc32(slug.encode()) for slug in slugs[:settled]], kind="stable")[:_SAMPLE]
-
-
-def unit_rows(matrix: NDArray[np.floating]) -> Floats:
-    lengths = np.sqrt((matrix * matrix).sum(axis=1, keepdims=True))
-    return np.asarray(matrix / np.maximum(lengths, 1e-9), np.float32)
-
-
-def _term_counts(corpus: Corpus) -> "csr_array[np.float32]":
-    usable = ~corpus.is_stop & np.array([len(term) > 1 and not term.isdigit() for term in corpus.terms], bool)
-    blocks = []
-    for batch, term_of_word in zip(corpus.batches, corpus.term_of_word, strict=True):
-        term = term_of_word[batch.word]
-        kept = usable[term] & (batch.field % 8 <= Field.KEYWORDS)
-        field = batch.field[kept]
-        packed = np.sort(
-            (batch.paper[kept].astype(np.int64) << 33) | (term[kept].astype(np.int64) << 1) | (field % 8 == Field.TITLE)
-        )
-        firsts = np.flatnonzero(np.diff(packed >> 1, prepend=-1))
-        counts = np.add.reduceat(1 + (packed & 1), firsts) if len(firsts) else firsts
-        rows = np.searchsorted(packed[firsts] >> 33, np.arange(batch.papers + 1)).astype(np.int32)
-        columns = (packed[firsts] >> 1 & 0xFFFFFFFF).astype(np.int32)
-        blocks.append(csr_array((counts.astype(np.float32), columns, rows), shape=(batch.papers, len(corpus.terms))))
-    return csr_array(vstack(blocks, format="csr")) if blocks else csr_array((0, 0), dtype=np.float32)
+    dense: Floats  # Of length 1, or zeros if the paper has no usable word.
+    words: Sparse  # The weights of its most telling terms.
+    sample: Indexes  # The papers on which all was fitted, in an order that is as good as random.
 
 
 def embed(corpus: Corpus, slugs: Sequence[str]) -> Space:
-    sample = stable_sample(slugs)
+    sample = _stable_sample(slugs)
     words = _term_counts(corpus)
-    frequency = np.bincount(words[sample].indices, minlength=words.shape[1])
-    rarity = (1 + np.log((1 + len(sample)) / (1 + np.maximum(frequency, 1)))).astype(np.float32)
+    papers_with_term = np.bincount(words[sample].indices, minlength=words.shape[1])
+    rarity = (1 + np.log((1 + len(sample)) / (1 + np.maximum(papers_with_term, 1)))).astype(np.float32)
     words.data = (1 + np.log(words.data)) * rarity[words.indices]
-    row = np.repeat(np.arange(len(slugs), dtype=np.int32), np.diff(words.indptr))
-    words.data /= np.sqrt(np.bincount(row, words.data**2)).astype(np.float32)[row]
-    shared = words[:, np.flatnonzero(frequency >= 2)]
-    words.data *= words.data >= _TELLING_WEIGHT
+    _make_rows_unit(words)
+    shared = words[:, np.flatnonzero(papers_with_term >= _FEWEST_PAPERS_A_TERM)]
+    words.data[words.data < _TELLING_WEIGHT] = 0
     words.eliminate_zeros()
     return Space(unit_rows(shared @ _axes(shared[sample])), words, sample)
 
 
-def _axes(matrix: "csr_array[np.float32]") -> Floats:
-    """The leading right singular vectors, by randomised subspace iteration."""
-    size = min(_DIMENSIONS + 16, *matrix.shape)
+def _stable_sample(slugs: Sequence[str]) -> Indexes:
+    """Papers come in the order of their arrival. The sample is renewed each time that they have grown by a tenth."""
+    settled = _FIRST_SETTLED
+    while int(settled * _SAMPLE_GROWTH) <= len(slugs):
+        settled = int(settled * _SAMPLE_GROWTH)
+    hashes = [zlib.crc32(slug.encode()) for slug in slugs[:settled]]
+    return np.argsort(hashes, kind="stable")[:_LARGEST_SAMPLE]
+
+
+def _term_counts(corpus: Corpus) -> Sparse:
+    """A row for each paper, and a column for each term."""
+    if not corpus.batches:
+        return csr_array(np.empty((0, 0), np.float32))
+    is_usable = ~corpus.is_stop & np.array([len(term) > 1 and not term.isdigit() for term in corpus.terms], bool)
+    blocks = [
+        _term_counts_of_batch(batch, term_of_word, is_usable)
+        for batch, term_of_word in zip(corpus.batches, corpus.term_of_word, strict=True)
+    ]
+    return csr_array(vstack(blocks, format="csr"))
+
+
+def _term_counts_of_batch(batch: Tokens, term_of_word: Ints, is_usable: Flags) -> Sparse:
+    """A word of the title counts twice."""
+    term_count = len(is_usable)
+    term = term_of_word[batch.word]
+    kept = is_usable[term] & (batch.section <= Section.KEYWORDS)
+    cell = batch.paper[kept].astype(np.int64) * term_count + term[kept]  # Its position in the flattened table.
+    title_cell = cell[batch.section[kept] == Section.TITLE]
+    cells, counts = np.unique(np.concatenate([cell, title_cell]), return_counts=True)
+    row_starts = np.searchsorted(cells, np.arange(batch.paper_count + 1) * term_count).astype(np.int32)
+    columns = (cells % term_count).astype(np.int32)
+    return csr_array((counts.astype(np.float32), columns, row_starts), shape=(batch.paper_count, term_count))
+
+
+def _make_rows_unit(matrix: Sparse) -> None:
+    row = np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
+    lengths = np.sqrt(np.bincount(row, matrix.data**2)).astype(np.float32)
+    matrix.data /= lengths[row]
+
+
+def _axes(matrix: Sparse) -> Floats:
+    """The directions in which the rows differ most: the leading right singular vectors, by randomised iteration."""
+    paper_count, term_count = matrix.shape
+    size = min(_DIMENSIONS + _SPARE_DIMENSIONS, paper_count, term_count)
     if not size:
-        return np.zeros((matrix.shape[1], 1), np.float32)
+        return np.zeros((term_count, 1), np.float32)
     transposed = matrix.T.tocsr()
-    basis = np.random.default_rng(0).standard_normal((matrix.shape[0], size), np.float32)
+    basis = np.random.default_rng(0).standard_normal((paper_count, size), np.float32)
     for _ in range(_POWER_STEPS):
         basis = _principal(matrix @ (transposed @ basis))
     return _principal(transposed @ basis)[:, :_DIMENSIONS]
@@ -90,34 +109,13 @@ def _axes(matrix: "csr_array[np.float32]") -> Floats:
 
 def _principal(matrix: Floats) -> Floats:
     """Orthonormal directions of a tall matrix, the strongest first."""
-    wide = matrix.astype(np.float64)
-    strengths, directions = np.linalg.eigh(wide.T @ wide)
-    kept = np.flatnonzero(strengths > 1e-9 * strengths[-1])[::-1]
-    return np.asarray(wide @ (directions[:, kept] / np.sqrt(strengths[kept])), np.float32)
+    precise = matrix.astype(np.float64)
+    strengths, directions = np.linalg.eigh(precise.T @ precise)  # The weakest first.
+    kept = np.flip(np.flatnonzero(strengths > _NEGLIGIBLE * strengths[-1]))
+    return np.asarray(precise @ (directions[:, kept] / np.sqrt(strengths[kept])), np.float32)
 
 
-def best_columns(scores: Floats, count: int) -> Indexes:
-    """For each row the columns with the highest scores, best first. It spoils `scores`."""
-    rows = np.arange(len(scores))
-    best = np.empty((len(scores), min(count, scores.shape[1])), np.int64)
-    for rank in range(best.shape[1]):  # For a few of many, repeated argmax beats argpartition.
-        best[:, rank] = scores.argmax(axis=1)
-        scores[rows, best[:, rank]] = -np.inf
-    return best
-
-
-def nearest(vectors: Floats, targets: Floats, count: int) -> Indexes:
-    blocks = (vectors[start : start + 256] @ targets.T for start in range(0, len(vectors), 256))
-    return np.concatenate([best_columns(block, count) for block in blocks])
-
-
-def k_means(vectors: Floats, centres: Floats, rounds: int) -> Floats:
-    """Move the centres, on the unit sphere, until they rest or the rounds are up."""
-    for _ in range(rounds):
-        cell = (vectors @ centres.T).argmax(axis=1)
-        members = csr_array((np.ones(len(cell), np.float32), (cell, np.arange(len(cell)))), (len(centres), len(cell)))
-        moved = unit_rows(members @ vectors)
-        if np.array_equal(moved, centres):
-            break
-        centres = moved
-    return centres
+def unit_rows(matrix: NDArray[np.floating]) -> Floats:
+    """Each row scaled to length 1. A row of zeros stays so."""
+    lengths = np.sqrt((matrix * matrix).sum(axis=1, keepdims=True))
+    return np.asarray(matrix / np.maximum(lengths, _NEGLIGIBLE), np.float32)

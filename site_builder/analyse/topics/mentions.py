@@ -1,112 +1,174 @@
-"""Finding the phrases of many topics in a batch of papers at once."""
+"""Finding the phrases of many topics in a batch of papers at once.
+
+Words are compared by their form, which is American and singular. Forms are numbered in alphabetical order, so a word
+of a phrase is a range of numbers: one for `cache`, several for `quantiz*`. The tokens are sorted by their form and the
+next one's. A binary search then finds where each phrase may start, and its further words are checked step by step.
+"""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from site_builder.analyse.corpus import Field, Tokens, spread
+from site_builder.analyse.arrays import Longs, spread
+from site_builder.analyse.corpus import Section, Tokens
+from site_builder.analyse.stems import CACHED_WORDS
 from site_builder.model.paper import Topic
 from site_builder.text.words import american, singular, words
 
-Longs = NDArray[np.int64]
+_SHORTEST_PREFIX = 3
+_FIRST_CHARACTER = "\0"
+_LAST_CHARACTER = "\U0010ffff"
 
 
 class Kind(IntEnum):
-    """In the order in which they claim words."""
+    """The lists of a topic, in the order in which they claim words."""
 
     EXCLUSION = 0
     PHRASE = 1
     HINT = 2
 
 
-class Reading(NamedTuple):
-    topic: int
-    kind: Kind
-    phrase: str
-    forms: tuple[str, ...]
-
-
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=CACHED_WORDS)
 def form(word: str) -> str:
     """The spelling under which a word matches: American and singular."""
     return singular(american(word))
 
 
-def _is_prefix(word: str) -> bool:
+def is_prefix(text: str) -> bool:
     """`quantiz*` is one; `A*` is a name."""
-    return len(word) > 3 and word[-1] == "*"
+    return len(text) > _SHORTEST_PREFIX and text[-1] == "*"
 
 
-@lru_cache(maxsize=64)
-def readings_of(topics: tuple[Topic, ...]) -> list[Reading]:
-    """Each phrase as the forms of its words; `fine-tuning` also as `finetuning`."""
-    found = []
+class _Spelling(NamedTuple):
+    """One way to write one phrase of a topic."""
+
+    topic: int
+    kind: Kind
+    phrase: str  # As topics.yml has it.
+    forms: tuple[str, ...]
+
+
+def _spellings(topics: Sequence[Topic]) -> Iterator[_Spelling]:
     for number, topic in enumerate(topics):
-        for kind, phrases in zip(Kind, (topic.exclude, topic.phrases, topic.hints), strict=True):
+        lists = {Kind.EXCLUSION: topic.exclude, Kind.PHRASE: topic.phrases, Kind.HINT: topic.hints}
+        for kind, phrases in lists.items():
             for phrase in phrases:
                 parts = words(phrase)
-                for spelling in [parts, ["".join(parts)]][: 1 + (len(parts) == 2)]:
-                    forms = tuple(part if _is_prefix(part) else form(part) for part in spelling)
-                    found.append(Reading(number, kind, phrase, forms))
-    return found
+                yield _Spelling(number, kind, phrase, _forms(parts))
+                if len(parts) == 2:  # `fine-tuning` is also written `finetuning`.
+                    yield _Spelling(number, kind, phrase, _forms(["".join(parts)]))
 
 
-class Text:
-    """The titles, abstracts and keywords of a batch, sorted by each word and the word after it."""
+def _forms(parts: list[str]) -> tuple[str, ...]:
+    return tuple(part if is_prefix(part) else form(part) for part in parts)
+
+
+class PhraseTable:
+    """The phrases of some topics, in columns. There is a row for each way to write each phrase."""
+
+    def __init__(self, topics: Sequence[Topic]) -> None:
+        rows = list(_spellings(topics))
+        self.phrase = [row.phrase for row in rows]
+        self.forms = [row.forms for row in rows]
+        self.topic = np.array([row.topic for row in rows], np.int64)
+        self.kind = np.array([row.kind for row in rows], np.int64)
+        self.length = np.array([len(row.forms) for row in rows], np.int64)
+        self.longest = int(self.length.max(initial=0))
+        # Rows claim words in rising turns: by kind, and within a kind the longer phrases first.
+        self.turn = self.kind * (self.longest + 1) - self.length
+
+
+class Found(NamedTuple):
+    """Each array has one item a mention."""
+
+    token: Longs  # Where it starts.
+    row: Longs  # In the PhraseTable.
+
+
+class PhraseFinder:
+    """Searches the titles, abstracts and keywords of a batch."""
 
     def __init__(self, tokens: Tokens) -> None:
-        forms = list(map(form, tokens.words))
-        self._forms = sorted(set(forms))
-        number = {text: at for at, text in enumerate(self._forms)}
-        self._base = len(self._forms) + 1
-        self._form = np.array([number[text] for text in forms], np.int64)[tokens.word[: tokens.plain]]
-        self._next = np.full(tokens.plain, len(self._forms))  # Which no range includes: the field ends here.
-        continues = np.flatnonzero(np.diff(tokens.place[: tokens.plain]) == 1)
-        self._next[continues] = self._form[continues + 1]
-        searched = np.flatnonzero(tokens.field[: tokens.plain] <= Field.KEYWORDS)
-        pairs = self._form[searched] * self._base + self._next[searched]
+        word_forms = list(map(form, tokens.words))
+        self._forms = sorted(set(word_forms))
+        form_number = {text: number for number, text in enumerate(self._forms)}
+        form_of_word = np.array([form_number[text] for text in word_forms], np.int64)
+        token_form = form_of_word[tokens.word[tokens.written]]
+
+        self._no_form = len(self._forms)  # Follows the last word of a section, and is in no range.
+        self._next_form = np.full(len(token_form), self._no_form)
+        has_next = np.flatnonzero(np.diff(tokens.place[tokens.written]) == 1)
+        self._next_form[has_next] = token_form[has_next + 1]
+
+        searched = np.flatnonzero(tokens.section[tokens.written] <= Section.KEYWORDS)
+        pairs = self._pair(token_form[searched], self._next_form[searched])
         order = np.argsort(pairs)
-        self._pairs, self._by_pair = pairs[order], searched[order]
+        self._sorted_pairs = pairs[order]
+        self._token_of_pair = searched[order]
 
-    def _range(self, text: str) -> tuple[int, int]:
-        text, end = (text[:-1], "\U0010ffff") if _is_prefix(text) else (text, "\0")
-        return bisect_left(self._forms, text), bisect_left(self._forms, text + end)
+    def mentions(self, table: PhraseTable) -> Found:
+        """Within a topic no word counts twice."""
+        if not table.phrase:
+            return Found(np.empty(0, np.int64), np.empty(0, np.int64))
+        return _without_overlaps(self._all_mentions(table), table, token_count=len(self._next_form))
 
-    def _occurrences(self, readings: Sequence[Reading], length: Longs) -> tuple[Longs, Longs]:
-        ranges = np.zeros((max(2, int(length.max())), 2, len(readings)), np.int64)
-        for at, reading in enumerate(readings):
-            ranges[: len(reading.forms), :, at] = [self._range(text) for text in reading.forms]
-        (low, high), (next_low, next_high) = ranges[:2]
-        is_pair = (high - low == 1) & (length > 1)
-        start = np.searchsorted(self._pairs, low * self._base + is_pair * next_low)
-        end = np.searchsorted(self._pairs, np.where(is_pair, low * self._base + next_high, high * self._base))
-        token, reading_at = self._by_pair[spread(start, end - start)], np.repeat(np.arange(len(readings)), end - start)
-        for step, (low, high) in enumerate(ranges[1:], 1):
-            follower = self._next[np.minimum(token + step - 1, len(self._next) - 1)]
-            fits = (length[reading_at] <= step) | ((follower >= low[reading_at]) & (follower < high[reading_at]))
-            token, reading_at = token[fits], reading_at[fits]
-        return token, reading_at
+    def _pair(self, first_form: Longs, second_form: Longs | int) -> Longs:
+        """One number that sorts by the first form, then by the second."""
+        return first_form * (self._no_form + 1) + second_form
 
-    def mentions(self, readings: Sequence[Reading]) -> tuple[Longs, Longs]:
-        """The token at which each mention starts, and its reading. Within a topic no word counts twice."""
-        if not readings:
-            return np.empty(0, np.int64), np.empty(0, np.int64)
-        topic, kind, length = np.array([(one.topic, one.kind, len(one.forms)) for one in readings]).T
-        token, reading = self._occurrences(readings, length)
-        used = np.zeros((topic.max() + 1) * len(self._form), bool)
-        start, turn = topic[reading] * len(self._form) + token, (100 * kind - length)[reading]
-        kept = [np.empty(0, np.int64)]
-        for now in np.unique(turn):  # Exclusions first and hints last; within each, longer phrases first.
-            at = np.flatnonzero(turn == now)
-            at = at[np.unique(start[at], return_index=True)[1]]
-            span = start[at, None] + np.arange(length[reading[at[0]]])
-            free = ~used[span].any(axis=1)
-            used[span[free]] = True
-            kept.append(at[free])
-        chosen = np.concatenate(kept)
-        return token[chosen], reading[chosen]
+    def _ranges(self, table: PhraseTable) -> tuple[Longs, Longs]:
+        """Word `step` of a row matches the forms from `low[step, row]` up to, but without, `high[step, row]`."""
+        low = np.zeros((max(2, table.longest), len(table.forms)), np.int64)
+        high = np.zeros_like(low)
+        for row, forms in enumerate(table.forms):
+            for step, text in enumerate(forms):
+                if is_prefix(text):
+                    start = text.removesuffix("*")
+                    end = start + _LAST_CHARACTER
+                else:
+                    start, end = text, text + _FIRST_CHARACTER
+                low[step, row] = bisect_left(self._forms, start)
+                high[step, row] = bisect_left(self._forms, end)
+        return low, high
+
+    def _all_mentions(self, table: PhraseTable) -> Found:
+        low, high = self._ranges(table)
+        # Where the first word has just one form, the second word narrows the search too.
+        by_two_words = (high[0] - low[0] == 1) & (table.length > 1)
+        first_pair = np.where(by_two_words, self._pair(low[0], low[1]), self._pair(low[0], 0))
+        end_pair = np.where(by_two_words, self._pair(low[0], high[1]), self._pair(high[0], 0))
+        starts = np.searchsorted(self._sorted_pairs, first_pair)
+        counts = np.searchsorted(self._sorted_pairs, end_pair) - starts
+        token = self._token_of_pair[spread(starts, counts)]
+        row = np.repeat(np.arange(len(counts)), counts)
+
+        last_token = len(self._next_form) - 1
+        for step in range(1, table.longest):
+            form_there = self._next_form[np.minimum(token + step - 1, last_token)]
+            has_ended = table.length[row] <= step
+            fits = has_ended | ((form_there >= low[step][row]) & (form_there < high[step][row]))
+            token, row = token[fits], row[fits]
+        return Found(token, row)
+
+
+def _without_overlaps(found: Found, table: PhraseTable, token_count: int) -> Found:
+    """Mentions claim their words turn by turn. One is left out if its topic has already claimed any of its words."""
+    is_claimed = np.zeros((table.topic.max() + 1) * token_count, bool)  # All tokens, once for each topic.
+    start = table.topic[found.row] * token_count + found.token
+    turn = table.turn[found.row]
+    kept = [np.empty(0, np.int64)]
+    for now in np.unique(turn):
+        claimants = np.flatnonzero(turn == now)
+        _, first_at_each_start = np.unique(start[claimants], return_index=True)
+        claimants = claimants[first_at_each_start]
+        length = table.length[found.row[claimants[0]]]  # The same for all of one turn.
+        wanted = start[claimants, None] + np.arange(length)
+        is_free = ~is_claimed[wanted].any(axis=1)
+        is_claimed[wanted[is_free]] = True
+        kept.append(claimants[is_free])
+    chosen = np.concatenate(kept)
+    return Found(found.token[chosen], found.row[chosen])

@@ -1,19 +1,42 @@
-"""Finding topics in any collection: groups by k-means, then for each the phrases that pick out its papers."""
+"""Describing groups of papers as topics: a name for each, and the phrases that pick out its papers.
+
+Every word and pair of words is a candidate for the group in which it is most at home. The best candidates give the
+name. The rule takes one candidate after another, for as long as that brings in more members than strangers.
+"""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from site_builder.analyse.corpus import STOP_WORDS, Field, Tokens
+from site_builder.analyse.arrays import Flags, Longs
+from site_builder.analyse.corpus import Section, Tokens
+from site_builder.analyse.stems import STOP_WORDS
 from site_builder.analyse.topics.mentions import form
-from site_builder.analyse.topics.rules import ENOUGH, PHRASE_POINTS
+from site_builder.analyse.topics.points import ENOUGH, PHRASE_POINTS
 from site_builder.text.words import is_ideograph
 
-_MOST_PHRASES = 30
+# Ranking the candidates.
 _CANDIDATES = 250
-_FALSE_COST = 0.6
+_FEWEST_PAPERS = 3
+_PAPERS_TO_ASK_ONE_MORE = 10  # A small collection asks for fewer: one for each so many papers.
+_PRECISION_POWER = 1.5  # Picking out only members counts for more than picking out all of them.
+_PAIR_BONUS = 1.6
+
+# Choosing the rule, in which a member that is brought in is worth 1.
+_MOST_PHRASES = 30
+_STRANGER_COST = 0.6
+_LEAST_GAIN = 0.5
+
+# Naming.
+_PHRASES_IN_A_NAME = 2
+_CANDIDATES_FOR_NAME = 20
+_CANDIDATES_FOR_LONGER_NAME = 40
+_SHARE_FOR_LONGER_NAME = 0.5
+_LETTERS_OF_A_ROOT = 5
+_CAPITAL_HANDICAP = 20  # Any word gets a capital at times, so "Bayesian" must be this much commoner than "bayesian".
+
 # Words of academic prose that name no subject.
 _FILLER = STOP_WORDS | frozenset(
     (
@@ -25,6 +48,9 @@ _FILLER = STOP_WORDS | frozenset(
     ).split()
 )
 
+_Phrase = tuple[str, ...]
+"""One word or two."""
+
 
 class Described(NamedTuple):
     name: str
@@ -32,97 +58,140 @@ class Described(NamedTuple):
 
 
 class _Phrases:
-    """The words and pairs of words in some papers, with the points that each would earn in each paper."""
+    """The phrases of some papers, by the forms of their words."""
 
     def __init__(self, tokens: Tokens, spellings: Counter[str]) -> None:
-        self.points: defaultdict[tuple[str, ...], dict[int, float]] = defaultdict(dict)
         self._spellings = spellings
-        self._as_written: Counter[tuple[str, ...]] = Counter()
-        usable = [
-            len(word) > 1 and word[0].isalpha() and {word, form(word)}.isdisjoint(_FILLER) for word in tokens.words
-        ]
-        before, place_before = "", -2
-        columns = (array[: tokens.plain].tolist() for array in (tokens.word, tokens.paper, tokens.field, tokens.place))
-        for number, paper, field, place in zip(*columns, strict=True):
-            word = tokens.words[number]
-            if field > Field.KEYWORDS or not (usable[number] or is_ideograph(word)):
-                continue
-            for written in [(word,)] * usable[number] + [(before, word)] * (place == place_before + 1):
-                earned = self.points[tuple(map(form, written))]
-                earned[paper] = earned.get(paper, 0) + PHRASE_POINTS[field]
-                self._as_written[written] += 1
-            before, place_before = word, place
-        self._usual = {tuple(map(form, written)): written for written, _ in reversed(self._as_written.most_common())}
+        # For each phrase, the points that it would earn in each paper that has it.
+        self.points: defaultdict[_Phrase, dict[int, float]] = defaultdict(dict)
+        times_written: Counter[_Phrase] = Counter()
+        for written, paper, section in _words_and_pairs(tokens):
+            earned = self.points[tuple(map(form, written))]
+            earned[paper] = earned.get(paper, 0) + PHRASE_POINTS[section]
+            times_written[written] += 1
+        self._commonest: dict[_Phrase, _Phrase] = {}
+        for written, _ in times_written.most_common():
+            self._commonest.setdefault(tuple(map(form, written)), written)
 
-    def spelt(self, phrase: tuple[str, ...]) -> str:
+    def spelt(self, phrase: _Phrase) -> str:
         """In its commonest spelling, with acronyms in capitals."""
-        written = self._usual[phrase]
-        options = [(word, word.upper(), word[:-1].upper() + "s", word.title()) for word in written]
-        best = (
-            max(spellings, key=lambda spelling: self._spellings[spelling] / (20 if spelling.istitle() else 1))
-            for spellings in options
-        )
-        return ("" if is_ideograph(written[0]) else " ").join(best)
+        written = self._commonest[phrase]
+        space = "" if is_ideograph(written[0]) else " "
+        return space.join(map(self._in_usual_case, written))
+
+    def _in_usual_case(self, word: str) -> str:
+        def commonness(spelling: str) -> float:
+            times = self._spellings[spelling]
+            return times / _CAPITAL_HANDICAP if spelling.istitle() else times
+
+        plural_acronym = word[:-1].upper() + "s"
+        return max((word, word.upper(), plural_acronym, word.title()), key=commonness)
 
 
-def describe(tokens: Tokens, group: NDArray[np.int64], spellings: Counter[str]) -> dict[int, Described]:
+def _words_and_pairs(tokens: Tokens) -> Iterator[tuple[_Phrase, int, Section]]:
+    """Each that could name a subject, with its paper and section. An ideograph counts only in a pair."""
+    can_stand_alone = [
+        len(word) > 1 and word[0].isalpha() and word not in _FILLER and form(word) not in _FILLER
+        for word in tokens.words
+    ]
+    columns = [array[tokens.written].tolist() for array in (tokens.word, tokens.paper, tokens.section, tokens.place)]
+    word_before, place_after_it = "", None
+    for number, paper, section, place in zip(*columns, strict=True):
+        word = tokens.words[number]
+        if section > Section.KEYWORDS or not (can_stand_alone[number] or is_ideograph(word)):
+            continue
+        if can_stand_alone[number]:
+            yield (word,), paper, section
+        if place == place_after_it:
+            yield (word_before, word), paper, section
+        word_before, place_after_it = word, place + 1
+
+
+def describe(tokens: Tokens, group: Longs, spellings: Counter[str]) -> dict[int, Described]:
     """A name and rule for each group. `spellings` counts the words of the abstracts in their own letter case."""
     phrases = _Phrases(tokens, spellings)
-    sizes = np.bincount(group)
-    ranked: defaultdict[int, list[tuple[float, tuple[str, ...]]]] = defaultdict(list)
-    for phrase, earned in phrases.points.items():
-        if len(earned) >= min(3, len(group) // 10):
-            counts = np.bincount(group[list(earned)], minlength=len(sizes))
-            best = int((counts / np.sqrt(np.maximum(sizes, 1))).argmax())
-            precision, recall = counts[best] / (len(earned) + 1), counts[best] / sizes[best]
-            ranked[best].append((precision**1.5 * recall * (1.6 if len(phrase) > 1 else 1), phrase))
     described = {}
-    for number in range(len(sizes)):
-        candidates = [phrase for _, phrase in sorted(ranked[number], reverse=True)[:_CANDIDATES]]
+    for number, candidates in enumerate(_candidates(phrases, group)):
         if candidates:
-            chosen = _choose(candidates, phrases, group == number)
-            described[number] = Described(_name(candidates, phrases), [phrases.spelt(phrase) for phrase in chosen])
+            rule = _choose(candidates, phrases, is_member=group == number)
+            described[number] = Described(_name(candidates, phrases), [phrases.spelt(phrase) for phrase in rule])
     return described
 
 
-def _choose(candidates: list[tuple[str, ...]], phrases: _Phrases, members: NDArray[np.bool_]) -> list[tuple[str, ...]]:
-    """Greedily, the phrases that bring in the most members and the fewest others."""
-    table = np.zeros((len(candidates), len(members)), np.float32)
-    for row, phrase in zip(table, candidates, strict=True):
+def _candidates(phrases: _Phrases, group: Longs) -> list[list[_Phrase]]:
+    """For each group the phrases that are most at home in it, best first."""
+    sizes = np.bincount(group)
+    size_handicap = np.sqrt(np.maximum(sizes, 1))
+    fewest_papers = min(_FEWEST_PAPERS, len(group) // _PAPERS_TO_ASK_ONE_MORE)
+    scored: list[list[tuple[float, _Phrase]]] = [[] for _ in sizes]
+    for phrase, papers in phrases.points.items():
+        if len(papers) < fewest_papers:
+            continue
+        counts = np.bincount(group[list(papers)], minlength=len(sizes))
+        home = int((counts / size_handicap).argmax())
+        precision = counts[home] / (len(papers) + 1)
+        recall = counts[home] / sizes[home]
+        score = precision**_PRECISION_POWER * recall
+        if len(phrase) > 1:
+            score *= _PAIR_BONUS
+        scored[home].append((score, phrase))
+    best_first = (sorted(own, reverse=True)[:_CANDIDATES] for own in scored)
+    return [[phrase for _, phrase in best] for best in best_first]
+
+
+def _choose(candidates: list[_Phrase], phrases: _Phrases, is_member: Flags) -> list[_Phrase]:
+    """One by one, the phrases that bring in the most members and the fewest strangers."""
+    offered = np.zeros((len(candidates), len(is_member)), np.float32)  # Each candidate's points in each paper.
+    for row, phrase in zip(offered, candidates, strict=True):
         row[list(phrases.points[phrase])] = list(phrases.points[phrase].values())
-    worth = np.where(members, 1, -_FALSE_COST).astype(np.float32)
-    chosen: list[tuple[str, ...]] = []
-    total, gained = np.zeros(len(members), np.float32), 0.0
+    worth = np.where(is_member, 1, -_STRANGER_COST).astype(np.float32)
+    earned = np.zeros(len(is_member), np.float32)
+    chosen: list[_Phrase] = []
+    rule_worth = 0.0
     while len(chosen) < _MOST_PHRASES:
-        gains = (np.minimum(total + table, ENOUGH) ** 2 / ENOUGH**2) @ worth
-        best = int(gains.argmax())
-        if chosen and gains[best] < gained + 0.5:
+        # A paper with half the points that it needs counts as a quarter brought in.
+        brought_in = np.minimum(earned + offered, ENOUGH) ** 2 / ENOUGH**2
+        worth_with = brought_in @ worth
+        best = int(worth_with.argmax())
+        if chosen and worth_with[best] < rule_worth + _LEAST_GAIN:
             break
         chosen.append(candidates[best])
-        total, gained = total + table[best], float(gains[best])
-        table[[at for at, phrase in enumerate(candidates) if _overlap(phrase, candidates[best], wholly=True)]] = 0
+        earned += offered[best]
+        rule_worth = float(worth_with[best])
+        for row, phrase in zip(offered, candidates, strict=True):
+            if _one_holds_the_other(phrase, candidates[best]):
+                row.fill(0)
     return chosen
 
 
-def _overlap(a: tuple[str, ...], b: tuple[str, ...], *, wholly: bool = False) -> bool:
-    if wholly:
-        return set(a) <= set(b) or set(b) <= set(a)
-    initials = ["".join(word[0] for word in phrase) for phrase in (a, b)]
-    is_acronym = (len(b) > 1 and initials[1] in a[0]) or (len(a) > 1 and initials[0] in b[0])
-    return is_acronym or any(x[:5] == y[:5] for x in a for y in b)
+def _one_holds_the_other(a: _Phrase, b: _Phrase) -> bool:
+    return set(a) <= set(b) or set(b) <= set(a)
 
 
-def _name(candidates: list[tuple[str, ...]], phrases: _Phrases) -> str:
-    parts: list[tuple[str, ...]] = []
-    for phrase in candidates[:20]:
-        # "federated" is better said as "federated learning", where that is how it mostly occurs.
-        longer = (
-            other
-            for other in candidates[:40]
-            if set(phrase) < set(other) and len(phrases.points[other]) >= 0.5 * len(phrases.points[phrase])
-        )
-        phrase = next(longer, phrase)
-        if len(parts) < 2 and not any(_overlap(phrase, part) for part in parts):
+def _name(candidates: list[_Phrase], phrases: _Phrases) -> str:
+    parts: list[_Phrase] = []
+    for candidate in candidates[:_CANDIDATES_FOR_NAME]:
+        phrase = _in_full(candidate, candidates, phrases)
+        if len(parts) < _PHRASES_IN_A_NAME and not any(_say_the_same(phrase, part) for part in parts):
             parts.append(phrase)
     name = " and ".join(map(phrases.spelt, parts))
     return name[0].upper() + name[1:]
+
+
+def _in_full(phrase: _Phrase, candidates: list[_Phrase], phrases: _Phrases) -> _Phrase:
+    """`federated` is better said as `federated learning`, where that is how it mostly occurs."""
+    enough_papers = _SHARE_FOR_LONGER_NAME * len(phrases.points[phrase])
+    for other in candidates[:_CANDIDATES_FOR_LONGER_NAME]:
+        if set(phrase) < set(other) and len(phrases.points[other]) >= enough_papers:
+            return other
+    return phrase
+
+
+def _say_the_same(a: _Phrase, b: _Phrase) -> bool:
+    roots = {word[:_LETTERS_OF_A_ROOT] for word in a}
+    return any(word[:_LETTERS_OF_A_ROOT] in roots for word in b) or _is_acronym(a, of=b) or _is_acronym(b, of=a)
+
+
+def _is_acronym(phrase: _Phrase, of: _Phrase) -> bool:
+    initials = "".join(word[0] for word in of)
+    return len(of) > 1 and initials in phrase[0]

@@ -1,29 +1,47 @@
-"""Joining the search's own modules into few files, since a first search waits on each level of imports in turn."""
+"""Joining the search's own modules into few files, since a first search waits on each level of imports in turn.
+
+An imported module becomes a constant, made by a function that runs its code and returns its exports. This knows the
+syntax that our modules use, and no more.
+"""
 
 import re
 from pathlib import Path
 
 ENTRY_POINTS = ("search/api.js", "search/worker.js")
-_IMPORT = re.compile(r'import (\{[^}]*\}) from "\./([\w-]+)\.js";')
-_EXPORT = re.compile(r"(?m)^export (?=(?:async function|function|const|class) (\w+))")
-_COMMENT = re.compile(r"/\*\*.*?\*/|^ *//[^\n]*|(?<=[;,]) // [^\n]*", re.S | re.M)
+
+# import { Index } from "./index.js";
+_IMPORT = re.compile(r'import (?P<names>\{[^}]*\}) from "\./(?P<module>[\w-]+)\.js";')
+# The first word of `export class Index`. Its group is the name.
+_EXPORT = re.compile(r"^export (?=(?:async function|function|const|class) (\w+))", re.MULTILINE)
+_COMMENT = re.compile(
+    r"""/\*\*.*?\*/             # /** A block */
+      | ^[ ]*//[^\n]*           # // A line of its own
+      | (?<=[;,])[ ]//[ ][^\n]* # code; // The end of a line
+    """,
+    re.VERBOSE | re.DOTALL | re.MULTILINE,
+)
+_SPACE_AROUND_LINES = re.compile(r"\s*\n\s*")
 
 
 def bundle(entry: Path) -> bytes:
-    """The module with all that it imports, each in a scope of its own. It knows the syntax of our modules, no more."""
-    scopes: dict[str, str] = {}
+    """The module with all that it imports, each in a scope of its own."""
+    definitions: dict[str, str] = {}  # By the constant's name; a module comes after those that it imports.
 
-    def code(path: Path) -> str:
-        return _IMPORT.sub(imported, _COMMENT.sub("", path.read_text("utf-8")))
+    def code_of(path: Path) -> str:
+        code = _COMMENT.sub("", path.read_text("utf-8"))
+        return _IMPORT.sub(replace_import, code)
 
-    def imported(found: re.Match[str]) -> str:
-        name = f"${found[2].replace('-', '_')}"
-        if name not in scopes:
-            body = code(entry.with_name(f"{found[2]}.js"))
-            scopes[name] = (
-                f"const {name} = (() => {{{_EXPORT.sub('', body)}\nreturn {{{', '.join(_EXPORT.findall(body))}}};}})();"
-            )
-        return f"const {found[1]} = {name};"
+    def replace_import(found: re.Match[str]) -> str:
+        constant = "$" + found["module"].replace("-", "_")
+        if constant not in definitions:
+            definitions[constant] = _as_constant(constant, code_of(entry.with_name(f"{found['module']}.js")))
+        return f"const {found['names']} = {constant};"
 
-    own = code(entry)
-    return re.sub(r"\s*\n\s*", "\n", "\n".join([*scopes.values(), own])).encode()
+    own_code = code_of(entry)
+    return _SPACE_AROUND_LINES.sub("\n", "\n".join([*definitions.values(), own_code])).encode()
+
+
+def _as_constant(constant: str, code: str) -> str:
+    exports = ", ".join(_EXPORT.findall(code))
+    body = _EXPORT.sub("", code) + "\nreturn {" + exports + "};"
+    return f"const {constant} = (() => {{{body}}})();"
