@@ -7,6 +7,7 @@ import click
 from site_builder.cli.console import Console
 from site_builder.cli.options import day, json_option, site_of, strict_option
 from site_builder.cli.reports import show_ingest
+from site_builder.model.errors import Problem, ShelfError, refuse_warnings
 
 
 def _encoding(name: str) -> str:
@@ -47,12 +48,26 @@ def ingest(
     """Read dumps into content/: files, folders, or - for standard input."""
     from site_builder.commands import ingest as job
     from site_builder.ingest.read import ReadOptions
-    from site_builder.ingest.readers import FORMAT_NAMES, READERS
 
-    if format and format not in FORMAT_NAMES:
-        raise click.BadParameter(f"{format!r} is not one of {', '.join(READERS)}.", param_hint="--format")
-    options = job.Options(
-        ReadOptions(format or "", date_order or "", encoding or ""), date or "", dry_run, strict, restore
-    )
+    plugin_warnings = _check_format(format or "")
+    if strict:
+        refuse_warnings(plugin_warnings)
+    reading = ReadOptions(format or "", date_order or "", encoding or "")
+    options = job.Options(reading, date or "", dry_run, strict, restore)
     with site_of(console) as site:
-        show_ingest(console, job.ingest(site, paths, options), {}, dry_run)
+        try:
+            report = job.ingest(site, paths, options)
+        except ShelfError:
+            console.problems("warning", plugin_warnings)  # They may be why a file was not recognised.
+            raise
+        show_ingest(console, report._replace(warnings=plugin_warnings + report.warnings), {}, dry_run)
+
+
+def _check_format(format: str) -> list[Problem]:
+    """Refuses a --format that cannot be used. Returns the warnings about plugins, which hold for all files alike."""
+    from site_builder.ingest.formats import format_names, reader_named
+    from site_builder.ingest.plugins import load_plugins
+
+    if format and not reader_named(format):
+        raise click.BadParameter(f"{format!r} is not one of {', '.join(format_names())}.", param_hint="--format")
+    return load_plugins(format).problems

@@ -1,41 +1,24 @@
-"""Reading a dump: a reader is one module and one line of READERS."""
+"""One file for each input format. A file declares `READER = Reader(...)`, and nothing else has to know of it.
 
-from collections.abc import Callable
-from typing import NamedTuple
+base.py has what a reader is made of. A file whose name starts with `_` is a helper of the others.
+"""
 
-from site_builder.ingest.readers import (
-    arxiv_mail,
-    bibtex,
-    feed,
-    hf_text,
-    json_records,
-    markdown_list,
-    plain_lists,
-    ris,
-    saved_page,
-    table,
-)
-from site_builder.ingest.readers.base import Reading
+import importlib
+from functools import cache
+
+from site_builder.ingest.readers.base import Reader
+from site_builder.runtime.modules import names_in
 
 
-class Reader(NamedTuple):
-    recognises: Callable[[str], bool]
-    read: Callable[[str, Reading], None]
-    other_names: tuple[str, ...] = ()
+@cache
+def built_in_readers() -> tuple[Reader, ...]:
+    """In the order in which they are asked."""
+    modules = [importlib.import_module(f"{__name__}.{name}") for name in names_in(__name__) if name != "base"]
+    return tuple(sorted((module.READER for module in modules), key=lambda reader: reader.order))
 
 
-# In the order in which they are tried: the more distinctive a format, the earlier.
-READERS = {
-    "json": Reader(json_records.recognises, json_records.read, ("jsonl", "csl-json", "hf-api-json")),
-    "feed": Reader(feed.recognises, feed.read, ("arxiv-api", "arxiv-rss", "atom", "rss")),
-    "html": Reader(saved_page.recognises, saved_page.read, ("hf-html", "arxiv-list-html")),
-    "arxiv-mail": Reader(arxiv_mail.recognises, arxiv_mail.read),
-    "ris": Reader(ris.recognises, ris.read),
-    "bibtex": Reader(bibtex.recognises, bibtex.read, ("biblatex",)),
-    "ids": Reader(plain_lists.recognises_identifiers, plain_lists.read_identifiers),
-    "csv": Reader(table.recognises, table.read, ("tsv",)),
-    "hf-text": Reader(hf_text.recognises, hf_text.read),
-    "markdown": Reader(markdown_list.recognises, markdown_list.read),
-    "titles": Reader(lambda _: False, plain_lists.read_titles),
-}
-FORMAT_NAMES = {name: format for format, reader in READERS.items() for name in (format, *reader.other_names)}
+def built_in_named(format: str) -> Reader | None:
+    for reader in built_in_readers():
+        if format == reader.name or format in reader.other_names:
+            return reader
+    return None

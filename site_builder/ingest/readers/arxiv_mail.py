@@ -3,75 +3,103 @@
 import email
 import email.policy
 import re
+from itertools import zip_longest
 from typing import Any
 
-from site_builder.ingest.readers.base import LineCounter, Reading, too_deep
+from site_builder.ingest.readers.base import LineCounter, RawDump, Reader, any_of, too_deep
 
-_ENTRY = re.compile(
-    r"(?m)^arXiv:([\w./-]+\d)(?: \(\*cross-listing\*\))? *\n(?=\n?(?:Date:|replaced with|From:|Title:))"
+_ENTRY_START = re.compile(
+    r"^arXiv:([\w./-]+\d)(?: \(\*cross-listing\*\))? *\n"  # arXiv:2501.10000 (*cross-listing*)
+    r"(?=\n?(?:Date:|replaced with|From:|Title:))",
+    re.M,
 )
-_FIELD = re.compile(
-    r"(?m)^(Date|Title|Authors?|Categories|Comments|Journal-ref|DOI|[A-Z][\w-]+-(?:class|no)|License): ?"
+_FIELD_NAME = re.compile(
+    r"^(Date|Title|Authors?|Categories|Comments|Journal-ref|DOI|License"
+    r"|[A-Z][\w-]+-(?:class|no)): ?",  # MSC-class, Report-no
+    re.M,
 )
-_END = re.compile(r"\\\\ ?\( ?https?://\S+")
-_HEADER = re.compile(r"From \S+|(?:[A-Z][\w-]*: .*\n(?:[ \t].*\n)*){2}")
-_ENCODED = re.compile(r"(?im)^Content-(?:Transfer-Encoding: *(?:base64|quoted-printable)|Type: *multipart/)")
+_ABSTRACT_MARK = re.compile(r"^\\\\ *$", re.M)  # Two backslashes on a line of their own.
+_ENTRY_END = re.compile(r"\\\\ ?\( ?https?://\S+")  # \\ ( https://arxiv.org/abs/2501.10000 ,  12kb)
+_RULE = re.compile(r"^-{20,} *$", re.M)
+_QUOTED_ENTRY = re.compile(r"^([> \t]{0,20})arXiv:\S+\d.*\n[> \t]{0,20}(?:Date:|replaced)", re.M)  # "> arXiv:…"
+
+_MAIL_HEADER = r"[A-Z][\w-]*: .*\n(?:[ \t].*\n)*"  # "Subject: cs daily", with the lines that continue it.
+_MAIL_START = re.compile(any_of(r"From \S+", rf"(?:{_MAIL_HEADER}){{2}}"))
+_MBOX_SEPARATOR = re.compile(r"^From \S+ .*\d{4}.*\n", re.M)  # From no-reply@arxiv.org Mon Jul  7 02:00:00 2025
+_ENCODING_HEADER = re.compile(
+    r"^Content-(?:Transfer-Encoding: *(?:base64|quoted-printable)|Type: *multipart/)", re.I | re.M
+)
 
 
 def recognises(text: str) -> bool:
     head = text[:200_000]
-    if _HEADER.match(head) and _ENCODED.search(head):
-        return "arxiv" in head[:20_000].lower() or bool(_ENTRY.search(_unquoted(_bodies(head, ""))))
-    return "arXiv:" in head and "Title:" in head and bool(_ENTRY.search(_unquoted(head)))
+    if _is_encoded_mail(head):
+        return "arxiv" in head[:20_000].lower() or _has_entry(_bodies(head, ""))
+    return "arXiv:" in head and "Title:" in head and _has_entry(head)
+
+
+def _is_encoded_mail(text: str) -> bool:
+    return bool(_MAIL_START.match(text) and _ENCODING_HEADER.search(text))
+
+
+def _has_entry(text: str) -> bool:
+    return bool(_ENTRY_START.search(_unquoted(text)))
 
 
 def _bodies(text: str, name: str) -> str:
     """The plain text of each message, decoded."""
     bodies = []
-    for source in re.split(r"(?m)^From \S+ .*\d{4}.*\n", text):
+    for source in _MBOX_SEPARATOR.split(text):
         try:
-            parts = list(
-                email.message_from_bytes(source.encode("utf-8", "replace"), policy=email.policy.compat32).walk()
-            )
+            message = email.message_from_bytes(source.encode("utf-8", "replace"), policy=email.policy.compat32)
+            parts = [part for part in message.walk() if part.get_content_type() == "text/plain"]
         except RecursionError:
             raise too_deep(name, 1) from None
-        for part in parts:
-            if part.get_content_type() == "text/plain" and isinstance(data := part.get_payload(decode=True), bytes):
-                try:
-                    bodies.append(data.decode())
-                except UnicodeDecodeError:
-                    bodies.append(data.decode("cp1252", "replace"))
+        payloads = [part.get_payload(decode=True) for part in parts]
+        bodies += [_decoded(payload) for payload in payloads if isinstance(payload, bytes)]
     return "\n".join(bodies).replace("\r\n", "\n")
+
+
+def _decoded(body: bytes) -> str:
+    try:
+        return body.decode()
+    except UnicodeDecodeError:
+        return body.decode("cp1252", "replace")
 
 
 def _unquoted(text: str) -> str:
     """Without the marks of a forwarded mail, or the indent of a pasted one."""
     text = text.replace("\xa0", " ")
-    found = re.search(r"(?m)^([> \t]{0,20})arXiv:\S+\d.*\n[> \t]{0,20}(?:Date:|replaced)", text)
+    found = _QUOTED_ENTRY.search(text)
     if not found or not found[1]:
         return text
-    return re.sub(rf"(?m)^(?:{re.escape(found[1])}|{re.escape(found[1].rstrip())}$)", "", text)
+    mark, mark_of_empty_line = re.escape(found[1]), re.escape(found[1].rstrip())
+    return re.sub(rf"(?m)^(?:{mark}|{mark_of_empty_line}$)", "", text)
 
 
-def read(text: str, reading: Reading) -> None:
-    if _HEADER.match(text) and _ENCODED.search(text):
-        text = _bodies(text, reading.name)
+def read(text: str, raw: RawDump) -> None:
+    if _is_encoded_mail(text):
+        text = _bodies(text, raw.name)
     text = _unquoted(text)
     lines = LineCounter(text)
-    starts = list(_ENTRY.finditer(text))
-    for start, following in zip(starts, [*starts[1:], None], strict=False):
-        block = text[start.end() : following.start() if following else len(text)]
-        end = _END.search(block) or re.search(r"(?m)^-{20,} *$", block)
-        if end or following or len(starts) == 1:
-            reading.add(lines.at(start.start()), _fields(start[1], block[: end.start() if end else None]))
+    starts = list(_ENTRY_START.finditer(text))
+    for start, following in zip_longest(starts, starts[1:]):
+        line, identifier = lines.at(start.start()), start[1]
+        block_end = following.start() if following else len(text)
+        block = text[start.end() : block_end]
+        if end := _ENTRY_END.search(block) or _RULE.search(block):
+            raw.add(line, _fields(identifier, block[: end.start()]))
+        elif following or len(starts) == 1:  # One entry alone is often pasted without its last line.
+            raw.add(line, _fields(identifier, block))
         else:
-            reading.cut_within_entry(lines.at(start.start()))
+            raw.cut_within_entry(line)
 
 
 def _fields(identifier: str, block: str) -> dict[str, Any]:
-    header, abstract, *_ = [*re.split(r"(?m)^\\\\ *$", block), ""]
-    parts = _FIELD.split(header)
-    given = {key: " ".join(value.split()) for key, value in zip(parts[1::2], parts[2::2], strict=True)}
+    header, *below = _ABSTRACT_MARK.split(block)
+    _, *names_and_values = _FIELD_NAME.split(header)
+    names, values = names_and_values[::2], names_and_values[1::2]
+    given = {name: " ".join(value.split()) for name, value in zip(names, values, strict=True)}
     revised = re.search(r"replaced with revised version ([^(\n]*)", header)
     return {
         "arxiv": identifier,
@@ -83,5 +111,8 @@ def _fields(identifier: str, block: str) -> dict[str, Any]:
         "doi": given.get("DOI"),
         "date": given.get("Date", "").partition("(")[0],
         "updated": revised[1] if revised else "",
-        "abstract": abstract,
+        "abstract": below[0] if below else "",
     }
+
+
+READER = Reader("arxiv-mail", recognises, read, order=40)

@@ -1,5 +1,6 @@
-"""What a reader hands over: records with the fields of the model, still as the source spelt them."""
+"""What a reader is, what it hands over, and the errors that it may raise."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -9,27 +10,29 @@ from site_builder.runtime.files import too_large
 
 
 class Record(NamedTuple):
-    """`fields` uses the names of `columns.by_field`. A record that could not be read has a `fault` instead."""
+    """An entry before it is cleaned: its values are still as the dump spelt them."""
 
-    line: int
-    fields: dict[str, Any]
-    fault: str = ""
+    line: int | None
+    fields: dict[str, Any]  # Under the names that `_columns.by_field` gives.
+    fault: str = ""  # Why it could not be read, in which case it has no fields.
 
 
 @dataclass
-class Reading:
+class RawDump:
+    """What a reader has found in a dump. The reader is given an empty one, and fills it."""
+
     name: str
     records: list[Record] = field(default_factory=list)
     warnings: list[Problem] = field(default_factory=list)
-    heading_day: str = ""
-    taken: str = ""
+    heading_day: str = ""  # "MM-DD", from a page that heads itself with a day.
+    taken: str = ""  # That day in full, if the page also gives its year.
     is_cut: bool = False
     total: int | None = None  # How many results a service says that there are, over all its pages.
 
-    def add(self, line: int, fields: dict[str, Any]) -> None:
+    def add(self, line: int | None, fields: dict[str, Any]) -> None:
         self.records.append(Record(line, fields))
 
-    def skip(self, line: int, fault: str) -> None:
+    def skip(self, line: int | None, fault: str) -> None:
         self.records.append(Record(line, {}, fault))
 
     def cut_within_entry(self, line: int) -> None:
@@ -40,6 +43,19 @@ class Reading:
         self.is_cut = True
         cause = "The file is cut off here; the whole entries before the cut were read"
         self.warnings.append(Problem(cause, "Download it again to get the rest.", self.name, line))
+
+
+class Reader(NamedTuple):
+    """An input format. Both functions are given the dump's text, or with `takes_bytes` its bytes."""
+
+    name: str  # For --format.
+    recognises: Callable[[Any], bool]
+    read: Callable[[Any, RawDump], None]
+    order: int  # Lower is asked first, so the more distinctive a format, the lower.
+    other_names: tuple[str, ...] = ()
+    may_be_empty: bool = False  # Whether a dump without papers is fine, as a feed is on a holiday.
+    takes_bytes: bool = False  # A binary format. These are asked before the dump is decoded as text.
+    hint: str = ""  # Told to the user when no format recognises a file.
 
 
 class NotADumpError(ShelfError):
@@ -68,8 +84,17 @@ def check_markup_size(text: str, name: str) -> None:
         raise too_large(name, limits.MARKUP_BYTES, "This HTML or Markdown file")
 
 
+def any_of(*patterns: str) -> str:
+    """A regular expression for the first of these that matches."""
+    return f"(?:{'|'.join(patterns)})"
+
+
+def line_at(text: str, offset: int) -> int:
+    return text.count("\n", 0, offset) + 1
+
+
 class LineCounter:
-    """Line numbers for offsets that only move forward."""
+    """`line_at` for many offsets that only move forward, without counting from the start each time."""
 
     def __init__(self, text: str) -> None:
         self._text = text

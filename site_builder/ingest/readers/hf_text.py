@@ -2,43 +2,61 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import Any
 
-from site_builder.ingest.readers.base import Reading
+from site_builder.ingest.readers._hf_lines import (
+    ALWAYS_ABSTRACT,
+    CREDIT,
+    DATE,
+    DOT,
+    HEADING,
+    LONGEST_MARKER,
+    MENU,
+    SHORT_LINE,
+    URL,
+    VOTES,
+    Line,
+    lines_of,
+    looks_like_abstract,
+    looks_like_title,
+)
+from site_builder.ingest.readers.base import RawDump, Reader, line_at
 from site_builder.text import dates
 
-_MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}"
-_DATE = re.compile(rf"(?:Published(?: on)? )?({_MONTH})\.? (\d{{1,2}})(?:,? (\d{{4}}))?(?: [\d.,]+k?)*", re.I)
-_CREDIT = re.compile(r"(?:[•·*?-] ?)?([\d,]{1,6}) authors?(?: ?[·•] ?(.*))?")
-_VOTES = re.compile(r"\[[-+ x▲]?\] ?(?:(\d{1,9}|-)|(\d{1,3}(?:\.\d)?)k)?")
-_URL = re.compile(r"<?https?://(?:huggingface\.co/papers|hf\.co/papers|arxiv\.org/abs)/\d\S+")
-_BANNER = r"Get trending papers in your email inbox(?: once a day)?!"
-_HEADING = re.compile(rf"{_BANNER}|Daily Papers|(?:by ?)?AK and the research community|Subscribe")
-_CHROME = re.compile(
-    rf"new|by|Hugging Face(?:'s logo)?.{{0,15}}|Models|Datasets"
-    r"|Spaces|Posts|Community|Docs|Enterprise|Pricing|Log In|Sign Up"
-    r"|Daily|Weekly|Monthly|Daily Weekly Monthly|Trending(?:"
-    r" Papers)?|Previous|Next|Company|TOS|Privacy|About|Jobs|Careers"
-    rf"|Website|System theme|Papers|Upvote|Submitted by.{{0,60}}|[\d.,]+k?|[-=_*•]+|https?://\S+|{_MONTH}"
-)
-_GLUED = re.compile(rf"(?<=[.\d])(?=new$|{_BANNER})|(?<=^Subscribe)(?=[^\sa-z]|[a-z]+[A-Z\d:-])")
 _AUTHORS_SPEAK = re.compile(r"\b(?:[Ww]e|[Oo]ur|[Tt]his (?:paper|work|study|survey|report))\b")
 _OPENS_AS_PROSE = re.compile(r"(?:We|In this|This (?:paper|work|study)|Our) [a-z]+,? [a-z]+ |.*https?://")
-_AFTERTHOUGHT = re.compile(r"^(?:\(?\d[.)]|[-•*]) |https?://|github\.com/")
-_ALWAYS_ABSTRACT = 320
-_SHORT = 80
+_AFTERTHOUGHT = re.compile(r"^(?:\(?\d[.)]|[-•*]) |https?://|github\.com/")  # A list item, or a line with a link.
+_ENDS_IN_MID_SENTENCE = re.compile(r" [a-z]+ ?\Z")
+_SHORTEST_SURE_ABSTRACT = 120
+_LONGEST_USUAL_TITLE = 150
+_LONGEST_ORGANIZATION = 150
+_ABSTRACTS_SHARE = 0.3  # Of the lines in a copy that has only titles and abstracts.
+_MOST_MENU_LINES = 29
+_MOST_SPACES_IN_MENU_LINE = 2
+_NO_LINE = Line(0, "")
 
 
 @dataclass
 class _Draft:
+    """An entry whose lines are still coming."""
+
     line: int
     fields: dict[str, Any] = field(default_factory=dict)
-    abstract_line: int = 0
+    abstract_line: int = 0  # The last, if it has several.
 
     @property
-    def is_closed(self) -> bool:
+    def title(self) -> str:
+        return str(self.fields.get("title", ""))
+
+    @property
+    def is_dated(self) -> bool:
+        """The date is the last thing that the page prints for a paper."""
         return "date" in self.fields or "yearless" in self.fields
+
+    @property
+    def lacks_abstract(self) -> bool:
+        return "title" in self.fields and "abstract" not in self.fields
 
     @property
     def is_bare(self) -> bool:
@@ -46,188 +64,199 @@ class _Draft:
 
 
 def recognises(text: str) -> bool:
-    lines = [line for _, line in _lines(text[:60_000])]
-    short = [line for line in lines if len(line) < _SHORT]
-    headings = sum(bool(_HEADING.fullmatch(line)) for line in short)
-    signs = sum(bool(_CREDIT.fullmatch(line) or _VOTES.fullmatch(line) or line == "·") for line in short)
-    dated = any(_DATE.fullmatch(line) for line in short)
-    if headings >= 2 or (signs and (dated or headings or signs > 1)) or (headings and dated):
-        return True
-    # Only titles and abstracts: they take turns, and the abstracts speak as abstracts do.
-    prose = [line for line in lines if not _URL.fullmatch(line) and not _HEADING.fullmatch(line)]
-    abstracts = [now for before, now in pairwise(prose) if _is_abstract(now) and _is_title(before)]
-    spoken = sum(bool(_AUTHORS_SPEAK.search(line)) and len(line) > 120 for line in abstracts)
-    return bool(abstracts) and len(abstracts) >= 0.3 * len(prose) and 2 * spoken >= len(abstracts)
+    lines = [line.text for line in lines_of(text[:60_000])]
+    return _has_marks_of_the_page(lines) or _is_titles_and_abstracts(lines)
 
 
-def _is_abstract(line: str) -> bool:
-    return len(line) > _ALWAYS_ABSTRACT or line.rstrip("\"”')").endswith((".", "。", "…"))
+def _has_marks_of_the_page(lines: list[str]) -> bool:
+    """Two headings, credits or votes; or one of them and a date."""
+    short = [line for line in lines if len(line) < SHORT_LINE]
+    headings = [line for line in short if HEADING.fullmatch(line)]
+    credits_and_votes = [line for line in short if CREDIT.fullmatch(line) or VOTES.fullmatch(line) or line == DOT]
+    needed = 1 if any(map(DATE.fullmatch, short)) else 2
+    return len(headings) + len(credits_and_votes) >= needed
 
 
-def _is_title(line: str) -> bool:
-    return (
-        not _is_abstract(line)
-        and not line.startswith(("#", "//", "<", "{", "Dear ", "Hi "))
-        and line[-1] not in ",;:{"
-        and "\t" not in line
-    )
+def _is_titles_and_abstracts(lines: list[str]) -> bool:
+    """They take turns, and most of the abstracts speak as abstracts do."""
+    prose = [line for line in lines if not URL.fullmatch(line) and not HEADING.fullmatch(line)]
+    abstracts = [line for above, line in pairwise(prose) if looks_like_abstract(line) and looks_like_title(above)]
+    if not abstracts or len(abstracts) < _ABSTRACTS_SHARE * len(prose):
+        return False
+    spoken = [line for line in abstracts if _AUTHORS_SPEAK.search(line) and len(line) > _SHORTEST_SURE_ABSTRACT]
+    return len(spoken) >= len(abstracts) / 2
 
 
-def _lines(text: str) -> list[tuple[int, str]]:
-    found = []
-    for number, line in enumerate(text.split("\n"), 1):
-        line = line.strip()
-        if len(line) < _SHORT:
-            line = " ".join(line.split())
-        if line.startswith("Subscribe") or line.endswith(("new", "inbox!", "a day!")):
-            found += [(number, part) for part in _GLUED.split(line) if part]
-        elif line:
-            found.append((number, line))
-    return _unwrapped(found)
-
-
-def _is_text(line: str) -> bool:
-    patterns = (_DATE, _CREDIT, _VOTES, _URL, _HEADING, _CHROME)
-    return len(line) > 200 or not (line == "·" or any(pattern.fullmatch(line) for pattern in patterns))
-
-
-def _unwrapped(lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
-    """Join the lines of paragraphs that a mail program or an editor wrapped."""
-    if any(len(line) > 200 for _, line in lines) or sum(
-        line[0].islower() and len(line) > 40 for _, line in lines
-    ) < 0.12 * len(lines):
-        return lines
-    paragraphs: list[tuple[int, list[str]]] = []
-    for index, (number, line) in enumerate(lines):
-        before = lines[index - 1]
-        if index and before[0] == number - 1 and len(before[1]) > 40 and _is_text(line) and _is_text(before[1]):
-            paragraphs[-1][1].append(line)
-        else:
-            paragraphs.append((number, [line]))
-    return [(number, " ".join(parts)) for number, parts in paragraphs]
-
-
-def read(text: str, reading: Reading) -> None:
-    parser = _Parser(reading)
-    lines = _lines(text)
-    for index, (number, line) in enumerate(lines):
-        following = lines[index + 1] if index + 1 < len(lines) else (0, "")
-        parser.take(number, line, following)
-    cut_line = text.count("\n") + 1 if re.search(r" [a-z]+ ?\Z", text[-40:]) else None
-    for draft in parser.finish():
+def read(text: str, raw: RawDump) -> None:
+    parser = _Parser(raw)
+    lines = lines_of(text)
+    for line, following in zip_longest(lines, lines[1:], fillvalue=_NO_LINE):
+        parser.take(line, following)
+    parser.drop_footer()
+    cut_line = line_at(text, len(text)) if _ENDS_IN_MID_SENTENCE.search(text[-40:]) else None
+    for draft in parser.drafts:
         if draft.abstract_line == cut_line:
-            reading.cut_within_entry(draft.line)
-        elif "title" in draft.fields:
-            reading.add(draft.line, draft.fields)
+            raw.cut_within_entry(draft.line)
+        elif draft.title:
+            raw.add(draft.line, draft.fields)
         else:
-            reading.skip(draft.line, "it has no title line")
+            raw.skip(draft.line, "it has no title line")
 
 
 class _Parser:
-    def __init__(self, reading: Reading) -> None:
-        self.reading = reading
+    """Gives each line to the draft that it belongs to."""
+
+    def __init__(self, raw: RawDump) -> None:
+        self.raw = raw
         self.drafts: list[_Draft] = []
-        self.open: _Draft | None = None
+        self.open: _Draft | None = None  # The draft that may take more lines.
         self.ahead: dict[str, Any] = {}  # What was printed before the next title.
-        self.links_lead: bool | None = None
+        self.links_lead: bool | None = None  # Whether links stand before their papers; the first link decides.
         self.previous = ""
         self.under_heading = False
 
-    def take(self, number: int, line: str, following: tuple[int, str]) -> None:
-        if len(line) > 200 or not self._take_marker(number, line, following):
-            self._take_text(number, line, following[1])
-        self.previous = line
-
-    def _take_marker(self, number: int, line: str, following: tuple[int, str]) -> bool:
-        if _HEADING.fullmatch(line):
+    def take(self, line: Line, following: Line) -> None:
+        if len(line.text) > LONGEST_MARKER:
+            self._take_text(line, following)
+        elif HEADING.fullmatch(line.text):
             self._drop_menu()
             self.open, self.under_heading = None, True
-        elif found := _VOTES.fullmatch(line):
-            self._drop_menu()
-            self.open, self.under_heading = None, False
-            self.ahead["upvotes"] = round(1000 * float(found[2])) if found[2] else found[1]
-        elif _URL.fullmatch(line):
-            self._take_url(line.strip("<>"))
-        elif found := _CREDIT.fullmatch(line):
-            self._entry_for("author_count", number).fields["author_count"] = found[1]
-            if day := _DATE.fullmatch(found[2] or ""):
-                self._take_date(number, day)
-        elif (found := _DATE.fullmatch(line.lstrip("·• "))) and dates.month_number(found[1]):
-            self._take_date(number, found)
-        elif (
-            following == (number + 1, "·")
-            and self.open
-            and not self.open.is_closed
-            and not _is_abstract_or_new(line, self.open)
-        ):
-            self.open.fields["organization"] = line.partition(" ")[2] or line
-        else:
-            return line == "·" or self.previous == "Submitted by" or bool(_CHROME.fullmatch(line))
-        return True
+        elif votes := VOTES.fullmatch(line.text):
+            self._take_votes(votes)
+        elif URL.fullmatch(line.text):
+            self._take_url(line.text.strip("<>"))
+        elif credit := CREDIT.fullmatch(line.text):
+            self._take_credit(line, credit)
+        elif date := _date_in(line.text):
+            self._take_date(line, date)
+        elif self.open and _is_organization(line, following, self.open):
+            _handle, _, name = line.text.partition(" ")
+            self.open.fields["organization"] = name or line.text
+        elif not self._is_noise(line.text):
+            self._take_text(line, following)
+        self.previous = line.text
+
+    def _is_noise(self, text: str) -> bool:
+        return text == DOT or self.previous == "Submitted by" or bool(MENU.fullmatch(text))
+
+    def _take_votes(self, votes: re.Match[str]) -> None:
+        self._drop_menu()
+        self.open, self.under_heading = None, False
+        self.ahead["upvotes"] = round(1000 * float(votes["thousands"])) if votes["thousands"] else votes["count"]
 
     def _take_url(self, url: str) -> None:
+        draft = self.open
         if self.links_lead is None:
-            self.links_lead = self.open is None or (self.open.is_bare and self.previous != self.open.fields["title"])
-        if self.open is None or "links" in self.open.fields or (self.links_lead and not self.open.is_bare):
-            if not self.open or self.open.fields.get("links") != [url]:
-                self.open, self.ahead["links"] = None, [url]
+            self.links_lead = draft is None or (draft.is_bare and self.previous != draft.title)
+        if draft and draft.fields.get("links") == [url]:
+            return
+        if draft and "links" not in draft.fields and (draft.is_bare or not self.links_lead):
+            draft.fields["links"] = [url]
         else:
-            self.open.fields["links"] = [url]
+            self.open = None
+            self.ahead["links"] = [url]
 
-    def _take_date(self, number: int, found: re.Match[str]) -> None:
-        day = f"{dates.month_number(found[1]) or 0:02}-{int(found[2]):02}"
-        if self.open is None and (self.under_heading or not self.drafts):
-            if found[3]:
-                self.reading.taken = self.reading.taken or f"{found[3]}-{day}"
-            self.reading.heading_day = self.reading.heading_day or day
-        elif found[3]:
-            self._entry_for("date", number).fields["date"] = f"{found[3]}-{day}"
+    def _take_credit(self, line: Line, credit: re.Match[str]) -> None:
+        self._draft_for("author_count", line).fields["author_count"] = credit["count"]
+        if date := DATE.fullmatch(credit["rest"] or ""):
+            self._take_date(line, date)
+
+    def _take_date(self, line: Line, date: re.Match[str]) -> None:
+        year, month = date["year"], dates.month_number(date["month"]) or 0
+        day = f"{month:02}-{int(date['day']):02}"
+        is_of_the_page = self.open is None and (self.under_heading or not self.drafts)
+        if is_of_the_page:
+            if year:
+                self.raw.taken = self.raw.taken or f"{year}-{day}"
+            self.raw.heading_day = self.raw.heading_day or day
+        elif year:
+            self._draft_for("date", line).fields["date"] = f"{year}-{day}"
         else:
-            self._entry_for("date", number).fields["yearless"] = day
+            self._draft_for("date", line).fields["yearless"] = day
 
-    def _entry_for(self, key: str, number: int) -> _Draft:
-        """The entry that a credit or date belongs to. One that is already there means that a title is missing."""
-        if self.open is None or self.open.is_closed or key in self.open.fields:
-            return self._start(number)
+    def _draft_for(self, key: str, line: Line) -> _Draft:
+        """The draft that a credit or date belongs to. If the open one has its own, the next one's title is missing."""
+        if self.open is None or self.open.is_dated or key in self.open.fields:
+            return self._start(line)
         return self.open
 
-    def _take_text(self, number: int, line: str, following: str) -> None:
+    def _take_text(self, line: Line, following: Line) -> None:
         draft = self.open
-        long_follows = len(following) > max(2 * len(line), 120) and _is_abstract(following)
-        may_be_prose = len(line) > _ALWAYS_ABSTRACT or not long_follows
-        is_abstract = may_be_prose and (_is_abstract(line) or len(line) > 200)
-        if draft and "title" in draft.fields and "abstract" not in draft.fields:
-            is_abstract = is_abstract or (may_be_prose and (len(line) > 150 or bool(_OPENS_AS_PROSE.match(line))))
-            if is_abstract and (not draft.is_closed or not _CREDIT.fullmatch(following)):
-                draft.fields["abstract"], draft.abstract_line = line, number
-                return
-        elif draft and not draft.is_closed and "abstract" in draft.fields and may_be_prose:
-            # Where blank lines part a title from its abstract, a line right under the abstract is more of it.
-            is_attached = number == draft.abstract_line + 1 > draft.line + 2 and "links" not in draft.fields
-            if is_attached or (len(line) < _ALWAYS_ABSTRACT and (is_abstract or _AFTERTHOUGHT.search(line))):
-                draft.fields["abstract"], draft.abstract_line = f"{draft.fields['abstract']} {line}", number
-                return
-        self._start(number).fields["abstract" if is_abstract and len(line) > _SHORT else "title"] = line
+        if _is_above_its_abstract(line, following):
+            self._start(line).fields["title"] = line.text
+        elif draft and draft.lacks_abstract and _may_be_abstract(line.text):
+            if draft.is_dated and CREDIT.fullmatch(following.text):  # A second credit is another paper's.
+                self._start_with(line, is_prose=True)
+            else:
+                draft.fields["abstract"] = line.text
+                draft.abstract_line = line.number
+        elif draft and "abstract" in draft.fields and _is_more_of_abstract(line, draft):
+            draft.fields["abstract"] += f" {line.text}"
+            draft.abstract_line = line.number
+        else:
+            self._start_with(line, _is_prose(line.text))
 
-    def _start(self, number: int) -> _Draft:
-        self.open = _Draft(number, self.ahead)
+    def _start_with(self, line: Line, is_prose: bool) -> None:
+        """A draft that starts with an abstract will be reported for its missing title."""
+        key = "abstract" if is_prose and len(line.text) > SHORT_LINE else "title"
+        self._start(line).fields[key] = line.text
+
+    def _start(self, line: Line) -> _Draft:
+        self.open = _Draft(line.number, self.ahead)
         self.ahead, self.under_heading = {}, False
         self.drafts.append(self.open)
         return self.open
 
     def _drop_menu(self) -> None:
         """Short lines with nothing under them, before the page's heading or first vote, are the site's menu."""
-        while self.drafts and self.drafts[-1].is_bare and self.drafts[-1].fields.get("title", "").count(" ") < 3:
-            self.drafts.pop()
-        if all(draft.is_bare for draft in self.drafts) and len(self.drafts) < 30:
-            self.drafts.clear()
+        drafts = self.drafts
+        while drafts and drafts[-1].is_bare and drafts[-1].title.count(" ") <= _MOST_SPACES_IN_MENU_LINE:
+            drafts.pop()
+        if len(drafts) <= _MOST_MENU_LINES and all(draft.is_bare for draft in drafts):
+            drafts.clear()
 
-    def finish(self) -> list[_Draft]:
-        while len(self.drafts) > 1 and self.drafts[-1].is_bare and " " not in self.drafts[-1].fields.get("title", " "):
-            self.drafts.pop()  # The page's footer.
-        return self.drafts
+    def drop_footer(self) -> None:
+        """Single words with nothing under them, at the end."""
+        drafts = self.drafts
+        while len(drafts) > 1 and drafts[-1].is_bare and " " not in drafts[-1].title:
+            drafts.pop()
 
 
-def _is_abstract_or_new(line: str, draft: _Draft) -> bool:
-    """Whether the line before a `·` is something other than an organisation."""
-    return "author_count" in draft.fields or "organization" in draft.fields or len(line) > 150
+def _date_in(text: str) -> re.Match[str] | None:
+    date = DATE.fullmatch(text.lstrip("·• "))
+    return date if date and dates.month_number(date["month"]) else None
+
+
+def _is_organization(line: Line, following: Line, draft: _Draft) -> bool:
+    """It stands in place of the credit, right above the dot: "some-lab Some Lab"."""
+    if following.text != DOT or following.number != line.number + 1 or len(line.text) > _LONGEST_ORGANIZATION:
+        return False
+    return not draft.is_dated and "author_count" not in draft.fields and "organization" not in draft.fields
+
+
+def _is_prose(text: str) -> bool:
+    return looks_like_abstract(text) or len(text) > LONGEST_MARKER
+
+
+def _is_above_its_abstract(line: Line, following: Line) -> bool:
+    """A line above a far longer abstract is a title, even if it ends in a full stop."""
+    is_far_longer = len(following.text) > max(2 * len(line.text), _SHORTEST_SURE_ABSTRACT)
+    return len(line.text) <= ALWAYS_ABSTRACT and is_far_longer and looks_like_abstract(following.text)
+
+
+def _may_be_abstract(text: str) -> bool:
+    """Right after a title, less proof is needed."""
+    return _is_prose(text) or len(text) > _LONGEST_USUAL_TITLE or bool(_OPENS_AS_PROSE.match(text))
+
+
+def _is_more_of_abstract(line: Line, draft: _Draft) -> bool:
+    if draft.is_dated:
+        return False
+    # Where blank lines part a title from its abstract, a line right under the abstract is more of it.
+    has_blank_lines = draft.abstract_line > draft.line + 1 and "links" not in draft.fields
+    if has_blank_lines and line.number == draft.abstract_line + 1:
+        return True
+    return len(line.text) < ALWAYS_ABSTRACT and (_is_prose(line.text) or bool(_AFTERTHOUGHT.search(line.text)))
+
+
+READER = Reader("hf-text", recognises, read, order=90, may_be_empty=True)

@@ -1,44 +1,56 @@
-"""Markdown paper lists, as tables or bullets."""
+"""Markdown paper lists: tables, bullets, or a paragraph or heading for each paper."""
 
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from site_builder.ingest.readers import columns
-from site_builder.ingest.readers.base import Reading, check_markup_size, not_a_dump
-from site_builder.ingest.readers.markdown_item import (
+from site_builder.ingest.readers._citation import YEAR, bare_title, details, split_title
+from site_builder.ingest.readers._markdown_headings import Headings
+from site_builder.ingest.readers._markdown_spans import (
     Span,
-    bare_title,
-    details,
     is_paper_url,
+    line_of,
+    links_to_paper,
     plain,
     spans_of,
-    split_title,
     urls_of,
 )
+from site_builder.ingest.readers._markdown_table import papers_in_table
+from site_builder.ingest.readers.base import RawDump, Reader, Record, any_of, check_markup_size, not_a_dump
 from site_builder.model import limits
-from site_builder.text import ids, links, markdown
+from site_builder.text import ids, markdown
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
-_NOT_PAPERS = re.compile(
-    r"\b(?:contents?|toc|legends?|conventions?|criteria|tutorials?|courses?|lectures?|talks|slides|blogs?|posts|projects?"
-    r"|contributors?|contribution|license|citation|acknowledge?ments?|repos?|repositor(?:y|ies)|lists|news|updates"
-    r"|podcasts|workshops|^books)$|^(?:how to )?contribut|^star history"
+_BULLET_OR_TABLE = re.compile(any_of(r"^ {0,8}(?:[-*+]|\d+\.) +\S", r"\|[ :]*--", r"--[ :]*\|"), re.M)
+# A line that starts with bold text or is a linked heading, and a link within the next four lines.
+_TITLE_THEN_LINK = re.compile(r"^(?:\*\*|#+ \[)[^\n]*(?:\n[^\n]+){0,4}\]\(http", re.M)
+_SIGN_OF_PAPERS = re.compile(any_of(r"\]\(", r"\*\*", "https?://", r"\|[ :]*--", rf"\({YEAR}\)"))
+_DETAIL_LABEL = re.compile(  # "First author:"
+    r"[\w ]{0,15}(?:authors?|paper|code|link|venue|tl;?dr|summary|abstract)s?\s*:", re.I
 )
-_MOSTLY_NOT_PAPERS = re.compile(
-    r"\b(?:tools|toolkits|toolboxes|libraries|frameworks|software|resources|implementations|^videos?)$"
-)
+_LABEL_AND_URL = re.compile(r"^[\w ]{1,12}: ?(?:http\S+)?$")  # "Paper link: https://…"
+_OTHER_MEDIUM = re.compile(r"\((?:Book|Blog|Video|Course)\b")
+_TOKENS_ABOVE_DOCUMENT_TITLE = 6  # Two paragraphs, of badges say.
+_TOKENS_IN_PAPER_SECTION = 60
+
+_Tokens = Sequence["Token"]
+
+
+class _Block(NamedTuple):
+    """The papers in a heading's section, a paragraph, a table or a bullet."""
+
+    papers: list[Record]
+    end: int  # The index of the token at which reading goes on.
 
 
 def recognises(text: str) -> bool:
     head = text[:300_000]
-    listed = re.search(r"(?m)^ {0,8}(?:[-*+]|\d+\.) +\S|\|[ :]*--|--[ :]*\|", head)
-    listed = listed or re.search(r"(?m)^(?:\*\*|#+ \[)[^\n]*(?:\n[^\n]+){0,4}\]\(http", head)
-    return bool(listed and re.search(r"\]\(|\*\*|https?://|\|[ :]*--|\((?:19|20)\d\d\)", head))
+    is_list = _BULLET_OR_TABLE.search(head) or _TITLE_THEN_LINK.search(head)
+    return bool(is_list and _SIGN_OF_PAPERS.search(head))
 
 
 @cache
@@ -46,185 +58,149 @@ def _parser() -> "MarkdownIt":
     return markdown.new_parser(html=True)
 
 
-def read(text: str, reading: Reading) -> None:
-    check_markup_size(text, reading.name)
+def read(text: str, raw: RawDump) -> None:
+    check_markup_size(text, raw.name)
     lines = text.split("\n")
-    overlong = [number for number, line in enumerate(lines) if len(line) > 2 * limits.FIELD_CHARS]
-    for number in overlong:
-        lines[number] = ""
-    for line, fields in _papers(_parser().parse("\n".join(lines))):
-        reading.add(line, fields)
-    for number in overlong:
-        reading.skip(number + 1, f"it is over the limit of {limits.FIELD_CHARS:,} characters")
-    if not reading.records:
+    overlong = [index for index, line in enumerate(lines) if len(line) > 2 * limits.FIELD_CHARS]
+    for index in overlong:
+        lines[index] = ""
+    raw.records += _papers(_parser().parse("\n".join(lines)))
+    for index in overlong:
+        raw.skip(index + 1, f"it is over the limit of {limits.FIELD_CHARS:,} characters")
+    if not raw.records:
         remedy = "List each paper as a bullet with a link or a year and authors, or in a table with a Title column."
-        raise not_a_dump(reading.name, "This Markdown lists no papers", remedy)
+        raise not_a_dump(raw.name, "This Markdown lists no papers", remedy)
 
 
-def _papers(tokens: Sequence["Token"]) -> Iterator[tuple[int, dict[str, Any]]]:
-    headings: dict[int, str] = {}
+def _papers(tokens: _Tokens) -> Iterator[Record]:
+    headings = Headings()
     index = 0
     while index < len(tokens):
-        token = tokens[index]
-        found: list[tuple[int, dict[str, Any]]] = []
-        if token.type == "heading_open":
-            level = int(token.tag[1])
-            # A table of contents has no subsections, whatever the levels of the headings say.
-            headings = {
-                above: name for above, name in headings.items() if above < level and "content" not in name.lower()
-            }
-            is_document_title = level == 1 and index < 6
-            headings[level] = "" if is_document_title else plain(spans_of(tokens[index + 1].children or []))
-            found = _section_as_paper(tokens, index) if not is_document_title else []
-            index = _end_of_section(tokens, index) - 1 if found else index
-        elif token.type == "paragraph_open" and not token.level:
-            spans = [
-                span
-                for span in spans_of(tokens[index + 1].children or [])
-                if span.text.strip() or span.url or "\n" in span.text
-            ]
-            if (
-                spans
-                and (spans[0].strong or spans[0].url)
-                and any(span.is_label and is_paper_url(span.url) and span.text for span in spans)
-            ):
-                found = [(_line(token), fields)] if (fields := _bullet(spans)) and " " in fields["title"] else []
-        elif token.type == "table_open":
-            end = next(at for at in range(index, len(tokens)) if tokens[at].type == "table_close")
-            found, index = list(_table(tokens[index:end])), end
-        elif token.type == "list_item_open" and (fields := _bullet(_item_spans(tokens, index))):
-            found = [(_line(token), fields)]
-            index = _end_of_own_lines(tokens, index)
-        for line, fields in found:
-            if _belongs(fields, list(headings.values())):
-                years = [name.strip() for name in headings.values() if re.fullmatch(r"(?:19|20)\d\d", name.strip())]
-                yield (
-                    line,
-                    fields if not years or "date" in fields or "year" in fields else fields | {"year": years[-1]},
-                )
-        index += 1
+        if tokens[index].type == "heading_open":
+            name = "" if _is_document_title(tokens, index) else plain(_spans_within(tokens, index))
+            headings.enter(_heading_level(tokens[index]), name)
+        block = _block_at(tokens, index) or _Block([], end=index + 1)
+        for paper in block.papers:
+            if headings.allow(paper.fields):
+                yield Record(paper.line, headings.dated(paper.fields))
+        index = block.end
 
 
-def _line(token: "Token") -> int:
-    return token.map[0] + 1 if token.map else 1
+def _block_at(tokens: _Tokens, start: int) -> _Block | None:
+    token = tokens[start]
+    if token.type == "heading_open" and not _is_document_title(tokens, start):
+        end = _next_of_type("heading_open", tokens, start)
+        fields = _section_as_paper(tokens[start:end])
+    elif token.type == "paragraph_open" and token.level == 0:
+        end = start + 1
+        fields = _paragraph_as_paper(_spans_within(tokens, start))
+    elif token.type == "list_item_open":
+        end = _end_of_bullet(tokens, start)
+        fields = _cited_paper(_bullet_spans(tokens[start:end]))
+    elif token.type == "table_open":
+        end = _next_of_type("table_close", tokens, start)
+        return _Block(list(papers_in_table(tokens[start:end])), end)
+    else:
+        return None
+    return _Block([Record(line_of(token), fields)], end) if fields else None
 
 
-def _end_of_section(tokens: Sequence["Token"], start: int) -> int:
-    return next((at for at in range(start + 1, len(tokens)) if tokens[at].type == "heading_open"), len(tokens))
+def _spans_within(tokens: _Tokens, opening: int) -> list[Span]:
+    """Of the heading or paragraph that opens there."""
+    return spans_of(tokens[opening + 1])
 
 
-def _section_as_paper(tokens: Sequence["Token"], start: int) -> list[tuple[int, dict[str, Any]]]:
-    """A heading is a paper's title if it links to the paper, or if the one link to a paper under it has no title."""
-    section = tokens[start : _end_of_section(tokens, start)]
-    heading, *lines = (spans_of(token.children or []) for token in section[:60] if token.type == "inline")
-    linking = [spans for spans in lines if any(map(is_paper_url, urls_of(spans)))]
-    has_title = [" " in re.sub(r"^[\w ]{1,12}: ?(?:http\S+)?$", "", split_title(spans)[0]) for spans in linking]
-    is_linked = bool(heading) and is_paper_url(heading[0].url) and not any(has_title)
-    if " " not in plain(heading) or not (is_linked or (has_title == [False] and "http" not in plain(linking[0])[:4])):
-        return []
+def _next_of_type(kind: str, tokens: _Tokens, start: int) -> int:
+    return next((index for index in range(start + 1, len(tokens)) if tokens[index].type == kind), len(tokens))
+
+
+def _heading_level(heading: "Token") -> int:
+    return int(heading.tag.removeprefix("h"))
+
+
+def _is_document_title(tokens: _Tokens, index: int) -> bool:
+    return _heading_level(tokens[index]) == 1 and index < _TOKENS_ABOVE_DOCUMENT_TITLE
+
+
+def _section_as_paper(section: _Tokens) -> dict[str, Any] | None:
+    heading, *lines = [spans_of(token) for token in section[:_TOKENS_IN_PAPER_SECTION] if token.type == "inline"]
+    if not _is_title_of_paper(heading, lines):
+        return None
     title = bare_title(re.sub(r"^\d+[.)] ", "", plain(heading)))
-    around = "\n".join(map(plain, lines))
     urls = [url for spans in (heading, *lines) for url in urls_of(spans)]
-    return [(_line(tokens[start]), {"title": title, "links": urls} | details(around))]
+    return {"title": title, "links": urls} | details("\n".join(map(plain, lines)))
 
 
-def _belongs(fields: dict[str, Any], headings: list[str]) -> bool:
-    """Whether an item counts as a paper in the section in which it stands."""
-    for heading in headings:
-        parts = [
-            " ".join(re.findall("[a-z]+", part))
-            for part in re.split(r"[/&,]| and ", re.sub(r"\(.*", "", heading.lower()))
-        ]
-        parts = [part for part in parts if part]
-        if parts and all(_NOT_PAPERS.search(part) or _MOSTLY_NOT_PAPERS.search(part) for part in parts):
-            has_identifier = any(ids.arxiv_in(url)[0] or "doi.org/" in url for url in fields.get("links", []))
-            # A conference's tutorial is a publication: it is cited with its authors and date.
-            is_cited = "date" in fields and str(fields.get("authors", "")).count(",") >= 2
-            if not ((has_identifier and _MOSTLY_NOT_PAPERS.search(parts[-1])) or (is_cited and parts == ["tutorial"])):
-                return False
-    return True
+def _is_title_of_paper(heading: list[Span], lines: list[list[Span]]) -> bool:
+    """A heading is a paper's title if it links to the paper, or if the one link to a paper under it has no title."""
+    linking = [spans for spans in lines if links_to_paper(spans)]
+    if " " not in plain(heading) or any(map(_has_own_title, linking)):
+        return False
+    if is_paper_url(heading[0].url):
+        return True
+    return len(linking) == 1 and not plain(linking[0]).startswith("http")
 
 
-def _end_of_own_lines(tokens: Sequence["Token"], start: int) -> int:
-    """Where an item ends, with the sub-bullets that hold its authors and links, but before any that is a paper."""
-    for at in range(start + 1, len(tokens)):
-        token = tokens[at]
+def _has_own_title(spans: list[Span]) -> bool:
+    return " " in _LABEL_AND_URL.sub("", split_title(spans).title)
+
+
+def _paragraph_as_paper(spans: list[Span]) -> dict[str, Any] | None:
+    """It must start with a bold or linked title of several words, and have a link such as [paper]."""
+    spans = [span for span in spans if span.text.strip() or span.url or "\n" in span.text]
+    if not spans or not (spans[0].strong or spans[0].url):
+        return None
+    if not any(span.text and span.is_label and is_paper_url(span.url) for span in spans):
+        return None
+    fields = _cited_paper(spans)
+    return fields if fields and " " in fields["title"] else None
+
+
+def _end_of_bullet(tokens: _Tokens, start: int) -> int:
+    """Where a bullet ends, with the sub-bullets that hold its authors and links, but before any that is a paper."""
+    for index in range(start + 1, len(tokens)):
+        token = tokens[index]
         if token.type == "list_item_close" and token.level == tokens[start].level:
-            return at
-        if token.type == "list_item_open" and at + 2 < len(tokens):
-            spans = spans_of(tokens[at + 2].children or [])
-            title = split_title(spans)[0]
-            is_detail = re.match(
-                r"[\w ]{0,15}(?:authors?|paper|code|link|venue|tl;?dr|summary|abstract)s?\s*:", plain(spans), re.I
-            )
-            if (
-                not is_detail
-                and len(title.split()) > 2
-                and any(map(is_paper_url, urls_of(spans)))
-                and "authors" not in details(title)
-            ):
-                return at - 1
+            return index
+        first_line = index + 2  # After the opening of its paragraph.
+        if token.type == "list_item_open" and first_line < len(tokens) and _is_own_paper(spans_of(tokens[first_line])):
+            return index
     return len(tokens)
 
 
-def _item_spans(tokens: Sequence["Token"], start: int) -> list[Span]:
+def _is_own_paper(sub_bullet: list[Span]) -> bool:
+    if _DETAIL_LABEL.match(plain(sub_bullet)) or not links_to_paper(sub_bullet):
+        return False
+    title = split_title(sub_bullet).title
+    return len(title.split()) > 2 and "authors" not in details(title)
+
+
+def _bullet_spans(bullet: _Tokens) -> list[Span]:
     spans: list[Span] = []
-    for token in tokens[start : _end_of_own_lines(tokens, start)]:
+    for token in bullet:
         if token.type == "inline":
-            spans += [*spans_of(token.children or []), Span("\n")]
+            spans += [*spans_of(token), Span("\n")]
     return spans
 
 
-def _bullet(spans: list[Span]) -> dict[str, Any] | None:
+def _cited_paper(spans: list[Span]) -> dict[str, Any] | None:
+    """The fields, if the text links to a paper or cites one."""
     title, around = split_title(spans)
-    fields = {"title": title, "links": urls_of(spans)} | details(around)
-    labelled = any(span.is_label and re.search("pdf|paper|arxiv", span.text, re.I) for span in spans)
-    linked = labelled or any(map(is_paper_url, fields["links"]))
-    cited = ("authors" in fields and ("date" in fields or " et al" in around)) or "venue" in fields
-    if re.search(r"\((?:Book|Blog|Video|Course)\b", around) or not (linked or cited):
+    urls = urls_of(spans)
+    fields = {"title": "" if title.startswith("http") else title, "links": urls} | details(around)
+    is_linked = any(map(_is_label_of_paper, spans)) or any(map(is_paper_url, urls))
+    is_cited = "venue" in fields or ("authors" in fields and ("date" in fields or " et al" in around))
+    if _OTHER_MEDIUM.search(around) or not (is_linked or is_cited):
+        return None
+    if not fields["title"] and not any(arxiv for arxiv, _ in map(ids.arxiv_in, urls)):
         return None
     if named := re.search(r"arXiv: ?\d\S+", around):
         fields["arxiv"] = named[0]
-    if title.startswith("http"):
-        fields["title"] = ""
-    return fields if fields["title"] or any(ids.arxiv_in(url)[0] for url in fields["links"]) else None
+    return fields
 
 
-def _table(tokens: Sequence["Token"]) -> Iterator[tuple[int, dict[str, Any]]]:
-    rows: list[tuple[int, list[list[Span]]]] = []
-    for token in tokens:
-        if token.type == "tr_open":
-            rows.append((_line(token), []))
-        elif token.type == "inline":
-            rows[-1][1].append(spans_of(token.children or []))
-    names = [plain(cell) for cell in rows[0][1]]
-    names = [
-        name if columns.meaning(name) else "title" if re.search("(?i)title|paper", name) else name for name in names
-    ]
-    meanings = [columns.meaning(name) or ("", 0) for name in names]
-    titles = sorted((rank, at) for at, (field, rank) in enumerate(meanings) if field == "title")
-    for line, cells in rows[1:]:
-        urls = [url for cell in cells for url in urls_of(cell)]
-        linked = [
-            at
-            for at, cell in enumerate(cells)
-            if any(span.url and is_paper_url(span.url) and span.text.count(" ") > 1 for span in cell)
-        ]
-        at = next(iter([at for _, at in titles if not all(span.is_label for span in cells[at])] or linked), None)
-        if at is None:
-            continue
-        title, around = split_title(cells[at], whole_cell=True)
-        texts = [
-            "" if all(span.is_label for span in cell) and meaning[0] in ("title", "venue") else plain(cell)
-            for cell, meaning in zip(cells, meanings, strict=True)
-        ]
-        fields = details(around) | columns.by_field(zip(names, texts, strict=True))
-        for vague in ("kind", "code", "id"):  # Here they hold tags, link texts and row numbers.
-            fields.pop(vague, None)
-        is_paper = any(map(is_paper_url, urls)) or (
-            columns.names_papers(names) and names[at].lower() != "name" and len(fields) > 1
-        )
-        if re.search(r"\w", title) and (
-            is_paper or (urls and not all(map(links.is_code, urls)) and columns.names_papers(names))
-        ):
-            yield line, fields | {"title": title, "links": urls}
+def _is_label_of_paper(span: Span) -> bool:
+    return span.is_label and bool(re.search("pdf|paper|arxiv", span.text, re.I))
+
+
+READER = Reader("markdown", recognises, read, order=100)

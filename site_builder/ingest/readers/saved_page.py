@@ -3,14 +3,18 @@
 import re
 from typing import TYPE_CHECKING, Any
 
-from site_builder.ingest.readers import json_records
-from site_builder.ingest.readers.base import Reading, check_markup_size, not_a_dump, too_deep
+from site_builder.ingest.readers import _json
+from site_builder.ingest.readers.base import RawDump, Reader, any_of, check_markup_size, line_at, not_a_dump, too_deep
 from site_builder.model import limits
 
 if TYPE_CHECKING:
     from bs4 import Tag
 
-_NESTING_TAG = re.compile(r"<(/?)(?:div|span|section|table|ul|ol|dl|b|i|a|em|font|blockquote|article)[\s>]", re.I)
+_NESTING_TAG_NAME = any_of(*"div span section table ul ol dl b i a em font blockquote article".split())
+_NESTING_TAG = re.compile(rf"<(?P<closes>/?){_NESTING_TAG_NAME}[\s>]", re.I)
+_HUGGING_FACE_DATA = '[data-target="DailyPapers"][data-props], [data-target="PaperContent"][data-props]'
+_NO_RESULTS = re.compile("produced no results|No updates (?:today|for this)")
+# The names of `<meta name="citation_…">` tags, and ours.
 _META_FIELDS = {
     "title": "title",
     "abstract": "abstract",
@@ -25,54 +29,71 @@ _META_FIELDS = {
 
 def recognises(text: str) -> bool:
     head = text[:3000].lstrip().lower()
-    whole = re.search("<!doctype html|<html|<head|<body", head)
-    return head.startswith("<") and bool(whole or re.search("data-props|arxiv-result|list-title", text))
+    if not head.startswith("<"):
+        return False
+    is_whole_page = re.search("<!doctype html|<html|<head|<body", head)
+    return bool(is_whole_page or re.search("data-props|arxiv-result|list-title", text))
 
 
-def read(text: str, reading: Reading) -> None:
+def read(text: str, raw: RawDump) -> None:
     from bs4 import BeautifulSoup
 
-    check_markup_size(text, reading.name)
-    _check_nesting(text, reading.name)
+    check_markup_size(text, raw.name)
+    _check_nesting(text, raw.name)
     page = BeautifulSoup(text, "html.parser")
-    is_cut = "</html>" not in text[-2000:].lower()
-    if islands := page.select('[data-target="DailyPapers"][data-props], [data-target="PaperContent"][data-props]'):
-        _read_island(islands[0], reading)
+    if element := page.select_one(_HUGGING_FACE_DATA):
+        _read_hugging_face(element, raw)
     elif results := page.select("li.arxiv-result"):
-        if is_cut and "</li>" not in text[text.rfind("arxiv-result") :]:
-            reading.cut_off(results.pop().sourceline or 1)
-        for result in results:
-            reading.add(result.sourceline or 1, _search_result(result))
+        _read_arxiv_search(results, text, raw)
     elif page.select_one("dd .list-title"):
-        terms = page.select("dt")
-        if is_cut and "</dd>" not in text[text.rfind("<dt") :]:
-            reading.cut_off(terms.pop().sourceline or 1)
-        for term in terms:
-            if details := term.find_next("dd"):
-                reading.add(term.sourceline or 1, _listing(term, details))
+        _read_arxiv_list(page.select("dt"), text, raw)
     elif page.select_one('meta[name="citation_title"]'):
-        reading.add(1, _citation_tags(page))
-    elif not re.search("produced no results|No updates (?:today|for this)", text):
+        raw.add(1, _citation_tags(page))
+    elif not _NO_RESULTS.search(text):
         remedy = "Save a Hugging Face papers page, or an arXiv list or search page, as “HTML only”."
-        raise not_a_dump(reading.name, "This web page lists no papers that Papershelf can read", remedy)
+        raise not_a_dump(raw.name, "This web page lists no papers that Papershelf can read", remedy)
 
 
 def _check_nesting(text: str, name: str) -> None:
     depth = 0
     for tag in _NESTING_TAG.finditer(text):
-        depth = max(0, depth - 1) if tag[1] else depth + 1
+        depth = max(0, depth - 1) if tag["closes"] else depth + 1
         if depth > limits.HTML_NESTING:
-            raise too_deep(name, text.count("\n", 0, tag.start()) + 1, limits.HTML_NESTING)
+            raise too_deep(name, line_at(text, tag.start()), limits.HTML_NESTING)
 
 
-def _read_island(island: "Tag", reading: Reading) -> None:
-    line = island.sourceline or 1
+def _read_hugging_face(element: "Tag", raw: RawDump) -> None:
+    """The page carries its papers as JSON, in an attribute."""
     try:
-        props = json_records.decode(str(island["data-props"]), reading.name, line)
+        data = _json.decode(str(element["data-props"]), raw.name, _line(element))
     except ValueError:
-        reading.skip(line, "the page's data is not valid JSON")
+        raw.skip(_line(element), "the page's data is not valid JSON")
     else:
-        json_records.read_value(props, line, reading)
+        _json.add_papers(data, _line(element), raw)
+
+
+def _read_arxiv_search(results: list["Tag"], text: str, raw: RawDump) -> None:
+    if _is_cut_in_last(text, "arxiv-result", "</li>"):
+        raw.cut_off(_line(results.pop()))
+    for result in results:
+        raw.add(_line(result), _search_result(result))
+
+
+def _read_arxiv_list(terms: list["Tag"], text: str, raw: RawDump) -> None:
+    if _is_cut_in_last(text, "<dt", "</dd>"):
+        raw.cut_off(_line(terms.pop()))
+    for term in terms:
+        if details := term.find_next("dd"):
+            raw.add(_line(term), _listing(term, details))
+
+
+def _is_cut_in_last(text: str, entry_start: str, entry_end: str) -> bool:
+    """Whether the page breaks off within its last entry."""
+    return "</html>" not in text[-2000:].lower() and entry_end not in text[text.rfind(entry_start) :]
+
+
+def _line(element: "Tag") -> int:
+    return element.sourceline or 1
 
 
 def _text(parent: "Tag", selector: str) -> str:
@@ -94,13 +115,14 @@ def _texts(parent: "Tag", selector: str) -> list[str]:
     return [element.get_text() for element in parent.select(selector)]
 
 
-def _links(parent: "Tag", selector: str) -> list[str]:
-    return [str(link["href"]) for link in parent.select(selector)]
+def _link(parent: "Tag", selector: str) -> str:
+    link = parent.select_one(selector)
+    return str(link["href"]) if link else ""
 
 
 def _listing(term: "Tag", details: "Tag") -> dict[str, Any]:
     return {
-        "arxiv": next(iter(_links(term, 'a[href*="/abs/"]')), term.get_text()),
+        "arxiv": _link(term, 'a[href*="/abs/"]') or term.get_text(),
         "title": _text(details, ".list-title"),
         "authors": _texts(details, ".list-authors a"),
         "categories": re.findall(r"\(([\w.-]+)\)", _text(details, ".list-subjects")),
@@ -112,16 +134,17 @@ def _listing(term: "Tag", details: "Tag") -> dict[str, Any]:
 
 def _search_result(result: "Tag") -> dict[str, Any]:
     small_print = " ".join(" ".join(_texts(result, "p.is-size-7")).split())
+    # The latest version comes first: "Submitted 3 July, 2025; v1 submitted 1 May, 2025".
     submitted = re.findall(r"(?:Submitted|v1 submitted) (\d+ \w+, \d{4})", small_print) or [""]
     journal = re.search(r"Journal ref: (.*)", small_print)
-    full = result.select_one(".abstract-full")
+    abstract = result.select_one(".abstract-full")  # Its id has the version: "2501.10000v2-abstract-full".
     return {
-        "arxiv": next(iter(_links(result, ".list-title a[href]")), ""),
-        "id": str(full.get("id", "")).partition("-abstract")[0] if full else "",
+        "arxiv": _link(result, ".list-title a[href]"),
+        "id": str(abstract.get("id", "")).partition("-abstract")[0] if abstract else "",
         "title": _text(result, "p.title"),
         "authors": _texts(result, "p.authors a"),
         "categories": _texts(result, ".tags .tag[data-tooltip]"),
-        "doi": next(iter(_links(result, '.tags a[href*="doi.org"]')), ""),
+        "doi": _link(result, '.tags a[href*="doi.org"]'),
         "remarks": [_text(result, "p.comments")],
         "venue": journal[1] if journal else "",
         "date": submitted[-1],
@@ -139,3 +162,6 @@ def _citation_tags(page: "Tag") -> dict[str, Any]:
         elif name in _META_FIELDS:
             fields.setdefault(_META_FIELDS[name], tag["content"])
     return fields
+
+
+READER = Reader("html", recognises, read, order=30, other_names=("hf-html", "arxiv-list-html"), may_be_empty=True)

@@ -1,14 +1,14 @@
-"""The names that sources give to the same field: CSV headers, JSON keys, RIS tags and BibTeX fields."""
+"""The names that dumps give to the same field: CSV headers, JSON keys, RIS tags and BibTeX fields."""
 
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from site_builder.model.fields import FIELDS, Holds, Rule
 
-# What a record may have besides the fields of the table. `entries.py` folds these into those.
-_HELPERS = {
+# What a record may have besides the fields of the table, with their names in dumps. `clean_record` uses them up.
+_EXTRA_FIELDS = {
     "subtitle": "subtitle",
     "year": "year publicationyear pubyear yearpublished py jahr année año 年份",
     "month": "month",
@@ -20,6 +20,7 @@ _HELPERS = {
     "remarks": "comment comments note notes extra n1 howpublished archiveid archivelocation",
     "slug": "slug",
 }
+# Fields in which the values under several names add up.
 _GATHERED = {
     "remarks",
     *(name for name, field in FIELDS.items() if field.rule is Rule.ALL or field.holds is Holds.URLS),
@@ -30,60 +31,11 @@ _BLANKS = {
 }
 
 
-def _bare(name: str) -> str:
-    return re.sub(r"[\W_]+", "", name.lower())
+class Meaning(NamedTuple):
+    """What a name in a dump stands for."""
 
-
-def _meanings() -> dict[str, tuple[str, int]]:
-    """A field also goes by its own name and by those that it has in exports, unless they mean something else."""
-    called = _HELPERS | {name: field.also_called for name, field in FIELDS.items()}
-    meanings = {spelling: (key, rank) for key, names in called.items() for rank, spelling in enumerate(names.split())}
-    for name, field in FIELDS.items():
-        for rank, spelling in enumerate(filter(None, (name, field.bibtex, field.ris, field.csl))):
-            meanings.setdefault(_bare(spelling), (name, len(called[name].split()) + rank))
-    return meanings
-
-
-_MEANING = _meanings()
-
-
-@lru_cache(maxsize=4096)
-def meaning(name: str) -> tuple[str, int] | None:
-    """The field that a name stands for, and its rank among that field's names."""
-    name = name[:100]
-    without_remark = re.sub(r"[(\[].*", "", name)  # As in "Date (first version)".
-    return _MEANING.get(_bare(name)) or _MEANING.get(_bare(without_remark))
-
-
-def names_papers(names: Iterable[str]) -> bool:
-    """Whether a header, or an object's keys, is that of a list of papers and not of people or products."""
-    fields = {found[0]: name for name in names if (found := meaning(name))}
-    if "title" in fields and fields["title"].strip().lower() != "name":
-        return True
-    return "arxiv" in fields or ("title" in fields and bool(fields.keys() & {"authors", "doi", "venue"}))
-
-
-def is_blank(value: object) -> bool:
-    if isinstance(value, str):
-        return len(value) < 40 and value.strip().lower() in _BLANKS
-    return value is None or value == [] or value == {}
-
-
-def by_field(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
-    """A source's values under our names. Of two for one field the better name wins, but links and labels add up."""
-    fields: dict[str, Any] = {}
-    ranks: dict[str, int] = {}
-    for name, value in pairs:
-        if not (found := meaning(name)) or is_blank(value):
-            continue
-        field, rank = found
-        if isinstance(value, str) and field in ("abstract", "title") and re.fullmatch(r"https?://\S+", value):
-            field = "links"  # `abs` and `paper` are links as often as they are texts.
-        if field in _GATHERED:
-            fields.setdefault(field, []).extend(value if isinstance(value, list) else [Joined(value)])
-        elif rank < ranks.get(field, 1000):
-            fields[field], ranks[field] = value, rank
-    return fields
+    field: str
+    rank: int  # Among that field's names; the lowest is the most telling.
 
 
 class Joined:
@@ -91,3 +43,68 @@ class Joined:
 
     def __init__(self, value: object) -> None:
         self.value = value
+
+
+def _bare(name: str) -> str:
+    return re.sub(r"[\W_]+", "", name.lower())
+
+
+def _meanings() -> dict[str, Meaning]:
+    """A field also goes by its own name and by those that it has in exports, unless they mean something else."""
+    meanings = {}
+    also_called = _EXTRA_FIELDS | {name: field.also_called for name, field in FIELDS.items()}
+    for name, spellings in also_called.items():
+        for rank, spelling in enumerate(spellings.split()):
+            meanings[spelling] = Meaning(name, rank)
+    for name, field in FIELDS.items():
+        own_names = filter(None, (name, field.bibtex, field.ris, field.csl))
+        for rank, spelling in enumerate(own_names, start=len(field.also_called.split())):
+            meanings.setdefault(_bare(spelling), Meaning(name, rank))
+    return meanings
+
+
+_MEANINGS = _meanings()
+
+
+@lru_cache(maxsize=4096)
+def meaning(name: str) -> Meaning | None:
+    name = name[:100]
+    without_remark = re.sub(r"[(\[].*", "", name)  # As in "Date (first version)".
+    return _MEANINGS.get(_bare(name)) or _MEANINGS.get(_bare(without_remark))
+
+
+def names_papers(names: Iterable[str]) -> bool:
+    """Whether a header, or an object's keys, is that of a list of papers and not of people or products."""
+    name_of = {}
+    for name in names:
+        if found := meaning(name):
+            name_of[found.field] = name
+    if "arxiv" in name_of:
+        return True
+    if "title" not in name_of:
+        return False
+    return name_of["title"].strip().lower() != "name" or bool(name_of.keys() & {"authors", "doi", "venue"})
+
+
+def is_blank(value: object) -> bool:
+    if isinstance(value, str):
+        return len(value) < 40 and value.strip().lower() in _BLANKS  # The length spares lowering each abstract.
+    return value is None or value == [] or value == {}
+
+
+def by_field(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    """A dump's values under our names. Of two for one field the better name wins, but links and labels add up."""
+    fields: dict[str, Any] = {}
+    ranks: dict[str, int] = {}
+    for name, value in pairs:
+        found = meaning(name)
+        if not found or is_blank(value):
+            continue
+        field, rank = found
+        if isinstance(value, str) and field in ("abstract", "title") and re.fullmatch(r"https?://\S+", value):
+            field = "links"  # `abs` and `paper` are links as often as they are texts.
+        if field in _GATHERED:
+            fields.setdefault(field, []).extend(value if isinstance(value, list) else [Joined(value)])
+        elif field not in ranks or rank < ranks[field]:
+            fields[field], ranks[field] = value, rank
+    return fields

@@ -1,0 +1,165 @@
+"""From a record as its dump spelt it to an entry with clean facts. Every format passes through here."""
+
+import re
+from typing import Any
+
+from site_builder.ingest.entries.authors import authors_of
+from site_builder.ingest.entries.dating import date_of, date_or_nothing, date_text, yearless_day
+from site_builder.ingest.entries.identifiers import identifiers_of
+from site_builder.ingest.entries.values import (
+    UnreadableError,
+    labels_of,
+    number_in,
+    text_of,
+    texts_of,
+    unique,
+    urls_of,
+    without_point_zero,
+)
+from site_builder.model import limits
+from site_builder.model.dump import Entry
+from site_builder.model.errors import excerpt
+from site_builder.model.fields import FIELDS, IDENTIFIERS, Facts, Holds
+from site_builder.text import links
+from site_builder.text.clean import clean
+from site_builder.text.repair import repair
+
+__all__ = ["UnreadableError", "clean_record"]
+
+_KINDS = {
+    "preprint": "preprint unpb",
+    "conference": "conference inproceedings conf cpaper conferencepaper paperconference",
+    "article": "article jour ejour journalarticle articlejournal",
+    "chapter": "chapter incollection inbook chap booksection bookchapter",
+    "book": "book proceedings",
+    "thesis": "thesis phdthesis mastersthesis thes",
+    "report": "report techreport rprt",
+}
+_KIND_OF = {name: kind for kind, spellings in _KINDS.items() for name in spellings.split()}
+_CATEGORY = re.compile(
+    r"""[a-z]{2,8} (?:-[a-z]{2,3})? \. [A-Za-z-]{2,12}  # cs.LG, cond-mat.soft
+      | [a-z]{2,5} - [a-z]{2,3}                         # hep-th""",
+    re.VERBOSE,
+)
+_LONGEST_CATEGORY = 60
+_LONGEST_SLUG = 200
+_SPECIAL_FIELDS = ("title", "former_titles", "authors", "date", "arxiv", "doi", "pages", "categories", "abstract")
+_PLAIN_FIELDS = FIELDS.keys() - _SPECIAL_FIELDS
+_ABSTRACT_LABEL = re.compile(r"^(?:Abstract|ABSTRACT) ?[:.—–] ?(?=\w)")
+_NEEDED_FULL_STOP = re.compile(r"(?:\.\.|\b(?:\w|etc|al|Inc|vs)\.)$")  # "So...", "the U.S.", "et al."
+_PREPRINT_VENUE = re.compile(r"(?:arxiv|corr\b)", re.I)
+
+
+def clean_record(fields: dict[str, Any], date_order: str) -> tuple[Entry, list[str]]:
+    """The entry, and complaints about what it had to leave out. Raises UnreadableError or dates.AmbiguousDateError."""
+
+    def text(key: str, limit: int = limits.FIELD_CHARS) -> str:
+        return text_of(fields[key], key, limit) if key in fields else ""
+
+    plain = {name: _plain_value(name, value) for name, value in fields.items() if name in _PLAIN_FIELDS}
+    remarks = repair(" ".join(texts_of(fields.get("remarks", ()), "remarks")))
+    title = _title(text("title", limits.TITLE_CHARS), text("subtitle", limits.TITLE_CHARS))
+    arxiv, version, doi = identifiers_of(fields, plain.get("links", ()), remarks)
+    if not title and not arxiv:
+        raise UnreadableError("it has no title")
+    complaints: list[str] = []
+    if not arxiv and re.match(r"[\d.,]{4}", text("arxiv")):
+        complaints.append(f"{excerpt(text('arxiv'))} is not an arXiv identifier like 2501.10000, so the paper has none")
+    facts = Facts(
+        **plain,
+        title=title,
+        arxiv=arxiv,
+        doi=doi,
+        former_titles=labels_of(fields.get("former_titles"), "former_titles", separators="\n"),
+        authors=authors_of(fields.get("authors")),
+        date=date_of(fields, date_order, complaints),
+        pages=_pages(text("pages"), text("first_page"), text("last_page")),
+        categories=_categories(fields.get("categories")),
+        abstract=_ABSTRACT_LABEL.sub("", repair(text("abstract"))),
+    )
+    entry = Entry(
+        _consistent(facts, remarks),
+        version=version,
+        as_of=date_or_nothing(text("updated"), date_order),
+        yearless_day=yearless_day(text("yearless")),
+        wanted_slug=text("slug")[:_LONGEST_SLUG],
+    )
+    return entry, complaints
+
+
+def _plain_value(name: str, value: Any) -> Any:
+    """The value of a field that needs no more than the cleaning of its type."""
+    match FIELDS[name].holds:
+        case Holds.TEXT:
+            return repair(text_of(value, name))
+        case Holds.MARK:
+            return without_point_zero(clean(text_of(value, name)))
+        case Holds.NUMBER:
+            return number_in(text_of(value, name))
+        case Holds.FLAG:
+            return text_of(value, name).lower() in ("true", "yes", "1")
+        case Holds.DATE:
+            return date_or_nothing(date_text(value))
+        case Holds.IDENTIFIER:
+            return IDENTIFIERS[name].find(clean(text_of(value, name)))
+        case Holds.LIST:
+            return labels_of(value, name) if value else ()
+        case Holds.URLS:
+            return urls_of(value)
+
+
+def _title(title: str, subtitle: str) -> str:
+    title = repair(f"{title}: {subtitle}" if title and subtitle else title)
+    if title.endswith(".") and not _NEEDED_FULL_STOP.search(title[-5:]):
+        title = title.removesuffix(".").rstrip()
+    return title if any(map(str.isalnum, title)) else ""
+
+
+def _pages(pages: str, first: str, last: str) -> str:
+    if not pages:
+        ends = (without_point_zero(first.strip()), without_point_zero(last.strip()))
+        pages = "-".join(filter(None, ends))
+    return re.sub(r" ?[-–—]+ ?", "-", clean(pages)) if pages else ""
+
+
+def _categories(value: object) -> tuple[str, ...]:
+    if not value:
+        return ()
+    found = []
+    for label in labels_of(value, "categories"):
+        words = label.split()
+        if all(map(_CATEGORY.fullmatch, words)):  # arXiv parts its categories with spaces.
+            found += words
+        elif len(label) <= _LONGEST_CATEGORY:
+            found.append(label)
+    return unique(found)
+
+
+def _consistent(facts: Facts, remarks: str) -> Facts:
+    """The rules that span fields."""
+    mentioned = links.find_urls(facts.abstract) + [url for url in links.find_urls(remarks) if _is_project(url)]
+    urls = [url for url in (*facts.links, *mentioned) if not links.repeats_identifier(url)]
+    code = links.distinct([*facts.code, *filter(links.is_code, urls)])
+    if _PREPRINT_VENUE.match(facts.venue):
+        facts = facts._replace(venue="", volume="")
+    names_fall_short = (facts.author_count or 0) > len(facts.authors)
+    return facts._replace(
+        author_count=facts.author_count if names_fall_short else None,
+        date_inferred=facts.date_inferred and bool(facts.date),
+        kind=_kind(facts.kind, facts.venue),
+        code=code,
+        links=links.distinct(url for url in urls if not links.is_code(url) and url not in code),
+    )
+
+
+def _is_project(url: str) -> bool:
+    return links.is_code(url) or ".github.io" in url
+
+
+def _kind(text: str, venue: str) -> str:
+    if not text:
+        return ""
+    kind = _KIND_OF.get(re.sub("[^a-z]", "", text.lower()), "")
+    if kind in ("article", "preprint") and not venue:  # Many tools call anything an article.
+        return ""
+    return kind

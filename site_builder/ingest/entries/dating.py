@@ -1,0 +1,85 @@
+"""A record's date, which may stand in a `date` field, in `year`, `month` and `day`, or in both."""
+
+import re
+from typing import Any
+
+from site_builder.ingest.entries.values import text_of
+from site_builder.model.errors import excerpt
+from site_builder.text import dates
+
+_LEAP_YEAR = 2000
+
+
+def date_of(fields: dict[str, Any], order: str, complaints: list[str]) -> str:
+    """Raises dates.AmbiguousDateError."""
+    written = date_text(fields.get("date"))
+    from_parts = _date_from_parts(fields, order)
+    if written:
+        return _better(_written_date(written, from_parts, order, complaints), from_parts)
+    if from_parts:
+        return from_parts
+    unread_year = date_text(fields.get("year"))
+    if re.search("[1-9]", unread_year):  # Read again as a date, so that the user is told what is wrong with it.
+        return date_of({"date": unread_year}, order, complaints)
+    return ""
+
+
+def _date_from_parts(fields: dict[str, Any], order: str) -> str:
+    year = date_or_nothing(date_text(fields.get("year")), order)
+    if not year.isdigit():  # Nothing, or a fuller date.
+        return year
+    month = text_of(fields.get("month"), "month").strip()
+    if not month:
+        return year
+    number = month if month.isdigit() else dates.month_number(month[:3])
+    day = text_of(fields.get("day"), "day")
+    return date_or_nothing(f"{year}-{number}-{day}") or date_or_nothing(f"{year}-{number}") or year
+
+
+def _written_date(written: str, from_parts: str, order: str, complaints: list[str]) -> str:
+    try:
+        return dates.parse(written, order)
+    except dates.AmbiguousDateError:
+        raise
+    except ValueError:
+        if not from_parts:
+            complaints.append(f"The date {excerpt(written)} is not a date like 2025-07-18, so the paper has none")
+        elif not re.search(r"\d{4}", written):  # As in "MAR 15", with the year in a field of its own.
+            return date_or_nothing(f"{written} {_year(from_parts)}", order)
+        return ""
+
+
+def _better(one: str, other: str) -> str:
+    """The more exact. Where their years differ, the later is a day of export or of a reprint."""
+    if one and other and _year(one) != _year(other):
+        return min(one, other)
+    return max(one, other, key=len)
+
+
+def _year(date: str) -> str:
+    return date.partition("-")[0]
+
+
+def date_text(value: object) -> str:
+    if isinstance(value, dict):  # CSL: {"date-parts": [[2025, 7, 18]]}
+        parts = value.get("date-parts")
+        if isinstance(parts, list) and parts and isinstance(parts[0], list):
+            year_month_day = parts[0][:3]
+            return "-".join(str(part) for part in year_month_day if part)
+        value = value.get("raw") or value.get("literal")
+    return text_of(value, "date")
+
+
+def date_or_nothing(text: str, order: str = "") -> str:
+    try:
+        return dates.parse(text, order) if text else ""
+    except ValueError:
+        return ""
+
+
+def yearless_day(text: str) -> str:
+    """The text if it is a day like "02-29" in some year, or ""."""
+    if not text:
+        return ""
+    day = dates.month_and_day(date_or_nothing(f"{_LEAP_YEAR}-{text}"))
+    return day if "-" in day else ""

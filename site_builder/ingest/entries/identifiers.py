@@ -1,0 +1,50 @@
+"""A record's arXiv identifier and DOI. Only fields that speak of this paper count: an abstract may name any other."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from site_builder.ingest.entries.values import text_of
+from site_builder.text import ids
+from site_builder.text.clean import clean
+
+_GIVING_FIELDS = ("arxiv", "doi", "id", "venue", "volume")
+_LONGEST_ROW_NUMBER = 8  # An `id` no longer than this is the dump's own numbering.
+# "arXiv preprint arXiv:2501.10000" at the start of a note, or Zotero's "_eprint: arXiv:2501.10000".
+_OWN_ARXIV_IN_REMARKS = re.compile(r"(?:^|_eprint: ?)(?:arxiv(?: preprint)?[: ]+)+\S+", re.I)
+
+
+class Identifiers(NamedTuple):
+    arxiv: str
+    version: int
+    doi: str
+
+
+def identifiers_of(fields: dict[str, Any], urls: Sequence[str], remarks: str) -> Identifiers:
+    given = {key: clean(text_of(fields[key], key)) for key in _GIVING_FIELDS if key in fields}
+    doi_links = [url for url in (given.get("id", ""), *urls) if "doi.org/" in url]
+    dois = list(filter(None, map(ids.doi_in, [given.get("doi", ""), *doi_links])))
+    arxiv, version = _first_arxiv(_texts_naming_arxiv(given, dois, urls, remarks))
+    return Identifiers(arxiv, version, doi=next((doi for doi in dois if not ids.is_arxiv_doi(doi)), ""))
+
+
+def _texts_naming_arxiv(given: dict[str, str], dois: list[str], urls: Sequence[str], remarks: str) -> list[str]:
+    """The most trusted first."""
+    texts = [ids.arxiv_from_number(given.get("arxiv", "")), *dois, *urls]
+    if len(given.get("id", "")) > _LONGEST_ROW_NUMBER:
+        texts.append(given["id"])
+    texts.append(given.get("venue", ""))
+    if "abs/" in given.get("volume", ""):  # DBLP: "abs/2501.10000"
+        texts.append(given["volume"])
+    return texts + _OWN_ARXIV_IN_REMARKS.findall(remarks)
+
+
+def _first_arxiv(texts: list[str]) -> tuple[str, int]:
+    """The first identifier, and the highest version that any of the texts gives it."""
+    first, highest = "", 0
+    for text in filter(None, texts):
+        identifier, version = ids.arxiv_in(text)
+        first = first or identifier
+        if identifier and identifier == first:
+            highest = max(highest, version)
+    return first, highest

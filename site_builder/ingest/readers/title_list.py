@@ -1,0 +1,17 @@
+"""A list with one title a line."""
+
+from site_builder.ingest.readers._list_lines import listed_lines, lone_identifier
+from site_builder.ingest.readers.base import RawDump, Reader
+
+
+def recognises(text: str) -> bool:
+    """Never, since any text looks like a list of titles."""
+    return False
+
+
+def read(text: str, raw: RawDump) -> None:
+    for number, line in listed_lines(text):
+        raw.add(number, {"arxiv": line} if lone_identifier(line) else {"title": line})
+
+
+READER = Reader("titles", recognises, read, order=110, hint="a list of titles needs `--format titles`")

@@ -1,0 +1,81 @@
+"""From a file's bytes to what a reader is given: unzipped, decoded, and rid of what copying leaves behind."""
+
+import gzip
+import hashlib
+import io
+import re
+import zlib
+
+from site_builder.ingest.readers.base import RawDump, not_a_dump
+from site_builder.model import limits
+from site_builder.model.errors import Problem, refusal
+from site_builder.runtime import files
+from site_builder.text.decoding import Decoded, decode
+
+_GZIP_START = b"\x1f\x8b"
+_NOT_TEXT = {b"%PDF": "a PDF", b"PK\x03\x04": "a zip archive or an Office file", b"\xd0\xcf\x11\xe0": "an Office file"}
+_CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x19]")
+_MOST_CONTROL_SHARE = 0.02
+_END_OF_FILE_MARKS = "\x1a\0"
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
+_ID_LENGTH = 16
+
+
+def unzipped(data: bytes, raw: RawDump) -> bytes:
+    """The bytes within a gzip file. Those of any other file stay as they are."""
+    if not data.startswith(_GZIP_START):
+        return data
+    size = _unzipped_size(data, raw)
+    with gzip.GzipFile(fileobj=io.BytesIO(data)) as file:
+        return file.read(size)
+
+
+def _unzipped_size(data: bytes, raw: RawDump) -> int:
+    """Measured before anything is kept, so that a small file cannot fill the memory."""
+    size = 0
+    with gzip.GzipFile(fileobj=io.BytesIO(data)) as file:
+        try:
+            while chunk := file.read1(limits.MB):
+                size += len(chunk)
+                if size > limits.DUMP_BYTES:
+                    raise files.too_large(raw.name, limits.DUMP_BYTES, "Unzipped, the file")
+        except EOFError:
+            raw.warnings.append(Problem("The gzip file is cut off", "Download it again.", raw.name))
+        except (OSError, zlib.error) as error:
+            raise refusal(f"The gzip file is damaged ({error})", "Download it again.", raw.name) from None
+    return size
+
+
+def as_text(data: bytes, name: str, encoding: str) -> Decoded:
+    """Raises NotADumpError for a file that is empty or is not text."""
+    for start, kind in _NOT_TEXT.items():
+        if data.startswith(start):
+            raise not_a_dump(name, f"This is {kind}", "Save or export the list of papers as text or CSV.")
+    text, encoding = decode(data, name, encoding)
+    if not text or text.isspace():
+        raise not_a_dump(name, "The file is empty", "Paste the dump into it and save it.")
+    head = text[:2000]
+    if len(_CONTROL_CHARACTER.findall(head)) > _MOST_CONTROL_SHARE * len(head):
+        raise not_a_dump(name, "This is not a text file", "Give a dump of papers, as text.")
+    return Decoded(_without_traces_of_copying(text), encoding)
+
+
+def _without_traces_of_copying(text: str) -> str:
+    text = text.rstrip(_END_OF_FILE_MARKS).replace("\xa0", " ")
+    if "\x1b" in text:
+        text = _TERMINAL_COLOUR.sub("", text)
+    if text[:20].lstrip().startswith("```") and text.count("```") == 2 and text.rstrip().endswith("```"):
+        text = re.sub(r"```[\w-]*", "", text)  # Copied from a chat, with its fence.
+    return text
+
+
+def dump_id(content: str | bytes) -> str:
+    """What a dump is known by. For a text it is the same however the file was saved, indented or spaced."""
+    checksum = hashlib.sha256()
+    if isinstance(content, bytes):
+        checksum.update(content)
+    else:
+        for line in map(str.strip, content.split("\n")):
+            if line:
+                checksum.update(f"{line}\n".encode("utf-8", "replace"))
+    return checksum.hexdigest()[:_ID_LENGTH]
