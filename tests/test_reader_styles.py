@@ -30,6 +30,7 @@ BOTH = ("Ada Example", "Bo Sample")
         (f"- **{TITLE}**\n  - Authors: Ada Example, Bo Sample\n  - [Paper]({URL})", {"authors": BOTH}),
         (f"- **TiDe** - {TITLE} ([arxiv]({URL}))", {"title": f"TiDe: {TITLE}"}),
         (f"- **TiDe**, TiDe: {TITLE}, arXiv, 2023. [[Paper]({URL})]", {"title": f"TiDe: {TITLE}"}),
+        (f"- Ada Example, Bo Sample:\n  [{TITLE}]({URL})", {"authors": BOTH}),
         (f"- Findings of WMT 2023 [paper]({URL})", {"title": "Findings of WMT 2023"}),
         (f"# List\n### {TITLE}\n- Paper: {URL}\n- Code: https://github.com/a/b", {"code": ("https://github.com/a/b",)}),
         (f"# List\n### [{TITLE}]({URL})\nAda Example, Bo Sample", {"authors": BOTH}),

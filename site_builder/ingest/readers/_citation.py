@@ -42,7 +42,7 @@ _TRAILING_TAG = re.compile(
         _BRACKETED_TAG,
         rf"\((?:@[^()]*|{_VENUE_TAG}|{YEAR}|)\)",  # (@someone), (ICLR 2021), (2021), ()
     )
-    + "$"
+    + r"\Z"
 )
 _TITLE_END = re.compile(
     any_of(
