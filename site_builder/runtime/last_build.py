@@ -1,13 +1,13 @@
 """What the last build into a folder read and wrote, so that the next one does only what is new."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from site_builder.runtime import packing
 from site_builder.runtime.cache import Slot
 
-R = TypeVar("R")
+T = TypeVar("T")
 
 
 class _Record(NamedTuple):
@@ -24,26 +24,25 @@ class LastBuild:
         self._inputs = packing.key_of(inputs)
         self._outputs = outputs
         self._record = self._slot_for_outputs().load(_Record)
-        self._keys_before: set[bytes] | None = None
         self._keys_now: list[bytes] = []
 
     def _slot_for_outputs(self) -> Slot:
         """If anyone has touched the output, the record is not found and everything is made anew."""
         return self._slot._replace(key=self._outputs().encode())
 
-    def report_if_current(self, kind: type[R]) -> R | None:
+    def report_if_current(self, kind: type[T]) -> T | None:
         """Its report, if another build would change nothing."""
         if self._record and self._record.inputs == self._inputs:
             return packing.unpack(self._record.report, kind)
         return None
 
-    def wrote(self, *page: object) -> bool:
-        """Whether it wrote a page from exactly these values. They are remembered for the next build."""
-        if self._keys_before is None:
-            self._keys_before = packing.unpack(self._record.page_keys, set[bytes]) if self._record else set()
-        key = packing.key_of(*page)
-        self._keys_now.append(key)
-        return key in self._keys_before
+    def not_written(self, shared: object, pages: Iterable[T]) -> list[T]:
+        """The pages that it did not write just so, with the same shared values. All are remembered for the next."""
+        keys_before = packing.unpack(self._record.page_keys, set[bytes]) if self._record else set()
+        shared_key = packing.key_of(shared)
+        by_key = {packing.key_of(shared_key, page): page for page in pages}
+        self._keys_now = list(by_key)
+        return [page for key, page in by_key.items() if key not in keys_before]
 
     def replace(self, report: object) -> None:
         self._slot_for_outputs().save(_Record(self._inputs, packing.pack(report), packing.pack(self._keys_now)))

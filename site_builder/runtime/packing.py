@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 
 def pack(value: object) -> bytes:
-    return msgspec.msgpack.encode(value, enc_hook=_as_plain)
+    return _ENCODER.encode(value)
 
 
 def unpack(data: bytes, kind: type[T]) -> T:
@@ -36,6 +36,9 @@ def _as_plain(value: Any) -> object:
     if isinstance(value, range):
         return list(value)
     return value.dtype.str, value.tobytes()
+
+
+_ENCODER = msgspec.msgpack.Encoder(enc_hook=_as_plain)
 
 
 def _as_array(_kind: type, packed: tuple[str, bytes]) -> object:

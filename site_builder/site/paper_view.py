@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any
-from urllib.parse import quote, quote_plus
+from urllib.parse import quote
 
 from markupsafe import Markup
+from msgspec import Struct
 
 from site_builder.export import bibtex
 from site_builder.model import urls
@@ -21,19 +22,13 @@ from site_builder.text.plural import count_of
 _AUTHORS_SHOWN = 100
 _AUTHORS_ON_CARD = 3
 _LONGEST_LINK_TEXT = 48
+_NEEDS_QUOTING = re.compile(r"[^A-Za-z0-9 _.~-]+")
 
 
-@dataclass
-class PaperView:
+class PaperView(Struct):
     """docs/theming.md lists what templates may rely on. All is worked out when it is asked for."""
 
     _paper: Paper
-
-    def __getattr__(self, name: str) -> Any:
-        """Any field of the table that has no property here."""
-        if name not in FIELDS:
-            raise AttributeError(name)
-        return getattr(self._paper.facts, name)
 
     @property
     def slug(self) -> str:
@@ -142,7 +137,7 @@ class PaperView:
             if name == "arxiv":
                 found.append(Link("PDF", self.pdf_url))
         if not found:
-            search = f"https://arxiv.org/search/?searchtype=title&query={quote_plus(self.title)}"
+            search = f"https://arxiv.org/search/?searchtype=title&query={_as_query(self.title)}"
             found.append(Link("Find on arXiv", search))
         found += [Link("Code" if len(facts.code) == 1 else _link_text(url), url) for url in facts.code]
         return found + [Link(_link_text(url), url) for url in facts.links]
@@ -150,6 +145,16 @@ class PaperView:
     @property
     def bibtex(self) -> str:
         return bibtex.citation(self._paper, _AUTHORS_SHOWN)
+
+
+# Any other field of the table is there as it is.
+for _name in FIELDS.keys() - vars(PaperView).keys():
+    setattr(PaperView, _name, property(attrgetter(f"_paper.facts.{_name}")))
+
+
+def _as_query(text: str) -> str:
+    """What `quote_plus` gives, which looks at each character in Python."""
+    return _NEEDS_QUOTING.sub(lambda found: quote(found[0], safe=""), text).replace(" ", "+")
 
 
 def _link_text(url: str) -> str:

@@ -41,7 +41,7 @@ def publish(site: Site, digest: Digest, out: Path, last_build: LastBuild) -> Pub
     folder.claim([*(page.file for page in pages), *static_files])
     cards = [card for batch in card_batches for card in batch]
     with_cards = ((page, {number: cards[number] for number in page.cards}) for page in pages)
-    changed = [page for page in with_cards if not last_build.wrote(templates, page)]
+    changed = last_build.not_written(templates, with_cards)
     page_counts = runner.by_batch("Writing pages", partial(_write_pages, templates, out), changed, _PAGES_A_BATCH)
 
     *index_parts, index = index_files(terms(), digest)

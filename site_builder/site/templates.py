@@ -1,7 +1,7 @@
 """Jinja, with its errors turned into ours."""
 
 import traceback
-from collections.abc import Mapping
+from collections.abc import Mapping, MutableMapping
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -56,10 +56,16 @@ class _Loader(jinja2.BaseLoader):
         raise jinja2.TemplateNotFound(template)
 
 
+class _Environment(jinja2.Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> dict[str, Any]:
+        """Jinja's own is a ChainMap, which is slow to copy for each page."""
+        return {**self.globals, **(d or {})}
+
+
 @lru_cache(maxsize=1)
-def _environment(root: Path, _version: str) -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=_Loader(root),
+def _environment(root: str, _version: str) -> jinja2.Environment:
+    environment = _Environment(
+        loader=_Loader(Path(root)),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -73,16 +79,21 @@ def _environment(root: Path, _version: str) -> jinja2.Environment:
     return environment
 
 
+@lru_cache(maxsize=64)
+def _template(root: str, version: str, name: str) -> jinja2.Template:
+    return _environment(root, version).get_template(name)
+
+
 class Templates(NamedTuple):
     """A site's templates, with what all of them may use."""
 
-    root: Path
+    root: str
     version: str  # Changes with any of their files.
     site: SiteView
 
     def render(self, template: str, variables: Mapping[str, Any]) -> str:
         try:
-            return _environment(self.root, self.version).get_template(template).render(variables, site=self.site)
+            return _template(self.root, self.version, template).render(variables, site=self.site)
         except jinja2.TemplateSyntaxError as error:
             raise refusal(
                 f"Broken template: {error.message}", _REMEDY, self._shown(error.filename), error.lineno
@@ -90,7 +101,7 @@ class Templates(NamedTuple):
         except ShelfError:
             raise
         except Exception as error:  # A template is the owner's code, and can raise anything.
-            folders = tuple(map(str, theme.template_folders(self.root)))
+            folders = tuple(map(str, theme.template_folders(Path(self.root))))
             frames = [
                 frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.startswith(folders)
             ]
@@ -118,4 +129,4 @@ def templates_for(root: Path, digest: Digest) -> Templates:
         ),
         credits_arxiv=any(paper.facts.arxiv for paper in digest.papers),
     )
-    return Templates(root, files.fingerprint_of_folders(*theme.template_folders(root)), site)
+    return Templates(str(root), files.fingerprint_of_folders(*theme.template_folders(root)), site)

@@ -91,13 +91,15 @@ class Output:
         # A copy of a build that lost its dot files on the way is still ours.
         self._adopted = not self._before and home.is_file() and _GENERATOR_MARK in home.read_bytes()
         self._paths: set[str] = set()
+        self._is_new = not out.exists()
 
     def claim(self, paths: Iterable[str]) -> None:
         """Name files before they are written. Refuses those that somebody else put there."""
         for path in paths:
             if not files.is_plain_relative(path) or "\n" in path:
                 raise refusal("This name is not valid on every system", "Rename the file.", path)
-            if path not in self._before and not self._adopted and os.path.lexists(f"{self._out}/{path}"):
+            may_be_foreign = not (self._is_new or self._adopted or path in self._before)
+            if may_be_foreign and os.path.lexists(f"{self._out}/{path}"):
                 remedy = "Move it away, or build into a subfolder of its own with --out."
                 raise refusal("Papershelf did not write this file and will not overwrite it", remedy, self._out / path)
             self._paths.add(path)

@@ -92,7 +92,7 @@ class Found(NamedTuple):
 class PhraseFinder:
     """Searches the titles, abstracts and keywords of a batch."""
 
-    def __init__(self, tokens: Tokens) -> None:
+    def __init__(self, tokens: Tokens, tables: Sequence[PhraseTable]) -> None:
         word_forms = list(map(form, tokens.words))
         self._forms = sorted(set(word_forms))
         form_number = {text: number for number, text in enumerate(self._forms)}
@@ -104,7 +104,11 @@ class PhraseFinder:
         has_next = np.flatnonzero(np.diff(tokens.place[tokens.written]) == 1)
         self._next_form[has_next] = token_form[has_next + 1]
 
-        searched = np.flatnonzero(tokens.section[tokens.written] <= Section.KEYWORDS)
+        self._ranges_of = {table: self._ranges(table) for table in tables}
+        starts_a_phrase = np.zeros(len(self._forms), bool)  # Few words do, and only those need sorting.
+        for low, high in self._ranges_of.values():
+            starts_a_phrase[spread(low[0], high[0] - low[0])] = True
+        searched = np.flatnonzero((tokens.section[tokens.written] <= Section.KEYWORDS) & starts_a_phrase[token_form])
         pairs = self._pair(token_form[searched], self._next_form[searched])
         order = np.argsort(pairs)
         self._sorted_pairs = pairs[order]
@@ -136,7 +140,7 @@ class PhraseFinder:
         return low, high
 
     def _all_mentions(self, table: PhraseTable) -> Found:
-        low, high = self._ranges(table)
+        low, high = self._ranges_of[table]
         # Where the first word has just one form, the second word narrows the search too.
         by_two_words = (high[0] - low[0] == 1) & (table.length > 1)
         first_pair = np.where(by_two_words, self._pair(low[0], low[1]), self._pair(low[0], 0))

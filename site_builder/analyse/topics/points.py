@@ -63,11 +63,12 @@ def topics_by_text(tokens: Tokens, topics: Sequence[Topic]) -> Iterator[tuple[in
 
 
 def _find(tokens: Tokens, topics: Sequence[Topic]) -> _Mentions:
-    finder = PhraseFinder(tokens)
+    first_topics = range(0, len(topics), _TOPICS_AT_ONCE)
+    tables = [_phrase_table(tuple(topics[first : first + _TOPICS_AT_ONCE])) for first in first_topics]
+    finder = PhraseFinder(tokens, tables)
     phrases: list[str] = []
     token_parts, topic_parts, kind_parts, phrase_parts = [], [], [], []
-    for first_topic in range(0, len(topics), _TOPICS_AT_ONCE):
-        table = _phrase_table(tuple(topics[first_topic : first_topic + _TOPICS_AT_ONCE]))
+    for first_topic, table in zip(first_topics, tables, strict=True):
         found = finder.mentions(table)
         token_parts.append(found.token)
         topic_parts.append(first_topic + table.topic[found.row])

@@ -1,7 +1,8 @@
 """Each paper's own page, and the redirects to it from the slugs that it had before."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from site_builder.analyse.digest import Digest
 from site_builder.model import urls
@@ -10,7 +11,7 @@ from site_builder.site.paper_view import PaperView
 from site_builder.text.maths import without_tex
 
 
-class Related(NamedTuple):
+class Related(Struct):
     slug: str
     title: str
     date: str
