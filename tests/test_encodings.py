@@ -31,13 +31,14 @@ def test_one_western_accent_is_enough(site, author):
 
 @pytest.mark.parametrize("title", ["Učení sítí", "On ~{abcd~} and C++ +AGE- terms"])
 def test_utf_8_is_never_taken_for_anything_else(site, title):
-    assert "UTF-8" not in site.ok("ingest", site.dump(table(title, "Ada Example"))).out
+    assert "--encoding" not in site.ok("ingest", site.dump(table(title, "Ada Example"))).out
     assert site.paper()["title"].split()[0] == title.split()[0] and site.paper()["title"].isascii() == title.isascii()
 
 
 def test_a_line_pasted_from_a_windows_file(site):
     mixed = table("Učení sítí", "Jiří Vzorný").encode() + "Tides,Jo Müller,2021\n".encode("cp1252")
-    assert [paper["authors"] for paper in site.read(mixed)] == [["Jiří Vzorný"], ["Jo Müller"]]
+    assert "utf-8 mixed with cp1252" in site.ok("ingest", site.dump(mixed)).out
+    assert [paper["authors"] for paper in site.papers()] == [["Jiří Vzorný"], ["Jo Müller"]]
 
 
 def test_the_user_names_the_encoding(site):

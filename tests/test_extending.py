@@ -8,6 +8,10 @@ import sys
 
 from tests.support import REPOSITORY, ROUNDING
 
+PMID = """    pmid: Annotated[str, Field(Holds.IDENTIFIER, Rule.NEWEST, identifier=Identifier(
+        "PubMed", lambda text: text.strip("/").rpartition("/")[2], "123", "https://pubmed.example/"))] = ""
+"""
+
 
 def test_the_examples_of_the_architecture(site, tmp_path):
     copy = tmp_path / "copy"
@@ -17,7 +21,9 @@ def test_the_examples_of_the_architecture(site, tmp_path):
         re.findall(r"```python\n# (\S+)\n(.*?)```", (REPOSITORY / "docs/architecture.md").read_text(), re.S)
     )
     table = copy / "site_builder/model/fields.py"
-    table.write_text(table.read_text().replace("    # fmt: on", examples.pop("model/fields.py") + "    # fmt: on"))
+    table.write_text(
+        table.read_text().replace("    # fmt: on", examples.pop("model/fields.py") + PMID + "    # fmt: on")
+    )
     assert len(examples) == 4
     for path, code in examples.items():
         (copy / "site_builder" / path).write_text(code)
@@ -35,3 +41,7 @@ def test_the_examples_of_the_architecture(site, tmp_path):
     site.write("templates/card.html", "<p data-paper>{{ paper.edition }}</p>")
     run("build")
     assert site.page("code").select_one("[data-paper]").text == "Second"
+
+    same = [{"title": "Tides", "pmid": "1"}, {"title": "Kelp", "url": "https://pubmed.example/1/"}]
+    report = json.loads(run("ingest", site.dump([*same, {"title": "Tides", "pmid": "2"}]), "--json"))
+    assert (report["new"], report["merged"]) == (2, {"same PubMed identifier under another title": 1})

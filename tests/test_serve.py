@@ -1,5 +1,6 @@
 import http.client
 import re
+import shutil
 import socket
 import time
 from contextlib import closing
@@ -83,6 +84,8 @@ def test_after_any_change_every_file_is_what_a_build_writes(site, url):
         lambda: site.write(PAPER, (site.root / PAPER).read_text().replace("Smooth", "Coral Reef") + "\nA zebra.\n"),
         lambda: site.write("static/css/site.css", "body {}"),
         lambda: site.write("content/pages/about.md", "# About\n"),
+        lambda: (site.content.rename(site.root / "old"), shutil.copytree(site.root / "old", site.content)),
+        lambda: site.append(PAPER, "\nIn the new folder.\n"),
         lambda: (site.root / PAPER).unlink(),
     ]
     for change in changes:

@@ -57,8 +57,8 @@ class Digest:
     @cached_property
     def newest_first(self) -> list[int]:
         """The papers' numbers, by the date of publication."""
-        dates = [paper.facts.date for paper in self.papers]
-        return sorted(range(len(dates)), key=dates.__getitem__)[::-1]
+        dated = [(paper.facts.date, number) for number, paper in enumerate(self.papers)]
+        return [number for _, number in sorted(dated, reverse=True)]
 
     @cached_property
     def members(self) -> dict[str, list[int]]:

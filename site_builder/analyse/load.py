@@ -42,7 +42,7 @@ def load(site: Site, latest: int | None = None) -> Digest:
     by_arrival = [*(slug for slug in entries if slug in paths), *(slug for slug in paths if slug not in entries)]
     slugs = by_arrival[-latest:] if latest else by_arrival
     paper_files = [_paper_file(site.root, slug, paths[slug]) for slug in slugs]
-    batches = list(site.runner.cached("Reading papers", partial(_read_papers, site.root, topics), paper_files))
+    batches = list(site.runner.cached("Reading papers", partial(_read_papers, site.root, topics), paper_files, _Batch))
     if errors := [error for batch in batches for error in batch.errors]:
         raise ShelfError(*errors)
     return Digest(

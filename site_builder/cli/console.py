@@ -77,7 +77,7 @@ class Console:
                 auto_refresh=False,
                 transient=True,
             )
-            self._bar.add_task(task)
+            self._bar.add_task(task, completed=done, total=total or None)
             self._bar.start()
         self._bar.reset(self._bar.task_ids[0], description=task, completed=done, total=total or None)
 

@@ -73,7 +73,7 @@ def joined_lines(joined: Sequence[tuple[str, str]]) -> Iterator[str]:
 def _advice(report: "Report") -> Iterator[str]:
     for file in report.files:
         if file.encoding != "utf-8":
-            yield f"Read {file.file} as {file.encoding}, not UTF-8. If its letters look wrong, name its --encoding."
+            yield f"Read {file.file} as {file.encoding}. If its letters look wrong, another --encoding is needed."
     for (name, year, source), count in sorted(report.guessed_years.items()):
         basis = _GUESSED_FROM.get(source, "the day on which it was taken")
         yield (

@@ -45,5 +45,5 @@ def build(site: Site, out: Path, strict: bool) -> Report:
 
     unsorted = sum(not paper.memberships for paper in digest.papers)
     report = Report(len(digest.papers), len(digest.topics), unsorted, files, written, removed, warnings)
-    last_build.replace(report)
+    last_build.save(report)
     return report

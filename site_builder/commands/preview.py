@@ -38,6 +38,11 @@ class Snapshot:
     def warnings(self) -> list[Problem]:
         return [*self.digest.warnings, *self.digest.unknown_topics]
 
+    def try_templates(self) -> None:
+        """Render one page of each, so that a broken one is reported before anyone asks for its page."""
+        for page in {page.template: page for page in self._pages.values()}.values():
+            self.file(page.file)
+
     def file(self, path: str) -> bytes | None:
         if page := self._pages.get(path):
             cards = {number: render_card(self._templates, self.digest.papers[number]) for number in page.cards}
@@ -50,7 +55,8 @@ class Snapshot:
 
     @cached_property
     def _search_index(self) -> Mapping[str, bytes]:
-        return dict(index_files(term_files(self.digest.likeness.corpus), self.digest))
+        index = index_files(term_files(self.digest.likeness.corpus), self.digest)
+        return dict([index.contents, *index.parts])
 
     @cached_property
     def _map_data(self) -> bytes:
@@ -63,26 +69,26 @@ class Preview:
     def __init__(self, root: Path, say: Callable[[str], None]) -> None:
         self._root, self._say = root, say
         self._background = ThreadPoolExecutor(1)
-        self._next: Future[Snapshot] = Future()
-        self._meanwhile: Snapshot | None = None
+        self._full_read: Future[Snapshot] = Future()
+        self._quick: Snapshot | None = None
 
     def refresh(self, base_url: str, changed: Collection[str] = ()) -> Future[Snapshot]:
         """`changed` has paths in the site's folder. The result comes when all has been read."""
-        meanwhile = self._with_edits(changed)
-        outdated = self._next
-        self._next, self._meanwhile = self._background.submit(self._read_all, base_url), meanwhile
+        quick = self._with_edits(changed)
+        outdated = self._full_read
+        self._full_read, self._quick = self._background.submit(self._read_all, base_url), quick
         if not outdated.running():
             outdated.cancel()
-        return self._next
+        return self._full_read
 
     def file(self, path: str) -> bytes | None:
         """Raises whatever keeps the site from being built."""
         while True:
-            coming, meanwhile = self._next, self._meanwhile
-            if meanwhile and not coming.done() and not _needs_all_papers(path):
-                return meanwhile.file(path)
+            full_read, quick = self._full_read, self._quick
+            if quick and not full_read.done() and not _needs_all_papers(path):
+                return quick.file(path)
             with suppress(CancelledError):  # A later change has overtaken it.
-                return coming.result().file(path)
+                return full_read.result().file(path)
 
     def close(self) -> None:
         self._background.shutdown(wait=False, cancel_futures=True)
@@ -91,16 +97,16 @@ class Preview:
         with open_site(self._root, self._say) as site:
             sources.check_settings(site.settings.sources)
             site = site._replace(settings=site.settings._replace(base_url=base_url))
-            return Snapshot(site.root, load(site, site.settings.max_papers))
+            snapshot = Snapshot(site.root, load(site, site.settings.max_papers))
+        snapshot.try_templates()
+        return snapshot
 
     def _with_edits(self, changed: Collection[str]) -> Snapshot | None:
         """The last snapshot brought up to date, if nothing has changed but the theme and the text of some papers."""
         last = self._last_good()
         if last is None:
             return None
-        # An editor may leave files of its own among the papers for a moment.
-        in_content = {path for path in changed if path.startswith("content/")}
-        edited = {path for path in in_content if is_markdown(path) or not path.startswith(PAPERS)}
+        edited = {path for path in changed if path.startswith("content/") and not _is_editors_scrap(path)}
         if len(edited) > _MOST_EDITS or not edited <= {paper.file for paper in last.digest.papers}:
             return None
         try:
@@ -109,9 +115,14 @@ class Preview:
             return None
 
     def _last_good(self) -> Snapshot | None:
-        if not self._next.done():
-            return self._meanwhile
-        return None if self._next.exception() else self._next.result()
+        if not self._full_read.done():
+            return self._quick
+        return None if self._full_read.exception() else self._full_read.result()
+
+
+def _is_editors_scrap(path: str) -> bool:
+    """While it saves, an editor may put a file of its own among the papers."""
+    return path.startswith(PAPERS) and not is_markdown(path)
 
 
 def _needs_all_papers(path: str) -> bool:

@@ -38,6 +38,7 @@ class Identifier(NamedTuple):
     find: Callable[[str], str]  # The identifier in a text, or "".
     example: str
     url_start: str
+    is_proof: bool = True  # Each paper has just one, so it decides whether two entries are one paper.
 
 
 class Field(NamedTuple):
@@ -57,7 +58,7 @@ class Field(NamedTuple):
 
 
 _ARXIV = Identifier("arXiv", lambda text: ids.arxiv_in(text)[0], "2501.10000", "https://arxiv.org/abs/")
-_DOI = Identifier("DOI", ids.doi_in, "10.1234/example", "https://doi.org/")
+_DOI = Identifier("DOI", ids.doi_in, "10.1234/example", "https://doi.org/", is_proof=False)
 Texts = tuple[str, ...]
 
 

@@ -36,7 +36,7 @@ class LastBuild:
             return packing.unpack(self._record.report, kind)
         return None
 
-    def not_written(self, shared: object, pages: Iterable[T]) -> list[T]:
+    def changed_pages(self, shared: object, pages: Iterable[T]) -> list[T]:
         """The pages that it did not write just so, with the same shared values. All are remembered for the next."""
         keys_before = packing.unpack(self._record.page_keys, set[bytes]) if self._record else set()
         shared_key = packing.key_of(shared)
@@ -44,5 +44,6 @@ class LastBuild:
         self._keys_now = list(by_key)
         return [page for key, page in by_key.items() if key not in keys_before]
 
-    def replace(self, report: object) -> None:
+    def save(self, report: object) -> None:
+        """This build becomes the last one."""
         self._slot_for_outputs().save(_Record(self._inputs, packing.pack(report), packing.pack(self._keys_now)))

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, TypeVar, get_type_hints
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from site_builder.model.progress import Progress, silent
 from site_builder.runtime import packing
@@ -51,15 +51,17 @@ class Runner:
     def by_batch(self, task: str, step: Callable[[Sequence[T]], R], items: Sequence[T], size: int) -> Iterator[R]:
         """The step's result for each batch of that size."""
         self._prepare_for(len(items))
-        return self._results(task, [self.start(partial(step, batch)) for batch in batches(items, size)], len(items))
+        return self._results(
+            task, deque(self.start(partial(step, batch)) for batch in batches(items, size)), size, len(items)
+        )
 
-    def cached(self, task: str, step: "partial[R]", items: Sequence[T]) -> Iterator[R]:
+    def cached(self, task: str, step: "partial[R]", items: Sequence[T], kind: type[R]) -> Iterator[R]:
         """Like `by_batch`, but a batch is not run again while it and the step's arguments are as they were.
 
-        So the arguments must hold all that the result depends on, and new items are best put last.
+        So the arguments must hold all that the result depends on, and new items are best put last. `kind` is
+        the type of a result.
         """
         self._prepare_for(len(items))
-        kind: type[R] = get_type_hints(step.func)["return"]
 
         def start(number: int, batch: Sequence[T]) -> Later[R]:
             slot = Slot(self._root, f"{step.func.__name__.strip('_')}-{number}", packing.key_of(step, batch))
@@ -68,7 +70,8 @@ class Runner:
             packed = self.start(partial(_run_and_keep, step, batch, slot))
             return lambda: packing.unpack(packed(), kind)
 
-        return self._results(task, [start(*numbered) for numbered in enumerate(batches(items, BATCH))], len(items))
+        started = deque(start(number, batch) for number, batch in enumerate(batches(items, BATCH)))
+        return self._results(task, started, BATCH, len(items))
 
     def start(self, work: Callable[[], R]) -> Later[R]:
         """One piece of work, in another process if any is running."""
@@ -93,12 +96,13 @@ class Runner:
 
             self._pool = start_pool(processes)
 
-    def _results(self, task: str, started: list[Later[R]], items: int) -> Iterator[R]:
-        waiting, total = deque(started), len(started)
-        started.clear()  # So that a result is freed once it has been read.
+    def _results(self, task: str, waiting: deque[Later[R]], size: int, total: int) -> Iterator[R]:
+        done = 0
         while waiting:
-            yield waiting.popleft()()
-            self.progress(task, items - items * len(waiting) // total, items)
+            result = waiting.popleft()  # Taken out, so that it is freed once it has been read.
+            yield result()
+            done = min(done + size, total)
+            self.progress(task, done, total)
 
 
 def _for_each(step: Callable[[T], R], batch: Sequence[T]) -> list[R]:

@@ -147,13 +147,13 @@ class PaperView(Struct):
         return bibtex.citation(self._paper, _AUTHORS_SHOWN)
 
 
-# Any other field of the table is there as it is.
+# Any other field of the table is there as it is. With `__getattr__`, each look-up would first raise an exception.
 for _name in FIELDS.keys() - vars(PaperView).keys():
     setattr(PaperView, _name, property(attrgetter(f"_paper.facts.{_name}")))
 
 
 def _as_query(text: str) -> str:
-    """What `quote_plus` gives, which looks at each character in Python."""
+    """The same as `quote_plus`, which is slow enough to show in a large build."""
     return _NEEDS_QUOTING.sub(lambda found: quote(found[0], safe=""), text).replace(" ", "+")
 
 

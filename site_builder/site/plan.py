@@ -40,7 +40,8 @@ def refuse_collisions(pages: Sequence[Page], static_files: Mapping[str, object])
     origins: dict[str, str] = {}
     for path, origin in wanted:
         if path.lower() in origins:
-            named, other = sorted((origin, origins[path.lower()]), reverse=True)
+            earlier = origins[path.lower()]
+            named, other = (origin, earlier) if origin else (earlier, origin)
             address = path.removesuffix("index.html") or "/"
             cause = f"This file and {other or 'a built-in page'} would both be at {address}"
             raise refusal(cause, "Rename one of them, or remove the alias.", named, 1)

@@ -1,7 +1,8 @@
 """Rendering a digest into the output folder. Work is started before it is needed, so that no core stands idle."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,26 +33,32 @@ class Published(NamedTuple):
 def publish(site: Site, digest: Digest, out: Path, last_build: LastBuild) -> Published:
     runner, folder = site.runner, output.Output(out)
     templates, static_files = templates_for(site.root, digest), theme.static_files(site.root)
-    card_batches = runner.cached("Rendering cards", partial(_render_cards, templates), digest.papers)
+
+    # Started now, and waited for below.
+    cards = chain.from_iterable(
+        runner.cached("Rendering cards", partial(_render_cards, templates), digest.papers, list[str])
+    )
     terms = runner.start_in_thread(partial(term_files, digest.likeness.corpus))
     map_data = start_map_data(digest, runner)
 
     pages = plan(digest)
     refuse_collisions(pages, static_files)
     folder.claim([*(page.file for page in pages), *static_files])
-    cards = [card for batch in card_batches for card in batch]
-    with_cards = ((page, {number: cards[number] for number in page.cards}) for page in pages)
-    changed = last_build.not_written(templates, with_cards)
-    page_counts = runner.by_batch("Writing pages", partial(_write_pages, templates, out), changed, _PAGES_A_BATCH)
+    changed = last_build.changed_pages(templates, _with_cards(pages, list(cards)))
+    pages_written = runner.by_batch("Writing pages", partial(_write_pages, templates, out), changed, _PAGES_A_BATCH)
 
-    *index_parts, index = index_files(terms(), digest)
-    data = [*index_parts, map_data()]
-    folder.claim(file.path for file in (*data, index))
+    index = index_files(terms(), digest)
+    data = [*index.parts, map_data()]
+    folder.claim(file.path for file in (*data, index.contents))
     written = sum(output.write(out, [static_file(path, static_files)]) for path in static_files)
-    written += output.write(out, data) + sum(page_counts)
-    written += output.write(out, [index])  # Last, so that a reader's search finds all that it names.
+    written += output.write(out, data) + sum(pages_written)
+    written += output.write(out, [index.contents])  # Last, so that a reader's search finds all that it names.
     files, removed = folder.finish()
     return Published(files, written, removed)
+
+
+def _with_cards(pages: Sequence[Page], cards: Sequence[str]) -> Iterator[tuple[Page, Mapping[int, str]]]:
+    return ((page, {number: cards[number] for number in page.cards}) for page in pages)
 
 
 def _render_cards(templates: Templates, papers: Sequence[Paper]) -> list[str]:

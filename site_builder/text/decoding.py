@@ -7,6 +7,7 @@ from typing import NamedTuple
 from site_builder.model.errors import refusal
 
 UTF_8 = "utf-8"
+_MIXED = "utf-8 mixed with cp1252"
 # A name or two with an accent fit many code pages equally well, and are most often in one of these.
 _HEAD_START = {"cp1252": 1.25, "mac-roman": 1.24}
 
@@ -21,7 +22,7 @@ def decode(data: bytes, name: object, encoding: str = "") -> Decoded:
     errors = "strict" if encoding else "pasted-from-windows"
     encoding = encoding or _encoding_of(data)
     try:
-        text = data.decode(encoding, errors)
+        text = data.decode(UTF_8 if encoding == _MIXED else encoding, errors)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise refusal(f"This is not text in {encoding}", "Name another --encoding, or none.", name, line) from None
@@ -35,10 +36,13 @@ def _encoding_of(data: bytes) -> str:
     sound = data.decode(UTF_8, "ignore")
     stray_bytes, accents = len(data) - len(sound.encode()), len(sound) - len(sound.encode("ascii", "ignore"))
     if stray_bytes <= accents and "\0" not in sound[:8]:
-        return UTF_8
+        return _MIXED if stray_bytes else UTF_8
     import chardet
 
-    guesses = chardet.detect_all(data, ignore_threshold=True, max_bytes=len(data), compat_names=False)
+    in_use = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO | chardet.EncodingEra.LEGACY_MAC
+    guesses = chardet.detect_all(
+        data, encoding_era=in_use, ignore_threshold=True, max_bytes=len(data), compat_names=False
+    )
     best = max(guesses, key=lambda guess: guess["confidence"] * _HEAD_START.get(guess["encoding"] or "", 1))
     return best["encoding"] or "cp1252"
 

@@ -11,8 +11,17 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.rules_inline import StateInline
 
-_SPECIAL = re.compile(r"[\\`*\[\]<_&~](?:(?<![_&~])|(?<=_)(?:(?<![^\W_]_)|(?![^\W_]))|(?<=&)(?=#?\w+;)|(?<=~)(?=~))")
-_BLOCK_START = re.compile(r"\d{1,9}(?=[.)](?: |$))|(?=[#>+=|-])")
+_SPECIAL = re.compile(
+    r"""
+    [\\`*\[\]<_&~]                                    # What Markdown may act on,
+    (?: (?<![_&~])                                    # most of it anywhere,
+      | (?<=_) (?: (?<![^\W_]_) | (?![^\W_]) )        # but _ not within a_word,
+      | (?<=&) (?=\#?\w+;)                            # & only as in &amp;
+      | (?<=~) (?=~)                                  # and ~ only as ~~.
+    )""",
+    re.VERBOSE,
+)
+_BLOCK_START = re.compile(r"\d{1,9}(?=[.)](?: |$))|(?=[#>+=|-])")  # Up to the sign of a list, heading, quote or table.
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
 
 

@@ -57,6 +57,7 @@ def clean_record(fields: dict[str, Any], date_order: str) -> tuple[Entry, list[s
         return text_of(fields[key], key, limit) if key in fields else ""
 
     plain = {name: _plain_value(name, value) for name, value in fields.items() if name in _PLAIN_FIELDS}
+    plain = _identifiers_in_links(plain.get("links", ())) | plain
     remarks = repair(" ".join(texts_of(fields.get("remarks", ()), "remarks")))
     title = _title(text("title", limits.TITLE_CHARS), text("subtitle", limits.TITLE_CHARS))
     arxiv, version, doi = identifiers_of(fields, plain.get("links", ()), remarks)
@@ -106,6 +107,15 @@ def _plain_value(name: str, value: Any) -> Any:
             return labels_of(value, name) if value else ()
         case Holds.URLS:
             return urls_of(value)
+
+
+def _identifiers_in_links(urls: tuple[str, ...]) -> dict[str, Any]:
+    return {
+        name: identifier.find(url)
+        for url in reversed(urls)
+        for name, identifier in IDENTIFIERS.items()
+        if name in _PLAIN_FIELDS and url.startswith(identifier.url_start)
+    }
 
 
 def _title(title: str, subtitle: str) -> str:

@@ -9,7 +9,7 @@ from site_builder.ingest.match.profile import Profile
 from site_builder.model.fields import Facts
 
 _MOST_PROFILES = 5000  # Bounds the memory.
-_IDENTIFIER_SCORE = 50  # Only a shared arXiv identifier reaches it.
+_IDENTIFIER_SCORE = 50  # Only a shared identifier reaches it.
 _TITLES_OF_BOILERPLATE = 3
 
 # Bounds on the work of looking for a conflict.

@@ -24,7 +24,13 @@ _FEWEST_PAIRS_FOR_SAME = 20
 
 _ON_ABSTRACTS = {weights.SAME_ABSTRACT, weights.SIMILAR_ABSTRACT, weights.DIFFERENT_ABSTRACT}
 _SAME_TITLES = {weights.SAME_TITLE, weights.SAME_TITLE_MISSPELT, weights.SAME_RECURRING_TITLE}
-_REASONS = {*_SAME_TITLES, weights.SAME_ARXIV, weights.SAME_ARXIV_RETITLED, weights.SAME_DOI, weights.SAME_RECORD}
+_REASONS = {
+    *_SAME_TITLES,
+    *weights.SAME_IDENTIFIER.values(),
+    *weights.SAME_IDENTIFIER_RETITLED.values(),
+    weights.SAME_DOI,
+    weights.SAME_RECORD,
+}
 _SAME_PLACE = {weights.SAME_VOLUME_AND_PAGE_RUN, weights.SAME_VOLUME_AND_FIRST_PAGE}
 _OTHER_VOLUME_OR_YEAR = {weights.DIFFERENT_VOLUME, weights.DIFFERENT_YEARS, weights.NEXT_YEAR_OF_SAME_ISSUE}
 _BOOK_AND_PAPER = ({"book", "article"}, {"book", "conference"})
@@ -57,10 +63,11 @@ class Verdict(NamedTuple):
 
 
 def compare(a: Profile, b: Profile) -> Verdict:
-    if a.facts.arxiv and a.facts.arxiv == b.facts.arxiv:
-        is_retitled = weights.DIFFERENT_TITLE in title_evidence(a, b)
-        proof = weights.SAME_ARXIV_RETITLED if is_retitled else weights.SAME_ARXIV
-        return Verdict((proof,), proof.weight)
+    for name in weights.SAME_IDENTIFIER:
+        if getattr(a.facts, name) and getattr(a.facts, name) == getattr(b.facts, name):
+            is_retitled = weights.DIFFERENT_TITLE in title_evidence(a, b)
+            proof = weights.SAME_IDENTIFIER_RETITLED[name] if is_retitled else weights.SAME_IDENTIFIER[name]
+            return Verdict((proof,), proof.weight)
     evidence = (*title_evidence(a, b), *_abstract_evidence(a, b), *author_evidence(a, b), *publication_evidence(a, b))
     if a.facts == b.facts and (a.facts.abstract or a.pages or a.facts.links):
         evidence += (weights.SAME_RECORD,)
@@ -75,8 +82,9 @@ def compare(a: Profile, b: Profile) -> Verdict:
 
 
 def _barriers(a: Profile, b: Profile, found: set[Evidence]) -> Iterator[Evidence]:
-    if a.facts.arxiv and b.facts.arxiv:
-        yield weights.DIFFERENT_ARXIV
+    for name, barrier in weights.DIFFERENT_IDENTIFIERS.items():
+        if getattr(a.facts, name) and getattr(b.facts, name):
+            yield barrier
     dois_differ = a.published_doi and b.published_doi and a.published_doi != b.published_doi
     if dois_differ and found.isdisjoint(_SAME_PLACE):
         yield weights.DIFFERENT_DOIS

@@ -2,14 +2,17 @@
 
 from typing import NamedTuple
 
+from site_builder.model.fields import IDENTIFIERS
+
 
 class Evidence(NamedTuple):
     name: str  # As the owner is shown it.
     weight: float
 
 
-SAME_ARXIV = Evidence("same arXiv identifier", 100)
-SAME_ARXIV_RETITLED = Evidence("same arXiv identifier under another title", 100)
+_PROOFS = {name: f"{one.label} identifier" for name, one in IDENTIFIERS.items() if one.is_proof}
+SAME_IDENTIFIER = {name: Evidence(f"same {words}", 100) for name, words in _PROOFS.items()}
+SAME_IDENTIFIER_RETITLED = {name: Evidence(f"same {words} under another title", 100) for name, words in _PROOFS.items()}
 SAME_DOI = Evidence("same DOI", 3.5)
 SAME_RECORD = Evidence("same record", 3)
 
@@ -49,7 +52,7 @@ NEXT_YEAR_OF_SAME_ISSUE = DIFFERENT_YEARS._replace(weight=-0.5)
 YEARS_FAR_APART = Evidence("years far apart", -3)
 
 # Barriers, which no amount of likeness outweighs.
-DIFFERENT_ARXIV = Evidence("different arXiv identifiers", -5)
+DIFFERENT_IDENTIFIERS = {name: Evidence(f"different {words}s", -5) for name, words in _PROOFS.items()}
 DIFFERENT_DOIS = Evidence("different DOIs", -5)
 DIFFERENT_PLACES = Evidence("published in different places", -5)
 BOOK_AND_PAPER = Evidence("a book and a paper", -5)

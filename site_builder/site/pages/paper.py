@@ -14,7 +14,7 @@ from site_builder.text.maths import without_tex
 class Related(Struct):
     slug: str
     title: str
-    date: str
+    date: str  # The year alone.
 
 
 def pages(digest: Digest) -> Iterator[Page]:

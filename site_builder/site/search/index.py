@@ -40,6 +40,11 @@ class TermFiles(NamedTuple):
     lexicon: list[str]  # File names.
 
 
+class IndexFiles(NamedTuple):
+    contents: File  # Names all the others.
+    parts: list[File]
+
+
 def term_files(corpus: Corpus) -> TermFiles:
     files = DataFiles()
     if not corpus.paper_count:
@@ -50,8 +55,7 @@ def term_files(corpus: Corpus) -> TermFiles:
     return TermFiles(files, shards, [files.add_json(bucket) for bucket in buckets])
 
 
-def index_files(terms: TermFiles, digest: Digest) -> list[File]:
-    """The whole index. The last file names all the others."""
+def index_files(terms: TermFiles, digest: Digest) -> IndexFiles:
     files, papers = terms.files, digest.papers
     chunks = (list(map(_title_and_slug, chunk)) for chunk in batches(papers, _TITLES_A_CHUNK))
     meta = {
@@ -72,7 +76,7 @@ def index_files(terms: TermFiles, digest: Digest) -> list[File]:
         "dates": files.add_json(_dates(digest)),
     }
     data_files = [File(path, data) for path, data in files.by_path.items()]
-    return [*data_files, File(urls.SEARCH_INDEX, as_json(meta))]
+    return IndexFiles(File(urls.SEARCH_INDEX, as_json(meta)), data_files)
 
 
 def _title_and_slug(paper: Paper) -> tuple[str, str | int]:
