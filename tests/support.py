@@ -152,6 +152,11 @@ class Site:
     def append(self, relative, text):
         self.write(relative, (self.root / relative).read_text("utf-8") + text)
 
+    def edit(self, slug, old, new):
+        text = self.file(slug).read_text("utf-8")
+        assert old in text
+        self.file(slug).write_text(text.replace(old, new, 1), "utf-8")
+
     def build(self, *options):
         return self.ok("build", "--base-url", BASE, "--json", *options).json
 
@@ -167,3 +172,27 @@ def all_facts(site):
 
 def facts(paper, *leave_out):
     return {key: value for key, value in paper.items() if key not in ("slug", "sources", *leave_out)}
+
+
+def git(site, *arguments, check=True):
+    command = ["git", "-c", "user.name=A", "-c", "user.email=a@example.org", "-c", "core.editor=true", *arguments]
+    return subprocess.run(command, cwd=site.root, check=check, capture_output=True, text=True)
+
+
+def commit(site):
+    if not (site.root / ".git").exists():
+        git(site, "init", "-b", "main")
+    git(site, "add", "--all")
+    git(site, "commit", "--allow-empty", "-m", "Work")
+
+
+def on_two_branches(site, ours, theirs, join="merge"):
+    """Does each on a branch of its own, and has git join them. Returns whether git could by itself."""
+    commit(site)
+    git(site, "checkout", "-B", "other")
+    theirs()
+    commit(site)
+    git(site, "checkout", "main")
+    ours()
+    commit(site)
+    return git(site, join, "other", check=False).returncode == 0

@@ -1,4 +1,8 @@
-from tests.support import CORAL, PREFILL, ROUNDING, facts, tree
+import itertools
+
+import pytest
+
+from tests.support import CORAL, PREFILL, ROUNDING, facts, made_up, tree
 
 ONE, OTHER = "chunked-prefill-for-smooth-serving", "careful-rounding-for-weight-quantization"
 
@@ -87,3 +91,74 @@ def test_undoing_a_split_brings_back_the_owners_choice(site):
     site.ok("split", ONE)
     site.ok("undo", ONE)
     assert site.paper() == merged
+
+
+def test_undo_cuts_no_word_out_of_a_note(site):
+    site.ingest([PREFILL, ROUNDING])
+    site.append(f"content/papers/{OTHER}.md", "\nGood\n")
+    site.ok("merge", ONE, OTHER)
+    site.edit(ONE, "Good", "Goodhart applies.")
+    site.ok("undo", OTHER)
+    assert [paper["notes"] for paper in site.papers()] == ["Goodhart applies.", "Good"]
+
+
+def test_an_edit_after_a_split_outlives_its_undoing(site):
+    two_with_notes(site)
+    site.ok("merge", ONE, OTHER)
+    site.ok("split", ONE)
+    site.edit(ONE, PREFILL["title"], "My Title")
+    site.edit(OTHER, 'date: "2025"', "date: 2020")
+    site.ok("undo", ONE)
+    assert (site.paper()["title"], site.paper()["date"]) == ("My Title", "2020")
+
+
+@pytest.mark.parametrize("order", itertools.permutations((1, 2, 3)))
+def test_merges_are_undone_in_any_order(site, order):
+    slugs = [paper["slug"] for paper in site.read(made_up(4))]
+    for slug in slugs:
+        site.edit(slug, "date:", f"# On {slug}\nrating: {slug}\n{slug[:5]}: own\ndate:")
+        site.append(f"content/papers/{slug}.md", f"\nA note on {slug}.\n")
+    before = tree(site.content)
+    for slug in slugs[1:]:
+        site.ok("merge", slugs[0], slug)
+    text = site.file(slugs[0]).read_text()
+    assert all(
+        f"# On {slug}" in text and f'"rating": "{slug}"' in text and f"{slug[:5]}: own" in text for slug in slugs[1:]
+    )
+    for number in order:
+        site.ok("undo", slugs[number])
+    assert tree(site.content) == before
+
+
+def test_the_kept_title_outlives_later_dumps(site):
+    site.ingest([PREFILL | {"date": "2025"}, ROUNDING | {"date": "2024", "arxiv": "2404.00001"}])
+    site.ok("merge", ONE, OTHER)
+    site.ingest([CORAL | {"url": "arxiv.org/abs/2404.00001v2", "date": "2026"}])
+    assert (site.paper()["title"], site.paper()["abstract"]) == (PREFILL["title"], PREFILL["abstract"])
+    site.ok("undo", OTHER)
+    assert [paper["title"] for paper in site.papers()] == [PREFILL["title"], CORAL["title"]]
+
+
+def test_a_paper_written_by_hand_is_merged_whole(site):
+    site.ingest([PREFILL])
+    site.write("content/papers/Mine.md", "---\ntitle: My Name for It\nvenue: Here\n---\nMy *summary*.\n\nA note.\n")
+    before = tree(site.content)
+    site.ok("merge", ONE, "mine")
+    assert [site.paper()[key] for key in ("title", "former_titles", "venue", "notes")] == [
+        PREFILL["title"],
+        ["My Name for It"],
+        "Here",
+        "A note.\n\nMy *summary*.",
+    ]
+    site.ok("undo", "mine")
+    assert tree(site.content) == before
+
+
+def test_the_record_of_a_split_grows_with_its_entries(site):
+    site.ingest([PREFILL | {"arxiv": "2503.10000", "venue": f"Venue {number}"} for number in range(300)])
+    before = tree(site.content)
+    site.ok("split", ONE)
+    (decision,) = site.content.glob("decisions/*")
+    assert decision.stat().st_size < 300 * 150
+    site.ok("undo", ONE)
+    assert tree(site.content) == before

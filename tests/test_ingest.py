@@ -1,6 +1,5 @@
 import itertools
 import shutil
-import subprocess
 
 import pytest
 
@@ -188,34 +187,6 @@ def test_later_evidence_corrects_a_guessed_year(site, new_site):
     assert dated(other) == [("2020-03-14", False), ("2020-07-18", False)]
 
 
-def test_two_git_branches_merge_and_the_double_is_found(site):
-    def git(*arguments):
-        subprocess.run(
-            ["git", "-c", "user.name=A", "-c", "user.email=a@example.org", *arguments],
-            cwd=site.root,
-            check=True,
-            capture_output=True,
-        )
-
-    git("init", "-b", "main")
-    git("add", ".")
-    git("commit", "-m", "start")
-    for branch, records in (
-        ("one", [PREFILL, ROUNDING]),
-        ("two", [PREFILL | {"date": "2025"}, CORAL, ROUNDING | {"title": "Three Bits"}]),
-    ):
-        git("checkout", "-b", branch, "main")
-        site.ingest(records)
-        git("add", ".")
-        git("commit", "-m", branch)
-    git("merge", "one")
-    assert len(site.papers()) == 4
-    assert [sorted(pair["papers"]) for pair in site.ok("review", "--json").json] == [
-        ["careful-rounding-for-weight-quantization", "three-bits"]
-    ]
-    assert "likely duplicate" in site.run("check").err
-
-
 def test_format_1_opens_whole(site):
     shutil.rmtree(site.content)
     shutil.copytree(REPOSITORY / "tests/fixtures/format-1", site.content)
@@ -228,5 +199,5 @@ def test_format_1_opens_whole(site):
 
 
 def test_a_newer_format_is_refused(site):
-    site.write("content/site.yml", "format: 2\nsomething_new: 1\n")
+    site.write("content/site.yml", "format: 3\nsomething_new: 1\n")
     assert "Upgrade" in site.refused("ingest", site.dump([PREFILL]))

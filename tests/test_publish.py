@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tests.support import PREFILL, REPOSITORY, all_facts, need, run, tree
+from tests.support import PREFILL, REPOSITORY, all_facts, commit, git, need, run, tree
+from tests.test_edits import SLUG, V1, V2, V3
 
 SOURCE = "git+https://git.example/papershelf.git@v1"
 WORKFLOW = ".github/workflows/publish.yml"
@@ -79,8 +80,8 @@ def test_the_shell_steps_in_a_scratch_clone(site, tmp_path, host):
         "inbox/$(touch hacked).txt", site.dump([PREFILL | {"title": "`touch hacked` $(touch hacked)"}]).read_text()
     )
     site.write("inbox/odd.csv", "title,date\nA Paper,03/04/2025\n")
-    commit = "git init -qb main && git add . && git -c user.name=A -c user.email=a@example.org commit -qm start"
-    shell(f"{commit} && git clone -q --bare . ../origin && git clone -q ../origin ../clone", site.root)
+    start = "git init -qb main && git add . && git -c user.name=A -c user.email=a@example.org commit -qm start"
+    shell(f"{start} && git clone -q --bare . ../origin && git clone -q ../origin ../clone", site.root)
     url, clone = "https://example.org/repo", tmp_path / "clone"
     variables = {
         "BASE_URL": url,
@@ -113,7 +114,8 @@ def test_the_example_digest_is_made_from_the_example_dumps(site, new_site):
     site.ok("ingest", REPOSITORY / "docs/examples")
     example = new_site()
     shutil.copytree(REPOSITORY / "content", example.content, dirs_exist_ok=True)
-    assert all_facts(example) == all_facts(site) and len(site.papers()) == 60
+    stored, made = ([paper | {"added": ""} for paper in all_facts(one)] for one in (example, site))
+    assert stored == made and len(made) == 60
     example.build("--strict")
     example.ok("check", "--strict")
 
@@ -126,3 +128,28 @@ def test_wrong_usage_and_a_missing_site(tmp_path):
     ]
     result = run("-C", tmp_path, "build", "--json")
     assert result.status == 1 and "init" in result.json["errors"][0]["remedy"]
+
+
+@pytest.mark.parametrize("host", ["github", "gitlab"])
+def test_ci_reconciles_with_a_push_that_came_in_between(site, tmp_path, host):
+    site.ok("init", "--ci", host, "--install-from", SOURCE)
+    site.ingest([V1])
+    site.write("inbox/new.txt", site.dump([V3]).read_text())
+    commit(site)
+    shell(
+        f"git clone -q --bare . ../origin.git && git clone -q --depth 1 file://{tmp_path}/origin.git ../clone",
+        site.root,
+    )
+    site.ingest([V2])
+    site.append(f"content/papers/{SLUG}.md", "\nMine.\n")
+    commit(site)
+    git(site, "push", "../origin.git", "main")
+    clone = tmp_path / "clone"
+    shell(f"git config url.{tmp_path}/.insteadOf https://oauth2:token@git.example/", clone)
+    variables = {"DIGEST_PUSH_TOKEN": "token", "CI_SERVER_HOST": "git.example", "CI_PROJECT_PATH": "origin"}
+    variables |= {"CI_COMMIT_BRANCH": "main", "CI_PAGES_URL": "https://example.org/"}
+    for step in steps_of(host, clone):
+        if "pip install" not in step:
+            shell(step.replace("--push-option=ci.skip ", ""), clone, **variables)
+    git(site, "pull", "--ff-only", "../origin.git", "main")
+    assert (site.paper()["title"], site.paper()["notes"], len(site.paper()["sources"])) == (V3["title"], "Mine.", 3)

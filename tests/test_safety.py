@@ -12,7 +12,8 @@ import pytest
 from site_builder.model import limits
 from site_builder.runtime import files
 from site_builder.store import transaction
-from tests.support import BASE, CORAL, PREFILL, ROUNDING, made_up, tree
+from site_builder.store.site import open_site
+from tests.support import BASE, CORAL, PREFILL, REPOSITORY, ROUNDING, made_up, tree
 
 ONE, OTHER = "chunked-prefill-for-smooth-serving", "careful-rounding-for-weight-quantization"
 # Dies as `kill -9` would, at the given write, leaving half of a file.
@@ -39,7 +40,7 @@ sys.exit(cli.run(sys.argv[2:]))
 @pytest.fixture
 def stocked(site, monkeypatch):
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "1780000000")
-    site.ingest([PREFILL, PREFILL | {"title": "Weave"}, ROUNDING])
+    site.ingest([PREFILL, PREFILL | {"title": "Weave"}, ROUNDING], "--sync")
     site.append(f"content/papers/{ONE}.md", "\nMy note.\n")
     return site
 
@@ -50,6 +51,9 @@ def commands(site):
         "merge": ("merge", ONE, OTHER),
         "split": ("split", ONE),
         "drop": ("drop", ONE),
+        "forget": ("forget", "dump-0.txt"),
+        "sync": ("ingest", site.dump([CORAL], "dump-0.txt"), "--sync"),
+        "upgrade": ("reconcile",),
     }
 
 
@@ -65,9 +69,12 @@ def before_and_after(site, command):
         yield count, states
 
 
-@pytest.mark.parametrize("name", ["ingest", "merge", "split", "drop"])
+@pytest.mark.parametrize("name", ["ingest", "merge", "split", "drop", "forget", "sync", "upgrade"])
 @pytest.mark.parametrize("fault", [OSError(errno.ENOSPC, "No space left on device"), KeyboardInterrupt()])
 def test_a_fault_at_any_write_changes_all_or_nothing(stocked, name, fault):
+    if name == "upgrade":
+        shutil.rmtree(stocked.content)
+        shutil.copytree(REPOSITORY / "tests/fixtures/format-1", stocked.content)
     command = commands(stocked)[name]
     for count, (before, after) in before_and_after(stocked, command):
         calls = itertools.count()
@@ -177,6 +184,14 @@ def test_a_full_disk_at_any_point_of_a_build_spoils_nothing(stocked):
 def test_commands_at_once_take_turns(site):
     processes = [site.start("ingest", site.dump([PREFILL, *made_up(40, seed)])) for seed in range(3)]
     assert [process.wait() for process in processes] == [0, 0, 0] and len(site.papers()) == 121
+
+
+def test_deleting_the_cache_does_not_let_a_second_command_in(site):
+    with open_site(site.root, print):
+        shutil.rmtree(site.root / ".papershelf-cache")
+        second = site.start("ingest", site.dump([PREFILL]))
+        assert "Waiting" in second.stderr.readline() and not list(site.content.glob("papers/*"))
+    assert second.wait() == 0 and len(site.papers()) == 1
 
 
 def test_an_edit_during_an_ingest_is_not_overwritten(stocked, monkeypatch):

@@ -46,7 +46,15 @@ jobs:
             git config user.name "github-actions[bot]"
             git config user.email "41898282+github-actions[bot]@users.noreply.github.com"
             git commit --quiet --message "Update the digest"
-            git push || { git pull --rebase && git push; }
+            # Somebody may have pushed in the meantime.
+            for _ in 1 2 3; do
+              git push && exit 0
+              git pull --no-rebase --no-commit || git rev-parse --quiet --verify MERGE_HEAD
+              papershelf reconcile
+              git add --all content
+              git commit --quiet --allow-empty --message "Merge what was pushed in the meantime"
+            done
+            git push
           fi
 
   build:

@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -16,8 +15,11 @@ from site_builder.analyse.topics.rules import assign, unknown_topics
 from site_builder.model.errors import Problem, ShelfError, excerpt
 from site_builder.model.paper import EntryRef, Paper, Topic
 from site_builder.runtime import files
-from site_builder.store import config, ledger, paper_file, yamlio
-from site_builder.store.site import Site
+from site_builder.store import config, paper_file, record, yamlio
+from site_builder.store.content import Content
+from site_builder.store.history import History
+from site_builder.store.identity import Claim, dropped_twins, identify
+from site_builder.store.site import DROPPED, Site, paper_files
 from site_builder.text.sentences import key_sentence
 
 
@@ -37,22 +39,23 @@ class _Batch(NamedTuple):
 
 def load(site: Site, latest: int | None = None) -> Digest:
     """With `latest`, only that many of the papers that arrived last."""
-    topics, history, paths = config.load_topics(site.root), ledger.read_history(site.root), site.paper_files()
-    entries = _entries_by_slug(history)
-    by_arrival = [*(slug for slug in entries if slug in paths), *(slug for slug in paths if slug not in entries)]
+    topics, content = config.load_topics(site.root), Content(site.root)
+    history, paths = History(content), paper_files(content)
+    twins = dropped_twins(content, paths, paper_files(content, DROPPED))
+    by_arrival = _by_arrival(content, history, {slug: path for slug, path in paths.items() if slug not in twins})
     slugs = by_arrival[-latest:] if latest else by_arrival
-    paper_files = [_paper_file(site.root, slug, paths[slug]) for slug in slugs]
-    batches = list(site.runner.cached("Reading papers", partial(_read_papers, site.root, topics), paper_files, _Batch))
+    to_read = [_paper_file(site.root, slug, paths[slug]) for slug in slugs]
+    batches = list(site.runner.cached("Reading papers", partial(_read_papers, site.root, topics), to_read, _Batch))
     if errors := [error for batch in batches for error in batch.errors]:
         raise ShelfError(*errors)
     return Digest(
         site.settings,
         topics,
         site.plain_pages(),
-        history.dumps,
-        papers=[_with_entries(paper, entries) for batch in batches for paper in batch.papers],
+        history.dumps(),
+        papers=_with_entries([paper for batch in batches for paper in batch.papers], history, paths),
         likeness=Likeness([batch.tokens for batch in batches], slugs),
-        warnings=[warning for batch in batches for warning in batch.warnings],
+        warnings=[*map(_still_dropped, twins.items()), *(warning for batch in batches for warning in batch.warnings)],
         unknown_topics=[problem for batch in batches for problem in batch.unknown_topics],
     )
 
@@ -65,7 +68,7 @@ def with_papers_read_again(digest: Digest, root: Path, paths: Collection[str]) -
     if batch.errors:
         raise ShelfError(*batch.errors)
     for number, paper in zip(numbers, batch.papers, strict=True):
-        papers[number] = paper._replace(entries=papers[number].entries)
+        papers[number] = paper._replace(id=papers[number].id, entries=papers[number].entries)
     return replace(digest, papers=papers)
 
 
@@ -73,27 +76,38 @@ def _paper_file(root: Path, slug: str, path: str) -> _PaperFile:
     return _PaperFile(slug, os.fsencode(path), files.stamp(f"{root}/{path}"))
 
 
-def _entries_by_slug(history: ledger.History) -> dict[str, list[EntryRef]]:
-    """In the order of arrival."""
-    entries: defaultdict[str, list[EntryRef]] = defaultdict(list)
-    for dump in history.dumps:
-        for position, slug in sorted(history.members[dump.id].items()):
-            entries[slug].append(EntryRef(dump, position))
-    return entries
+def _still_dropped(twin: tuple[str, str]) -> Problem:
+    slug, path = twin
+    remedy = f"Run `papershelf undo {slug}` to publish it, or `papershelf drop {slug}` to put this file away too."
+    return Problem("This paper was dropped, and stays off the site", remedy, path, 1)
 
 
-def _with_entries(paper: Paper, entries: Mapping[str, list[EntryRef]]) -> Paper:
-    # A dump ingested on another git branch may still name a paper that was merged away on this one.
-    found = [entry for slug in paper.slugs for entry in entries.get(slug, ())]
-    if paper.aliases:
-        found.sort(key=lambda entry: entry.dump.added)
-    return paper._replace(entries=tuple(found))
+def _by_arrival(content: Content, history: History, paths: Mapping[str, str]) -> list[str]:
+    """The slugs, in the order in which the papers got their first entry. Those without any come last."""
+    homes = dict.fromkeys(map(history.whole, history.homes()))
+    renamed = {}
+    if not homes.keys() <= paths.keys():
+        renamed = {record.id_in(content.text(path)): slug for slug, path in paths.items() if slug not in homes}
+    arrived = (home if home in paths else renamed.get(home) for home in homes)
+    return list(dict.fromkeys((*filter(None, arrived), *paths)))
 
 
-def _read_papers(root: Path, topics: Sequence[Topic], paper_files: Sequence[_PaperFile]) -> _Batch:
+def _with_entries(papers: Sequence[Paper], history: History, slugs: Collection[str]) -> list[Paper]:
+    ids = identify({paper.slug: Claim(paper.slug, record.id_of(paper.record)) for paper in papers})
+    taken = {*slugs, *ids.values()}
+    dumps = {dump.id: dump for dump in history.dumps()}
+    found = []
+    for paper in papers:
+        id = ids[paper.slug]
+        refs = history.refs_of(id, [alias for alias in paper.aliases if alias not in taken])
+        found.append(paper._replace(id=id, entries=tuple(EntryRef(dumps[dump], position) for dump, position in refs)))
+    return found
+
+
+def _read_papers(root: Path, topics: Sequence[Topic], to_read: Sequence[_PaperFile]) -> _Batch:
     papers, errors, warnings, unknown = list[Paper](), list[Problem](), list[Problem](), list[Problem]()
     paths = []
-    for file in paper_files:
+    for file in to_read:
         path = file.path.decode("utf-8", "replace")
         try:
             text = files.read_text(f"{root}/{os.fsdecode(file.path)}", path)

@@ -38,6 +38,8 @@ class _InOrder(click.Group):
         curate.split,
         curate.drop,
         curate.undo,
+        ingest.forget,
+        curate.reconcile,
         publish.export,
     ],
 )

@@ -2,9 +2,9 @@
 
 import click
 
-from site_builder.cli.console import Console
+from site_builder.cli.console import Console, problems_as_json
 from site_builder.cli.options import json_option, site_of
-from site_builder.cli.reports import pair_lines
+from site_builder.cli.reports import joined_lines, pair_lines
 from site_builder.text.plural import count_of
 
 
@@ -96,6 +96,29 @@ def undo(console: Console, slug: str) -> None:
     with site_of(console) as site:
         done = decide.undo(site, slug)
     console.result(done)
+
+
+@click.command()
+@json_option
+@click.pass_obj
+def reconcile(console: Console) -> None:
+    """After a git merge or rebase, settle what conflicts in content/."""
+    from site_builder.commands import reconcile as job
+
+    with site_of(console) as site:
+        report = job.reconcile(site)
+    console.problems("warning", report.warnings)
+    if console.wants_json:
+        warnings = problems_as_json(report.warnings)
+        console.json({"settled": report.settled, "changed": report.changed, "warnings": warnings})
+    elif report.settled or report.changed:
+        summary = (
+            f"Settled {count_of(len(report.settled), 'conflict')} and changed {count_of(len(report.changed), 'file')}."
+        )
+        next_step = "They are staged: go on with the merge or rebase." if report.staged else "Commit content/."
+        console.result(*joined_lines(report.joined), f"{summary} {next_step}")
+    else:
+        console.result("There is nothing to settle.")
 
 
 @click.group()

@@ -1,4 +1,4 @@
-"""The commands that bring files in."""
+"""The commands that bring files in, and take them back."""
 
 import codecs
 
@@ -6,8 +6,9 @@ import click
 
 from site_builder.cli.console import Console
 from site_builder.cli.options import day, json_option, site_of, strict_option
-from site_builder.cli.reports import show_ingest
+from site_builder.cli.reports import loss_lines, losses_as_json, show_ingest, total_line
 from site_builder.model.errors import Problem, ShelfError, refuse_warnings
+from site_builder.text.plural import count_of
 
 
 def _encoding(name: str) -> str:
@@ -31,6 +32,8 @@ def _encoding(name: str) -> str:
 @click.option("--encoding", type=_encoding, metavar="NAME", help="Such as cp1250, if letters are misread.")
 @click.option("--dry-run", is_flag=True, help="Report, but write nothing.")
 @click.option("--restore", is_flag=True, help="Bring back papers of a known dump whose files were deleted.")
+@click.option("--sync", is_flag=True, help="Replace the last file of this name that was ingested with --sync.")
+@click.option("--force", is_flag=True, help="With --sync: even if the file is cut off, or would remove many papers.")
 @strict_option
 @json_option
 @click.pass_obj
@@ -43,17 +46,21 @@ def ingest(
     encoding: str | None,
     dry_run: bool,
     restore: bool,
+    sync: bool,
+    force: bool,
     strict: bool,
 ) -> None:
     """Read dumps into content/: files, folders, or - for standard input."""
     from site_builder.commands import ingest as job
     from site_builder.ingest.read import ReadOptions
 
+    if force and not sync:
+        raise click.UsageError("--force only goes with --sync.")
     plugin_warnings = _check_format(format or "")
     if strict:
         refuse_warnings(plugin_warnings)
     reading = ReadOptions(format or "", date_order or "", encoding or "")
-    options = job.Options(reading, date or "", dry_run, strict, restore)
+    options = job.Options(reading, date or "", dry_run, strict, restore, sync, force)
     with site_of(console) as site:
         try:
             report = job.ingest(site, paths, options)
@@ -61,6 +68,25 @@ def ingest(
             console.problems("warning", plugin_warnings)  # They may be why a file was not recognised.
             raise
         show_ingest(console, report._replace(warnings=plugin_warnings + report.warnings), {}, dry_run)
+
+
+@click.command()
+@click.argument("dump")
+@click.option("--dry-run", is_flag=True, help="Report, but write nothing.")
+@json_option
+@click.pass_obj
+def forget(console: Console, dump: str, dry_run: bool) -> None:
+    """Take an ingested dump back, named by its file's name."""
+    from site_builder.commands import forget as job
+
+    with site_of(console) as site:
+        report = job.forget(site, dump, dry_run)
+    if console.wants_json:
+        console.json({"dump": report.dump, "papers": report.papers} | losses_as_json(report.losses))
+    else:
+        changed, removed = count_of(len(report.losses.changed), "paper"), len(report.losses.removed)
+        summary = f"Forgot {report.dump}: {changed} changed, {removed:,} removed."
+        console.result(summary, *loss_lines(report.losses), total_line(report.papers, dry_run))
 
 
 def _check_format(format: str) -> list[Problem]:

@@ -11,11 +11,14 @@ from site_builder.text.plural import count_of
 
 if TYPE_CHECKING:
     from site_builder.ingest.doubtful import Pair
+    from site_builder.ingest.forget import Losses
     from site_builder.ingest.report import Report
     from site_builder.model.paper import Paper
 
 _GUESSED_FROM = {"printed": "the years that it does print", "clock": "today's date"}
 _FILES_LISTED = 30
+_IF_MISREAD = "If its letters look wrong, `papershelf forget` it and name its --encoding."
+_SLUGS_LISTED = 20
 _AUTHORS_LISTED = 6
 _MANY_UNSORTED = 0.25
 
@@ -34,11 +37,16 @@ def show_ingest(console: Console, report: "Report", more: dict[str, object], dry
     details = {
         "papers": report.papers,
         "files": [file._asdict() for file in report.files],
-        "merged": dict(report.outcome.reasons.most_common()),
-        "doubtful": report.outcome.doubtful,
+        "merged": dict(report.outcome.placed.reasons.most_common()),
+        "doubtful": report.outcome.placed.doubtful,
         "guessed_years": report.guessed_years.total(),
         "warnings": problems_as_json(report.warnings),
     }
+    if report.losses:
+        details |= {
+            "added": [paper.slug for paper in report.outcome.placed.new_papers],
+            **losses_as_json(report.losses),
+        }
     console.json(_totals(report) | details | more)
 
 
@@ -53,17 +61,44 @@ def _ingest_lines(report: "Report", dry_run: bool) -> Iterator[str]:
     yield f"Read {entries}: {total['new']:,} new, {total['seen']:,} already known, {total['skipped']:,} skipped."
     if len(report.files) == 1 and report.files[0].known:
         yield "This dump was ingested before."
-    if report.outcome.reasons:
+    if report.outcome.placed.reasons:
         yield (
             "Merged: "
-            + "; ".join(f"{count:,} by {reason}" for reason, count in report.outcome.reasons.most_common())
+            + "; ".join(f"{count:,} by {reason}" for reason, count in report.outcome.placed.reasons.most_common())
             + "."
         )
-    yield from joined_lines(report.outcome.joined)
+    yield from joined_lines(report.outcome.placed.joined)
+    if report.losses:
+        changed, removed = len(report.losses.changed), len(report.losses.removed)
+        yield f"Synced: {total['new']:,} added, {changed:,} changed, {removed:,} removed."
+        yield from _slug_lines("added", [paper.slug for paper in report.outcome.placed.new_papers])
+        yield from loss_lines(report.losses)
+    yield total_line(report.papers, dry_run)
+
+
+def total_line(papers: int, dry_run: bool) -> str:
     if dry_run:
-        yield f"The site would have {count_of(report.papers, 'paper')}. This was a dry run; nothing was written."
-    else:
-        yield f"The site has {count_of(report.papers, 'paper')}."
+        return f"The site would have {count_of(papers, 'paper')}. This was a dry run; nothing was written."
+    return f"The site has {count_of(papers, 'paper')}."
+
+
+def _slug_lines(label: str, slugs: Sequence[str]) -> Iterator[str]:
+    yield from (f"  {label:<8} {slug}" for slug in slugs[:_SLUGS_LISTED])
+    if len(slugs) > _SLUGS_LISTED:
+        yield f"  …and {len(slugs) - _SLUGS_LISTED:,} more {label}; --json lists them all."
+
+
+def loss_lines(losses: "Losses") -> Iterator[str]:
+    yield from _slug_lines("changed", losses.changed)
+    yield from _slug_lines("removed", losses.removed)
+    if losses.kept:
+        papers = count_of(len(losses.kept), "paper")
+        yield f"Kept {papers} that you wrote on, though no dump lists them now; `papershelf drop` takes one off:"
+        yield from (f"  kept     {slug}" for slug in losses.kept)
+
+
+def losses_as_json(losses: "Losses") -> dict[str, object]:
+    return {"changed": losses.changed, "removed": losses.removed, "kept": losses.kept}
 
 
 def joined_lines(joined: Sequence[tuple[str, str]]) -> Iterator[str]:
@@ -73,7 +108,7 @@ def joined_lines(joined: Sequence[tuple[str, str]]) -> Iterator[str]:
 def _advice(report: "Report") -> Iterator[str]:
     for file in report.files:
         if file.encoding != "utf-8":
-            yield f"Read {file.file} as {file.encoding}. If its letters look wrong, another --encoding is needed."
+            yield f"Read {file.file} as {file.encoding}. {_IF_MISREAD}"
     for (name, year, source), count in sorted(report.guessed_years.items()):
         basis = _GUESSED_FROM.get(source, "the day on which it was taken")
         yield (
@@ -82,13 +117,13 @@ def _advice(report: "Report") -> Iterator[str]:
         )
     if report.corrected_years:
         yield f"The year is now certain for {', '.join(report.corrected_years)}."
-    if report.outcome.doubtful:
-        yield f"Kept {count_of(report.outcome.doubtful, 'doubtful pair')} apart; `papershelf review` shows them."
+    if report.outcome.placed.doubtful:
+        yield f"Kept {count_of(report.outcome.placed.doubtful, 'doubtful pair')} apart; `papershelf review` shows them."
     if report.waiting:
         yield f"Waiting for `papershelf enrich`: {count_of(report.waiting, 'paper')} with only an identifier."
     if deleted := len(report.outcome.deleted):
         yield f"Left out {count_of(deleted, 'paper')} whose file was deleted; --restore brings them back."
-    if report.unsorted_share >= _MANY_UNSORTED and len(report.outcome.new_slugs) >= 5:
+    if report.unsorted_share >= _MANY_UNSORTED and len(report.outcome.placed.new_papers) >= 5:
         yield (
             f"About {report.unsorted_share:.0%} of the new papers are"
             " unsorted; `papershelf topics suggest` finds topics for them."

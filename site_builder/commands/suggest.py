@@ -2,6 +2,7 @@
 
 from site_builder.analyse.load import load
 from site_builder.analyse.topics.discover import Suggestion, discover
+from site_builder.ingest.changing import changing
 from site_builder.store.new_topics import append_topics
 from site_builder.store.site import Site
 
@@ -12,4 +13,5 @@ def suggest(site: Site, count: int | None) -> list[Suggestion]:
 
 def write(site: Site, suggestions: list[Suggestion]) -> list[str]:
     """Returns the slugs of the topics that were new."""
-    return append_topics(site, [suggestion.topic for suggestion in suggestions])
+    with changing(site) as shelf:
+        return append_topics(shelf.content, [suggestion.topic for suggestion in suggestions])

@@ -5,10 +5,14 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from site_builder.model.paper import Paper
+from site_builder.store.edits import edits_in
+from site_builder.store.paper_file import abstract_markdown
 
 
 def as_object(paper: Paper) -> dict[str, Any]:
     """A text that is unknown is null, except for the abstract."""
+    entries = (entry for entry in paper.entries if not entry.dump.replaced)
+    edited = edits_in(paper).fields()
     facts = {name: None if value == "" else value for name, value in paper.facts._asdict().items()}
     return {
         "slug": paper.slug,
@@ -16,9 +20,17 @@ def as_object(paper: Paper) -> dict[str, Any]:
         "abstract": paper.facts.abstract,
         "author_count": paper.facts.head_count,
         "topics": paper.topic_slugs,
-        "sources": [{"dump": entry.dump.name, "entry": entry.position} for entry in paper.entries],
+        "sources": [{"dump": entry.dump.name, "entry": entry.position} for entry in entries],
         "notes": paper.notes,
         "extra": paper.extra,
+        # With these it is a whole backup; ingest/backup.py reads them.
+        "chosen_topics": paper.topics,
+        "not_topics": paper.not_topics,
+        "aliases": paper.aliases,
+        "added": paper.time_added.partition("T")[0],
+        "edited": edited,
+        "abstract_markdown": abstract_markdown(paper) if "abstract" in edited else None,
+        "comments": paper.comments,
     }
 
 

@@ -7,10 +7,9 @@ from rapidfuzz import fuzz
 
 from site_builder.ingest.match.profile import Profile, title_key
 from site_builder.model.dump import Entry
-from site_builder.model.fields import FIELDS, LIST_FIELDS, NO_FACTS, Facts, Field, Holds, Rule, waiting_title
+from site_builder.model.fields import FIELDS, NO_FACTS, Facts, Field, Holds, Rule, waiting_title
 from site_builder.text import links
 
-_SETS = tuple(name for name in LIST_FIELDS if name != "authors")
 _SLIP_FROM = 96  # Titles this alike are one title, misspelt.
 
 
@@ -135,27 +134,14 @@ def _current_links(urls: Sequence[str], records: Sequence[Facts], abstract: str)
     return links.distinct(url for url in urls if url not in replaced)
 
 
-def with_edits(edited: Facts, before: Facts, after: Facts) -> Facts:
-    """`after`, but for what the owner changed: a field is the owner's where `edited` differs from `before`."""
-    if edited == before:
-        return after
-    values: dict[str, Any] = after._asdict()
-    for name, own, old in zip(Facts._fields, edited, before, strict=True):
-        if own != old and not (name == "title" and edited.waiting):
-            values[name] = (
-                edited_list(getattr(edited, name), getattr(before, name), values[name]) if name in _SETS else own
-            )
-    if edited.date != before.date:
-        values["date_inferred"] = edited.date_inferred and (
-            not before.date_inferred or edited.date[:4] == before.date[:4]
-        )
-    elif edited.date_inferred != before.date_inferred:  # The owner has confirmed the guess.
-        values["date"] = edited.date
-    if values["author_count"] and values["author_count"] <= len(values["authors"]) and not edited.author_count:
-        values["author_count"] = None
-    return Facts(**values)
+def combine_by_choice(entries: Sequence[Entry], kept: Sequence[Entry], chosen_title: str) -> Facts:
+    """After a merge by the owner, the paper that was kept gives the title, the abstract and the identifiers.
 
-
-def edited_list(edited: tuple[str, ...], before: tuple[str, ...], after: tuple[str, ...]) -> tuple[str, ...]:
-    kept = (item for item in edited if item in after or item not in before)
-    return tuple(dict.fromkeys((*kept, *(item for item in after if item not in before))))
+    The title stays the one that was chosen, as long as an entry has it.
+    """
+    facts, of_kept = combine(entries), combine(kept)
+    titles = [entry.facts.title for entry in entries if not entry.facts.waiting]
+    title = chosen_title if chosen_title in titles or not kept or of_kept.waiting else of_kept.title
+    chosen: dict[str, Any] = of_kept.identifiers() | {"abstract": of_kept.abstract or facts.abstract}
+    older = (old for entry in entries for old in entry.facts.former_titles)
+    return facts._replace(title=title, former_titles=former_titles(title, [*titles, *older]), **chosen)

@@ -1,185 +1,209 @@
-"""The owner's decisions: merge, split, drop, keep apart, and undoing each."""
+"""The owner's decisions: merge, split, drop, keep apart, and undoing each.
+
+None of them changes an entry, and none takes back more than it gave: a later edit always stays.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from itertools import permutations
+from collections.abc import Sequence
 
-from site_builder.ingest.combine import combine, edited_list, former_titles, with_edits
-from site_builder.ingest.match.evidence import compare
-from site_builder.ingest.match.profile import Profile, title_key
-from site_builder.ingest.shelf import OpenPaper, Shelf
+from site_builder.ingest.combine import combine
+from site_builder.ingest.match.profile import title_key
+from site_builder.ingest.shelf import OpenPaper, Shelf, slug_in
 from site_builder.model.dump import Entry
 from site_builder.model.errors import refusal
-from site_builder.model.fields import NO_FACTS, Facts
-from site_builder.store import paper_file
-from site_builder.store.decisions import DISTINCT, FOLDER, MERGE, SPLIT, Decision
-from site_builder.text import dates, slugs
+from site_builder.model.fields import IDENTIFIERS
+from site_builder.store import decisions, paper_file
+from site_builder.store.decisions import DISTINCT, MERGE, SPLIT, Decision
+from site_builder.store.edits import NO_EDITS, Edits, edits_in
+from site_builder.store.site import DROPPED, PAPERS
+from site_builder.store.three_way import both, join, with_edits_of
+from site_builder.text.slugs import slugify
 
-_CHOSEN = ("title", "abstract", "arxiv", "doi")
-_OWN_LISTS = ("topics", "not_topics", "aliases")
-
-
-def _now(shelf: Shelf) -> str:
-    """The time, with a count that orders decisions made within one second."""
-    return f"{dates.now():%Y-%m-%dT%H:%M:%SZ} #{len(shelf.decisions) + 1:06}"
+_GIVEN_BY_THE_KEPT = ("title", "abstract", *IDENTIFIERS)
 
 
-def apart_pairs(decisions: Iterable[Decision]) -> set[tuple[str, str]]:
-    return {(a, b) for decision in decisions if decision.decision != MERGE for a, b in permutations(decision.papers, 2)}
+def merge(shelf: Shelf, keep: OpenPaper, other: OpenPaper, title: str = "", because: str = "") -> None:
+    """`title` is the one that the owner chooses by merging. A merge that a dump brings about is `because` of it."""
+    kept_before, other_before = shelf.text(keep), shelf.text(other)
+    _bring_over(shelf, keep, other, is_by_owner=bool(title))
+    decision = Decision(MERGE, shelf.history.next_time(), (keep.id, other.id), title, because, other.path, other_before)
+    decision = decision._replace(kept_before=kept_before, kept_after=shelf.text(keep))
+    shelf.history.record(decision)
+    other.path = ""
 
 
-def merge(shelf: Shelf, keep_name: str, other_name: str) -> tuple[str, str]:
-    keep, other = shelf.existing(keep_name), shelf.existing(other_name)
+def _bring_over(shelf: Shelf, keep: OpenPaper, other: OpenPaper, is_by_owner: bool) -> None:
+    """All that the owner wrote in the other file. Where the kept paper has its own value, that stands."""
+    kept, lost = shelf.says(keep), shelf.says(other)
+    known = kept.facts.known()
+    values = {key: value for key, value in other.edits.values.items() if value or key not in known}
+    removed = {name: marks for name, marks in other.edits.removed.items() if name not in known}
+    theirs = other.edits._replace(values=values, removed=removed).adding("aliases", [lost.slug])
+    standing = [name for name in _GIVEN_BY_THE_KEPT if name in known] if is_by_owner else []
+    if "title" in values and (standing or "title" in keep.edits.values):
+        is_same = title_key(values["title"]) == title_key(kept.facts.title)
+        theirs = theirs.adding("former_titles", [] if is_same else [values["title"]])
+    for name in standing:
+        if values.get(name) == known[name]:
+            del values[name]
+    keep.edits = both(keep.edits, theirs, lost.slug, lambda key: key in standing)
+
+
+def merge_by_owner(shelf: Shelf, keep: OpenPaper, other: OpenPaper) -> None:
     if keep is other:
         raise refusal("A paper cannot be merged with itself", "Name two different papers.")
-    merge_papers(shelf, keep, other, keep.settled().facts)
-    return keep.slug, other.slug
+    facts = shelf.says(keep).facts
+    merge(shelf, keep, other, "" if facts.waiting else facts.title)
 
 
-def merge_papers(shelf: Shelf, keep: OpenPaper, other: OpenPaper, stands: Facts = NO_FACTS) -> None:
-    """`stands` has the title, abstract and identifiers that the owner has chosen, if any."""
-    kept, lost = keep.settled(), other.settled()
-    refs = (tuple(entry.ref for entry in opened.entries) for opened in (keep, other))
-    texts = keep.text(), other.text()
-    decision = Decision(MERGE, _now(shelf), (keep.slug, other.slug), next(refs), next(refs), *texts)
-    keep.entries += other.entries
-    derived = combine(keep.entries)
-    facts = with_edits(kept.facts, keep.derived, with_edits(lost.facts, other.derived, derived))
-    if not stands.waiting:
-        facts = facts._replace(**{name: value for name in _CHOSEN if (value := getattr(stands, name))})
-    titles = (*facts.former_titles, kept.facts.title, lost.facts.title)
-    keep.paper = kept._replace(
-        facts=facts._replace(former_titles=former_titles(facts.title, titles)),
-        topics=tuple(dict.fromkeys((*kept.topics, *lost.topics))),
-        not_topics=tuple(dict.fromkeys((*kept.not_topics, *lost.not_topics))),
-        aliases=tuple(dict.fromkeys((*kept.aliases, lost.slug, *lost.aliases))),
-        notes="\n\n".join(dict.fromkeys(filter(None, (kept.notes, _displaced_abstract(other, facts), lost.notes)))),
+def merge_again(shelf: Shelf, other: OpenPaper) -> OpenPaper:
+    """Git has brought back the file of a paper that was merged, perhaps with more in it. Returns the whole paper."""
+    decision, keep = shelf.history.merge_of(other.id), shelf.open(shelf.history.whole(other.id))
+    assert decision and other.source
+    if not keep.path:  # Its file was deleted, so there is nothing to be a part of.
+        shelf.history.withdraw(decision)
+        return other
+    _, text = other.source
+    shelf.history.amend(
+        decision, decision._replace(other_before=with_edits_of(decision.other_before, text, other.path))
     )
-    keep.derived = derived
-    keep.restore(paper_file.with_own_keys_of(texts[1], keep.text()), keep.slug)
-    shelf.record(decision._replace(kept_after=keep.text()))
-    other.entries, other.paper = [], None
+    _bring_over(shelf, keep, other, is_by_owner=bool(decision.title))
+    other.path = ""
+    return keep
 
 
-def _displaced_abstract(other: OpenPaper, merged: Facts) -> str:
-    """An abstract that the owner wrote, and that the merged paper has no place for, becomes a note."""
-    paper = other.settled()
-    is_lost = paper.facts.abstract not in (other.derived.abstract, merged.abstract)
-    return paper.styled_abstract or paper.facts.abstract if is_lost else ""
+def withdraw_void_merges(shelf: Shelf) -> None:
+    """Of two git branches' merges that cannot both hold, the earlier does."""
+    for decision in shelf.history.void_merges():
+        keep = shelf.open(decision.keep)
+        if keep.path and shelf.history.whole(decision.other) != shelf.history.whole(keep.id):
+            keep.edits = without_merge(keep.edits, decision)
+        shelf.history.withdraw(decision)
+        if shelf.history.merge_of(decision.other) and not shelf.has_file(decision.other):  # It may hold later edits.
+            shelf.open(decision.other).read(decision.other_before, decision.other_file)
 
 
-def _unmerge(shelf: Shelf, decision: Decision) -> OpenPaper:
-    keep, other = map(shelf.open, decision.papers[:2])
-    if keep.paper is None or other.paper is not None:
-        remedy = f"Undo the later decision about `{keep.slug}` first, or restore its file."
-        raise refusal(f"`{keep.slug}` and `{other.slug}` are no longer as the merge left them", remedy, decision.path)
-    current, text, entries = keep.settled(), keep.text(), keep.entries
-    merged = paper_file.parse(decision.kept_after, keep.slug, decision.path, [])
-    at_merge = combine([entry for entry in entries if entry.ref in (*decision.kept_entries, *decision.other_entries)])
-    unedited = with_edits(merged.facts, at_merge, keep.derived)
-    source = keep.source
-    for opened, before, refs in (
-        (keep, decision.kept_before, decision.kept_entries),
-        (other, decision.other_before, decision.other_entries),
-    ):
-        opened.restore(before, decision.path)
-        opened.entries = [entry for entry in entries if entry.ref in refs]
-        opened.derived = combine(opened.entries)
-    original, lost = keep.settled(), other.settled()
-    if text != decision.kept_after:  # Edited since: those edits stay with the paper that was kept.
-        lists = {
-            name: edited_list(*(getattr(paper, name) for paper in (current, merged, original))) for name in _OWN_LISTS
-        }
-        notes = current.notes.replace(merged.notes, original.notes, 1) if merged.notes else current.notes
-        keep.paper = current._replace(
-            facts=with_edits(current.facts, unedited, original.facts), notes=notes.strip("\n")
-        )
-        keep.paper, keep.source = keep.paper._replace(**lists), source  # type: ignore[arg-type]
-    for entry in entries:
-        if entry.ref not in (*decision.kept_entries, *decision.other_entries):
-            scores = [compare(Profile(entry.facts), Profile(paper.facts)).score for paper in (original, lost)]
-            (other if scores[1] > scores[0] else keep).entries.append(entry)
-    shelf.forget(decision)
+def without_merge(edits: Edits, decision: Decision) -> Edits:
+    """Without what a merge brought, as far as that is still as it was brought."""
+    before, after = (
+        edits_in(paper_file.parse(text, decision.keep, decisions.FOLDER, []))
+        for text in (decision.kept_before, decision.kept_after)
+    )
+    return join(after, edits, before).edits
+
+
+def unmerge(shelf: Shelf, decision: Decision) -> OpenPaper:
+    """Returns the paper that had been merged away."""
+    keep, other = shelf.open(decision.keep), shelf.open(decision.other)
+    if later := shelf.history.merge_of(keep.id):
+        remedy = f"Run `papershelf undo {later.other_slug}` first."
+        raise refusal(f"`{later.other_slug}` has since been merged into another paper", remedy, decisions.FOLDER)
+    keep.edits = without_merge(keep.edits, decision)
+    shelf.history.withdraw(decision)
+    other.read(decision.other_before, decision.other_file)
     return other
 
 
-def _latest(decisions: Iterable[Decision]) -> list[Decision]:
-    return sorted(decisions, key=lambda decision: decision.time, reverse=True)
-
-
-def split(shelf: Shelf, name: str) -> list[str]:
+def split(shelf: Shelf, paper: OpenPaper) -> list[OpenPaper]:
     """Back into the papers that were merged into it, or else into its records."""
-    opened = shelf.existing(name)
-    before = opened.text()
-    merges = [
-        found
-        for found in _latest(shelf.decisions.values())
-        if found.decision == MERGE and found.papers[0] == opened.slug
-    ]
-    pieces = [_unmerge(shelf, decision) for decision in merges] or _split_records(shelf, opened)
-    papers = (opened.slug, *(piece.slug for piece in pieces))
-    shelf.record(Decision(SPLIT, _now(shelf), papers, kept_before=before))
-    return list(papers)
-
-
-def _split_records(shelf: Shelf, opened: OpenPaper) -> list[OpenPaper]:
-    if len(opened.entries) < 2:
-        raise refusal(f"`{opened.slug}` comes from one record, so there is nothing to split", "Name a merged paper.")
-    by_record: defaultdict[tuple[object, ...], list[Entry]] = defaultdict(list)
-    for entry in opened.entries:
-        facts = entry.facts
-        by_record[facts.title, facts.abstract, facts.authors, facts.arxiv, facts.doi, facts.venue].append(entry)
-    groups = list(by_record.values()) if len(by_record) > 1 else [[entry] for entry in opened.entries]
-    title = title_key(opened.settled().facts.title)
-    # The record that gave the paper its URL keeps it.
-    groups.sort(
-        key=lambda group: (
-            slugs.slugify(group[0].facts.title) != opened.slug,
-            title_key(group[0].facts.title) != title,
+    decision = Decision(SPLIT, shelf.history.next_time(), (paper.id,))
+    if merges := shelf.history.merges_into(paper.id):
+        pieces = [unmerge(shelf, merge) for merge in reversed(merges)]
+        title = next((merge.title for merge in reversed(merges) if merge.title), "")
+        decision = decision._replace(title=title, were_merged=True)
+    else:
+        groups = _groups_to_split_off(shelf, paper)
+        pieces = [shelf.new_paper(slugify(combine(group).title), group[0].ref) for group in groups]
+        moved = (
+            decisions.moved_entry(entry.ref, piece.id)
+            for piece, group in zip(pieces, groups, strict=True)
+            for entry in group
         )
-    )
-    opened.entries = groups[0]
-    pieces = []
-    for group in groups[1:]:
-        piece = shelf.open(slugs.unused(slugs.slugify(combine(group).title), shelf.taken, group[0].ref))
-        piece.entries = group
-        piece.settled()
-        pieces.append(piece)
-    return pieces
+        decision = decision._replace(entries=tuple(moved))
+    shelf.history.record(decision._replace(papers=(paper.id, *(piece.id for piece in pieces))))
+    return [paper, *pieces]
 
 
-def keep_apart(shelf: Shelf, first: str, second: str) -> None:
-    papers = shelf.existing(first).slug, shelf.existing(second).slug
-    if papers[0] == papers[1]:
+def _groups_to_split_off(shelf: Shelf, paper: OpenPaper) -> Sequence[list[Entry]]:
+    """Entries that say the same stay together, unless all do. The record that gave the paper its URL keeps it."""
+    entries = shelf.entries(paper)
+    if len(entries) < 2:
+        raise refusal(f"`{paper.slug}` comes from one record, so there is nothing to split", "Name a merged paper.")
+    by_record: defaultdict[tuple[object, ...], list[Entry]] = defaultdict(list)
+    for entry in entries:
+        facts = entry.facts
+        by_record[facts.title, facts.abstract, facts.authors, facts.venue, *facts.identifiers().items()].append(entry)
+    groups = list(by_record.values()) if len(by_record) > 1 else [[entry] for entry in entries]
+    title = title_key(shelf.says(paper).facts.title)
+
+    def fits(group: list[Entry]) -> tuple[bool, bool]:
+        return slugify(group[0].facts.title) == paper.id, title_key(group[0].facts.title) == title
+
+    staying = max(groups, key=fits)
+    return [group for group in groups if group is not staying]
+
+
+def _unsplit(shelf: Shelf, decision: Decision) -> OpenPaper:
+    """A piece that the owner has not touched just goes. Any other is merged, so that nothing of it is lost."""
+    keep, *pieces = papers = [shelf.open(id) for id in decision.papers]
+    for paper in papers:
+        if paper.is_dropped or shelf.history.merge_of(paper.id):
+            remedy = f"Run `papershelf undo {paper.slug}` first."
+            raise refusal(f"`{paper.slug}` has been dropped or merged since the split", remedy, decisions.FOLDER)
+    if not keep.path:
+        shelf.give_file(keep)
+    title = decision.title and shelf.says(keep).facts.title
+    untouched = {piece for piece in pieces if not piece.path or not (decision.were_merged or is_touched(shelf, piece))}
+    homes = {ref: piece.id for piece in pieces if piece not in untouched for ref in shelf.history.refs_at(piece.id)}
+    shelf.history.withdraw(decision)
+    for piece in reversed(pieces):
+        if piece in untouched:
+            homes |= dict.fromkeys(shelf.history.refs_at(piece.id), keep.id)
+            piece.path = ""
+    shelf.history.rehome(homes)
+    for piece in reversed(pieces):
+        if piece.path:
+            merge(shelf, keep, piece, title)
+    return keep
+
+
+def is_touched(shelf: Shelf, paper: OpenPaper) -> bool:
+    """Whether there is anything of the owner's in its file, or in that file's name or place."""
+    is_moved = paper.slug != paper.id or paper.is_dropped
+    return paper.edits != NO_EDITS or paper.by_hand or is_moved or bool(shelf.history.merges_into(paper.id))
+
+
+def keep_apart(shelf: Shelf, first: OpenPaper, second: OpenPaper) -> None:
+    if first is second:
         raise refusal("That is one paper", "Name two different papers.")
-    shelf.record(Decision(DISTINCT, _now(shelf), papers))
+    if not shelf.history.are_apart([first.id], [second.id]):
+        shelf.history.record(Decision(DISTINCT, shelf.history.next_time(), (first.id, second.id)))
 
 
 def drop(shelf: Shelf, name: str) -> str:
-    opened = shelf.existing(name)
-    opened.dropped = True
-    return opened.slug
+    if slug_in(name) in shelf.dropped_again:
+        return slug_in(name)
+    paper = shelf.named(name)
+    paper.path = paper.path.replace(PAPERS, DROPPED, 1)
+    return paper.slug
 
 
-def undo(shelf: Shelf, slug: str) -> str:
+def undo(shelf: Shelf, name: str) -> str:
     """Reverse the latest decision about a paper. Returns what was done, in words."""
-    if shelf.has_file(slug) and (opened := shelf.open(slug)).dropped:
-        opened.dropped = False
+    slug = slug_in(name)
+    if dropped := shelf.with_slug(slug, DROPPED):
+        dropped.path = dropped.path.replace(DROPPED, PAPERS, 1)
         return f"Brought back {slug}."
-    decision = next((found for found in _latest(shelf.decisions.values()) if slug in found.papers), None)
-    if decision is None:
-        raise refusal(
-            f"No decision about `{slug[:200]}` is on record",
-            "Give the slug of a merged, split or dropped paper.",
-            FOLDER,
-        )
+    published = shelf.with_slug(slug)
+    id = published.id if published else slug
+    about_it = [found for found in shelf.history.decisions() if id in found.papers or slug == found.other_slug]
+    if not about_it:
+        remedy = "Give the slug of a merged, split or dropped paper."
+        raise refusal(f"No decision about `{slug[:200]}` is on record", remedy, decisions.FOLDER)
+    decision = about_it[-1]
     if decision.decision == MERGE:
-        _unmerge(shelf, decision)
-        return f"Parted {decision.papers[1]} from {decision.papers[0]} again."
-    shelf.forget(decision)
-    if decision.decision == DISTINCT:
-        return f"{' and '.join(decision.papers)} may be matched again."
-    keep, *pieces = map(shelf.existing, decision.papers)
-    for piece in pieces:
-        merge_papers(shelf, keep, piece, paper_file.parse(decision.kept_before, slug, decision.path, []).facts)
-    return f"Joined {len(decision.papers)} papers into {keep.slug} again."
+        return f"Parted {unmerge(shelf, decision).slug} from {shelf.open(decision.keep).slug} again."
+    if decision.decision == SPLIT:
+        return f"Joined {len(decision.papers)} papers into {_unsplit(shelf, decision).slug} again."
+    shelf.history.withdraw(decision)
+    return f"{' and '.join(shelf.open(id).slug for id in decision.papers)} may be matched again."

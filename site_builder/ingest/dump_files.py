@@ -11,6 +11,7 @@ from site_builder.ingest.readers.base import NotADumpError
 from site_builder.model import limits
 from site_builder.model.errors import Problem, ShelfError, refusal
 from site_builder.runtime import files
+from site_builder.store.output import is_own_file
 from site_builder.store.site import Site
 from site_builder.text.clean import clean
 
@@ -22,7 +23,7 @@ def read_dump_files(
 ) -> tuple[list[NewDump], list[Problem]]:
     """The dumps, and all warnings. In a folder, a file that is no dump is left out; named by itself, it is refused."""
     dumps, warnings = [], list[Problem]()
-    for file in [file for path in paths for file in _files_at(path)]:
+    for file in [file for path in paths for file in _files_at(path, site.root)]:
         shown = "standard input" if file == _STANDARD_INPUT else file
         try:
             new = read_dump(_bytes(file, shown), shown, options, site.runner)
@@ -38,18 +39,22 @@ def read_dump_files(
     if not dumps and warnings:
         raise ShelfError(*warnings)
     if not dumps:
-        warnings.append(Problem("This folder holds no files", "Put dumps into it.", paths[0]))
+        warnings.append(Problem("This folder holds no dumps", "Put dumps into it.", paths[0]))
     return dumps, warnings
 
 
-def _files_at(path: str) -> list[str]:
+def _files_at(path: str, root: Path) -> list[str]:
     if path == _STANDARD_INPUT:
         return [path]
-    if Path(path).is_dir():
-        return [os.path.join(path, name) for name in files.walk(path) if not files.is_hidden(name)]
     if not Path(path).exists():
         raise refusal("There is no such file or folder", "Check the path; it is relative to where you are.", path)
-    return [path]
+    place = Path(path).resolve()
+    if is_own_file(root, place):
+        raise refusal("This is a part of the site itself, and no dump", "Name a file that lists papers.", path)
+    if not place.is_dir():
+        return [path]
+    names = (name for name in files.walk(path) if not files.is_hidden(name))
+    return [os.path.join(path, name) for name in names if not is_own_file(root, place / name)]
 
 
 def _bytes(file: str, shown: str) -> bytes:

@@ -25,7 +25,7 @@ class NewDump(NamedTuple):
     total: int | None = None  # How many results a service says that there are, over all its pages.
     is_cut: bool = False
     encoding: str = UTF_8
-    looked_up_for: Mapping[int, str] = {}  # From `enrich`: the paper that each entry completes, by its position.
+    homes: Mapping[int, str] = {}  # By position, the papers that entries are known to be: from `enrich` and --sync.
 
 
 class ReadOptions(NamedTuple):

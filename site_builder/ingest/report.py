@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from site_builder.analyse.topics.rules import share_unsorted
 from site_builder.ingest.absorb import Outcome
+from site_builder.ingest.forget import Losses
 from site_builder.ingest.read import NewDump
 from site_builder.ingest.shelf import OpenPaper, Shelf
 from site_builder.model.errors import Problem
@@ -40,12 +41,15 @@ class Report(NamedTuple):
     corrected_years: list[str]  # The names of dumps.
     waiting: int
     unsorted_share: float
+    losses: Losses | None  # With --sync.
 
 
-def report_on(shelf: Shelf, dumps: Sequence[NewDump], outcome: Outcome, warnings: list[Problem]) -> Report:
+def report_on(
+    shelf: Shelf, dumps: Sequence[NewDump], outcome: Outcome, warnings: list[Problem], losses: Losses | None = None
+) -> Report:
     files = list(map(_file_report, dumps, outcome.new, outcome.known))
-    added = [shelf.open(slug) for slug in outcome.new_slugs]
-    readable = [paper for paper in map(OpenPaper.settled, added) if not paper.facts.waiting]
+    added = outcome.placed.new_papers
+    readable = [paper for paper in map(shelf.says, added) if not paper.facts.waiting]
     sample = readable[:: 1 + len(readable) // _SAMPLE_FOR_TOPICS]
     return Report(
         files,
@@ -53,9 +57,10 @@ def report_on(shelf: Shelf, dumps: Sequence[NewDump], outcome: Outcome, warnings
         outcome,
         warnings,
         guessed_years=Counter(filter(None, (_guessed_year(shelf, paper) for paper in added))),
-        corrected_years=[shelf.dumps[dump_id].name for dump_id in outcome.corrected_years],
+        corrected_years=[shelf.history.dump(dump_id).name for dump_id in outcome.corrected_years],
         waiting=len(added) - len(readable),
-        unsorted_share=share_unsorted(sample, config.load_topics(shelf.root)),
+        unsorted_share=share_unsorted(sample, config.load_topics(shelf.content.root)),
+        losses=losses,
     )
 
 
@@ -65,7 +70,9 @@ def _file_report(dump: NewDump, new: int, known: bool) -> FileReport:
 
 
 def _guessed_year(shelf: Shelf, paper: OpenPaper) -> GuessedYear | None:
-    dump = next((shelf.dumps[entry.dump] for entry in paper.entries if entry.yearless_day), None)
-    if dump and (facts := paper.settled().facts).date_inferred:
-        return GuessedYear(dump.name, facts.year, dump.year_from)
+    facts = shelf.says(paper).facts
+    for entry in shelf.entries(paper) if facts.date_inferred else ():
+        if entry.yearless_day:
+            dump = shelf.history.dump(entry.dump)
+            return GuessedYear(dump.name, facts.year, dump.year_from)
     return None

@@ -1,249 +1,259 @@
-"""The papers of a site, opened on demand, changed in memory, and saved in one transaction."""
+"""The papers of a site, opened on demand, changed in memory, and saved in one transaction.
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field
-from functools import partial
-from pathlib import Path
+An open paper is its entries and its owner's edits. What its file will say is derived from those two.
+"""
 
-from site_builder.ingest.combine import combine, with_edits
-from site_builder.ingest.match.keys import LARGEST_BLOCK, SCRAPS_FOR_A_PAIR, is_weak, match_keys
-from site_builder.model import limits
-from site_builder.model.dump import Dump, Entry
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from site_builder.ingest.combine import combine, combine_by_choice
+from site_builder.ingest.dating import dated
+from site_builder.ingest.index import Index
+from site_builder.model.dump import Dump, Entry, Ref
 from site_builder.model.errors import refusal
 from site_builder.model.fields import NO_FACTS, Facts
 from site_builder.model.paper import Paper
-from site_builder.runtime import files
-from site_builder.runtime.batches import batches
-from site_builder.runtime.catalog import Catalog, Listing
-from site_builder.store import decisions, ledger, paper_file, transaction
-from site_builder.store.decisions import Decision
-from site_builder.store.ledger import Part, Row
-from site_builder.store.site import DROPPED, PAPERS, Site, slug_of_paper_file
-from site_builder.store.transaction import Change
-from site_builder.text.decoding import decode
+from site_builder.store import paper_file, record
+from site_builder.store.content import Content
+from site_builder.store.edits import NO_EDITS, Edits, edited, edits_in, with_edits
+from site_builder.store.history import History
+from site_builder.store.identity import Claim, identify
+from site_builder.store.ledger import Ledger
+from site_builder.store.site import DROPPED, PAPERS, Site, paper_files, slug_of_paper_file
+from site_builder.text import slugs
 
 
-@dataclass(slots=True)
+class _Derived(NamedTuple):
+    made_from: object
+    paper: Paper
+
+
+@dataclass(slots=True, eq=False)
 class OpenPaper:
-    """One paper with its entries. Where `paper.facts` differs from `derived`, the owner has edited it."""
-
-    slug: str
-    entries: list[Entry] = field(default_factory=list)
-    paper: Paper | None = None  # None while it has no file.
-    derived: Facts = NO_FACTS
-    dropped: bool = False
-    source: tuple[Paper, str] | None = None  # The file's text, and what that text says.
-
-    def settled(self) -> Paper:
-        """The paper, brought up to date with its entries."""
-        paper, derived = self.paper or Paper(self.slug, self.derived), combine(self.entries)
-        self.paper = paper._replace(facts=with_edits(paper.facts, self.derived, derived))
-        self.derived = derived
-        return self.paper
-
-    def text(self) -> str:
-        return paper_file.render(self.settled(), self.source)
-
-    def restore(self, text: str, name: str) -> None:
-        self.paper = paper_file.parse(text, self.slug, name, [])
-        self.source = (self.paper, text)
-
-    def records(self) -> list[Facts]:
-        """All that it is known by, the owner's version included."""
-        own = [self.paper.facts] if self.paper and self.paper.facts != self.derived else []
-        return list(dict.fromkeys((*own, *(entry.facts for entry in self.entries))))
+    id: str
+    path: str = ""  # Where its file is to be; "" for none.
+    edits: Edits = NO_EDITS
+    by_hand: bool = False
+    source: tuple[Paper, str] | None = None  # What a file said, and its text, which is changed as little as can be.
+    derived: _Derived | None = None
 
     @property
-    def names(self) -> tuple[str, ...]:
-        return (self.slug, *(self.paper.aliases if self.paper else ()))
+    def slug(self) -> str:
+        return slug_of_paper_file(self.path) if self.path else self.id
 
+    @property
+    def is_published(self) -> bool:
+        return self.path.startswith(PAPERS)
 
-def _listing_of_part(root: Path, path: str) -> Listing:
-    return [(row.paper, match_keys(row.entry.facts)) for row in Part(root, path).rows()]
+    @property
+    def is_dropped(self) -> bool:
+        return self.path.startswith(DROPPED)
 
-
-def _listing_of_paper(root: Path, path: str) -> Listing:
-    paper = paper_file.parse(files.read_text(root / path, path), slug_of_paper_file(path), path, [])
-    return [(paper.slug, match_keys(paper.facts)), *((alias, b"") for alias in paper.aliases)]
-
-
-@contextmanager
-def changing(site: Site) -> Iterator["Shelf"]:
-    """The shelf, which is saved if all goes well."""
-    shelf = Shelf(site)
-    yield shelf
-    shelf.save()
+    def read(self, text: str, path: str) -> None:
+        """Make it what this text says."""
+        paper = paper_file.parse(text, slug_of_paper_file(path), path, [])
+        self.path, self.source = path, (paper, text)
+        found = record.parse(paper.record)
+        is_its_own = found.id == self.id  # A copy of a file has the record of another paper.
+        self.edits = edits_in(paper if is_its_own else paper._replace(record=""))
+        self.by_hand = found.by_hand or not is_its_own
 
 
 class Shelf:
-    def __init__(self, site: Site) -> None:
-        self.root, self._runner = site.root, site.runner
-        self._paths = site.paper_files(DROPPED) | site.paper_files()
-        self._part_dumps = {path: ledger.read_header(site.root, path) for path in ledger.part_paths(site.root)}
-        self.dumps = {dump.id: dump for dump in self._part_dumps.values()}
-        self._decisions_before = decisions.read_all(site.root)
-        self.decisions = dict(self._decisions_before)
-        self.known_keys: dict[Facts, bytes] = {}
-        self.other_files: dict[str, bytes] = {}
+    def __init__(self, site: Site, content: Content) -> None:
+        self.content, self._runner = content, site.runner
+        self.history, self.ledger = History(content), Ledger(content)
+        self.notices: list[str] = []  # What the user should know was done besides.
+        self.dropped_again: list[str] = []
+        paths = [*paper_files(content, DROPPED).values(), *paper_files(content).values()]
+        self.index = Index(content, site.runner, paths, self._ledger_dumps())
+        claimed = self.index.claimed_ids()
+        self._claims = {path: Claim(slug_of_paper_file(path), claimed[path]) for path in paths}
+        self._id_at = identify(self._claims)
+        self._path_of = {id: path for path, id in self._id_at.items()}
+        self._slugs = {claim.slug for claim in self._claims.values()}
+        aliases = ((alias, path) for path, own in self.index.aliases().items() for alias in own)
+        self._id_of_alias = {alias: self._id_at[path] for alias, path in aliases if alias not in self._path_of}
         self._opened: dict[str, OpenPaper] = {}
-        self._bytes_before: dict[str, bytes] = {}
-        self._parts: dict[str, tuple[Part, dict[str, list[int]]]] = {}
-        self._catalog = Catalog(site.root)
-        self._refresh_catalog()
-        self._parts_of: dict[str, list[str]] = {}
-        for slug, path in self._catalog.holders():
-            if path in self._part_dumps:
-                self._parts_of.setdefault(slug, []).append(path)
-        self.taken = {slug for slug, _ in self._catalog.holders()}
+        self._new_ledgers: dict[str, list[Entry]] = {}
 
-    def _refresh_catalog(self) -> None:
-        stamps = self._catalog.outdated([*self._paths.values(), *self._part_dumps])
-        parts = [path for path in stamps if path in self._part_dumps]
-        papers = [path for path in stamps if path not in self._part_dumps]
-        of_papers = self._runner.each("Indexing the papers on file", partial(_listing_of_paper, self.root), papers)
-        of_parts = self._runner.each("Indexing the dumps on file", partial(_listing_of_part, self.root), parts, size=1)
-        self._catalog.learn(dict(zip([*papers, *parts], [*of_papers, *of_parts], strict=True)), stamps)
+    def _ledger_dumps(self) -> dict[str, Dump]:
+        live = (dump for dump in self.history.dumps() if self.has_dump(dump.id))
+        return {path: dump for dump in live for path in self.ledger.paths[dump.id]}
 
-    def has_file(self, slug: str) -> bool:
-        return slug in self._paths
+    # Finding papers
 
-    def paper_count(self) -> int:
-        unopened = sum(path.startswith(PAPERS) for slug, path in self._paths.items() if slug not in self._opened)
-        return unopened + sum(bool(opened.paper) and not opened.dropped for opened in self._opened.values())
-
-    def lookalikes(self, keys: Iterable[bytes]) -> list[str]:
-        """The papers that records with these keys must be compared with."""
-        keys = list(keys)
-        holders = self._catalog.with_keys(b"".join(keys), 4 * LARGEST_BLOCK)
-        found: set[str] = set()
-        for own in keys if holders else ():
-            weight: Counter[str] = Counter()
-            for key in memoryview(own).cast("Q"):
-                weight.update(dict.fromkeys(holders.get(key, ()), 1 if is_weak(key) else SCRAPS_FOR_A_PAIR))
-            found.update(slug for slug, total in weight.items() if total >= SCRAPS_FOR_A_PAIR)
-        return sorted(found)
-
-    def papers_of(self, dump_id: str) -> dict[int, str]:
-        """The paper that each entry of a stored dump became."""
-        paths = [path for path, dump in self._part_dumps.items() if dump.id == dump_id]
-        return {position: slug for path in paths for _, position, slug in self._part(path)[0].members()}
+    def open(self, id: str) -> OpenPaper:
+        """The paper of that id. It has no path if it has no file."""
+        if id not in self._opened:
+            paper = self._opened[id] = OpenPaper(id)
+            if path := self._path_of.get(id):
+                paper.read(self.content.text(path), path)
+        return self._opened[id]
 
     def opened(self) -> list[OpenPaper]:
         return list(self._opened.values())
 
-    def _part(self, path: str) -> tuple[Part, dict[str, list[int]]]:
-        if path not in self._parts:
-            part, lines = Part(self.root, path), defaultdict(list)
-            for index, _, slug in part.members():
-                lines[slug].append(index)
-            self._parts[path] = part, lines
-        return self._parts[path]
+    def with_slug(self, slug: str, folder: str = PAPERS) -> OpenPaper | None:
+        """The paper whose file had that name in that folder when the command began."""
+        path = f"{folder}/{slug}.md"
+        if path not in self._claims and slug in self._slugs:
+            named = (path for path, claim in self._claims.items() if claim.slug == slug and path.startswith(folder))
+            path = next(named, "")
+        return self.open(self._id_at[path]) if path in self._claims else None
 
-    def open(self, slug: str) -> OpenPaper:
-        """The paper of that slug; an empty one if there is none yet."""
-        if slug in self._opened:
-            return self._opened[slug]
-        opened = self._opened[slug] = OpenPaper(slug)
-        self.taken.add(slug)
-        if slug in self._parts_of:
-            parts = map(self._part, dict.fromkeys(self._parts_of[slug]))
-            entries = (part.row(index).entry for part, lines in parts for index in lines[slug])
-            opened.entries = list({entry.ref: entry for entry in entries}.values())
-            opened.derived = combine(opened.entries)
-        if path := self._paths.get(slug):
-            data = self._bytes_before[path] = files.read_bytes(self.root / path, limits.CONTENT_FILE_BYTES, path)
-            opened.restore(decode(data, path).text, path)
-            opened.dropped = path.startswith(DROPPED)
-        return opened
+    def named(self, name: str) -> OpenPaper:
+        """The published paper that a user named, by its slug, file or URL."""
+        slug = slug_in(name)
+        if (paper := self.with_slug(slug)) and paper.is_published:
+            return paper
+        close = sorted(known for known in self._slugs if slug and known.startswith(slug) and known != slug)[:3]
+        remedy = f"Did you mean {' or '.join(close)}?" if close else "Give the name of a file there, without .md."
+        if self.with_slug(slug, DROPPED):
+            remedy = f"It was dropped; `papershelf undo {slug}` brings it back."
+        raise refusal(f"There is no paper `{slug[:200]}`", remedy, PAPERS)
 
-    def existing(self, name: str) -> OpenPaper:
-        """The paper that a user named, by its slug, file or URL."""
-        slug = name.rstrip("/").replace("\\", "/").rpartition("/")[2].removesuffix(".md")
-        if not self._paths.get(slug, "").startswith(PAPERS):
-            close = [known for known in self._paths if slug and known.startswith(slug) and known != slug][:3]
-            remedy = f"Did you mean {' or '.join(close)}?" if close else "Give the name of a file there, without .md."
-            if slug in self._paths:
-                remedy = f"It was dropped; `papershelf undo {slug}` brings it back."
-            raise refusal(f"There is no paper `{slug[:200]}`", remedy, PAPERS)
-        return self.open(slug)
+    def id_of(self, path_or_ref: str | Ref) -> str:
+        """The paper that a file is, or that an entry belongs to; "" if none."""
+        if isinstance(path_or_ref, str):
+            return self.history.whole(self._id_at[path_or_ref])
+        if not self.history.knows(path_or_ref[0]):
+            return ""
+        whole = self.history.whole(self.history.home(path_or_ref))
+        return self.history.whole(self._id_of_alias.get(whole, whole))
 
-    def record(self, decision: Decision) -> None:
-        self.decisions[decision.path] = decision
+    def papers_in(self, dump_id: str) -> list[OpenPaper]:
+        return [self.open(id) for id in dict.fromkeys(map(self.id_of, self.history.refs_in(dump_id)))]
 
-    def forget(self, decision: Decision) -> None:
-        self.decisions = {path: other for path, other in self.decisions.items() if other != decision}
+    def lookalikes(self, records: Sequence[Facts]) -> list[OpenPaper]:
+        return [self.open(id) for id in self.index.lookalikes(records, self.id_of)]
 
-    def save(self) -> None:
-        listings: dict[str, Listing] = {}
-        changes = [*self._paper_changes(listings), *self._ledger_changes(listings), *self._other_changes()]
-        changes = [change for change in changes if change.old != change.new]
-        transaction.commit(self.root, changes, self._runner.progress)
-        self._catalog.forget({change.path for change in changes})
-        # A file that the owner has edited since then must not be listed with the keys of what was written.
-        stamps = {
-            change.path: files.stamp(f"{self.root}/{change.path}") for change in changes if change.path in listings
-        }
-        intact = (path for path, _, new in changes if path in stamps and transaction.current(self.root, path) == new)
-        self._catalog.learn({path: listings[path] for path in intact}, stamps)
-        self._catalog.save()
+    def has_file(self, id: str) -> bool:
+        return bool(self._opened[id].path) if id in self._opened else id in self._path_of
 
-    def work_out_keys(self, records: Iterable[Facts]) -> None:
-        """What `keys` would, for many records at once."""
-        new = [facts for facts in dict.fromkeys(records) if facts not in self.known_keys]
-        self.known_keys.update(zip(new, self._runner.each("Matching papers", match_keys, new), strict=True))
+    def open_those_behind(self) -> None:
+        """Open the papers whose files may not say what their entries do, and the copies of files."""
+        copies = (path for path, claim in self._claims.items() if claim.id not in ("", self._id_at[path]))
+        behind = self.index.maybe_behind(lambda path: self.history.refs_of(self._id_at[path]))
+        for path in (*copies, *behind):
+            self.open(self._id_at[path])
 
-    def keys(self, facts: Facts) -> bytes:
-        if facts not in self.known_keys:
-            self.known_keys[facts] = match_keys(facts)
-        return self.known_keys[facts]
+    def paper_count(self) -> int:
+        unopened = sum(path.startswith(PAPERS) for id, path in self._path_of.items() if id not in self._opened)
+        return unopened + sum(paper.is_published for paper in self._opened.values())
 
-    def _paper_changes(self, listings: dict[str, Listing]) -> Iterable[Change]:
-        for done, opened in enumerate(self._opened.values(), 1):
-            old_path, folder = self._paths.get(opened.slug, ""), DROPPED if opened.dropped else PAPERS
-            path = "" if not opened.paper else old_path if old_path.startswith(folder) else f"{folder}/{opened.slug}.md"
-            if old_path and old_path != path:
-                yield Change(old_path, self._bytes_before[old_path], None)
-            if path:
-                paper, before = opened.settled(), self._bytes_before.get(path)
-                text = paper_file.render(paper, opened.source)
-                if before is None or text != decode(before, path).text:
-                    listings[path] = [(paper.slug, self.keys(paper.facts)), *((alias, b"") for alias in paper.aliases)]
-                    yield Change(
-                        path, before, text.replace("\n", "\r\n" if b"\r\n" in (before or b"") else "\n").encode()
-                    )
+    # What a paper says
+
+    def refs(self, paper: OpenPaper) -> list[Ref]:
+        """Its entries, without those of a dump that a later version has replaced."""
+        aliases = [alias for alias in paper.edits.added.get("aliases", ()) if self._id_of_alias.get(alias) == paper.id]
+        refs = self.history.refs_of(paper.id, [alias for alias in aliases if not self.has_file(alias)])
+        return [ref for ref in refs if not self.history.dump(ref[0]).replaced]
+
+    def entries(self, paper: OpenPaper) -> list[Entry]:
+        return self.entries_at(self.refs(paper))
+
+    def entries_at(self, refs: Sequence[Ref]) -> list[Entry]:
+        on_file = filter(None, map(self.ledger.entry, refs))
+        return [dated(entry, self.history.dump(entry.dump)) for entry in on_file]
+
+    def says(self, paper: OpenPaper) -> Paper:
+        """What its file is to say."""
+        entries, merges = self.entries(paper), self.history.merges_into(paper.id)
+        made_from = (entries, merges, paper.edits, paper.path, paper.source)
+        if paper.derived is None or paper.derived.made_from != made_from:
+            paper.derived = _Derived(made_from, self._derive(paper, entries))
+        return paper.derived.paper
+
+    def _derive(self, paper: OpenPaper, entries: Sequence[Entry]) -> Paper:
+        before = (paper.source[0] if paper.source else Paper("", NO_FACTS))._replace(slug=paper.slug)
+        identity = record.Record(paper.id, by_hand=paper.by_hand)
+        if entries:
+            return with_edits(before, self._combined(paper, entries), paper.edits, identity)
+        if not paper.by_hand or self.refs(paper):  # Its entries are gone, and what they gave is all that it has.
+            return edited(before, paper.edits)
+        if paper.id == paper.slug and not self.history.merges_into(paper.id):
+            identity = record.Record()
+        return with_edits(
+            before, Facts(title=before.facts.title if before.facts.waiting else ""), paper.edits, identity
+        )
+
+    def _combined(self, paper: OpenPaper, entries: Sequence[Entry]) -> Facts:
+        by_owner = [merge for merge in self.history.merges_into(paper.id) if merge.title]
+        if not by_owner:
+            return combine(entries)
+        others = {part for merge in by_owner for part in self.history.parts(merge.other)}
+        kept = [entry for entry in entries if self.history.home(entry.ref) not in others]
+        return combine_by_choice(entries, kept, by_owner[-1].title)
+
+    def text(self, paper: OpenPaper) -> str:
+        return paper_file.render(self.says(paper), paper.source)
+
+    # Changing
+
+    def has_dump(self, dump_id: str) -> bool:
+        return self.history.knows(dump_id) and dump_id in self.ledger.paths and not self.history.dump(dump_id).replaced
+
+    def add_dump(self, dump: Dump, entries: Sequence[Entry]) -> list[Entry]:
+        """Its entries have no home yet. Returns them with their dates."""
+        self.history.put(dump)
+        self._new_ledgers |= self.ledger.add(dump.id, entries)
+        return [dated(entry, dump) for entry in entries]
+
+    def new_paper(self, wanted_slug: str, seed: object) -> OpenPaper:
+        """With a file. If the slug is taken, `seed` picks another."""
+        paper = self.open(next(slug for slug in slugs.variants(wanted_slug, seed) if not self._is_taken(slug)))
+        self.give_file(paper)
+        return paper
+
+    def _is_taken(self, slug: str) -> bool:
+        if slug in self._slugs or slug in self._path_of or slug in self._id_of_alias:
+            return True
+        return self.has_file(slug) or bool(self.history.refs_at(slug) or self.history.merge_of(slug))
+
+    def claim_alias(self, slug: str) -> bool:
+        """Whether it was free. If so, it no longer is."""
+        is_free = not self._is_taken(slug)
+        self._slugs.add(slug)
+        return is_free
+
+    def give_file(self, paper: OpenPaper) -> None:
+        slug = slugs.unused(paper.id, self._slugs)
+        self._slugs.add(slug)
+        paper.path = f"{PAPERS}/{slug}.md"
+
+    def write(self) -> None:
+        """Into `content`, which the caller then saves."""
+        for id, paper in self._opened.items():
+            if (old_path := self._path_of.get(id)) and old_path != paper.path:
+                self.content.write(old_path, None)
+        for done, paper in enumerate(self._opened.values(), 1):
+            if paper.path:
+                self._write_file(paper)
             if done % 500 == 0:
                 self._runner.progress("Preparing papers", done, len(self._opened))
+        for path, entries in self._new_ledgers.items():
+            if self.has_dump(dump_id := entries[0].dump):
+                self.index.note_entries(path, (dated(entry, self.history.dump(dump_id)) for entry in entries))
+        self.history.write_receipts()
 
-    def _ledger_changes(self, listings: dict[str, Listing]) -> Iterable[Change]:
-        rows: defaultdict[str, dict[int, Row]] = defaultdict(dict)
-        for opened in self._opened.values():
-            for entry in opened.entries:
-                rows[entry.dump][entry.position] = Row(opened.slug, entry)
+    def _write_file(self, paper: OpenPaper) -> None:
+        if paper.path == self._path_of.get(paper.id):
+            self.content.write_text(paper.path, self.text(paper))
+        elif paper.path in self._id_at and self.open(self._id_at[paper.path]).path == paper.path:
+            raise refusal("Another paper has this file", "Rename it, and run the command again.", paper.path)
+        else:
+            self.content.create(paper.path, self.text(paper))
+        self.index.note_paper(paper.path, self.says(paper))
 
-        def change(path: str, old: bytes | None, dump: Dump, part_rows: Sequence[Row]) -> Change:
-            listings[path] = [(row.paper, self.keys(row.entry.facts)) for row in part_rows]
-            return Change(path, old, ledger.render(dump, part_rows))
+    def save(self) -> list[str]:
+        """After `write`. Returns the paths that have changed."""
+        changes = self.content.save(self._runner.progress)
+        self.index.save(changes, self._ledger_dumps())
+        return [change.path for change in changes]
 
-        for path, (part, lines) in self._parts.items():
-            now, dump = (
-                rows[part.dump.id],
-                self.dumps[part.dump.id]._replace(name=part.dump.name, added=part.dump.added),
-            )
-            touched = (part.row(index) for slug in lines.keys() & self._opened.keys() for index in lines[slug])
-            if dump != part.dump or any(now.get(row.entry.position, row) != row for row in touched):
-                yield change(path, part.data, dump, [now.get(row.entry.position, row) for row in part.rows()])
-        for dump_id in sorted(self.dumps.keys() - {dump.id for dump in self._part_dumps.values()}):
-            ordered = [row for _, row in sorted(rows[dump_id].items())]
-            for number, part_rows in enumerate(batches(ordered, ledger.PART_ENTRIES), 1):
-                yield change(ledger.part_path(self.dumps[dump_id], number), None, self.dumps[dump_id], part_rows)
 
-    def _other_changes(self) -> Iterable[Change]:
-        for path in sorted(self._decisions_before.keys() | self.decisions.keys()):
-            if (decision := self.decisions.get(path)) != self._decisions_before.get(path):
-                yield Change(
-                    path, transaction.current(self.root, path), decisions.render(decision) if decision else None
-                )
-        for path, data in self.other_files.items():
-            yield Change(path, transaction.current(self.root, path), data)
+def slug_in(name: str) -> str:
+    """A user may name a paper by its slug, its file or its URL."""
+    return name.rstrip("/").replace("\\", "/").rpartition("/")[2].removesuffix(".md")

@@ -2,12 +2,15 @@
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from site_builder.model.fields import Facts
 from site_builder.text.slugs import slugify
 
 _FILE_ENDINGS = re.compile(r"(?:\.[a-z]{2,5}){1,2}$")  # ".txt", ".jsonl.gz"
+
+Ref = tuple[str, int]
+"""Names an entry: its dump's id, and its position."""
 
 
 class Dump(NamedTuple):
@@ -19,8 +22,13 @@ class Dump(NamedTuple):
     added: str = ""  # When it was ingested, in RFC 3339.
     taken: str = ""  # The day on which it was copied or downloaded.
     heading_day: str = ""  # "MM-DD", from a page that heads itself with a day but no year.
+    year: int = 0  # That of the days which it prints without one.
     year_from: str = ""  # "given", "paper", "printed" or "clock"; the last two are guesses.
     lookup: bool = False  # Made by `enrich`, so no part of the archive.
+    after: str = ""  # When the dump before it came. Where another lies between, git has joined two branches.
+    synced: bool = False  # The next file of its name that is ingested with --sync replaces it.
+    replaced: bool = False  # Its entries are gone. It still tells when its papers came.
+    skipped: int = 0  # How many entries could not be read.
 
     @property
     def day_added(self) -> str:
@@ -28,7 +36,7 @@ class Dump(NamedTuple):
 
     @property
     def slug(self) -> str:
-        """Names its files in content/dumps/ and its page in the archive."""
+        """Names its receipt and its page in the archive."""
         return f"{self.day_added}-{_name_as_slug(self.name)}-{self.id[:8]}"
 
 
@@ -46,8 +54,12 @@ class Entry(NamedTuple):
     version: int = 0  # arXiv's.
     as_of: str = ""  # The day on which the source had this text; it decides between versions.
     yearless_day: str = ""  # "MM-DD", where the dump printed a day without its year.
-    wanted_slug: str = ""  # An export names the slug that the paper had. It is not stored.
+    key: str = ""  # What the tool that wrote the dump calls it, such as a cite key.
+
+    # What an export of ours says besides. It goes into the paper's file, not into the ledger.
+    wanted_slug: str = ""
+    backup: dict[str, Any] | None = None
 
     @property
-    def ref(self) -> str:
-        return f"{self.dump}:{self.position}"
+    def ref(self) -> Ref:
+        return self.dump, self.position

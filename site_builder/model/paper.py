@@ -29,6 +29,13 @@ class Membership(NamedTuple):
     why: str
 
 
+class Comment(NamedTuple):
+    """A `# comment` in a paper's front matter, and the key at which it stands."""
+
+    key: str
+    text: str
+
+
 class EntryRef(NamedTuple):
     """Where one of a paper's entries stands."""
 
@@ -48,8 +55,12 @@ class Paper(NamedTuple):
     notes: str = ""
     styled_abstract: str = ""  # The abstract's Markdown, where the owner used any.
     extra: Mapping[str, Any] = {}  # The keys of the front matter that mean nothing to Papershelf.
+    comments: tuple[Comment, ...] = ()
+
+    record: str = ""  # Which values came from entries; see store/record.py.
 
     # What analyse/ adds.
+    id: str = ""
     file: str = ""
     memberships: tuple[Membership, ...] = ()  # The strongest first.
     key_sentence: str = ""

@@ -20,6 +20,11 @@ def unpack(data: bytes, kind: type[T]) -> T:
     return msgspec.msgpack.decode(data, type=kind, dec_hook=_as_array)
 
 
+def checked(value: object, kind: type[T]) -> T:
+    """A value that came from a file, as that type. Raises ValueError."""
+    return msgspec.convert(msgspec.to_builtins(value), kind)
+
+
 def key_of(*values: object) -> bytes:
     """A short name that only equal values share."""
     return hashlib.sha256(pack(values)).digest()[:16]

@@ -16,6 +16,7 @@ from site_builder.model.paper import Paper
 from site_builder.site.markup import label_html, markdown_html, text_html
 from site_builder.site.templates import Link
 from site_builder.text import dates
+from site_builder.text.markdown import without_comments
 from site_builder.text.maths import without_tex
 from site_builder.text.plural import count_of
 
@@ -101,14 +102,14 @@ class PaperView(Struct):
     @property
     def abstract_html(self) -> Markup:
         if styled := self._paper.styled_abstract:
-            return markdown_html(styled, urls.root_from(self.path))
+            return markdown_html(without_comments(styled), urls.root_from(self.path))
         abstract = self._paper.facts.abstract
         return Markup(f"<p>{text_html(abstract)}</p>") if abstract else Markup()
 
     @property
     def notes_html(self) -> Markup:
-        notes = self._paper.notes
-        return markdown_html(notes, urls.root_from(self.path), top_heading=3) if notes else Markup()
+        notes = without_comments(self._paper.notes).strip("\n")
+        return markdown_html(notes, urls.root_from(self.path), top_heading=3) if notes.strip() else Markup()
 
     @property
     def topics(self) -> list[Link]:
@@ -116,7 +117,7 @@ class PaperView(Struct):
 
     @property
     def dumps(self) -> list[Link]:
-        return [Link(dump.name, urls.dump(dump)) for dump in self._paper.dumps]
+        return [Link(dump.name, urls.dump(dump)) for dump in self._paper.dumps if not dump.replaced]
 
     @property
     def identifiers(self) -> list[tuple[str, str]]:

@@ -15,7 +15,7 @@ from site_builder.text.clean import clean
 from site_builder.text.slugs import is_slug
 from site_builder.text.words import words
 
-FORMAT = 1
+FORMAT = 2
 """The version of the files in content/."""
 
 SETTINGS_FILE = "content/site.yml"
@@ -55,8 +55,8 @@ def _load(root: Path, name: str) -> yamlio.Fields:
 
 
 def check_format(version: object, file: str, line: int | None) -> None:
-    if version not in (None, FORMAT):
-        cause = f"This is content of format {version}, and this Papershelf reads format {FORMAT}"
+    if version not in (None, *range(1, FORMAT + 1)):
+        cause = f"This is content of format {version}, and this Papershelf reads formats up to {FORMAT}"
         raise refusal(cause, "Upgrade Papershelf.", file, line)
 
 

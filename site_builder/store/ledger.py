@@ -1,130 +1,121 @@
-"""content/dumps/: what was ingested when. One JSON line an entry, with the paper that it became.
+"""content/dumps/: each dump's entries as they were read, one JSON line an entry.
 
-Each dump has files of its own, so that two git branches do not conflict, and a large one is cut into parts, so that
-no file outgrows a git host and a merge rewrites little.
+A ledger is named by the dump's content and holds no clock, so two git branches write the same one. A large dump is cut
+into parts, so that no file outgrows a git host and one entry is found without reading all.
 """
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from site_builder.model import limits
-from site_builder.model.dump import Dump, Entry
+from site_builder.model.dump import Entry, Ref
 from site_builder.model.errors import ShelfError, refusal
-from site_builder.model.fields import LIST_FIELDS, Facts
-from site_builder.runtime import files
+from site_builder.model.fields import Facts
+from site_builder.runtime import packing
 from site_builder.store import config
-from site_builder.store.config import FORMAT
-from site_builder.text import dates
-from site_builder.text.slugs import is_slug
+from site_builder.store.content import Content
 
 FOLDER = "content/dumps"
-PART_ENTRIES = 1000
-_LINE_START = re.compile(rb'\{"entry": (\d{1,9}), "paper": "([a-z0-9_.-]+)"')
-_DAY = re.compile(r"(?:\d{4}(?:-(?:0[1-9]|1[0-2])(?:-\d\d)?)?)?")
+_PART_ENTRIES = 1000
+_PATH = re.compile(rf"{FOLDER}/(?P<dump>[0-9a-f]+)(?:\.\d+)?\.jsonl")
+_POSITION = re.compile(rb'\{"entry": (\d{1,9})[,}]')
+_DATE = re.compile(r"(?:\d{4}(?:-(?:0[1-9]|1[0-2])(?:-\d\d)?)?)?")
+_DAY_OF_YEAR = re.compile(r"(?:(?:0[1-9]|1[0-2])-\d\d)?")
+_ABOUT_THE_ENTRY = ("version", "as_of", "yearless_day", "key")
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
 
-class Row(NamedTuple):
-    paper: str
-    entry: Entry
+def path_of(ref: Ref) -> str:
+    dump, position = ref
+    part = 1 + (position - 1) // _PART_ENTRIES
+    return f"{FOLDER}/{dump}.jsonl" if part == 1 else f"{FOLDER}/{dump}.{part}.jsonl"
 
 
-def part_path(dump: Dump, number: int) -> str:
-    """Parts count from 1."""
-    return f"{FOLDER}/{dump.slug}.jsonl" if number == 1 else f"{FOLDER}/{dump.slug}.{number}.jsonl"
+def dump_of(path: str) -> str:
+    """The id of the dump whose ledger this is, or ""."""
+    found = _PATH.fullmatch(path)
+    return found["dump"] if found else ""
 
 
-def part_paths(root: Path) -> list[str]:
-    names = files.walk(root / FOLDER)
-    return [f"{FOLDER}/{name}" for name in names if name.endswith(".jsonl") and not files.is_hidden(name)]
-
-
-def render(dump: Dump, rows: Sequence[Row]) -> bytes:
-    header = {"papershelf": FORMAT} | {key: value for key, value in dump._asdict().items() if value}
-    return "".join(f"{_encode(line)}\n" for line in (header, *map(_row_values, rows))).encode()
-
-
-def _row_values(row: Row) -> dict[str, object]:
-    entry = row.entry
-    own = {"version": entry.version, "as_of": entry.as_of, "year_omitted": bool(entry.yearless_day)}
-    start = {"entry": entry.position, "paper": row.paper}
-    return start | {key: value for key, value in own.items() if value} | entry.facts.known()
-
-
-def _damaged(path: str, line: int) -> ShelfError:
+def damaged(path: str, line: int) -> ShelfError:
     return refusal("This record of a dump is damaged", "Restore the file from git, or remove this line.", path, line)
 
 
-def _parse_header(line: bytes, path: str) -> Dump:
-    try:
-        values = json.loads(line)
-        config.check_format(values.pop("papershelf"), path, 1)
-        dump = Dump(**values)
-        sound = re.fullmatch(r"[0-9a-f]{8,64} \d{4}-\d\d-\d\dT[\d:.]+Z", f"{dump.id} {dump.added}")
-        if sound and _DAY.fullmatch(dump.taken) and _DAY.fullmatch(dump.day_added) and isinstance(dump.name, str):
-            return dump
-    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-        pass
-    raise _damaged(path, 1)
+def entry_from(values: dict[str, Any], dump: str) -> Entry:
+    """From the object on a line. Raises ValueError, TypeError or KeyError."""
+    about = {key: values.pop(key) for key in _ABOUT_THE_ENTRY if key in values}
+    entry = packing.checked(Entry(position=values.pop("entry"), facts=Facts(**values), dump=dump, **about), Entry)
+    if not _DATE.fullmatch(entry.facts.date) or not _DAY_OF_YEAR.fullmatch(entry.yearless_day):
+        raise ValueError(entry)
+    return entry
 
 
-def read_header(root: Path, path: str) -> Dump:
-    with open(root / path, "rb") as file:
-        return _parse_header(file.readline(limits.MB), path)
+def _line(entry: Entry) -> str:
+    about = {key: value for key in _ABOUT_THE_ENTRY if (value := getattr(entry, key))}
+    return _encode({"entry": entry.position} | about | entry.facts.known()) + "\n"
 
 
 class Part:
     """One file. Its lines are parsed only when they are asked for."""
 
-    def __init__(self, root: Path, path: str) -> None:
-        self.path = path
-        self.data = files.read_bytes(root / path, limits.DUMP_BYTES, path)
-        self._lines = self.data.split(b"\n")
-        self.dump = _parse_header(self._lines[0], path)
+    def __init__(self, path: str, data: bytes) -> None:
+        self._path, self._lines = path, data.split(b"\n")
+        self._entries: dict[int, Entry] = {}
+        self._line_of: dict[int, int] = {}
+        for index, line in enumerate(self._lines[1:], 1):
+            if line.strip():
+                start = _POSITION.match(line)
+                self._line_of[int(start[1]) if start else self._parse(index).position] = index
 
-    def members(self) -> Iterator[tuple[int, int, str]]:
-        """The line, position and paper of each entry."""
-        for index, line in enumerate(self._lines):
-            if start := _LINE_START.match(line):
-                yield index, int(start[1]), start[2].decode()
-            elif index and line.strip():
-                paper, entry = self.row(index)
-                yield index, entry.position, paper
+    def entry(self, position: int) -> Entry | None:
+        if position not in self._entries and position in self._line_of:
+            self._entries[position] = self._parse(self._line_of[position])
+        return self._entries.get(position)
 
-    def row(self, index: int) -> Row:
+    def entries(self) -> Iterator[Entry]:
+        return filter(None, map(self.entry, self._line_of))
+
+    def _parse(self, index: int) -> Entry:
         try:
-            values: dict[str, Any] = json.loads(self._lines[index])
-            paper, position = values.pop("paper"), int(values.pop("entry"))
-            own: dict[str, Any] = {key: values.pop(key) for key in ("version", "as_of") if key in values}
-            if values.pop("year_omitted", False):
-                own["yearless_day"] = dates.month_and_day(values["date"])
-            values |= {key: tuple(values[key]) for key in LIST_FIELDS if key in values}
-            facts = Facts(**values)
-            if is_slug(paper) and _DAY.fullmatch(facts.date) and isinstance(facts.title + facts.abstract, str):
-                return Row(paper, Entry(facts, self.dump.id, position, **own))
+            return entry_from(json.loads(self._lines[index]), dump_of(self._path))
         except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-            pass
-        raise _damaged(self.path, index + 1)
-
-    def rows(self) -> list[Row]:
-        return [self.row(index) for index, _, _ in self.members()]
+            raise damaged(self._path, index + 1) from None
 
 
-class History(NamedTuple):
-    """The dumps, oldest first, each with the position and paper of its entries."""
+class Ledger:
+    def __init__(self, content: Content) -> None:
+        self._content = content
+        self._parts: dict[str, Part] = {}
+        self._new: dict[Ref, Entry] = {}
+        self.paths: defaultdict[str, list[str]] = defaultdict(list)  # By the dump's id.
+        for path in filter(dump_of, content.paths(FOLDER)):
+            self.paths[dump_of(path)].append(path)
 
-    dumps: list[Dump]
-    members: dict[str, dict[int, str]]
+    def entry(self, ref: Ref) -> Entry | None:
+        """None if someone has deleted it."""
+        if ref in self._new:
+            return self._new[ref]
+        path = path_of(ref)
+        if path not in self._parts:
+            self._parts[path] = Part(path, self._content.read(path) or b"")
+        return self._parts[path].entry(ref[1])
 
+    def add(self, dump: str, entries: Sequence[Entry]) -> dict[str, list[Entry]]:
+        """Returns the entries of each file."""
+        self.remove(dump)
+        parts: defaultdict[str, list[Entry]] = defaultdict(list)
+        for entry in entries:
+            parts[path_of(entry.ref)].append(entry)
+            self._new[entry.ref] = entry
+        header = _encode({"papershelf": config.FORMAT, "dump": dump}) + "\n"
+        for path, own in parts.items():
+            self._content.write(path, "".join([header, *map(_line, own)]).encode())
+        self.paths[dump] = list(parts)
+        return parts
 
-def read_history(root: Path) -> History:
-    dumps: dict[str, Dump] = {}
-    members: dict[str, dict[int, str]] = {}
-    for path in part_paths(root):
-        part = Part(root, path)
-        dumps.setdefault(part.dump.id, part.dump)  # Two branches may have ingested one text under two names.
-        members.setdefault(part.dump.id, {}).update((position, paper) for _, position, paper in part.members())
-    return History(sorted(dumps.values(), key=lambda dump: (dump.added, dump.id)), members)
+    def remove(self, dump: str) -> None:
+        for path in self.paths.pop(dump, ()):
+            self._content.write(path, None)
+            self._parts.pop(path, None)

@@ -7,6 +7,7 @@ import os
 import shutil
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from site_builder.model.errors import refusal
@@ -28,6 +29,18 @@ def check_place(out: Path, root: Path) -> None:
         raise refusal("A build cannot go among the site's own files", "Give --out a folder of its own.", out)
     if out.exists() and not out.is_dir():
         raise refusal("This is a file", "Give --out a folder.", out)
+
+
+def is_own_file(root: Path, path: Path) -> bool:
+    """Whether it is one of the site's sources, or was built from them. Both paths are resolved."""
+    if any(path.is_relative_to(folder) for folder in _own_folders(root)):
+        return True
+    return any((folder / MANIFEST).exists() for folder in (path, *path.parents) if not root.is_relative_to(folder))
+
+
+@cache
+def _own_folders(root: Path) -> list[Path]:
+    return [(root / name).resolve() for name in ("content", "templates", "static", "public")]
 
 
 def written_before(out: Path) -> list[str]:

@@ -9,14 +9,14 @@ from site_builder.model import limits
 from site_builder.model.errors import Problem, excerpt, refusal
 from site_builder.model.fields import FIELDS, IDENTIFIERS, Facts, Holds
 from site_builder.model.paper import Paper
-from site_builder.store import front_matter, yamlio
+from site_builder.store import front_matter, record, yamlio
 from site_builder.text import dates, links, markdown, names
 from site_builder.text.clean import clean
 from site_builder.text.slugs import is_slug
 
 MARKER = "<!-- Your notes go below this line. -->"
 _OWNERS_KEYS = ("topics", "not_topics", "aliases", "added")
-KEYS = (*(name for name in FIELDS if name != "abstract"), *_OWNERS_KEYS)
+KEYS = (*(name for name in FIELDS if name != "abstract"), *_OWNERS_KEYS, record.KEY)
 """The keys of the front matter that Papershelf knows, in the order in which it writes them."""
 
 _HOLDS = {name: field.holds for name, field in FIELDS.items() if name in KEYS} | {
@@ -27,6 +27,8 @@ _HOLDS = {name: field.holds for name, field in FIELDS.items() if name in KEYS} |
 }
 _NOT_A_PARAGRAPH = re.compile(r"#{1,6} |[-*+>] |\d+[.)] |```|~~~|\||<!--")
 _TITLE_WITH_HASH = re.compile(r"""(?m)^title: +[^"'\s].* #\S""")  # title: We are #1
+# What git's union merge, which format 1 asked for, left of a second front matter.
+_FRONT_MATTER_IN_BODY = re.compile(r"(?m)^[a-z_]+:.*\n(?:  - .*\n)*---$")
 _URL_WITHOUT_SCHEME = re.compile(r"[\w-]+\.[\w.-]+(?:/|$)")  # github.com/example
 
 
@@ -45,20 +47,36 @@ def parse(text: str, slug: str, file: str, warnings: list[Problem]) -> Paper:
     if len(written) > 2 * limits.FIELD_CHARS:
         cause = f"The abstract is over the limit of {limits.FIELD_CHARS:,} characters"
         raise refusal(cause, f"Move text below a line `{MARKER}`.", file, source.count("\n") + 3)
-    plain = markdown.as_plain(written)
+    if "\n---" in written and (second := _FRONT_MATTER_IN_BODY.search(written)):
+        cause = "The abstract holds a second front matter, as after a merge of git branches"
+        number = text.count("\n", 0, text.find(second[0], len(source))) + 1
+        warnings.append(Problem(cause, "Keep one front matter and one abstract.", file, number))
+    abstract, styled = read_abstract(written)
     return Paper(
         slug,
-        Facts(**values, abstract=clean(markdown.to_text(written) if plain is None else plain)),
+        Facts(**values, abstract=abstract),
         notes=notes,
-        styled_abstract=written if plain is None else "",
+        styled_abstract=styled,
         extra=_extra(fields, source, warnings),
+        comments=front_matter.comments_in(source),
+        record=fields.text(record.KEY),
         **owners,
     )
 
 
+def read_abstract(written: str) -> tuple[str, str]:
+    """Its plain text; and its Markdown, if that says more."""
+    plain = markdown.as_plain(written)
+    return (clean(markdown.to_text(written)), written) if plain is None else (clean(plain), "")
+
+
+def abstract_markdown(paper: Paper) -> str:
+    return paper.styled_abstract or markdown.escape(paper.facts.abstract)
+
+
 def _extra(fields: yamlio.Fields, source: str, warnings: list[Problem]) -> dict[str, Any]:
     """The owner's own keys. One that looks like a slip for a known key gets a warning."""
-    own = [key for key in fields if key not in _HOLDS and key != "abstract"]
+    own = [key for key in fields if key not in KEYS and key != "abstract"]
     if not own:
         return {}
     for key in own:
@@ -149,38 +167,30 @@ def _urls(fields: yamlio.Fields, key: str) -> tuple[str, ...]:
 def _front_values(paper: Paper) -> dict[str, object]:
     values = paper.facts.known()
     values.pop("abstract", None)
-    return values | {key: value for key in _OWNERS_KEYS if (value := getattr(paper, key))}
+    values |= {key: value for key in _OWNERS_KEYS if (value := getattr(paper, key))} | dict(paper.extra)
+    return values | {record.KEY: paper.record} if paper.record else values
 
 
 def render(paper: Paper, old: tuple[Paper, str] | None = None) -> str:
     """The file's text. Given the paper and text that it had before, only what changed is written anew."""
-    values = _front_values(paper)
-    abstract = markdown.escape(paper.facts.abstract)
+    values, abstract = _front_values(paper), abstract_markdown(paper)
     if old is None:
         source = "".join(yamlio.field(key, value) for key, value in values.items())
-        return _assemble(source, paper.styled_abstract or abstract, paper.notes)
+        if paper.comments:
+            source = front_matter.edit(source, {}, KEYS, paper.comments)
+        return assemble(source, abstract, paper.notes)
     before, text = old
     if before == paper:
         return text
     _, source, body = front_matter.split_front_matter(text, "")
     values_before = _front_values(before)
-    changed = {key: values.get(key) for key in KEYS if values.get(key) != values_before.get(key)}
-    source = front_matter.edit(source, changed, KEYS)
-    if paper.facts.abstract == before.facts.abstract:
-        if paper.notes == before.notes:
-            return f"---\n{source}---\n{body}"
-        abstract = before.styled_abstract or abstract
-    return _assemble(source, abstract, paper.notes)
+    changed = {key: value for key, value in values.items() if value != values_before.get(key, front_matter.REMOVE)}
+    changed |= dict.fromkeys(values_before.keys() - values.keys(), front_matter.REMOVE)
+    source = front_matter.edit(source, changed, KEYS, paper.comments)
+    if (abstract, paper.notes) == (abstract_markdown(before), before.notes):
+        return f"---\n{source}---\n{body}"
+    return assemble(source, abstract, paper.notes)
 
 
-def _assemble(source: str, abstract: str, notes: str) -> str:
+def assemble(source: str, abstract: str, notes: str) -> str:
     return f"---\n{source}---\n\n" + "\n\n".join(filter(None, (abstract, MARKER, notes))) + "\n"
-
-
-def with_own_keys_of(other: str, text: str) -> str:
-    """A file's text, with those of the owner's own front matter keys that only the other file has."""
-    _, source, body = front_matter.split_front_matter(text, "")
-    have = front_matter.blocks(source)
-    others = front_matter.blocks(front_matter.split_front_matter(other, "")[1])
-    extra = "".join(block for key, block in others.items() if key not in (*have, *KEYS, "abstract"))
-    return f"---\n{''.join(have.values())}{extra}---\n{body}" if extra else text

@@ -6,20 +6,23 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from site_builder.model import urls
 from site_builder.model.errors import refusal
 from site_builder.model.page import PlainPage
 from site_builder.model.progress import Progress, silent
 from site_builder.runtime import cache, files
 from site_builder.runtime.runner import Runner
 from site_builder.store import config, theme, transaction
+from site_builder.store.content import Content
 from site_builder.store.front_matter import split_front_matter
+from site_builder.store.lock import locked
+from site_builder.text import markdown
 from site_builder.text.clean import clean
 from site_builder.text.slugs import slug_of_file, slugify
 
 PAPERS = "content/papers"
 DROPPED = "content/dropped"
 PAGES = "content/pages"
-_LOCK_WAIT_SECONDS = 600
 
 
 class Site(NamedTuple):
@@ -28,17 +31,7 @@ class Site(NamedTuple):
     root: Path
     settings: config.Settings
     runner: Runner
-
-    def paper_files(self, folder: str = PAPERS) -> dict[str, str]:
-        """Each paper's file, by slug."""
-        found: dict[str, str] = {}
-        for name in self._markdown_files(folder):
-            slug = slug_of_paper_file(name)
-            if slug in found:
-                cause = f"This file and {found[slug]} would both be the page papers/{slug}/"
-                raise refusal(cause, "Rename one of them.", f"{folder}/{name}", 1)
-            found[slug] = f"{folder}/{name}"
-        return found
+    say: Callable[[str], None]
 
     def fingerprint(self) -> str:
         """Changes with any file that a build reads."""
@@ -48,21 +41,30 @@ class Site(NamedTuple):
         return files.fingerprint_of_folders(root / "content", *linked, *themes)
 
     def plain_pages(self) -> list[PlainPage]:
-        return [self._page(name) for name in self._markdown_files(PAGES)]
-
-    def _markdown_files(self, folder: str) -> Iterator[str]:
-        return filter(is_markdown, files.walk(self.root / folder))
+        return [self._page(name) for name in files.walk(self.root / PAGES) if is_markdown(name)]
 
     def _page(self, name: str) -> PlainPage:
         file = f"{PAGES}/{name}"
         fields, _, body = split_front_matter(files.read_text(self.root / file, file), file)
         stem = name.rpartition(".")[0]
-        title, body = fields.text("title"), body.strip()
+        title, body = fields.text("title"), markdown.without_comments(body).strip()
         heading, _, rest = body.partition("\n")
         if heading.startswith("# ") and title in ("", heading.removeprefix("# ").strip()):
             title, body = heading.removeprefix("# "), rest
         slug = "/".join(slugify(part, "page") for part in stem.split("/"))
         return PlainPage(slug, clean(title) or stem.replace("-", " ").capitalize(), body, file)
+
+
+def paper_files(content: Content, folder: str = PAPERS) -> dict[str, str]:
+    """Each paper's file, by slug."""
+    found: dict[str, str] = {}
+    for path in filter(is_markdown, content.paths(folder)):
+        slug = slug_of_paper_file(path)
+        if slug in found:
+            cause = f"This file and {found[slug]} would both be the page {urls.paper(slug)}"
+            raise refusal(cause, "Rename one of them.", path, 1)
+        found[slug] = path
+    return found
 
 
 def is_markdown(path: str) -> bool:
@@ -84,32 +86,12 @@ def require_site(root: Path) -> None:
 def open_site(root: Path, say: Callable[[str], None], progress: Progress = silent) -> Iterator[Site]:
     """Wait for other commands, undo what a killed one left half done, and read the settings."""
     require_site(root)
-    with _locked(root, say), Runner(root, progress) as runner:
-        if transaction.recover(root):
-            say("Undid the unfinished changes of an interrupted command.")
-        yield Site(root.resolve(), config.load_settings(root), runner)
-
-
-@contextmanager
-def _locked(root: Path, say: Callable[[str], None]) -> Iterator[None]:
-    """The system holds the lock, not the file, so it ends with the process."""
-    from filelock import FileLock, Timeout
-
-    lock = FileLock(root / cache.FOLDER / "lock")
     try:
         cache.prepare(root)
-        files.refuse_links(root, f"{cache.FOLDER}/lock")
-        try:
-            lock.acquire(0)
-        except Timeout:
-            say("Waiting for another Papershelf command in this site to finish…")
-            lock.acquire(_LOCK_WAIT_SECONDS)
-    except Timeout:
-        raise refusal("Another Papershelf command is still using this site", "Try again when it ends.", root) from None
     except OSError:
-        if os.access(root / "content", os.W_OK):  # A site that nobody can change needs no lock.
+        if os.access(root / "content", os.W_OK):  # A site that nobody can change is read without a cache.
             raise
-    try:
-        yield
-    finally:
-        lock.release()
+    with locked(root, say), Runner(root, progress) as runner:
+        if transaction.recover(root):
+            say("Undid the unfinished changes of an interrupted command.")
+        yield Site(root.resolve(), config.load_settings(root), runner, say)

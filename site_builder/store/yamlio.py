@@ -3,13 +3,14 @@
 import difflib
 import json
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import yaml
 
 from site_builder.model import limits
 from site_builder.model.errors import Problem, ShelfError, excerpt
+from site_builder.store import conflicts
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = ("", "~", "null", "Null", "NULL")
@@ -95,6 +96,7 @@ def suggestion(name: str, known: Collection[str]) -> str:
 
 def load(text: str, file: str, first_line: int = 1, *, typed: bool = False) -> Fields:
     """With `typed`, unquoted numbers and `true` and `false` are no text, as far as that loses nothing."""
+    conflicts.refuse_markers(text, file)
     try:
         return _Builder(text, file, first_line, typed).document()
     except yaml.MarkedYAMLError as error:
@@ -172,6 +174,21 @@ def _typed(text: str) -> object:
     return text
 
 
+def comment_columns(text: str) -> dict[int, int]:
+    """For each line of sound YAML that has a comment, where it starts. Both count from 0."""
+    if "#" not in text:
+        return {}
+    lines = text.split("\n")
+    free_from = dict.fromkeys(range(len(lines)), 0)  # A comment can only follow the last scalar of its line.
+    for event in yaml.parse(text, _LOADER):
+        if isinstance(event, yaml.ScalarEvent) and event.start_mark and event.end_mark:
+            for number in range(event.start_mark.line, min(event.end_mark.line, len(lines))):
+                free_from[number] = len(lines[number])
+            free_from[event.end_mark.line] = event.end_mark.column
+    columns = {number: line.find("#", free_from[number]) for number, line in enumerate(lines)}
+    return {number: column for number, column in columns.items() if column >= 0}
+
+
 def scalar(value: object) -> str:
     """Text that any YAML reader takes for this very value."""
     if (
@@ -186,6 +203,8 @@ def scalar(value: object) -> str:
 
 
 def field(key: str, value: object, indent: str = "") -> str:
-    if isinstance(value, Sequence) and not isinstance(value, str):
+    if not key.isidentifier():
+        key = scalar(key)
+    if isinstance(value, (list, tuple)) and value:
         return f"{indent}{key}:\n" + "".join(f"{indent}  - {scalar(item)}\n" for item in value)
     return f"{indent}{key}: {scalar(value)}\n"

@@ -82,6 +82,11 @@ def now() -> dt.datetime:
     return dt.datetime.fromtimestamp(int(fixed), dt.UTC) if fixed.isdecimal() else dt.datetime.now(dt.UTC)
 
 
+def timestamp(time: dt.datetime) -> str:
+    """In RFC 3339, always as long, so that such times sort as text."""
+    return time.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
 def today() -> str:
     return now().date().isoformat()
 

@@ -23,6 +23,31 @@ _SPECIAL = re.compile(
 )
 _BLOCK_START = re.compile(r"\d{1,9}(?=[.)](?: |$))|(?=[#>+=|-])")  # Up to the sign of a list, heading, quote or table.
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
+_FENCED_CODE = r"""
+    ^[ \t>]*+ (?P<fence>```++|~~~++) [^`\n]*+\n    # ```python
+    (?:(?![ \t>]*(?P=fence)).*+\n)*+                # the code
+    [ \t>]*+ (?P=fence)
+"""
+_COMMENT_OR_CODE = re.compile(
+    rf"""
+    {_FENCED_CODE}
+    | (?<!`)(?P<ticks>`{{1,9}}+)(?!`) [^\n]{{1,500}}? (?<!`)(?P=ticks)(?!`)    # `code`
+    | \\.                                                                    # \<
+    | (?P<comment> <!-- (?s:.*?) (?:-->|\Z) )
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
+
+
+def without_comments(markdown: str) -> str:
+    """`<!-- this -->` is for the owner's eyes, unless it stands in code. One that is never closed hides the rest."""
+    if "<!--" not in markdown:
+        return markdown
+    return _COMMENT_OR_CODE.sub(lambda found: "" if found["comment"] else found[0], markdown)
+
+
+def fenced_code_spans(markdown: str) -> list[tuple[int, int]]:
+    return [found.span() for found in _COMMENT_OR_CODE.finditer(markdown) if found["fence"]]
 
 
 def escape(text: str) -> str:
@@ -54,7 +79,7 @@ def as_plain(markdown: str) -> str | None:
 def to_text(markdown: str) -> str:
     """The words of Markdown, without its styling."""
     parts = []
-    for block in parser().parse(markdown):
+    for block in parser().parse(without_comments(markdown)):
         for token in block.children or [block]:
             parts.append(" " if token.type.endswith("break") else token.content)
         parts.append(" ")

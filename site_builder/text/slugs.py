@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterator
 
 _LONGEST_MADE = 64
 _LONGEST_ACCEPTED = 128
@@ -42,10 +42,14 @@ def short_hash(text: str, length: int = 8) -> str:
     return hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()[:length]
 
 
-def unused(slug: str, taken: Container[str], seed: str) -> str:
-    """The slug, or a variant of it that depends on the paper and not on how many came before."""
-    candidate = slug
-    while candidate in taken:
-        seed = short_hash(seed, _SEED_LENGTH)
-        candidate = f"{slug[:_LONGEST_MADE].rstrip('-_.')}-{seed[:_SUFFIX_LENGTH]}"
-    return candidate
+def variants(slug: str, seed: object) -> Iterator[str]:
+    """The slug, then endless others, which depend on the seed and not on how many papers came before."""
+    yield slug
+    suffix = seed if isinstance(seed, str) else repr(seed)
+    while True:
+        suffix = short_hash(suffix, _SEED_LENGTH)
+        yield f"{slug[:_LONGEST_MADE].rstrip('-_.')}-{suffix[:_SUFFIX_LENGTH]}"
+
+
+def unused(slug: str, taken: Container[str]) -> str:
+    return next(variant for variant in variants(slug, slug) if variant not in taken)

@@ -79,10 +79,12 @@ def clean_record(fields: dict[str, Any], date_order: str) -> tuple[Entry, list[s
         abstract=_ABSTRACT_LABEL.sub("", repair(text("abstract"))),
     )
     entry = Entry(
-        _consistent(facts, remarks),
+        _consistent(facts, mentioned=[] if "backup" in fields else _mentioned_urls(facts.abstract, remarks)),
         version=version,
         as_of=date_or_nothing(text("updated"), date_order),
         yearless_day=yearless_day(text("yearless")),
+        key=clean(text("key") or text("slug") or ("" if arxiv else text("id")))[:_LONGEST_SLUG],
+        backup=fields.get("backup"),
         wanted_slug=text("slug")[:_LONGEST_SLUG],
     )
     return entry, complaints
@@ -145,9 +147,12 @@ def _categories(value: object) -> tuple[str, ...]:
     return unique(found)
 
 
-def _consistent(facts: Facts, remarks: str) -> Facts:
+def _mentioned_urls(abstract: str, remarks: str) -> list[str]:
+    return links.find_urls(abstract) + [url for url in links.find_urls(remarks) if _is_project(url)]
+
+
+def _consistent(facts: Facts, mentioned: list[str]) -> Facts:
     """The rules that span fields."""
-    mentioned = links.find_urls(facts.abstract) + [url for url in links.find_urls(remarks) if _is_project(url)]
     urls = [url for url in (*facts.links, *mentioned) if not links.repeats_identifier(url)]
     code = links.distinct([*facts.code, *filter(links.is_code, urls)])
     if _PREPRINT_VENUE.match(facts.venue):

@@ -19,6 +19,7 @@ _EXTRA_FIELDS = {
     "last_page": "pageend endpage lastpage ep",
     "remarks": "comment comments note notes extra n1 howpublished archiveid archivelocation",
     "slug": "slug",
+    "key": "key itemkey citationkey citekey bibtexkey eid",
 }
 # Fields in which the values under several names add up.
 _GATHERED = {

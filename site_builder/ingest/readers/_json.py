@@ -10,11 +10,16 @@ from site_builder.ingest.readers.base import RawDump, service_error, too_deep
 from site_builder.model import limits
 from site_builder.text.repair import strip_inline_tags
 
-# Numbers stay as written: 2501.10000 is an identifier.
-_DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=lambda _: None, strict=False)
+
+class _Number(str):
+    """A number stays as it was written: 2501.10000 is an identifier."""
+
+
+_DECODER = json.JSONDecoder(parse_float=_Number, parse_int=_Number, parse_constant=lambda _: None, strict=False)
 # Keys under which a reply lists its papers. The first kind does so even in an object that has a title of its own.
 _SURE_LIST_KEYS = ("dailyPapers", "papers", "items")
 LIST_KEYS = (*_SURE_LIST_KEYS, *"results data entries records articles references docs hits rows message".split())
+_LONGEST_NUMBER = 40
 _KEYS_WITH_MORE_FIELDS = ("externalIds", "ids", "biblio", "custom")
 _IDENTIFIER = re.compile(r"\S*\d{4}[./]?\d{3}\S*")  # 2501.10000, hep-th/9901001, or a link to one.
 
@@ -93,9 +98,26 @@ def _holds_papers(value: object) -> bool:
 
 
 def fields_of(paper: dict[str, Any]) -> dict[str, Any]:
+    if {"slug", "sources", "notes"} <= paper.keys():
+        return _backup_fields(paper)
     pairs = [*paper.items(), *_nested_pairs(paper)]
     is_csl = "issued" in paper or "container-title" in paper or isinstance(paper.get("author"), list)
     return _csl_fields(paper, pairs) if is_csl else _columns.by_field(pairs)
+
+
+def _backup_fields(paper: dict[str, Any]) -> dict[str, Any]:
+    """A line of our own export. An older one does not say which topics were chosen, so all become tags."""
+    left_out = {"notes", "extra", "comments", "topics"} if "chosen_topics" in paper else {"notes"}
+    fields = _columns.by_field(pair for pair in paper.items() if pair[0] not in left_out)
+    return fields | {"backup": _with_numbers(paper)}
+
+
+def _with_numbers(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _with_numbers(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_with_numbers, value))
+    return json.loads(value) if isinstance(value, _Number) and len(value) < _LONGEST_NUMBER else value
 
 
 def _nested_pairs(paper: dict[str, Any]) -> Iterator[tuple[str, Any]]:
@@ -122,7 +144,7 @@ def _abstract_from(places_of_word: dict[str, Any]) -> str:
 
 def _csl_fields(paper: dict[str, Any], pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     """In CSL, `number` is a report's or a preprint's and not an issue, `id` is a cite key, and texts may have tags."""
-    pairs = [("url" if key == "number" else key, value) for key, value in pairs if key != "id"]
+    pairs = [({"number": "url", "id": "citekey"}.get(key, key), value) for key, value in pairs]
     if "arxiv" in str(paper.get("number", "")).lower():
         pairs.append(("arxiv", paper["number"]))
     fields = _columns.by_field(pairs)

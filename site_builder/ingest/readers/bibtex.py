@@ -67,7 +67,8 @@ def read(text: str, raw: RawDump) -> None:
             raw.skip(item.line, "a brace, quote or comma is missing in it")
         elif item.kind not in _NOT_PAPERS:
             parent = values_by_key.get(item.values.get("crossref", "").lower(), {})
-            raw.add(item.line, _fields(item.kind, _inherited(parent) | item.values))
+            raw.add(item.line, _fields(item.kind, _inherited(parent) | item.values) | {"key": item.key})
+    raw.is_cut = bool(items) and items[-1].is_broken and not text.rstrip().endswith(("}", ")"))
 
 
 def _check_nesting(text: str, name: str) -> None:

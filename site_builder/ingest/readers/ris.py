@@ -12,6 +12,7 @@ from site_builder.text.repair import strip_inline_tags
 _DASH = r"\s{1,3}[-–—]"
 _TAG = re.compile(rf"\s{{0,8}}([A-Z][A-Z0-9]){_DASH}(?:\s|$)")  # "TI  - "
 _RECORD_START = re.compile(rf"(?m)^[ \t]{{0,8}}TY{_DASH}\s+[A-Za-z]")  # "TY  - JOUR"
+_RECORD_END = re.compile(rf"(?m)^[ \t]{{0,8}}ER{_DASH}")
 _LIST_TAGS = {"A1", "N1", *(field.ris for field in FIELDS.values() if field.is_list)}
 _ONE_VALUE_A_LINE = ("KW", "UR")  # EndNote lists these on lines without a tag.
 _OWN_NOTE_NAMES = [
@@ -21,7 +22,7 @@ _OWN_NOTE_NAMES = [
 ]
 _OWN_NOTE = re.compile(rf"({'|'.join(_OWN_NOTE_NAMES)}): (.*)")  # Our export has these for what RIS has no tag for.
 # Tags that `_columns` does not know, or would take for something else.
-_OTHER_MEANINGS = {"ID": "", "DE": "", "BP": "", "L1": "url", "L2": "url", "AN": "note", "CT": "name"}
+_OTHER_MEANINGS = {"ID": "key", "DE": "", "BP": "", "L1": "url", "L2": "url", "AN": "note", "CT": "name"}
 
 _Lines = list[str]  # One value, which may be wrapped.
 
@@ -48,6 +49,7 @@ def read(text: str, raw: RawDump) -> None:
                 values[tag].append([])
             values[tag][-1].append(line.strip())
     if values and (text.endswith("\n") or not raw.records):
+        raw.is_cut = bool(_RECORD_END.search(text))  # Some files end no record, and lack nothing.
         raw.add(first_line, _fields(values))
     elif values:
         raw.cut_within_entry(first_line)

@@ -19,6 +19,7 @@ class Related(Struct):
 
 def pages(digest: Digest) -> Iterator[Page]:
     links = [Related(paper.slug, without_tex(paper.facts.title), paper.facts.year) for paper in digest.papers]
+    in_use = {slug for paper in digest.papers for slug in paper.slugs}
     for paper, own_link, others in zip(digest.papers, links, digest.likeness.related, strict=True):
         view = PaperView(paper)
         context = {"paper": view, "related": [links[number] for number in others if number >= 0]}
@@ -26,7 +27,8 @@ def pages(digest: Digest) -> Iterator[Page]:
             view.path, "paper.html", own_link.title, without_tex(paper.key_sentence), context, origin=paper.file
         )
         yield page
-        for alias in paper.aliases:
+        was_renamed = paper.id not in in_use
+        for alias in (*paper.aliases, paper.id) if was_renamed else paper.aliases:
             yield page._replace(
                 path=urls.paper(alias), template="redirect.html", context={"paper": view}, in_sitemap=False
             )

@@ -26,8 +26,19 @@ publish:
     - |
       git add --all content
       if [ -n "${DIGEST_PUSH_TOKEN:-}" ] && ! git diff --cached --quiet; then
-        git -c user.name=Papershelf -c user.email="papershelf@$CI_SERVER_HOST" commit --quiet --message "Update the digest"
-        git push --push-option=ci.skip "https://oauth2:$DIGEST_PUSH_TOKEN@$CI_SERVER_HOST/$CI_PROJECT_PATH.git" "HEAD:$CI_COMMIT_BRANCH"
+        git config user.name Papershelf
+        git config user.email "papershelf@$CI_SERVER_HOST"
+        git commit --quiet --message "Update the digest"
+        remote="https://oauth2:$DIGEST_PUSH_TOKEN@$CI_SERVER_HOST/$CI_PROJECT_PATH.git"
+        # Somebody may have pushed in the meantime.
+        for _ in 1 2 3; do
+          git push --push-option=ci.skip "$remote" "HEAD:$CI_COMMIT_BRANCH" && break
+          git pull --no-rebase --no-commit "$remote" "$CI_COMMIT_BRANCH" || git rev-parse --quiet --verify MERGE_HEAD
+          papershelf reconcile
+          git add --all content
+          git commit --quiet --allow-empty --message "Merge what was pushed in the meantime"
+        done
+        git push --push-option=ci.skip "$remote" "HEAD:$CI_COMMIT_BRANCH"
       fi
     - papershelf build --base-url "$CI_PAGES_URL"
     - papershelf check

@@ -1,5 +1,5 @@
 # The version of the files in content/. Papershelf changes it; you need not.
-format: 1
+format: 2
 
 title: @TITLE@
 description: A digest of research papers.

@@ -1,0 +1,20 @@
+"""`papershelf forget`: taking an ingested dump back."""
+
+from typing import NamedTuple
+
+from site_builder.ingest import forget as steps
+from site_builder.ingest.changing import changing
+from site_builder.store.site import Site
+
+
+class Report(NamedTuple):
+    dump: str
+    losses: steps.Losses
+    papers: int
+
+
+def forget(site: Site, name: str, dry_run: bool) -> Report:
+    with changing(site, dry_run=dry_run) as shelf:
+        dumps = steps.dumps_named(shelf, name)
+        losses = steps.forget(shelf, dumps)
+        return Report(dumps[-1].name, losses, shelf.paper_count())

@@ -1,0 +1,66 @@
+"""What every command that writes does before and after its own work."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from site_builder.ingest import decide
+from site_builder.ingest.shelf import Shelf
+from site_builder.ingest.upgrade import upgrade
+from site_builder.store import config
+from site_builder.store.content import Content
+from site_builder.store.identity import dropped_twins
+from site_builder.store.site import DROPPED, Site, paper_files
+from site_builder.store.three_way import with_edits_of
+
+_UPGRADED = f"Upgraded content/ to format {config.FORMAT}. Commit it, and upgrade Papershelf wherever else it is used."
+
+
+@contextmanager
+def changing(site: Site, *, dry_run: bool = False) -> Iterator[Shelf]:
+    """The shelf, which is saved if all goes well. A command that changes nothing leaves an older format alone."""
+    content = Content(site.root)
+    notices = upgraded(site, content)
+    upgrading = content.changes()
+    shelf = open_shelf(site, content, notices)
+    yield shelf
+    if not dry_run:
+        shelf.write()
+        if not upgrading or content.changes() != upgrading:
+            save(site, shelf)
+
+
+def upgraded(site: Site, content: Content) -> list[str]:
+    """Returns what to tell the user once it is saved."""
+    return [_UPGRADED] if upgrade(content, site.runner) else []
+
+
+def open_shelf(site: Site, content: Content, notices: list[str]) -> Shelf:
+    """With all that git or the owner has left out of step put right."""
+    twins = _put_dropped_twins_away(content)
+    shelf = Shelf(site, content)
+    shelf.notices, shelf.dropped_again = notices, twins
+    notices += (f"{slug} was dropped, so its file was put into {DROPPED}/ again." for slug in twins)
+    decide.withdraw_void_merges(shelf)
+    for merge in shelf.history.decisions():
+        if shelf.history.merge_of(merge.other) == merge and shelf.has_file(merge.other):
+            other = shelf.open(merge.other)
+            notices.append(f"{other.slug} was merged, so its file went into {decide.merge_again(shelf, other).path}.")
+    shelf.open_those_behind()
+    return shelf
+
+
+def save(site: Site, shelf: Shelf) -> list[str]:
+    changed = shelf.save()
+    for notice in shelf.notices:
+        site.say(notice)
+    return changed
+
+
+def _put_dropped_twins_away(content: Content) -> list[str]:
+    """The dropped file gains whatever the owner wrote in the other. Returns their slugs."""
+    dropped = paper_files(content, DROPPED)
+    twins = dropped_twins(content, paper_files(content), dropped) if dropped else {}
+    for slug, path in twins.items():
+        content.write_text(dropped[slug], with_edits_of(content.text(dropped[slug]), content.text(path), path))
+        content.write(path, None)
+    return list(twins)

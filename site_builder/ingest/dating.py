@@ -1,0 +1,67 @@
+"""Giving a dump its year, and its entries their dates. years.py has the rules."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from site_builder.ingest import years
+from site_builder.model.dump import Dump, Entry
+
+if TYPE_CHECKING:
+    from site_builder.ingest.shelf import Shelf
+
+
+def dated(entry: Entry, dump: Dump) -> Entry:
+    """An entry of a ledger, with its year and the day as of which it speaks."""
+    if not entry.as_of:
+        entry = entry._replace(as_of=dump.taken or entry.facts.date)
+    return years.entry_in_year(entry, dump.year, dump) if dump.year else entry
+
+
+def in_year(dump: Dump, year: int, source: str) -> Dump:
+    return years.dump_in_year(dump, year, source)._replace(year=year)
+
+
+def with_own_year(dump: Dump, entries: Sequence[Entry]) -> Dump:
+    """The year that a dump tells by itself, if it leaves any out."""
+    days = [entry.yearless_day for entry in entries if entry.yearless_day]
+    if not days and not dump.heading_day:
+        return dump
+    if dump.taken:
+        return in_year(dump, int(dump.taken[:4]), "given")
+    printed = (int(entry.facts.year) for entry in entries if entry.facts.date and not entry.yearless_day)
+    return in_year(dump, *years.guess([dump.heading_day, *days], printed))
+
+
+def change_dump(shelf: "Shelf", dump: Dump) -> None:
+    """Its papers are opened, so that they are derived again."""
+    shelf.history.put(dump)
+    shelf.papers_in(dump.id)
+
+
+def correct_years(shelf: "Shelf") -> list[str]:
+    """Settle each guessed year for which an open paper gives proof, which may prove the next. Returns those dumps."""
+    corrected: list[str] = []
+    while guessed := {dump.id for dump in shelf.history.dumps() if dump.year_from in years.GUESSES}:
+        votes: defaultdict[str, Counter[int]] = defaultdict(Counter)
+        for paper in shelf.opened():
+            entries = shelf.entries(paper)
+            for entry in entries:
+                if entry.yearless_day and entry.dump in guessed:
+                    votes[entry.dump] += years.proven_years(entry, (other.facts for other in entries))
+        proven = {dump_id: max(sorted(count), key=count.__getitem__) for dump_id, count in votes.items() if count}
+        if not proven:
+            break
+        for dump_id, year in proven.items():
+            change_dump(shelf, in_year(shelf.history.dump(dump_id), year, "paper"))
+        corrected += proven
+    return corrected
+
+
+def prove_years_again(shelf: "Shelf") -> None:
+    """For when a dump is gone that may have been the proof of others' years."""
+    for dump in shelf.history.dumps():
+        if dump.year_from == "paper" and not dump.replaced:
+            entries = [entry for ref in shelf.history.refs_in(dump.id) if (entry := shelf.ledger.entry(ref))]
+            change_dump(shelf, with_own_year(dump._replace(taken=""), entries))
+    correct_years(shelf)

@@ -1,0 +1,153 @@
+"""Taking entries off the shelf again, and with them the papers that nothing else speaks for."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePath
+
+from site_builder.ingest import dating, decide
+from site_builder.ingest.match.cluster import Comparer, Groups, join_matches
+from site_builder.ingest.match.evidence import SAME_FROM
+from site_builder.ingest.match.keys import candidate_pairs
+from site_builder.ingest.placing import place
+from site_builder.ingest.shelf import OpenPaper, Shelf
+from site_builder.model.dump import Dump, Entry
+from site_builder.model.errors import excerpt, refusal
+from site_builder.store import receipts, yamlio
+from site_builder.store.decisions import MERGE
+from site_builder.store.edits import NO_EDITS
+from site_builder.text.clean import clean
+
+_DUMPS_NAMED = 10
+
+
+@dataclass
+class Losses:
+    """Slugs."""
+
+    removed: list[str] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)  # They have no entry left, but the owner wrote on them.
+    changed: list[str] = field(default_factory=list)
+
+
+def dumps_named(shelf: Shelf, name: str) -> list[Dump]:
+    """By its file's name, or by its id. A synced file is all its versions."""
+    dumps = shelf.history.dumps()
+    names = (name, clean(PurePath(name).name))
+    found = [dump for dump in dumps if name in (dump.id, dump.id[:8], dump.slug)]
+    found = found or next(filter(None, ([dump for dump in dumps if dump.name == one] for one in names)), [])
+    current = [dump for dump in found if not dump.replaced] or found[-1:]
+    if not current:
+        meant = yamlio.nearest(names[-1], {dump.name for dump in dumps})
+        remedy = f"Did you mean `{meant}`?" if meant else "Give the name that its file had when it was ingested."
+        raise refusal(f"No dump is called {excerpt(name)}", remedy, receipts.FOLDER)
+    if len(current) > 1:
+        choices = "; ".join(_described(shelf, dump) for dump in current[::-1][:_DUMPS_NAMED])
+        cause = f"{len(current)} dumps are called {excerpt(name)}"
+        raise refusal(cause, f"Name one by its id. The latest come first: {choices}.", receipts.FOLDER)
+    (dump,) = current
+    return [other for other in dumps if other == dump or (dump.synced and other.synced and other.name == dump.name)]
+
+
+def _described(shelf: Shelf, dump: Dump) -> str:
+    return f"{dump.id[:8]} ({dump.day_added}, {len(shelf.history.refs_in(dump.id)):,} read)"
+
+
+def forget(shelf: Shelf, dumps: Sequence[Dump]) -> Losses:
+    """Make the papers what they would be without these dumps."""
+    ids = {dump.id for dump in dumps}
+    before = {paper: shelf.says(paper).facts for id in ids for paper in shelf.papers_in(id) if paper.path}
+    papers = list(dict.fromkeys(paper for id in sorted(ids) for paper in shelf.papers_in(id)))
+    for merge in reversed(shelf.history.decisions()):
+        if merge.because in ids and not shelf.history.merge_of(merge.keep) and shelf.open(merge.keep).is_published:
+            papers.append(decide.unmerge(shelf, merge))
+    loose = [entry for paper in papers for entry in _held_only_by(shelf, paper, ids)]
+    for id in sorted(ids):
+        shelf.history.remove(id)
+        shelf.ledger.remove(id)
+    shelf.history.rehome({entry.ref: "" for entry in loose})
+    staying = {ref: shelf.history.home(ref) for paper in papers for ref in shelf.refs(paper)}
+    place(shelf, [*shelf.entries_at(list(staying)), *loose], staying)
+    for paper in list(papers):
+        papers += _parted_from_empty_parts(shelf, paper)
+    losses = remove_unlisted(shelf, papers)
+    dating.prove_years_again(shelf)
+    losses.changed = [paper.slug for paper, facts in before.items() if paper.path and shelf.says(paper).facts != facts]
+    return losses
+
+
+def _held_only_by(shelf: Shelf, paper: OpenPaper, dump_ids: set[str]) -> list[Entry]:
+    """The entries that nothing but those dumps' entries ties to the paper's first."""
+    entries = [entry for entry in shelf.entries(paper) if not shelf.history.dump(entry.dump).lookup]
+    staying = [entry for entry in entries if entry.dump not in dump_ids]
+    if len(staying) < 2 or shelf.history.merges_into(paper.id):
+        return []
+    with_them, without = (_tied_to(shelf, staying[0], among) for among in (entries, staying))
+    return [entry for entry in staying if entry.ref in with_them - without]
+
+
+def _tied_to(shelf: Shelf, first: Entry, entries: Sequence[Entry]) -> set[tuple[str, int]]:
+    facts = [entry.facts for entry in entries]
+    comparer, groups = Comparer(facts), Groups(len(facts))
+    matches = comparer.matches(candidate_pairs(shelf.index.keys(facts)), SAME_FROM)
+    join_matches(comparer, matches, groups, lambda *_: False)
+    return {entries[number].ref for number in groups.of(entries.index(first))}
+
+
+def _is_listed(shelf: Shelf, homes: Iterable[str]) -> bool:
+    """Whether a dump has it. What `enrich` looked up only completes a paper."""
+    dumps = (shelf.history.dump(dump_id) for home in homes for dump_id, _ in shelf.history.refs_at(home))
+    return any(not dump.lookup and not dump.replaced for dump in dumps)
+
+
+def _parted_from_empty_parts(shelf: Shelf, paper: OpenPaper) -> list[OpenPaper]:
+    """Undo each merge of which one side is left with nothing, of a dump's or the owner's. Returns the others."""
+    others = []
+    for merge in reversed(shelf.history.merges_into(paper.id) if paper.is_published else []):
+        other = OpenPaper(merge.other)
+        other.read(merge.other_before, merge.other_file)
+        is_other_empty = not _is_listed(shelf, shelf.history.parts(other.id)) and not _has_writing(shelf, other)
+        is_keep_empty = not paper.by_hand and not _is_listed(shelf, [paper.id])
+        if is_other_empty or (is_keep_empty and decide.without_merge(paper.edits, merge) == NO_EDITS):
+            others.append(decide.unmerge(shelf, merge))
+    return others
+
+
+def _has_writing(shelf: Shelf, paper: OpenPaper) -> bool:
+    """The aliases that merges gave it are not the owner's."""
+    merges = (merge for part in shelf.history.parts(paper.id) for merge in shelf.history.merges_into(part))
+    added = dict(paper.edits.added)
+    own_aliases = set(added.pop("aliases", ())) - {merge.other_slug for merge in merges}
+    is_moved = paper.slug != paper.id or paper.is_dropped
+    return paper.edits._replace(added=added) != NO_EDITS or bool(own_aliases) or paper.by_hand or is_moved
+
+
+def remove_unlisted(shelf: Shelf, papers: Iterable[OpenPaper]) -> Losses:
+    """Remove those of these papers that no dump has any more, unless the owner wrote on them."""
+    losses, gone = Losses(), set[str]()
+    for paper in dict.fromkeys(papers):
+        parts = shelf.history.parts(paper.id)
+        if _is_listed(shelf, parts) or shelf.history.merge_of(paper.id):
+            continue
+        if paper.path and _has_writing(shelf, paper):
+            losses.kept += [paper.slug] if paper.is_published else []
+            continue
+        losses.removed += [paper.slug] if paper.path else []
+        shelf.history.rehome(dict.fromkeys(shelf.history.refs_of(paper.id), ""))
+        paper.path = ""
+        gone.update(parts)
+    _withdraw_decisions_about(shelf, gone)
+    return losses
+
+
+def _withdraw_decisions_about(shelf: Shelf, gone: set[str]) -> None:
+    for decision in shelf.history.decisions():
+        left = tuple(id for id in decision.papers if id not in gone)
+        if left == decision.papers:
+            continue
+        homes = {ref: home for ref, home in decision.moved_entries() if shelf.history.has(ref)}
+        if len(left) < 2 or decision.decision == MERGE:
+            homes = {ref: shelf.history.home(ref) for ref in homes}
+            shelf.history.withdraw(decision)
+            shelf.history.rehome(homes)
+        else:
+            shelf.history.amend(decision, decision._replace(papers=left))

@@ -1,0 +1,237 @@
+"""From format 1 to 2: ledgers lose their papers to receipts, files gain records, and decisions name ids."""
+
+import datetime as dt
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from site_builder.ingest.match.evidence import compare
+from site_builder.ingest.match.profile import Profile, title_key
+from site_builder.ingest.upgrade import rules_1
+from site_builder.model.dump import Dump, Entry, Ref
+from site_builder.model.fields import Facts
+from site_builder.model.paper import Comment, Paper
+from site_builder.runtime.runner import Runner
+from site_builder.store import decisions, format_1, paper_file, record
+from site_builder.store.content import Content
+from site_builder.store.decisions import MERGE, SPLIT, Decision
+from site_builder.store.edits import marks_of
+from site_builder.store.ledger import Ledger
+from site_builder.store.receipts import Receipt
+from site_builder.store.site import DROPPED, PAPERS, paper_files
+from site_builder.text import dates
+
+_CHOSEN_BY_A_MERGE = ("title", "abstract", "arxiv", "doi")
+
+
+class _OldDecision(NamedTuple):
+    decision: Decision  # With the files' texts as format 1 had them.
+    kept_entries: list[Entry]
+    other_entries: list[Entry]
+
+
+class _File(NamedTuple):
+    slug: str
+    path: str
+    text: str
+    entries: Sequence[Entry]
+    chosen: Sequence[Facts] = ()  # What the paper's entries gave just before each merge into it.
+
+
+def upgrade_from_1(content: Content, runner: Runner) -> None:
+    dumps, rows = _take_ledgers(content)
+    old_decisions = _take_decisions(content, {ref: row.entry for ref, row in rows.items()})
+    paths = paper_files(content, DROPPED) | paper_files(content)
+    entries_of: defaultdict[str, list[Entry]] = defaultdict(list)
+    for row in rows.values():
+        entries_of[row.paper].append(row.entry)
+    _follow_renamed_files(content, paths, entries_of, {old.decision.other for old in old_decisions})
+
+    chosen: defaultdict[str, list[Facts]] = defaultdict(list)
+    for old in old_decisions:
+        if old.decision.decision == MERGE:
+            chosen[old.decision.keep].append(rules_1.combine(old.kept_entries))
+    files = [
+        _File(slug, path, content.text(path), entries_of[slug], chosen.get(slug, ()))
+        for slug, path in paths.items()
+        if slug in entries_of
+    ]
+    for file, text in zip(files, runner.each("Upgrading papers", _with_record, files), strict=True):
+        content.write_text(file.path, text)
+
+    homes = {entry.ref: slug for slug, entries in entries_of.items() for entry in entries}
+    for old in reversed(old_decisions):
+        decision = _upgraded(old, chosen, dumps, entries_of, homes)
+        content.write(decision.new_path(), decision.render().encode())
+    _write_dumps(content, dumps, [row.entry for row in rows.values()], homes)
+
+
+def _take_ledgers(content: Content) -> tuple[dict[str, Dump], dict[Ref, format_1.Row]]:
+    """Two branches may have ingested one text under two names; the first counts."""
+    dumps: dict[str, Dump] = {}
+    rows: dict[Ref, format_1.Row] = {}
+    for path in format_1.ledger_paths(content):
+        part = format_1.Part(content, path)
+        dumps.setdefault(part.dump.id, part.dump)
+        rows |= {row.entry.ref: row for row in part.rows()}
+        content.write(path, None)
+    return dumps, rows
+
+
+def _take_decisions(content: Content, entries: Mapping[Ref, Entry]) -> list[_OldDecision]:
+    """The earliest first. Their times were whole seconds with a count, as in `2025-07-18T09:30:00Z #000002`."""
+    by_name = {f"{dump}:{position}": entry for (dump, position), entry in entries.items()}
+    all_fields = [decisions.fields_of(content, path) for path in format_1.decision_paths(content)]
+    found = []
+    for number, fields in enumerate(sorted(all_fields, key=lambda fields: fields.text("time"))):
+        try:
+            time = dt.datetime.fromisoformat(fields.text("time").partition(" ")[0])
+        except ValueError:
+            raise fields.error("time", "This is no time", "Restore the file from git.") from None
+        decision = Decision(
+            fields.text("decision"),
+            dates.timestamp(time + dt.timedelta(milliseconds=number)),
+            fields.texts("papers"),
+            other_before=fields.text("other_before"),
+            kept_before=fields.text("kept_before"),
+            kept_after=fields.text("kept_after"),
+        )
+        kept, other = (
+            [by_name[name] for name in fields.texts(key) if name in by_name]
+            for key in ("kept_entries", "other_entries")
+        )
+        found.append(_OldDecision(decision, kept, other))
+        content.write(fields.file, None)
+    return found
+
+
+def _follow_renamed_files(
+    content: Content, paths: Mapping[str, str], entries_of: dict[str, list[Entry]], merged_away: set[str]
+) -> None:
+    """Format 1 lost track of a renamed file. It is the one without entries that is the paper without a file."""
+    lost = {slug: Profile(rules_1.combine(entries_of[slug])) for slug in entries_of.keys() - paths.keys() - merged_away}
+    by_sign = {sign: slug for slug in sorted(lost) for sign in _signs(lost[slug].facts)}
+    for slug in sorted(paths.keys() - entries_of.keys()) if lost else ():
+        paper = paper_file.parse(content.text(paths[slug]), slug, paths[slug], [])
+        for old_slug in filter(None, map(by_sign.get, _signs(paper.facts))):
+            is_free = old_slug in entries_of and not paper.record and slug not in entries_of
+            if is_free and compare(lost[old_slug], Profile(paper.facts)).is_same:
+                entries_of[slug] = entries_of.pop(old_slug)
+
+
+def _signs(facts: Facts) -> list[str]:
+    return list(filter(None, (*facts.identifiers().values(), title_key(facts.title), facts.abstract)))
+
+
+def _with_record(file: _File) -> str:
+    paper = paper_file.parse(file.text, file.slug, file.path, [])
+    if record.id_of(paper.record) or not file.entries:
+        return file.text
+    comments = paper.comments
+    if paper.record:  # A key of the owner's had that name.
+        comments += (Comment(record.KEY, f"# {record.KEY}: {' '.join(paper.record.split())}"),)
+    line = str(record.Record(file.slug, marks_of(_as_papershelf_wrote_it(paper, file))))
+    return paper_file.render(paper._replace(record=line, comments=comments), (paper, file.text))
+
+
+def _as_papershelf_wrote_it(paper: Paper, file: _File) -> Facts:
+    """What a merge chose looked like an edit in format 1, and is none."""
+    derived = rules_1.combine(file.entries)
+    if not file.chosen:
+        return derived
+    values: dict[str, Any] = {}
+    for name in _CHOSEN_BY_A_MERGE:
+        value = getattr(paper.facts, name)
+        if value and any(getattr(facts, name) == value for facts in file.chosen):
+            values[name] = value
+    titles = {title for entry in file.entries for title in (entry.facts.title, *entry.facts.former_titles)}
+    former = [title for title in paper.facts.former_titles if title in titles]
+    removed = (title for title in derived.former_titles if title not in (*former, paper.facts.title))
+    return derived._replace(former_titles=(*former, *removed), **values)
+
+
+def _upgraded(
+    old: _OldDecision,
+    chosen: Mapping[str, Sequence[Facts]],
+    dumps: Mapping[str, Dump],
+    entries_of: defaultdict[str, list[Entry]],
+    homes: dict[Ref, str],
+) -> Decision:
+    """A merge had given the other paper's entries to the kept one. They get their own home back."""
+    decision = old.decision
+    read = partial(paper_file.parse, slug=decision.keep, file=decisions.FOLDER, warnings=[])
+    if decision.decision == SPLIT:
+        before = read(decision.kept_before)
+        were_merged = decision.other in before.aliases
+        return decision._replace(
+            kept_before="", were_merged=were_merged, title=before.facts.title if were_merged else ""
+        )
+    if decision.decision != MERGE:
+        return decision
+
+    kept, other = read(decision.kept_before).facts, read(decision.other_before).facts
+    at_the_time = [*old.kept_entries, *old.other_entries]
+    later = [entry for entry in entries_of[decision.keep] if entry not in at_the_time]
+    leaving = [*old.other_entries, *(entry for entry in later if _fits_better(entry, other, kept))]
+    homes |= {entry.ref: decision.other for entry in leaving}
+    entries_of[decision.other] += leaving
+    entries_of[decision.keep] = [entry for entry in entries_of[decision.keep] if entry not in leaving]
+
+    def with_record(slug: str, text: str, entries: Sequence[Entry]) -> str:
+        return _with_record(_File(slug, decisions.FOLDER, text, entries, chosen.get(slug, ())))
+
+    because = _dump_behind(decision, read(decision.kept_after).facts, at_the_time, [dumps[one.dump] for one in later])
+    return decision._replace(
+        title="" if because or kept.waiting else kept.title,
+        because=because,
+        other_file=f"{PAPERS}/{decision.other}.md",
+        other_before=with_record(decision.other, decision.other_before, old.other_entries),
+        kept_before=with_record(decision.keep, decision.kept_before, old.kept_entries),
+        kept_after=with_record(decision.keep, decision.kept_after, at_the_time),
+    )
+
+
+def _fits_better(entry: Entry, one: Facts, other: Facts) -> bool:
+    with_one, with_other = (compare(Profile(entry.facts), Profile(facts)).score for facts in (one, other))
+    return with_one > with_other
+
+
+def _dump_behind(decision: Decision, merged: Facts, entries: Sequence[Entry], later_dumps: Sequence[Dump]) -> str:
+    """Format 1 does not say who merged. It was an ingest if nothing was chosen, and a dump had just come."""
+    derived = rules_1.combine(entries)
+    if any(getattr(merged, name) != getattr(derived, name) for name in _CHOSEN_BY_A_MERGE):
+        return ""
+    second, _, _ = decision.time.partition(".")
+    return next((dump.id for dump in later_dumps if dump.added.partition(".")[0] <= second), "")
+
+
+def _write_dumps(
+    content: Content, dumps: Mapping[str, Dump], entries: Sequence[Entry], homes: Mapping[Ref, str]
+) -> None:
+    by_dump: defaultdict[str, list[Entry]] = defaultdict(list)
+    for entry in sorted(entries, key=lambda entry: entry.ref):
+        by_dump[entry.dump].append(entry)
+    ledger, after = Ledger(content), ""
+    for dump in sorted(dumps.values(), key=lambda dump: (dump.added, dump.id)):
+        own = by_dump[dump.id]
+        receipt = Receipt(
+            dump._replace(year=_year(dump, own), after=after), {one.position: homes[one.ref] for one in own}
+        )
+        content.write(receipt.new_path(), receipt.render().encode())
+        ledger.add(dump.id, [_as_read(entry, dump) for entry in own])
+        after = dump.added
+
+
+def _year(dump: Dump, entries: Sequence[Entry]) -> int:
+    if not dump.year_from:
+        return 0
+    given = (entry.facts.year for entry in entries if entry.yearless_day)
+    return int(dump.taken[:4] or max(given, default=dump.added[:4]))
+
+
+def _as_read(entry: Entry, dump: Dump) -> Entry:
+    """Without what was worked out from its dump."""
+    if entry.as_of == (dump.taken or entry.facts.date):
+        entry = entry._replace(as_of="")
+    return entry._replace(facts=entry.facts._replace(date="", date_inferred=False)) if entry.yearless_day else entry

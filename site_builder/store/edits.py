@@ -1,0 +1,151 @@
+"""What is whose in a paper's file: taking the owner's part out, and putting it on top of what the entries give."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from site_builder.model.fields import FIELDS, LIST_FIELDS, NO_FACTS, Facts
+from site_builder.model.paper import Paper
+from site_builder.store import paper_file, record
+from site_builder.store.record import ALSO_OWN, OWN, Record, mark
+from site_builder.text import markdown
+
+# The order of authors is their meaning, so that list is edited as a whole.
+_BY_ITEM = tuple(name for name in LIST_FIELDS if name != "authors")
+_OWNERS_LISTS = ("topics", "not_topics", "aliases", "comments")
+_LINE_BREAK_IN_PARAGRAPH = re.compile(r"(?<!\n)\n(?!\n)")
+
+
+class Edits(NamedTuple):
+    """All that is the owner's."""
+
+    values: Mapping[str, Any] = {}  # By key. An empty fact is one that was deleted, and the abstract is Markdown.
+    added: Mapping[str, tuple[Any, ...]] = {}  # The items that were put into each list; comments are one.
+    removed: Mapping[str, tuple[str, ...]] = {}  # The marks of those that were taken out.
+    notes: str = ""
+
+    def fields(self) -> list[str]:
+        """The facts that were edited."""
+        return [name for name in FIELDS if name in self.values or name in self.added or name in self.removed]
+
+    def adding(self, name: str, items: Sequence[Any]) -> "Edits":
+        together = tuple(dict.fromkeys((*self.added.get(name, ()), *items)))
+        return self._replace(added={**self.added, name: together}) if together else self
+
+
+NO_EDITS = Edits()
+
+
+def edits_in(paper: Paper) -> Edits:
+    marks = record.parse(paper.record).marks
+    values: dict[str, Any] = {}
+    added: dict[str, tuple[Any, ...]] = {name: getattr(paper, name) for name in _OWNERS_LISTS}
+    removed: dict[str, tuple[str, ...]] = {}
+    for name, value, empty in zip(FIELDS, _comparable_facts(paper), NO_FACTS, strict=True):
+        own_marks = marks.get(name, ())
+        if name in _BY_ITEM and value and own_marks != (OWN,):
+            added[name], removed[name] = _edits_in_list(getattr(paper.facts, name), own_marks)
+        elif own_marks != (() if value == empty else (mark(value),)):
+            values[name] = paper_file.abstract_markdown(paper) if name == "abstract" else value
+    if paper.facts.waiting:  # Its title only stands in for one.
+        values.pop("title", None)
+    if values.get("date_inferred") is False:  # The owner has confirmed the guess.
+        values["date"] = paper.facts.date
+    if paper.added:
+        values["added"] = paper.added
+    return Edits(values | dict(paper.extra), without_empty(added), without_empty(removed), paper.notes)
+
+
+def without_empty(lists: Mapping[str, tuple[Any, ...]]) -> dict[str, tuple[Any, ...]]:
+    return {name: items for name, items in lists.items() if items}
+
+
+def _comparable_facts(paper: Paper) -> Facts:
+    """A link in the abstract is an edit, even if no word differs. An editor's wrapping of its lines is none."""
+    if not paper.styled_abstract:
+        return paper.facts
+    unwrapped = _LINE_BREAK_IN_PARAGRAPH.sub(" ", paper.styled_abstract)
+    return paper.facts._replace(abstract=markdown.as_plain(unwrapped) or f"\n{paper.styled_abstract}")
+
+
+def _edits_in_list(items: Sequence[str], marks: Sequence[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The items that were added, and the marks of those that were removed. Sorting a list makes all its items own."""
+    present, ours = {mark(item): item for item in items}, set(marks)
+    is_in_order = [found for found in present if found in ours] == [found for found in marks if found in present]
+    added = tuple(item for found, item in present.items() if found not in ours or not is_in_order)
+    bare_marks = (found.removeprefix(ALSO_OWN) for found in marks)
+    return added, tuple(found for found in bare_marks if found not in present)
+
+
+def edited(paper: Paper, edits: Edits) -> Paper:
+    """The paper with these edits in place of its own, for when its entries are not at hand."""
+    if edits == edits_in(paper):
+        return paper
+    return with_edits(paper, _unedited_facts(paper), edits, record.parse(paper.record))
+
+
+def _unedited_facts(paper: Paper) -> Facts:
+    edits = edits_in(paper)
+    emptied = {name: getattr(NO_FACTS, name) for name in edits.values if name in FIELDS}
+    shortened: dict[str, Any] = {
+        name: tuple(item for item in getattr(paper.facts, name) if item not in added)
+        for name, added in edits.added.items()
+        if name in FIELDS
+    }
+    return paper.facts._replace(**shortened, **emptied)
+
+
+def marks_of(derived: Facts) -> dict[str, tuple[str, ...]]:
+    """The marks of a paper that has no edits."""
+    return {
+        name: tuple(dict.fromkeys(map(mark, value))) if name in _BY_ITEM else (mark(value),)
+        for name, value in derived.known().items()
+    }
+
+
+def with_edits(before: Paper, derived: Facts, edits: Edits, identity: Record) -> Paper:
+    """The paper that these facts and edits make. `before` gives its slug, and the order of edited lists."""
+    derived = _fitting(derived, edits.values)
+    marks, own = marks_of(derived), dict[str, Any]()
+    styled = before.styled_abstract if _comparable_facts(before).abstract == derived.abstract else ""
+    for name in edits.fields():
+        if name not in edits.values:
+            own[name], marks[name] = _edited_list(name, before.facts, derived, edits)
+        else:
+            own[name] = edits.values[name]
+            if name == "abstract":
+                own[name], styled = paper_file.read_abstract(own[name])
+            if name in _BY_ITEM or own[name] == getattr(derived, name):
+                marks[name] = (OWN,)
+    return Paper(
+        before.slug,
+        derived._replace(**own) if own else derived,
+        topics=edits.added.get("topics", ()),
+        not_topics=edits.added.get("not_topics", ()),
+        aliases=tuple(alias for alias in edits.added.get("aliases", ()) if alias != before.slug),
+        added=edits.values.get("added", ""),
+        notes=edits.notes,
+        styled_abstract=styled,
+        extra={key: value for key, value in edits.values.items() if key not in FIELDS and key != "added"},
+        comments=edits.added.get("comments", ()),
+        record=str(identity._replace(marks={name: marks[name] for name in FIELDS if marks.get(name)})),
+    )
+
+
+def _fitting(derived: Facts, values: Mapping[str, Any]) -> Facts:
+    """Without what an owner's value has made untrue."""
+    if "date" in values and values["date"][:4] != derived.year:
+        derived = derived._replace(date_inferred=False)
+    if "authors" in values and (derived.author_count or 0) <= len(values["authors"]):
+        derived = derived._replace(author_count=None)
+    return derived
+
+
+def _edited_list(name: str, before: Facts, derived: Facts, edits: Edits) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Its items, with their marks. Those that the file has keep their places."""
+    added, given = dict.fromkeys(edits.added.get(name, ())), dict.fromkeys(getattr(derived, name))
+    removed = set(edits.removed.get(name, ())) - set(map(mark, added))
+    wanted = added | {item: None for item in given if mark(item) not in removed}
+    items = tuple(dict.fromkeys(item for item in (*getattr(before, name), *wanted) if item in wanted))
+    marks = [ALSO_OWN + mark(item) if item in added else mark(item) for item in items if item in given]
+    return items, (*marks, *sorted(removed))

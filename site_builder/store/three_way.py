@@ -1,0 +1,133 @@
+"""Joining two versions of an owner's edits that grew from one base, as git joins two versions of a file."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from difflib import SequenceMatcher
+from typing import Any, NamedTuple
+
+from site_builder.model.paper import Comment
+from site_builder.store import paper_file
+from site_builder.store.edits import NO_EDITS, Edits, edited, edits_in, without_empty
+from site_builder.store.site import slug_of_paper_file
+
+NOTES = "notes"
+_ABSENT = object()
+
+
+class Joined(NamedTuple):
+    edits: Edits
+    clashes: list[str]  # The keys that both changed, each in its own way, and NOTES. There `ours` stands.
+
+
+def join(base: Edits, ours: Edits, theirs: Edits) -> Joined:
+    values, clashes = {}, []
+    for key in {**ours.values, **theirs.values}:
+        old, one, other = (edits.values.get(key, _ABSENT) for edits in (base, ours, theirs))
+        if one == old or (one is _ABSENT and other != old):
+            one = other
+        elif other not in (old, one, _ABSENT):
+            clashes.append(key)
+        if one is not _ABSENT:
+            values[key] = one
+    notes = _join_text(base.notes, ours.notes, theirs.notes)
+    if notes is None:
+        clashes.append(NOTES)
+    added = _join_lists(base.added, ours.added, theirs.added)
+    removed = _join_lists(base.removed, ours.removed, theirs.removed)
+    return Joined(Edits(values, added, removed, ours.notes if notes is None else notes), clashes)
+
+
+def both(ours: Edits, theirs: Edits, their_name: str, is_taken: Callable[[str], bool] = lambda _: False) -> Edits:
+    """All of two sets of edits. A value of theirs for which there is no place becomes a comment, or a note."""
+    free = {key: value for key, value in theirs.values.items() if not is_taken(key)}
+    edits, _ = join(NO_EDITS, ours, theirs._replace(values=free))
+    for key, value in theirs.values.items():
+        if edits.values.get(key, _ABSENT) == value or value in ("", (), None):
+            continue
+        if key == "abstract":
+            edits, _ = join(NO_EDITS, edits, Edits(notes=value))
+        else:
+            text = json.dumps({key: value}, ensure_ascii=False).removeprefix("{").removesuffix("}")
+            edits = edits.adding("comments", [Comment(key, f"# {their_name} had {text}")])
+    return edits
+
+
+def with_edits_of(text: str, other_text: str, path: str) -> str:
+    """A paper's file, with the owner's edits from another file of the same paper."""
+    paper, other = (paper_file.parse(one, slug_of_paper_file(path), path, []) for one in (text, other_text))
+    if paper.record and not other.record:  # It is from before there were records.
+        other = other._replace(record=paper.record)
+    return paper_file.render(edited(paper, both(edits_in(paper), edits_in(other), "A copy")), (paper, text))
+
+
+def _join_lists(*versions: Mapping[str, tuple[Any, ...]]) -> dict[str, tuple[Any, ...]]:
+    """An item stays unless the base had it and one side took it out."""
+    joined = {}
+    for name in dict.fromkeys(name for lists in versions for name in lists):
+        old, one, other = (dict.fromkeys(lists.get(name, ())) for lists in versions)
+        joined[name] = tuple(item for item in one | other if item not in old or (item in one and item in other))
+    return without_empty(joined)
+
+
+class _Change(NamedTuple):
+    """The paragraphs of the base from `start` up to `end` become `new`."""
+
+    start: int
+    end: int
+    new: Sequence[str]
+
+
+def _paragraphs(text: str) -> list[str]:
+    return text.split("\n\n") if text else []
+
+
+def _changes(old: list[str], new: list[str]) -> list[_Change]:
+    """What is added behind a changed paragraph is a change of its own."""
+    changes = []
+    for kind, start, end, new_start, new_end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        if kind != "equal":
+            middle = min(new_end, new_start + end - start)
+            if start < end:
+                changes.append(_Change(start, end, new[new_start:middle]))
+            if middle < new_end:
+                changes.append(_Change(end, end, new[middle:new_end]))
+    return changes
+
+
+def _join_text(base: str, ours: str, theirs: str) -> str | None:
+    """By whole paragraphs, so that no word is ever cut out of one. None if both changed the same."""
+    old = _paragraphs(base)
+    changes = [*_changes(old, _paragraphs(ours)), *_changes(old, _paragraphs(theirs))]
+    joined: list[str] = []
+    last = _Change(0, 0, [])
+    for change in sorted(changes, key=lambda change: (change.start, change.end)):
+        is_same_place = (change.start, change.end) == (last.start, last.end)
+        if change == last:
+            continue
+        if is_same_place and change.start == change.end:
+            joined += _beyond(last.new, change.new)
+        elif is_same_place and (grown := _grown_twice(old[change.start : change.end], last.new, change.new)):
+            joined[-1] = grown
+        elif change.start < last.end:
+            return None
+        else:
+            joined += [*old[last.end : change.start], *change.new]
+        last = change
+    return "\n\n".join([*joined, *old[last.end :]])
+
+
+def _beyond(first: Sequence[str], second: Sequence[str]) -> Sequence[str]:
+    """What is left to add of a second new passage in the same place."""
+    if "\n\n{}\n\n".format("\n\n".join(second)) in "\n\n{}\n\n".format("\n\n".join(first)):
+        return []
+    shared = 0
+    while shared < min(len(first), len(second)) and first[shared] == second[shared]:
+        shared += 1
+    return second[shared:]
+
+
+def _grown_twice(old: Sequence[str], one: Sequence[str], other: Sequence[str]) -> str:
+    """A paragraph, such as a list, to whose end both have added lines; or ""."""
+    if len(old) == len(one) == len(other) == 1 and all(new[0].startswith(f"{old[0]}\n") for new in (one, other)):
+        return one[0] + other[0].removeprefix(old[0])
+    return ""
