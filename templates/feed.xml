@@ -1,12 +1,6 @@
 <?xml version="1.0" encoding="utf-8"?>
 <feed xmlns="http://www.w3.org/2005/Atom" xml:lang="{{ site.language }}">
-<id>{{ feed.id }}</id>
-<title>{{ page.title }}</title>
-<updated>{{ feed.updated }}</updated>
-<link rel="self" href="{{ site.base_url }}{{ page.path }}"/>
-<link href="{{ site.base_url }}{{ feed.path }}"/>
-<author><name>{{ site.author or site.title }}</name></author>
-<generator>Papershelf</generator>
+{% include "feed_head.xml" %}
 {% for entry in entries %}
 <entry>
 <id>{{ entry.id }}</id>
@@ -19,7 +13,15 @@
 {% for slug, name in entry.topics %}
 <category term="{{ slug }}" label="{{ name }}"/>
 {% endfor %}
-{% if entry.summary %}
+{% if entry.pick %}
+<category term="pick" label="Pick"/>
+{% endif %}
+{% if entry.note %}
+<summary type="text">{{ site.voice }}: {{ entry.note|striptags }}
+
+{{ entry.summary }}</summary>
+<content type="html">{% filter forceescape %}<blockquote><p><b>{{ site.voice }}:</b> {{ entry.note }}</p></blockquote><p>{{ entry.summary }}</p>{% endfilter %}</content>
+{% elif entry.summary %}
 <summary type="text">{{ entry.summary }}</summary>
 {% endif %}
 </entry>

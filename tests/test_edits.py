@@ -1,6 +1,7 @@
 """What the owner typed stays, and all else follows the entries."""
 
 import json
+import re
 import shutil
 import textwrap
 import zlib
@@ -179,3 +180,50 @@ def test_a_backup_changes_no_note_in_its_own_site_and_a_strangers_notes_are_not_
     site.ingest([V1 | {"notes": "Not mine."}])
     assert site.file(SLUG).read_text() == before
     assert "Entry 1" in site.refused("ingest", site.dump([json.loads(backup) | {"aliases": ["../up"]}]))
+
+
+def test_a_copy_of_a_renamed_file_does_not_take_its_entries(site):
+    site.ingest([V1])
+    site.file(SLUG).rename(site.file("weave"))
+    site.write("content/papers/another.md", site.file("weave").read_text().replace(V1["title"], "Deep Wells"))
+    assert "another.md began as a copy of" in site.ok("reconcile").err
+    assert [(paper["slug"], len(paper["sources"])) for paper in site.papers()] == [("another", 0), ("weave", 1)]
+
+
+def test_a_field_is_given_back_by_its_mark(site):
+    site.ingest([V1])
+    before = site.file(SLUG).read_text()
+    site.edit(SLUG, V1["title"], "Mine")
+    site.ok("reconcile")
+    site.write(f"content/papers/{SLUG}.md", re.sub(r"title=\w+", "title=reset", site.file(SLUG).read_text()))
+    site.ok("reconcile")
+    assert site.file(SLUG).read_text() == before
+
+
+def test_a_new_file_under_the_name_of_a_merged_paper_is_refused(site):
+    site.ingest([V1, {"title": "Deep Wells"}])
+    site.ok("merge", SLUG, "deep-wells")
+    site.write("content/papers/deep-wells.md", "---\ntitle: Something Else\n---\n")
+    assert "Rename the file" in site.refused("reconcile")
+
+
+def test_undo_takes_back_what_a_restored_file_brought(site):
+    site.ingest([V1, {"title": "Deep Wells"}])
+    text = site.file("deep-wells").read_text()
+    site.ok("merge", SLUG, "deep-wells")
+    site.write("content/papers/deep-wells.md", f"{text}\nMine.\n")
+    site.ok("reconcile")
+    assert site.paper()["notes"] == "Mine."
+    site.ok("undo", "deep-wells")
+    assert [paper["notes"] for paper in site.papers()] == ["", "Mine."]
+
+
+def test_a_dropped_paper_stays_dropped_under_another_name(site):
+    site.ingest([V1])
+    text = site.file(SLUG).read_text()
+    site.ok("drop", SLUG)
+    site.write("content/papers/weave.md", f"{text}\nMine.\n")
+    assert site.papers() == []
+    site.ok("reconcile")
+    site.ok("undo", SLUG)
+    assert (site.paper()["slug"], site.paper()["notes"]) == (SLUG, "Mine.")

@@ -171,3 +171,59 @@ def test_a_doubtful_file_needs_force(site):
         assert cause in message and "--force" in message
     assert sync(site, bib(*papers[:11]), "--dry-run")["papers"] == 11
     assert sync(site, bib(*papers[:2]), "--force")["papers"] == 2
+
+
+def test_a_record_that_was_a_copy_becomes_a_paper_of_its_own(site):
+    sync(site, bib(KELP, KELP | {"key": "copy"}))
+    report = sync(site, bib(KELP, KELP | {"key": "copy", "title": "Urchin Grazing at Night"}))
+    assert (report["added"], report["changed"]) == (["urchin-grazing-at-night"], [])
+    assert [(paper["slug"], paper["former_titles"]) for paper in site.papers()] == [
+        ("kelp-forests-of-the-north", []),
+        ("urchin-grazing-at-night", []),
+    ]
+
+
+def test_two_records_that_one_version_gave_as_one_are_parted_again(site):
+    sync(site, bib(KELP, TIDES))
+    before = all_facts(site)
+    assert sync(site, bib(KELP, KELP | {"key": TIDES["key"]}))["papers"] == 1
+    assert sync(site, bib(KELP, TIDES, CORAL | {"key": "c"}))["papers"] == 3
+    assert [paper for paper in all_facts(site) if paper["title"] != CORAL["title"]] == before
+
+
+def test_a_key_that_has_passed_to_another_paper(site):
+    sync(site, bib(TIDES | {"doi": "10.1234/a"}, KELP))
+    other = {"title": "Urchin Grazing at Night", "author": "Cy Test"}
+    result = site.ok(
+        "ingest",
+        site.dump(bib(TIDES | other | {"doi": "10.1234/b"}, CORAL | {"key": KELP["key"]}), "library"),
+        "--sync",
+    )
+    assert "removed  tides" in result.out and "kelp-forests-of-the-north is now" in result.err
+
+
+def test_a_first_sync_points_to_an_earlier_plain_ingest(site):
+    site.ingest(bib(TIDES), name="library")
+    assert "came without --sync" in site.ok("ingest", site.dump(bib(KELP), "library"), "--sync").err
+
+
+def test_the_kept_title_goes_with_its_dump(site):
+    site.ingest([PREFILL], name="wrong.txt")
+    site.ingest([CORAL])
+    site.ok("merge", SLUG, "coral-spawning-under-moonlight")
+    site.append(f"content/papers/{SLUG}.md", "\nMine.\n")
+    site.ok("forget", "wrong.txt")
+    assert [site.paper()[key] for key in ("title", "former_titles", "notes")] == [CORAL["title"], [], "Mine."]
+
+
+def test_a_backup_can_be_forgotten_and_adds_no_paragraph_twice(site, new_site, monkeypatch):
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "1780000000")
+    site.ingest([PREFILL, CORAL])
+    monkeypatch.delenv("SOURCE_DATE_EPOCH")
+    site.append(f"content/papers/{SLUG}.md", "\nOne.\n\nTwo.\n")
+    backup, other = site.ok("export", "--format", "jsonl").out, new_site()
+    other.ingest(backup, name="backup")
+    assert other.ok("forget", "backup", "--json").json["kept"] == [SLUG]
+    site.edit(SLUG, "One.", "First.")
+    site.ingest(backup, name="z")
+    assert site.papers()[0]["notes"] == "First.\n\nTwo.\n\nOne."

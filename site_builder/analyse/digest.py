@@ -6,7 +6,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from site_builder.analyse.corpus import Corpus, Tokens
+from site_builder.analyse.editions import numbers_by_slug
 from site_builder.model.dump import Dump
+from site_builder.model.edition import Edition
 from site_builder.model.errors import Problem
 from site_builder.model.page import PlainPage
 from site_builder.model.paper import UNSORTED, Paper, Topic
@@ -52,13 +54,24 @@ class Digest:
     papers: Sequence[Paper]  # In the order of their arrival. A paper's place here is its number.
     likeness: Likeness
     warnings: Sequence[Problem]
-    unknown_topics: Sequence[Problem]  # Warnings to `build`, and errors to `check`.
+    mistakes: Sequence[Problem]  # Warnings to `build`, and errors to `check`.
+    editions: Sequence[Edition]  # The latest first.
 
     @cached_property
     def newest_first(self) -> list[int]:
         """The papers' numbers, by the date of publication."""
         dated = [(paper.facts.date, number) for number, paper in enumerate(self.papers)]
         return [number for _, number in sorted(dated, reverse=True)]
+
+    @cached_property
+    def picks(self) -> list[int]:
+        """Those that were added last come first."""
+        picks = (number for number, paper in enumerate(self.papers) if paper.pick)
+        return sorted(picks, key=lambda number: self.papers[number].time_added, reverse=True)
+
+    @cached_property
+    def number_of_slug(self) -> dict[str, int]:
+        return numbers_by_slug(self.papers)
 
     @cached_property
     def members(self) -> dict[str, list[int]]:

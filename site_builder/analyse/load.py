@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,13 +10,17 @@ from typing import NamedTuple
 
 from site_builder.analyse.corpus import Tokens, tokenise
 from site_builder.analyse.digest import Digest, Likeness
+from site_builder.analyse.editions import gone_papers, with_papers
 from site_builder.analyse.labels import labels
 from site_builder.analyse.topics.rules import assign, unknown_topics
 from site_builder.model.errors import Problem, ShelfError, excerpt
 from site_builder.model.paper import EntryRef, Paper, Topic
 from site_builder.runtime import files
+from site_builder.runtime.batches import batches
+from site_builder.runtime.runner import BATCH
 from site_builder.store import config, paper_file, record, yamlio
 from site_builder.store.content import Content
+from site_builder.store.editions import read_all as read_editions
 from site_builder.store.history import History
 from site_builder.store.identity import Claim, dropped_twins, identify
 from site_builder.store.site import DROPPED, Site, paper_files
@@ -37,48 +41,65 @@ class _Batch(NamedTuple):
     unknown_topics: list[Problem]
 
 
-def load(site: Site, latest: int | None = None) -> Digest:
+def load(site: Site, latest: int | None = None, *, with_drafts: bool = False) -> Digest:
     """With `latest`, only that many of the papers that arrived last."""
     topics, content = config.load_topics(site.root), Content(site.root)
     history, paths = History(content), paper_files(content)
-    twins = dropped_twins(content, paths, paper_files(content, DROPPED))
+    dropped = paper_files(content, DROPPED)
+    twins = dropped_twins(content, paths, dropped, history.homes())
     by_arrival = _by_arrival(content, history, {slug: path for slug, path in paths.items() if slug not in twins})
     slugs = by_arrival[-latest:] if latest else by_arrival
     to_read = [_paper_file(site.root, slug, paths[slug]) for slug in slugs]
-    batches = list(site.runner.cached("Reading papers", partial(_read_papers, site.root, topics), to_read, _Batch))
-    if errors := [error for batch in batches for error in batch.errors]:
+    results = list(site.runner.cached("Reading papers", partial(_read_papers, site.root, topics), to_read, _Batch))
+    if errors := [error for result in results for error in result.errors]:
         raise ShelfError(*errors)
+    papers = _with_entries([paper for result in results for paper in result.papers], history, paths)
+    editions = with_papers([one for one in read_editions(content) if with_drafts or not one.is_draft], papers)
+    gone = gone_papers(editions, dropped) if len(slugs) == len(by_arrival) else []  # Or else they may only be old.
     return Digest(
         site.settings,
         topics,
         site.plain_pages(),
         history.dumps(),
-        papers=_with_entries([paper for batch in batches for paper in batch.papers], history, paths),
-        likeness=Likeness([batch.tokens for batch in batches], slugs),
-        warnings=[*map(_still_dropped, twins.items()), *(warning for batch in batches for warning in batch.warnings)],
-        unknown_topics=[problem for batch in batches for problem in batch.unknown_topics],
+        papers,
+        likeness=Likeness([result.tokens for result in results], slugs),
+        warnings=[
+            *(_still_dropped(paths[slug], as_dropped) for slug, as_dropped in twins.items()),
+            *(warning for result in results for warning in result.warnings),
+        ],
+        mistakes=[*(problem for result in results for problem in result.unknown_topics), *gone],
+        editions=editions,
     )
 
 
 def with_papers_read_again(digest: Digest, root: Path, paths: Collection[str]) -> Digest:
-    """A digest in which a few papers are up to date at once, while what is alike is still as it was."""
+    """With a few papers and all editions up to date at once, while what is alike is still as it was."""
     papers = list(digest.papers)
     numbers = [number for number, paper in enumerate(papers) if paper.file in paths]
     batch = _read_papers(root, digest.topics, [_paper_file(root, papers[at].slug, papers[at].file) for at in numbers])
     if batch.errors:
         raise ShelfError(*batch.errors)
     for number, paper in zip(numbers, batch.papers, strict=True):
-        papers[number] = paper._replace(id=papers[number].id, entries=papers[number].entries)
-    return replace(digest, papers=papers)
+        old = papers[number]
+        papers[number] = paper._replace(
+            id=old.id, entries=old.entries, arrived=old.arrived, is_replacement=old.is_replacement
+        )
+    return replace(digest, papers=papers, editions=with_papers(read_editions(Content(root)), papers))
+
+
+def with_topics(papers: Sequence[Paper], topics: Sequence[Topic]) -> Iterator[Paper]:
+    """For papers that are not on file."""
+    for batch in batches(papers, BATCH):
+        for paper, found in zip(batch, assign(batch, tokenise(batch), topics), strict=True):
+            yield paper._replace(memberships=found)
 
 
 def _paper_file(root: Path, slug: str, path: str) -> _PaperFile:
     return _PaperFile(slug, os.fsencode(path), files.stamp(f"{root}/{path}"))
 
 
-def _still_dropped(twin: tuple[str, str]) -> Problem:
-    slug, path = twin
-    remedy = f"Run `papershelf undo {slug}` to publish it, or `papershelf drop {slug}` to put this file away too."
+def _still_dropped(path: str, slug: str) -> Problem:
+    remedy = f"Run `papershelf undo {slug}` to publish it, or `papershelf reconcile` to put this file away too."
     return Problem("This paper was dropped, and stays off the site", remedy, path, 1)
 
 
@@ -93,14 +114,27 @@ def _by_arrival(content: Content, history: History, paths: Mapping[str, str]) ->
 
 
 def _with_entries(papers: Sequence[Paper], history: History, slugs: Collection[str]) -> list[Paper]:
-    ids = identify({paper.slug: Claim(paper.slug, record.id_of(paper.record)) for paper in papers})
+    by_slug = {paper.slug: paper for paper in papers}
+    ids = identify({slug: Claim(slug, record.id_of(one.record)) for slug, one in by_slug.items()}, by_slug.__getitem__)
     taken = {*slugs, *ids.values()}
     dumps = {dump.id: dump for dump in history.dumps()}
+    by_hand = history.times_written_by_hand()
+    latest = max((dump.added for dump in dumps.values() if not dump.lookup), default="")
     found = []
     for paper in papers:
         id = ids[paper.slug]
         refs = history.refs_of(id, [alias for alias in paper.aliases if alias not in taken])
-        found.append(paper._replace(id=id, entries=tuple(EntryRef(dumps[dump], position) for dump, position in refs)))
+        listings = [ref for ref in refs if not dumps[ref[0]].lookup]
+        as_news = [ref for ref in listings if not history.is_replacement(ref)]
+        first_dump = next((dumps[dump_id].added for dump_id, _ in as_news or listings), "")
+        found.append(
+            paper._replace(
+                id=id,
+                entries=tuple(EntryRef(dumps[dump_id], position) for dump_id, position in refs),
+                arrived=by_hand.get(id) or first_dump or latest,
+                is_replacement=bool(listings) and not as_news and id not in by_hand,
+            )
+        )
     return found
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from site_builder import __version__
-from site_builder.cli import curate, fetch, ingest, publish
+from site_builder.cli import curate, digest, fetch, ingest, publish
 from site_builder.cli.console import Console, problems_as_json
 from site_builder.model.errors import Problem, ShelfError, explain
 
@@ -27,6 +27,8 @@ class _InOrder(click.Group):
     commands=[
         publish.init,
         ingest.ingest,
+        digest.list_papers,
+        digest.edition,
         publish.serve,
         publish.build,
         publish.check,

@@ -4,7 +4,7 @@ import click
 
 from site_builder.cli.console import Console, problems_as_json
 from site_builder.cli.options import json_option, site_of
-from site_builder.cli.reports import joined_lines, pair_lines
+from site_builder.cli.reports import joined_lines, pair_lines, paper_lines
 from site_builder.text.plural import count_of
 
 
@@ -75,26 +75,40 @@ def split(console: Console, slug: str) -> None:
 
 
 @click.command()
-@click.argument("slug")
+@click.argument("slugs", nargs=-1, metavar="[SLUG]...")
+@click.option("--where", metavar="QUERY", help="Drop all papers that match, as `list` shows them.")
+@click.option("--dry-run", is_flag=True, help="Report, but write nothing.")
 @click.pass_obj
-def drop(console: Console, slug: str) -> None:
-    """Take a paper off the site, and keep later dumps from bringing it back."""
+def drop(console: Console, slugs: tuple[str, ...], where: str | None, dry_run: bool) -> None:
+    """Take papers off the site, and keep later dumps from bringing them back."""
     from site_builder.commands import decide
+    from site_builder.commands.listing import list_papers
 
+    if bool(slugs) == bool((where or "").strip()):
+        raise click.UsageError("Give either slugs, or a query with --where.")
     with site_of(console) as site:
-        slug = decide.drop(site, slug)
-    console.result(f"Dropped {slug}; its file is now in content/dropped/.", f"To reverse this: papershelf undo {slug}")
+        matching = list_papers(site, where) if where else []
+        dropped = decide.drop(site, slugs or [paper.slug for paper in matching], dry_run)
+    lines = list(paper_lines(matching, console.root)) or [f"  {slug}" for slug in dropped]
+    if not dropped:
+        console.result("No paper matches, so none was dropped.")
+    elif dry_run:
+        console.result(*lines, f"This would drop {count_of(len(dropped), 'paper')}. Nothing was written.")
+    else:
+        what = f"{dropped[0]}; its file is" if len(dropped) == 1 else f"{len(dropped):,} papers; their files are"
+        console.result(f"Dropped {what} now in content/dropped/.", f"To reverse this: papershelf undo {dropped[0]}")
 
 
 @click.command()
 @click.argument("slug")
+@click.option("--only", is_flag=True, help="Of papers that were dropped together, bring back this one alone.")
 @click.pass_obj
-def undo(console: Console, slug: str) -> None:
+def undo(console: Console, slug: str, only: bool) -> None:
     """Reverse the latest merge, split or drop of a paper."""
     from site_builder.commands import decide
 
     with site_of(console) as site:
-        done = decide.undo(site, slug)
+        done = decide.undo(site, slug, only)
     console.result(done)
 
 
@@ -115,7 +129,7 @@ def reconcile(console: Console) -> None:
         summary = (
             f"Settled {count_of(len(report.settled), 'conflict')} and changed {count_of(len(report.changed), 'file')}."
         )
-        next_step = "They are staged: go on with the merge or rebase." if report.staged else "Commit content/."
+        next_step = "They are staged: commit, or go on with the rebase." if report.staged else "Commit content/."
         console.result(*joined_lines(report.joined), f"{summary} {next_step}")
     else:
         console.result("There is nothing to settle.")

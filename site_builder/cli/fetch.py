@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from site_builder.cli.console import Console, problems_as_json
-from site_builder.cli.options import checked_by, json_option
+from site_builder.cli.options import checked_by, json_option, keep_option
 from site_builder.cli.reports import joined_lines, show_ingest
 from site_builder.text.plural import count_of
 
@@ -39,9 +39,10 @@ class _WithOptionsOfSources(click.Command):
 
 @click.command(cls=_WithOptionsOfSources)
 @click.option("--limit", type=click.IntRange(1), metavar="N", help="Take the newest N of each source, however old.")
+@keep_option
 @json_option
 @click.pass_obj
-def fetch(console: Console, /, limit: int | None, **values: tuple[str, ...]) -> None:
+def fetch(console: Console, /, limit: int | None, keep: str | None, **values: tuple[str, ...]) -> None:
     """Get new papers from the sources given, or else from those in content/site.yml."""
     from site_builder.commands import fetch as job
     from site_builder.ingest.sources import all_options
@@ -49,7 +50,7 @@ def fetch(console: Console, /, limit: int | None, **values: tuple[str, ...]) -> 
 
     options = all_options()
     given = [option.query(value) for option in options for value in values[_parameter_name(option)]]
-    report = job.fetch(console.root, given, limit, console.say, console.progress)
+    report = job.fetch(console.root, given, limit, keep, console.say, console.progress)
     errors: dict[str, object] = {"errors": problems_as_json(report.failures)}
     if report.stored:
         show_ingest(console, report.stored, errors)

@@ -5,7 +5,7 @@ import codecs
 import click
 
 from site_builder.cli.console import Console
-from site_builder.cli.options import day, json_option, site_of, strict_option
+from site_builder.cli.options import day, json_option, keep_option, site_of, strict_option
 from site_builder.cli.reports import loss_lines, losses_as_json, show_ingest, total_line
 from site_builder.model.errors import Problem, ShelfError, refuse_warnings
 from site_builder.text.plural import count_of
@@ -32,6 +32,7 @@ def _encoding(name: str) -> str:
 @click.option("--encoding", type=_encoding, metavar="NAME", help="Such as cp1250, if letters are misread.")
 @click.option("--dry-run", is_flag=True, help="Report, but write nothing.")
 @click.option("--restore", is_flag=True, help="Bring back papers of a known dump whose files were deleted.")
+@keep_option
 @click.option("--sync", is_flag=True, help="Replace the last file of this name that was ingested with --sync.")
 @click.option("--force", is_flag=True, help="With --sync: even if the file is cut off, or would remove many papers.")
 @strict_option
@@ -46,6 +47,7 @@ def ingest(
     encoding: str | None,
     dry_run: bool,
     restore: bool,
+    keep: str | None,
     sync: bool,
     force: bool,
     strict: bool,
@@ -60,7 +62,7 @@ def ingest(
     if strict:
         refuse_warnings(plugin_warnings)
     reading = ReadOptions(format or "", date_order or "", encoding or "")
-    options = job.Options(reading, date or "", dry_run, strict, restore, sync, force)
+    options = job.Options(reading, date or "", dry_run, strict, restore, sync, force, keep)
     with site_of(console) as site:
         try:
             report = job.ingest(site, paths, options)

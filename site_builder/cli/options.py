@@ -21,6 +21,7 @@ json_option = click.option(
     "--json", is_flag=True, expose_value=False, callback=_note_json, help="Print the result as JSON."
 )
 strict_option = click.option("--strict", is_flag=True, help="Change nothing, and exit with 1, if there is any warning.")
+keep_option = click.option("--keep", metavar="QUERY", help="Take only the new papers that match, in place of `keep:`.")
 
 
 def checked_by(check: Callable[[str], None]) -> Callable[[str], str]:

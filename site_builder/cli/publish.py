@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -13,6 +14,18 @@ from site_builder.text.plural import count_of
 _out_option = click.option(
     "--out", type=Path, metavar="DIR", help="The built site's folder.  [default: public/ in the site]"
 )
+_base_url_option = click.option(
+    "--base-url", metavar="URL", help="The published site's address, in place of the one in content/site.yml."
+)
+
+
+def _base_url_setting(base_url: str | None) -> dict[str, Any]:
+    from site_builder.store.config import normal_base_url
+
+    try:
+        return {"base_url": normal_base_url(base_url)} if base_url else {}
+    except ValueError as error:
+        raise click.BadParameter(f"{error}.", param_hint="--base-url") from None
 
 
 @click.command()
@@ -38,25 +51,18 @@ def init(console: Console, folder: Path | None, ci: str | None, install_from: st
 
 @click.command()
 @_out_option
-@click.option(
-    "--base-url", metavar="URL", help="The published site's address, in place of the one in content/site.yml."
-)
+@_base_url_option
 @strict_option
 @json_option
 @click.pass_obj
 def build(console: Console, out: Path | None, base_url: str | None, strict: bool) -> None:
     """Write the site. Never uses the network."""
     from site_builder.commands import build as job
-    from site_builder.store.config import normal_base_url
 
-    try:
-        base_url = base_url and normal_base_url(base_url)
-    except ValueError as error:
-        raise click.BadParameter(f"{error}.", param_hint="--base-url") from None
+    settings = _base_url_setting(base_url)
     out = out or console.root / "public"
     with site_of(console) as site:
-        site = site._replace(settings=site.settings._replace(base_url=base_url or site.settings.base_url))
-        report = job.build(site, out, strict)
+        report = job.build(site._replace(settings=site.settings._replace(**settings)), out, strict)
     console.problems("warning", report.warnings)
     if console.wants_json:
         console.json({"out": str(out)} | report._asdict() | {"warnings": problems_as_json(report.warnings)})
@@ -113,12 +119,45 @@ def check(console: Console, out: Path | None, strict: bool) -> None:
 
 @click.command()
 @click.option("--format", type=click.Choice(format_names()), required=True)
-@click.option("--topic", metavar="SLUG", help="Only the papers of this topic.")
+@click.option(
+    "--topic", "topics", multiple=True, metavar="SLUG", help="Only the papers of this topic; if repeated, of either."
+)
+@click.option("--where", default="", metavar="QUERY", help="Only the papers that match, as `list` shows them.")
+@click.option("--edition", default="", metavar="NAME", help="That edition; in a format for references, its papers.")
+@click.option("--by", type=click.Choice(["topic", "tag"]), default="topic", help="The sections of a Markdown list.")
+@click.option(
+    "--out", type=Path, metavar="FILE", help="Write there. Markdown replaces only what is between its markers."
+)
+@click.option("--to", "mail_to", multiple=True, metavar="ADDRESS", help="Whom a mail is to.")
+@click.option("--from", "mail_from", metavar="ADDRESS", help="Whom a mail is from.")
+@_base_url_option
 @click.pass_obj
-def export(console: Console, format: str, topic: str | None) -> None:
-    """Write the papers to standard output."""
+def export(
+    console: Console,
+    format: str,
+    topics: tuple[str, ...],
+    where: str,
+    edition: str,
+    by: str,
+    out: Path | None,
+    mail_to: tuple[str, ...],
+    mail_from: str | None,
+    base_url: str | None,
+) -> None:
+    """Write the papers, or an edition, to standard output or a file."""
     from site_builder.commands import export as job
+    from site_builder.store import export_file
 
+    if edition and (topics or where) and format in ("email", "markdown"):
+        raise click.UsageError("An edition is written whole, so --topic and --where do not go with it.")
+    given = {"mail_to": ", ".join(mail_to), "mail_from": mail_from}
+    settings: dict[str, Any] = _base_url_setting(base_url) | {name: value for name, value in given.items() if value}
     with site_of(console) as site:
-        chunks = job.export(site, format, topic)
-    console.stream(chunks)
+        site = site._replace(settings=site.settings._replace(**settings))
+        options = job.Options(format, topics, where, edition, by)
+        chunks = job.export(site, options, lambda problem: console.problems("warning", [problem]))
+    if out and out != Path("-"):
+        export_file.write(site.root, out, "".join(chunks), between_markers=format == "markdown")
+        console.say(f"Wrote {out}.")
+    else:
+        console.stream(chunks)

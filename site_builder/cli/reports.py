@@ -4,6 +4,7 @@ import shutil
 import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from site_builder.cli.console import Console, problems_as_json
@@ -24,7 +25,10 @@ _MANY_UNSORTED = 0.25
 
 
 def _totals(report: "Report") -> dict[str, int]:
-    return {key: sum(getattr(file, key) for file in report.files) for key in ("read", "new", "seen", "skipped")}
+    return {
+        key: sum(getattr(file, key) for file in report.files)
+        for key in ("read", "new", "seen", "skipped", "passed_over")
+    }
 
 
 def show_ingest(console: Console, report: "Report", more: dict[str, object], dry_run: bool = False) -> None:
@@ -36,6 +40,7 @@ def show_ingest(console: Console, report: "Report", more: dict[str, object], dry
         console.say(line)
     details = {
         "papers": report.papers,
+        "titles": report.titles,
         "files": [file._asdict() for file in report.files],
         "merged": dict(report.outcome.placed.reasons.most_common()),
         "doubtful": report.outcome.placed.doubtful,
@@ -58,7 +63,11 @@ def _ingest_lines(report: "Report", dry_run: bool) -> Iterator[str]:
         yield f"  {file.file:<{width}}  {file.read:>5,} read, {file.new:>5,} new{skipped}{known}"
     total = _totals(report)
     entries = count_of(total["read"], "entry", "entries")
-    yield f"Read {entries}: {total['new']:,} new, {total['seen']:,} already known, {total['skipped']:,} skipped."
+    passed_over = f" {total['passed_over']:,} passed over," if total["passed_over"] else ""
+    taken = f"{total['new']:,} new, {total['seen']:,} already known"
+    yield f"Read {entries}: {taken},{passed_over} {total['skipped']:,} skipped."
+    if dry_run:
+        yield from (f"  + {title}" for title in report.titles)
     if len(report.files) == 1 and report.files[0].known:
         yield "This dump was ingested before."
     if report.outcome.placed.reasons:
@@ -93,7 +102,7 @@ def loss_lines(losses: "Losses") -> Iterator[str]:
     yield from _slug_lines("removed", losses.removed)
     if losses.kept:
         papers = count_of(len(losses.kept), "paper")
-        yield f"Kept {papers} that you wrote on, though no dump lists them now; `papershelf drop` takes one off:"
+        yield f"Kept {papers} that you wrote on and that no dump lists now; `papershelf drop` takes one off:"
         yield from (f"  kept     {slug}" for slug in losses.kept)
 
 
@@ -119,6 +128,8 @@ def _advice(report: "Report") -> Iterator[str]:
         yield f"The year is now certain for {', '.join(report.corrected_years)}."
     if report.outcome.placed.doubtful:
         yield f"Kept {count_of(report.outcome.placed.doubtful, 'doubtful pair')} apart; `papershelf review` shows them."
+    if report.replacements:
+        yield f"Not shown as news: {count_of(report.replacements, 'older paper')} that arXiv lists as replaced."
     if report.waiting:
         yield f"Waiting for `papershelf enrich`: {count_of(report.waiting, 'paper')} with only an identifier."
     if deleted := len(report.outcome.deleted):
@@ -128,6 +139,14 @@ def _advice(report: "Report") -> Iterator[str]:
             f"About {report.unsorted_share:.0%} of the new papers are"
             " unsorted; `papershelf topics suggest` finds topics for them."
         )
+
+
+def paper_lines(papers: Sequence["Paper"], root: Path) -> Iterator[str]:
+    """Two lines a paper. Its file is given from where the user is, for an editor to open."""
+    for paper in papers:
+        marks = [*(["pick"] if paper.pick else []), *(["replaced"] if paper.is_replacement else []), *paper.topic_slugs]
+        yield f"{paper.facts.date:<10}  {paper.facts.title}" + (f"  [{', '.join(marks)}]" if marks else "")
+        yield f"{'':<10}  {root / paper.file}"
 
 
 def _rows(paper: "Paper") -> dict[str, str]:

@@ -37,7 +37,7 @@ def build(site: Site, out: Path, strict: bool) -> Report:
     from site_builder.site.publish import publish
 
     digest = load(site, site.settings.max_papers)
-    warnings = [*digest.warnings, *digest.unknown_topics]
+    warnings = [*digest.warnings, *digest.mistakes]
     if not site.settings.base_url:
         warnings.append(_NO_BASE_URL)
     refuse_warnings(warnings if strict else ())

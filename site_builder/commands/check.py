@@ -4,12 +4,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from site_builder.analyse.load import load
+from site_builder.analyse.query import compiled
+from site_builder.ingest import sources
 from site_builder.ingest.doubtful import Pair, doubtful_pairs
 from site_builder.model.errors import Problem, ShelfError
 from site_builder.runtime import files
 from site_builder.site.broken_links import broken_links
 from site_builder.site.hosts import over_limits
-from site_builder.site.plan import plan, refuse_collisions
+from site_builder.site.plan import plan
 from site_builder.store import output, theme
 from site_builder.store.site import Site
 
@@ -27,9 +29,12 @@ def check(site: Site, out: Path) -> Report:
     try:
         digest = load(site)
         papers = len(digest.papers)
-        errors += digest.unknown_topics
+        errors += digest.mistakes
         warnings += [*digest.warnings, *map(_duplicate, doubtful_pairs(site, digest.papers))]
-        refuse_collisions(plan(digest), theme.static_files(site.root))
+        own_rules = (query.keep for query in sources.queries_in(site.settings.sources))
+        for rule in filter(None, (site.settings.keep, *own_rules)):
+            compiled(rule, digest.topics)
+        plan(digest, theme.static_files(site.root))
     except ShelfError as error:
         errors += error.problems
     if not (out / "index.html").is_file():

@@ -1,7 +1,10 @@
 """`papershelf merge`, `split`, `drop`, `undo` and `review --distinct`: the owner's decisions."""
 
+from collections.abc import Sequence
+
 from site_builder.ingest import decide
 from site_builder.ingest.changing import changing
+from site_builder.ingest.shelf import slug_in
 from site_builder.store.site import Site
 
 
@@ -24,11 +27,13 @@ def keep_apart(site: Site, first: str, second: str) -> None:
         decide.keep_apart(shelf, shelf.named(first), shelf.named(second))
 
 
-def drop(site: Site, name: str) -> str:
-    with changing(site) as shelf:
-        return decide.drop(shelf, name)
+def drop(site: Site, names: Sequence[str], dry_run: bool) -> list[str]:
+    """Returns their slugs."""
+    with changing(site, dry_run=dry_run) as shelf:
+        decide.drop(shelf, names)
+    return list(dict.fromkeys(map(slug_in, names)))
 
 
-def undo(site: Site, name: str) -> str:
+def undo(site: Site, name: str, only: bool) -> str:
     with changing(site) as shelf:
-        return decide.undo(shelf, name)
+        return decide.undo(shelf, name, only)

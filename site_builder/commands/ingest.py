@@ -6,10 +6,12 @@ from typing import NamedTuple
 from site_builder.ingest.absorb import absorb
 from site_builder.ingest.changing import changing
 from site_builder.ingest.dump_files import read_dump_files
+from site_builder.ingest.keeping import take
 from site_builder.ingest.read import ReadOptions
 from site_builder.ingest.report import Report, report_on
 from site_builder.ingest.sync import sync
 from site_builder.model.errors import refuse_warnings
+from site_builder.model.query import Query
 from site_builder.store.site import Site
 
 
@@ -21,15 +23,19 @@ class Options(NamedTuple):
     restore: bool = False
     sync: bool = False
     force: bool = False
+    keep: str | None = None
 
 
 def ingest(site: Site, paths: Sequence[str], options: Options) -> Report:
     dumps, warnings = read_dump_files(site, paths, options.reading, options.date)
     if options.strict:
         refuse_warnings(warnings)
+    keep = site.settings.keep if options.keep is None else Query(options.keep)
+    dumps = [new._replace(keep=keep) for new in dumps]
     with changing(site, dry_run=options.dry_run) as shelf:
         if options.sync:
-            outcome, losses = sync(shelf, dumps, options.force, options.restore)
+            texts, outcome, losses = sync(shelf, dumps, options.force, options.restore)
         else:
-            outcome, losses = absorb(shelf, dumps, options.restore), None
-        return report_on(shelf, dumps, outcome, warnings, losses)
+            texts = take(shelf, dumps)
+            outcome, losses = absorb(shelf, texts, options.restore), None
+        return report_on(shelf, texts, outcome, warnings, losses)

@@ -13,12 +13,12 @@ from site_builder.model import urls
 from site_builder.model.errors import Problem, ShelfError
 from site_builder.runtime.runner import Runner
 from site_builder.site.field_map import start_map_data
-from site_builder.site.plan import plan, refuse_collisions
+from site_builder.site.plan import plan
 from site_builder.site.render import render, render_card
 from site_builder.site.search.index import index_files, term_files
 from site_builder.site.static import static_file
 from site_builder.site.templates import templates_for
-from site_builder.store import theme
+from site_builder.store import editions, theme
 from site_builder.store.site import PAPERS, is_markdown, open_site
 
 _MOST_EDITS = 100
@@ -30,13 +30,12 @@ class Snapshot:
     def __init__(self, root: Path, digest: Digest) -> None:
         self.digest = digest
         self._templates, self._static_files = templates_for(root, digest), theme.static_files(root)
-        pages = plan(digest)
-        refuse_collisions(pages, self._static_files)
+        pages = plan(digest, self._static_files)
         self._pages = {page.file: page for page in pages}
 
     @property
     def warnings(self) -> list[Problem]:
-        return [*self.digest.warnings, *self.digest.unknown_topics]
+        return [*self.digest.warnings, *self.digest.mistakes]
 
     def try_templates(self) -> None:
         """Render one page of each, so that a broken one is reported before anyone asks for its page."""
@@ -97,20 +96,21 @@ class Preview:
         with open_site(self._root, self._say) as site:
             sources.check_settings(site.settings.sources)
             site = site._replace(settings=site.settings._replace(base_url=base_url))
-            snapshot = Snapshot(site.root, load(site, site.settings.max_papers))
+            snapshot = Snapshot(site.root, load(site, site.settings.max_papers, with_drafts=True))
         snapshot.try_templates()
         return snapshot
 
     def _with_edits(self, changed: Collection[str]) -> Snapshot | None:
-        """The last snapshot brought up to date, if nothing has changed but the theme and the text of some papers."""
+        """The last snapshot brought up to date, if only the theme, editions and some papers' text have changed."""
         last = self._last_good()
         if last is None:
             return None
         edited = {path for path in changed if path.startswith("content/") and not _is_editors_scrap(path)}
-        if len(edited) > _MOST_EDITS or not edited <= {paper.file for paper in last.digest.papers}:
+        papers = {path for path in edited if not path.startswith(editions.FOLDER)}
+        if len(papers) > _MOST_EDITS or not papers <= {paper.file for paper in last.digest.papers}:
             return None
         try:
-            return Snapshot(self._root, with_papers_read_again(last.digest, self._root, edited))
+            return Snapshot(self._root, with_papers_read_again(last.digest, self._root, papers))
         except (ShelfError, OSError):  # Reading all finds the same fault, or that the paper is gone.
             return None
 

@@ -1,4 +1,4 @@
-"""One file for each export format, named as `--format` names it. Each has `write(papers)`, which yields the text.
+"""One file for each export format, named as `--format` names it. Each has `write(request)`, which yields the text.
 
 Ingesting an export gives the same papers.
 """
@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING
 from site_builder.runtime.modules import names_in
 
 if TYPE_CHECKING:
-    from site_builder.model.paper import Paper
+    from site_builder.export._request import Request
 
 
 def format_names() -> list[str]:
     return [name.replace("_", "-") for name in names_in(__name__)]
 
 
-def write(format: str, papers: Sequence["Paper"]) -> Iterator[str]:
+def write(format: str, request: "Request") -> Iterator[str]:
     module = importlib.import_module(f"{__name__}.{format.replace('-', '_')}")
-    yield from module.write(papers)
+    yield from module.write(request)

@@ -1,9 +1,10 @@
 """BibTeX. The cite key is the slug, which is unique and never changes."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from site_builder.export._cells import cell, list_cell, urls
+from site_builder.export._request import Request
 from site_builder.model.fields import FIELDS, Facts, Holds, Rule
 from site_builder.model.paper import Paper
 from site_builder.text import dates
@@ -118,8 +119,8 @@ def citation(paper: Paper, most_authors: int) -> str:
     return _entry(kind, paper.slug, _cited_fields(paper.facts, venue_field, most_authors))
 
 
-def write(papers: Sequence[Paper]) -> Iterator[str]:
-    for paper in papers:
+def write(request: Request) -> Iterator[str]:
+    for paper in request.papers:
         facts, kind = paper.facts, _TYPES.get(paper.facts.kind, "misc")
         fields = _cited_fields(facts, _VENUE_FIELDS.get(kind, "venue"))
         fields["topics"] = escape(list_cell(paper.topic_slugs))

@@ -1,10 +1,11 @@
 """CSL JSON, for reference managers and Pandoc. What it has no variable for goes under `custom`."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from site_builder.export._cells import cell, urls
+from site_builder.export._request import Request
 from site_builder.model.fields import FIELDS
 from site_builder.model.paper import Paper
 from site_builder.text.names import given_and_family
@@ -19,10 +20,10 @@ _TYPES = {
 }
 
 
-def write(papers: Sequence[Paper]) -> Iterator[str]:
+def write(request: Request) -> Iterator[str]:
     separator = ""
     yield "["
-    for paper in papers:
+    for paper in request.papers:
         yield f"{separator}\n  {json.dumps(_item(paper), ensure_ascii=False)}"
         separator = ","
     yield "\n]\n"

@@ -3,18 +3,19 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from site_builder.export._cells import cell, list_cell
+from site_builder.export._request import Request
 from site_builder.model.fields import FIELDS
 from site_builder.model.paper import Paper
 
 _FORMULA_START = re.compile(r"'*[=+\-@\t\r]")
 
 
-def write(papers: Sequence[Paper]) -> Iterator[str]:
+def write(request: Request) -> Iterator[str]:
     yield ",".join(("slug", *FIELDS, "topics")) + "\r\n"
-    for paper in papers:
+    for paper in request.papers:
         line = io.StringIO()
         # All in quotes: a spreadsheet that splits at semicolons must not find a formula inside a cell.
         csv.writer(line, quoting=csv.QUOTE_ALL).writerow(map(_as_text, _row(paper)))

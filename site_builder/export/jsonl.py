@@ -1,9 +1,10 @@
 """JSON Lines: one object a paper."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
+from site_builder.export._request import Request
 from site_builder.model.paper import Paper
 from site_builder.store.edits import edits_in
 from site_builder.store.paper_file import abstract_markdown
@@ -22,17 +23,19 @@ def as_object(paper: Paper) -> dict[str, Any]:
         "topics": paper.topic_slugs,
         "sources": [{"dump": entry.dump.name, "entry": entry.position} for entry in entries],
         "notes": paper.notes,
+        "pick": paper.pick,
         "extra": paper.extra,
         # With these it is a whole backup; ingest/backup.py reads them.
         "chosen_topics": paper.topics,
         "not_topics": paper.not_topics,
         "aliases": paper.aliases,
-        "added": paper.time_added.partition("T")[0],
+        "added": paper.day_added,
+        "replacement": paper.is_replacement,
         "edited": edited,
         "abstract_markdown": abstract_markdown(paper) if "abstract" in edited else None,
         "comments": paper.comments,
     }
 
 
-def write(papers: Sequence[Paper]) -> Iterator[str]:
-    return (json.dumps(as_object(paper), ensure_ascii=False) + "\n" for paper in papers)
+def write(request: Request) -> Iterator[str]:
+    return (json.dumps(as_object(paper), ensure_ascii=False) + "\n" for paper in request.papers)

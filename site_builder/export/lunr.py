@@ -1,23 +1,23 @@
 """A standard serialized lunr index, for sites that already run lunr.js. Its refs are the slugs."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from lunr import get_default_builder
 
-from site_builder.model.paper import Paper
+from site_builder.export._request import Request
 from site_builder.text.maths import without_tex
 
 _FIELDS = {"title": 5, "abstract": 1, "authors": 1, "topics": 1}
 
 
-def write(papers: Sequence[Paper]) -> Iterator[str]:
+def write(request: Request) -> Iterator[str]:
     builder = get_default_builder()
     builder.ref("slug")
-    if papers:  # Without any, lunr would divide by zero.
+    if request.papers:  # Without any, lunr would divide by zero.
         for name, boost in _FIELDS.items():
             builder.field(name, boost=boost)
-    for paper in papers:
+    for paper in request.papers:
         facts = paper.facts
         texts = (
             " ".join((facts.title, *facts.former_titles)),

@@ -1,11 +1,11 @@
 """RIS, for reference managers. What it has no tag for goes into notes, from which Papershelf reads it back."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from site_builder.export._cells import cell, list_cell
+from site_builder.export._request import Request
 from site_builder.model.fields import FIELDS, IDENTIFIERS
-from site_builder.model.paper import Paper
 from site_builder.text.names import given_and_family
 
 _TYPES = {
@@ -19,8 +19,8 @@ _TYPES = {
 _NOTE = "N1"
 
 
-def write(papers: Sequence[Paper]) -> Iterator[str]:
-    for paper in papers:
+def write(request: Request) -> Iterator[str]:
+    for paper in request.papers:
         lines = [("TY", _TYPES.get(paper.facts.kind, "GEN")), ("ID", paper.slug)]
         for name, value in paper.facts.known().items():
             lines += _lines(name, value)

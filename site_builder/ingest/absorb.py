@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from site_builder.ingest import backup, dating
+from site_builder.ingest.keeping import Taken
 from site_builder.ingest.placing import Placed, place
 from site_builder.ingest.read import NewDump
 from site_builder.ingest.shelf import Shelf
@@ -13,19 +14,20 @@ from site_builder.model.dump import Dump, Entry, Ref
 @dataclass
 class Outcome:
     placed: Placed = field(default_factory=Placed)
-    new: list[int] = field(default_factory=list)  # For each dump, how many papers it brought.
-    known: list[bool] = field(default_factory=list)  # For each dump, whether its text was ingested before.
+    new: list[int] = field(default_factory=list)  # For each text, how many papers it brought.
+    known: list[bool] = field(default_factory=list)  # For each text, whether all that is taken of it was on file.
     corrected_years: list[str] = field(default_factory=list)  # The ids of dumps.
     deleted: set[str] = field(default_factory=set)  # Papers of known dumps whose files the owner has deleted.
 
 
-def absorb(shelf: Shelf, dumps: Sequence[NewDump], restore: bool = False) -> Outcome:
+def absorb(shelf: Shelf, texts: Sequence[Taken], restore: bool = False) -> Outcome:
     outcome = Outcome()
     entries: list[Entry] = []
     homes: dict[Ref, str] = {}
-    for new in dumps:
-        outcome.known.append(shelf.has_dump(new.dump.id))
-        if not outcome.known[-1]:
+    registered: list[NewDump] = []
+    for new in (new for text in texts for new in text.dumps):
+        if not shelf.has_dump(new.dump.id):
+            registered.append(new)
             entries += _register(shelf, new)
             homes |= backup.homes(shelf, new.entries) | _known_homes(shelf, new)
         elif new.dump.taken and (known := shelf.history.dump(new.dump.id)).year_from not in ("", "given"):
@@ -34,16 +36,20 @@ def absorb(shelf: Shelf, dumps: Sequence[NewDump], restore: bool = False) -> Out
     outcome.placed = place(shelf, entries, homes)
     backup.restore(shelf, entries, outcome.placed.new_papers)
     outcome.corrected_years += dating.correct_years(shelf)
-    for new, is_known in zip(dumps, outcome.known, strict=True):
-        founded = outcome.placed.founded_by[new.dump.id]
-        outcome.new.append(_restored(shelf, new.dump, outcome, restore) if is_known else founded)
+    for text in texts:
+        is_new = any(text.now is new for new in registered)
+        founded = outcome.placed.founded_by[text.now.dump.id] if is_new else 0
+        known_dumps = text.earlier if is_new else text.dumps
+        outcome.known.append(not is_new)
+        outcome.new.append(founded + sum(_restored(shelf, new.dump, outcome, restore) for new in known_dumps))
     return outcome
 
 
 def _register(shelf: Shelf, new: NewDump) -> list[Entry]:
     if not new.entries:
         return []
-    dump = dating.with_own_year(new.dump, new.entries)._replace(skipped=new.skipped)
+    dump = new.dump if new.dump.year else dating.with_own_year(new.dump, new.entries)
+    dump = dump._replace(skipped=new.skipped)
     if shelf.history.knows(dump.id):  # It was replaced, or its ledger was deleted.
         earlier = shelf.history.dump(dump.id)
         return shelf.add_dump(dump._replace(added=earlier.added, after=earlier.after), new.entries)

@@ -13,7 +13,7 @@ from site_builder.model.paper import Comment, Paper
 from site_builder.store import front_matter, paper_file, yamlio
 from site_builder.store.edits import Edits, edits_in
 from site_builder.store.record import mark
-from site_builder.store.three_way import both
+from site_builder.store.three_way import keep_both
 
 
 def homes(shelf: Shelf, entries: Sequence[Entry]) -> dict[Ref, str]:
@@ -43,8 +43,10 @@ def restore(shelf: Shelf, entries: Sequence[Entry], new_papers: Collection[OpenP
             if paper not in new or values.get("added") == dump.day_added:
                 values.pop("added", None)
             aliases = [alias for alias in edits.added.get("aliases", ()) if shelf.claim_alias(alias)]
-            edits = edits._replace(values=values, added={**edits.added, "aliases": tuple(aliases)})
-            paper.edits = both(paper.edits, edits, "The backup")
+            on_file = set(paper.edits.notes.split("\n\n")) - {""}
+            notes = "\n\n".join(part for part in edits.notes.split("\n\n") if part not in on_file)
+            edits = Edits(values, {**edits.added, "aliases": tuple(aliases)}, edits.removed, notes)
+            paper.edits = keep_both(paper.edits, edits, "The backup")
 
 
 def _edits_in(entry: Entry, line: dict[str, Any]) -> Edits:
@@ -66,7 +68,7 @@ def _as_if_typed(line: dict[str, Any], edited: Sequence[str]) -> Paper:
     """Through the text of a file, so that it is checked as any file is."""
     values = {key: value for key, value in (line.get("extra") or {}).items() if key not in paper_file.KEYS}
     values |= {name: line.get(name) for name in (*edited, "not_topics", "aliases", "added") if name != "abstract"}
-    values |= {"title": line.get("title") or "?", "topics": line.get("chosen_topics")}
+    values |= {"title": line.get("title") or "?", "topics": line.get("chosen_topics"), "pick": line.get("pick") or None}
     comments = [Comment(key, " ".join(text.split("\n"))) for key, text in line.get("comments") or ()]
     if not all(comment.text.startswith("#") for comment in comments):
         raise ValueError(comments)

@@ -8,9 +8,10 @@ from site_builder.ingest.shelf import Shelf
 from site_builder.ingest.upgrade import upgrade
 from site_builder.store import config
 from site_builder.store.content import Content
+from site_builder.store.history import History
 from site_builder.store.identity import dropped_twins
 from site_builder.store.site import DROPPED, Site, paper_files
-from site_builder.store.three_way import with_edits_of
+from site_builder.store.three_way import join_files
 
 _UPGRADED = f"Upgraded content/ to format {config.FORMAT}. Commit it, and upgrade Papershelf wherever else it is used."
 
@@ -59,8 +60,12 @@ def save(site: Site, shelf: Shelf) -> list[str]:
 def _put_dropped_twins_away(content: Content) -> list[str]:
     """The dropped file gains whatever the owner wrote in the other. Returns their slugs."""
     dropped = paper_files(content, DROPPED)
-    twins = dropped_twins(content, paper_files(content), dropped) if dropped else {}
-    for slug, path in twins.items():
-        content.write_text(dropped[slug], with_edits_of(content.text(dropped[slug]), content.text(path), path))
+    if not dropped:
+        return []
+    published = paper_files(content)
+    twins = dropped_twins(content, published, dropped, History(content).homes())
+    for slug, dropped_slug in twins.items():
+        path, dropped_path = published[slug], dropped[dropped_slug]
+        content.write_text(dropped_path, join_files(content.text(dropped_path), content.text(path), path))
         content.write(path, None)
     return list(twins)

@@ -12,11 +12,13 @@ from site_builder.ingest.shelf import OpenPaper, Shelf, slug_in
 from site_builder.model.dump import Entry
 from site_builder.model.errors import refusal
 from site_builder.model.fields import IDENTIFIERS
+from site_builder.model.paper import Paper
 from site_builder.store import decisions, paper_file
-from site_builder.store.decisions import DISTINCT, MERGE, SPLIT, Decision
-from site_builder.store.edits import NO_EDITS, Edits, edits_in
+from site_builder.store.decisions import DISTINCT, DROP, MERGE, SPLIT, Decision
+from site_builder.store.edits import NO_EDITS, Edits, edits_in, replace_edits
+from site_builder.store.identity import is_same_paper
 from site_builder.store.site import DROPPED, PAPERS
-from site_builder.store.three_way import both, join, with_edits_of
+from site_builder.store.three_way import join, join_files, keep_both
 from site_builder.text.slugs import slugify
 
 _GIVEN_BY_THE_KEPT = ("title", "abstract", *IDENTIFIERS)
@@ -46,7 +48,7 @@ def _bring_over(shelf: Shelf, keep: OpenPaper, other: OpenPaper, is_by_owner: bo
     for name in standing:
         if values.get(name) == known[name]:
             del values[name]
-    keep.edits = both(keep.edits, theirs, lost.slug, lambda key: key in standing)
+    keep.edits = keep_both(keep.edits, theirs, lost.slug, lambda key: key in standing)
 
 
 def merge_by_owner(shelf: Shelf, keep: OpenPaper, other: OpenPaper) -> None:
@@ -63,13 +65,25 @@ def merge_again(shelf: Shelf, other: OpenPaper) -> OpenPaper:
     if not keep.path:  # Its file was deleted, so there is nothing to be a part of.
         shelf.history.withdraw(decision)
         return other
-    _, text = other.source
-    shelf.history.amend(
-        decision, decision._replace(other_before=with_edits_of(decision.other_before, text, other.path))
+    found, text = other.source
+    if not is_same_paper(found, _parsed(decision.other_before, decision)):
+        cause = f"This name is that of a paper which was merged into `{keep.slug}`, and its URL leads there"
+        raise refusal(cause, "Rename the file.", other.path, 1)
+    edits_before = keep.edits
+    _bring_over(shelf, keep, other, decision.is_by_owner)
+    after = _parsed(decision.kept_after, decision)  # Undoing the merge must take back what came just now too.
+    with_more = replace_edits(after, join(edits_before, edits_in(after), keep.edits).edits)
+    amended = decision._replace(
+        other_before=join_files(decision.other_before, text, other.path),
+        kept_after=paper_file.render(with_more, (after, decision.kept_after)),
     )
-    _bring_over(shelf, keep, other, is_by_owner=bool(decision.title))
+    shelf.history.amend(decision, amended)
     other.path = ""
     return keep
+
+
+def _parsed(text: str, decision: Decision) -> Paper:
+    return paper_file.parse(text, decision.keep, decisions.FOLDER, [])
 
 
 def withdraw_void_merges(shelf: Shelf) -> None:
@@ -85,10 +99,7 @@ def withdraw_void_merges(shelf: Shelf) -> None:
 
 def without_merge(edits: Edits, decision: Decision) -> Edits:
     """Without what a merge brought, as far as that is still as it was brought."""
-    before, after = (
-        edits_in(paper_file.parse(text, decision.keep, decisions.FOLDER, []))
-        for text in (decision.kept_before, decision.kept_after)
-    )
+    before, after = (edits_in(_parsed(text, decision)) for text in (decision.kept_before, decision.kept_after))
     return join(after, edits, before).edits
 
 
@@ -152,8 +163,8 @@ def _unsplit(shelf: Shelf, decision: Decision) -> OpenPaper:
             raise refusal(f"`{paper.slug}` has been dropped or merged since the split", remedy, decisions.FOLDER)
     if not keep.path:
         shelf.give_file(keep)
-    title = decision.title and shelf.says(keep).facts.title
-    untouched = {piece for piece in pieces if not piece.path or not (decision.were_merged or is_touched(shelf, piece))}
+    title = shelf.says(keep).facts.title if decision.is_by_owner else ""
+    untouched = {piece for piece in pieces if _can_simply_go(shelf, piece, decision)}
     homes = {ref: piece.id for piece in pieces if piece not in untouched for ref in shelf.history.refs_at(piece.id)}
     shelf.history.withdraw(decision)
     for piece in reversed(pieces):
@@ -167,10 +178,21 @@ def _unsplit(shelf: Shelf, decision: Decision) -> OpenPaper:
     return keep
 
 
-def is_touched(shelf: Shelf, paper: OpenPaper) -> bool:
-    """Whether there is anything of the owner's in its file, or in that file's name or place."""
+def _can_simply_go(shelf: Shelf, piece: OpenPaper, split: Decision) -> bool:
+    if not piece.path:
+        return True
+    return not (split.were_merged or shelf.history.merges_into(piece.id) or has_writing(shelf, piece))
+
+
+def has_writing(shelf: Shelf, paper: OpenPaper) -> bool:
+    """Whether anything in its file, or that file's name or place, is the owner's. The aliases from merges are not."""
+    merges = (merge for part in shelf.history.parts(paper.id) for merge in shelf.history.merges_into(part))
+    added, values = dict(paper.edits.added), dict(paper.edits.values)
+    own_aliases = set(added.pop("aliases", ())) - {merge.other_slug for merge in merges}
+    values.pop("added", None)  # A restored backup gives each paper this day, which says nothing without the paper.
     is_moved = paper.slug != paper.id or paper.is_dropped
-    return paper.edits != NO_EDITS or paper.by_hand or is_moved or bool(shelf.history.merges_into(paper.id))
+    is_edited = paper.edits._replace(added=added, values=values) != NO_EDITS
+    return is_edited or bool(own_aliases) or paper.by_hand or is_moved
 
 
 def keep_apart(shelf: Shelf, first: OpenPaper, second: OpenPaper) -> None:
@@ -180,23 +202,38 @@ def keep_apart(shelf: Shelf, first: OpenPaper, second: OpenPaper) -> None:
         shelf.history.record(Decision(DISTINCT, shelf.history.next_time(), (first.id, second.id)))
 
 
-def drop(shelf: Shelf, name: str) -> str:
-    if slug_in(name) in shelf.dropped_again:
-        return slug_in(name)
-    paper = shelf.named(name)
-    paper.path = paper.path.replace(PAPERS, DROPPED, 1)
-    return paper.slug
+def drop(shelf: Shelf, names: Sequence[str]) -> None:
+    """Several at once are one decision, so that one `undo` brings them back."""
+    papers = list(dict.fromkeys(shelf.named(name) for name in names if slug_in(name) not in shelf.dropped_again))
+    for paper in papers:
+        paper.path = paper.path.replace(PAPERS, DROPPED, 1)
+    if len(papers) > 1:
+        shelf.history.record(Decision(DROP, shelf.history.next_time(), tuple(paper.id for paper in papers)))
 
 
-def undo(shelf: Shelf, name: str) -> str:
+def _bring_back(shelf: Shelf, paper: OpenPaper, only: bool) -> str:
+    drops = [found for found in shelf.history.decisions() if found.decision == DROP and paper.id in found.papers]
+    papers = [paper] if only or not drops else [one for one in map(shelf.open, drops[-1].papers) if one.is_dropped]
+    for one in papers:
+        one.path = one.path.replace(DROPPED, PAPERS, 1)
+    for decision in drops:
+        left = tuple(id for id in decision.papers if shelf.open(id).is_dropped)
+        if len(left) > 1:
+            shelf.history.amend(decision, decision._replace(papers=left))
+        else:
+            shelf.history.withdraw(decision)
+    return f"Brought back {paper.slug}." if len(papers) == 1 else f"Brought back {len(papers):,} papers."
+
+
+def undo(shelf: Shelf, name: str, only: bool) -> str:
     """Reverse the latest decision about a paper. Returns what was done, in words."""
     slug = slug_in(name)
     if dropped := shelf.with_slug(slug, DROPPED):
-        dropped.path = dropped.path.replace(DROPPED, PAPERS, 1)
-        return f"Brought back {slug}."
+        return _bring_back(shelf, dropped, only)
     published = shelf.with_slug(slug)
     id = published.id if published else slug
-    about_it = [found for found in shelf.history.decisions() if id in found.papers or slug == found.other_slug]
+    undoable = (found for found in shelf.history.decisions() if found.decision != DROP)
+    about_it = [found for found in undoable if id in found.papers or slug == found.other_slug]
     if not about_it:
         remedy = "Give the slug of a merged, split or dropped paper."
         raise refusal(f"No decision about `{slug[:200]}` is on record", remedy, decisions.FOLDER)

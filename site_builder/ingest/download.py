@@ -8,6 +8,7 @@ from site_builder.ingest.sources._client import Client
 from site_builder.model.dump import Entry
 from site_builder.model.errors import Problem
 from site_builder.model.progress import Progress
+from site_builder.model.query import Query as Rule
 
 
 class Download(NamedTuple):
@@ -19,9 +20,10 @@ class Download(NamedTuple):
     skipped: int
     warnings: list[Problem]
     has_caught_up: bool  # Whether the next `fetch` may go on from today.
+    keep: Rule
 
 
-def download(client: Client, query: Query, wanted: Wanted, progress: Progress) -> Download:
+def download(client: Client, query: Query, wanted: Wanted, keep: Rule, progress: Progress) -> Download:
     pages: list[NewDump] = []
     count = 0
     for page in query.fetch(client, wanted):
@@ -37,11 +39,13 @@ def download(client: Client, query: Query, wanted: Wanted, progress: Progress) -
         skipped=sum(page.skipped for page in pages),
         warnings=[warning for page in pages for warning in page.warnings],
         has_caught_up=query.catches_up and not wanted.limit,
+        keep=keep,
     )
 
 
 def _distinct_entries(pages: list[NewDump], limit: int | None) -> list[Entry]:
-    unplaced = (entry._replace(dump="", position=0) for page in pages for entry in page.entries)
+    # Nothing from the network may pass for the owner's backup, and so write notes.
+    unplaced = (entry._replace(dump="", position=0, backup=None) for page in pages for entry in page.entries)
     entries = list(dict.fromkeys(unplaced))
     if not limit:
         return entries

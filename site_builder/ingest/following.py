@@ -25,10 +25,10 @@ def follow(old: Sequence[Entry], new: Sequence[Entry]) -> dict[Ref, Entry]:
         _by(lambda entry: entry.key and (entry.key, title_key(entry.facts.title))),
         _by(lambda entry: entry.facts, even_if_many=True),
         # A key may only be a row's number, or have passed to another record, so a title that is still there wins.
-        _by(lambda entry: entry.key, only_if=_could_be_corrected),
+        _by(lambda entry: entry.key, only_if=could_be_corrected),
         *(_by(lambda entry, name=name: getattr(entry.facts, name)) for name in IDENTIFIERS),
         _by(lambda entry: title_key(entry.facts.title), only_if=_is_more_than_a_heading),
-        _by(lambda entry: "" if entry.key.isdigit() else entry.key),
+        _by(lambda entry: "" if entry.key.isdigit() else entry.key, only_if=_has_no_other_identifier),
         _by_likeness,
     ]
     for step in steps:
@@ -55,13 +55,18 @@ def _by(
     return step
 
 
-def _could_be_corrected(before: Facts, after: Facts) -> bool:
+def could_be_corrected(before: Facts, after: Facts) -> bool:
     """Whether they have more in common than their key."""
     if fuzz.ratio(before.title.lower(), after.title.lower()) >= _ALIKE_TITLES:
         return True
     shared_identifiers = before.identifiers().items() & after.identifiers().items()
     same_people = bool(before.authors) and (before.authors, before.year) == (after.authors, after.year)
     return bool(shared_identifiers) or same_people or (bool(before.abstract) and before.abstract == after.abstract)
+
+
+def _has_no_other_identifier(before: Facts, after: Facts) -> bool:
+    """With another title, other authors and another DOI, it is another paper that has been given the key."""
+    return not before.identifiers().keys() & after.identifiers().keys()
 
 
 def _is_more_than_a_heading(before: Facts, after: Facts) -> bool:

@@ -5,14 +5,12 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 
 from site_builder.ingest import dating, decide
-from site_builder.ingest.match.cluster import Comparer, Groups, join_matches
-from site_builder.ingest.match.evidence import SAME_FROM
-from site_builder.ingest.match.keys import candidate_pairs
+from site_builder.ingest.parting import held_only_by
 from site_builder.ingest.placing import place
 from site_builder.ingest.shelf import OpenPaper, Shelf
-from site_builder.model.dump import Dump, Entry
+from site_builder.model.dump import Dump
 from site_builder.model.errors import excerpt, refusal
-from site_builder.store import receipts, yamlio
+from site_builder.store import editions, receipts, yamlio
 from site_builder.store.decisions import MERGE
 from site_builder.store.edits import NO_EDITS
 from site_builder.text.clean import clean
@@ -30,22 +28,24 @@ class Losses:
 
 
 def dumps_named(shelf: Shelf, name: str) -> list[Dump]:
-    """By its file's name, or by its id. A synced file is all its versions."""
+    """By its file's name, or by its id. A synced file is all its versions, and a text all the parts taken of it."""
     dumps = shelf.history.dumps()
-    names = (name, clean(PurePath(name).name))
-    found = [dump for dump in dumps if name in (dump.id, dump.id[:8], dump.slug)]
-    found = found or next(filter(None, ([dump for dump in dumps if dump.name == one] for one in names)), [])
+    file_name = clean(PurePath(name).name)
+    by_id = [dump for dump in dumps if name in (dump.id, dump.id[:8], dump.slug)]
+    by_name = [dump for dump in dumps if dump.name == name]
+    found = by_id or by_name or [dump for dump in dumps if dump.name == file_name]
     current = [dump for dump in found if not dump.replaced] or found[-1:]
     if not current:
-        meant = yamlio.nearest(names[-1], {dump.name for dump in dumps})
+        meant = yamlio.nearest(file_name, {dump.name for dump in dumps})
         remedy = f"Did you mean `{meant}`?" if meant else "Give the name that its file had when it was ingested."
         raise refusal(f"No dump is called {excerpt(name)}", remedy, receipts.FOLDER)
-    if len(current) > 1:
+    texts = {dump.part_of or dump.id for dump in current}
+    if len(texts) > 1:
         choices = "; ".join(_described(shelf, dump) for dump in current[::-1][:_DUMPS_NAMED])
         cause = f"{len(current)} dumps are called {excerpt(name)}"
         raise refusal(cause, f"Name one by its id. The latest come first: {choices}.", receipts.FOLDER)
-    (dump,) = current
-    return [other for other in dumps if other == dump or (dump.synced and other.synced and other.name == dump.name)]
+    synced = {dump.name for dump in current if dump.synced}
+    return [dump for dump in dumps if (dump.part_of or dump.id) in texts or (dump.synced and dump.name in synced)]
 
 
 def _described(shelf: Shelf, dump: Dump) -> str:
@@ -60,7 +60,7 @@ def forget(shelf: Shelf, dumps: Sequence[Dump]) -> Losses:
     for merge in reversed(shelf.history.decisions()):
         if merge.because in ids and not shelf.history.merge_of(merge.keep) and shelf.open(merge.keep).is_published:
             papers.append(decide.unmerge(shelf, merge))
-    loose = [entry for paper in papers for entry in _held_only_by(shelf, paper, ids)]
+    loose = [entry for paper in papers for entry in held_only_by(shelf, paper, ids)]
     for id in sorted(ids):
         shelf.history.remove(id)
         shelf.ledger.remove(id)
@@ -75,24 +75,6 @@ def forget(shelf: Shelf, dumps: Sequence[Dump]) -> Losses:
     return losses
 
 
-def _held_only_by(shelf: Shelf, paper: OpenPaper, dump_ids: set[str]) -> list[Entry]:
-    """The entries that nothing but those dumps' entries ties to the paper's first."""
-    entries = [entry for entry in shelf.entries(paper) if not shelf.history.dump(entry.dump).lookup]
-    staying = [entry for entry in entries if entry.dump not in dump_ids]
-    if len(staying) < 2 or shelf.history.merges_into(paper.id):
-        return []
-    with_them, without = (_tied_to(shelf, staying[0], among) for among in (entries, staying))
-    return [entry for entry in staying if entry.ref in with_them - without]
-
-
-def _tied_to(shelf: Shelf, first: Entry, entries: Sequence[Entry]) -> set[tuple[str, int]]:
-    facts = [entry.facts for entry in entries]
-    comparer, groups = Comparer(facts), Groups(len(facts))
-    matches = comparer.matches(candidate_pairs(shelf.index.keys(facts)), SAME_FROM)
-    join_matches(comparer, matches, groups, lambda *_: False)
-    return {entries[number].ref for number in groups.of(entries.index(first))}
-
-
 def _is_listed(shelf: Shelf, homes: Iterable[str]) -> bool:
     """Whether a dump has it. What `enrich` looked up only completes a paper."""
     dumps = (shelf.history.dump(dump_id) for home in homes for dump_id, _ in shelf.history.refs_at(home))
@@ -105,30 +87,23 @@ def _parted_from_empty_parts(shelf: Shelf, paper: OpenPaper) -> list[OpenPaper]:
     for merge in reversed(shelf.history.merges_into(paper.id) if paper.is_published else []):
         other = OpenPaper(merge.other)
         other.read(merge.other_before, merge.other_file)
-        is_other_empty = not _is_listed(shelf, shelf.history.parts(other.id)) and not _has_writing(shelf, other)
+        is_other_empty = not _is_listed(shelf, shelf.history.parts(other.id)) and not decide.has_writing(shelf, other)
         is_keep_empty = not paper.by_hand and not _is_listed(shelf, [paper.id])
         if is_other_empty or (is_keep_empty and decide.without_merge(paper.edits, merge) == NO_EDITS):
             others.append(decide.unmerge(shelf, merge))
     return others
 
 
-def _has_writing(shelf: Shelf, paper: OpenPaper) -> bool:
-    """The aliases that merges gave it are not the owner's."""
-    merges = (merge for part in shelf.history.parts(paper.id) for merge in shelf.history.merges_into(part))
-    added = dict(paper.edits.added)
-    own_aliases = set(added.pop("aliases", ())) - {merge.other_slug for merge in merges}
-    is_moved = paper.slug != paper.id or paper.is_dropped
-    return paper.edits._replace(added=added) != NO_EDITS or bool(own_aliases) or paper.by_hand or is_moved
-
-
 def remove_unlisted(shelf: Shelf, papers: Iterable[OpenPaper]) -> Losses:
     """Remove those of these papers that no dump has any more, unless the owner wrote on them."""
     losses, gone = Losses(), set[str]()
+    in_editions = editions.slugs_named(shelf.content)
     for paper in dict.fromkeys(papers):
         parts = shelf.history.parts(paper.id)
         if _is_listed(shelf, parts) or shelf.history.merge_of(paper.id):
             continue
-        if paper.path and _has_writing(shelf, paper):
+        is_in_edition = not in_editions.isdisjoint((paper.slug, *parts))
+        if paper.path and (is_in_edition or decide.has_writing(shelf, paper)):
             losses.kept += [paper.slug] if paper.is_published else []
             continue
         losses.removed += [paper.slug] if paper.path else []

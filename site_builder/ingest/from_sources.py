@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from site_builder.ingest.absorb import absorb
 from site_builder.ingest.changing import changing
 from site_builder.ingest.download import Download
+from site_builder.ingest.keeping import take
 from site_builder.ingest.lookup import Batch, Plan, is_incomplete
 from site_builder.ingest.read import NewDump
 from site_builder.ingest.report import Report, report_on
@@ -21,7 +22,8 @@ def store_downloads(site: Site, downloads: Sequence[Download]) -> Report:
     with changing(site) as shelf:
         dumps = [_dump_of_download(shelf, download) for download in downloads]
         warnings = [warning for download in downloads for warning in download.warnings]
-        report = report_on(shelf, dumps, absorb(shelf, dumps), warnings)
+        texts = take(shelf, dumps)
+        report = report_on(shelf, texts, absorb(shelf, texts), warnings)
         if caught_up := [download.name for download in downloads if download.has_caught_up]:
             shelf.content.write(memory.FETCHED, memory.with_visits(site.root, memory.FETCHED, caught_up))
     return _counting_repeats(report, downloads)
@@ -33,7 +35,7 @@ def _dump_of_download(shelf: Shelf, download: Download) -> NewDump:
     on_record = {entry.facts for paper in alike for entry in shelf.entries(paper)}
     entries = [entry for entry in download.entries if entry.facts not in on_record]
     dump = Dump(_dump_id(entries), download.name, download.format)
-    return NewDump(dump, _placed_in(dump, entries), skipped=download.skipped)
+    return NewDump(dump, _placed_in(dump, entries), skipped=download.skipped, keep=download.keep)
 
 
 def _counting_repeats(report: Report, downloads: Sequence[Download]) -> Report:
@@ -41,7 +43,7 @@ def _counting_repeats(report: Report, downloads: Sequence[Download]) -> Report:
     files = []
     for file, download in zip(report.files, downloads, strict=True):
         read = len(download.entries)
-        files.append(file._replace(read=read, seen=read - file.new))
+        files.append(file._replace(read=read, seen=read - file.new - file.passed_over))
     return report._replace(files=files)
 
 
@@ -49,7 +51,7 @@ def store_matches(site: Site, plan: Plan, batch: Batch, matches: Mapping[str, En
     """Also remembers the papers that no source could complete. Returns the pairs that turned out to be one paper."""
     with changing(site) as shelf:
         still_there = {paper.id: entry for slug, entry in matches.items() if (paper := shelf.with_slug(slug))}
-        outcome = absorb(shelf, [_dump_of_matches(batch, still_there)])
+        outcome = absorb(shelf, take(shelf, [_dump_of_matches(batch, still_there)]))
         asked = (shelf.with_slug(paper.slug) for paper in batch.papers if plan.is_done_with(paper))
         papers = [shelf.says(paper) for paper in asked if paper and paper.path]
         if keys := [plan.memory_key(paper) for paper in papers if is_incomplete(paper.facts)]:

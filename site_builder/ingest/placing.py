@@ -36,16 +36,9 @@ class _Record(NamedTuple):
 
 def place(shelf: Shelf, entries: Sequence[Entry], known_homes: Mapping[Ref, str]) -> Placed:
     """An entry with a known home stays there, but may still show that its paper and another are one."""
-    known = (shelf.open(shelf.history.whole(home)) for home in known_homes.values())
-    nearby = dict.fromkeys((*shelf.lookalikes([entry.facts for entry in entries]), *known))
-    records = [record for paper in nearby for record in _records_of(shelf, paper)]
-    first_new = len(records)
-    for entry in entries:
-        home = known_homes.get(entry.ref, "")
-        records.append(_Record(entry.facts, shelf.open(shelf.history.whole(home)) if home else None, home, entry))
-
     placed = Placed()
-    groups, matches = _group(shelf, records, first_new, placed)
+    records = _records(shelf, entries, known_homes)
+    groups, matches = _group(shelf, records, len(records) - len(entries), placed)
     homes_by_match = _homes_by_match(records, matches, groups)
     for group in groups.all():
         if arrived := {number: one for number in group if (one := records[number].entry)}:
@@ -62,6 +55,26 @@ def place(shelf: Shelf, entries: Sequence[Entry], known_homes: Mapping[Ref, str]
                 placed.founded_by[first.dump] += 1
     _keep_backed_up_papers_apart(shelf, records, matches)
     return placed
+
+
+def groups_of_new_papers(shelf: Shelf, entries: Sequence[Entry], known_homes: Mapping[Ref, str]) -> list[list[Entry]]:
+    """The entries of each paper that `place` would add. Nothing is changed."""
+    records = _records(shelf, entries, known_homes)
+    groups, _ = _group(shelf, records, len(records) - len(entries), Placed())
+    members = ([records[number] for number in group] for group in groups.all())
+    new = (group for group in members if not any(one.paper and (one.paper.path or one.entry) for one in group))
+    return list(filter(None, ([record.entry for record in group if record.entry] for group in new)))
+
+
+def _records(shelf: Shelf, entries: Sequence[Entry], known_homes: Mapping[Ref, str]) -> list[_Record]:
+    """Those of the papers on file that the entries may be, and then the entries."""
+    known = (shelf.open(shelf.history.whole(home)) for home in known_homes.values())
+    nearby = dict.fromkeys((*shelf.lookalikes([entry.facts for entry in entries]), *known))
+    records = [record for paper in nearby for record in _records_of(shelf, paper)]
+    for entry in entries:
+        home = known_homes.get(entry.ref, "")
+        records.append(_Record(entry.facts, shelf.open(shelf.history.whole(home)) if home else None, home, entry))
+    return records
 
 
 def _records_of(shelf: Shelf, paper: OpenPaper) -> list[_Record]:

@@ -10,6 +10,7 @@ from site_builder.ingest.entries.dating import date_text
 from site_builder.ingest.readers.base import RawDump, Reader, Record, not_a_dump
 from site_builder.model.dump import Dump, Entry
 from site_builder.model.errors import Problem, ShelfError, excerpt, refusal
+from site_builder.model.query import Query
 from site_builder.runtime.runner import Runner
 from site_builder.text import dates
 from site_builder.text.decoding import UTF_8
@@ -26,6 +27,7 @@ class NewDump(NamedTuple):
     is_cut: bool = False
     encoding: str = UTF_8
     homes: Mapping[int, str] = {}  # By position, the papers that entries are known to be: from `enrich` and --sync.
+    keep: Query = Query()  # Which new papers are wanted of it.
 
 
 class ReadOptions(NamedTuple):

@@ -14,7 +14,7 @@ from site_builder.model.paper import Paper
 from site_builder.store import conflicts, decisions, ledger, paper_file, receipts, record
 from site_builder.store.conflicts import Versions
 from site_builder.store.content import Content
-from site_builder.store.edits import NO_EDITS, edited, edits_in
+from site_builder.store.edits import NO_EDITS, edits_in, replace_edits
 from site_builder.store.site import DROPPED, PAPERS, is_markdown, slug_of_paper_file
 from site_builder.store.three_way import NOTES, join
 from site_builder.text.decoding import decode
@@ -97,7 +97,7 @@ def _settle_paper(content: Content, path: str, versions: Versions) -> list[Names
     if clashes:
         what = ", ".join("the same paragraph of the notes" if key == NOTES else f"`{key}`" for key in clashes)
         raise ShelfError(Problem(f"Both branches edited {what}", _BY_HAND, path, line))
-    content.write_text(path, paper_file.render(edited(ours, edits), (ours, our_text)))
+    content.write_text(path, paper_file.render(replace_edits(ours, edits), (ours, our_text)))
     return []
 
 

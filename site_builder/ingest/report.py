@@ -7,7 +7,7 @@ from typing import NamedTuple
 from site_builder.analyse.topics.rules import share_unsorted
 from site_builder.ingest.absorb import Outcome
 from site_builder.ingest.forget import Losses
-from site_builder.ingest.read import NewDump
+from site_builder.ingest.keeping import Taken
 from site_builder.ingest.shelf import OpenPaper, Shelf
 from site_builder.model.errors import Problem
 from site_builder.store import config
@@ -22,6 +22,7 @@ class FileReport(NamedTuple):
     new: int
     seen: int
     skipped: int
+    passed_over: int
     known: bool
     encoding: str
 
@@ -39,15 +40,17 @@ class Report(NamedTuple):
     warnings: list[Problem]
     guessed_years: Counter[GuessedYear]  # How many new papers each guess dates.
     corrected_years: list[str]  # The names of dumps.
+    titles: list[str]  # Of the new papers.
+    replacements: int
     waiting: int
     unsorted_share: float
     losses: Losses | None  # With --sync.
 
 
 def report_on(
-    shelf: Shelf, dumps: Sequence[NewDump], outcome: Outcome, warnings: list[Problem], losses: Losses | None = None
+    shelf: Shelf, texts: Sequence[Taken], outcome: Outcome, warnings: list[Problem], losses: Losses | None = None
 ) -> Report:
-    files = list(map(_file_report, dumps, outcome.new, outcome.known))
+    files = list(map(_file_report, texts, outcome.new, outcome.known))
     added = outcome.placed.new_papers
     readable = [paper for paper in map(shelf.says, added) if not paper.facts.waiting]
     sample = readable[:: 1 + len(readable) // _SAMPLE_FOR_TOPICS]
@@ -58,15 +61,20 @@ def report_on(
         warnings,
         guessed_years=Counter(filter(None, (_guessed_year(shelf, paper) for paper in added))),
         corrected_years=[shelf.history.dump(dump_id).name for dump_id in outcome.corrected_years],
+        titles=[shelf.says(paper).facts.title for paper in added],
+        replacements=sum(all(map(shelf.history.is_replacement, shelf.refs(paper))) for paper in added),
         waiting=len(added) - len(readable),
         unsorted_share=share_unsorted(sample, config.load_topics(shelf.content.root)),
         losses=losses,
     )
 
 
-def _file_report(dump: NewDump, new: int, known: bool) -> FileReport:
-    read = len(dump.entries)
-    return FileReport(dump.dump.name, dump.dump.format, read, new, read - new, dump.skipped, known, dump.encoding)
+def _file_report(text: Taken, new: int, known: bool) -> FileReport:
+    whole, read = text.whole, len(text.whole.entries)
+    seen = read - new - text.passed_over
+    return FileReport(
+        whole.dump.name, whole.dump.format, read, new, seen, whole.skipped, text.passed_over, known, whole.encoding
+    )
 
 
 def _guessed_year(shelf: Shelf, paper: OpenPaper) -> GuessedYear | None:

@@ -5,6 +5,7 @@ An open paper is its entries and its owner's edits. What its file will say is de
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from site_builder.ingest.combine import combine, combine_by_choice
@@ -16,9 +17,9 @@ from site_builder.model.fields import NO_FACTS, Facts
 from site_builder.model.paper import Paper
 from site_builder.store import paper_file, record
 from site_builder.store.content import Content
-from site_builder.store.edits import NO_EDITS, Edits, edited, edits_in, with_edits
+from site_builder.store.edits import NO_EDITS, Edits, derive_paper, edits_in, replace_edits
 from site_builder.store.history import History
-from site_builder.store.identity import Claim, identify
+from site_builder.store.identity import Claim, identify, read_paper
 from site_builder.store.ledger import Ledger
 from site_builder.store.site import DROPPED, PAPERS, Site, paper_files, slug_of_paper_file
 from site_builder.text import slugs
@@ -70,7 +71,7 @@ class Shelf:
         self.index = Index(content, site.runner, paths, self._ledger_dumps())
         claimed = self.index.claimed_ids()
         self._claims = {path: Claim(slug_of_paper_file(path), claimed[path]) for path in paths}
-        self._id_at = identify(self._claims)
+        self._id_at = identify(self._claims, partial(read_paper, content))
         self._path_of = {id: path for path, id in self._id_at.items()}
         self._slugs = {claim.slug for claim in self._claims.values()}
         aliases = ((alias, path) for path, own in self.index.aliases().items() for alias in own)
@@ -134,7 +135,10 @@ class Shelf:
 
     def open_those_behind(self) -> None:
         """Open the papers whose files may not say what their entries do, and the copies of files."""
-        copies = (path for path, claim in self._claims.items() if claim.id not in ("", self._id_at[path]))
+        copies = [path for path, claim in self._claims.items() if claim.id not in ("", self._id_at[path])]
+        for path in copies:
+            original = self._path_of[self._claims[path].id]
+            self.notices.append(f"{path} began as a copy of {original}, and is a paper of its own now.")
         behind = self.index.maybe_behind(lambda path: self.history.refs_of(self._id_at[path]))
         for path in (*copies, *behind):
             self.open(self._id_at[path])
@@ -170,21 +174,23 @@ class Shelf:
         before = (paper.source[0] if paper.source else Paper("", NO_FACTS))._replace(slug=paper.slug)
         identity = record.Record(paper.id, by_hand=paper.by_hand)
         if entries:
-            return with_edits(before, self._combined(paper, entries), paper.edits, identity)
+            return derive_paper(before, self._combined(paper, entries), paper.edits, identity)
         if not paper.by_hand or self.refs(paper):  # Its entries are gone, and what they gave is all that it has.
-            return edited(before, paper.edits)
+            return replace_edits(before, paper.edits)
         if paper.id == paper.slug and not self.history.merges_into(paper.id):
             identity = record.Record()
-        return with_edits(
+        return derive_paper(
             before, Facts(title=before.facts.title if before.facts.waiting else ""), paper.edits, identity
         )
 
     def _combined(self, paper: OpenPaper, entries: Sequence[Entry]) -> Facts:
-        by_owner = [merge for merge in self.history.merges_into(paper.id) if merge.title]
+        by_owner = [merge for merge in self.history.merges_into(paper.id) if merge.is_by_owner]
         if not by_owner:
             return combine(entries)
         others = {part for merge in by_owner for part in self.history.parts(merge.other)}
         kept = [entry for entry in entries if self.history.home(entry.ref) not in others]
+        if not kept and not paper.by_hand:  # The chosen title has gone with the entries that gave it.
+            return combine(entries)
         return combine_by_choice(entries, kept, by_owner[-1].title)
 
     def text(self, paper: OpenPaper) -> str:
@@ -198,6 +204,9 @@ class Shelf:
     def add_dump(self, dump: Dump, entries: Sequence[Entry]) -> list[Entry]:
         """Its entries have no home yet. Returns them with their dates."""
         self.history.put(dump)
+        without_entries = (id for id in self._path_of if not self.history.refs_at(id))
+        replacements = frozenset(entry.position for entry in entries if entry.is_replacement)
+        self.history.note_arrival(dump.id, replacements, without_entries)
         self._new_ledgers |= self.ledger.add(dump.id, entries)
         return [dated(entry, dump) for entry in entries]
 

@@ -1,16 +1,20 @@
 """`ingest --sync`: a file replaces the last one of its name, so that the site follows a library kept elsewhere."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from site_builder.ingest.absorb import Outcome, absorb
 from site_builder.ingest.dating import dated, with_own_year
-from site_builder.ingest.following import follow
+from site_builder.ingest.following import could_be_corrected, follow
 from site_builder.ingest.forget import Losses, remove_unlisted
+from site_builder.ingest.keeping import Taken, take
+from site_builder.ingest.parting import grown_apart, undo_groundless_merges
+from site_builder.ingest.placing import place
 from site_builder.ingest.read import NewDump
-from site_builder.ingest.shelf import Shelf
-from site_builder.model.dump import Dump
-from site_builder.model.errors import Problem, ShelfError, refusal
+from site_builder.ingest.shelf import OpenPaper, Shelf
+from site_builder.model.dump import Dump, Entry, Ref
+from site_builder.model.errors import Problem, ShelfError, excerpt, refusal
+from site_builder.model.fields import Facts
 from site_builder.text.plural import count_of
 from site_builder.text.slugs import short_hash
 
@@ -18,21 +22,34 @@ _FEW_PAPERS = 10
 _FORCE = "Nothing was changed. If the file is right, add --force."
 
 
-def sync(shelf: Shelf, dumps: Sequence[NewDump], force: bool, restore: bool) -> tuple[Outcome, Losses]:
+def sync(shelf: Shelf, dumps: Sequence[NewDump], force: bool, restore: bool) -> tuple[list[Taken], Outcome, Losses]:
     for name, count in Counter(new.dump.name for new in dumps).items():
         if count > 1:
             raise refusal("Two files have this name, so each would replace the other", "Rename one.", name)
-    dumps = [_as_synced(shelf, new) for new in dumps]
-    outdated = [old for new in dumps for old in _versions(shelf, new.dump.name) if old.id != new.dump.id]
-    dumps = [_following(shelf, new, force) for new in dumps]
+    texts = take(shelf, [_following(shelf, new, force) for new in dumps], by_itself=True)
+    texts = [text._replace(now=_as_synced(shelf, text.now)) for text in texts]
+    outdated = [old for text in texts for old in _versions(shelf, text.now.dump.name) if old.id != text.now.dump.id]
     papers = [paper for old in outdated for paper in shelf.papers_in(old.id)]
     before = {paper: shelf.says(paper).facts for paper in papers if paper.path}
     for old in outdated:
         _retire(shelf, old)
-    outcome = absorb(shelf, dumps, restore)
+    outcome = absorb(shelf, texts, restore)
+    for number, text in enumerate(texts):
+        parted = _part_what_differs(shelf, text.now.dump, before)
+        outcome.placed.new_papers += parted
+        outcome.new[number] += len(parted)
     losses = remove_unlisted(shelf, papers)
     losses.changed = [paper.slug for paper, facts in before.items() if paper.path and shelf.says(paper).facts != facts]
-    return outcome, losses
+    return texts, outcome, losses
+
+
+def _part_what_differs(shelf: Shelf, dump: Dump, before: Mapping[OpenPaper, Facts]) -> list[OpenPaper]:
+    """Records that an earlier version gave as one paper may be two now. Returns the papers that this adds."""
+    earlier = {old.id for old in shelf.history.dumps() if old.replaced and old.name == dump.name}
+    back = undo_groundless_merges(shelf, earlier)
+    loose = grown_apart(shelf, dump.id, before)
+    shelf.history.rehome({entry.ref: "" for entry in loose})
+    return [*back, *place(shelf, loose, {}).new_papers] if loose else back
 
 
 def keep_latest_versions(shelf: Shelf) -> None:
@@ -68,15 +85,28 @@ def _as_synced(shelf: Shelf, new: NewDump) -> NewDump:
 
 def _following(shelf: Shelf, new: NewDump, force: bool) -> NewDump:
     """With the home of each entry that the last version had."""
-    versions = [old for old in _versions(shelf, new.dump.name) if old.id != new.dump.id]
+    versions = _versions(shelf, new.dump.name)
     old = shelf.entries_at([ref for dump in versions for ref in shelf.history.refs_in(dump.id)])
     dump = with_own_year(new.dump, new.entries)
     followed = follow(old, [dated(entry, dump) for entry in new.entries])
+    _point_out_surprises(shelf, new, followed, is_first=not versions)
     if not force:
         own = {shelf.id_of(entry.ref) for entry in old}
         gone = own - {shelf.id_of(entry.ref) for entry in followed.values()}
         _refuse_a_doubtful_file(new, len(gone), len(own), max((dump.skipped for dump in versions), default=0))
     return new._replace(homes={position: shelf.history.home(entry.ref) for (_, position), entry in followed.items()})
+
+
+def _point_out_surprises(shelf: Shelf, new: NewDump, followed: Mapping[Ref, Entry], is_first: bool) -> None:
+    name = new.dump.name
+    plain = (dump for dump in shelf.history.dumps() if dump.name == name and not dump.synced)
+    if is_first and (other := next((dump for dump in plain if dump.id != new.dump.id), None)):
+        remedy = f"`papershelf forget {other.id[:8]}` takes that one back."
+        shelf.notices.append(f"Another {name} came without --sync, so what it said still counts; {remedy}")
+    for entry in new.entries:
+        if (old := followed.get(entry.ref)) and entry.key and not could_be_corrected(old.facts, entry.facts):
+            slug = shelf.open(shelf.id_of(old.ref)).slug
+            shelf.notices.append(f"{slug} is now {excerpt(entry.facts.title)}: the two share only their key in {name}.")
 
 
 def _refuse_a_doubtful_file(new: NewDump, gone: int, own: int, skipped_before: int) -> None:

@@ -25,6 +25,7 @@ class Dump(NamedTuple):
     year: int = 0  # That of the days which it prints without one.
     year_from: str = ""  # "given", "paper", "printed" or "clock"; the last two are guesses.
     lookup: bool = False  # Made by `enrich`, so no part of the archive.
+    part_of: str = ""  # The id of the whole text, if a `keep` rule took only some of its entries.
     after: str = ""  # When the dump before it came. Where another lies between, git has joined two branches.
     synced: bool = False  # The next file of its name that is ingested with --sync replaces it.
     replaced: bool = False  # Its entries are gone. It still tells when its papers came.
@@ -55,6 +56,7 @@ class Entry(NamedTuple):
     as_of: str = ""  # The day on which the source had this text; it decides between versions.
     yearless_day: str = ""  # "MM-DD", where the dump printed a day without its year.
     key: str = ""  # What the tool that wrote the dump calls it, such as a cite key.
+    is_replacement: bool = False  # It announces a new version of an older paper. The receipt keeps this.
 
     # What an export of ours says besides. It goes into the paper's file, not into the ledger.
     wanted_slug: str = ""

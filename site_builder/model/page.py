@@ -17,6 +17,7 @@ class Page(NamedTuple):
     cards: Sequence[int] = ()  # The numbers of the papers whose cards it shows.
     origin: str = ""  # The owner's file, if it comes from one.
     in_sitemap: bool = True
+    gives_way: bool = False  # To any other file at its address, which a site may have had before this page existed.
 
     @property
     def file(self) -> str:

@@ -52,6 +52,7 @@ class Paper(NamedTuple):
     not_topics: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()
     added: str = ""
+    pick: bool = False
     notes: str = ""
     styled_abstract: str = ""  # The abstract's Markdown, where the owner used any.
     extra: Mapping[str, Any] = {}  # The keys of the front matter that mean nothing to Papershelf.
@@ -65,6 +66,8 @@ class Paper(NamedTuple):
     memberships: tuple[Membership, ...] = ()  # The strongest first.
     key_sentence: str = ""
     entries: tuple[EntryRef, ...] = ()  # The earliest first.
+    arrived: str = ""  # When it came, in RFC 3339.
+    is_replacement: bool = False  # It came only in lists of papers that have a new version.
 
     @property
     def slugs(self) -> tuple[str, ...]:
@@ -86,9 +89,15 @@ class Paper(NamedTuple):
 
     @property
     def time_added(self) -> str:
-        """In RFC 3339. A paper written by hand that does not say counts as added on its date."""
-        if not self.added:
-            for entry in self.entries:
-                if not entry.dump.lookup:
-                    return entry.dump.added
+        """In RFC 3339."""
+        if self.arrived and not self.added:
+            return self.arrived
         return f"{dates.first_day(self.added or self.facts.date or '1970')}T00:00:00.000Z"
+
+    @property
+    def day_added(self) -> str:
+        return self.time_added.partition("T")[0]
+
+    @property
+    def is_news(self) -> bool:
+        return self.pick or not self.is_replacement

@@ -1,17 +1,21 @@
 """Every address in a site, relative to its root. Templates know this module as `urls`."""
 
 from site_builder.model.dump import Dump
+from site_builder.text import dates
 
 HOME = ""
 PAPERS = "papers/"
 TOPICS = "topics/"
 ARCHIVE = "archive/"
+PICKS = "picks/"
+EDITIONS = "editions/"
 SEARCH = "search/"
 READING_LIST = "list/"
 MAP = "map/"
 MAP_DATA = f"{MAP}points.json"
 SEARCH_INDEX = f"{SEARCH}index.json"
 SEARCH_DATA = f"{SEARCH}data/"
+ACCENT_STYLE = "css/accent.css"
 NOT_FOUND = "404.html"
 SITEMAP = "sitemap.xml"
 
@@ -24,7 +28,21 @@ def topic(slug: str) -> str:
     return f"{TOPICS}{slug}/"
 
 
+def edition(name: str) -> str:
+    return f"{EDITIONS}{name}/"
+
+
+def week(day: str) -> str:
+    return f"{ARCHIVE}{dates.week_of(day)}/"
+
+
+def month(name: str) -> str:
+    """`name` is like "2025-07"."""
+    return f"{ARCHIVE}{name}/"
+
+
 def dump(dump: Dump) -> str:
+    """It only redirects to the dump's week."""
     return f"{ARCHIVE}{dump.slug}/"
 
 

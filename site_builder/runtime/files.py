@@ -56,12 +56,14 @@ def remove(path: str | Path) -> None:
         return
 
 
-def replace_file(path: Path, data: bytes) -> None:
+def replace_file(path: Path, data: bytes, *, keep_mode: bool = False) -> None:
     """Give a file new content, so that a reader sees all of the old or all of the new."""
     draft = path.with_name(f".{path.name}.part")
     remove(draft)
     try:
         write_bytes(draft, data)
+        if keep_mode and path.exists():
+            draft.chmod(path.stat().st_mode)
         move(draft, path)
     finally:
         remove(draft)

@@ -1,9 +1,10 @@
 """Plain text and Markdown as HTML. Nothing that a paper says becomes an element, but for links and some MathML."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
+from urllib.parse import urljoin
 
 from markupsafe import Markup, escape
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 _LOWEST_HEADING = 6
+_LONGEST_RULE = 72
 _OTHER_ORIGIN = re.compile(
     r"""[a-z][a-z0-9+.-]*:(?!image/)  # https:, but not data:image/png
       | //""",
@@ -24,7 +26,28 @@ _OTHER_ORIGIN = re.compile(
 )
 
 _Env = dict[str, Any]
-"""What markdown-it hands from rule to rule: `root`, the way to the site's root, and `in_link`."""
+"""What markdown-it hands from rule to rule: the `place`, and `in_link`."""
+
+
+class Place(NamedTuple):
+    """Where a text is shown. Its links must work from there, which need not be where it was written for."""
+
+    root: str  # The way to the site's root, or the site's whole address.
+    written_for: str = ""  # The page from which its relative links start; "" if it is shown there.
+    mend: Callable[[str], str] = str  # Is given each link first.
+    is_simple: bool = False  # In a mail or a feed, where MathML does not survive.
+
+    def address(self, url: str) -> str:
+        url = self.mend(url)
+        if _OTHER_ORIGIN.match(url) or url.startswith("data:"):
+            return f"https:{url}" if url.startswith("//") and self.is_simple else url
+        if url.startswith("/"):
+            return self.root + url.removeprefix("/")
+        if not self.written_for:
+            return url
+        if "://" in self.root:
+            return urljoin(self.root + self.written_for, url)
+        return self.root + self.written_for + url
 
 
 def text_html(text: str) -> Markup:
@@ -49,14 +72,50 @@ def label_html(text: str) -> Markup:
     return Markup("".join(parts))
 
 
-def markdown_html(text: str, root: str, top_heading: int = 2) -> Markup:
-    """`root` leads from the page to the site's root. The text's highest heading gets the level `top_heading`."""
-    env: _Env = {"root": root, "in_link": False}
+def markdown_html(text: str, place: Place, top_heading: int = 2) -> Markup:
+    """The text's highest heading gets the level `top_heading`."""
+    env: _Env = {"place": place, "in_link": False}
     parser = _parser()
     tokens = parser.parse(text, env)
     _fit_headings(tokens, top_heading)
     _fit_tables(tokens)
     return Markup(parser.renderer.render(tokens, parser.options, env))
+
+
+def first_paragraph_html(text: str, place: Place) -> Markup:
+    """Without the tags of a paragraph."""
+    paragraph = markdown.first_paragraph(text)
+    return Markup(_parser().renderInline(paragraph, {"place": place, "in_link": False})) if paragraph else Markup()
+
+
+def plain_text(text: str, place: Place) -> str:
+    """For the part of a mail that has no HTML. Each link is followed by its address."""
+    paragraphs, bullet = list[str](), ""
+    for token in _parser().parse(text):
+        if token.type == "heading_close":
+            paragraphs[-1] += "\n" + "-" * min(len(paragraphs[-1]), _LONGEST_RULE)
+        elif token.type == "list_item_open":
+            bullet = f"{token.info}. " if token.info else "- "
+        elif token.type in ("fence", "code_block"):
+            paragraphs.append(token.content.rstrip())
+        elif token.type == "inline":
+            paragraphs.append(bullet + _plain_line(token.children or [], place))
+            bullet = ""
+    return "\n\n".join(paragraphs)
+
+
+def _plain_line(tokens: Sequence["Token"], place: Place) -> str:
+    line, address = "", ""
+    for token in tokens:
+        if token.type == "link_open":
+            address = place.address(str(token.attrGet("href")))
+        elif token.type == "link_close" and not line.endswith(address):
+            line += f" <{address}>"
+        elif token.type == "image":
+            line += f"{token.content} <{place.address(str(token.attrGet('src')))}>"
+        else:
+            line += " " if token.type.endswith("break") else without_tex(token.content)
+    return line
 
 
 def _with_links(prose: str) -> str:
@@ -108,7 +167,7 @@ def _render_text(_renderer: Any, tokens: Sequence["Token"], at: int, _options: A
 
 def _render_link_open(renderer: Any, tokens: Sequence["Token"], at: int, options: Any, env: _Env) -> str:
     env["in_link"] = True
-    tokens[at].attrSet("href", _address(str(tokens[at].attrGet("href")), env["root"]))
+    tokens[at].attrSet("href", env["place"].address(str(tokens[at].attrGet("href"))))
     return str(renderer.renderToken(tokens, at, options, env))
 
 
@@ -119,20 +178,16 @@ def _render_link_close(renderer: Any, tokens: Sequence["Token"], at: int, option
 
 def _render_image(_renderer: Any, tokens: Sequence["Token"], at: int, _options: Any, env: _Env) -> str:
     """Nothing loads from another origin: such an image becomes a link to it."""
-    source = escape(_address(str(tokens[at].attrGet("src")), env["root"]))
+    written = str(tokens[at].attrGet("src"))
+    source = escape(env["place"].address(written))
     alt = escape(tokens[at].content)
-    if not _OTHER_ORIGIN.match(source):
+    if not _OTHER_ORIGIN.match(written):
         return f'<img src="{source}" alt="{alt}" loading="lazy">'
     if env["in_link"]:
         return alt
     return f'<a href="{source}">{alt or source}</a>'
 
 
-def _render_maths(_renderer: Any, tokens: Sequence["Token"], at: int, _options: Any, _env: _Env) -> str:
-    return mathml(tokens[at].content)
-
-
-def _address(url: str, root: str) -> str:
-    """An address from the site's root must work under any sub-path."""
-    is_from_root = url.startswith("/") and not url.startswith("//")
-    return root + url.removeprefix("/") if is_from_root else url
+def _render_maths(_renderer: Any, tokens: Sequence["Token"], at: int, _options: Any, env: _Env) -> str:
+    formula = tokens[at].content
+    return str(escape(without_tex(formula))) if env["place"].is_simple else mathml(formula)

@@ -1,13 +1,14 @@
-"""What each dump brought, as the home page and the archive show it."""
+"""What came when, as the home page and the archive show it. All that one day brought is one arrival."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from site_builder.analyse.digest import Digest
+from site_builder.analyse.editions import PICKS
 from site_builder.model import urls
-from site_builder.model.dump import Dump
 from site_builder.model.paper import UNSORTED
+from site_builder.text import dates
 
 ARCHIVE_PAGE_SIZE = 200
 
@@ -22,49 +23,52 @@ class Group(NamedTuple):
     path: str  # Where the whole group starts.
 
 
-class DumpView(NamedTuple):
-    name: str = ""
-    path: str = ""
-    added: str = ""
-    taken: str = ""
-    new: int = 0
-    seen: int = 0
+class Week(NamedTuple):
+    title: str
+    path: str
+    new: int
+    picks: int
 
 
 class News:
+    """Days and weeks are in order, the latest first. A week is known by its Monday."""
+
     def __init__(self, digest: Digest) -> None:
         self._digest = digest
-        self.dumps = [dump for dump in reversed(digest.dumps) if not dump.lookup]
-        self.by_hand: list[int] = []
-        self.new_in: defaultdict[str, list[int]] = defaultdict(list)
-        self.seen_in: defaultdict[str, list[int]] = defaultdict(list)
+        by_day: defaultdict[str, list[int]] = defaultdict(list)
         for number, paper in enumerate(digest.papers):
-            if dumps := paper.dumps:
-                self.new_in[dumps[0].id].append(number)
-                for dump in dumps[1:]:
-                    self.seen_in[dump.id].append(number)
-            else:
-                self.by_hand.append(number)
+            if paper.is_news:
+                by_day[paper.day_added].append(number)
+        self.by_day = dict(sorted(by_day.items(), reverse=True))
+        self.by_week: dict[str, list[int]] = {}
+        for day, numbers in self.by_day.items():
+            self.by_week.setdefault(dates.monday_of(day), []).extend(numbers)
 
-    def view(self, dump: Dump) -> DumpView:
-        taken = "" if dump.year_from == "printed" else dump.taken
-        new, seen = len(self.new_in[dump.id]), len(self.seen_in[dump.id])
-        return DumpView(dump.name, urls.dump(dump), dump.day_added, taken, new, seen)
+    def week(self, day: str) -> Week:
+        monday = dates.monday_of(day)
+        numbers = self.by_week[monday]
+        picks = sum(self._digest.papers[number].pick for number in numbers)
+        return Week(f"Week of {dates.spoken(monday)}", urls.week(monday), len(numbers), picks)
 
-    def by_topic(self, numbers: Sequence[int], dump_path: str) -> list[Group]:
-        """Each paper under its strongest topic. A group leads to its place on the dump's pages, if there are any."""
-        papers = self._digest.papers
+    def best_first(self, numbers: Sequence[int]) -> list[int]:
+        """Picks, then those with a note, then by votes. A paper written by hand is one that the owner cares about."""
+
+        def merit(number: int) -> tuple[bool, bool, int]:
+            paper = self._digest.papers[number]
+            return paper.pick, bool(paper.notes or not paper.entries), paper.facts.upvotes or 0
+
+        return sorted(numbers, key=merit, reverse=True)
+
+    def groups(self, monday: str) -> list[Group]:
+        """A week's picks, and then each other paper under its strongest topic."""
         members: defaultdict[str, list[int]] = defaultdict(list)
-        for number in sorted(numbers, key=lambda number: -(papers[number].facts.upvotes or 0)):
-            members[papers[number].main_topic].append(number)
+        for number in self.best_first(self.by_week[monday]):
+            paper = self._digest.papers[number]
+            members["" if paper.pick else paper.main_topic].append(number)
         groups, before = [], 0
-        for slug in sorted(members, key=lambda slug: (slug == UNSORTED, -len(members[slug]), slug)):
-            anchor, size = f"new-{slug}", len(members[slug])
-            path = place_in_archive(dump_path, before, anchor) if dump_path else urls.topic(slug)
-            groups.append(Group(self._digest.topic_of_slug[slug].name, anchor, members[slug], size, path))
-            before += size
+        for slug in sorted(members, key=lambda slug: (bool(slug), slug == UNSORTED, -len(members[slug]), slug)):
+            title, anchor = (self._digest.topic_of_slug[slug].name, f"new-{slug}") if slug else (PICKS, "picks")
+            path = f"{urls.page_of(urls.week(monday), 1 + before // ARCHIVE_PAGE_SIZE)}#{anchor}"
+            groups.append(Group(title, anchor, members[slug], len(members[slug]), path))
+            before += len(members[slug])
         return groups
-
-
-def place_in_archive(dump_path: str, papers_before: int, anchor: str) -> str:
-    return f"{urls.page_of(dump_path, 1 + papers_before // ARCHIVE_PAGE_SIZE)}#{anchor}"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from operator import attrgetter
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from markupsafe import Markup
@@ -13,7 +13,7 @@ from site_builder.export import bibtex
 from site_builder.model import urls
 from site_builder.model.fields import FIELDS, IDENTIFIERS, Facts
 from site_builder.model.paper import Paper
-from site_builder.site.markup import label_html, markdown_html, text_html
+from site_builder.site.markup import Place, first_paragraph_html, label_html, markdown_html, text_html
 from site_builder.site.templates import Link
 from site_builder.text import dates
 from site_builder.text.markdown import without_comments
@@ -23,6 +23,7 @@ from site_builder.text.plural import count_of
 _AUTHORS_SHOWN = 100
 _AUTHORS_ON_CARD = 3
 _LONGEST_LINK_TEXT = 48
+_PDF = re.compile(r"[./]pdf(?:$|[?#])", re.IGNORECASE)  # paper.pdf, openreview.net/pdf?id=x
 _NEEDS_QUOTING = re.compile(r"[^A-Za-z0-9 _.~-]+")
 
 
@@ -30,6 +31,10 @@ class PaperView(Struct):
     """docs/theming.md lists what templates may rely on. All is worked out when it is asked for."""
 
     _paper: Paper
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
 
     @property
     def slug(self) -> str:
@@ -102,14 +107,51 @@ class PaperView(Struct):
     @property
     def abstract_html(self) -> Markup:
         if styled := self._paper.styled_abstract:
-            return markdown_html(without_comments(styled), urls.root_from(self.path))
+            return markdown_html(without_comments(styled), Place(urls.root_from(self.path)))
         abstract = self._paper.facts.abstract
         return Markup(f"<p>{text_html(abstract)}</p>") if abstract else Markup()
 
     @property
     def notes_html(self) -> Markup:
         notes = without_comments(self._paper.notes).strip("\n")
-        return markdown_html(notes, urls.root_from(self.path), top_heading=3) if notes.strip() else Markup()
+        return markdown_html(notes, Place(urls.root_from(self.path)), top_heading=3) if notes.strip() else Markup()
+
+    @property
+    def notes(self) -> str:
+        return without_comments(self._paper.notes)
+
+    def note_html(self, root: str) -> Markup:
+        """The first paragraph of the notes. With the site's whole address as `root`, it suits a mail or a feed."""
+        return first_paragraph_html(self._paper.notes, Place(root, self.path, is_simple="://" in root))
+
+    @property
+    def has_notes(self) -> bool:
+        return bool(self._paper.notes)
+
+    @property
+    def pick(self) -> bool:
+        return self._paper.pick
+
+    @property
+    def is_news(self) -> bool:
+        return self._paper.is_news
+
+    @property
+    def week(self) -> Link:
+        """The day on which it was added, and the page of the archive that has it."""
+        day = self._paper.day_added
+        return Link(dates.spoken(day), urls.week(day))
+
+    @property
+    def plain_sentence(self) -> str:
+        return without_tex(self._paper.key_sentence)
+
+    @property
+    def direct_links(self) -> list[Link]:
+        """The few that a mail has room for."""
+        found = [Link("PDF", self.pdf_url)] if self.pdf_url else []
+        found += (link for link in self.links if link.title == "DOI")
+        return [*found, Link("Code", code[0])] if (code := self._paper.facts.code) else found
 
     @property
     def topics(self) -> list[Link]:
@@ -126,8 +168,10 @@ class PaperView(Struct):
 
     @property
     def pdf_url(self) -> str:
-        arxiv = self._paper.facts.arxiv
-        return f"https://arxiv.org/pdf/{arxiv}" if arxiv else ""
+        facts = self._paper.facts
+        if facts.arxiv:
+            return f"https://arxiv.org/pdf/{facts.arxiv}"
+        return next((url for url in facts.links if _PDF.search(url)), "")
 
     @property
     def links(self) -> list[Link]:

@@ -1,6 +1,6 @@
 """From a digest to the list of its pages. Nothing is rendered yet, so this is quick."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from site_builder.analyse.digest import Digest
 from site_builder.model import urls
@@ -12,10 +12,13 @@ from site_builder.runtime.modules import modules_in
 _URLS_A_SITEMAP = 50_000
 
 
-def plan(digest: Digest) -> list[Page]:
+def plan(digest: Digest, static_files: Collection[str]) -> list[Page]:
     pages: list[Page] = [page for kind in modules_in("site_builder.site.pages") for page in kind.pages(digest)]
+    taken = {*static_files, *(page.file for page in pages if not page.gives_way)}
+    pages = [page for page in pages if not page.gives_way or page.file not in taken]
     if digest.settings.base_url:
         pages += _sitemap(sorted(page.path for page in pages if page.in_sitemap))
+    _refuse_collisions(pages, static_files)
     return pages
 
 
@@ -30,7 +33,7 @@ def _sitemap(paths: Sequence[str]) -> Iterator[Page]:
     yield Page(urls.SITEMAP, "sitemap.xml", context={"paths": list(parts), "is_index": True})
 
 
-def refuse_collisions(pages: Sequence[Page], static_files: Mapping[str, object]) -> None:
+def _refuse_collisions(pages: Sequence[Page], static_files: Collection[str]) -> None:
     """Make sure that no two files want one address. Names that differ in case alone are one on macOS and Windows."""
     wanted = [
         (urls.MAP_DATA, ""),

@@ -11,7 +11,7 @@ from site_builder.model.page import Page
 from site_builder.model.paper import Paper
 from site_builder.runtime.last_build import LastBuild
 from site_builder.site.field_map import start_map_data
-from site_builder.site.plan import plan, refuse_collisions
+from site_builder.site.plan import plan
 from site_builder.site.render import render, render_card
 from site_builder.site.search.index import index_files, term_files
 from site_builder.site.static import static_file
@@ -41,8 +41,7 @@ def publish(site: Site, digest: Digest, out: Path, last_build: LastBuild) -> Pub
     terms = runner.start_in_thread(partial(term_files, digest.likeness.corpus))
     map_data = start_map_data(digest, runner)
 
-    pages = plan(digest)
-    refuse_collisions(pages, static_files)
+    pages = plan(digest, static_files)
     folder.claim([*(page.file for page in pages), *static_files])
     changed = last_build.changed_pages(templates, _with_cards(pages, list(cards)))
     pages_written = runner.by_batch("Writing pages", partial(_write_pages, templates, out), changed, _PAGES_A_BATCH)

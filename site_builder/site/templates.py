@@ -14,6 +14,7 @@ from site_builder.model import urls
 from site_builder.model.errors import ShelfError, refusal
 from site_builder.runtime import files
 from site_builder.store import theme
+from site_builder.store.config import MenuLink
 from site_builder.text import dates
 from site_builder.text.plural import count_of
 
@@ -40,6 +41,17 @@ class SiteView(NamedTuple):
     citation_tags: bool
     pages: tuple[Link, ...]
     credits_arxiv: bool
+    logo: str
+    preview_image: str
+    accent: str
+    menu: tuple[MenuLink, ...]
+    has_editions: bool
+    has_picks: bool
+
+    @property
+    def voice(self) -> str:
+        """What a note is headed with."""
+        return f"Note from {self.author}" if self.author else "Editor’s note"
 
 
 class _Loader(jinja2.BaseLoader):
@@ -127,6 +139,8 @@ def templates_for(root: Path, digest: Digest) -> Templates:
         pages=tuple(
             Link(page.title, urls.plain_page(page.slug)) for page in digest.plain_pages if "/" not in page.slug
         ),
+        has_editions=bool(digest.editions),
+        has_picks=bool(digest.picks),
         credits_arxiv=any(paper.facts.arxiv for paper in digest.papers),
     )
     return Templates(str(root), files.fingerprint_of_folders(*theme.template_folders(root)), site)

@@ -8,8 +8,9 @@ from urllib.parse import quote
 from site_builder.model import limits
 from site_builder.model.errors import excerpt, refusal
 from site_builder.model.paper import UNSORTED, Topic
+from site_builder.model.query import Query
 from site_builder.runtime import files
-from site_builder.store import yamlio
+from site_builder.store import theme, yamlio
 from site_builder.text import links
 from site_builder.text.clean import clean
 from site_builder.text.slugs import is_slug
@@ -22,7 +23,12 @@ SETTINGS_FILE = "content/site.yml"
 TOPICS_FILE = "content/topics.yml"
 HOSTS = ("github", "gitlab", "readthedocs", "cloudflare")
 _QUERY_OR_DOTS = re.compile(r"[?#]|/\.\.?(?:/|$)")  # `?page=2`, `#top`, `/./` or `/../`
-_RELATIVE_URL = re.compile(r"[\w./#%~-]+")  # `../index.html#papers`
+_RELATIVE_URL = re.compile(r"[\w./#%~?=&+-]+|mailto:[\w.+@-]+")  # `../index.html#papers`
+
+
+class MenuLink(NamedTuple):
+    title: str
+    url: str
 
 
 class Settings(NamedTuple):
@@ -38,6 +44,13 @@ class Settings(NamedTuple):
     citation_tags: bool = True
     host: str = "github"
     max_papers: int | None = None
+    keep: Query = Query()
+    logo: str = ""
+    preview_image: str = ""
+    accent: str = ""
+    menu: tuple[MenuLink, ...] = ()
+    mail_from: str = ""
+    mail_to: str = ""
     sources: yamlio.Fields = yamlio.Fields(SETTINGS_FILE, 1)  # As written; ingest/sources/ checks and reads it.
 
 
@@ -71,13 +84,22 @@ def load_settings(root: Path) -> Settings:
         author=clean(fields.text("author")),
         language=clean(fields.text("language")) or default.language,
         base_url=_base_url(fields),
-        back_url=_back_url(fields),
+        back_url=_address(fields, "back_url"),
         back_title=clean(fields.text("back_title")),
         page_size=fields.number("page_size", 1) or default.page_size,
         feed_size=fields.number("feed_size", 1) or default.feed_size,
         citation_tags=fields.flag("citation_tags", default.citation_tags),
         host=_host(fields),
         max_papers=fields.number("max_papers", 1),
+        keep=fields.query("keep"),
+        logo=_image(fields, "logo", root),
+        preview_image=_image(fields, "preview_image", root),
+        accent=_accent(fields),
+        menu=_menu(fields),
+        mail_from=fields.text("mail_from"),
+        mail_to=", ".join(fields.texts("mail_to"))
+        if isinstance(fields.get("mail_to"), list)
+        else fields.text("mail_to"),
         sources=fields.section("sources"),
     )
 
@@ -90,11 +112,50 @@ def _base_url(fields: yamlio.Fields) -> str:
         raise fields.error("base_url", str(error), "Correct `base_url`.") from None
 
 
-def _back_url(fields: yamlio.Fields) -> str:
-    url = fields.text("back_url")
+def _address(fields: yamlio.Fields, key: str) -> str:
+    url = fields.text(key)
     if url and not links.is_web_url(url) and not _RELATIVE_URL.fullmatch(url):
-        raise fields.error("back_url", f"{excerpt(url)} is no address", "Give an http(s) URL or a path like `../`.")
+        raise fields.error(key, f"{excerpt(url)} is no address", "Give an http(s) URL or a path like `../`.")
     return url
+
+
+def _menu(fields: yamlio.Fields) -> tuple[MenuLink, ...]:
+    """Lines of `Title: address`, or a list of those, or of `{title, url}`."""
+    given = fields.get("menu") or []
+    menu = []
+    for item in given if isinstance(given, list) else [given]:
+        if not isinstance(item, yamlio.Fields):
+            raise fields.error("menu", "`menu` must hold `Title: address` lines", "Indent them below it.")
+        if item.keys() == {"title", "url"}:
+            menu.append(MenuLink(clean(item.text("title")), _address(item, "url")))
+        else:
+            menu += (MenuLink(clean(title), _address(item, title)) for title in item)
+    return tuple(menu)
+
+
+def _image(fields: yamlio.Fields, key: str, root: Path) -> str:
+    """Its path in the built site. No page loads from another origin, but a preview is fetched by others."""
+    value = fields.text(key)
+    if not value or (key == "preview_image" and links.is_web_url(value)):
+        return value
+    path = value.removeprefix("/").removeprefix("static/")
+    if not files.is_plain_relative(path) or not any(
+        (base / "static" / path).is_file() for base in (root, theme.BUILT_IN)
+    ):
+        raise fields.error(
+            key, f"There is no file {excerpt(path)} in static/", "Put the image there, and give its name."
+        )
+    return quote(path)
+
+
+def _accent(fields: yamlio.Fields) -> str:
+    """As "#rrggbb"."""
+    if "accent" not in fields:
+        return ""
+    digits = fields.text("accent").lower().removeprefix("#")
+    if not re.fullmatch("[0-9a-f]{3}|[0-9a-f]{6}", digits):
+        raise fields.error("accent", "`accent` is no colour", 'Write it in quotes, as in `accent: "#a03c14"`.')
+    return "#" + (digits if len(digits) == 6 else "".join(2 * digit for digit in digits))
 
 
 def _host(fields: yamlio.Fields) -> str:

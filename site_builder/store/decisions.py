@@ -14,7 +14,7 @@ from site_builder.store.site import PAPERS, is_markdown, slug_of_paper_file
 from site_builder.text.slugs import is_slug, short_hash
 
 FOLDER = "content/decisions"
-MERGE, SPLIT, DISTINCT = "merge", "split", "distinct"
+MERGE, SPLIT, DISTINCT, DROP = "merge", "split", "distinct", "drop"
 _RESTORE = "Restore the file from git."
 _MOVED_ENTRY = re.compile(r"([0-9a-f]+):(\d{1,9}) ([a-z0-9_.-]+)")  # dump:position paper
 _TIME = re.compile(r"\d{4}-\d\d-\d\dT[\d:.]+Z")
@@ -46,6 +46,11 @@ class Decision(NamedTuple):
         return self.papers[-1]
 
     @property
+    def is_by_owner(self) -> bool:
+        """Whether the kept paper's title, abstract and identifiers stand against the other's."""
+        return bool(self.title)
+
+    @property
     def other_slug(self) -> str:
         return slug_of_paper_file(self.other_file) if self.other_file else self.other
 
@@ -73,7 +78,7 @@ def fields_of(content: Content, path: str) -> yamlio.Fields:
     """A decision's file, of any format, with its kind and papers checked."""
     fields = yamlio.load(content.text(path, limits.DUMP_BYTES), path)
     kind, papers = fields.text("decision"), fields.texts("papers")
-    if kind not in (MERGE, SPLIT, DISTINCT):
+    if kind not in (MERGE, SPLIT, DISTINCT, DROP):
         raise fields.error("decision", f"Unknown decision {excerpt(kind)}", _RESTORE)
     if len(papers) < 2 or not all(map(is_slug, papers)):
         raise fields.error("papers", "A decision names two papers or more", _RESTORE)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from site_builder.model.fields import FIELDS, LIST_FIELDS, NO_FACTS, Facts
 from site_builder.model.paper import Paper
 from site_builder.store import paper_file, record
-from site_builder.store.record import ALSO_OWN, OWN, Record, mark
+from site_builder.store.record import ALSO_OWN, OWN, RESET, Record, mark
 from site_builder.text import markdown
 
 # The order of authors is their meaning, so that list is edited as a whole.
@@ -43,9 +43,11 @@ def edits_in(paper: Paper) -> Edits:
     removed: dict[str, tuple[str, ...]] = {}
     for name, value, empty in zip(FIELDS, _comparable_facts(paper), NO_FACTS, strict=True):
         own_marks = marks.get(name, ())
+        if own_marks == (RESET,):
+            continue
         if name in _BY_ITEM and value and own_marks != (OWN,):
             added[name], removed[name] = _edits_in_list(getattr(paper.facts, name), own_marks)
-        elif own_marks != (() if value == empty else (mark(value),)):
+        elif not _fits(value, empty, own_marks):
             values[name] = paper_file.abstract_markdown(paper) if name == "abstract" else value
     if paper.facts.waiting:  # Its title only stands in for one.
         values.pop("title", None)
@@ -53,7 +55,13 @@ def edits_in(paper: Paper) -> Edits:
         values["date"] = paper.facts.date
     if paper.added:
         values["added"] = paper.added
+    if paper.pick:
+        values["pick"] = True
     return Edits(values | dict(paper.extra), without_empty(added), without_empty(removed), paper.notes)
+
+
+def _fits(value: object, empty: object, marks: tuple[str, ...]) -> bool:
+    return not marks if value == empty else marks == (mark(value),)
 
 
 def without_empty(lists: Mapping[str, tuple[Any, ...]]) -> dict[str, tuple[Any, ...]]:
@@ -65,7 +73,8 @@ def _comparable_facts(paper: Paper) -> Facts:
     if not paper.styled_abstract:
         return paper.facts
     unwrapped = _LINE_BREAK_IN_PARAGRAPH.sub(" ", paper.styled_abstract)
-    return paper.facts._replace(abstract=markdown.as_plain(unwrapped) or f"\n{paper.styled_abstract}")
+    unlike_any_entrys = f"\n{paper.styled_abstract}"  # Those never start with a line break.
+    return paper.facts._replace(abstract=markdown.as_plain(unwrapped) or unlike_any_entrys)
 
 
 def _edits_in_list(items: Sequence[str], marks: Sequence[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -77,11 +86,11 @@ def _edits_in_list(items: Sequence[str], marks: Sequence[str]) -> tuple[tuple[st
     return added, tuple(found for found in bare_marks if found not in present)
 
 
-def edited(paper: Paper, edits: Edits) -> Paper:
+def replace_edits(paper: Paper, edits: Edits) -> Paper:
     """The paper with these edits in place of its own, for when its entries are not at hand."""
     if edits == edits_in(paper):
         return paper
-    return with_edits(paper, _unedited_facts(paper), edits, record.parse(paper.record))
+    return derive_paper(paper, _unedited_facts(paper), edits, record.parse(paper.record))
 
 
 def _unedited_facts(paper: Paper) -> Facts:
@@ -103,7 +112,22 @@ def marks_of(derived: Facts) -> dict[str, tuple[str, ...]]:
     }
 
 
-def with_edits(before: Paper, derived: Facts, edits: Edits, identity: Record) -> Paper:
+def with_marks_for(paper: Paper, given: Sequence[Facts]) -> Record:
+    """Its record, in which what looks like an edit is none if one of these entries says it."""
+    found, edits = record.parse(paper.record), edits_in(paper)
+    marks = dict(found.marks)
+    for name in edits.fields():
+        value, old = getattr(paper.facts, name), marks.get(name, ())
+        if name not in edits.values:
+            ours = {mark(item) for facts in given for item in getattr(facts, name)}
+            ours.update(old, found.marks.get("title", ()) if name == "former_titles" else ())
+            marks[name] = (*(one for one in map(mark, value) if one in ours), *edits.removed.get(name, ()))
+        elif old != (OWN,) and any(getattr(facts, name) == value for facts in given):
+            marks[name] = marks_of(paper.facts).get(name, old)
+    return found._replace(marks={name: marks[name] for name in FIELDS if marks.get(name)})
+
+
+def derive_paper(before: Paper, derived: Facts, edits: Edits, identity: Record) -> Paper:
     """The paper that these facts and edits make. `before` gives its slug, and the order of edited lists."""
     derived = _fitting(derived, edits.values)
     marks, own = marks_of(derived), dict[str, Any]()
@@ -117,6 +141,8 @@ def with_edits(before: Paper, derived: Facts, edits: Edits, identity: Record) ->
                 own[name], styled = paper_file.read_abstract(own[name])
             if name in _BY_ITEM or own[name] == getattr(derived, name):
                 marks[name] = (OWN,)
+    is_pick = edits.values.get("pick") is True
+    not_extra = ("added", "pick") if is_pick else ("added",)
     return Paper(
         before.slug,
         derived._replace(**own) if own else derived,
@@ -124,9 +150,10 @@ def with_edits(before: Paper, derived: Facts, edits: Edits, identity: Record) ->
         not_topics=edits.added.get("not_topics", ()),
         aliases=tuple(alias for alias in edits.added.get("aliases", ()) if alias != before.slug),
         added=edits.values.get("added", ""),
+        pick=is_pick,
         notes=edits.notes,
         styled_abstract=styled,
-        extra={key: value for key, value in edits.values.items() if key not in FIELDS and key != "added"},
+        extra={key: value for key, value in edits.values.items() if key not in FIELDS and key not in not_extra},
         comments=edits.added.get("comments", ()),
         record=str(identity._replace(marks={name: marks[name] for name in FIELDS if marks.get(name)})),
     )

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from site_builder.model.dump import Dump, Ref
 from site_builder.store import decisions, format_1, receipts
 from site_builder.store.content import Content
-from site_builder.store.decisions import MERGE, SPLIT, Decision
+from site_builder.store.decisions import DISTINCT, MERGE, SPLIT, Decision
 from site_builder.store.receipts import Receipt
 from site_builder.text import dates
 
@@ -67,9 +67,23 @@ class History:
 
     def put(self, dump: Dump) -> None:
         """Add a dump, or change what is known of one."""
-        papers = self._receipts[dump.id].papers if self.knows(dump.id) else {}
-        self._receipts[dump.id] = Receipt(dump, papers)
+        self._receipts[dump.id] = self._receipts.get(dump.id, Receipt(dump, {}))._replace(dump=dump)
         self._changed_dumps.add(dump.id)
+
+    def note_arrival(self, dump_id: str, replacements: frozenset[int], by_hand: Iterable[str]) -> None:
+        """`by_hand` are the papers that have no entry. Those that are new count as having come before this dump."""
+        receipt, known = self._receipts[dump_id], self.times_written_by_hand()
+        by_hand = (*receipt.by_hand, *(paper for paper in by_hand if paper not in known))
+        self._receipts[dump_id] = receipt._replace(replacements=replacements, by_hand=by_hand)
+
+    def times_written_by_hand(self) -> dict[str, str]:
+        """By id. A file does not tell when it was written, so it counts as having come with the last dump before it."""
+        receipts = reversed(self._receipts.values())
+        return {paper: one.dump.after or one.dump.added for one in receipts for paper in one.by_hand}
+
+    def is_replacement(self, ref: Ref) -> bool:
+        dump_id, position = ref
+        return position in self._receipts[dump_id].replacements
 
     def remove(self, dump_id: str) -> None:
         self.rehome(dict.fromkeys(self.refs_in(dump_id), ""))
@@ -197,7 +211,7 @@ class History:
         """For each paper, the numbers of the decisions that keep it apart from others."""
         numbers: defaultdict[str, set[int]] = defaultdict(set)
         for number, decision in enumerate(self._decisions.values()):
-            for paper in decision.papers if decision.decision != MERGE else ():
+            for paper in decision.papers if decision.decision in (SPLIT, DISTINCT) else ():
                 numbers[paper].add(number)
         return numbers
 

@@ -15,7 +15,7 @@ from site_builder.text.clean import clean
 from site_builder.text.slugs import is_slug
 
 MARKER = "<!-- Your notes go below this line. -->"
-_OWNERS_KEYS = ("topics", "not_topics", "aliases", "added")
+_OWNERS_KEYS = ("topics", "not_topics", "aliases", "added", "pick")
 KEYS = (*(name for name in FIELDS if name != "abstract"), *_OWNERS_KEYS, record.KEY)
 """The keys of the front matter that Papershelf knows, in the order in which it writes them."""
 
@@ -24,6 +24,7 @@ _HOLDS = {name: field.holds for name, field in FIELDS.items() if name in KEYS} |
     "not_topics": Holds.LIST,
     "aliases": Holds.LIST,
     "added": Holds.DATE,
+    "pick": Holds.FLAG,
 }
 _NOT_A_PARAGRAPH = re.compile(r"#{1,6} |[-*+>] |\d+[.)] |```|~~~|\||<!--")
 _TITLE_WITH_HASH = re.compile(r"""(?m)^title: +[^"'\s].* #\S""")  # title: We are #1
@@ -39,7 +40,11 @@ def parse(text: str, slug: str, file: str, warnings: list[Problem]) -> Paper:
         raise refusal("The paper has no title", remedy, file, fields.lines.get("title", 1))
     if " #" in source and _TITLE_WITH_HASH.search(source):
         raise fields.error("title", "YAML takes the rest of this title, from ` #`, for a comment", "Put it in quotes.")
-    values: dict[str, Any] = {key: _value(fields, key) for key in fields if key in _HOLDS}
+    known = [key for key in fields if key in _HOLDS]
+    if not fields.is_flag("pick"):  # In a site from before there were picks, it may be a key of the owner's.
+        known.remove("pick")
+        warnings.append(fields.problem("pick", "This is no pick", "Write `pick: true` to make it one."))
+    values: dict[str, Any] = {key: _value(fields, key) for key in known}
     owners = {key: values.pop(key) for key in _OWNERS_KEYS if key in values}
     written, notes = _split_body(body)
     if not written and fields.text("abstract"):
@@ -57,7 +62,7 @@ def parse(text: str, slug: str, file: str, warnings: list[Problem]) -> Paper:
         Facts(**values, abstract=abstract),
         notes=notes,
         styled_abstract=styled,
-        extra=_extra(fields, source, warnings),
+        extra=_extra(fields, known, source, warnings),
         comments=front_matter.comments_in(source),
         record=fields.text(record.KEY),
         **owners,
@@ -74,13 +79,13 @@ def abstract_markdown(paper: Paper) -> str:
     return paper.styled_abstract or markdown.escape(paper.facts.abstract)
 
 
-def _extra(fields: yamlio.Fields, source: str, warnings: list[Problem]) -> dict[str, Any]:
+def _extra(fields: yamlio.Fields, known: list[str], source: str, warnings: list[Problem]) -> dict[str, Any]:
     """The owner's own keys. One that looks like a slip for a known key gets a warning."""
-    own = [key for key in fields if key not in KEYS and key != "abstract"]
+    own = [key for key in fields if key not in known and key not in ("abstract", record.KEY)]
     if not own:
         return {}
     for key in own:
-        if meant := _misspelling_of(key):
+        if (meant := _misspelling_of(key)) not in ("", key):
             cause = f"The key {excerpt(key)} means nothing to Papershelf"
             warnings.append(fields.problem(key, cause, f"Did you mean `{meant}`?"))
     typed = yamlio.load(source, fields.file, typed=True)

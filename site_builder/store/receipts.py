@@ -21,6 +21,8 @@ _IDS = re.compile(r"[a-z0-9_.\n-]*")
 class Receipt(NamedTuple):
     dump: Dump
     papers: dict[int, str]  # The id of each entry's paper, by the entry's position.
+    replacements: frozenset[int] = frozenset()  # The positions of those that only announce a new version.
+    by_hand: tuple[str, ...] = ()  # The ids of the papers that were written by hand since the dump before.
 
     def new_path(self) -> str:
         """Two git branches that ingest one dump get one name only for equal receipts."""
@@ -28,6 +30,8 @@ class Receipt(NamedTuple):
 
     def render(self) -> str:
         about = {key: value for key, value in self.dump._asdict().items() if value}
+        lists = {"replacements": sorted(self.replacements), "by_hand": self.by_hand}
+        about |= {key: items for key, items in lists.items() if items}
         values = {"papershelf": config.FORMAT, **about, "papers": dict(sorted(self.papers.items()))}
         return json.dumps(values, ensure_ascii=False, indent=0) + "\n"
 
@@ -48,7 +52,8 @@ def parse(text: str, path: str) -> Receipt:
         papers = {int(position): paper for position, paper in values.pop("papers").items()}
         if not _IDS.fullmatch("\n".join(papers.values())):
             raise ValueError(papers)
-        return Receipt(dump_from(values), papers)
+        replacements, by_hand = frozenset(values.pop("replacements", ())), tuple(map(str, values.pop("by_hand", ())))
+        return Receipt(dump_from(values), papers, replacements, by_hand)
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
         line = error.lineno if isinstance(error, json.JSONDecodeError) else 1
         raise refusal("This receipt of a dump is damaged", "Restore the file from git.", path, line) from None
@@ -64,7 +69,7 @@ def joined(base: Receipt, ours: Receipt, theirs: Receipt) -> Receipt:
         old, one, other = (receipt.papers.get(position) for receipt in (base, ours, theirs))
         if paper := (other if one == old else one):
             papers[position] = paper
-    return Receipt(Dump._make(about), papers)
+    return ours._replace(dump=Dump._make(about), papers=papers)
 
 
 def read_all(content: Content) -> dict[str, Receipt]:

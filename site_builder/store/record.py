@@ -17,6 +17,8 @@ OWN = "own"
 """The mark of an owner's value that the entries happen to give as well."""
 ALSO_OWN = "+"
 """Starts the mark of such an item of a list."""
+RESET = "reset"
+"""The mark with which the owner gives a field back. Any value fits it."""
 
 _BY_HAND = "by-hand"
 _ID_IN_FILE = re.compile(rf"""(?m)^{KEY}:\s+["']?id=([a-z0-9_.-]+)""")

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from site_builder.model.paper import Comment
 from site_builder.store import paper_file
-from site_builder.store.edits import NO_EDITS, Edits, edited, edits_in, without_empty
+from site_builder.store.edits import NO_EDITS, Edits, edits_in, replace_edits, without_empty
 from site_builder.store.site import slug_of_paper_file
 
 NOTES = "notes"
@@ -20,15 +20,15 @@ class Joined(NamedTuple):
 
 
 def join(base: Edits, ours: Edits, theirs: Edits) -> Joined:
+    """A value that one side deleted and the other changed stays."""
     values, clashes = {}, []
     for key in {**ours.values, **theirs.values}:
         old, one, other = (edits.values.get(key, _ABSENT) for edits in (base, ours, theirs))
-        if one == old or (one is _ABSENT and other != old):
-            one = other
-        elif other not in (old, one, _ABSENT):
+        value = other if one == old or (one is _ABSENT and other != old) else one
+        if other not in (old, value, _ABSENT):
             clashes.append(key)
-        if one is not _ABSENT:
-            values[key] = one
+        if value is not _ABSENT:
+            values[key] = value
     notes = _join_text(base.notes, ours.notes, theirs.notes)
     if notes is None:
         clashes.append(NOTES)
@@ -37,7 +37,7 @@ def join(base: Edits, ours: Edits, theirs: Edits) -> Joined:
     return Joined(Edits(values, added, removed, ours.notes if notes is None else notes), clashes)
 
 
-def both(ours: Edits, theirs: Edits, their_name: str, is_taken: Callable[[str], bool] = lambda _: False) -> Edits:
+def keep_both(ours: Edits, theirs: Edits, their_name: str, is_taken: Callable[[str], bool] = lambda _: False) -> Edits:
     """All of two sets of edits. A value of theirs for which there is no place becomes a comment, or a note."""
     free = {key: value for key, value in theirs.values.items() if not is_taken(key)}
     edits, _ = join(NO_EDITS, ours, theirs._replace(values=free))
@@ -52,12 +52,12 @@ def both(ours: Edits, theirs: Edits, their_name: str, is_taken: Callable[[str], 
     return edits
 
 
-def with_edits_of(text: str, other_text: str, path: str) -> str:
+def join_files(text: str, other_text: str, path: str) -> str:
     """A paper's file, with the owner's edits from another file of the same paper."""
     paper, other = (paper_file.parse(one, slug_of_paper_file(path), path, []) for one in (text, other_text))
     if paper.record and not other.record:  # It is from before there were records.
         other = other._replace(record=paper.record)
-    return paper_file.render(edited(paper, both(edits_in(paper), edits_in(other), "A copy")), (paper, text))
+    return paper_file.render(replace_edits(paper, keep_both(edits_in(paper), edits_in(other), "A copy")), (paper, text))
 
 
 def _join_lists(*versions: Mapping[str, tuple[Any, ...]]) -> dict[str, tuple[Any, ...]]:

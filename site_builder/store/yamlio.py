@@ -10,6 +10,7 @@ import yaml
 
 from site_builder.model import limits
 from site_builder.model.errors import Problem, ShelfError, excerpt
+from site_builder.model.query import Query
 from site_builder.store import conflicts
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -72,6 +73,17 @@ class Fields(dict[str, Any]):
             raise self.error(key, f"`{key}` is {excerpt(value)}", "Write `true` or `false`.")
         return _FLAGS.get(value, default)
 
+    def query(self, key: str) -> Query:
+        """A list of queries means any of them."""
+        value = self.get(key)
+        text = " OR ".join(f"({one})" for one in self.texts(key)) if isinstance(value, list) else self.text(key)
+        return Query(text, self.file, self.lines.get(key))
+
+    def is_flag(self, key: str) -> bool:
+        """Whether `flag` would take it."""
+        value = self.get(key)
+        return not value or (isinstance(value, str) and value.lower() in _FLAGS)
+
     def section(self, key: str) -> "Fields":
         value = self.get(key) or Fields(self.file, self.lines.get(key, self.line))
         if not isinstance(value, Fields):
@@ -84,9 +96,9 @@ class Fields(dict[str, Any]):
                 raise self.error(key, f"Unknown {noun} {excerpt(key)}", suggestion(key, known))
 
 
-def nearest(name: str, known: Collection[str]) -> str:
+def nearest(name: str, known: Collection[str], likeness: float = 0.6) -> str:
     """The known name that was probably meant, or ""."""
-    return next(iter(difflib.get_close_matches(name[:100], list(known), n=1)), "")
+    return next(iter(difflib.get_close_matches(name[:100], list(known), n=1, cutoff=likeness)), "")
 
 
 def suggestion(name: str, known: Collection[str]) -> str:

@@ -1,5 +1,6 @@
 """Dates, kept as "2025", "2025-07" or "2025-07-18", so that they sort as text."""
 
+import calendar
 import datetime as dt
 import os
 import re
@@ -109,6 +110,22 @@ def is_day(date: str) -> bool:
 
 def year_of(date: str) -> int:
     return int(date[:4])
+
+
+def last_day(date: str) -> str:
+    """The day on which a year or a month ends; a day itself."""
+    year, month, *day = map(int, (date if "-" in date else f"{date}-12").split("-"))
+    return date if day else f"{year}-{month:02}-{calendar.monthrange(year, month)[1]}"
+
+
+def monday_of(day: str) -> str:
+    return days_after(day, -dt.date.fromisoformat(day).weekday())
+
+
+def week_of(day: str) -> str:
+    """As "2025-w29", by ISO 8601."""
+    year, week, _ = dt.date.fromisoformat(day).isocalendar()
+    return f"{year}-w{week:02}"
 
 
 def month_and_day(day: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from site_builder.model import limits
@@ -22,6 +23,8 @@ _SPECIAL = re.compile(
     re.VERBOSE,
 )
 _BLOCK_START = re.compile(r"\d{1,9}(?=[.)](?: |$))|(?=[#>+=|-])")  # Up to the sign of a list, heading, quote or table.
+_ANY_SPECIAL = re.compile(r"[\\`*\[\]<>_~|$]|&(?=#?\w+;)")
+_ACTS_IN_FORMULA = re.compile(r"[*`\[\]]|<[a-zA-Z/!?]")
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
 _FENCED_CODE = r"""
     ^[ \t>]*+ (?P<fence>```++|~~~++) [^`\n]*+\n    # ```python
@@ -39,11 +42,37 @@ _COMMENT_OR_CODE = re.compile(
 )
 
 
-def without_comments(markdown: str) -> str:
+def without_comments(markdown: str, *, keep_lines: bool = False) -> str:
     """`<!-- this -->` is for the owner's eyes, unless it stands in code. One that is never closed hides the rest."""
-    if "<!--" not in markdown:
-        return markdown
-    return _COMMENT_OR_CODE.sub(lambda found: "" if found["comment"] else found[0], markdown)
+
+    def shown(found: re.Match[str]) -> str:
+        if not found["comment"]:
+            return found[0]
+        return "\n" * found[0].count("\n") if keep_lines else ""
+
+    return _COMMENT_OR_CODE.sub(shown, markdown) if "<!--" in markdown else markdown
+
+
+def first_paragraph(markdown: str) -> str:
+    """Its Markdown. Headings and code are passed over, and of a list it is the first item."""
+    if not markdown:
+        return ""
+    tokens = parser().parse(without_comments(markdown))
+    return next((text.content for opening, text in pairwise(tokens) if opening.type == "paragraph_open"), "")
+
+
+def escape_all(text: str) -> str:
+    """Plain text for the inside of a line that any Markdown reader shows as it is. Harmless formulas stay formulas."""
+    escaped = "".join(
+        _ANY_SPECIAL.sub(r"\\\g<0>", prose)
+        + (_ANY_SPECIAL.sub(r"\\\g<0>", formula) if _ACTS_IN_FORMULA.search(formula) else formula)
+        for prose, formula in split_maths(text)
+    )
+    return escaped.replace(" · ", " &middot; ")  # It parts the pieces of an exported line.
+
+
+def unescape_all(markdown: str) -> str:
+    return _unescape(markdown.replace(" &middot; ", " · "))
 
 
 def fenced_code_spans(markdown: str) -> list[tuple[int, int]]:

@@ -26,7 +26,11 @@ _MOST_WORDS_WITH_TEX = 3
 _MOST_WORDS_WITHOUT_TEX = 1
 
 # Making maths plain.
-_FRACTION = re.compile(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}")
+_GROUP = r"\{((?:[^{}]|\{[^{}]*\})*)\}"  # {x^{2}}
+_FRACTION = re.compile(rf"\\[dt]?frac{_GROUP}{_GROUP}")
+_NESTED_FRACTIONS = 2
+_ARGUMENT = re.compile(r"(?P<sign>[\^√])\{(?P<argument>[^{}]*)\}")
+_OPERATOR = re.compile(r"[-+/ ]")
 _STYLE = re.compile(r"\\(?:text[a-z]{0,2}|math[a-z]+|operatorname|left|right|rm|bf|it|cal)(?![a-zA-Z]) ?")
 _MACRO = re.compile(r"\\(?P<name>[a-zA-Z]+)")
 _RAISED_NUMBER = re.compile(r"\^(?:(?P<digit>\d)|\{(?P<number>[-+]?\d+)\})")  # ^2, ^{-10}
@@ -103,10 +107,17 @@ def without_tex(text: str) -> str:
     return "".join(parts)
 
 
+def _as_one(tex: str) -> str:
+    """In brackets if it is a sum or the like, so that (a+b)/c does not read as a+b/c."""
+    return f"({tex})" if _OPERATOR.search(tex.strip(), 1) else tex
+
+
 def _plain_formula(tex: str) -> str:
-    tex = _FRACTION.sub(r"\1/\2", tex)
     tex = _STYLE.sub("", tex)
+    for _ in range(_NESTED_FRACTIONS):
+        tex = _FRACTION.sub(lambda found: f"{_as_one(found[1])}/{_as_one(found[2])}", tex)
     tex = _MACRO.sub(lambda found: symbol(found["name"]) or found["name"].replace("sqrt", "√"), tex)
     tex = _RAISED_NUMBER.sub(lambda found: superscript(found["digit"] or found["number"]), tex)
     tex = _LOWERED_NUMBER.sub(lambda found: subscript(found["digit"] or found["number"]), tex)
+    tex = _ARGUMENT.sub(lambda found: found["sign"] + _as_one(found["argument"]), tex)
     return _SPACING_AND_BRACES.sub("", tex).strip()

@@ -27,6 +27,26 @@ _FINDS = (
 _CLAIM = re.compile(f" (?:we|i|{_PAPER})(?:{_ADVERB})? (?:(?P<makes>{_MAKES})|{_FINDS})")  # " we further show"
 _ABOUT_ITSELF = re.compile(f" (?:this (?:{_PAPER})|here,? we|conclusion)")
 
+# These see a sentence as it is written.
+_CONNECTIVE = (
+    "however|therefore|thus|hence|consequently|accordingly|moreover|furthermore|further|additionally|also|then|next"
+    "|finally|lastly|first(?:ly)?|second(?:ly)?|third(?:ly)?|specifically|concretely|instead|meanwhile|subsequently"
+    "|overall|notably|importantly|crucially|nevertheless|yet|but|and|so|as a result|as such|by contrast|to do so"
+    "|in (?:addition|contrast|particular|response|turn|doing so|summary)|on the other hand|for (?:example|instance)"
+)
+_BACK_WORD = rf"(?:this(?! (?:{_PAPER}|technical|position))|these|those|such|above|aforementioned|former|latter)"
+_POINTS_BACK = re.compile(rf"\b{_BACK_WORD}\b", re.IGNORECASE)
+_SUBJECT = rf"(?:we|i|here|our|this (?:{_PAPER})|in this (?:{_PAPER}))\b"
+_PHRASE_START = r"(?:to|by|with|in|for|from|on|through|given|based|built|towards?|despite|under|upon|as|\w+(?:ing|ed))"
+_THEREFORE = rf"(?:{_CONNECTIVE})(?:, | (?={_SUBJECT}))"
+_BUILDING_ON_THIS = rf"{_PHRASE_START}\b[^,]{{0,80}}?\b(?:{_BACK_WORD}|it|them|that(?=,))\b"
+_UP_TO_THE_SUBJECT = rf"(?:.{{0,160}}?,? (?={_SUBJECT})|[^,]{{0,60}}, )"
+_LEANING_OPENING = re.compile(f"{_THEREFORE}|{_BUILDING_ON_THIS}{_UP_TO_THE_SUBJECT}", re.IGNORECASE)
+_LEANING_ADVERB = re.compile(r"^(we) (?:also|further|then|therefore|thus|instead|additionally|hence)\b", re.IGNORECASE)
+_LEANING_SUBJECT = re.compile(r"(?:It|Its|They|Their|That|Both|The resulting)\b")
+_OPENING_CHARS = 60
+_LEFT_IF_LEANING = 0.2
+
 _POINTS_FOR_MAKING = 3.0
 _POINTS_FOR_FINDING = 2.0
 _POINTS_FOR_NAME = 1.5
@@ -42,11 +62,11 @@ _LONGEST = 360
 
 
 def key_sentence(title: str, abstract: str) -> str:
-    """Always a part of the abstract, never new words. Only an overlong sentence is cut."""
+    """Always a part of the abstract, never new words. It loses an opening that leans on the sentence before."""
     name, colon, _ = title.lower().partition(":")  # "Weave: Quick Models" is about something called Weave.
     if not colon or name.count(" ") >= _MOST_WORDS_IN_NAME:
         name = ""
-    best = _best_sentence(abstract, name)
+    best = _without_opening(_best_sentence(abstract, name))
     if len(best) > _LONGEST:
         whole_words = best[:_LONGEST].rsplit(" ", 1)[0]
         return whole_words.rstrip(",;:") + "…"
@@ -72,6 +92,8 @@ def _best_sentence(abstract: str, name: str) -> str:
             points += _POINTS_FOR_WE
         if points and (len(sentence) < _SHORTEST or "http" in lower or "github" in lower):
             points -= _POINTS_OFF_FOR_ASIDE
+        if points and index and _leans_back(_without_opening(sentence)):
+            points *= _LEFT_IF_LEANING
         points *= _LATER**index
 
         if points > best_points:
@@ -81,6 +103,20 @@ def _best_sentence(abstract: str, name: str) -> str:
         if best_points >= most_points * _LATER ** (index + 1):  # No later sentence can win.
             break
     return best
+
+
+def _without_opening(sentence: str) -> str:
+    """Of "To address this gap, we propose Weave" only "We propose Weave" stands on its own."""
+    rest = sentence
+    while found := _LEANING_OPENING.match(rest):
+        rest = rest[found.end() :]
+    rest = _LEANING_ADVERB.sub(r"\1", rest)
+    first_word = rest.partition(" ")[0]
+    return rest[0].upper() + rest[1:] if rest != sentence and first_word.islower() else rest
+
+
+def _leans_back(sentence: str) -> bool:
+    return bool(_LEANING_SUBJECT.match(sentence) or _POINTS_BACK.search(sentence, 0, _OPENING_CHARS))
 
 
 def _sentences(text: str) -> Iterator[str]:

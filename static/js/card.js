@@ -39,6 +39,10 @@ export function card({ slug, title, snippet, page }, { highlights = [], canOpen 
   } else if (snippet) {
     article.append(element("p", { class: "snippet" }, ...text));
   }
+  const note = page?.copyOf("[data-notes] > p") ?? [];
+  if (page && note.length) {
+    article.append(element("p", { class: "voice" }, element("b", {}, ...page.copyOf("[data-voice]")), " ", ...note));
+  }
   if (page) article.append(element("p", { class: "meta" }, ...page.copyOf("[data-meta]")));
   return article;
 }

@@ -84,6 +84,7 @@ def clean_record(fields: dict[str, Any], date_order: str) -> tuple[Entry, list[s
         as_of=date_or_nothing(text("updated"), date_order),
         yearless_day=yearless_day(text("yearless")),
         key=clean(text("key") or text("slug") or ("" if arxiv else text("id")))[:_LONGEST_SLUG],
+        is_replacement=fields.get("is_replacement", False),
         backup=fields.get("backup"),
         wanted_slug=text("slug")[:_LONGEST_SLUG],
     )

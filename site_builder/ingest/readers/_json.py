@@ -109,7 +109,7 @@ def _backup_fields(paper: dict[str, Any]) -> dict[str, Any]:
     """A line of our own export. An older one does not say which topics were chosen, so all become tags."""
     left_out = {"notes", "extra", "comments", "topics"} if "chosen_topics" in paper else {"notes"}
     fields = _columns.by_field(pair for pair in paper.items() if pair[0] not in left_out)
-    return fields | {"backup": _with_numbers(paper)}
+    return fields | {"backup": _with_numbers(paper), "is_replacement": paper.get("replacement") is True}
 
 
 def _with_numbers(value: Any) -> Any:

@@ -111,6 +111,7 @@ def _fields(identifier: str, block: str) -> dict[str, Any]:
         "doi": given.get("DOI"),
         "date": given.get("Date", "").partition("(")[0],
         "updated": revised[1] if revised else "",
+        "is_replacement": bool(revised),
         "abstract": below[0] if below else "",
     }
 

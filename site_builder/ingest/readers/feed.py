@@ -180,6 +180,7 @@ def _fields(item: _Item) -> dict[str, Any]:
         "links": item["link"],
         "remarks": item["comment"],
         "date": date,
+        "is_replacement": announced_as.startswith("replace"),
         "updated": _first(item, "updated", "pubDate"),
     }
 

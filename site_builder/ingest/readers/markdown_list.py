@@ -17,9 +17,10 @@ from site_builder.ingest.readers._markdown_spans import (
     urls_of,
 )
 from site_builder.ingest.readers._markdown_table import papers_in_table
+from site_builder.ingest.readers._own_list import take_papers
 from site_builder.ingest.readers.base import RawDump, Reader, Record, any_of, check_markup_size, not_a_dump
 from site_builder.model import limits
-from site_builder.text import ids, markdown
+from site_builder.text import ids, markdown, own_list
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -48,6 +49,8 @@ class _Block(NamedTuple):
 
 
 def recognises(text: str) -> bool:
+    if own_list.START in text:
+        return True
     head = text[:300_000]
     is_list = _BULLET_OR_TABLE.search(head) or _TITLE_THEN_LINK.search(head)
     return bool(is_list and _SIGN_OF_PAPERS.search(head))
@@ -64,7 +67,11 @@ def read(text: str, raw: RawDump) -> None:
     overlong = [index for index, line in enumerate(lines) if len(line) > 2 * limits.FIELD_CHARS]
     for index in overlong:
         lines[index] = ""
+    if span := own_list.span_in(text, raw.name):
+        first, last = (text.count("\n", 0, offset) for offset in span)
+        raw.records += take_papers(lines, first, last)
     raw.records += _papers(_parser().parse("\n".join(lines)))
+    raw.records.sort(key=lambda record: record.line or 0)
     for index in overlong:
         raw.skip(index + 1, f"it is over the limit of {limits.FIELD_CHARS:,} characters")
     if not raw.records:

@@ -129,6 +129,7 @@ def _listing(term: "Tag", details: "Tag") -> dict[str, Any]:
         "remarks": [_text(details, ".list-comments")],
         "venue": _text(details, ".list-journal-ref"),
         "abstract": _text(details, "p.mathjax"),
+        "is_replacement": "(replaced)" in term.get_text(),
     }
 
 

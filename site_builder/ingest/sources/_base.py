@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 
 from site_builder.model.dump import Entry
 from site_builder.model.fields import Facts
+from site_builder.model.query import Query as Rule
 from site_builder.text.clean import clean
 
 if TYPE_CHECKING:
@@ -53,6 +54,7 @@ class Query(NamedTuple):
     name: str  # It is published, so it holds no secret.
     fetch: Callable[["Client", Wanted], Pages]
     catches_up: bool = False  # Whether the day of its last success is remembered.
+    keep: Rule | None = None  # Its own, in place of the site's.
 
     @property
     def dump_name(self) -> str:
@@ -79,14 +81,29 @@ class ListSetting(NamedTuple):
     split_at_commas: bool = False  # Whether `key: a, b` is two values. A search or a URL may hold commas.
 
     def queries(self, section: "Fields") -> list[Query]:
-        is_one_value = isinstance(section.get(self.key), str) and not self.split_at_commas
-        values = (section.text(self.key),) if is_one_value else section.texts(self.key)
-        for value in values:
-            try:
-                self.check(value)
-            except ValueError as error:
-                raise section.error(self.key, str(error), "Correct it.") from None
-        return [self.query(value) for value in values]
+        items = section.get(self.key)
+        if isinstance(items, dict):
+            items = [items]
+        if not isinstance(items, list) or not any(isinstance(item, dict) for item in items):
+            is_one_value = isinstance(items, str) and not self.split_at_commas
+            items = (section.text(self.key),) if is_one_value else section.texts(self.key)
+        return [self._query(section, item) for item in items if item]
+
+    def _query(self, section: "Fields", item: "str | Fields") -> Query:
+        """An item with a rule of its own is written `{name: cs.LG, keep: has:code}`."""
+        keep = None
+        if isinstance(item, dict):
+            names = [key for key in item if key != "keep"]
+            if len(names) != 1 or "keep" not in item:
+                raise section.error(
+                    self.key, "This is no source", "Give its value alone, or as `name:` beside `keep:`."
+                )
+            keep, item = item.query("keep"), item.text(names[0])
+        try:
+            self.check(str(item))
+        except ValueError as error:
+            raise section.error(self.key, str(error), "Correct it.") from None
+        return self.query(str(item))._replace(keep=keep)
 
 
 class FlagSetting(NamedTuple):
@@ -96,6 +113,10 @@ class FlagSetting(NamedTuple):
     query: Query
 
     def queries(self, section: "Fields") -> list[Query]:
+        if isinstance(section.get(self.key), dict):
+            own = section.section(self.key)
+            own.allow_only(["keep"], "key")
+            return [self.query._replace(keep=own.query("keep"))]
         return [self.query] if section.flag(self.key) else []
 
 

@@ -16,7 +16,7 @@ from site_builder.runtime.runner import Runner
 from site_builder.store import decisions, format_1, paper_file, record
 from site_builder.store.content import Content
 from site_builder.store.decisions import MERGE, SPLIT, Decision
-from site_builder.store.edits import marks_of
+from site_builder.store.edits import marks_of, with_marks_for
 from site_builder.store.ledger import Ledger
 from site_builder.store.receipts import Receipt
 from site_builder.store.site import DROPPED, PAPERS, paper_files
@@ -126,8 +126,11 @@ def _signs(facts: Facts) -> list[str]:
 
 def _with_record(file: _File) -> str:
     paper = paper_file.parse(file.text, file.slug, file.path, [])
-    if record.id_of(paper.record) or not file.entries:
+    if not file.entries:
         return file.text
+    if record.id_of(paper.record):  # One git branch was upgraded, while another ingested these in format 1.
+        line = str(with_marks_for(paper, [entry.facts for entry in file.entries]))
+        return paper_file.render(paper._replace(record=line), (paper, file.text))
     comments = paper.comments
     if paper.record:  # A key of the owner's had that name.
         comments += (Comment(record.KEY, f"# {record.KEY}: {' '.join(paper.record.split())}"),)

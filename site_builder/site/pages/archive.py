@@ -1,39 +1,71 @@
-"""The list of all dumps, and for each dump the papers that it had."""
+"""The archive: all months, each month's weeks, and each week's papers."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from site_builder.analyse.digest import Digest
 from site_builder.model import urls
-from site_builder.model.dump import Dump
 from site_builder.model.page import Page
-from site_builder.site.news import ARCHIVE_PAGE_SIZE, Group, News, place_in_archive
+from site_builder.site.news import ARCHIVE_PAGE_SIZE, Group, News, Week
 from site_builder.site.paging import paged
 from site_builder.text import dates
 from site_builder.text.plural import count_of
 
+_MONTHS_A_PAGE = 48
+_PICKS_A_MONTH = 100
+
+
+class Month(NamedTuple):
+    title: str
+    path: str
+    new: int
+    weeks: list[Week]
+
 
 def pages(digest: Digest) -> Iterator[Page]:
     news = News(digest)
-    for pager, dumps in paged(urls.ARCHIVE, news.dumps, ARCHIVE_PAGE_SIZE):
-        context = {"dumps": [news.view(dump) for dump in dumps], "pager": pager}
-        yield Page(pager.own_path, "archive.html", pager.title("Archive"), context=context)
-    for dump in news.dumps:
-        yield from _dump_pages(news, dump)
+    days_of: defaultdict[str, list[str]] = defaultdict(list)
+    for day in news.by_day:
+        days_of[day.rpartition("-")[0]].append(day)
+    months = []
+    for name, days in days_of.items():
+        numbers = [number for day in days for number in news.by_day[day]]
+        month = Month(dates.spoken(name), urls.month(name), len(numbers), list(dict.fromkeys(map(news.week, days))))
+        months.append(month)
+        picks = [number for number in numbers if digest.papers[number].pick][:_PICKS_A_MONTH]
+        yield Page(month.path, "month.html", month.title, context={"month": month, "picks": picks}, cards=picks)
+    for pager, on_page in paged(urls.ARCHIVE, months, _MONTHS_A_PAGE):
+        yield Page(pager.own_path, "archive.html", pager.title("Archive"), context={"months": on_page, "pager": pager})
+    for monday in news.by_week:
+        yield from _week_pages(news, monday)
+    yield from _former_addresses(digest, news)
 
 
-def _dump_pages(news: News, dump: Dump) -> Iterator[Page]:
-    view = news.view(dump)
-    groups = news.by_topic(news.new_in[dump.id], view.path)
-    if seen := news.seen_in[dump.id]:
-        groups.append(Group("Seen before", "seen", seen, len(seen), place_in_archive(view.path, view.new, "seen")))
+def _week_pages(news: News, monday: str) -> Iterator[Page]:
+    week, groups = news.week(monday), news.groups(monday)
     headings = [group._replace(papers=()) for group in groups]
     heading_of = {number: heading for heading, group in zip(headings, groups, strict=True) for number in group.papers}
-    description = f"{count_of(view.new, 'new paper')}, added {dates.spoken(view.added)}."
-    for pager, papers in paged(view.path, list(heading_of), ARCHIVE_PAGE_SIZE):
+    for pager, papers in paged(week.path, list(heading_of), ARCHIVE_PAGE_SIZE):
         below: defaultdict[Group, list[int]] = defaultdict(list)
         for number in papers:
             below[heading_of[number]].append(number)
         on_page = [heading._replace(papers=numbers) for heading, numbers in below.items()]
-        context = {"dump": view, "contents": headings, "groups": on_page, "pager": pager}
-        yield Page(pager.own_path, "dump.html", pager.title(view.name), description, context, cards=papers)
+        context = {"week": week, "contents": headings, "groups": on_page, "pager": pager}
+        description = f"{count_of(week.new, 'new paper')}."
+        yield Page(pager.own_path, "week.html", pager.title(week.title), description, context, cards=papers)
+
+
+def _former_addresses(digest: Digest, news: News) -> Iterator[Page]:
+    """Each dump once had pages of its own, and the archive listed the dumps. Those now lead to their weeks."""
+    dumps = [dump for dump in digest.dumps if not dump.lookup]
+    sizes = Counter(dump.id for paper in digest.papers for dump in paper.dumps)
+    moved = {}
+    for pager, _ in paged(urls.ARCHIVE, dumps, ARCHIVE_PAGE_SIZE):
+        moved[pager.own_path] = urls.ARCHIVE
+    for dump in dumps:
+        has_week = dates.monday_of(dump.day_added) in news.by_week
+        for pager, _ in paged(urls.dump(dump), range(sizes[dump.id]), ARCHIVE_PAGE_SIZE):
+            moved[pager.own_path] = urls.week(dump.day_added) if has_week else urls.ARCHIVE
+    for path, target in moved.items():
+        yield Page(path, "moved.html", "Archive", context={"target": target}, in_sitemap=False, gives_way=True)

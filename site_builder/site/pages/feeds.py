@@ -9,9 +9,10 @@ from site_builder.analyse.digest import Digest
 from site_builder.model import urls
 from site_builder.model.page import Page
 from site_builder.model.paper import Paper
+from site_builder.site.markup import Place, first_paragraph_html
 from site_builder.text.maths import without_tex
 
-_NEVER_UPDATED = "1970-01-01T00:00:00.000Z"
+NEVER_UPDATED = "1970-01-01T00:00:00.000Z"
 _MOST_AUTHORS = 20
 
 
@@ -19,14 +20,15 @@ def pages(digest: Digest) -> Iterator[Page]:
     settings = digest.settings
     if not settings.base_url:
         return
-    # Of the papers that came at one time, the first leads.
-    newness = [(paper.time_added, -number) for number, paper in enumerate(digest.papers)]
-    entry = cache(lambda number: _entry(digest.papers[number]))
+    # Within a day the picks lead, and of the papers that came at one time the first.
+    newness = [(paper.day_added, paper.pick, paper.time_added, -number) for number, paper in enumerate(digest.papers)]
+    entry = cache(lambda number: _entry(digest.papers[number], settings.base_url))
 
     def feed(of: str, title: str, papers: Sequence[int]) -> Page:
-        entries = [entry(number) for number in heapq.nlargest(settings.feed_size, papers, key=newness.__getitem__)]
-        updated = entries[0]["added"] if entries else _NEVER_UPDATED
-        context = {"feed": {"id": _id(settings.base_url + of), "path": of, "updated": updated}, "entries": entries}
+        news = (number for number in papers if digest.papers[number].is_news)
+        entries = [entry(number) for number in heapq.nlargest(settings.feed_size, news, key=newness.__getitem__)]
+        updated = max((str(one["added"]) for one in entries), default=NEVER_UPDATED)
+        context = {"feed": {"id": feed_id(settings.base_url + of), "path": of, "updated": updated}, "entries": entries}
         return Page(urls.feed(of), "feed.xml", title, context=context, in_sitemap=False)
 
     yield feed(urls.HOME, settings.title, range(len(digest.papers)))
@@ -34,18 +36,20 @@ def pages(digest: Digest) -> Iterator[Page]:
         yield feed(urls.topic(slug), f"{digest.topic_of_slug[slug].name} · {settings.title}", papers)
 
 
-def _id(name: str) -> str:
+def feed_id(name: str) -> str:
     return uuid.uuid5(uuid.NAMESPACE_URL, f"papershelf:{name}").urn
 
 
-def _entry(paper: Paper) -> dict[str, object]:
+def _entry(paper: Paper, base_url: str) -> dict[str, object]:
     return {
         # From the slug alone, so that no rebuild, retitle or move of the site makes a reader notify again.
-        "id": _id(paper.slug),
+        "id": feed_id(paper.slug),
         "path": urls.paper(paper.slug),
         "title": without_tex(paper.facts.title),
         "added": paper.time_added,
         "authors": paper.facts.authors[:_MOST_AUTHORS],
         "topics": [(membership.topic, membership.name) for membership in paper.memberships],
+        "pick": paper.pick,
+        "note": first_paragraph_html(paper.notes, Place(base_url, urls.paper(paper.slug), is_simple=True)),
         "summary": without_tex(paper.facts.abstract),
     }

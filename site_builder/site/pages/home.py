@@ -1,65 +1,69 @@
-"""The home page: what the latest dumps brought, by topic."""
+"""The home page: the latest edition, the picks, and what is new, within a few screens."""
 
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from site_builder.analyse.digest import Digest
 from site_builder.model import urls
 from site_builder.model.page import Page
-from site_builder.site.news import DumpView, Group, News
+from site_builder.site.edition_view import teaser
+from site_builder.site.news import News
+from site_builder.text import dates
 
-_ENOUGH_CARDS = 40
-_MOST_SECTIONS = 6
-_MOST_EARLIER = 5
-_SHOWN_WHOLE_UP_TO = 25
-_CARDS_A_TOPIC = 3
+_CARDS = 12
+_CARDS_UNDER_AN_EDITION = 8
+_PICKS = 4
+_DAYS = 3
+_TOPICS_NAMED = 12
+_EARLIER_WEEKS = 4
 _ADDITIONS_COUNTED = 400
 
 
-class _Addition(NamedTuple):
-    time: str
-    dump: DumpView
-    papers: Sequence[int]
+class Arrival(NamedTuple):
+    """What one day brought."""
+
+    day: str
+    size: int
+    papers: Sequence[int]  # The few that are shown.
+    path: str  # Its week in the archive.
 
 
 def pages(digest: Digest) -> Iterator[Page]:
     news = News(digest)
-    additions = _additions(digest, news)
-    sections: dict[DumpView, list[Group]] = {}
-    cards: list[int] = []
-    for addition in additions[:_MOST_SECTIONS]:
-        if len(cards) < _ENOUGH_CARDS:
-            sections[addition.dump] = _shortened(news.by_topic(addition.papers, addition.dump.path))
-            cards += (number for group in sections[addition.dump] for number in group.papers)
-    earlier = [addition.dump for addition in additions if addition.dump.path and addition.dump not in sections]
+    edition = digest.editions[0] if digest.editions else None
+    all_picks = digest.picks
+    picks = all_picks[:_PICKS]
+    arrivals = _arrivals(digest, news, picks, room=(_CARDS_UNDER_AN_EDITION if edition else _CARDS) - len(picks))
+    mondays = list(news.by_week)
     context = {
-        "sections": list(sections.items()),
-        "earlier": earlier[:_MOST_EARLIER],
+        "edition": edition and teaser(digest, edition),
+        "picks": picks,
+        "pick_count": len(all_picks),
+        "arrivals": arrivals,
+        "topics": [group._replace(papers=()) for group in news.groups(mondays[0])[:_TOPICS_NAMED]] if mondays else [],
+        "weeks": [news.week(monday) for monday in mondays[:_EARLIER_WEEKS]],
         "total": len(digest.papers),
         "additions": _counts_by_time(digest),
     }
+    cards = [*picks, *(number for arrival in arrivals for number in arrival.papers)]
     yield Page(urls.HOME, "home.html", digest.settings.title, digest.settings.description, context, cards)
 
 
-def _additions(digest: Digest, news: News) -> list[_Addition]:
-    """The dumps that brought a new paper, and the papers written by hand as one more; the latest first."""
-    found = [_Addition(dump.added, news.view(dump), new) for dump in news.dumps if (new := news.new_in[dump.id])]
-    by_hand = sorted(news.by_hand, key=lambda number: digest.papers[number].time_added, reverse=True)
-    if latest := by_hand[:_SHOWN_WHOLE_UP_TO]:
-        found.append(_Addition(digest.papers[latest[0]].time_added, DumpView(new=len(latest)), latest))
-    return sorted(found, key=lambda addition: addition.time, reverse=True)
-
-
-def _shortened(groups: list[Group]) -> list[Group]:
-    if sum(group.size for group in groups) <= _SHOWN_WHOLE_UP_TO:
-        return groups
-    most = _CARDS_A_TOPIC if len(groups) > 2 else _SHOWN_WHOLE_UP_TO
-    return [group._replace(papers=group.papers[:most]) for group in groups]
+def _arrivals(digest: Digest, news: News, shown: Sequence[int], room: int) -> list[Arrival]:
+    arrivals = []
+    for day, numbers in islice(news.by_day.items(), _DAYS):
+        if room > 0:
+            latest_first = sorted(numbers, key=lambda number: digest.papers[number].time_added, reverse=True)
+            papers = [number for number in news.best_first(latest_first) if number not in shown][:room]
+            arrivals.append(Arrival(day, len(numbers), papers, urls.week(dates.monday_of(day))))
+            room -= len(papers)
+    return arrivals
 
 
 def _counts_by_time(digest: Digest) -> str:
     """From these the page's script tells how many papers came since the reader's last visit."""
-    counts = Counter(paper.time_added for paper in digest.papers if paper.added or paper.dumps)
+    counts = Counter(paper.time_added for paper in digest.papers if paper.is_news)
     return json.dumps(sorted(counts.items())[-_ADDITIONS_COUNTED:])

@@ -39,6 +39,15 @@ jobs:
       - name: Fetch new papers
         run: |
           papershelf fetch || echo "::warning::A source failed. The next run catches up on it."
+      - name: Make the week's edition
+        # Set the repository variable EDITION_DAY to a day such as Fri.
+        if: github.event_name == 'schedule'
+        env:
+          EDITION_DAY: ${{ vars.EDITION_DAY }}
+        run: |
+          if [ "$(LC_ALL=C date -u +%a)" = "${EDITION_DAY:-never}" ]; then
+            papershelf edition new "$(date -u +%G-w%V)" --publish || echo "::warning::No edition was made."
+          fi
       - name: Commit the content
         run: |
           git add --all content

@@ -1,6 +1,6 @@
 # Written by `papershelf init --ci gitlab`. For a daily update, add a pipeline schedule under Build > Pipeline schedules.
 # To keep what is fetched, store a project access token with the write_repository scope in the masked
-# variable DIGEST_PUSH_TOKEN.
+# variable DIGEST_PUSH_TOKEN. For an edition each week, give the schedule a variable EDITION_DAY such as Fri.
 default:
   image: python:3.12
   before_script:
@@ -23,6 +23,10 @@ publish:
   script:
     - papershelf ingest inbox || find inbox -type f ! -name '.*' -exec papershelf ingest {} \;
     - papershelf fetch || echo "A source failed. The next run catches up on it."
+    - |
+      if [ "$(LC_ALL=C date -u +%a)" = "${EDITION_DAY:-never}" ]; then
+        papershelf edition new "$(date -u +%G-w%V)" --publish || echo "No edition was made."
+      fi
     - |
       git add --all content
       if [ -n "${DIGEST_PUSH_TOKEN:-}" ] && ! git diff --cached --quiet; then

@@ -10,6 +10,17 @@ description: A digest of research papers.
 # Whose limits `papershelf check` applies: github, gitlab, readthedocs or cloudflare.
 host: @HOST@
 
+# Which new papers `ingest` and `fetch` take, as a query for `papershelf list`. Without it they take all.
+# keep: topic:kv-cache OR "speculative decoding"
+
+# Your name, which heads your notes, and the site's look. The images are files in static/.
+# author: Ada Example
+# accent: "#a03c14"
+# logo: logo.svg
+# preview_image: preview.png
+# menu:
+#   Our lab: https://example.org/
+
 # What `papershelf fetch` reads.
 # sources:
 #   arxiv_categories: [cs.DC, cs.PF]

@@ -1,0 +1,100 @@
+"""Finding the papers that editions name, and choosing those of the next one."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from site_builder.model.edition import Edition
+from site_builder.model.errors import Problem, excerpt
+from site_builder.model.paper import UNSORTED, Paper
+from site_builder.text.maths import without_tex
+from site_builder.text.words import words
+
+if TYPE_CHECKING:
+    from site_builder.analyse.digest import Digest
+
+PICKS = "Picks"
+_OTHERS = "More papers"
+_USUAL_SIZE = 15
+
+
+def numbers_by_slug(papers: Sequence[Paper]) -> dict[str, int]:
+    """Also by the slugs that a paper had before it was merged or renamed."""
+    earlier = {slug: number for number, paper in enumerate(papers) for slug in (paper.id, *paper.aliases)}
+    return earlier | {paper.slug: number for number, paper in enumerate(papers)}
+
+
+def with_papers(editions: Sequence[Edition], papers: Sequence[Paper]) -> list[Edition]:
+    """The latest first. A paper whose file was renamed more than once is still known by its title."""
+    by_slug = numbers_by_slug(papers) if editions else {}
+    is_one_lost = any(block.slug not in by_slug for edition in editions for block in edition.blocks if block.slug)
+    by_title: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
+    for number, paper in enumerate(papers if is_one_lost else ()):
+        if paper.slug != paper.id or not paper.entries:
+            by_title[_title_words(paper.facts.title)].append(number)
+
+    def number_of(slug: str, title: str) -> int | None:
+        namesakes = by_title.get(_title_words(title), [])
+        return by_slug.get(slug, namesakes[0] if len(namesakes) == 1 else None)
+
+    found = []
+    for edition in editions:
+        blocks = [one._replace(paper=number_of(one.slug, one.title)) if one.slug else one for one in edition.blocks]
+        edition = edition._replace(blocks=blocks)
+        last_added = max((papers[number].day_added for number in edition.papers), default="1970-01-01")
+        found.append(edition._replace(date=edition.date or last_added))
+    return sorted(found, key=lambda edition: (edition.date, len(edition.name), edition.name), reverse=True)
+
+
+def _title_words(title: str) -> tuple[str, ...]:
+    return tuple(words(without_tex(title)))
+
+
+def gone_papers(editions: Sequence[Edition], dropped: Mapping[str, str]) -> list[Problem]:
+    problems = []
+    for edition in editions:
+        for block in edition.blocks:
+            if block.slug and block.paper is None:
+                remedy = f"Run `papershelf undo {block.slug}`" if block.slug in dropped else "Correct the link"
+                cause = f"The paper `{block.slug[:200]}`, {excerpt(block.title)}, is gone"
+                problems.append(Problem(cause, f"{remedy}, or delete this line.", edition.file, block.line))
+    return problems
+
+
+def candidates(digest: "Digest") -> list[Paper]:
+    """The papers that were in no edition, the best first."""
+    used = {number for edition in digest.editions for number in edition.papers}
+    since = digest.editions[0].date if digest.editions else ""
+    unused = (paper for number, paper in enumerate(digest.papers) if number not in used)
+
+    def merit(paper: Paper) -> tuple[object, ...]:
+        """What the owner has shown an interest in, then what is new, then what others have."""
+        facts = paper.facts
+        standing = (
+            bool(facts.abstract),
+            facts.upvotes or 0,
+            len(paper.dumps),
+            bool(paper.memberships),
+            bool(facts.code),
+        )
+        return paper.pick, bool(paper.notes), paper.day_added >= since, standing, paper.time_added
+
+    return sorted(
+        (paper for paper in unused if paper.pick or (paper.is_news and not paper.facts.waiting)),
+        key=merit,
+        reverse=True,
+    )
+
+
+def sections(best_first: Sequence[Paper], limit: int | None) -> dict[str, list[Paper]]:
+    """The picks, then the others by topic, the largest first."""
+    picks = [paper for paper in best_first if paper.pick]
+    chosen = best_first[: limit or max(_USUAL_SIZE, len(picks))]
+    by_topic: defaultdict[str, list[Paper]] = defaultdict(list)
+    for paper in chosen:
+        if not paper.pick:
+            by_topic[_OTHERS if paper.main_topic == UNSORTED else paper.memberships[0].name].append(paper)
+    found = {PICKS: picks[: len(chosen)]} if picks else {}
+    for name in sorted(by_topic, key=lambda name: (name == _OTHERS, -len(by_topic[name]))):
+        found.setdefault(name, []).extend(by_topic[name])
+    return found

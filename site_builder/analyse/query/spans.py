@@ -1,0 +1,58 @@
+"""Spans of time as people type them: `2025`, `2023-2025`, `2025-07-01..2025-07-18`, `>=2024`, `2020,2022`, `7d`."""
+
+import re
+from typing import NamedTuple
+
+from site_builder.analyse.query.syntax import QueryError
+from site_builder.model.errors import excerpt
+from site_builder.text import dates
+
+_DATE = r"(?:\d{4}(?:-\d\d(?!\d)){0,2}|today|yesterday)"
+_FROM_TO = re.compile(rf"(?P<first>{_DATE})?(?:\.\.+|[-–/+])(?P<last>{_DATE})?")
+_COMPARISON = re.compile(rf"(?P<sign>[<>]=?|=?)(?P<date>{_DATE})")
+_LAST_DAYS = re.compile(r"(?P<count>[1-9]\d{0,3})(?P<unit>[dw])")
+_REMEDY = "Write it like 2025, 2025-07-18, 2025-07-01..2025-07-18, >=2024, today, or 7d for the last seven days."
+_EVER, _FOREVER = "0000-01-01", "9999-12-31"
+
+
+class Span(NamedTuple):
+    first_day: str
+    last_day: str
+
+    def holds(self, date: str) -> bool:
+        return bool(date) and self.first_day <= dates.first_day(date) <= self.last_day
+
+
+def spans_in(text: str) -> list[Span]:
+    try:
+        return [_span(one) for one in text.lower().replace(" ", "").split(",")]
+    except ValueError:
+        raise QueryError(f"{excerpt(text)} is no day and no span", _REMEDY) from None
+
+
+def _span(text: str) -> Span:
+    if found := _LAST_DAYS.fullmatch(text):
+        days = int(found["count"]) * (7 if found["unit"] == "w" else 1)
+        return Span(dates.days_after(dates.today(), 1 - days), _FOREVER)
+    if found := _COMPARISON.fullmatch(text):
+        first, last = _whole(found["date"])
+        return {
+            "<": Span(_EVER, dates.days_after(first, -1)),
+            "<=": Span(_EVER, last),
+            ">": Span(dates.days_after(last, 1), _FOREVER),
+            ">=": Span(first, _FOREVER),
+        }.get(found["sign"], Span(first, last))
+    found = _FROM_TO.fullmatch(text)
+    if not found:
+        raise ValueError(text)
+    start = _whole(found["first"]) if found["first"] else Span(_EVER, _EVER)
+    end = _whole(found["last"]) if found["last"] else Span(_FOREVER, _FOREVER)
+    return Span(min(start.first_day, end.first_day), max(start.last_day, end.last_day))
+
+
+def _whole(date: str) -> Span:
+    """A year, a month or a day. Raises ValueError for one that does not exist."""
+    date = {"today": dates.today(), "yesterday": dates.days_after(dates.today(), -1)}.get(date, date)
+    if dates.parse(date) != date:
+        raise ValueError(date)
+    return Span(dates.first_day(date), dates.last_day(date))

@@ -1,0 +1,62 @@
+"""The commands with which a pile of papers becomes a digest."""
+
+import click
+
+from site_builder.cli.console import Console
+from site_builder.cli.options import json_option, site_of
+from site_builder.cli.reports import paper_lines
+from site_builder.text.plural import count_of
+
+
+# A query may start with a minus, as `-has:code` does, so no short option can be told from it.
+@click.command("list", context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+@click.argument("words", nargs=-1, metavar="[QUERY]")
+@click.option("--limit", type=click.IntRange(0), metavar="N", help="Only the first N.")
+@json_option
+@click.pass_context
+def list_papers(context: click.Context, words: tuple[str, ...], limit: int | None) -> None:
+    """List the papers that match, with their files, the latest added first.
+
+    A query has words, "a phrase", -without, OR, and topic:, author:, venue:, tag:, year:, added:, category:
+    and has:abstract, has:code, has:notes or has:pick.
+    """
+    from site_builder.commands import listing
+    from site_builder.export.jsonl import as_object
+
+    console: Console = context.obj
+    if words == ("-h",):
+        console.result(context.get_help())
+        return
+    if unknown := next((word for word in words if word.startswith("--")), None):
+        raise click.NoSuchOption(unknown)
+    with site_of(console) as site:
+        papers = listing.list_papers(site, " ".join(words), limit, with_edits=console.wants_json)
+    if console.wants_json:
+        console.json([as_object(paper) | {"file": paper.file} for paper in papers])
+        return
+    if papers:
+        console.result(*paper_lines(papers, console.root))
+    console.say(f"{count_of(len(papers), 'paper')}.")
+
+
+@click.group()
+def edition() -> None:
+    """Work with editions."""
+
+
+@edition.command()
+@click.argument("name")
+@click.option("--limit", type=click.IntRange(1), metavar="N", help="At most N papers.  [default: 15, or all picks]")
+@click.option("--publish", is_flag=True, help="Make it no draft.")
+@click.pass_obj
+def new(console: Console, name: str, limit: int | None, publish: bool) -> None:
+    """Draft content/editions/NAME.md from the papers that were in no earlier edition."""
+    from site_builder.commands import edition as job
+
+    with site_of(console) as site:
+        report = job.new(site, name, limit, publish)
+    papers = f"{count_of(report.papers, 'paper')} ({count_of(report.picks, 'pick')})"
+    left = f"; {report.left:,} more were in no edition yet" if report.left else ""
+    console.result(f"Wrote {console.root / report.file} with {papers}{left}.")
+    if not publish:
+        console.result("`papershelf serve` shows the draft. Delete its line `draft: true` to publish it.")

@@ -1,0 +1,29 @@
+"""`papershelf edition new`: drafting the next edition."""
+
+from typing import NamedTuple
+
+from site_builder.analyse.editions import candidates, sections
+from site_builder.analyse.load import load
+from site_builder.ingest.changing import changing
+from site_builder.model.errors import refusal
+from site_builder.store import editions
+from site_builder.store.site import Site
+
+
+class Report(NamedTuple):
+    file: str
+    papers: int
+    picks: int
+    left: int
+
+
+def new(site: Site, name: str, limit: int | None, publish: bool) -> Report:
+    unused = candidates(load(site, with_drafts=True))
+    chosen = sections(unused, limit)
+    with changing(site) as shelf:
+        path = editions.new_path(shelf.content, name)
+        if publish and not chosen:
+            raise refusal("Every paper has been in an edition, so none was made", "Ingest or fetch new ones first.")
+        shelf.content.create(path, editions.draft(path, chosen, publish))
+    papers = [paper for section in chosen.values() for paper in section]
+    return Report(path, len(papers), sum(paper.pick for paper in papers), len(unused) - len(papers))

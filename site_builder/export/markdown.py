@@ -1,0 +1,102 @@
+"""Markdown for a README: a list by topic or by tag, or an edition. ingest/readers/_own_list.py reads it back."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from urllib.parse import quote
+
+from site_builder.export._request import Request
+from site_builder.model import urls
+from site_builder.model.edition import Edition
+from site_builder.model.fields import IDENTIFIERS
+from site_builder.model.paper import Paper
+from site_builder.site.edition_view import place_in_mail
+from site_builder.site.markup import Place
+from site_builder.text import markdown, own_list
+from site_builder.text.markdown import escape_all
+
+_AUTHORS_NAMED = 20
+_LINK_TARGET = re.compile(r"(?<=(?<!\\)\]\()[^()\s]+(?=[) ])")
+
+
+def write(request: Request) -> Iterator[str]:
+    blocks = _edition(request, request.edition) if request.edition else _list(request)
+    yield "\n\n".join((own_list.START, *filter(None, blocks), own_list.END)) + "\n"
+
+
+def _list(request: Request) -> Iterator[str]:
+    sections = _sections(request.papers, request.by)
+    anchors = _anchors([own_list.CONTENTS, *sections])[1:]
+    if len(sections) > 1:
+        yield f"## {own_list.CONTENTS}"
+        rows = zip(sections.items(), anchors, strict=True)
+        yield "\n".join(f"- [{escape_all(name)}](#{anchor}) ({len(papers):,})" for (name, papers), anchor in rows)
+    for name, papers in sections.items():
+        yield f"## {escape_all(name)}"
+        best_first = sorted(papers, key=lambda paper: (paper.pick, paper.facts.date), reverse=True)
+        yield "\n".join(_item(paper, request.digest.settings.base_url) for paper in best_first)
+
+
+def _sections(papers: Sequence[Paper], by: str) -> dict[str, list[Paper]]:
+    """A paper stands under its strongest topic, or under each of its tags."""
+    spellings: dict[str, str] = {}
+    found: defaultdict[str, list[Paper]] = defaultdict(list)
+    for paper in papers:
+        names = paper.facts.tags if by == "tag" else [membership.name for membership in paper.memberships[:1]]
+        for name in names or [own_list.OTHERS]:
+            found[spellings.setdefault(name.casefold(), name)].append(paper)
+    return {name: found[name] for name in sorted(found, key=lambda name: (name == own_list.OTHERS, name.casefold()))}
+
+
+def _anchors(headings: Sequence[str]) -> list[str]:
+    """As GitHub and GitLab make them."""
+    anchors, seen = [], Counter[str]()
+    for heading in headings:
+        anchor = re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+        anchors.append(f"{anchor}-{seen[anchor]}" if seen[anchor] else anchor)
+        seen[anchor] += 1
+    return anchors
+
+
+def _edition(request: Request, edition: Edition) -> Iterator[str]:
+    digest = request.digest
+    place = place_in_mail(digest, edition)
+    yield f"# {escape_all(edition.title)}"
+    for block in edition.blocks:
+        text = _with_whole_links(block.text, place)
+        if block.paper is not None:
+            yield _item(digest.papers[block.paper], digest.settings.base_url, text)
+        else:
+            yield f"- {escape_all(block.title)}\n{_quoted(text)}".strip() if block.slug else text
+
+
+def _with_whole_links(text: str, place: Place) -> str:
+    return _LINK_TARGET.sub(lambda found: place.address(found[0]), text)
+
+
+def _quoted(text: str) -> str:
+    return "\n".join(f"  > {line}".rstrip() for line in text.split("\n")) if text else ""
+
+
+def _link(label: str, url: str) -> str:
+    return f"[{label}]({quote(url, safe='/:?#[]@!$&*+,;=%~')})"
+
+
+def _item(paper: Paper, base_url: str, comment: str = "") -> str:
+    facts = paper.facts
+    authors = list(map(escape_all, facts.authors[:_AUTHORS_NAMED]))
+    if authors and (more := (facts.head_count or 0) - len(authors)):
+        authors.append(f"and {more} more")
+    papers = [IDENTIFIERS[name].url_start + quote(value) for name, value in facts.identifiers().items()]
+    pieces = [
+        f"{own_list.PICK if paper.pick else ''}**{escape_all(facts.title)}**",
+        ("; " if any("," in name for name in authors) else ", ").join(authors),
+        facts.venue and f"*{escape_all(facts.venue)}*",
+        facts.date + (own_list.GUESSED if facts.date_inferred else ""),
+        *(_link("paper", url) for url in papers or facts.links[:1]),
+        *(_link("code", url) for url in facts.code),
+        base_url and _link("digest", base_url + urls.paper(paper.slug)),
+    ]
+    note = _with_whole_links(markdown.first_paragraph(paper.notes), Place(base_url, urls.paper(paper.slug)))
+    below = _quoted("\n\n".join(filter(None, (note, comment))))
+    return f"- {own_list.BETWEEN.join(filter(None, pieces))}\n{below}".rstrip()

@@ -1,0 +1,92 @@
+"""Which entries of a dump are taken: those for papers that the site has, and those of new papers that match `keep`.
+
+What is taken of a text at one time is a dump of its own, so a wider rule can later take more of the same text.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from site_builder.analyse import query
+from site_builder.analyse.load import with_topics
+from site_builder.ingest.combine import combine
+from site_builder.ingest.dating import dated, with_own_year
+from site_builder.ingest.placing import groups_of_new_papers
+from site_builder.ingest.read import NewDump
+from site_builder.ingest.shelf import Shelf
+from site_builder.model.dump import Entry, Ref
+from site_builder.model.paper import Paper
+from site_builder.store import config
+from site_builder.text import dates
+from site_builder.text.slugs import short_hash
+
+
+class Taken(NamedTuple):
+    """What becomes of one text."""
+
+    whole: NewDump
+    earlier: list[NewDump]  # The parts of it that are on file.
+    now: NewDump
+    passed_over: int
+
+    @property
+    def dumps(self) -> list[NewDump]:
+        return [*self.earlier, self.now] if self.now.entries or not self.earlier else self.earlier
+
+
+def take(shelf: Shelf, dumps: Sequence[NewDump], *, by_itself: bool = False) -> list[Taken]:
+    """With `by_itself`, as for --sync, what was taken of a text before plays no part."""
+    earlier = [[] if by_itself else _parts_on_file(shelf, new) for new in dumps]
+    rest = []
+    for new, parts in zip(dumps, earlier, strict=True):
+        on_file = {entry.position for part in parts for entry in part.entries}
+        is_whole = any(part.dump.id == new.dump.id for part in parts)
+        rest.append(
+            new._replace(entries=[] if is_whole else [one for one in new.entries if one.position not in on_file])
+        )
+    unwanted = _unwanted(shelf, rest)
+    found = []
+    for new, parts, left in zip(dumps, earlier, rest, strict=True):
+        wanted = [entry for entry in left.entries if entry.ref not in unwanted]
+        found.append(Taken(new, parts, _part_of(new, wanted), len(left.entries) - len(wanted)))
+    return found
+
+
+def _parts_on_file(shelf: Shelf, new: NewDump) -> list[NewDump]:
+    parts = []
+    for dump in shelf.history.dumps():
+        if new.dump.id in (dump.id, dump.part_of) and shelf.has_dump(dump.id):
+            positions = {position for _, position in shelf.history.refs_in(dump.id)}
+            entries = [entry for entry in new.entries if entry.position in positions or not dump.part_of]
+            parts.append(new._replace(dump=new.dump._replace(id=dump.id), entries=entries))
+    return parts
+
+
+def _part_of(new: NewDump, entries: Sequence[Entry]) -> NewDump:
+    if len(entries) == len(new.entries):
+        return new
+    id = short_hash(f"{new.dump.id} {[entry.position for entry in entries]}", len(new.dump.id))
+    dump = with_own_year(new.dump, new.entries)._replace(id=id, part_of=new.dump.id)
+    homes = {entry.position: new.homes[entry.position] for entry in entries if entry.position in new.homes}
+    return new._replace(dump=dump, entries=[entry._replace(dump=id) for entry in entries], homes=homes)
+
+
+def _unwanted(shelf: Shelf, dumps: Sequence[NewDump]) -> set[Ref]:
+    """A paper is judged with all its entries, and comes in if the rule of any of their dumps wants it."""
+    if not any(new.keep.text for new in dumps):
+        return set()
+    topics = config.load_topics(shelf.content.root)
+    tests = {new.dump.id: query.compiled(new.keep, topics) for new in dumps}
+    entries: dict[Ref, Entry] = {}
+    homes: dict[Ref, str] = {}
+    for new in dumps:
+        dump = with_own_year(new.dump, new.entries)
+        entries |= {entry.ref: dated(entry, dump) for entry in new.entries}
+        homes |= {(dump.id, position): home for position, home in new.homes.items()}
+    groups = groups_of_new_papers(shelf, list(entries.values()), homes)
+    papers = with_topics([Paper("", combine(group), added=dates.today()) for group in groups], topics)
+    return {
+        entry.ref
+        for group, paper in zip(groups, papers, strict=True)
+        if not any(tests[dump_id](paper) for dump_id in {entry.dump for entry in group})
+        for entry in group
+    }

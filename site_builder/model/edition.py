@@ -1,0 +1,27 @@
+"""An edition: the owner's selection of papers, with an introduction and comments."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+
+class Block(NamedTuple):
+    """A stretch of the owner's Markdown, or a paper with the comment on it."""
+
+    text: str
+    line: int
+    slug: str = ""  # As the link has it.
+    title: str = ""  # The link's text.
+    paper: int | None = None  # Its number in the digest, once it has been found there.
+
+
+class Edition(NamedTuple):
+    name: str
+    title: str
+    date: str
+    is_draft: bool
+    blocks: Sequence[Block]
+    file: str
+
+    @property
+    def papers(self) -> list[int]:
+        return list(dict.fromkeys(block.paper for block in self.blocks if block.paper is not None))

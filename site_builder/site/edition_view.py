@@ -1,0 +1,108 @@
+"""An edition as templates know it: on its page, in a list, and in a mail or a feed."""
+
+import textwrap
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from site_builder.analyse.digest import Digest
+from site_builder.model import urls
+from site_builder.model.edition import Block, Edition
+from site_builder.site.markup import Place, first_paragraph_html, markdown_html
+from site_builder.site.paper_view import PaperView
+from site_builder.site.templates import Link
+from site_builder.store.editions import heading_level, slug_linked
+from site_builder.text import markdown
+from site_builder.text.maths import without_tex
+
+_TITLES_IN_A_TEASER = 6
+_SUMMARY_CHARS = 240
+
+
+class Part(NamedTuple):
+    """The owner's text; a paper with the comment on it; or the title of a paper that is gone, with that."""
+
+    html: Markup
+    text: str  # The same as Markdown.
+    number: int | None
+    paper: PaperView | None
+    title: str
+
+
+class EditionView(NamedTuple):
+    title: str
+    path: str
+    date: str
+    is_draft: bool
+    size: int
+    summary: str
+    parts: Sequence[Part] = ()
+    starts_with_heading: bool = False  # Whether one comes before the first paper.
+    introduction: Markup = Markup()  # Its first paragraph, for a page at the site's root.
+    first_papers: Sequence[Link] = ()
+
+    @property
+    def time(self) -> str:
+        return f"{self.date}T00:00:00.000Z"
+
+
+def link_mender(digest: Digest) -> Callable[[str], str]:
+    """Turns a link to a paper's file into one to the page that the paper now has."""
+    return partial(_mended, digest)
+
+
+def _mended(digest: Digest, target: str) -> str:
+    if not (slug := slug_linked(target)):
+        return target
+    number = digest.number_of_slug.get(slug)
+    return "/" + urls.paper(slug if number is None else digest.papers[number].slug)
+
+
+def _introduction(edition: Edition) -> str:
+    first = edition.blocks[0] if edition.blocks else Block("", 0)
+    return "" if first.slug else first.text
+
+
+def _view(digest: Digest, edition: Edition) -> EditionView:
+    titles = (without_tex(digest.papers[number].facts.title) for number in edition.papers)
+    summary = without_tex(markdown.to_text(markdown.first_paragraph(_introduction(edition)))) or "; ".join(titles)
+    summary = textwrap.shorten(summary, _SUMMARY_CHARS, placeholder="…")
+    return EditionView(
+        edition.title, urls.edition(edition.name), edition.date, edition.is_draft, len(edition.papers), summary
+    )
+
+
+def teaser(digest: Digest, edition: Edition) -> EditionView:
+    view = _view(digest, edition)
+    papers = [PaperView(digest.papers[number]) for number in edition.papers[:_TITLES_IN_A_TEASER]]
+    place = Place(urls.root_from(urls.HOME), view.path, link_mender(digest))
+    return view._replace(
+        introduction=first_paragraph_html(_introduction(edition), place),
+        first_papers=[Link(paper.title, paper.path) for paper in papers],
+    )
+
+
+def for_page(digest: Digest, edition: Edition) -> EditionView:
+    path = urls.edition(edition.name)
+    return _whole(digest, edition, Place(urls.root_from(path), path, link_mender(digest)))
+
+
+def for_mail(digest: Digest, edition: Edition) -> EditionView:
+    return _whole(digest, edition, place_in_mail(digest, edition))
+
+
+def place_in_mail(digest: Digest, edition: Edition) -> Place:
+    return Place(digest.settings.base_url, urls.edition(edition.name), link_mender(digest), is_simple=True)
+
+
+def _whole(digest: Digest, edition: Edition, place: Place) -> EditionView:
+    highest = min(filter(None, map(heading_level, edition.blocks)), default=0)
+    parts = []
+    for block in edition.blocks:
+        top_heading = 2 + heading_level(block) - highest if heading_level(block) else 4
+        paper = None if block.paper is None else PaperView(digest.papers[block.paper])
+        parts.append(Part(markdown_html(block.text, place, top_heading), block.text, block.paper, paper, block.title))
+    first = next((block for block in edition.blocks if block.slug or heading_level(block)), None)
+    return _view(digest, edition)._replace(parts=parts, starts_with_heading=not first or not first.slug)

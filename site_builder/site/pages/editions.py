@@ -1,0 +1,36 @@
+"""Each edition's page, the list of them, and their feed."""
+
+from collections.abc import Iterator
+
+from site_builder.analyse.digest import Digest
+from site_builder.model import urls
+from site_builder.model.page import Page
+from site_builder.site.edition_view import for_mail, for_page, teaser
+from site_builder.site.pages.feeds import NEVER_UPDATED, feed_id
+from site_builder.site.paging import paged
+from site_builder.site.templates import Link
+
+_EDITIONS_IN_FEED = 20
+
+
+def pages(digest: Digest) -> Iterator[Page]:
+    teasers = [teaser(digest, edition) for edition in digest.editions]
+    for pager, on_page in paged(urls.EDITIONS, teasers, digest.settings.page_size):
+        context: dict[str, object] = {"editions": on_page, "pager": pager}
+        yield Page(pager.own_path, "editions.html", pager.title("Editions"), context=context, gives_way=True)
+
+    links = [None, *(Link(one.title, one.path) for one in teasers), None]
+    for edition, short, later, earlier in zip(digest.editions, teasers, links, links[2:], strict=False):
+        context = {"edition": for_page(digest, edition), "earlier": earlier, "later": later}
+        yield Page(short.path, "edition.html", short.title, short.summary, context, edition.papers, origin=edition.file)
+
+    if base_url := digest.settings.base_url:
+        entries = [
+            (feed_id(urls.edition(edition.name)), for_mail(digest, edition))
+            for edition in digest.editions[:_EDITIONS_IN_FEED]
+        ]
+        updated = entries[0][1].time if entries else NEVER_UPDATED
+        feed = {"id": feed_id(base_url + urls.EDITIONS), "path": urls.EDITIONS, "updated": updated}
+        title = f"Editions · {digest.settings.title}"
+        context = {"feed": feed, "entries": entries}
+        yield Page(urls.feed(urls.EDITIONS), "editions.xml", title, context=context, in_sitemap=False, gives_way=True)

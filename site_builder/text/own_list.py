@@ -1,0 +1,27 @@
+"""The signs of the Markdown list that Papershelf writes, and the marker comments around it in a README."""
+
+import re
+
+from site_builder.model.errors import refusal
+from site_builder.text import markdown
+
+START, END = "<!-- papershelf:start -->", "<!-- papershelf:end -->"
+CONTENTS, OTHERS = "Contents", "Other papers"
+PICK, BETWEEN, GUESSED = "★ ", " · ", " (year guessed)"
+_MARKER = re.compile(r"(?m)^\ufeff?[ \t]*(<!-- *papershelf: ?(?P<which>start|end) *-->)[ \t\r]*$")
+
+
+def span_in(text: str, file: object) -> tuple[int, int] | None:
+    """From the start of the first marker to the end of the second. None if the text has neither."""
+    if "papershelf:" not in text:
+        return None
+    code = markdown.fenced_code_spans(text)
+    markers = [one for one in _MARKER.finditer(text) if not any(start <= one.start() < end for start, end in code)]
+    if not markers:
+        return None
+    if [marker["which"] for marker in markers] != ["start", "end"]:
+        remedy = f"Have one line `{START}`, and further down one line `{END}`."
+        raise refusal(
+            "The markers of the list are not one pair", remedy, file, text.count("\n", 0, markers[-1].start()) + 1
+        )
+    return markers[0].start(1), markers[1].end(1)
