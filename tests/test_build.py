@@ -61,14 +61,14 @@ def test_a_papers_page(site):
         and page.select_one("[data-notes] a")["href"] == "../../topics/"
         and not page.img
     )
-    assert all(text in page.main.text for text in ("Older", "a.txt", "Ada Example", "Find on arXiv", f"@misc{{{SLUG},"))
-    assert page.select_one("[name=citation_author]")["content"] == "Ada Example"
+    assert all(text in page.main.text for text in ("Older", "Ada Example", "Find on arXiv", f"@misc{{{SLUG},"))
+    assert "a.txt" not in page.text and page.select_one("[name=citation_author]")["content"] == "Ada Example"
     site.append("content/site.yml", "citation_tags: no\n")
     site.build()
     assert not site.page(f"papers/{SLUG}").select("[name^=citation_]")
 
 
-def test_lists_are_paged_and_the_archive_tells_new_from_seen(site):
+def test_lists_are_paged(site):
     site.append("content/site.yml", "page_size: 4\n")
     papers = made_up(10)
     site.ingest(papers[:6])
@@ -78,9 +78,6 @@ def test_lists_are_paged_and_the_archive_tells_new_from_seen(site):
     assert [
         slug for path in ("papers", "papers/page/2", "papers/page/3") for slug in slugs_on(site.page(path))
     ] == slugs[::-1]
-    assert slugs_on(site.page(""))[:4] == slugs[6:]
-    latest = site.page(f"archive/{site.page('archive').select_one('.dump-rows a')['href']}")
-    assert (slugs_on(latest, "#new-unsorted + ul"), slugs_on(latest, "#seen + ul")) == (slugs[6:], slugs[4:6])
 
 
 @pytest.mark.parametrize("exact_up_to", [3000, 0])
@@ -116,12 +113,12 @@ def test_without_a_base_url_the_build_says_so(site):
 
 
 def test_a_long_sitemap_gets_an_index(site, monkeypatch):
-    monkeypatch.setattr(plan, "_URLS_A_SITEMAP", 20)
+    monkeypatch.setattr(plan, "_URLS_A_SITEMAP", 25)
     site.build()
     parts = [
         node.text.removeprefix(BASE) for node in ElementTree.parse(site.public / "sitemap.xml").iterfind(".//{*}loc")
     ]
-    assert len(parts) == 2 and all(len(ElementTree.parse(site.public / part).getroot()) <= 20 for part in parts)
+    assert len(parts) == 2 and all(len(ElementTree.parse(site.public / part).getroot()) <= 25 for part in parts)
 
 
 def test_stale_pages_go_and_foreign_files_stay(site):

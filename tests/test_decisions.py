@@ -112,7 +112,7 @@ def test_an_edit_after_a_split_outlives_its_undoing(site):
     assert (site.paper()["title"], site.paper()["date"]) == ("My Title", "2020")
 
 
-@pytest.mark.parametrize("order", itertools.permutations((1, 2, 3)))
+@pytest.mark.parametrize("order", list(itertools.permutations((1, 2, 3))))
 def test_merges_are_undone_in_any_order(site, order):
     slugs = [paper["slug"] for paper in site.read(made_up(4))]
     for slug in slugs:

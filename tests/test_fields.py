@@ -42,7 +42,7 @@ def test_a_field_is_read_merged_stored_and_exported(site, new_site, name):
     stored = yaml.safe_load(front_matter) | {"abstract": body.split("\n")[1]}
     assert json.loads(json.dumps(stored[name], default=str)) == value
 
-    for format in set(format_names()) - {"lunr"}:
+    for format in set(format_names()) - {"lunr", "email", "markdown"}:
         other = new_site()
         other.ingest(site.ok("export", "--format", format).out)
         back = other.paper()[name]

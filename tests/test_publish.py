@@ -85,6 +85,7 @@ def test_the_shell_steps_in_a_scratch_clone(site, tmp_path, host):
     url, clone = "https://example.org/repo", tmp_path / "clone"
     variables = {
         "BASE_URL": url,
+        "EDITION_DAY": shell("LC_ALL=C date -u +%a", clone).strip(),
         "CI_PAGES_URL": url,
         "READTHEDOCS_CANONICAL_URL": url,
         "READTHEDOCS_OUTPUT": str(clone / "out"),
@@ -95,6 +96,7 @@ def test_the_shell_steps_in_a_scratch_clone(site, tmp_path, host):
     service.shutdown()
     feed = (clone / ("out/html" if host == "readthedocs" else "public") / "feed.xml").read_text()
     assert f"{url}/papers/touch-hacked" in feed and service.requests and not list(tmp_path.rglob("hacked"))
+    assert len(list(clone.glob("public/editions/*-w*"))) == (host != "readthedocs")
     assert ("Update the digest" in shell("git log", tmp_path / "origin")) == (host == "github")
 
 
@@ -114,7 +116,9 @@ def test_the_example_digest_is_made_from_the_example_dumps(site, new_site):
     site.ok("ingest", REPOSITORY / "docs/examples")
     example = new_site()
     shutil.copytree(REPOSITORY / "content", example.content, dirs_exist_ok=True)
-    stored, made = ([paper | {"added": ""} for paper in all_facts(one)] for one in (example, site))
+    stored, made = (
+        [paper | {"added": "", "pick": False, "notes": ""} for paper in all_facts(one)] for one in (example, site)
+    )
     assert stored == made and len(made) == 60
     example.build("--strict")
     example.ok("check", "--strict")

@@ -36,22 +36,27 @@ def varied(tmp_path_factory):
     site.ingest([*layouts.PAPERS, WIDE | {"slug": "wide"}, {"arxiv": "2501.00001"}, *made_up(24)], name="first.txt")
     site.append("content/papers/wide.md", f"\n# Notes\n\n| a | b |\n|--:|---|\n| {'c' * 90} | d |\n\n    {'e' * 120}\n")
     site.write("content/pages/about.md", "# About\n\nText with [a link](../topics/).\n\n## More\n")
+    site.edit("wide", "---\n", "---\npick: true\n")
+    site.ok("edition", "new", "first", "--publish", "--limit", 5)
+    site.append("content/editions/first.md", "\nA *comment*.\n")
+    site.append("content/site.yml", 'accent: "#ffee00"\nmenu:\n  Our lab: https://example.org/\n')
     site.ok("build")
     return site
 
 
 def kinds_of_page(site):
     paper = next(paper for paper in site.papers() if paper["topics"])
-    dump = next(path.name for path in sorted((site.public / "archive").iterdir()) if path.is_dir())
-    own = ["papers/wide/", "about/", "404.html", "papers/page/4/"] * (site.public / "about").exists()
+    month, week = (next(site.public.glob(f"archive/????-{end}")).name for end in ("??", "w??"))
+    own = ["papers/wide/", "about/", "404.html", "papers/page/4/", "picks/", "editions/", "editions/first/"]
     fixed = ["", "papers/", "topics/", "topics/robotics/", "archive/", "search/", "search/?q=wide+serving", "map/"]
     return [
         *fixed,
         f"papers/{paper['slug']}/",
         f"topics/{paper['topics'][0]}/",
-        f"archive/{dump}/",
+        f"archive/{month}/",
+        f"archive/{week}/",
         f"list/#papers={paper['slug']}",
-        *own,
+        *(own if (site.public / "about").exists() else ()),
     ]
 
 

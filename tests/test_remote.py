@@ -364,3 +364,15 @@ def test_enrich_keeps_edits_and_merges_what_is_one(site, service):
         PEOPLE["authors"],
         "2503.00000",
     ]
+
+
+def test_a_source_keeps_by_its_own_rule_or_the_sites(site, service):
+    service.papers = listed(9)
+    sources = "sources:\n  arxiv_categories: [cs.DC]\n  hf_searches:\n    - {name: all, keep: venue:none OR gene}\n"
+    site.append("content/site.yml", f"keep: {service.papers[0]['arxiv']}\n{sources}")
+    report = site.ok("fetch", "--json").json
+    wanted = [
+        paper for paper in service.papers if "gene" in paper["abstract"].lower().split() or paper is service.papers[0]
+    ]
+    assert {paper["arxiv"] for paper in site.papers()} == {paper["arxiv"] for paper in wanted}
+    assert 1 < report["new"] < 9 and report["read"] == report["new"] + report["seen"] + report["passed_over"]

@@ -107,3 +107,10 @@ def test_an_edit_shows_while_the_site_is_still_being_read(site):
                 page = preview.file("papers/chunked-prefill-for-smooth-serving/index.html")
                 assert f"{note} note.".encode() in page and not coming.done()
         coming.result()
+
+
+def test_a_draft_shows_in_the_preview(site, url, page):
+    page.goto(url)
+    site.ok("edition", "new", "spring")
+    expect(page.locator(".lead")).to_contain_text("Draft edition")
+    assert status(url, "/digest/editions/spring/") == 200

@@ -77,6 +77,15 @@ def test_the_key_sentence_is_the_contribution():
     assert key_sentence("Weave: Quick Models", abstract) == "We propose Weave, which makes them quick on small devices."
 
 
+@pytest.mark.parametrize(
+    "opening",
+    ["Building on this insight,", "To address these issues,", "To that end,", "However,", "Motivated by our findings,"],
+)
+def test_a_key_sentence_stands_on_its_own(opening):
+    abstract = f"Models are slow. {opening} we propose Weave, which makes them quick on small devices."
+    assert key_sentence("Quick Models", abstract) == "We propose Weave, which makes them quick on small devices."
+
+
 @settings(max_examples=300)
 @given(
     st.one_of(

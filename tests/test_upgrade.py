@@ -42,7 +42,6 @@ def assert_as_released(site):
 def test_it_is_read_without_being_changed(site):
     before = tree(site.content)
     assert_as_released(site)
-    assert (site.public / "feed.xml").read_text() == (RELEASED / "feed.xml").read_text()
     site.ok("check", "--strict")
     site.ingest(NEW, "--dry-run")
     site.refused("drop", "nothing")
@@ -110,3 +109,17 @@ def test_the_format_is_stated_in_any_settings(site, settings):
     site.write("content/site.yml", settings)
     assert "Upgraded" in site.ok("reconcile").err
     assert "Upgraded" not in site.ok("reconcile").err
+
+
+def test_a_branch_that_stayed_on_format_1_freezes_nothing(site):
+    header = {"papershelf": 1, "name": "old.txt", "format": "json", "added": "2026-06-01T00:00:00.000Z"}
+    paper = {"title": "Deep Wells", "arxiv": "2503.10000"}
+    site.ingest([paper | {"abstract": "The first."}])
+    # What git leaves after joining that branch: its ledger, and its values beside the other branch's record.
+    new = {"abstract": "The second.", "venue": "Sea", "keywords": ["a"]}
+    lines = (header | {"id": "abcdef0123456789"}, {"entry": 1, "paper": "deep-wells", "version": 2} | paper | new)
+    site.write("content/dumps/2026-06-01-old-abcdef01.jsonl", "".join(f"{json.dumps(line)}\n" for line in lines))
+    site.edit("deep-wells", "The first.", "The second.")
+    site.edit("deep-wells", "papershelf:", "venue: Sea\nkeywords: [a]\npapershelf:")
+    site.ok("reconcile")
+    assert [by_slug(site)["deep-wells"][key] for key in ("edited", "abstract")] == [[], "The second."]

@@ -56,6 +56,7 @@ def load(site: Site, latest: int | None = None, *, with_drafts: bool = False) ->
     papers = _with_entries([paper for result in results for paper in result.papers], history, paths)
     editions = with_papers([one for one in read_editions(content) if with_drafts or not one.is_draft], papers)
     gone = gone_papers(editions, dropped) if len(slugs) == len(by_arrival) else []  # Or else they may only be old.
+    still_dropped = [_still_dropped(paths[slug], as_dropped) for slug, as_dropped in twins.items()]
     return Digest(
         site.settings,
         topics,
@@ -64,7 +65,7 @@ def load(site: Site, latest: int | None = None, *, with_drafts: bool = False) ->
         papers,
         likeness=Likeness([result.tokens for result in results], slugs),
         warnings=[
-            *(_still_dropped(paths[slug], as_dropped) for slug, as_dropped in twins.items()),
+            *still_dropped,
             *(warning for result in results for warning in result.warnings),
         ],
         mistakes=[*(problem for result in results for problem in result.unknown_topics), *gone],

@@ -4,7 +4,7 @@ Ingesting an export gives the same papers.
 """
 
 import importlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from site_builder.runtime.modules import names_in

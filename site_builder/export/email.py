@@ -33,7 +33,7 @@ def write(request: Request) -> Iterator[str]:
     text = "\n\n".join(filter(None, _paragraphs(request, view, place_in_mail(digest, edition)))) + "\n"
 
     message = MIMEMultipart("alternative", boundary=f"=_{short_hash(html, 24)}")
-    message["Subject"] = _header(f"{settings.title}: {edition.title}").encode()
+    message["Subject"] = _header(f"{settings.title}: {edition.title}")  # type: ignore[assignment]
     message["Date"] = format_datetime(dates.now())
     for name, addresses in (("From", settings.mail_from), ("To", settings.mail_to)):
         if addresses:
@@ -83,11 +83,8 @@ def _paragraphs(request: Request, edition: EditionView, place: Place) -> Iterato
     for part in edition.parts:
         if paper := part.paper:
             about = " · ".join(filter(None, (paper.short_byline, paper.venue, paper.date_text)))
-            yield (
-                _wrapped(f"* {paper.title}")
-                + "\n"
-                + _wrapped("\n".join(filter(None, (about, paper.plain_sentence))), "  ")
-            )
+            title = _wrapped(paper.title, "  ").replace("  ", "* ", 1)
+            yield "\n".join(filter(None, (title, _wrapped(about, "  "), _wrapped(paper.plain_sentence, "  "))))
             note = plain_text(markdown.first_paragraph(paper.notes), Place(base_url, paper.path))
             yield _wrapped("\n\n".join(filter(None, (note, plain_text(part.text, place)))), "  > ")
             yield "\n".join(

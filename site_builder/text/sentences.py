@@ -32,9 +32,13 @@ _CONNECTIVE = (
     "however|therefore|thus|hence|consequently|accordingly|moreover|furthermore|further|additionally|also|then|next"
     "|finally|lastly|first(?:ly)?|second(?:ly)?|third(?:ly)?|specifically|concretely|instead|meanwhile|subsequently"
     "|overall|notably|importantly|crucially|nevertheless|yet|but|and|so|as a result|as such|by contrast|to do so"
+    "|as well|besides|as an? (?:remedy|solution|by-?product|consequence)|to that (?:end|effect)|with that in mind"
     "|in (?:addition|contrast|particular|response|turn|doing so|summary)|on the other hand|for (?:example|instance)"
 )
-_BACK_WORD = rf"(?:this(?! (?:{_PAPER}|technical|position))|these|those|such|above|aforementioned|former|latter)"
+_BACK_WORD = (
+    rf"(?:this(?! (?:{_PAPER}|technical|position))|these|those|such(?! as)|above|aforementioned|former|latter"
+    r"|the proposed|(?:the|our) (?:issue|problem|challenge|gap|limitation|finding|observation|solution|result)s?(?=,))"
+)
 _POINTS_BACK = re.compile(rf"\b{_BACK_WORD}\b", re.IGNORECASE)
 _SUBJECT = rf"(?:we|i|here|our|this (?:{_PAPER})|in this (?:{_PAPER}))\b"
 _PHRASE_START = r"(?:to|by|with|in|for|from|on|through|given|based|built|towards?|despite|under|upon|as|\w+(?:ing|ed))"
@@ -42,8 +46,10 @@ _THEREFORE = rf"(?:{_CONNECTIVE})(?:, | (?={_SUBJECT}))"
 _BUILDING_ON_THIS = rf"{_PHRASE_START}\b[^,]{{0,80}}?\b(?:{_BACK_WORD}|it|them|that(?=,))\b"
 _UP_TO_THE_SUBJECT = rf"(?:.{{0,160}}?,? (?={_SUBJECT})|[^,]{{0,60}}, )"
 _LEANING_OPENING = re.compile(f"{_THEREFORE}|{_BUILDING_ON_THIS}{_UP_TO_THE_SUBJECT}", re.IGNORECASE)
-_LEANING_ADVERB = re.compile(r"^(we) (?:also|further|then|therefore|thus|instead|additionally|hence)\b", re.IGNORECASE)
-_LEANING_SUBJECT = re.compile(r"(?:It|Its|They|Their|That|Both|The resulting)\b")
+_LEANING_ADVERB = re.compile(
+    r"^(we) (?:also|first|further|then|therefore|thus|instead|additionally|hence)\b", re.IGNORECASE
+)
+_LEANING_SUBJECT = re.compile(r"(?:And|But|It|Its|They|Their|That|Both|The resulting)\b")
 _OPENING_CHARS = 60
 _LEFT_IF_LEANING = 0.2
 
