@@ -113,13 +113,13 @@ def test_the_format_is_stated_in_any_settings(site, settings):
 
 def test_a_branch_that_stayed_on_format_1_freezes_nothing(site):
     header = {"papershelf": 1, "name": "old.txt", "format": "json", "added": "2026-06-01T00:00:00.000Z"}
-    paper = {"title": "Deep Wells", "arxiv": "2503.10000"}
+    paper = {"title": "Tall Towers", "arxiv": "2509.19999"}
     site.ingest([paper | {"abstract": "The first."}])
     # What git leaves after joining that branch: its ledger, and its values beside the other branch's record.
     new = {"abstract": "The second.", "venue": "Sea", "keywords": ["a"]}
-    lines = (header | {"id": "abcdef0123456789"}, {"entry": 1, "paper": "deep-wells", "version": 2} | paper | new)
+    lines = (header | {"id": "abcdef0123456789"}, {"entry": 1, "paper": "tall-towers", "version": 2} | paper | new)
     site.write("content/dumps/2026-06-01-old-abcdef01.jsonl", "".join(f"{json.dumps(line)}\n" for line in lines))
-    site.edit("deep-wells", "The first.", "The second.")
-    site.edit("deep-wells", "papershelf:", "venue: Sea\nkeywords: [a]\npapershelf:")
+    site.edit("tall-towers", "The first.", "The second.")
+    site.edit("tall-towers", "papershelf:", "venue: Sea\nkeywords: [a]\npapershelf:")
     site.ok("reconcile")
-    assert [by_slug(site)["deep-wells"][key] for key in ("edited", "abstract")] == [[], "The second."]
+    assert [by_slug(site)["tall-towers"][key] for key in ("edited", "abstract")] == [[], "The second."]
