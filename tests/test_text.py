@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from site_builder.store import yamlio
-from site_builder.text import links, markdown, names
+from site_builder.text import links, markdown, name_lists, names
 from site_builder.text.repair import repair
 from site_builder.text.sentences import key_sentence
 from tests.support import shared_json
@@ -66,7 +66,7 @@ def test_mangled_links(text):
     ],
 )
 def test_author_lists(text):
-    assert names.tidy_authors(names.split_authors(text)) == ("Ada Example", "Bo Sample")
+    assert [name.spoken for name in names.tidy(name_lists.split_authors(text))] == ["Ada Example", "Bo Sample"]
 
 
 def test_the_key_sentence_is_the_contribution():

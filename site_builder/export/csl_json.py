@@ -8,7 +8,7 @@ from site_builder.export._cells import cell, urls
 from site_builder.export._request import Request
 from site_builder.model.fields import FIELDS
 from site_builder.model.paper import Paper
-from site_builder.text.names import given_and_family
+from site_builder.text import names
 
 _TYPES = {
     "article": "article-journal",
@@ -46,7 +46,7 @@ def _item(paper: Paper) -> dict[str, object]:
 
 def _value(name: str, value: Any) -> object:
     if name == "authors":
-        people = map(given_and_family, value)
+        people = ((name.given, name.family) for name in map(names.parse, value))
         return [{"family": family, "given": given} if given else {"literal": family} for given, family in people]
     if name == "date":
         return {"date-parts": [[int(part) for part in value.split("-")]]}

@@ -6,7 +6,7 @@ from typing import Any
 from site_builder.export._cells import cell, list_cell
 from site_builder.export._request import Request
 from site_builder.model.fields import FIELDS, IDENTIFIERS
-from site_builder.text.names import given_and_family
+from site_builder.text import names
 
 _TYPES = {
     "article": "JOUR",
@@ -55,5 +55,4 @@ def _lines(name: str, value: Any) -> list[tuple[str, str]]:
 
 
 def _family_first(name: str) -> str:
-    given, family = given_and_family(name)
-    return f"{family}, {given}" if given else family
+    return names.parse(name).family_first

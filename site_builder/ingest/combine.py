@@ -7,8 +7,8 @@ from rapidfuzz import fuzz
 
 from site_builder.ingest.match.profile import Profile, title_key
 from site_builder.model.dump import Entry
-from site_builder.model.fields import FIELDS, NO_FACTS, Facts, Field, Holds, Rule, waiting_title
-from site_builder.text import links
+from site_builder.model.fields import FIELDS, NO_FACTS, Facts, Field, Holds, Rule
+from site_builder.text import links, names
 
 _SLIP_FROM = 96  # Titles this alike are one title, misspelt.
 
@@ -17,7 +17,7 @@ def combine(entries: Sequence[Entry]) -> Facts:
     if not entries:
         return NO_FACTS
     facts = entries[0].facts if len(entries) == 1 else _best_of(entries)
-    return facts if facts.title else facts._replace(title=waiting_title(facts.arxiv))
+    return facts if facts.title else facts._replace(title=facts.waiting_title)
 
 
 def _best_of(entries: Sequence[Entry]) -> Facts:
@@ -28,13 +28,14 @@ def _best_of(entries: Sequence[Entry]) -> Facts:
     titles = [record.title for record in records if not record.waiting]
     title = _title(titles)
     abstract = _abstract([record.abstract for record in records if record.abstract])
-    authors = max((record.authors for record in records), key=lambda names: (len(names), len("".join(names))))
+    authors = max((record.authors for record in records), key=lambda listed: (len(listed), len("".join(listed))))
     date, date_inferred = _date(records)
     publishers_dois = (Profile(record).published_doi for record in (published, *records))
     return Facts(**values)._replace(
         title=title,
         former_titles=former_titles(title, [*titles, *values["former_titles"]]),
         authors=authors,
+        cited_as=tuple(name for name in values["cited_as"] if names.parse(name).spoken in authors + values["editors"]),
         author_count=values["author_count"] if (values["author_count"] or 0) > len(authors) else None,
         date=date,
         date_inferred=date_inferred,
@@ -100,7 +101,9 @@ def former_titles(title: str, others: Iterable[str]) -> tuple[str, ...]:
     keys, kept = [title_key(title)], []
     for other in others:
         key = title_key(other)
-        if all(fuzz.ratio(key, known) < _SLIP_FROM for known in keys) and not other.startswith("arXiv:"):
+        if all(fuzz.ratio(key, known) < _SLIP_FROM for known in keys) and not other.startswith(
+            ("arXiv:", "doi:", "PMID:")
+        ):
             keys.append(key)
             kept.append(other)
     return tuple(sorted(kept))

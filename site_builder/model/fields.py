@@ -59,6 +59,7 @@ class Field(NamedTuple):
 
 _ARXIV = Identifier("arXiv", lambda text: ids.arxiv_in(text)[0], "2501.10000", "https://arxiv.org/abs/")
 _DOI = Identifier("DOI", ids.doi_in, "10.1234/example", "https://doi.org/", is_proof=False)
+_PMID = Identifier("PubMed", ids.pmid_in, "12345678", "https://pubmed.ncbi.nlm.nih.gov/")
 Texts = tuple[str, ...]
 
 
@@ -76,6 +77,9 @@ class Facts(NamedTuple):
         also_called="authorsparsed authorfullnames authorships authors author authornames authorlist af au a1"
         " creators creator firstauthor autor autoren auteurs autores 作者")] = ()
     author_count: Annotated[int | None, Field(Holds.NUMBER, Rule.OWN, also_called="authorcount numauthors")] = None
+    editors: Annotated[Texts, Field(
+        Holds.LIST, Rule.PUBLISHED, bibtex="editor", ris="ED", csl="editor", also_called="editors editor")] = ()
+    cited_as: Annotated[Texts, Field(Holds.LIST, Rule.OWN)] = ()  # See `names.unusual`.
     organization: Annotated[str, Field(
         Holds.TEXT, Rule.NEWEST, bibtex="institution",
         also_called="organization organisation org institution affiliation")] = ""
@@ -90,6 +94,11 @@ class Facts(NamedTuple):
     doi: Annotated[str, Field(
         Holds.IDENTIFIER, Rule.OWN, identifier=_DOI, bibtex="doi", ris="DO", csl="DOI",
         also_called="doi do di doilink doiurl")] = ""
+    pmid: Annotated[str, Field(
+        Holds.IDENTIFIER, Rule.NEWEST, identifier=_PMID, bibtex="pmid", csl="PMID",
+        also_called="pmid pubmedid pubmed")] = ""
+    isbn: Annotated[str, Field(
+        Holds.MARK, Rule.PUBLISHED, bibtex="isbn", ris="SN", csl="ISBN", also_called="isbn isbns")] = ""
     venue: Annotated[str, Field(
         Holds.TEXT, Rule.PUBLISHED, bibtex="journal", ris="T2", csl="container-title",
         also_called="venue journal journaltitle journalname booktitle publicationtitle sourcetitle containertitle"
@@ -101,12 +110,25 @@ class Facts(NamedTuple):
         Holds.MARK, Rule.PUBLISHED, bibtex="volume", ris="VL", csl="volume", also_called="volume vol vl")] = ""
     issue: Annotated[str, Field(Holds.MARK, Rule.PUBLISHED, bibtex="number", ris="IS", csl="issue")] = ""
     pages: Annotated[str, Field(Holds.MARK, Rule.PUBLISHED, bibtex="pages", ris="SP", csl="page")] = ""
+    chapter: Annotated[str, Field(Holds.MARK, Rule.PUBLISHED, bibtex="chapter", csl="chapter-number")] = ""
+    edition: Annotated[str, Field(Holds.MARK, Rule.PUBLISHED, bibtex="edition", ris="ET", csl="edition")] = ""
+    series: Annotated[str, Field(
+        Holds.TEXT, Rule.PUBLISHED, bibtex="series", ris="T3", csl="collection-title",
+        also_called="series seriestitle bookseriestitle")] = ""
+    publisher: Annotated[str, Field(Holds.TEXT, Rule.PUBLISHED, bibtex="publisher", ris="PB", csl="publisher")] = ""
+    address: Annotated[str, Field(
+        Holds.TEXT, Rule.PUBLISHED, bibtex="address", ris="CY", csl="publisher-place",
+        also_called="address place placepublished")] = ""
+    school: Annotated[str, Field(Holds.TEXT, Rule.PUBLISHED, bibtex="school", also_called="school university")] = ""
+    degree: Annotated[str, Field(  # As it is cited: "PhD thesis".
+        Holds.TEXT, Rule.PUBLISHED, also_called="degree thesistype")] = ""
     categories: Annotated[Texts, Field(
         Holds.LIST, Rule.ALL, also_called="categories category primarycategory subjects")] = ()
     keywords: Annotated[Texts, Field(
         Holds.LIST, Rule.ALL, ris="KW", csl="keyword",
-        also_called="keywords keyword authorkeywords indexkeywords manualtags automatictags aikeywords kw de")] = ()
-    tags: Annotated[Texts, Field(Holds.LIST, Rule.ALL, also_called="tags tag topics topic")] = ()
+        also_called="keywords keyword authorkeywords indexkeywords automatictags aikeywords kw de")] = ()
+    tags: Annotated[Texts, Field(
+        Holds.LIST, Rule.ALL, also_called="tags tag manualtags mendeleytags groups collections topics topic")] = ()
     code: Annotated[Texts, Field(
         Holds.URLS, Rule.OWN,
         also_called="code codeurl codelink github githuburl githubrepo repo repourl repository implementation")] = ()
@@ -115,6 +137,11 @@ class Facts(NamedTuple):
         also_called="url urls link links ur paperurl paperlink absurl arxivurl arxivlink pdf pdfurl pdflink"
         " projectpage project projecturl homepage website ee 链接")] = ()
     upvotes: Annotated[int | None, Field(Holds.NUMBER, Rule.HIGHEST, also_called="upvotes votes likes")] = None
+    retracted: Annotated[bool, Field(Holds.FLAG, Rule.HIGHEST, also_called="retracted isretracted")] = False
+    cite_key: Annotated[str, Field(
+        Holds.MARK, Rule.NEWEST, csl="citation-key", also_called="citekey citationkey bibtexkey")] = ""
+    source_notes: Annotated[Texts, Field(
+        Holds.LIST, Rule.ALL, also_called="sourcenotes notes note annote annotation researchnotes")] = ()
     abstract: Annotated[str, Field(
         Holds.TEXT, Rule.OWN, ris="AB", csl="abstract",
         also_called="abstract abstractnote abstracttext paperabstract ab n2 summary abstracts description abs"
@@ -141,14 +168,21 @@ class Facts(NamedTuple):
     @property
     def waiting(self) -> bool:
         """Whether it is known by its identifier alone, until `enrich` looks it up."""
-        return bool(self.arxiv) and self.title in ("", waiting_title(self.arxiv))
+        return (not self.title or self.title.startswith(_WAITING_STARTS)) and self.title in self._waiting_titles()
+
+    def _waiting_titles(self) -> list[str]:
+        titles = [f"{_WAITING_AS[name]}{value}" for name, value in self.identifiers().items() if name in _WAITING_AS]
+        return [*titles, ""] if titles else []
+
+    @property
+    def waiting_title(self) -> str:
+        """What stands in for its title until then."""
+        return next(iter(self._waiting_titles()), "")
 
 
 FIELDS: dict[str, Field] = {name: row.__metadata__[0] for name, row in Facts.__annotations__.items()}
 IDENTIFIERS = {name: field.identifier for name, field in FIELDS.items() if field.identifier}
 LIST_FIELDS = tuple(name for name, field in FIELDS.items() if field.is_list)
 NO_FACTS = Facts()
-
-
-def waiting_title(arxiv: str) -> str:
-    return f"arXiv:{arxiv}"
+_WAITING_AS = {"arxiv": "arXiv:", "doi": "doi:", "pmid": "PMID:"}
+_WAITING_STARTS = tuple(_WAITING_AS.values())

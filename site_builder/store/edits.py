@@ -10,8 +10,8 @@ from site_builder.store import paper_file, record
 from site_builder.store.record import ALSO_OWN, OWN, RESET, Record, mark
 from site_builder.text import markdown
 
-# The order of authors is their meaning, so that list is edited as a whole.
-_BY_ITEM = tuple(name for name in LIST_FIELDS if name != "authors")
+# The order of authors is their meaning, so such a list is edited as a whole.
+_BY_ITEM = tuple(name for name in LIST_FIELDS if name not in ("authors", "editors"))
 _OWNERS_LISTS = ("topics", "not_topics", "aliases", "comments")
 _LINE_BREAK_IN_PARAGRAPH = re.compile(r"(?<!\n)\n(?!\n)")
 

@@ -6,11 +6,11 @@ from functools import lru_cache
 from typing import Any
 
 from site_builder.model import limits
-from site_builder.model.errors import Problem, excerpt, refusal
+from site_builder.model.errors import Problem, ShelfError, excerpt, refusal
 from site_builder.model.fields import FIELDS, IDENTIFIERS, Facts, Holds
 from site_builder.model.paper import Paper
 from site_builder.store import front_matter, record, yamlio
-from site_builder.text import dates, links, markdown, names
+from site_builder.text import dates, links, markdown, name_lists, names
 from site_builder.text.clean import clean
 from site_builder.text.slugs import is_slug
 
@@ -26,6 +26,10 @@ _HOLDS = {name: field.holds for name, field in FIELDS.items() if name in KEYS} |
     "added": Holds.DATE,
     "pick": Holds.FLAG,
 }
+_KEYS_OF_FORMAT_1 = (
+    "title former_titles authors author_count organization date date_inferred arxiv doi venue kind volume issue pages"
+    " categories keywords tags code links upvotes topics not_topics aliases added"
+).split()
 _NOT_A_PARAGRAPH = re.compile(r"#{1,6} |[-*+>] |\d+[.)] |```|~~~|\||<!--")
 _TITLE_WITH_HASH = re.compile(r"""(?m)^title: +[^"'\s].* #\S""")  # title: We are #1
 # What git's union merge, which format 1 asked for, left of a second front matter.
@@ -41,10 +45,7 @@ def parse(text: str, slug: str, file: str, warnings: list[Problem]) -> Paper:
     if " #" in source and _TITLE_WITH_HASH.search(source):
         raise fields.error("title", "YAML takes the rest of this title, from ` #`, for a comment", "Put it in quotes.")
     known = [key for key in fields if key in _HOLDS]
-    if not fields.is_flag("pick"):  # In a site from before there were picks, it may be a key of the owner's.
-        known.remove("pick")
-        warnings.append(fields.problem("pick", "This is no pick", "Write `pick: true` to make it one."))
-    values: dict[str, Any] = {key: _value(fields, key) for key in known}
+    values = _values(fields, known, warnings)
     owners = {key: values.pop(key) for key in _OWNERS_KEYS if key in values}
     written, notes = _split_body(body)
     if not written and fields.text("abstract"):
@@ -62,11 +63,23 @@ def parse(text: str, slug: str, file: str, warnings: list[Problem]) -> Paper:
         Facts(**values, abstract=abstract),
         notes=notes,
         styled_abstract=styled,
-        extra=_extra(fields, known, source, warnings),
+        extra=_extra(fields, [*values, *owners], source, warnings),
         comments=front_matter.comments_in(source),
         record=fields.text(record.KEY),
         **owners,
     )
+
+
+def _values(fields: yamlio.Fields, keys: list[str], warnings: list[Problem]) -> dict[str, Any]:
+    values = {}
+    for key in keys:
+        try:
+            values[key] = _value(fields, key)
+        except ShelfError as error:
+            if key in _KEYS_OF_FORMAT_1:
+                raise
+            warnings += error.problems  # It may have been a key of the owner's before it meant anything, and stays one.
+    return values
 
 
 def read_abstract(written: str) -> tuple[str, str]:
@@ -153,9 +166,9 @@ def _identifier(fields: yamlio.Fields, key: str) -> str:
 
 def _list(fields: yamlio.Fields, key: str) -> tuple[str, ...]:
     is_one_line = isinstance(fields[key], str)
-    if key == "authors" and is_one_line:
-        return names.tidy_authors(names.split_authors(clean(fields[key])))
-    typed = [fields[key]] if key == "former_titles" and is_one_line else fields.texts(key)
+    if key in ("authors", "editors") and is_one_line:
+        return tuple(name.spoken for name in names.tidy(name_lists.split_authors(clean(fields[key]))))
+    typed = [fields[key]] if key in ("former_titles", "cited_as", "source_notes") and is_one_line else fields.texts(key)
     items = tuple(filter(None, map(clean, typed)))
     if key == "aliases" and (wrong := next((item for item in items if not is_slug(item)), None)):
         raise fields.error(key, f"{excerpt(wrong)} is not a slug", "Use lower-case letters, digits and hyphens.")

@@ -79,11 +79,6 @@ class Fields(dict[str, Any]):
         text = " OR ".join(f"({one})" for one in self.texts(key)) if isinstance(value, list) else self.text(key)
         return Query(text, self.file, self.lines.get(key))
 
-    def is_flag(self, key: str) -> bool:
-        """Whether `flag` would take it."""
-        value = self.get(key)
-        return not value or (isinstance(value, str) and value.lower() in _FLAGS)
-
     def section(self, key: str) -> "Fields":
         value = self.get(key) or Fields(self.file, self.lines.get(key, self.line))
         if not isinstance(value, Fields):

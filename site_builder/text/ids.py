@@ -1,4 +1,4 @@
-"""arXiv identifiers and DOIs, in the many ways in which people write them."""
+"""arXiv identifiers, DOIs and PMIDs, in the many ways in which people write them."""
 
 import re
 import unicodedata
@@ -27,6 +27,12 @@ _THOUSANDS_MARK = re.compile(r"(?<=^\d)[,. ](?=\d{3}[.,])")  # The comma of "2,5
 _ARXIV_AS_NUMBER = re.compile(r"(?P<month>\d{3,4})[.,](?P<serial>\d{1,5})")
 
 _DOI = re.compile(r"\b10\.\d{4,9}/[^\s\"]{1,300}")
+_BARE_PMID = re.compile(r"([1-9][0-9]{0,8})(?:\.0)?")
+_NAMED_PMID = re.compile(
+    r"""(?: \bPMID[:= ]{0,3} | pubmed\.ncbi\.nlm\.nih\.gov/ | nih\.gov/pubmed/ | europepmc\.org/\w+/MED/ )
+        ([1-9][0-9]{0,8}) (?![0-9])""",
+    re.VERBOSE | re.IGNORECASE,
+)
 _OPENING_BRACKET = {")": "(", "]": "[", ">": "<"}
 
 
@@ -77,3 +83,9 @@ def doi_in(text: str) -> str:
 
 def is_arxiv_doi(doi: str) -> bool:
     return doi.startswith("10.48550/arxiv.")
+
+
+def pmid_in(text: str) -> str:
+    """The PubMed identifier that a value is or names."""
+    found = _BARE_PMID.fullmatch(text.strip()) or _NAMED_PMID.search(text)
+    return found[1] if found else ""

@@ -14,6 +14,7 @@ from site_builder.text import markdown
 from site_builder.text.maths import without_tex
 from site_builder.text.words import words
 
+_SHORTEST_BARE_PMID = 7  # A shorter number is a word.
 _SENTENCE_END = re.compile(r"(?<=[^\W\d_]{2})[.!?] (?=[A-Z])|[。！？]")
 
 
@@ -68,6 +69,8 @@ def has_phrase(wanted: Sequence[str], paper: Paper) -> bool:
 
 
 def identifier_in(text: str) -> str:
+    if text.isdigit() and len(text) < _SHORTEST_BARE_PMID:
+        return ""
     return next(filter(None, (identifier.find(text) for identifier in IDENTIFIERS.values())), "")
 
 

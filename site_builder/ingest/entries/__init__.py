@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from site_builder.ingest.entries.authors import authors_of
+from site_builder.ingest.entries.authors import people_of
 from site_builder.ingest.entries.dating import date_of, date_or_nothing, date_text, yearless_day
 from site_builder.ingest.entries.identifiers import identifiers_of
 from site_builder.ingest.entries.values import (
@@ -20,7 +20,7 @@ from site_builder.model import limits
 from site_builder.model.dump import Entry
 from site_builder.model.errors import excerpt
 from site_builder.model.fields import FIELDS, IDENTIFIERS, Facts, Holds
-from site_builder.text import links
+from site_builder.text import ids, links, names
 from site_builder.text.clean import clean
 from site_builder.text.repair import repair
 
@@ -36,6 +36,8 @@ _KINDS = {
     "report": "report techreport rprt",
 }
 _KIND_OF = {name: kind for kind, spellings in _KINDS.items() for name in spellings.split()}
+_DEGREES = {"phdthesis": "PhD thesis", "mastersthesis": "Master's thesis", "mathesis": "Master's thesis"}
+_ISBN = re.compile(r"(?:\d[- ]?){9}[\dXx]")  # RIS has one tag for it and for a journal's shorter ISSN.
 _CATEGORY = re.compile(
     r"""[a-z]{2,8} (?:-[a-z]{2,3})? \. [A-Za-z-]{2,12}  # cs.LG, cond-mat.soft
       | [a-z]{2,5} - [a-z]{2,3}                         # hep-th""",
@@ -43,7 +45,9 @@ _CATEGORY = re.compile(
 )
 _LONGEST_CATEGORY = 60
 _LONGEST_SLUG = 200
-_SPECIAL_FIELDS = ("title", "former_titles", "authors", "date", "arxiv", "doi", "pages", "categories", "abstract")
+_SPECIAL_FIELDS = (
+    "title former_titles authors editors cited_as date arxiv doi pages categories source_notes abstract"
+).split()
 _PLAIN_FIELDS = FIELDS.keys() - _SPECIAL_FIELDS
 _ABSTRACT_LABEL = re.compile(r"^(?:Abstract|ABSTRACT) ?[:.—–] ?(?=\w)")
 _NEEDED_FULL_STOP = re.compile(r"(?:\.\.|\b(?:\w|etc|al|Inc|vs)\.)$")  # "So...", "the U.S.", "et al."
@@ -58,10 +62,13 @@ def clean_record(fields: dict[str, Any], date_order: str) -> tuple[Entry, list[s
 
     plain = {name: _plain_value(name, value) for name, value in fields.items() if name in _PLAIN_FIELDS}
     plain = _identifiers_in_links(plain.get("links", ())) | plain
-    remarks = repair(" ".join(texts_of(fields.get("remarks", ()), "remarks")))
+    notes = labels_of(fields.get("source_notes"), "source_notes", separators="")
+    remarks = repair(" ".join((*texts_of(fields.get("remarks", ()), "remarks"), *notes)))
+    authors, editors = people_of(fields.get("authors")), people_of(fields.get("editors"))
     title = _title(text("title", limits.TITLE_CHARS), text("subtitle", limits.TITLE_CHARS))
     arxiv, version, doi = identifiers_of(fields, plain.get("links", ()), remarks)
-    if not title and not arxiv:
+    plain["pmid"] = plain.get("pmid") or (ids.pmid_in(remarks) if "PMID" in text_of(fields.get("remarks"), "") else "")
+    if not (title or arxiv or doi or plain["pmid"]):
         raise UnreadableError("it has no title")
     complaints: list[str] = []
     if not arxiv and re.match(r"[\d.,]{4}", text("arxiv")):
@@ -72,7 +79,10 @@ def clean_record(fields: dict[str, Any], date_order: str) -> tuple[Entry, list[s
         arxiv=arxiv,
         doi=doi,
         former_titles=labels_of(fields.get("former_titles"), "former_titles", separators="\n"),
-        authors=authors_of(fields.get("authors")),
+        authors=tuple(name.spoken for name in authors),
+        editors=tuple(name.spoken for name in editors),
+        cited_as=labels_of(fields.get("cited_as"), "cited_as", ";") or names.unusual([*authors, *editors]),
+        source_notes=notes,
         date=date_of(fields, date_order, complaints),
         pages=_pages(text("pages"), text("first_page"), text("last_page")),
         categories=_categories(fields.get("categories")),
@@ -83,7 +93,7 @@ def clean_record(fields: dict[str, Any], date_order: str) -> tuple[Entry, list[s
         version=version,
         as_of=date_or_nothing(text("updated"), date_order),
         yearless_day=yearless_day(text("yearless")),
-        key=clean(text("key") or text("slug") or ("" if arxiv else text("id")))[:_LONGEST_SLUG],
+        key=clean(text("key") or text("cite_key") or text("slug") or ("" if arxiv else text("id")))[:_LONGEST_SLUG],
         is_replacement=fields.get("is_replacement", False),
         backup=fields.get("backup"),
         wanted_slug=text("slug")[:_LONGEST_SLUG],
@@ -159,13 +169,28 @@ def _consistent(facts: Facts, mentioned: list[str]) -> Facts:
     if _PREPRINT_VENUE.match(facts.venue):
         facts = facts._replace(venue="", volume="")
     names_fall_short = (facts.author_count or 0) > len(facts.authors)
+    facts = _with_its_issuer(facts._replace(kind=_kind(facts.kind, facts.venue)), facts.kind)
     return facts._replace(
+        isbn=facts.isbn if _ISBN.search(facts.isbn) else "",
         author_count=facts.author_count if names_fall_short else None,
         date_inferred=facts.date_inferred and bool(facts.date),
-        kind=_kind(facts.kind, facts.venue),
         code=code,
         links=links.distinct(url for url in urls if not links.is_code(url) and url not in code),
     )
+
+
+def _with_its_issuer(facts: Facts, kind_as_written: str) -> Facts:
+    """RIS and CSL have one field for a book's publisher, a thesis's school and a report's institution."""
+    if facts.kind == "report" and not facts.organization:
+        return facts._replace(organization=facts.publisher, publisher="")
+    if facts.kind != "thesis":
+        return facts._replace(degree="")
+    degree = _DEGREES.get(facts.degree.lower(), facts.degree) or _DEGREES.get(kind_as_written.lower(), "")
+    if not facts.school and facts.publisher:
+        facts = facts._replace(school=facts.publisher, publisher="")
+    if not facts.school:  # biblatex calls it the institution.
+        facts = facts._replace(school=facts.organization, organization="")
+    return facts._replace(degree=degree)
 
 
 def _is_project(url: str) -> bool:

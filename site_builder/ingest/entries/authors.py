@@ -1,49 +1,60 @@
-"""A record's authors, whether they came as one text, a list of names or a list of objects."""
+"""A record's authors or editors, whether they came as one text, a list of names or a list of objects."""
+
+from collections.abc import Iterator, Mapping
 
 from site_builder.ingest.entries.values import UnreadableError, python_list, text_of
 from site_builder.model import limits
-from site_builder.text import names
+from site_builder.text import name_lists, names
+from site_builder.text.names import Name
 from site_builder.text.repair import repair
 
-_NAME_PARTS = (
-    "literal given first firstName first_name dropping-particle"
-    " non-dropping-particle family last lastName last_name suffix"
-).split()
+_GIVEN = ("given", "first", "firstName", "first_name", "dropping-particle")
+_FAMILY = ("non-dropping-particle", "family", "last", "lastName", "last_name")
 
 
-def authors_of(value: object) -> tuple[str, ...]:
+def people_of(value: object) -> list[Name]:
+    """A reader that knows a name's parts gives `{"family", "given", "suffix"}`, or `{"literal"}` for a whole one."""
     people = _people(value)
-    if not people:
-        return ()
     if len(people) > limits.LIST_ITEMS:
         raise UnreadableError(f"its authors are over the limit of {limits.LIST_ITEMS:,} names")
-    return names.tidy_authors(repair(_name_of(person)) for person in people)
+    return names.tidy(name for person in people for name in _names_in(person))
 
 
 def _people(value: object) -> list[object]:
     if isinstance(value, dict) and "author" in value:  # DBLP
         value = value["author"]
-    if isinstance(value, list) and len(value) == 1 and _is_many_names(value[0]):
-        value = value[0]
     if isinstance(value, str):
         text = text_of(value, "authors", limits.AUTHORS_CHARS)
         listed = python_list(text)
-        return list(names.split_authors(repair(text)) if listed is None else listed)
+        return list(name_lists.split_authors(repair(text)) if listed is None else listed)
     if isinstance(value, list):
         return value
     return [value] if value else []
 
 
-def _is_many_names(member: object) -> bool:
-    """Whether a list's only member is itself a list of names, and not "Example, Ada, Jr." or "Salt and Sand Ltd"."""
-    return isinstance(member, str) and " and " not in member and (member.count(",") > 2 or ";" in member)
-
-
-def _name_of(person: object) -> str:
-    parts: list[object] = [person]
+def _names_in(person: object) -> Iterator[str | Name]:
     if isinstance(person, list):  # The arXiv snapshot, in which any part may be missing.
-        given = dict(zip(("family", "given", "suffix"), person, strict=False))
-        parts = [given[key] for key in ("given", "family", "suffix") if key in given]
-    elif isinstance(person, dict):
-        parts = [person[key] for key in _NAME_PARTS if key in person] or [person.get("author", person)]
-    return " ".join(text_of(part, "authors", limits.TITLE_CHARS) for part in parts)
+        person = dict(zip(("family", "given", "suffix"), person, strict=False))
+    if not isinstance(person, dict):
+        text = repair(text_of(person, "authors", limits.AUTHORS_CHARS))
+        yield from map(_checked, name_lists.split_authors(text) if name_lists.is_many_names(text) else [text])
+    elif whole := _joined(person, "literal") or ("sequence" in person and _joined(person, "name")):  # CSL; Crossref
+        yield Name(whole)
+    else:
+        given, family, suffix = _joined(person, *_GIVEN), _joined(person, *_FAMILY), _joined(person, "suffix")
+        if given and family:
+            yield Name(family, given, suffix)
+        else:
+            yield family or given or _text(person.get("author", person))
+
+
+def _joined(person: Mapping[str, object], *keys: str) -> str:
+    return " ".join(filter(None, (_text(person[key]) for key in keys if key in person)))
+
+
+def _text(value: object) -> str:
+    return repair(text_of(value, "authors", limits.TITLE_CHARS))
+
+
+def _checked(name: str) -> str:
+    return text_of(name, "authors", limits.TITLE_CHARS)

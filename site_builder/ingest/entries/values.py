@@ -64,7 +64,7 @@ def _members(value: object, key: str, separators: str) -> Iterator[str]:
             yield from listed
         else:
             separator = next((mark for mark in separators if mark in text), "\n")
-            yield from text.split(separator)
+            yield from text.split(separator) if separators else [text]
 
 
 def python_list(text: str) -> list[str] | None:

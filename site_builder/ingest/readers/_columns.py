@@ -17,9 +17,9 @@ _EXTRA_FIELDS = {
     "id": "id paperid entryid identifier",
     "first_page": "pagestart startpage firstpage sp bp",
     "last_page": "pageend endpage lastpage ep",
-    "remarks": "comment comments note notes extra n1 howpublished archiveid archivelocation",
+    "remarks": "comment comments extra howpublished archiveid archivelocation",
     "slug": "slug",
-    "key": "key itemkey citationkey citekey bibtexkey eid",
+    "key": "key itemkey eid",
 }
 # Fields in which the values under several names add up.
 _GATHERED = {

@@ -67,7 +67,10 @@ def read(text: str, raw: RawDump) -> None:
             raw.skip(item.line, "a brace, quote or comma is missing in it")
         elif item.kind not in _NOT_PAPERS:
             parent = values_by_key.get(item.values.get("crossref", "").lower(), {})
-            raw.add(item.line, _fields(item.kind, _inherited(parent) | item.values) | {"key": item.key})
+            raw.add(
+                item.line,
+                _fields(item.kind, _inherited(parent) | item.values) | {"key": item.key, "cite_key": item.key},
+            )
     raw.is_cut = bool(items) and items[-1].is_broken and not text.rstrip().endswith(("}", ")"))
 
 
@@ -156,7 +159,7 @@ def _fields(kind: str, values: dict[str, str]) -> dict[str, Any]:
     for key, value in values.items():
         if key in _IGNORED or (key == "eprint" and "arxiv" not in archive.lower()):
             continue
-        if key == "author":
+        if key in ("author", "editor"):
             pairs.append((key, _authors(value)))
         elif key in ("primaryclass", "eprintclass"):
             pairs.append(("categories", value))

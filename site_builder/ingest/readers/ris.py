@@ -22,7 +22,16 @@ _OWN_NOTE_NAMES = [
 ]
 _OWN_NOTE = re.compile(rf"({'|'.join(_OWN_NOTE_NAMES)}): (.*)")  # Our export has these for what RIS has no tag for.
 # Tags that `_columns` does not know, or would take for something else.
-_OTHER_MEANINGS = {"ID": "key", "DE": "", "BP": "", "L1": "url", "L2": "url", "AN": "note", "CT": "name"}
+_OTHER_MEANINGS = {
+    "ID": "key",
+    "DE": "",
+    "BP": "",
+    "L1": "url",
+    "L2": "url",
+    "AN": "extra",
+    "N1": "extra",
+    "CT": "name",
+}
 
 _Lines = list[str]  # One value, which may be wrapped.
 

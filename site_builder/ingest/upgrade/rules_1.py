@@ -10,7 +10,7 @@ from rapidfuzz import fuzz
 
 from site_builder.ingest.match.profile import title_key
 from site_builder.model.dump import Entry
-from site_builder.model.fields import NO_FACTS, Facts, waiting_title
+from site_builder.model.fields import NO_FACTS, Facts
 from site_builder.text import links
 
 _PREPRINT_DOI = re.compile(r"10\.(?:1101/\d|2139/|21203/|3123[45]/|31219/|20944/|36227/|26434/|5281/|22541/|13140/)")
@@ -21,7 +21,7 @@ def combine(entries: Sequence[Entry]) -> Facts:
     if not entries:
         return NO_FACTS
     facts = entries[0].facts if len(entries) == 1 else _best_of(entries)
-    return facts if facts.title else facts._replace(title=waiting_title(facts.arxiv))
+    return facts if facts.title else facts._replace(title=f"arXiv:{facts.arxiv}")
 
 
 def _best_of(entries: Sequence[Entry]) -> Facts:
