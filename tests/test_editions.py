@@ -7,6 +7,7 @@ import feedparser
 import pytest
 from bs4 import BeautifulSoup
 
+from tests import layouts
 from tests.support import BASE, CORAL, PREFILL, ROUNDING, facts, made_up, tree
 from tests.test_select import DAY, REEF, SERVING, WEIGHTS
 
@@ -211,3 +212,32 @@ def test_logo_accent_menu_and_preview_image(site):
 def test_a_wrong_setting_is_named(site, line):
     site.write("content/site.yml", f"title: Lab\n{line}\n")
     assert "site.yml:2" in site.refused("build")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "### 1. LINK",
+        "### LINK ⭐",
+        "- LINK (Bo presents)",
+        "- LINK, so",
+        "* *LINK*",
+        "2. **LINK**: so",
+        "LINK",
+        "LINK\n---",
+    ],
+)
+def test_a_paper_as_people_type_it(drafted, line):
+    first, second = (f"[A paper](../papers/{slug}.md)" for slug in (REEF, SERVING))
+    text = f"{first} is good.\n\n- {first}\n  So.\n\n{line.replace('LINK', second)}"
+    drafted.write(EDITION, f"{text}\n\n## Quantization\n\n## Next: Friday\n")
+    drafted.build()
+    page = drafted.page("editions/2026-w22")
+    assert slugs(page) == [REEF, SERVING] and page.select_one(".entry .voice").text.strip() == "So."
+    assert "A paper is good." in page.text and [one.text for one in page.select(".prose h2")] == ["Next: Friday"]
+
+
+def test_the_own_list_does_not_make_a_replaced_paper_news(site):
+    site.ingest(layouts.arxiv_rss(layouts.PAPERS[:1]).replace("Type: new", "Type: replace"))
+    site.ingest(site.ok("export", "--format", "markdown").out)
+    assert site.paper()["replacement"] and len(site.paper()["sources"]) == 2

@@ -79,6 +79,7 @@ def test_list_shows_files_and_the_picks_first(three):
         ("has:pdfs", "has:pdfs"),
         ("added:2026-02-30", "no day"),
         ('"open', "never closed"),
+        ("coral or kelp", "in capitals"),
         ("coral OR", "both sides"),
         ("(" * 200 + "a", "nest"),
     ],

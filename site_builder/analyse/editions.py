@@ -1,12 +1,13 @@
 """Finding the papers that editions name, and choosing those of the next one."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from site_builder.model.edition import Edition
+from site_builder.model.edition import Block, Edition
 from site_builder.model.errors import Problem, excerpt
-from site_builder.model.paper import UNSORTED, Paper
+from site_builder.model.paper import UNSORTED, Paper, Topic
+from site_builder.text.markdown import escape_all
 from site_builder.text.maths import without_tex
 from site_builder.text.words import words
 
@@ -24,7 +25,7 @@ def numbers_by_slug(papers: Sequence[Paper]) -> dict[str, int]:
     return earlier | {paper.slug: number for number, paper in enumerate(papers)}
 
 
-def with_papers(editions: Sequence[Edition], papers: Sequence[Paper]) -> list[Edition]:
+def with_papers(editions: Sequence[Edition], papers: Sequence[Paper], topics: Sequence[Topic]) -> list[Edition]:
     """The latest first. A paper whose file was renamed more than once is still known by its title."""
     by_slug = numbers_by_slug(papers) if editions else {}
     is_one_lost = any(block.slug not in by_slug for edition in editions for block in edition.blocks if block.slug)
@@ -37,13 +38,37 @@ def with_papers(editions: Sequence[Edition], papers: Sequence[Paper]) -> list[Ed
         namesakes = by_title.get(_title_words(title), [])
         return by_slug.get(slug, namesakes[0] if len(namesakes) == 1 else None)
 
+    drafted_headings = {escape_all(name) for name in (PICKS, _OTHERS, *(topic.name for topic in topics))}
     found = []
     for edition in editions:
         blocks = [one._replace(paper=number_of(one.slug, one.title)) if one.slug else one for one in edition.blocks]
-        edition = edition._replace(blocks=blocks)
+        edition = edition._replace(blocks=_without_empty_sections(_without_repeats(blocks), drafted_headings))
         last_added = max((papers[number].day_added for number in edition.papers), default="1970-01-01")
         found.append(edition._replace(date=edition.date or last_added))
     return sorted(found, key=lambda edition: (edition.date, len(edition.name), edition.name), reverse=True)
+
+
+def _without_repeats(blocks: Sequence[Block]) -> list[Block]:
+    """Two of its papers may have been merged since. Their comments come together."""
+    kept: list[Block] = []
+    place_of: dict[int, int] = {}
+    for block in blocks:
+        at = len(kept) if block.paper is None else place_of.setdefault(block.paper, len(kept))
+        if at == len(kept):
+            kept.append(block)
+        else:
+            kept[at] = kept[at]._replace(text=f"{kept[at].text}\n\n{block.text}".strip())
+    return kept
+
+
+def _without_empty_sections(blocks: Sequence[Block], drafted_headings: Collection[str]) -> list[Block]:
+    """A heading that the draft wrote goes when the last paper under it is cut."""
+    kept: list[Block] = []
+    for block in reversed(blocks):
+        is_empty = not kept or 0 < kept[-1].heading_level <= block.heading_level
+        if not (is_empty and block.heading_level and block.text.lstrip("# ") in drafted_headings):
+            kept.append(block)
+    return kept[::-1]
 
 
 def _title_words(title: str) -> tuple[str, ...]:
@@ -68,16 +93,17 @@ def candidates(digest: "Digest") -> list[Paper]:
     unused = (paper for number, paper in enumerate(digest.papers) if number not in used)
 
     def merit(paper: Paper) -> tuple[object, ...]:
-        """What the owner has shown an interest in, then what is new, then what others have."""
-        facts = paper.facts
-        standing = (
-            bool(facts.abstract),
-            facts.upvotes or 0,
+        return (
+            paper.pick,  # What the owner has shown an interest in,
+            bool(paper.notes),
+            paper.day_added >= since,  # then what is new,
+            bool(paper.facts.abstract),
+            paper.facts.upvotes or 0,  # then what others have noticed.
             len(paper.dumps),
             bool(paper.memberships),
-            bool(facts.code),
+            bool(paper.facts.code),
+            paper.time_added,
         )
-        return paper.pick, bool(paper.notes), paper.day_added >= since, standing, paper.time_added
 
     return sorted(
         (paper for paper in unused if paper.pick or (paper.is_news and not paper.facts.waiting)),
@@ -94,7 +120,7 @@ def sections(best_first: Sequence[Paper], limit: int | None) -> dict[str, list[P
     for paper in chosen:
         if not paper.pick:
             by_topic[_OTHERS if paper.main_topic == UNSORTED else paper.memberships[0].name].append(paper)
-    found = {PICKS: picks[: len(chosen)]} if picks else {}
+    found = {PICKS: [paper for paper in chosen if paper.pick]} if picks else {}
     for name in sorted(by_topic, key=lambda name: (name == _OTHERS, -len(by_topic[name]))):
         found.setdefault(name, []).extend(by_topic[name])
     return found

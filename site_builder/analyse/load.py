@@ -26,6 +26,9 @@ from site_builder.store.identity import Claim, dropped_twins, identify
 from site_builder.store.site import DROPPED, Site, paper_files
 from site_builder.text.sentences import key_sentence
 
+# A library or a README that lists a replaced paper later does not make it news. These may.
+_FORMATS_OF_NEWS = ("arxiv-mail", "feed", "hf-text", "html")
+
 
 class _PaperFile(NamedTuple):
     slug: str
@@ -54,7 +57,7 @@ def load(site: Site, latest: int | None = None, *, with_drafts: bool = False) ->
     if errors := [error for result in results for error in result.errors]:
         raise ShelfError(*errors)
     papers = _with_entries([paper for result in results for paper in result.papers], history, paths)
-    editions = with_papers([one for one in read_editions(content) if with_drafts or not one.is_draft], papers)
+    editions = with_papers([one for one in read_editions(content) if with_drafts or not one.is_draft], papers, topics)
     gone = gone_papers(editions, dropped) if len(slugs) == len(by_arrival) else []  # Or else they may only be old.
     still_dropped = [_still_dropped(paths[slug], as_dropped) for slug, as_dropped in twins.items()]
     return Digest(
@@ -85,7 +88,7 @@ def with_papers_read_again(digest: Digest, root: Path, paths: Collection[str]) -
         papers[number] = paper._replace(
             id=old.id, entries=old.entries, arrived=old.arrived, is_replacement=old.is_replacement
         )
-    return replace(digest, papers=papers, editions=with_papers(read_editions(Content(root)), papers))
+    return replace(digest, papers=papers, editions=with_papers(read_editions(Content(root)), papers, digest.topics))
 
 
 def with_topics(papers: Sequence[Paper], topics: Sequence[Topic]) -> Iterator[Paper]:
@@ -126,7 +129,8 @@ def _with_entries(papers: Sequence[Paper], history: History, slugs: Collection[s
         id = ids[paper.slug]
         refs = history.refs_of(id, [alias for alias in paper.aliases if alias not in taken])
         listings = [ref for ref in refs if not dumps[ref[0]].lookup]
-        as_news = [ref for ref in listings if not history.is_replacement(ref)]
+        telling = [ref for ref in listings if ref == listings[0] or dumps[ref[0]].format in _FORMATS_OF_NEWS]
+        as_news = [ref for ref in telling if not history.is_replacement(ref)]
         first_dump = next((dumps[dump_id].added for dump_id, _ in as_news or listings), "")
         found.append(
             paper._replace(

@@ -36,13 +36,16 @@ def _base_url_setting(base_url: str | None) -> dict[str, Any]:
 @click.option(
     "--install-from", metavar="URL|PATH", help="Where CI gets Papershelf.  [default: where this one came from]"
 )
+@click.option(
+    "--topics", type=click.Choice(["ml", "none"]), default="ml", help="Start with those of machine learning, or none."
+)
 @click.pass_obj
-def init(console: Console, folder: Path | None, ci: str | None, install_from: str | None) -> None:
+def init(console: Console, folder: Path | None, ci: str | None, install_from: str | None, topics: str) -> None:
     """Make a site with settings and starter topics. Never overwrites a file."""
     from site_builder.commands import init as job
 
     root = folder or console.root
-    report = job.init(root, ci, install_from, console.say)
+    report = job.init(root, ci, install_from, topics, console.say)
     console.problems("warning", report.warnings)
     lines = [*(f"  created {path}" for path in report.created), *(f"  kept    {path}" for path in report.kept)]
     command = "papershelf" if root == Path() else f"papershelf -C {root}"
@@ -128,6 +131,9 @@ def check(console: Console, out: Path | None, strict: bool) -> None:
 @click.option(
     "--out", type=Path, metavar="FILE", help="Write there. Markdown replaces only what is between its markers."
 )
+@click.option(
+    "--cite-keys", type=click.Choice(["slug", "source"]), help="Use the keys that sources gave, or the slugs."
+)
 @click.option("--to", "mail_to", multiple=True, metavar="ADDRESS", help="Whom a mail is to.")
 @click.option("--from", "mail_from", metavar="ADDRESS", help="Whom a mail is from.")
 @_base_url_option
@@ -140,6 +146,7 @@ def export(
     edition: str,
     by: str,
     out: Path | None,
+    cite_keys: str | None,
     mail_to: tuple[str, ...],
     mail_from: str | None,
     base_url: str | None,
@@ -150,7 +157,7 @@ def export(
 
     if edition and (topics or where) and format in ("email", "markdown"):
         raise click.UsageError("An edition is written whole, so --topic and --where do not go with it.")
-    given = {"mail_to": ", ".join(mail_to), "mail_from": mail_from}
+    given = {"mail_to": ", ".join(mail_to), "mail_from": mail_from, "cite_keys": cite_keys}
     settings: dict[str, Any] = _base_url_setting(base_url) | {name: value for name, value in given.items() if value}
     with site_of(console) as site:
         site = site._replace(settings=site.settings._replace(**settings))

@@ -43,6 +43,7 @@ def show_ingest(console: Console, report: "Report", more: dict[str, object], dry
         "titles": report.titles,
         "files": [file._asdict() for file in report.files],
         "merged": dict(report.outcome.placed.reasons.most_common()),
+        "mended": losses_as_json(report.outcome.mended),
         "doubtful": report.outcome.placed.doubtful,
         "guessed_years": report.guessed_years.total(),
         "warnings": problems_as_json(report.warnings),
@@ -77,6 +78,10 @@ def _ingest_lines(report: "Report", dry_run: bool) -> Iterator[str]:
             + "."
         )
     yield from joined_lines(report.outcome.placed.joined)
+    mended = report.outcome.mended
+    if mended.changed or mended.removed or mended.kept:
+        yield f"Read again, it mends {count_of(len(mended.changed), 'paper')} and removes {len(mended.removed):,}."
+        yield from loss_lines(mended)
     if report.losses:
         changed, removed = len(report.losses.changed), len(report.losses.removed)
         yield f"Synced: {total['new']:,} added, {changed:,} changed, {removed:,} removed."
@@ -128,6 +133,8 @@ def _advice(report: "Report") -> Iterator[str]:
         yield f"The year is now certain for {', '.join(report.corrected_years)}."
     if report.outcome.placed.doubtful:
         yield f"Kept {count_of(report.outcome.placed.doubtful, 'doubtful pair')} apart; `papershelf review` shows them."
+    if any(file.passed_over and not file.new for file in report.files):
+        yield 'What was passed over does not match --keep, or `keep:` in the settings; --keep "" takes all.'
     if report.replacements:
         yield f"Not shown as news: {count_of(report.replacements, 'older paper')} that arXiv lists as replaced."
     if report.waiting:

@@ -33,6 +33,8 @@ def export(site: Site, options: Options, warn: Callable[[Problem], None]) -> Ite
     papers = _in_topics(digest, papers, options.topics)
     if options.where:
         papers = query.select(papers, query.compiled(Query(options.where), digest.topics), site.runner)
+    if not papers and (options.where or options.topics):
+        warn(Problem("No paper matches, so the export is empty", "Try the query with `papershelf list`."))
     if options.format == "jsonl":  # It tells which values are the owner's, which an older format's files do not.
         papers = with_records(site, papers)
     by_slug = sorted(papers, key=lambda paper: paper.slug)

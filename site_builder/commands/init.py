@@ -17,12 +17,12 @@ class Report(NamedTuple):
     warnings: list[Problem]
 
 
-def init(root: Path, ci: str | None, install_from: str | None, say: Callable[[str], None]) -> Report:
+def init(root: Path, ci: str | None, install_from: str | None, topics: str, say: Callable[[str], None]) -> Report:
     if (root / "content").is_dir():
         with open_site(root, say) as site:  # Like any command, it first undoes what a killed one left.
             sources.check_settings(site.settings.sources)
 
-    texts = new_site.starter_files(root, ci)
+    texts = new_site.starter_files(root, ci, topics)
     wanted = [*texts, ci_file.PATHS[ci]] if ci else list(texts)
     kept = [path for path in wanted if os.path.lexists(root / path)]
     created = [path for path in wanted if path not in kept]

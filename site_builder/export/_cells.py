@@ -6,14 +6,16 @@ from collections.abc import Sequence
 from typing import Any
 
 from site_builder.model.fields import FIELDS, IDENTIFIERS, Facts, Holds
+from site_builder.model.paper import Paper
 
 _COULD_SEPARATE = re.compile(r"[;|,，、；()\[]| and | & ")
+_USABLE_KEY = re.compile(r"[\w:./+!?&;<>()\[\]|*@'`^$-]+", re.ASCII)
 
 
 def cell(name: str, value: Any) -> str:
     if value is None:
         return ""
-    if name == "former_titles":  # A title may hold any separator.
+    if name in ("former_titles", "source_notes"):  # These may hold any separator.
         return json.dumps(value, ensure_ascii=False) if value else ""
     match FIELDS[name].holds:
         case Holds.LIST:
@@ -37,3 +39,21 @@ def urls(facts: Facts) -> list[str]:
     """The paper's page on arXiv, and its other links but those to code."""
     on_arxiv = [IDENTIFIERS["arxiv"].url_start + facts.arxiv] if facts.arxiv else []
     return [*on_arxiv, *facts.links]
+
+
+def cite_keys(papers: Sequence[Paper], wanted: str) -> dict[str, str]:
+    """By slug, those that are not the slug. Of two papers with one key, the one that came first keeps it."""
+    if wanted != "source":
+        return {}
+    keys, taken = {}, {paper.slug for paper in papers}
+    for paper in papers:
+        key = paper.facts.cite_key
+        if _USABLE_KEY.fullmatch(key) and key.lower() not in taken:  # BibTeX ignores their case.
+            keys[paper.slug] = key
+            taken.add(key.lower())
+    return keys
+
+
+def issuer(facts: Facts) -> str:
+    """RIS and CSL have one field for a book's publisher, a thesis's school and a report's institution."""
+    return facts.publisher or {"thesis": facts.school, "report": facts.organization}.get(facts.kind, "")

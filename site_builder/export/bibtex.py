@@ -1,14 +1,16 @@
-"""BibTeX. The cite key is the slug, which is unique and never changes."""
+"""BibTeX. The cite key is the slug, which is unique and never changes, unless the sources' keys are asked for."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 
-from site_builder.export._cells import cell, list_cell, urls
+from site_builder.export import _tex
+from site_builder.export._cells import cell, cite_keys, list_cell, urls
 from site_builder.export._request import Request
 from site_builder.model.fields import FIELDS, Facts, Holds, Rule
 from site_builder.model.paper import Paper
-from site_builder.text import dates
-from site_builder.text.maths import split_maths
+from site_builder.text import dates, names
+from site_builder.text.repair import repair
+from site_builder.text.tex import from_bibtex
 
 _TYPES = {
     "article": "article",
@@ -18,74 +20,66 @@ _TYPES = {
     "thesis": "phdthesis",
     "report": "techreport",
 }
-_ESCAPES = {character: f"\\{character}" for character in "&%$#_"} | {
-    "\\": r"\textbackslash{}",
-    "{": r"\textbraceleft{}",
-    "}": r"\textbraceright{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "--": "-{}-",
-    "@": "{@}",
+_VENUE_FIELDS = {
+    "article": "journal",
+    "inproceedings": "booktitle",
+    "incollection": "booktitle",
+    "misc": "howpublished",
 }
-_SPECIAL = re.compile(r"[&%$#_\\{}~^]|--|@(?=\w+ ?[{(])")
-# A formula goes into someone's document, so it may not read files, define macros or end its field.
-_UNSAFE_FORMULA = re.compile(
-    r"""
-    \\(?:input|include|write|open|read|immediate|directlua)  # \input{secret}
-    | \\(?:[egx]?def|let|catcode|csname|(?:re)?newcommand)   # \def\x{...}
-    | \^\^                                                   # ^^5c, a backslash in disguise
-    | \\[{}]                                                 # BibTeX counts an escaped brace too
-    | (?<!\\)[%\#@]
-    """,
-    re.VERBOSE,
-)
-_VENUE_FIELDS = {"article": "journal", "inproceedings": "booktitle", "incollection": "booktitle"}
+_USUAL_DEGREES = {"phdthesis": "PhD thesis", "mastersthesis": "Master's thesis"}
+_BELOW_A_DOCTORATE = re.compile(r"master|bachelor|diplom|\b[BM]\.? ?(?:A|Sc?|Phil|Eng)\b", re.IGNORECASE)
+_HANDLED_APART = ("title", "authors", "editors", "venue", "arxiv")
 _CITED_AS_THEY_ARE = sorted(
-    (name for name, field in FIELDS.items() if field.bibtex and name not in ("title", "authors", "venue", "arxiv")),
+    (name for name, field in FIELDS.items() if field.bibtex and name not in _HANDLED_APART),
     key=lambda name: FIELDS[name].rule is not Rule.PUBLISHED,  # Volume and pages follow the venue.
 )
+_SAID_OTHERWISE = ("kind", "cited_as", "degree")  # By the entry's type, and by how its names are written.
+_OTHER_NAMES = {"source_notes": "annote"}
+
+Escape = Callable[[str], str]
 
 
-def _is_safe(formula: str) -> bool:
-    depth = 0
-    for brace in re.findall("[{}]", formula):
-        depth += 1 if brace == "{" else -1
-        if depth < 0:
-            return False
-    return depth == 0 and not _UNSAFE_FORMULA.search(formula)
+def citation(paper: Paper, key: str, most_authors: int, is_unicode: bool) -> str:
+    """The entry that a paper's page offers."""
+    escape = _tex.escape if is_unicode else _tex.portable
+    return _entry(_type(paper.facts), key, _cited_fields(paper.facts, escape, most_authors))
 
 
-def escape(text: str) -> str:
-    if not _SPECIAL.search(text):
-        return text
-
-    def literal(part: str) -> str:
-        return _SPECIAL.sub(lambda found: _ESCAPES[found[0]], part).replace("--", "-{}-")
-
-    return "".join(
-        literal(prose) + (formula if _is_safe(formula) else literal(formula)) for prose, formula in split_maths(text)
-    )
-
-
-def _verbatim(text: str) -> str:
-    return text.replace("{", "%7B").replace("}", "%7D").replace("\\", "%5C")
+def write(request: Request) -> Iterator[str]:
+    settings = request.digest.settings
+    keys = cite_keys(request.digest.papers, settings.cite_keys)
+    for paper in request.papers:
+        fields = _cited_fields(paper.facts, _tex.escape)
+        if not settings.bibtex_unicode:
+            fields = _portable(fields, _cited_fields(paper.facts, _tex.portable))
+        fields |= {"slug": paper.slug, "topics": _tex.escape(list_cell(paper.topic_slugs))}
+        for name, value in paper.facts.known().items():
+            if not FIELDS[name].bibtex and name not in _SAID_OTHERWISE:
+                fields[_OTHER_NAMES.get(name, name.replace("_", ""))] = _value(name, value, _tex.escape)
+        yield _entry(_type(paper.facts), keys.get(paper.slug, paper.slug), fields) + "\n"
 
 
-def _author(name: str) -> str:
-    is_one_piece = "," in name or " and " in f" {name.lower()} "
-    return f"{{{escape(name)}}}" if is_one_piece else escape(name)
+def _portable(exact: dict[str, str], portable: dict[str, str]) -> dict[str, str]:
+    """What pdflatex cannot print, such as Chinese, is kept in a field like `exacttitle`, which no style uses."""
+    changed = (name for name, value in exact.items() if value != portable[name])
+    lost = [name for name in changed if repair(from_bibtex(exact[name])) != repair(from_bibtex(portable[name]))]
+    return portable | {f"exact{name}": exact[name] for name in lost}
 
 
-def _value(name: str, value: object) -> str:
-    if FIELDS[name].holds in (Holds.URLS, Holds.IDENTIFIER):
-        return _verbatim(cell(name, value))
-    text = escape(cell(name, value))
-    return text.replace("-", "--") if name == "pages" else text
+def _type(facts: Facts) -> str:
+    if facts.kind == "thesis" and _BELOW_A_DOCTORATE.search(facts.degree):
+        return "mastersthesis"
+    if facts.kind == "chapter" and not facts.venue:
+        return "inbook"
+    if facts.kind == "book" and facts.editors and not (facts.authors or facts.publisher):
+        return "proceedings"
+    return _TYPES.get(facts.kind, "misc")
 
 
-def _cited_fields(facts: Facts, venue_field: str, most_authors: int | None = None) -> dict[str, str]:
+def _cited_fields(facts: Facts, escape: Escape, most_authors: int | None = None) -> dict[str, str]:
     """What a citation needs: the fields that have a name in BibTeX."""
-    authors = [_author(name) for name in facts.authors[:most_authors]]
+    kind = _type(facts)
+    authors = _people(facts.authors[:most_authors], facts, escape)
     if 0 < len(authors) < (facts.head_count or 0):
         authors.append("others")
     year, _, month_and_day = facts.date.partition("-")
@@ -93,38 +87,51 @@ def _cited_fields(facts: Facts, venue_field: str, most_authors: int | None = Non
     fields = {
         "title": f"{{{escape(facts.title)}}}",  # The braces keep its capitals.
         "author": " and ".join(authors),
+        "editor": " and ".join(_people(facts.editors[:most_authors], facts, escape)),
         "year": year,
         "month": dates.MONTHS[int(month) - 1] if month else "",
-        venue_field: escape(facts.venue),
+        _VENUE_FIELDS.get(kind, "venue"): escape(facts.venue),
     }
     for name in _CITED_AS_THEY_ARE:
         if value := getattr(facts, name):
-            fields[FIELDS[name].bibtex] = _value(name, value)
+            fields[FIELDS[name].bibtex] = _value(name, value, escape)
     return fields | {
+        "type": "" if facts.degree == _USUAL_DEGREES.get(kind) else escape(facts.degree),
         "eprint": facts.arxiv,
         "archiveprefix": "arXiv" if facts.arxiv else "",
         "url": _verbatim(next(iter(urls(facts)), "")),
+        "note": "; ".join(facts.caveats).capitalize(),
+        "key": "" if facts.authors or facts.editors else escape(facts.title.partition(" ")[0]),  # To sort by.
     }
 
 
+def _people(spoken: Sequence[str], facts: Facts, escape: Escape) -> list[str]:
+    return [_person(name, escape) for name in names.with_parts(spoken, facts.cited_as)]
+
+
+def _person(name: names.Name, escape: Escape) -> str:
+    """As "Example, Jr., Ada". Braces keep in one piece what BibTeX would take apart."""
+    if not name.given:
+        return f"{{{escape(name.family)}}}"
+    *particles, _ = name.family.split()
+    is_plain_family = all(word.islower() and word != "and" for word in particles) and "," not in name.family
+    is_plain_given = "," not in name.given and "and" not in name.given.lower().split()
+    family = escape(name.family) if is_plain_family else f"{{{escape(name.family)}}}"
+    given = escape(name.given) if is_plain_given else f"{{{escape(name.given)}}}"
+    return f"{family}, {escape(name.suffix)}, {given}" if name.suffix else f"{family}, {given}"
+
+
+def _value(name: str, value: object, escape: Escape) -> str:
+    if FIELDS[name].holds in (Holds.URLS, Holds.IDENTIFIER):
+        return _verbatim(cell(name, value))
+    text = escape(cell(name, value))
+    return text.replace("-", "--") if name == "pages" else text
+
+
+def _verbatim(text: str) -> str:
+    return text.replace("{", "%7B").replace("}", "%7D").replace("\\", "%5C")
+
+
 def _entry(kind: str, key: str, fields: dict[str, str]) -> str:
-    lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
+    lines = "".join([f"  {name} = {{{value}}},\n" for name, value in fields.items() if value])
     return f"@{kind}{{{key},\n{lines}}}\n"
-
-
-def citation(paper: Paper, most_authors: int) -> str:
-    """The entry that a paper's page offers."""
-    kind = _TYPES.get(paper.facts.kind, "misc")
-    venue_field = "howpublished" if kind == "misc" else _VENUE_FIELDS.get(kind, "venue")
-    return _entry(kind, paper.slug, _cited_fields(paper.facts, venue_field, most_authors))
-
-
-def write(request: Request) -> Iterator[str]:
-    for paper in request.papers:
-        facts, kind = paper.facts, _TYPES.get(paper.facts.kind, "misc")
-        fields = _cited_fields(facts, _VENUE_FIELDS.get(kind, "venue"))
-        fields["topics"] = escape(list_cell(paper.topic_slugs))
-        for name, value in facts.known().items():
-            if not FIELDS[name].bibtex and name != "kind":  # That is the entry's type.
-                fields[name.replace("_", "")] = _value(name, value)
-        yield _entry(kind, paper.slug, fields) + "\n"

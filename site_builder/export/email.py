@@ -71,9 +71,9 @@ def _addresses(text: str) -> str:
     return ", ".join(map(formataddr, found))
 
 
-def _wrapped(text: str, indent: str = "") -> str:
+def _wrapped(text: str, indent: str = "", bullet: str = "") -> str:
     """An address stays in one piece."""
-    wrapper = textwrap.TextWrapper(_WIDTH, indent, indent, break_long_words=False, break_on_hyphens=False)
+    wrapper = textwrap.TextWrapper(_WIDTH, bullet or indent, indent, break_long_words=False, break_on_hyphens=False)
     return "\n".join(wrapper.fill(line) if line else indent.rstrip() for line in text.split("\n")) if text else ""
 
 
@@ -83,7 +83,7 @@ def _paragraphs(request: Request, edition: EditionView, place: Place) -> Iterato
     for part in edition.parts:
         if paper := part.paper:
             about = " · ".join(filter(None, (paper.short_byline, paper.venue, paper.date_text)))
-            title = _wrapped(paper.title, "  ").replace("  ", "* ", 1)
+            title = _wrapped(paper.title, "  ", bullet="* ")
             yield "\n".join(filter(None, (title, _wrapped(about, "  "), _wrapped(paper.plain_sentence, "  "))))
             note = plain_text(markdown.first_paragraph(paper.notes), Place(base_url, paper.path))
             yield _wrapped("\n\n".join(filter(None, (note, plain_text(part.text, place)))), "  > ")

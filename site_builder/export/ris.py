@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from site_builder.export._cells import cell, list_cell
+from site_builder.export._cells import cell, cite_keys, issuer, list_cell
 from site_builder.export._request import Request
-from site_builder.model.fields import FIELDS, IDENTIFIERS
+from site_builder.model.fields import FIELDS, IDENTIFIERS, Facts
 from site_builder.text import names
 
 _TYPES = {
@@ -20,23 +20,30 @@ _NOTE = "N1"
 
 
 def write(request: Request) -> Iterator[str]:
+    keys = cite_keys(request.digest.papers, request.digest.settings.cite_keys)
     for paper in request.papers:
-        lines = [("TY", _TYPES.get(paper.facts.kind, "GEN")), ("ID", paper.slug)]
-        for name, value in paper.facts.known().items():
-            lines += _lines(name, value)
+        facts = paper.facts._replace(publisher=issuer(paper.facts))
+        lines = [("TY", _TYPES.get(facts.kind, "GEN")), ("ID", keys.get(paper.slug, paper.slug))]
+        for name, value in facts.known().items():
+            lines += _lines(name, value, facts)
+        lines.append((_NOTE, f"Slug: {paper.slug}"))
         if paper.memberships:
             lines.append((_NOTE, f"Topics: {list_cell(paper.topic_slugs)}"))
         yield "".join(f"{tag}  - {text}\n" for tag, text in lines if text) + "ER  - \n\n"
 
 
-def _lines(name: str, value: Any) -> list[tuple[str, str]]:
+def _lines(name: str, value: Any, facts: Facts) -> list[tuple[str, str]]:
     """The tags and texts that one field becomes."""
     field = FIELDS[name]
     match name:
-        case "kind":  # It opens the record.
+        case "kind" | "cited_as":  # The first opens the record, and the second shows in the names.
             return []
-        case "authors":
-            return [(field.ris, _family_first(author)) for author in value]
+        case "authors" | "editors":
+            return [(field.ris, person.family_first) for person in names.with_parts(value, facts.cited_as)]
+        case "degree":
+            return [("M3", value)]
+        case "source_notes":
+            return [("RN", note) for note in value]
         case "date":
             year, has_month, _ = value.partition("-")
             return [("PY", year), (field.ris, value.replace("-", "/") if has_month else "")]
@@ -52,7 +59,3 @@ def _lines(name: str, value: Any) -> list[tuple[str, str]]:
     if not field.ris:
         return [(_NOTE, f"{name.replace('_', ' ').capitalize()}: {cell(name, value)}")]
     return [(field.ris, item) for item in value] if field.is_list else [(field.ris, cell(name, value))]
-
-
-def _family_first(name: str) -> str:
-    return names.parse(name).family_first

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from site_builder.ingest import backup, dating
+from site_builder.ingest import backup, dating, rereading
+from site_builder.ingest.forget import Losses, changed_since, remove_unlisted
 from site_builder.ingest.keeping import Taken
+from site_builder.ingest.parting import grown_apart
 from site_builder.ingest.placing import Placed, place
 from site_builder.ingest.read import NewDump
 from site_builder.ingest.shelf import Shelf
@@ -18,10 +20,12 @@ class Outcome:
     known: list[bool] = field(default_factory=list)  # For each text, whether all that is taken of it was on file.
     corrected_years: list[str] = field(default_factory=list)  # The ids of dumps.
     deleted: set[str] = field(default_factory=set)  # Papers of known dumps whose files the owner has deleted.
+    mended: Losses = field(default_factory=Losses)  # What reading known dumps again did to their papers.
 
 
 def absorb(shelf: Shelf, texts: Sequence[Taken], restore: bool = False) -> Outcome:
     outcome = Outcome()
+    found_now = [sum(_mend(shelf, new, outcome) for new in text.dumps) for text in texts]
     entries: list[Entry] = []
     homes: dict[Ref, str] = {}
     registered: list[NewDump] = []
@@ -33,16 +37,34 @@ def absorb(shelf: Shelf, texts: Sequence[Taken], restore: bool = False) -> Outco
         elif new.dump.taken and (known := shelf.history.dump(new.dump.id)).year_from not in ("", "given"):
             dating.change_dump(shelf, dating.with_own_year(known._replace(taken=new.dump.taken), new.entries))
             outcome.corrected_years.append(known.id)
-    outcome.placed = place(shelf, entries, homes)
+    outcome.placed.add(place(shelf, entries, homes))
     backup.restore(shelf, entries, outcome.placed.new_papers)
     outcome.corrected_years += dating.correct_years(shelf)
-    for text in texts:
+    for text, found in zip(texts, found_now, strict=True):
         is_new = any(text.now is new for new in registered)
         founded = outcome.placed.founded_by[text.now.dump.id] if is_new else 0
         known_dumps = text.earlier if is_new else text.dumps
         outcome.known.append(not is_new)
-        outcome.new.append(founded + sum(_restored(shelf, new.dump, outcome, restore) for new in known_dumps))
+        outcome.new.append(found + founded + sum(_restored(shelf, new.dump, outcome, restore) for new in known_dumps))
     return outcome
+
+
+def _mend(shelf: Shelf, new: NewDump, outcome: Outcome) -> int:
+    """Read a known dump again. Returns how many papers it turns out to have besides."""
+    if not shelf.has_dump(new.dump.id) or not rereading.reads_differently(shelf, new):
+        return 0
+    papers = shelf.papers_in(new.dump.id)
+    before = {paper: shelf.says(paper).facts for paper in papers if paper.path}
+    placed = place(shelf, *rereading.replace_entries(shelf, new))
+    loose = grown_apart(shelf, new.dump.id, before)
+    shelf.history.rehome({entry.ref: "" for entry in loose})
+    placed.add(place(shelf, loose, {}))
+    losses = remove_unlisted(shelf, papers)
+    outcome.placed.add(placed)
+    outcome.mended.removed += losses.removed
+    outcome.mended.kept += losses.kept
+    outcome.mended.changed += changed_since(shelf, before)
+    return len(placed.new_papers)
 
 
 def _register(shelf: Shelf, new: NewDump) -> list[Entry]:

@@ -1,6 +1,6 @@
 """Taking entries off the shelf again, and with them the papers that nothing else speaks for."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
@@ -10,6 +10,7 @@ from site_builder.ingest.placing import place
 from site_builder.ingest.shelf import OpenPaper, Shelf
 from site_builder.model.dump import Dump
 from site_builder.model.errors import excerpt, refusal
+from site_builder.model.fields import Facts
 from site_builder.store import editions, receipts, yamlio
 from site_builder.store.decisions import MERGE
 from site_builder.store.edits import NO_EDITS
@@ -71,8 +72,12 @@ def forget(shelf: Shelf, dumps: Sequence[Dump]) -> Losses:
         papers += _parted_from_empty_parts(shelf, paper)
     losses = remove_unlisted(shelf, papers)
     dating.prove_years_again(shelf)
-    losses.changed = [paper.slug for paper, facts in before.items() if paper.path and shelf.says(paper).facts != facts]
+    losses.changed = changed_since(shelf, before)
     return losses
+
+
+def changed_since(shelf: Shelf, before: Mapping[OpenPaper, Facts]) -> list[str]:
+    return [paper.slug for paper, facts in before.items() if paper.path and shelf.says(paper).facts != facts]
 
 
 def _is_listed(shelf: Shelf, homes: Iterable[str]) -> bool:

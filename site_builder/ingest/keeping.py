@@ -10,10 +10,11 @@ from site_builder.analyse import query
 from site_builder.analyse.load import with_topics
 from site_builder.ingest.combine import combine
 from site_builder.ingest.dating import dated, with_own_year
+from site_builder.ingest.following import follow
 from site_builder.ingest.placing import groups_of_new_papers
 from site_builder.ingest.read import NewDump
 from site_builder.ingest.shelf import Shelf
-from site_builder.model.dump import Entry, Ref
+from site_builder.model.dump import Dump, Entry, Ref
 from site_builder.model.paper import Paper
 from site_builder.store import config
 from site_builder.text import dates
@@ -33,16 +34,9 @@ class Taken(NamedTuple):
         return [*self.earlier, self.now] if self.now.entries or not self.earlier else self.earlier
 
 
-def take(shelf: Shelf, dumps: Sequence[NewDump], *, by_itself: bool = False) -> list[Taken]:
-    """With `by_itself`, as for --sync, what was taken of a text before plays no part."""
-    earlier = [[] if by_itself else _parts_on_file(shelf, new) for new in dumps]
-    rest = []
-    for new, parts in zip(dumps, earlier, strict=True):
-        on_file = {entry.position for part in parts for entry in part.entries}
-        is_whole = any(part.dump.id == new.dump.id for part in parts)
-        rest.append(
-            new._replace(entries=[] if is_whole else [one for one in new.entries if one.position not in on_file])
-        )
+def take(shelf: Shelf, dumps: Sequence[NewDump], *, ignore_earlier_parts: bool = False) -> list[Taken]:
+    earlier = [[] if ignore_earlier_parts else _parts_on_file(shelf, new) for new in dumps]
+    rest = list(map(_not_yet_taken, dumps, earlier))
     unwanted = _unwanted(shelf, rest)
     found = []
     for new, parts, left in zip(dumps, earlier, rest, strict=True):
@@ -51,20 +45,36 @@ def take(shelf: Shelf, dumps: Sequence[NewDump], *, by_itself: bool = False) -> 
     return found
 
 
+def _not_yet_taken(new: NewDump, parts: Sequence[NewDump]) -> NewDump:
+    on_file = {entry.position for part in parts for entry in part.entries}
+    return new._replace(entries=[entry for entry in new.entries if entry.position not in on_file])
+
+
 def _parts_on_file(shelf: Shelf, new: NewDump) -> list[NewDump]:
     parts = []
     for dump in shelf.history.dumps():
         if new.dump.id in (dump.id, dump.part_of) and shelf.has_dump(dump.id):
-            positions = {position for _, position in shelf.history.refs_in(dump.id)}
-            entries = [entry for entry in new.entries if entry.position in positions or not dump.part_of]
+            entries = _entries_of_part(shelf, dump, new) if dump.part_of else new.entries
             parts.append(new._replace(dump=new.dump._replace(id=dump.id), entries=entries))
     return parts
+
+
+def _entries_of_part(shelf: Shelf, part: Dump, new: NewDump) -> list[Entry]:
+    """They need not be at the positions that they had, if the text reads differently now."""
+    old = [entry for ref in shelf.history.refs_in(part.id) if (entry := shelf.ledger.entry(ref))]
+    on_file = {(entry.position, entry.facts) for entry in old}
+    same = [entry for entry in new.entries if (entry.position, entry.facts) in on_file]
+    if len(same) == len(old):
+        return same
+    followed = follow(old, new.entries)
+    return [entry for entry in new.entries if entry.ref in followed]
 
 
 def _part_of(new: NewDump, entries: Sequence[Entry]) -> NewDump:
     if len(entries) == len(new.entries):
         return new
-    id = short_hash(f"{new.dump.id} {[entry.position for entry in entries]}", len(new.dump.id))
+    taken = [(entry.position, entry.facts.title) for entry in entries]
+    id = short_hash(f"{new.dump.id} {taken}", len(new.dump.id))
     dump = with_own_year(new.dump, new.entries)._replace(id=id, part_of=new.dump.id)
     homes = {entry.position: new.homes[entry.position] for entry in entries if entry.position in new.homes}
     return new._replace(dump=dump, entries=[entry._replace(dump=id) for entry in entries], homes=homes)

@@ -24,6 +24,13 @@ class Placed:
     joined: list[tuple[str, str]] = field(default_factory=list)  # Papers on file that turned out to be one.
     doubtful: int = 0
 
+    def add(self, other: "Placed") -> None:
+        self.new_papers += other.new_papers
+        self.founded_by += other.founded_by
+        self.reasons += other.reasons
+        self.joined += other.joined
+        self.doubtful += other.doubtful
+
 
 class _Record(NamedTuple):
     """One thing to compare: an entry that has come, or one of the ways in which a paper on file is known."""

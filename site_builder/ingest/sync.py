@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from site_builder.ingest.absorb import Outcome, absorb
 from site_builder.ingest.dating import dated, with_own_year
 from site_builder.ingest.following import could_be_corrected, follow
-from site_builder.ingest.forget import Losses, remove_unlisted
+from site_builder.ingest.forget import Losses, changed_since, remove_unlisted
 from site_builder.ingest.keeping import Taken, take
 from site_builder.ingest.parting import grown_apart, undo_groundless_merges
 from site_builder.ingest.placing import place
@@ -26,7 +26,7 @@ def sync(shelf: Shelf, dumps: Sequence[NewDump], force: bool, restore: bool) -> 
     for name, count in Counter(new.dump.name for new in dumps).items():
         if count > 1:
             raise refusal("Two files have this name, so each would replace the other", "Rename one.", name)
-    texts = take(shelf, [_following(shelf, new, force) for new in dumps], by_itself=True)
+    texts = take(shelf, [_following(shelf, new, force) for new in dumps], ignore_earlier_parts=True)
     texts = [text._replace(now=_as_synced(shelf, text.now)) for text in texts]
     outdated = [old for text in texts for old in _versions(shelf, text.now.dump.name) if old.id != text.now.dump.id]
     papers = [paper for old in outdated for paper in shelf.papers_in(old.id)]
@@ -39,7 +39,7 @@ def sync(shelf: Shelf, dumps: Sequence[NewDump], force: bool, restore: bool) -> 
         outcome.placed.new_papers += parted
         outcome.new[number] += len(parted)
     losses = remove_unlisted(shelf, papers)
-    losses.changed = [paper.slug for paper, facts in before.items() if paper.path and shelf.says(paper).facts != facts]
+    losses.changed = changed_since(shelf, before)
     return texts, outcome, losses
 
 

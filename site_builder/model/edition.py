@@ -13,6 +13,12 @@ class Block(NamedTuple):
     title: str = ""  # The link's text.
     paper: int | None = None  # Its number in the digest, once it has been found there.
 
+    @property
+    def heading_level(self) -> int:
+        """That of the heading with which a stretch of text starts; 0 if it has none."""
+        marks, _, _ = self.text.partition(" ")
+        return len(marks) if not self.slug and set(marks) == {"#"} else 0
+
 
 class Edition(NamedTuple):
     name: str

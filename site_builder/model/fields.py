@@ -166,6 +166,14 @@ class Facts(NamedTuple):
         return self.author_count or len(self.authors) or None
 
     @property
+    def caveats(self) -> list[str]:
+        """What a citation must say, so that no one takes it for complete."""
+        caveats = {"retracted": self.retracted, "year guessed": self.date_inferred}
+        return [
+            text for text, holds in (caveats | {"authors not known": not self.authors + self.editors}).items() if holds
+        ]
+
+    @property
     def waiting(self) -> bool:
         """Whether it is known by its identifier alone, until `enrich` looks it up."""
         return (not self.title or self.title.startswith(_WAITING_STARTS)) and self.title in self._waiting_titles()

@@ -13,12 +13,13 @@ from site_builder.model.edition import Block, Edition
 from site_builder.site.markup import Place, first_paragraph_html, markdown_html
 from site_builder.site.paper_view import PaperView
 from site_builder.site.templates import Link
-from site_builder.store.editions import heading_level, slug_linked
+from site_builder.store.edition_blocks import slug_linked
 from site_builder.text import markdown
 from site_builder.text.maths import without_tex
 
 _TITLES_IN_A_TEASER = 6
 _SUMMARY_CHARS = 240
+_LONGEST_GREETING = 30  # "Hi all,"
 
 
 class Part(NamedTuple):
@@ -62,7 +63,10 @@ def _mended(digest: Digest, target: str) -> str:
 
 def _introduction(edition: Edition) -> str:
     first = edition.blocks[0] if edition.blocks else Block("", 0)
-    return "" if first.slug else first.text
+    if first.slug:
+        return ""
+    greeting, _, rest = first.text.partition("\n\n")
+    return rest if rest and greeting.endswith((",", "!", "，")) and len(greeting) <= _LONGEST_GREETING else first.text
 
 
 def _view(digest: Digest, edition: Edition) -> EditionView:
@@ -98,11 +102,11 @@ def place_in_mail(digest: Digest, edition: Edition) -> Place:
 
 
 def _whole(digest: Digest, edition: Edition, place: Place) -> EditionView:
-    highest = min(filter(None, map(heading_level, edition.blocks)), default=0)
+    highest = min(filter(None, (block.heading_level for block in edition.blocks)), default=0)
     parts = []
     for block in edition.blocks:
-        top_heading = 2 + heading_level(block) - highest if heading_level(block) else 4
+        top_heading = 2 + block.heading_level - highest if block.heading_level else 4
         paper = None if block.paper is None else PaperView(digest.papers[block.paper])
         parts.append(Part(markdown_html(block.text, place, top_heading), block.text, block.paper, paper, block.title))
-    first = next((block for block in edition.blocks if block.slug or heading_level(block)), None)
+    first = next((block for block in edition.blocks if block.slug or block.heading_level), None)
     return _view(digest, edition)._replace(parts=parts, starts_with_heading=not first or not first.slug)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import urljoin
 
@@ -90,14 +91,20 @@ def first_paragraph_html(text: str, place: Place) -> Markup:
 
 def plain_text(text: str, place: Place) -> str:
     """For the part of a mail that has no HTML. Each link is followed by its address."""
-    paragraphs, bullet = list[str](), ""
-    for token in _parser().parse(text):
+    paragraphs, bullet, cells = list[str](), "", list[str]()
+    tokens = _parser().parse(text)
+    for before, token in pairwise([*tokens[:1], *tokens]):
         if token.type == "heading_close":
             paragraphs[-1] += "\n" + "-" * min(len(paragraphs[-1]), _LONGEST_RULE)
         elif token.type == "list_item_open":
-            bullet = f"{token.info}. " if token.info else "- "
+            bullet = " " * (token.level - 1) + (f"{token.info}. " if token.info else "- ")
         elif token.type in ("fence", "code_block"):
             paragraphs.append(token.content.rstrip())
+        elif before.type in ("th_open", "td_open"):
+            cells.append(_plain_line(token.children or [], place))
+        elif token.type == "tr_close":
+            paragraphs.append(" | ".join(cells))
+            cells = []
         elif token.type == "inline":
             paragraphs.append(bullet + _plain_line(token.children or [], place))
             bullet = ""

@@ -13,6 +13,7 @@ from site_builder.export import bibtex
 from site_builder.model import urls
 from site_builder.model.fields import FIELDS, IDENTIFIERS, Facts
 from site_builder.model.paper import Paper
+from site_builder.site import reference
 from site_builder.site.markup import Place, first_paragraph_html, label_html, markdown_html, text_html
 from site_builder.site.templates import Link
 from site_builder.text import dates
@@ -31,6 +32,8 @@ class PaperView(Struct):
     """docs/theming.md lists what templates may rely on. All is worked out when it is asked for."""
 
     _paper: Paper
+    _cite_key: str = ""  # If it is not the slug.
+    _is_unicode: bool = False
 
     if TYPE_CHECKING:
 
@@ -189,7 +192,15 @@ class PaperView(Struct):
 
     @property
     def bibtex(self) -> str:
-        return bibtex.citation(self._paper, _AUTHORS_SHOWN)
+        return bibtex.citation(self._paper, self._cite_key or self.slug, _AUTHORS_SHOWN, self._is_unicode)
+
+    @property
+    def reference(self) -> str:
+        return reference.as_text(self._paper.facts)
+
+    @property
+    def citation_tags(self) -> list[tuple[str, str]]:
+        return reference.citation_tags(self._paper.facts, _AUTHORS_SHOWN, self.pdf_url)
 
 
 # Any other field of the table is there as it is. With `__getattr__`, each look-up would first raise an exception.

@@ -39,6 +39,7 @@ class SiteView(NamedTuple):
     back_url: str
     back_title: str
     citation_tags: bool
+    publish_source_notes: bool
     pages: tuple[Link, ...]
     credits_arxiv: bool
     logo: str

@@ -1,6 +1,7 @@
 """The owner's settings (content/site.yml) and topics (content/topics.yml)."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
@@ -42,6 +43,9 @@ class Settings(NamedTuple):
     page_size: int = 50
     feed_size: int = 100
     citation_tags: bool = True
+    cite_keys: str = "slug"
+    bibtex_unicode: bool = False
+    publish_source_notes: bool = False
     host: str = "github"
     max_papers: int | None = None
     keep: Query = Query()
@@ -89,7 +93,10 @@ def load_settings(root: Path) -> Settings:
         page_size=fields.number("page_size", 1) or default.page_size,
         feed_size=fields.number("feed_size", 1) or default.feed_size,
         citation_tags=fields.flag("citation_tags", default.citation_tags),
-        host=_host(fields),
+        cite_keys=_one_of(fields, "cite_keys", ("slug", "source")),
+        bibtex_unicode=fields.flag("bibtex_unicode"),
+        publish_source_notes=fields.flag("publish_source_notes"),
+        host=_one_of(fields, "host", HOSTS),
         max_papers=fields.number("max_papers", 1),
         keep=fields.query("keep"),
         logo=_image(fields, "logo", root),
@@ -114,7 +121,7 @@ def _base_url(fields: yamlio.Fields) -> str:
 
 def _address(fields: yamlio.Fields, key: str) -> str:
     url = fields.text(key)
-    if url and not links.is_web_url(url) and not _RELATIVE_URL.fullmatch(url):
+    if url and not links.is_web_url(url) and (url.startswith("www.") or not _RELATIVE_URL.fullmatch(url)):
         raise fields.error(key, f"{excerpt(url)} is no address", "Give an http(s) URL or a path like `../`.")
     return url
 
@@ -158,11 +165,12 @@ def _accent(fields: yamlio.Fields) -> str:
     return "#" + (digits if len(digits) == 6 else "".join(2 * digit for digit in digits))
 
 
-def _host(fields: yamlio.Fields) -> str:
-    host = fields.text("host") or Settings().host
-    if host not in HOSTS:
-        raise fields.error("host", f"Unknown host {excerpt(host)}", yamlio.suggestion(host, HOSTS))
-    return host
+def _one_of(fields: yamlio.Fields, key: str, choices: Sequence[str]) -> str:
+    """By default the first."""
+    value = fields.text(key) or choices[0]
+    if value not in choices:
+        raise fields.error(key, f"Unknown {key} {excerpt(value)}", yamlio.suggestion(value, choices))
+    return value
 
 
 def load_topics(root: Path) -> tuple[Topic, ...]:

@@ -14,12 +14,14 @@ def starter_text(name: str) -> str:
     return (theme.PACKAGE / "store/starter" / name).read_text("utf-8")
 
 
-def starter_files(root: Path, ci: str | None) -> dict[str, str]:
+def starter_files(root: Path, ci: str | None, topics: str) -> dict[str, str]:
     """The text of each file, by its path in the site. The CI file itself comes from ci_file.py."""
     settings = starter_text("site.yml").replace("@HOST@", ci or config.Settings().host)
+    rules = starter_text("topics.yml")
+    explanation, _, _ = rules.partition("\n\n")
     texts = {
         config.SETTINGS_FILE: settings.replace("@TITLE@", yamlio.scalar(_title(root))),
-        config.TOPICS_FILE: starter_text("topics.yml"),
+        config.TOPICS_FILE: f"{explanation}\n" if topics == "none" else rules,
         "content/.gitattributes": starter_text("gitattributes"),
         ".gitignore": starter_text("gitignore"),
     }

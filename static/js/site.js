@@ -11,10 +11,11 @@ function ignoreFailure(loading) {
   loading.catch(() => {});
 }
 
-async function copyCitation() {
-  const citation = one("[data-bibtex]");
+/** @type {(button: Element) => Promise<void>} */
+async function copyCitation(button) {
+  const citation = one(button.getAttribute("data-copy") || "[data-bibtex]");
   if (await copyToClipboard(citation.textContent ?? "")) {
-    showNotice("BibTeX copied");
+    showNotice(citation.matches("[data-bibtex]") ? "BibTeX copied" : "Reference copied");
     return;
   }
   citation.closest("details")?.setAttribute("open", "");
@@ -39,7 +40,9 @@ if (document.querySelector("[data-tools]")) ignoreFailure(import("./list-tools.j
 if (document.querySelector("[data-additions]")) ignoreFailure(import("./since-last-visit.js"));
 const searchBox = document.querySelector(".quick-search input");
 searchBox?.addEventListener("input", () => ignoreFailure(import("./quick-search.js")), { once: true });
-document.querySelector("[data-copy]")?.addEventListener("click", copyCitation);
+for (const button of document.querySelectorAll("[data-copy]")) {
+  button.addEventListener("click", () => copyCitation(button));
+}
 document.addEventListener(
   "toggle",
   ({ target }) => {

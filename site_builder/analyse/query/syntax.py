@@ -73,6 +73,8 @@ def _tokens(query: str) -> Iterator[Node | str]:
         while found["bare"] and text.endswith(")") and text.count(")") > text.count("("):  # But not that of O(n).
             text, closing = text.removesuffix(")"), closing + 1
         is_quoted = found["quoted"] is not None and position == found.end()
+        if text in ("or", "Or", "|", "||") and not (filter or is_quoted):
+            raise QueryError(f"`{text}` is no operator", "Write OR, in capitals, or put it in quotes to look for it.")
         if text in (_OR, "AND", "NOT") and not (filter or is_quoted or found["minus"]):
             if text == "NOT":
                 raise QueryError("NOT is no operator", "Write -word to leave papers out.")

@@ -18,6 +18,7 @@ _ONE_VALUE_A_LINE = ("KW", "UR")  # EndNote lists these on lines without a tag.
 _OWN_NOTE_NAMES = [
     "Former title",
     "Topics",
+    "Slug",
     *(name.replace("_", " ").capitalize() for name, field in FIELDS.items() if not field.ris),
 ]
 _OWN_NOTE = re.compile(rf"({'|'.join(_OWN_NOTE_NAMES)}): (.*)")  # Our export has these for what RIS has no tag for.

@@ -19,8 +19,9 @@ def pages(digest: Digest) -> Iterator[Page]:
         context: dict[str, object] = {"editions": on_page, "pager": pager}
         yield Page(pager.own_path, "editions.html", pager.title("Editions"), context=context, gives_way=True)
 
-    links = [None, *(Link(one.title, one.path) for one in teasers), None]
-    for edition, short, later, earlier in zip(digest.editions, teasers, links, links[2:], strict=False):
+    links = {at: Link(one.title, one.path) for at, one in enumerate(teasers)}
+    for at, (edition, short) in enumerate(zip(digest.editions, teasers, strict=True)):
+        later, earlier = links.get(at - 1), links.get(at + 1)
         context = {"edition": for_page(digest, edition), "earlier": earlier, "later": later}
         yield Page(short.path, "edition.html", short.title, short.summary, context, edition.papers, origin=edition.file)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from site_builder.analyse.digest import Digest
+from site_builder.export._cells import cite_keys
 from site_builder.model import urls
 from site_builder.model.page import Page
 from site_builder.site.paper_view import PaperView
@@ -20,8 +21,9 @@ class Related(Struct):
 def pages(digest: Digest) -> Iterator[Page]:
     links = [Related(paper.slug, without_tex(paper.facts.title), paper.facts.year) for paper in digest.papers]
     in_use = {slug for paper in digest.papers for slug in paper.slugs}
+    keys = cite_keys(digest.papers, digest.settings.cite_keys)
     for paper, own_link, others in zip(digest.papers, links, digest.likeness.related, strict=True):
-        view = PaperView(paper)
+        view = PaperView(paper, keys.get(paper.slug, ""), digest.settings.bibtex_unicode)
         context = {"paper": view, "related": [links[number] for number in others if number >= 0]}
         page = Page(
             view.path, "paper.html", own_link.title, without_tex(paper.key_sentence), context, origin=paper.file

@@ -6,7 +6,7 @@
 #   exclude     Phrases that do not count as a mention. In a title, they keep the paper out.
 #   categories  arXiv categories whose papers all belong, such as cs.RO or q-bio.*
 # In a paper's file, `topics: [slug]` adds a topic and `not_topics: [slug]` removes one.
-# For another field, delete these and run `papershelf topics suggest --write`.
+# `papershelf topics suggest --write` finds topics in your papers, and adds them here.
 
 quantization:
   name: Quantization

@@ -1,0 +1,92 @@
+"""Text as TeX that pdflatex compiles with no package loaded."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from functools import cache
+
+from anyascii import anyascii
+
+from site_builder.export import _formulas
+from site_builder.text.maths import split_maths, symbol
+from site_builder.text.tex import _ACCENTS as ACCENTS
+
+_ESCAPES = {character: f"\\{character}" for character in "&%$#_"} | {
+    "\\": r"\textbackslash{}",
+    "{": r"\textbraceleft{}",
+    "}": r"\textbraceright{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "-": "-{}",
+    "@": "{@}",
+}
+_SPECIAL = re.compile(r"[&%$#_\\{}~^<>|]|-(?=-)|@(?=\w+ ?[{(])")
+_NOT_ASCII = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻]+|[₀-₉]+|[\u2e80-\uffff]+|[^\0-\x7f]")
+
+# The default font encoding has no ogonek, so ą becomes a.
+_ACCENTS = {mark: command for command, mark in ACCENTS.items() if command != "k"}
+_LETTERS = dict(zip("ßøØłŁæÆœŒı§¶", "ss o O l L ae AE oe OE i S P".split(), strict=True))
+_SET_UP_BY_LATEX = frozenset("‘’“”…¡¿©®™°£€†‡•")
+_DASHES = {"–": "--", "—": "---"}
+
+
+def escape(text: str) -> str:
+    """Only what TeX would take for markup. It suits XeLaTeX and biber, and a field that is never typeset."""
+    if not _SPECIAL.search(text):
+        return text
+    return _by_parts(text, _literal, lambda formula: formula if _formulas.is_known(formula) else "")
+
+
+def portable(text: str) -> str:
+    """Letters of other scripts are transliterated, but Greek ones become symbols."""
+    if text.isascii() and not _SPECIAL.search(text):
+        return text
+    return _by_parts(text, lambda prose: _NOT_ASCII.sub(_in_ascii, _literal(prose)), _formulas.without_packages)
+
+
+def _by_parts(text: str, of_prose: Callable[[str], str], of_formula: Callable[[str], str]) -> str:
+    """A formula that is refused shows as its source."""
+    parts = (
+        of_prose(prose) + (formula and (of_formula(formula) or of_prose(formula)))
+        for prose, formula in split_maths(text)
+    )
+    return "".join(parts)
+
+
+def _literal(text: str) -> str:
+    return _SPECIAL.sub(lambda found: _ESCAPES[found[0]], text)
+
+
+def _in_ascii(found: re.Match[str]) -> str:
+    return _tex_for(found[0])
+
+
+@cache
+def _tex_for(characters: str) -> str:
+    if characters in _SET_UP_BY_LATEX:
+        return characters
+    if characters in _DASHES:
+        return _DASHES[characters]
+    if characters in _LETTERS:
+        return f"{{\\{_LETTERS[characters]}}}"
+    letter, *accents = list(unicodedata.normalize("NFD", characters))
+    if letter.isascii() and letter.isalpha() and accents and _ACCENTS.keys() >= set(accents):
+        for accent in accents:  # The outer braces make it one letter for BibTeX, which may cut a name to its initial.
+            letter = f"\\{_ACCENTS[accent]}{{{letter}}}"
+        return f"{{{letter}}}"
+    position = unicodedata.decomposition(characters[0]).partition(">")[0].removeprefix("<")
+    if position in ("super", "sub"):
+        return f"\\text{position}script{{{_literal(anyascii(characters))}}}"
+    if command := _commands().get(unicodedata.normalize("NFKC", characters)):
+        return f"{{\\ensuremath{{\\{command}}}}}"
+    return _literal(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", anyascii(characters)))  # 李明 gives LiMing.
+
+
+@cache
+def _commands() -> dict[str, str]:
+    """The command for each Greek letter and sign. Of two, the first in the list."""
+    signs = {symbol(command): command for command in reversed(_formulas.SYMBOLS)}
+    return signs | {"ε": "varepsilon", "φ": "varphi", "·": "cdot"}

@@ -1,0 +1,36 @@
+"""A known dump that reads differently now, as after the readers have improved, replaces its old entries."""
+
+from collections.abc import Sequence
+
+from site_builder.ingest.dating import dated
+from site_builder.ingest.following import follow
+from site_builder.ingest.read import NewDump
+from site_builder.ingest.shelf import Shelf
+from site_builder.model.dump import Entry, Ref
+
+
+def reads_differently(shelf: Shelf, new: NewDump) -> bool:
+    old = filter(None, map(shelf.ledger.entry, shelf.history.refs_in(new.dump.id)))
+    return {entry.position: entry.facts for entry in old} != {entry.position: entry.facts for entry in new.entries}
+
+
+def replace_entries(shelf: Shelf, new: NewDump) -> tuple[list[Entry], dict[Ref, str]]:
+    """Returns the new entries, and the homes of those that were there before. The dump keeps its day and its year."""
+    dump = shelf.history.dump(new.dump.id)._replace(format=new.dump.format, skipped=new.skipped)
+    old = shelf.entries_at(shelf.history.refs_in(dump.id))
+    entries = [entry._replace(dump=dump.id) for entry in new.entries]
+    followed = _followed(old, [dated(entry, dump) for entry in entries])
+    homes = {ref: shelf.history.home(before.ref) for ref, before in followed.items()}
+    shelf.history.rehome({ref: "" for ref in shelf.history.refs_in(dump.id) if ref not in homes})
+    shelf.history.rehome(homes)
+    return shelf.add_dump(dump, entries), homes
+
+
+def _followed(old: Sequence[Entry], new: Sequence[Entry]) -> dict[Ref, Entry]:
+    """If no other record has moved, one that is past recognising is still the one at its position."""
+    followed = follow(old, new)
+    if [entry.ref for entry in old] == [entry.ref for entry in new] and all(
+        ref == before.ref for ref, before in followed.items()
+    ):
+        return {entry.ref: entry for entry in old}
+    return followed
