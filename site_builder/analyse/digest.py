@@ -5,14 +5,19 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from anyascii import anyascii
+
 from site_builder.analyse.corpus import Corpus, Tokens
 from site_builder.analyse.editions import numbers_by_slug
+from site_builder.analyse.groups import Groups
 from site_builder.model.dump import Dump
 from site_builder.model.edition import Edition
 from site_builder.model.errors import Problem
 from site_builder.model.page import PlainPage
 from site_builder.model.paper import UNSORTED, Paper, Topic
 from site_builder.store.config import Settings
+from site_builder.store.names_file import KINDS, NameRule
+from site_builder.text.maths import without_tex
 
 if TYPE_CHECKING:
     from site_builder.analyse.similarity.vectors import Space
@@ -56,12 +61,30 @@ class Digest:
     warnings: Sequence[Problem]
     mistakes: Sequence[Problem]  # Warnings to `build`, and errors to `check`.
     editions: Sequence[Edition]  # The latest first.
+    name_rules: Sequence[NameRule]
 
     @cached_property
     def newest_first(self) -> list[int]:
         """The papers' numbers, by the date of publication."""
         dated = [(paper.facts.date, number) for number, paper in enumerate(self.papers)]
         return [number for _, number in sorted(dated, reverse=True)]
+
+    @cached_property
+    def places_by_arrival(self) -> list[int]:
+        """Each paper's place, the latest first. Within a day the picks lead, and of those of one time the first."""
+        keys = [(paper.day_added, paper.pick, paper.time_added) for paper in self.papers]
+        return _places(sorted(range(len(keys)), key=keys.__getitem__, reverse=True))
+
+    @cached_property
+    def places_by_title(self) -> list[int]:
+        keys = [anyascii(without_tex(paper.facts.title)).lower().lstrip("\"'([") for paper in self.papers]
+        return _places(sorted(range(len(keys)), key=keys.__getitem__))
+
+    @cached_property
+    def groups(self) -> dict[str, Groups]:
+        """The authors, the venues and the tags."""
+        numbers = self.number_of_slug if self.name_rules else {}
+        return {kind: Groups(kind, self.papers, self.name_rules, numbers) for kind in KINDS}
 
     @cached_property
     def picks(self) -> list[int]:
@@ -85,3 +108,10 @@ class Digest:
     @cached_property
     def topic_of_slug(self) -> dict[str, Topic]:
         return {topic.slug: topic for topic in (*self.topics, _UNSORTED)}
+
+
+def _places(in_order: Sequence[int]) -> list[int]:
+    places = [0] * len(in_order)
+    for place, number in enumerate(in_order):
+        places[number] = place
+    return places

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from site_builder.analyse.corpus import Tokens, tokenise
 from site_builder.analyse.digest import Digest, Likeness
-from site_builder.analyse.editions import gone_papers, with_papers
+from site_builder.analyse.editions import gone_papers, numbers_by_slug, with_papers
+from site_builder.analyse.groups import unknown_papers
 from site_builder.analyse.labels import labels
 from site_builder.analyse.topics.rules import assign, unknown_topics
 from site_builder.model.errors import Problem, ShelfError, excerpt
@@ -18,7 +19,7 @@ from site_builder.model.paper import EntryRef, Paper, Topic
 from site_builder.runtime import files
 from site_builder.runtime.batches import batches
 from site_builder.runtime.runner import BATCH
-from site_builder.store import config, paper_file, record, yamlio
+from site_builder.store import config, names_file, paper_file, record, yamlio
 from site_builder.store.content import Content
 from site_builder.store.editions import read_all as read_editions
 from site_builder.store.history import History
@@ -58,7 +59,11 @@ def load(site: Site, latest: int | None = None, *, with_drafts: bool = False) ->
         raise ShelfError(*errors)
     papers = _with_entries([paper for result in results for paper in result.papers], history, paths)
     editions = with_papers([one for one in read_editions(content) if with_drafts or not one.is_draft], papers, topics)
-    gone = gone_papers(editions, dropped) if len(slugs) == len(by_arrival) else []  # Or else they may only be old.
+    name_rules, gone = names_file.read(content), list[Problem]()
+    if len(slugs) == len(by_arrival):  # Or else they may only be old.
+        gone = gone_papers(editions, dropped) + unknown_papers(
+            name_rules, numbers_by_slug(papers) if name_rules else {}
+        )
     still_dropped = [_still_dropped(paths[slug], as_dropped) for slug, as_dropped in twins.items()]
     return Digest(
         site.settings,
@@ -73,6 +78,7 @@ def load(site: Site, latest: int | None = None, *, with_drafts: bool = False) ->
         ],
         mistakes=[*(problem for result in results for problem in result.unknown_topics), *gone],
         editions=editions,
+        name_rules=name_rules,
     )
 
 

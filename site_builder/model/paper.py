@@ -19,6 +19,7 @@ class Topic(NamedTuple):
     hints: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     categories: tuple[str, ...] = ()
+    parent: str = ""  # A slug. That topic holds this one's papers too.
 
 
 class Membership(NamedTuple):

@@ -28,6 +28,29 @@ def topic(slug: str) -> str:
     return f"{TOPICS}{slug}/"
 
 
+def groups(kind: str) -> str:
+    """The index of "authors", "venues" or "tags"."""
+    return f"{kind}/"
+
+
+def group(kind: str, slug: str) -> str:
+    return f"{groups(kind)}{slug}/"
+
+
+def on_one_paper(kind: str) -> str:
+    """The page that a script fills for any name that has none of its own."""
+    return group(kind, "one")
+
+
+def name_on_one_paper(kind: str, paper: str, place: int) -> str:
+    return f"{on_one_paper(kind)}?paper={paper}&n={place}"
+
+
+def in_order(first_page: str, order: str) -> str:
+    """A list by "added" or by "title". No slug can be like this."""
+    return f"{first_page}by--{order}/"
+
+
 def edition(name: str) -> str:
     return f"{EDITIONS}{name}/"
 

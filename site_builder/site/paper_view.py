@@ -1,14 +1,16 @@
 """A paper as templates know it."""
 
 import re
-from collections.abc import Mapping
+import textwrap
+from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 from msgspec import Struct
 
+from site_builder.analyse.groups import AUTHORS_SHOWN
 from site_builder.export import bibtex
 from site_builder.model import urls
 from site_builder.model.fields import FIELDS, IDENTIFIERS, Facts
@@ -20,10 +22,11 @@ from site_builder.text import dates
 from site_builder.text.markdown import without_comments
 from site_builder.text.maths import without_tex
 from site_builder.text.plural import count_of
+from site_builder.text.venues import series_name
 
-_AUTHORS_SHOWN = 100
 _AUTHORS_ON_CARD = 3
 _LONGEST_LINK_TEXT = 48
+_LONGEST_VENUE = 60
 _PDF = re.compile(r"[./]pdf(?:$|[?#])", re.IGNORECASE)  # paper.pdf, openreview.net/pdf?id=x
 _NEEDS_QUOTING = re.compile(r"[^A-Za-z0-9 _.~-]+")
 
@@ -81,7 +84,7 @@ class PaperView(Struct):
 
     @property
     def authors(self) -> tuple[str, ...]:
-        return self._paper.facts.authors[:_AUTHORS_SHOWN]
+        return self._paper.facts.authors[:AUTHORS_SHOWN]
 
     @property
     def author_count(self) -> int | None:
@@ -89,11 +92,26 @@ class PaperView(Struct):
 
     @property
     def byline(self) -> str:
-        return _byline(self._paper.facts, _AUTHORS_SHOWN)
+        return _byline(self._paper.facts, AUTHORS_SHOWN)
+
+    def byline_html(self, paths: Sequence[str]) -> Markup:
+        """For its own page, with each name as a link to its path."""
+        root, unnamed = urls.root_from(self.path), (self.author_count or 0) - len(paths)
+        links = (
+            f'<a href="{root}{escape(path)}">{escape(name)}</a>' for name, path in zip(self.authors, paths, strict=True)
+        )
+        return Markup(", ".join(links) + (f" and {unnamed:,} more" if unnamed else "") if paths else self.byline)
 
     @property
     def short_byline(self) -> str:
         return _byline(self._paper.facts, _AUTHORS_ON_CARD)
+
+    @property
+    def short_venue(self) -> str:
+        venue = self._paper.facts.venue
+        if len(venue) <= _LONGEST_VENUE:
+            return venue
+        return textwrap.shorten(series_name(venue), _LONGEST_VENUE, placeholder="…")
 
     @property
     def keywords(self) -> tuple[str, ...]:
@@ -192,7 +210,7 @@ class PaperView(Struct):
 
     @property
     def bibtex(self) -> str:
-        return bibtex.citation(self._paper, self._cite_key or self.slug, _AUTHORS_SHOWN, self._is_unicode)
+        return bibtex.citation(self._paper, self._cite_key or self.slug, AUTHORS_SHOWN, self._is_unicode)
 
     @property
     def reference(self) -> str:
@@ -200,7 +218,7 @@ class PaperView(Struct):
 
     @property
     def citation_tags(self) -> list[tuple[str, str]]:
-        return reference.citation_tags(self._paper.facts, _AUTHORS_SHOWN, self.pdf_url)
+        return reference.citation_tags(self._paper.facts, AUTHORS_SHOWN, self.pdf_url)
 
 
 # Any other field of the table is there as it is. With `__getattr__`, each look-up would first raise an exception.

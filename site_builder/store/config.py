@@ -192,7 +192,21 @@ def _topic(slug: str, topics: yamlio.Fields) -> Topic:
         hints=_phrases(fields, "hints"),
         exclude=_phrases(fields, "exclude"),
         categories=fields.texts("categories"),
+        parent=_parent(slug, topics),
     )
+
+
+def _parent(slug: str, topics: yamlio.Fields) -> str:
+    line = [slug]
+    while parent := topics.section(line[-1]).text("parent"):
+        fields = topics.section(line[-1])
+        if parent not in topics:
+            raise fields.error("parent", f"Unknown topic {excerpt(parent)}", yamlio.suggestion(parent, topics))
+        if parent in line or len(line) > limits.NESTING:
+            cause = f"The parents of `{slug}` go round in a circle, or over {limits.NESTING} levels"
+            raise fields.error("parent", cause, "Remove one `parent`.")
+        line.append(parent)
+    return topics.section(slug).text("parent")
 
 
 def _phrases(fields: yamlio.Fields, key: str) -> tuple[str, ...]:

@@ -15,13 +15,25 @@ _CHANGING = re.compile(
        | (?<=[\d ]) \(? \b(?:[Oo]ral|[Ss]potlight|[Pp]oster) \)? $""",
     re.VERBOSE,
 )
+_DAYS = re.compile(r"\b(?:January|February|March|April|May|June|July|August|September|October|November|December)\b")
+_ACRONYM_AND_YEAR = re.compile(rf"[A-Z]\S* ?(?:{_YEAR}|['’]\d\d)$")
 _LEFTOVERS = re.compile(r"\( *\)|(?<=\() +| +(?=[),:])|(?<= ) +")
 
 
 @lru_cache(maxsize=4096)
 def series_name(venue: str) -> str:
-    name = _LEFTOVERS.sub("", _CHANGING.sub("", venue)).strip(" ,:-–")
+    name = _LEFTOVERS.sub("", _CHANGING.sub("", _without_place_and_days(venue))).strip(" ,:-–")
     return name if words(name) else venue
+
+
+def _without_place_and_days(venue: str) -> str:
+    """DBLP writes "Shore Workshop, SHORE 2023, Kiel, Germany, June 5-7, 2023"."""
+    parts = venue.split(", ")
+    days_at = next((at for at, part in enumerate(parts) if at and _DAYS.search(part)), None)
+    acronym_at = next((at for at, part in enumerate(parts[:days_at]) if _ACRONYM_AND_YEAR.search(part)), None)
+    if days_at is None or acronym_at is None:
+        return ", ".join(parts[:days_at])
+    return ", ".join(parts[: acronym_at + 1])
 
 
 def venue_key(venue: str) -> str:

@@ -28,6 +28,7 @@ class _Topics:
 
     def __init__(self, topics: Sequence[Topic]) -> None:
         self._with_categories = [topic for topic in topics if topic.categories]
+        self._parent_of = {topic.slug: topic.parent for topic in topics if topic.parent}
         self._name_of_slug = {topic.slug: topic.name for topic in topics}
         self._slug_of_name = {slugify(topic.name): topic.slug for topic in topics}
         self._slug_of_name.update({topic.slug: topic.slug for topic in topics})
@@ -44,9 +45,12 @@ class _Topics:
         for name in paper.topics:
             if slug := self._slug(name):
                 scores[slug] = (_OWNERS_POINTS, "chosen by the editor")
-        for name in paper.not_topics:
-            if slug := self._slug(name):
-                scores.pop(slug, None)
+        refused = {self._slug(name) for name in paper.not_topics}
+        scores = {slug: score for slug, score in scores.items() if slug not in refused}
+        for child in list(scores) if self._parent_of else ():
+            slug = child
+            while (slug := self._parent_of.get(slug, "")) and slug not in refused:
+                scores.setdefault(slug, (0.0, f"it is in {self._name_of_slug[child]}"))
         strongest_first = sorted(scores.items(), key=_points_of, reverse=True)
         return tuple(Membership(slug, self._name_of_slug[slug], why) for slug, (_, why) in strongest_first)
 

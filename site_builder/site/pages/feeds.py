@@ -17,23 +17,29 @@ _MOST_AUTHORS = 20
 
 
 def pages(digest: Digest) -> Iterator[Page]:
-    settings = digest.settings
-    if not settings.base_url:
-        return
-    # Within a day the picks lead, and of the papers that came at one time the first.
-    newness = [(paper.day_added, paper.pick, paper.time_added, -number) for number, paper in enumerate(digest.papers)]
-    entry = cache(lambda number: _entry(digest.papers[number], settings.base_url))
+    if digest.settings.base_url:
+        feeds = Feeds(digest)
+        yield feeds.page(urls.HOME, "", range(len(digest.papers)))
+        for slug, papers in digest.members.items():
+            yield feeds.page(urls.topic(slug), digest.topic_of_slug[slug].name, papers)
 
-    def feed(of: str, title: str, papers: Sequence[int]) -> Page:
+
+class Feeds:
+    def __init__(self, digest: Digest) -> None:
+        self._digest = digest
+        self._entry = cache(lambda number: _entry(digest.papers[number], digest.settings.base_url))
+
+    def page(self, of: str, name: str, papers: Sequence[int]) -> Page:
+        """The feed of the list at that path."""
+        digest, settings = self._digest, self._digest.settings
         news = (number for number in papers if digest.papers[number].is_news)
-        entries = [entry(number) for number in heapq.nlargest(settings.feed_size, news, key=newness.__getitem__)]
+        entries = list(
+            map(self._entry, heapq.nsmallest(settings.feed_size, news, digest.places_by_arrival.__getitem__))
+        )
         updated = max((str(one["added"]) for one in entries), default=NEVER_UPDATED)
         context = {"feed": {"id": feed_id(settings.base_url + of), "path": of, "updated": updated}, "entries": entries}
+        title = f"{name} · {settings.title}" if name else settings.title
         return Page(urls.feed(of), "feed.xml", title, context=context, in_sitemap=False)
-
-    yield feed(urls.HOME, settings.title, range(len(digest.papers)))
-    for slug, papers in digest.members.items():
-        yield feed(urls.topic(slug), f"{digest.topic_of_slug[slug].name} · {settings.title}", papers)
 
 
 def feed_id(name: str) -> str:

@@ -9,6 +9,7 @@ from site_builder.model import urls
 from site_builder.model.page import Page
 from site_builder.model.paper import UNSORTED
 from site_builder.site.charts import Chart, Timeline
+from site_builder.site.orders import orders_of, pages_in_other_orders
 from site_builder.site.paging import paged
 from site_builder.site.templates import Link
 
@@ -20,6 +21,8 @@ class TopicView(NamedTuple):
     path: str
     size: int
     chart: Chart
+    parent: Link | None
+    children: list[Link]
 
 
 def pages(digest: Digest) -> Iterator[Page]:
@@ -30,10 +33,20 @@ def pages(digest: Digest) -> Iterator[Page]:
     filled = {slug: papers for slug, papers in digest.members.items() if papers and slug != UNSORTED}
     neighbours = neighbouring_groups(digest.likeness.space, filled)
     for slug, topic in topics.items():
-        near = [Link(topics[other].name, topics[other].path) for other in neighbours.get(slug, ())]
+        family = (topic.parent, *topic.children)
+        near = [link for other in neighbours.get(slug, ()) if (link := _link(digest, other)) not in family]
+        orders = orders_of(digest, topic.path, digest.members[slug])
+        yield from pages_in_other_orders(digest, orders, topic.name, digest.members[slug])
         for pager, papers in paged(topic.path, digest.members[slug], digest.settings.page_size):
             why = _reasons(digest, papers, slug)
-            context = {"topic": topic, "papers": papers, "pager": pager, "why": why, "neighbours": near}
+            context = {
+                "topic": topic,
+                "papers": papers,
+                "pager": pager,
+                "why": why,
+                "neighbours": near,
+                "orders": orders,
+            }
             yield Page(pager.own_path, "topic.html", pager.title(topic.name), topic.description, context, cards=papers)
 
 
@@ -42,8 +55,16 @@ def _topic_views(digest: Digest) -> dict[str, TopicView]:
     timeline, views = Timeline(dates), {}
     for slug, papers in digest.members.items():
         topic, chart = digest.topic_of_slug[slug], timeline.chart([dates[number] for number in papers])
-        views[slug] = TopicView(slug, topic.name, topic.description, urls.topic(slug), len(papers), chart)
+        parent = _link(digest, topic.parent) if topic.parent else None
+        children = [_link(digest, one.slug) for one in digest.topics if one.parent == slug and digest.members[one.slug]]
+        views[slug] = TopicView(
+            slug, topic.name, topic.description, urls.topic(slug), len(papers), chart, parent, children
+        )
     return views
+
+
+def _link(digest: Digest, slug: str) -> Link:
+    return Link(digest.topic_of_slug[slug].name, urls.topic(slug))
 
 
 def _reasons(digest: Digest, papers: Sequence[int], topic: str) -> dict[int, str]:

@@ -1,5 +1,6 @@
 # Each topic is a slug, with:
 #   name, description
+#   parent      The slug of a wider topic, which then holds this one's papers too.
 #   phrases     One in a paper's title, or a few in its abstract, put the paper in the topic.
 #               Case, hyphens, plurals and British spelling do not matter; `quantiz*` matches any ending.
 #   hints       Weaker words, which add to the phrases, and place a paper that would have no topic.

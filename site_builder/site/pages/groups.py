@@ -1,0 +1,123 @@
+"""The pages of authors, venues and tags, and an index of each kind."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from anyascii import anyascii
+
+from site_builder.analyse.digest import Digest
+from site_builder.analyse.groups import Group
+from site_builder.model import urls
+from site_builder.model.page import Page
+from site_builder.site.orders import orders_of, pages_in_other_orders
+from site_builder.site.pages.feeds import Feeds
+from site_builder.site.paging import paged
+from site_builder.store.names_file import AUTHORS, KINDS
+from site_builder.text import names
+
+_NAMES_A_PAGE = 600
+_COUNTS_SHOWN = 12
+_SPELLINGS_SHOWN = 8
+_PAPERS_FOR_A_FEED = 5
+
+
+class Count(NamedTuple):
+    title: str
+    path: str
+    papers: int
+
+
+class Letter(NamedTuple):
+    letter: str
+    path: str  # The page on which it starts.
+
+
+def pages(digest: Digest) -> Iterator[Page]:
+    """They give way to pages of the owner's that were at these addresses first."""
+    feeds = Feeds(digest)
+    for kind in KINDS:
+        yield from _index(digest, kind)
+        yield Page(
+            urls.on_one_paper(kind),
+            "one_paper.html",
+            kind.capitalize(),
+            context={"kind": kind},
+            in_sitemap=False,
+            gives_way=True,
+        )
+        for group in digest.groups[kind].with_pages:
+            yield from (page._replace(gives_way=True) for page in _group_pages(digest, kind, group, feeds))
+
+
+def _group_pages(digest: Digest, kind: str, group: Group, feeds: Feeds) -> Iterator[Page]:
+    path = urls.group(kind, group.slug)
+    papers = sorted(group.papers, key=lambda number: (digest.papers[number].facts.date, number), reverse=True)
+    has_feed = bool(digest.settings.base_url) and len(papers) >= _PAPERS_FOR_A_FEED
+    orders = orders_of(digest, path, papers)
+    about = {
+        "kind": kind,
+        "name": group.name,
+        "path": path,
+        "size": len(papers),
+        "spellings": [one for one in group.spellings if one != group.name][:_SPELLINGS_SHOWN],
+        "has_feed": has_feed,
+        "topics": _topics(digest, papers),
+        "authors": _authors(digest, papers, but=group),
+    }
+    for pager, on_page in paged(path, papers, digest.settings.page_size):
+        context = {"group": about, "papers": on_page, "pager": pager, "orders": orders}
+        yield Page(pager.own_path, "group.html", pager.title(group.name), context=context, cards=on_page)
+    yield from pages_in_other_orders(digest, orders, group.name, papers)
+    if has_feed:
+        yield feeds.page(path, group.name, papers)
+
+
+def _topics(digest: Digest, papers: Sequence[int]) -> list[Count]:
+    counts = Counter(slug for number in papers for slug in digest.papers[number].topic_slugs)
+    return [
+        Count(digest.topic_of_slug[slug].name, urls.topic(slug), count)
+        for slug, count in counts.most_common(_COUNTS_SHOWN)
+    ]
+
+
+def _authors(digest: Digest, papers: Sequence[int], but: Group) -> list[Count]:
+    """The commonest first. Of those who have one paper here, the ones with a page of their own."""
+    counts: Counter[tuple[str, str]] = Counter()
+    for number in papers:
+        paper, groups = digest.papers[number], digest.groups[AUTHORS].of_paper(number)
+        for at, (name, group) in enumerate(zip(paper.facts.authors, groups, strict=False)):
+            if group is None:
+                counts[name, urls.name_on_one_paper(AUTHORS, paper.slug, at)] = 0
+            elif group is not but:
+                counts[group.name, urls.group(AUTHORS, group.slug)] += 1
+    return [Count(name, path, count or 1) for (name, path), count in counts.most_common(_COUNTS_SHOWN)]
+
+
+def _index(digest: Digest, kind: str) -> Iterator[Page]:
+    groups = digest.groups[kind]
+    in_order = sorted(
+        (_filed_under(kind, group.name), Count(group.name, urls.group(kind, group.slug), len(group.papers)))
+        for group in groups.with_pages
+    )
+    parts = list(paged(urls.groups(kind), in_order, _NAMES_A_PAGE))
+    first_pages = {_letter(key): pager.own_path for pager, on_page in reversed(parts) for key, _ in on_page}
+    letters = [Letter(*pair) for pair in sorted(first_pages.items())]
+    for pager, on_page in parts:
+        sections: dict[str, list[Count]] = {}
+        for key, count in on_page:
+            sections.setdefault(_letter(key), []).append(count)
+        context: dict[str, object] = {"kind": kind, "sections": sections, "letters": letters, "pager": pager}
+        context |= {"total": len(in_order), "others": groups.without_pages}
+        yield Page(pager.own_path, "groups.html", pager.title(kind.capitalize()), context=context, gives_way=True)
+
+
+def _filed_under(kind: str, name: str) -> str:
+    """People go by their family names. What tells two namesakes apart, in brackets, does not count."""
+    if kind == AUTHORS:
+        name = names.parse(name.partition(" (")[0]).family_first
+    return anyascii(name).lower()
+
+
+def _letter(key: str) -> str:
+    return key[0].upper() if key[:1].isalpha() else "0"
