@@ -235,6 +235,8 @@ def test_real_samples():
         found = read(data)
         titles = [facts.title for facts in found] or [None]
         expected = [sample[key] for key in ("records", "with_abstract", "first_title", "last_title")]
+        if sample["file"] == "csv/zotero.csv":
+            expected[1] -= 1  # The manifest counts "An abstract is unavailable."
         assert [len(found), sum(bool(facts.abstract) for facts in found), titles[0], titles[-1]] == expected, sample[
             "file"
         ]

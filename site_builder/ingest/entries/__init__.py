@@ -22,6 +22,7 @@ from site_builder.model.errors import excerpt
 from site_builder.model.fields import FIELDS, IDENTIFIERS, Facts, Holds
 from site_builder.text import ids, links, names
 from site_builder.text.clean import clean
+from site_builder.text.placeholders import without_placeholder
 from site_builder.text.repair import repair
 
 __all__ = ["UnreadableError", "clean_record"]
@@ -86,7 +87,7 @@ def clean_record(fields: dict[str, Any], date_order: str) -> tuple[Entry, list[s
         date=date_of(fields, date_order, complaints),
         pages=_pages(text("pages"), text("first_page"), text("last_page")),
         categories=_categories(fields.get("categories")),
-        abstract=_ABSTRACT_LABEL.sub("", repair(text("abstract"))),
+        abstract=without_placeholder(_ABSTRACT_LABEL.sub("", repair(text("abstract")))),
     )
     entry = Entry(
         _consistent(facts, mentioned=[] if "backup" in fields else _mentioned_urls(facts.abstract, remarks)),
