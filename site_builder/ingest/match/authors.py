@@ -7,6 +7,7 @@ from rapidfuzz import fuzz
 from site_builder.ingest.match import weights
 from site_builder.ingest.match.profile import Profile
 from site_builder.ingest.match.weights import Evidence
+from site_builder.text.words import words
 
 # Shares of the shorter list that are also in the longer.
 _SAME_SHARE = 0.75
@@ -21,6 +22,9 @@ _SIMILAR_PERCENT = 80
 def author_evidence(a: Profile, b: Profile) -> Iterator[Evidence]:
     if not a.people or not b.people:
         return
+    if _are_namesakes(a, b):
+        yield weights.NO_AUTHOR_SHARED
+        return
     fewer, more = sorted((a.people, b.people), key=len)
     in_both = [person for person in fewer if any(_same_person(person, other) for other in more)]
     share = len(in_both) / len(fewer)
@@ -33,6 +37,15 @@ def author_evidence(a: Profile, b: Profile) -> Iterator[Evidence]:
         yield weights.FEW_AUTHORS_SHARED
     else:
         yield weights.NO_AUTHOR_SHARED
+
+
+def _are_namesakes(a: Profile, b: Profile) -> bool:
+    """Whether each has one author, and the two share a family name but no initial."""
+    if len(a.facts.authors) != 1 or len(b.facts.authors) != 1 or a.people[0][-1] != b.people[0][-1]:
+        return False
+    family = a.people[0][-1]
+    ours, theirs = ({word[0] for word in words(one.facts.authors[0]) if word != family} for one in (a, b))
+    return bool(ours and theirs) and ours.isdisjoint(theirs)
 
 
 def _same_person(a: list[str], b: list[str]) -> bool:

@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
+from site_builder.ingest.match import weights
 from site_builder.ingest.match.evidence import Verdict, compare
 from site_builder.ingest.match.profile import Profile
 from site_builder.model.fields import Facts
@@ -91,13 +93,18 @@ def join_matches(
     """Join the groups of matching records, best match first. Returns the matches that joined two."""
     doubts = _Doubts(comparer, matches, groups)
     joined = []
-    for match in matches:
+    # A bare DOI comes last, when it is known how many papers have it.
+    for match in sorted(matches, key=_rests_on_a_bare_doi):
         if groups.are_joined(match.first, match.second) or kept_apart(groups.of(match.first), groups.of(match.second)):
             continue
         if match.verdict.score >= _IDENTIFIER_SCORE or not doubts.hold_back(match):
             groups.join(match.first, match.second)
             joined.append(match)
     return joined
+
+
+def _rests_on_a_bare_doi(match: Match) -> bool:
+    return weights.DOI_OF_WAITING in match.verdict.evidence
 
 
 class _Doubts:
@@ -115,6 +122,8 @@ class _Doubts:
 
     def hold_back(self, match: Match) -> bool:
         first, second, score = match.first, match.second, match.verdict.score
+        if _rests_on_a_bare_doi(match):
+            return self._would_pick_or_join_papers(first, second)
         if match.verdict.rests_on_abstract and (self._has_boilerplate(first) or self._has_boilerplate(second)):
             return True
         are_copies = self._records[first] == self._records[second]
@@ -122,6 +131,25 @@ class _Doubts:
             return True
         ours, theirs = self._witnesses(first), self._witnesses(second)
         return any(self._comparer.verdict(one, other).conflicts for one in ours for other in theirs)
+
+    def _would_pick_or_join_papers(self, first: int, second: int) -> bool:
+        """A bare DOI cannot say which of a book's chapters it means, nor that two of them are one."""
+        if self._records[first].waiting and self._records[second].waiting:
+            return all(map(self._is_with_a_full_record, (first, second)))
+        waiting, full = (first, second) if self._records[first].waiting else (second, first)
+        holders = self._full_records_by_doi[self._records[full].doi]
+        return self._is_with_a_full_record(waiting) or not all(self._groups.are_joined(full, one) for one in holders)
+
+    def _is_with_a_full_record(self, number: int) -> bool:
+        return any(not self._records[member].waiting for member in self._groups.of(number))
+
+    @cached_property
+    def _full_records_by_doi(self) -> dict[str, list[int]]:
+        numbers = defaultdict(list)
+        for number, record in enumerate(self._records):
+            if record.doi and not record.waiting:
+                numbers[record.doi].append(number)
+        return numbers
 
     def _has_boilerplate(self, number: int) -> bool:
         """An abstract that stands under many titles says nothing about any of them."""

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from site_builder.ingest.match import weights
 from site_builder.ingest.match.authors import author_evidence
-from site_builder.ingest.match.profile import Profile
+from site_builder.ingest.match.barriers import barriers
+from site_builder.ingest.match.profile import ABSTRACT_CHARS, SMALL_WORDS, Profile, title_words
 from site_builder.ingest.match.publication import publication_evidence
 from site_builder.ingest.match.titles import title_evidence
 from site_builder.ingest.match.weights import Evidence
@@ -21,6 +22,7 @@ _SAME_SHARE_OF_LONGER = 0.5
 _SIMILAR_SHARE = 0.4
 _DIFFERENT_SHARE = 0.12
 _FEWEST_PAIRS_FOR_SAME = 20
+_STEM_LETTERS = 5
 
 _ON_ABSTRACTS = {weights.SAME_ABSTRACT, weights.SIMILAR_ABSTRACT, weights.DIFFERENT_ABSTRACT}
 _SAME_TITLES = {weights.SAME_TITLE, weights.SAME_TITLE_MISSPELT, weights.SAME_RECURRING_TITLE}
@@ -29,11 +31,10 @@ _REASONS = {
     *weights.SAME_IDENTIFIER.values(),
     *weights.SAME_IDENTIFIER_RETITLED.values(),
     weights.SAME_DOI,
+    weights.DOI_OF_WAITING,
     weights.SAME_RECORD,
 }
-_SAME_PLACE = {weights.SAME_VOLUME_AND_PAGE_RUN, weights.SAME_VOLUME_AND_FIRST_PAGE}
-_OTHER_VOLUME_OR_YEAR = {weights.DIFFERENT_VOLUME, weights.DIFFERENT_YEARS, weights.NEXT_YEAR_OF_SAME_ISSUE}
-_BOOK_AND_PAPER = ({"book", "article"}, {"book", "conference"})
+_PLAINLY_TWO = {weights.DIFFERENT_ISSUES, weights.DIFFERENT_PARTS, weights.DIFFERENT_PEOPLE, weights.PAPER_AND_NOTICE}
 
 
 class Verdict(NamedTuple):
@@ -51,7 +52,9 @@ class Verdict(NamedTuple):
 
     @property
     def rests_on_abstract(self) -> bool:
-        """Whether all else, taken together, speaks against the match."""
+        """Whether all else, taken together, speaks against the match, or the titles do."""
+        if weights.SAME_ABSTRACT in self.evidence and weights.DIFFERENT_TITLE in self.evidence:
+            return True
         return self.score < sum(piece.weight for piece in self.evidence if piece in _ON_ABSTRACTS)
 
     @property
@@ -68,30 +71,30 @@ def compare(a: Profile, b: Profile) -> Verdict:
             is_retitled = weights.DIFFERENT_TITLE in title_evidence(a, b)
             proof = weights.SAME_IDENTIFIER_RETITLED[name] if is_retitled else weights.SAME_IDENTIFIER[name]
             return Verdict((proof,), proof.weight)
-    evidence = (*title_evidence(a, b), *_abstract_evidence(a, b), *author_evidence(a, b), *publication_evidence(a, b))
+    titles = tuple(title_evidence(a, b))
+    abstracts = tuple(_abstract_evidence(a, b))
+    is_renamed = weights.SAME_ABSTRACT in abstracts and weights.DIFFERENT_TITLE in titles
+    if is_renamed and not _abstract_bears_on_title(a) and not _abstract_bears_on_title(b):
+        abstracts = ()  # A publisher's standard text.
+    evidence = (*titles, *abstracts, *author_evidence(a, b), *publication_evidence(a, b))
+    if weights.SAME_DOI in evidence and (a.facts.waiting or b.facts.waiting):
+        evidence = (weights.DOI_OF_WAITING,)
     if a.facts == b.facts and (a.facts.abstract or a.pages or a.facts.links):
         evidence += (weights.SAME_RECORD,)
     score = sum(piece.weight for piece in evidence)
     found = set(evidence)
-    for barrier in _barriers(a, b, found):
+    for barrier in barriers(a, b, found):
         evidence += (barrier,)
-        score = min(score + barrier.weight, _MOST_WITH_A_BARRIER)
-    if weights.SAME_TITLE in found and weights.SAME_AUTHORS in found:
+        score = min(score + barrier.weight, 0 if barrier in _PLAINLY_TWO else _MOST_WITH_A_BARRIER)
+    if weights.SAME_TITLE in found and weights.SAME_AUTHORS in found and a.notice == b.notice:
         score = max(score, DOUBTFUL_FROM)  # Such as a conference paper and its journal version: the owner decides.
     return Verdict(evidence, score)
 
 
-def _barriers(a: Profile, b: Profile, found: set[Evidence]) -> Iterator[Evidence]:
-    for name, barrier in weights.DIFFERENT_IDENTIFIERS.items():
-        if getattr(a.facts, name) and getattr(b.facts, name):
-            yield barrier
-    dois_differ = a.published_doi and b.published_doi and a.published_doi != b.published_doi
-    if dois_differ and found.isdisjoint(_SAME_PLACE):
-        yield weights.DIFFERENT_DOIS
-    elif weights.DIFFERENT_VENUE in found and found & _OTHER_VOLUME_OR_YEAR:
-        yield weights.DIFFERENT_PLACES
-    elif {a.facts.kind, b.facts.kind} in _BOOK_AND_PAPER and weights.SAME_DOI not in found:
-        yield weights.BOOK_AND_PAPER
+def _abstract_bears_on_title(record: Profile) -> bool:
+    """Whether it has even one of the title's words, in any form."""
+    stems = {word[:_STEM_LETTERS] for word in title_words(record.facts.abstract[:ABSTRACT_CHARS])}
+    return any(word[:_STEM_LETTERS] in stems for title in record.titles for word in title if word not in SMALL_WORDS)
 
 
 def _abstract_evidence(a: Profile, b: Profile) -> Iterator[Evidence]:

@@ -3,10 +3,11 @@
 import re
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
 
+from site_builder.ingest.match import genres, numbering
 from site_builder.model.fields import Facts
 from site_builder.text.maths import without_tex
+from site_builder.text.placeholders import is_placeholder
 from site_builder.text.words import american, is_ideograph, words
 
 SMALL_WORDS = frozenset(("a an and as at by de der des for from in into its of on or the to und via with").split())
@@ -21,9 +22,11 @@ _SHORTEST_ABSTRACT = 100
 _SHORTEST_ABSTRACT_BYTES = 150  # Chinese says as much in fewer characters, of three bytes each.
 _MOST_CHARS_A_SPACE = 25  # Text with fewer spaces is in a script that has none between words.
 _MOST_INITIALS = 2
+_LONG_TITLE = 5  # Words, without the small ones.
 
 _PREPRINT_DOI = re.compile(
     r"""10\.(?: 1101/\d    # bioRxiv and medRxiv; their publisher's journals have letters here
+              | 64898/     # The same two, since December 2025
               | 2139/      # SSRN
               | 21203/     # Research Square
               | 3123[45]/  # PsyArXiv, SocArXiv
@@ -47,8 +50,6 @@ _TRAILING_NOTE = re.compile(
     )$""",
     re.VERBOSE | re.IGNORECASE,
 )
-_PAGES = re.compile(r"\D{0,4}(?P<first>\d{1,9})(?:[a-zA-Z]?-\D{0,4}(?P<last>\d{1,9}))?")  # "pp. 12-19", "S12-S19"
-_VOLUME = re.compile(r"[^\d(]{0,10}(?P<number>\d{1,9}+)(?!\))")  # "Vol. 30", but not the "3)" left of "30 (Suppl 3)"
 
 _WORDS_FOR_NUMBERS = {
     "1": "one first 1st",
@@ -95,16 +96,6 @@ def name_words(name: str) -> list[str]:
     return [word for word in found if len(word) > 1 and word not in _NAME_NOISE]
 
 
-class Pages(NamedTuple):
-    first: int
-    last: int
-
-    @property
-    def is_run(self) -> bool:
-        """Whether there are three or more."""
-        return self.last > self.first + 1
-
-
 class Profile:
     def __init__(self, facts: Facts) -> None:
         self.facts = facts
@@ -114,14 +105,25 @@ class Profile:
         """The words of its title, and of each former one."""
         if self.facts.waiting:
             return []
-        known = (self.facts.title, *self.facts.former_titles[:_MOST_FORMER_TITLES])
-        return [title for title in map(title_words, known) if title]
+        own = genres.corrected_title(self.facts.title) if self.notice == "erratum" else self.facts.title
+        known = (own, *self.facts.former_titles[:_MOST_FORMER_TITLES])
+        return [title for title in map(title_words, map(genres.without_stamp, known)) if title]
 
-    @property
+    @cached_property
+    def has_short_title(self) -> bool:
+        """Such a title may be that of a column, and recur in a journal."""
+        return bool(self.titles) and sum(word not in SMALL_WORDS for word in self.titles[0]) < _LONG_TITLE
+
+    @cached_property
+    def notice(self) -> str:
+        return genres.notice_in(self.facts.title)
+
+    @cached_property
     def has_abstract(self) -> bool:
         """One that is long enough to tell papers apart."""
         abstract = self.facts.abstract
-        return len(abstract) >= _SHORTEST_ABSTRACT or len(abstract.encode()) >= _SHORTEST_ABSTRACT_BYTES
+        is_long = len(abstract) >= _SHORTEST_ABSTRACT or len(abstract.encode()) >= _SHORTEST_ABSTRACT_BYTES
+        return is_long and not is_placeholder(abstract)  # Entries on file may still have one.
 
     @cached_property
     def abstract_pairs(self) -> frozenset[int]:
@@ -154,26 +156,57 @@ class Profile:
         found = words(self.facts.venue[:_VENUE_CHARS])
         return [word for word in found if word not in SMALL_WORDS and not word[0].isdigit()]
 
+    @cached_property
+    def is_preprint(self) -> bool:
+        """The venue decides where there is one, since small journals get their DOIs from Zenodo too."""
+        if self.facts.venue:
+            return self.facts.kind == "preprint" or bool(_PREPRINT_VENUE.search(self.facts.venue))
+        return bool(self.facts.doi) and not self.published_doi
+
     @property
     def is_published(self) -> bool:
         """Whether its year is that of a publication. A record with an arXiv identifier is dated by its preprint."""
-        if self.facts.arxiv:
+        if self.facts.arxiv or self.is_preprint:
             return False
         return bool(self.venue_words or self.published_doi or self.facts.volume or self.facts.kind == "book")
 
+    @property
+    def is_thesis(self) -> bool:
+        return self.facts.kind == "thesis" or bool(self.facts.school and not self.facts.kind and not self.facts.venue)
+
+    @property
+    def has_a_publisher(self) -> bool:
+        """Whether it is a book, or stands in a book or journal. The venue of a thesis may be just its university."""
+        if self.is_thesis or self.is_preprint:
+            return False
+        return self.facts.kind in ("article", "conference", "chapter", "book") or bool(self.volume or self.pages)
+
+    @property
+    def is_in_a_book(self) -> bool:
+        return self.facts.kind == "chapter" or bool(self.chapter or (self.isbns and self.facts.kind != "book"))
+
     @cached_property
-    def pages(self) -> Pages | None:
-        found = _PAGES.match(self.facts.pages)
-        if not found:
-            return None
-        first = found["first"]
-        last = found["last"] or first
-        left_out = max(0, len(first) - len(last))  # "1201-9" is 1201 to 1209.
-        return Pages(int(first), int(first[:left_out] + last))
+    def pages(self) -> numbering.Pages | None:
+        """None for a preprint, whose number is often written here."""
+        return None if self.is_preprint else numbering.pages_in(self.facts.pages)
 
     @cached_property
     def volume(self) -> int | None:
-        found = _VOLUME.match(self.facts.volume)
-        if not found:
-            return None
-        return int(found["number"]) or None
+        return None if self.is_preprint else numbering.volume_in(self.facts.volume)
+
+    @cached_property
+    def issues(self) -> numbering.Issues:
+        return numbering.issues_in("" if self.is_preprint else self.facts.issue)
+
+    @cached_property
+    def chapter(self) -> int | None:
+        return numbering.volume_in(self.facts.chapter)
+
+    @cached_property
+    def edition(self) -> int | None:
+        title = self.titles[0] if self.titles else ()
+        return numbering.edition_in(" ".join(title_words(self.facts.edition)), " ".join(title))
+
+    @cached_property
+    def isbns(self) -> frozenset[str]:
+        return numbering.isbns_in(self.facts.isbn)

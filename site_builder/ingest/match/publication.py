@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from site_builder.ingest.match import weights
-from site_builder.ingest.match.profile import Pages, Profile
+from site_builder.ingest.match.numbering import Pages
+from site_builder.ingest.match.profile import Profile
 from site_builder.ingest.match.weights import Evidence
 
-_LONG_TITLE = 5  # Words.
 _MOST_YEARS_TO_PUBLISH = 4
 _SHORTEST_ACRONYM = 3
 _VENUE_FILLER = frozenset(
@@ -36,7 +36,8 @@ def publication_evidence(a: Profile, b: Profile) -> Iterator[Evidence]:
     elif a.year and b.year and not is_one_publication:
         years_apart = abs(a.year - b.year)
         if a.is_published and b.is_published:
-            is_same_issue = years_apart == 1 and (same_first_page or same_volume)
+            may_be_a_column = a.has_short_title or b.has_short_title
+            is_same_issue = years_apart == 1 and (same_volume or (same_first_page and not may_be_a_column))
             yield weights.NEXT_YEAR_OF_SAME_ISSUE if is_same_issue else weights.DIFFERENT_YEARS
         elif years_apart > _MOST_YEARS_TO_PUBLISH:
             yield weights.YEARS_FAR_APART
@@ -47,7 +48,7 @@ def _place_evidence(a: Profile, b: Profile) -> Iterator[Evidence]:
         yield weights.DIFFERENT_VOLUME
     if a.pages and b.pages and _are_apart(a.pages, b.pages):
         # Short titles recur in a journal. A long one on other pages is a reprint, a meeting's abstract or a slip.
-        may_be_reprint = a.year == b.year and not _has_short_title(a) and not _has_short_title(b)
+        may_be_reprint = a.year == b.year and not a.has_short_title and not b.has_short_title
         yield weights.DIFFERENT_PAGES_OF_LONG_TITLE if may_be_reprint else weights.DIFFERENT_PAGES
     if a.venue_words and b.venue_words:
         yield weights.SAME_VENUE if _same_venue(a.venue_words, b.venue_words) else weights.DIFFERENT_VENUE
@@ -56,10 +57,6 @@ def _place_evidence(a: Profile, b: Profile) -> Iterator[Evidence]:
 def _are_apart(a: Pages, b: Pages) -> bool:
     """Pages from 1 say nothing: a paper is numbered so until it has its place in an issue."""
     return a.first != 1 and b.first != 1 and (a.last < b.first or b.last < a.first)
-
-
-def _has_short_title(record: Profile) -> bool:
-    return bool(record.titles) and len(record.titles[0]) < _LONG_TITLE
 
 
 def _same_venue(a: list[str], b: list[str]) -> bool:

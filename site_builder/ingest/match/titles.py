@@ -18,6 +18,7 @@ _SHORTEST_EXTENDED = 2
 _LONG_EXTENDED = 4
 
 _SIMILAR_PERCENT = 80
+_UNRELATED_BELOW_PERCENT = 60
 _SHORTEST_WITH_A_SLIP = 5  # Letters.
 
 # Titles made of only these words recur: "Editorial", "Book Reviews".
@@ -28,19 +29,22 @@ _RECURRING = frozenset(
         " panel abstract abstracts erratum errata correction corrigendum reply response comment comments"
         " commentary discussion conclusion conclusions news obituary proceedings special issue section untitled"
         " welcome announcement announcements program committee title page acknowledgments references appendix"
+        " annual president director desk remarks opening closing chief"
         " column report call papers this article summary overview brief highlights"
     ).split()
 )
 # A marker is a word that makes another paper of an otherwise equal title.
 _MARKER = re.compile(
     r"""not? | non | without | never | t | cannot  # The t is that of "don't".
-      | i | vi{0,3}                                # The Roman numerals that a profile leaves as they are.
       | errat(?:um|a) | corrigendum | correction | retraction | reply | response | comments?
       | revisited | addendum | supplement\w*
       | .*[\d+#*].*                                # qwen3, c++
     """,
     re.VERBOSE,
 )
+# Those that a profile leaves as they are, since they may be words or letters.
+_ROMAN = {"i": "1", "v": "5", "vi": "6", "vii": "7", "viii": "8", "ix": "9", "xi": "11", "xii": "12"}
+_WORDS_FOR_A_PART = frozenset("part pt teil partie parte volume vol".split())
 _STARTS_OF_NOTE_WORDS = ("errat", "corrig", "correction", "reply", "comment", "retract")
 _NO_DIGIT_OR_SYMBOL = re.compile(r"[^\d+#*]")
 
@@ -53,6 +57,10 @@ def title_evidence(a: Profile, b: Profile) -> Iterator[Evidence]:
 
 
 def _compare(a: tuple[str, ...], b: tuple[str, ...]) -> Evidence:
+    if "".join(a) != "".join(b):
+        a, b = _without_roman_numerals(a), _without_roman_numerals(b)
+    if "".join(a) != "".join(b) and _are_numbered_apart(a, b):
+        return weights.TITLES_NUMBERED_APART
     ours, theirs = _main_words(a), _main_words(b)
     if "".join(a) == "".join(b) or "".join(ours) == "".join(theirs):
         return weights.SAME_RECURRING_TITLE if _recurs(ours) or _recurs(theirs) else weights.SAME_TITLE
@@ -71,9 +79,28 @@ def _compare(a: tuple[str, ...], b: tuple[str, ...]) -> Evidence:
         if any(word.startswith(_STARTS_OF_NOTE_WORDS) for word in changed):
             return weights.TITLE_OF_A_NOTE
         return weights.LONG_TITLE_EXTENDED if len(shorter) >= _LONG_EXTENDED else weights.SHORT_TITLE_EXTENDED
+    is_cut_inside_a_word = "".join(ours).startswith("".join(theirs)) or "".join(theirs).startswith("".join(ours))
+    if is_cut_inside_a_word and len(shorter) >= _LONG_EXTENDED:
+        return weights.LONG_TITLE_EXTENDED
     if fuzz.ratio(" ".join(ours), " ".join(theirs)) >= _SIMILAR_PERCENT:
-        return weights.SIMILAR_TITLE
+        is_replaced = fuzz.token_set_ratio(" ".join(only_ours), " ".join(only_theirs)) < _UNRELATED_BELOW_PERCENT
+        return weights.TITLES_DIFFER_IN_A_WORD if is_replaced and not one_extends_the_other else weights.SIMILAR_TITLE
     return weights.DIFFERENT_TITLE
+
+
+def _without_roman_numerals(title: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(_ROMAN.get(word, word) for word in title)
+
+
+def _are_numbered_apart(a: tuple[str, ...], b: tuple[str, ...]) -> bool:
+    """Whether they first differ in a number or letter, as "Part 1" and "Part 2" or "Vitamin A" and "Vitamin D" do."""
+    at = next((at for at, (ours, theirs) in enumerate(zip(a, b, strict=False)) if ours != theirs), None)
+    if at is None:
+        added = max(a, b, key=len)[min(len(a), len(b)) :]
+        return len(added) > 1 and added[0] in _WORDS_FOR_A_PART and added[1].isdigit() and added[1] != "1"
+    if a[at].isdigit() and b[at].isdigit():
+        return at > 0 or a[1:] == b[1:]  # A number in front of other words may be a name, or a place in a list.
+    return at > 0 and all(len(word) == 1 and word.isascii() and word.isalpha() for word in (a[at], b[at]))
 
 
 def _main_words(title: tuple[str, ...]) -> list[str]:
@@ -107,5 +134,5 @@ def _is_slip(a: str, b: str) -> bool:
         return False
     has_a_prefix = longer[1:] == shorter  # "asynchronous"
     differs_at_the_end = a[:-1] == b[:-1] or longer[:-1] == shorter
-    may_be_a_roman_numeral = differs_at_the_end and b.endswith(("i", "v"))
+    may_be_a_roman_numeral = differs_at_the_end and (a.endswith(("i", "v")) or b.endswith(("i", "v")))
     return not has_a_prefix and not may_be_a_roman_numeral

@@ -14,6 +14,7 @@ _PROOFS = {name: f"{one.label} identifier" for name, one in IDENTIFIERS.items() 
 SAME_IDENTIFIER = {name: Evidence(f"same {words}", 100) for name, words in _PROOFS.items()}
 SAME_IDENTIFIER_RETITLED = {name: Evidence(f"same {words} under another title", 100) for name, words in _PROOFS.items()}
 SAME_DOI = Evidence("same DOI", 3.5)
+DOI_OF_WAITING = SAME_DOI._replace(weight=4)  # One of the two has nothing else. See cluster.py for the limit.
 SAME_RECORD = Evidence("same record", 3)
 
 SAME_TITLE = Evidence("same title", 4)
@@ -23,8 +24,11 @@ LONG_TITLE_EXTENDED = Evidence("one title extends the other", 1.5)
 SHORT_TITLE_EXTENDED = LONG_TITLE_EXTENDED._replace(weight=1)
 SIMILAR_TITLE = Evidence("similar title", 0)
 DIFFERENT_TITLE = Evidence("different title", -1.5)
+TITLES_DIFFER_IN_A_WORD = Evidence("titles differ in a word", 0)
+TITLES_NUMBERED_APART = Evidence("titles are numbered differently", -3.5)
 TITLES_DIFFER_IN_MARKER = Evidence("titles differ in a number, symbol or negation", -3.5)
 TITLE_OF_A_NOTE = Evidence("one title is a note on the other", -3.5)
+OTHER_TITLES = frozenset((DIFFERENT_TITLE, TITLES_DIFFER_IN_A_WORD))
 
 SAME_ABSTRACT = Evidence("same abstract", 6)
 SIMILAR_ABSTRACT = Evidence("similar abstract", 3)
@@ -55,4 +59,13 @@ YEARS_FAR_APART = Evidence("years far apart", -3)
 DIFFERENT_IDENTIFIERS = {name: Evidence(f"different {words}s", -5) for name, words in _PROOFS.items()}
 DIFFERENT_DOIS = Evidence("different DOIs", -5)
 DIFFERENT_PLACES = Evidence("published in different places", -5)
+DIFFERENT_EDITIONS = Evidence("different editions or years", -5)
+DIFFERENT_ISSUES = Evidence("different issues", -5)
+DIFFERENT_PARTS = Evidence("different parts or chapters", -5)
+DIFFERENT_PEOPLE = Evidence("by different people", -5)
 BOOK_AND_PAPER = Evidence("a book and a paper", -5)
+THESIS_AND_PAPER = Evidence("a thesis and a paper", -5)
+PAPER_AND_NOTICE = Evidence("one is a notice, reply or review", -5)
+ANOTHER_OF_A_SERIES = Evidence("another of a series", 0)  # The titles' numbers have been counted already.
+# Too light to be a conflict: a third record, with the title of one and the abstract of the other, may still join them.
+NOTHING_BRIDGES_TITLES = Evidence("nothing shows that it was renamed", -1.5)

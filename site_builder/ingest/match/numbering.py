@@ -1,0 +1,78 @@
+"""The numbers that place a record in a journal or book, read from the many ways in which they are written."""
+
+import re
+from typing import NamedTuple
+
+_PAGES = re.compile(r"\D{0,4}(?P<first>\d{1,9})(?:[a-zA-Z]?-\D{0,4}(?P<last>\d{1,9}))?")  # "pp. 12-19", "S12-S19"
+_VOLUME = re.compile(r"[^\d(]{0,10}(?P<number>\d{1,9}+)(?!\))")  # "Vol. 30", but not the "3)" left of "30 (Suppl 3)"
+_ISSUES = re.compile(
+    r"""(?:(?:no|nr|issue|heft)\.?[ ]?)?
+    (?P<first>\d{1,5}) (?:[ ]?[-–/]+[ ]?(?P<last>\d{1,5}))?  # A double issue: 3-4
+    (?:,?[ ]\(?(?:pt|part|sp)\b.*)?                          # 5 Pt 2""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_SEASONS = ("spring", "summer", "autumn", "winter")
+_EDITION = re.compile(r"\b(?P<number>\d{1,2})(?:st|nd|rd|th|e)? (?:\w+ )?(?:ed|edn|edition|aufl|auflage)\b")
+_BARE_EDITION = re.compile(r"(?P<number>\d{1,2})(?:st|nd|rd|th|e)?")  # EndNote keeps an article's Epub date here.
+_ISBN = re.compile(r"(?:97[89])?(?P<core>\d{9})[\dXx]")
+
+
+class Pages(NamedTuple):
+    first: int
+    last: int
+
+    @property
+    def is_run(self) -> bool:
+        """Whether there are three or more."""
+        return self.last > self.first + 1
+
+    def are_apart_from(self, other: "Pages") -> bool:
+        return self.last <= other.first > self.first or other.last <= self.first > other.first
+
+
+class Issues(NamedTuple):
+    """Empty for a supplement or the like, which databases number in ways that cannot be compared."""
+
+    numbers: range = range(0)
+    season: str = ""
+
+    def are_apart_from(self, other: "Issues") -> bool:
+        if self.numbers and other.numbers:
+            return self.numbers[0] not in other.numbers and other.numbers[0] not in self.numbers
+        return bool(self.season and other.season) and self.season != other.season
+
+
+def pages_in(text: str) -> Pages | None:
+    found = _PAGES.match(text)
+    if not found:
+        return None
+    first = found["first"]
+    last = found["last"] or first
+    left_out = max(0, len(first) - len(last))  # "1201-9" is 1201 to 1209.
+    return Pages(int(first), int(first[:left_out] + last))
+
+
+def volume_in(text: str) -> int | None:
+    found = _VOLUME.match(text)
+    return (int(found["number"]) or None) if found else None
+
+
+def issues_in(text: str) -> Issues:
+    found = _ISSUES.fullmatch(text)
+    if not found:
+        season = text.lower().replace("fall", "autumn")
+        return Issues(season=season if season in _SEASONS else "")
+    first = int(found["first"])
+    last = max(first, int(found["last"] or first))
+    return Issues(range(first, last + 1)) if first else Issues()  # Issue 0 is "ahead of print".
+
+
+def edition_in(edition: str, title: str) -> int | None:
+    """Both are words between spaces, with numbers in digits."""
+    found = _BARE_EDITION.fullmatch(edition) or _EDITION.search(edition) or _EDITION.search(title)
+    return int(found["number"]) if found else None
+
+
+def isbns_in(text: str) -> frozenset[str]:
+    """The nine digits that an ISBN's short and long forms share."""
+    return frozenset(_ISBN.findall(text.replace("-", "")))
