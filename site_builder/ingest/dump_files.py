@@ -8,6 +8,7 @@ from pathlib import Path
 from site_builder.ingest import years
 from site_builder.ingest.read import NewDump, ReadOptions, read_dump
 from site_builder.ingest.readers.base import NotADumpError
+from site_builder.ingest.shared_strings import shared_strings
 from site_builder.model import limits
 from site_builder.model.errors import Problem, ShelfError, refusal
 from site_builder.runtime import files
@@ -23,7 +24,9 @@ def read_dump_files(
 ) -> tuple[list[NewDump], list[Problem]]:
     """The dumps, and all warnings. In a folder, a file that is no dump is left out; named by itself, it is refused."""
     dumps, warnings = [], list[Problem]()
-    for file in [file for path in paths for file in _files_at(path, site.root)]:
+    shared = shared_strings([file for path in paths for file in _files_at(path, site.root)], options.encoding)
+    options = options._replace(strings=shared.strings)
+    for file in shared.files_to_read:
         shown = "standard input" if file == _STANDARD_INPUT else file
         try:
             new = read_dump(_bytes(file, shown), shown, options, site.runner)

@@ -36,6 +36,7 @@ class ReadOptions(NamedTuple):
     format: str = ""
     date_order: str = ""
     encoding: str = ""
+    strings: Mapping[str, str] = {}  # BibTeX's abbreviations, from all the files that are read together.
 
 
 class _Unpacked(NamedTuple):
@@ -45,7 +46,7 @@ class _Unpacked(NamedTuple):
 
 
 def read_dump(data: bytes, name: str, options: ReadOptions = ReadOptions(), runner: Runner | None = None) -> NewDump:
-    raw = RawDump(name)
+    raw = RawDump(name, strings=options.strings)
     plugin_warnings: list[Problem] = []
     try:
         reader, content, encoding = _unpacked(data, raw, options, plugin_warnings)

@@ -32,7 +32,11 @@ _MOST_UNIX_SECONDS = 1e11  # A larger number counts milliseconds.
 
 _NO_DATE = re.compile(
     r"""n\.?[ ]?d\.?  # n.d.
-      | (?:in|to)[ ](?:press|appear|prep\w*) | forthcoming | submitted | unknown | tb[ad] | 0+ | \?+""",
+      | no[ ](?:date|year) | undated | s\.[ ]?[ad]\. | o\.[ ]?J\. | unknown | tb[ad] | [0/-]+ | \?+
+      | \D* \b (?: in[ -]?(?:press|print|prep\w*|review|revision) | to[ ](?:appear|be[ ]published) | forthcoming
+                 | submitted | accepted | under[ ]review | unpublished | im[ ]druck | sous[ ]presse | en[ ]prensa
+                 | ahead[ -]of[ -]print | early[ ](?:access|view) | online[ ]first | advance[ ]online
+               ) \b \D*""",
     re.VERBOSE | re.IGNORECASE,
 )
 _TIME = re.compile(r"(?:T|,? (?:at )?)\d{1,2}:\d\d.*")  # "T09:30:00Z", ", at 9:30 pm"
@@ -41,11 +45,20 @@ _YEAR_FIRST = re.compile(
     r"""(?P<year>\d{4})
         (?: [-/.年][ ]? (?P<month>\d{1,2}) (?: [-/.月][ ]? (?P<day>\d{1,2}) )? )?
         [-/.月日]*
-        (?: /[^\d/].*   # The remark that RIS allows: 2025/07/18/Summer
-          | /\d{4}-.*   # The end of a range: 2025-07-18/2025-07-20
+        (?P<remark> /[^\d/].*             # RIS allows one: 2025/07/18/Summer
+                  | (?<=/) / \d.*         # EBSCO: 2025///2025 Supplement
         )?""",
     re.VERBOSE,
 )
+# "2025-07-18/2025-07-20", "2025-07-18 to 2025-07-20", "2025/..", "2025-07-18/20"
+_RANGE = re.compile(
+    r"""(?P<start> \d{4} (?:-\d\d){0,2} ) (?: (?:[ ]?(?:/|--?|[–—]|to)[ ]?) \d{4} (?:-\d\d){0,2} | /\.\. )
+      | (?P<first_day> \d{4}-\d\d-\d\d ) / \d\d (?:-\d\d)?""",
+    re.VERBOSE,
+)
+_YEAR_AND_TWO_DIGITS = re.compile(r"(?P<year>\d{4})[-–/](?P<digits>\d\d)")
+_SEASONS = range(21, 25)  # ISO 8601-2 and biblatex write the summer of 2025 as 2025-22.
+_UNCERTAIN = re.compile(r"^[©~] ?(?=\d)|(?<=\d)(?:[?~%]|(?:-XX|-uu){1,2})$")  # "2025?", "2025-07-XX"
 _ALL_DIGITS = re.compile(r"(?P<year>(?:19|20)\d\d)(?P<month>\d\d)(?P<day>\d\d)")  # "20250718"
 # "18.07.2025", "7/18/25"
 _YEAR_LAST = re.compile(r"(?P<first>\d{1,2})(?P<mark>[-/.]) ?(?P<second>\d{1,2})(?P=mark) ?(?P<year>\d{4}|\d\d)")
@@ -137,6 +150,11 @@ def month_number(name: str) -> int | None:
     return _MONTH_NUMBERS.get(name.lower().rstrip("."))
 
 
+def month_in(text: str) -> int | None:
+    """The first month that a text names."""
+    return next(filter(None, map(month_number, _WORD.findall(text))), None)
+
+
 def iso(year: int, month: int | None = None, day: int | None = None) -> str:
     """Raises ValueError for a day that does not exist."""
     if not _EARLIEST_YEAR <= year <= _LATEST_YEAR:
@@ -175,7 +193,10 @@ def parse(text: str, order: str = "") -> str:
     text = _TIME.sub("", " ".join(text.split())).strip("()[]{}' ")
     if not text or _NO_DATE.fullmatch(text):
         return ""
+    text = _start_of_span(_UNCERTAIN.sub("", text))
     if found := _YEAR_FIRST.fullmatch(text) or _ALL_DIGITS.fullmatch(text):
+        if not found["month"] and month_in(text):  # 2025/july
+            return _from_words(text)
         return iso(int(found["year"]), int(found["month"] or 0), int(found["day"] or 0))
     if found := _YEAR_LAST.fullmatch(text):
         return _from_year_last(found, order)
@@ -188,6 +209,17 @@ def parse(text: str, order: str = "") -> str:
     if _UNIX_TIME.fullmatch(text):
         return _from_unix_time(float(text))
     return _from_words(text)
+
+
+def _start_of_span(text: str) -> str:
+    """Of a range its start, and of a season or an academic year like 2015-16 the year."""
+    if found := _RANGE.fullmatch(text):
+        return found["start"] or found["first_day"]
+    if found := _YEAR_AND_TWO_DIGITS.fullmatch(text):
+        number = int(found["digits"])
+        if number in _SEASONS or (number > _MONTHS_A_YEAR and number == (int(found["year"]) + 1) % 100):
+            return found["year"]
+    return text
 
 
 def _from_year_last(found: re.Match[str], order: str) -> str:
@@ -212,7 +244,8 @@ def _from_unix_time(number: float) -> str:
 def _from_words(text: str) -> str:
     """Such as "July 18, 2025", "18-Jul-25" or "Summer 2025"."""
     words, numbers = _WORD.findall(text), _NUMBER.findall(text)
-    month = next(filter(None, map(month_number, words)), None)
+    months = list(filter(None, map(month_number, words)))
+    month = months[0] if months else None
     years = [number for number in numbers if len(number) == len("YYYY")]
     if not years and month and len(numbers) == 2 and len(numbers[-1]) == len("YY"):
         years = [numbers.pop()]
@@ -220,7 +253,9 @@ def _from_words(text: str) -> str:
         raise ValueError(text)
     days = [int(number) for number in numbers if len(number) <= len("DD")]
     day = days[0] if month and days else None
-    return iso(_full_year(years[0]), month, day)
+    # In "30 Dec - 2 Jan 2025" the year is that of the end.
+    starts_the_year_before = day and len(years) == 1 and months[0] > months[-1] and text.endswith(years[0])
+    return iso(_full_year(years[0]) - bool(starts_the_year_before), month, day)
 
 
 def _full_year(digits: str) -> int:

@@ -38,7 +38,30 @@ _LOWERED_NUMBER = re.compile(r"_(?:(?P<digit>\d)|\{(?P<number>\d+)\})")
 _SPACING_AND_BRACES = re.compile(r"\\[,;:! ]|[{}\\]")
 _SUPERSCRIPTS = str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻")
 _SUBSCRIPTS = str.maketrans("0123456789+-", "₀₁₂₃₄₅₆₇₈₉₊₋")
-_OWN_SYMBOLS = {"ldots": "…", "dots": "…", "textquotesingle": "'", "TeX": "TeX", "LaTeX": "LaTeX", "cdot": "·"}
+_NUMBER_OR_CHARGE = re.compile(r"[-+\d]+")
+_RAISED_ANYWAY = re.compile(r"st|nd|rd|th|er?|ème|TM|\W*")  # 19th, ®, *
+_OWN_SYMBOLS = {
+    "ldots": "…",
+    "dots": "…",
+    "cdot": "·",
+    "TeX": "TeX",
+    "LaTeX": "LaTeX",
+    "BibTeX": "BibTeX",
+    "textquotesingle": "'",
+    "textquotedbl": '"',
+    "textunderscore": "_",
+    "textslash": "/",
+    "slash": "/",
+    "texthyphen": "-",
+    "hyphen": "-",
+    "addslash": "/",
+    "textless": "<",
+    "textgreater": ">",
+    "textbar": "|",
+    "lt": "<",
+    "gt": ">",
+    "degree": "°",
+}
 
 
 def is_formula(found: re.Match[str]) -> bool:
@@ -84,7 +107,34 @@ def symbol(macro: str) -> str:
 
     spec = get_default_latex_context_db().get_macro_spec(macro)
     text = getattr(spec, "simplify_repl", None)
-    return text if isinstance(text, str) and len(text) == 1 and text not in "\n\\" else ""
+    if isinstance(text, str) and len(text) == 1:
+        return "" if text in "\n\\" else text
+    return written_as(f"\\{macro}") or written_as(f"\\ensuremath{{\\{macro}}}")
+
+
+def written_as(tex: str) -> str:
+    """The character for which tools write just this TeX, or ""."""
+    return _characters_by_tex().get(tex, "")
+
+
+@lru_cache(maxsize=1)
+def _characters_by_tex() -> dict[str, str]:
+    from pylatexenc.latexencode import get_builtin_uni2latex_dict
+
+    table = sorted(get_builtin_uni2latex_dict().items(), reverse=True)  # So that the commoner character wins.
+    return {tex: chr(code) for code, tex in table if chr(code) not in "\\{}$^~"}
+
+
+def raised(text: str) -> str:
+    """A superscript as plain text. One that Unicode cannot raise gets a caret, so that 2^n does not read as 2n."""
+    bare = text.strip().replace("−", "-").replace("–", "-")
+    if _NUMBER_OR_CHARGE.fullmatch(bare):
+        return superscript(bare)
+    return text if _RAISED_ANYWAY.fullmatch(bare) else f"^{_as_one(bare)}"
+
+
+def lowered(text: str) -> str:
+    return subscript(text) if _NUMBER_OR_CHARGE.fullmatch(text) else text
 
 
 def superscript(digits: str) -> str:

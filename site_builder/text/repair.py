@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from site_builder.text import tex
 from site_builder.text.clean import clean
-from site_builder.text.maths import split_maths, superscript
+from site_builder.text.maths import split_maths, subscript, superscript
+from site_builder.text.tags import without_tags
 
 _MOST_ROUNDS = 8
 _ENTITY = re.compile(r"&(?P<name>#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]\w{1,30});")  # &#233; &#xE9; &eacute;
@@ -91,7 +92,7 @@ _SIGNS_OF_LOST_SYMBOLS = ("leq", "geq", "neq", "arrow", "dot", "infty")
 _POWER_IN_PROSE = re.compile(r"(?<=[\w)])\^\{(?P<number>[-+]?\d+)\}")  # 10^{-3}
 
 # Formulas that are really text.
-_LONE_POWER = re.compile(r"(?:\{\})?\^(?:(?P<digit>\d)|\{(?P<number>\d+)\})")  # The formula of R$^2$
+_LONE_SCRIPT = re.compile(r"(?:\{\})?(?P<sign>[\^_])(?:(?P<digit>[-+\d])|\{(?P<number>[-+\d]+)\})")  # R$^2$, CO$_2$
 _STYLED_WORD = re.compile(r"\\(?:text[a-z]{0,2}|emph|mathrm|mathtt|mathsf)\{[^{}\\$]+\}")  # \texttt{Weave}
 _NEEDLESS_BRACES = re.compile(r"\{([^\w{}\\]|[\d.]+)\}")  # 1{,}000
 _TRIVIAL_FORMULA = re.compile(
@@ -104,17 +105,6 @@ _TRIVIAL_FORMULA = re.compile(
     re.VERBOSE,
 )
 _LONGEST_TRIVIAL_FORMULA = 39
-
-# Publishers' tags. JATS is the XML in which Crossref has its abstracts.
-_JATS_BLOCK = re.compile(r"<jats:title>Abstract</jats:title>|</?jats:(?:p|sec|title)\b[^<>]{0,200}>")
-_RAISED_NUMBER_TAG = re.compile(r"<sup>(?P<number>[-+]?\d+)</sup>")
-_INLINE_TAG = re.compile(
-    r"""< (?P<tag> i|em|sub|sup|inf|scp|italic|jats:\w+|span(?=[ ]class="nocase") ) (?:[ ]class="nocase")? >
-        (?P<text>[^<>]*)
-        </(?P=tag)>""",
-    re.VERBOSE,
-)
-_DEEPEST_TAGS = 3
 
 
 def repair(text: str) -> str:
@@ -163,20 +153,24 @@ def _mend_formula(formula: str) -> str:
     if not formula:
         return ""
     body = formula.strip("$").strip()
-    if power := _LONE_POWER.fullmatch(body):
-        return superscript(power["digit"] or power["number"])
+    if script := _LONE_SCRIPT.fullmatch(body):
+        return (superscript if script["sign"] == "^" else subscript)(script["digit"] or script["number"])
     plain = tex.convert(body).replace("^∘", "°").replace("^{∘}", "°")
     plain = _NEEDLESS_BRACES.sub(r"\1", plain)
     is_trivial = len(plain) <= _LONGEST_TRIVIAL_FORMULA and _TRIVIAL_FORMULA.fullmatch(plain) and "_" not in plain
     return plain if is_trivial or _STYLED_WORD.fullmatch(body) else formula
 
 
-def strip_inline_tags(text: str) -> str:
-    """Without the italics and the like that publishers leave in their records. Other markup stays text."""
-    if "</" not in text:
-        return text
-    text = _JATS_BLOCK.sub(" ", text)
-    text = _RAISED_NUMBER_TAG.sub(lambda found: superscript(found["number"]), text)
-    for _ in range(_DEEPEST_TAGS):
-        text = _INLINE_TAG.sub(r"\g<text>", text)
+def repair_marked_up(text: str) -> str:
+    """Also without a publisher's tags, even those that were escaped as `&lt;i&gt;`."""
+    text = repair(without_tags(text))
+    for _ in range(_MOST_ROUNDS):
+        if (plain := without_tags(text)) == text:
+            break
+        text = repair(plain)
     return text
+
+
+def strip_inline_tags(text: str) -> str:
+    """For a reader that must look at a text before ingest/entries/ has cleaned it."""
+    return without_tags(text)

@@ -1,11 +1,12 @@
 """From a record as its dump spelt it to an entry with clean facts. Every format passes through here."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 from site_builder.ingest.entries.authors import people_of
 from site_builder.ingest.entries.dating import date_of, date_or_nothing, date_text, yearless_day
-from site_builder.ingest.entries.identifiers import identifiers_of
+from site_builder.ingest.entries.identifiers import identifiers_of, isbn_in
 from site_builder.ingest.entries.values import (
     UnreadableError,
     labels_of,
@@ -22,22 +23,21 @@ from site_builder.model.errors import excerpt
 from site_builder.model.fields import FIELDS, IDENTIFIERS, Facts, Holds
 from site_builder.text import ids, links, names
 from site_builder.text.clean import clean
-from site_builder.text.repair import repair
+from site_builder.text.repair import repair, repair_marked_up
 
 __all__ = ["UnreadableError", "clean_record"]
 
 _KINDS = {
     "preprint": "preprint unpb",
     "conference": "conference inproceedings conf cpaper conferencepaper paperconference",
-    "article": "article jour ejour journalarticle articlejournal",
-    "chapter": "chapter incollection inbook chap booksection bookchapter",
-    "book": "book proceedings",
-    "thesis": "thesis phdthesis mastersthesis thes",
+    "article": "article jour ejour inpr mgzn journalarticle articlejournal",
+    "chapter": "chapter incollection inbook inreference chap echap booksection bookchapter",
+    "book": "book proceedings collection mvbook mvcollection edbook ebook editedbook",
+    "thesis": "thesis phdthesis mastersthesis mathesis thes",
     "report": "report techreport rprt",
 }
 _KIND_OF = {name: kind for kind, spellings in _KINDS.items() for name in spellings.split()}
 _DEGREES = {"phdthesis": "PhD thesis", "mastersthesis": "Master's thesis", "mathesis": "Master's thesis"}
-_ISBN = re.compile(r"(?:\d[- ]?){9}[\dXx]")  # RIS has one tag for it and for a journal's shorter ISSN.
 _CATEGORY = re.compile(
     r"""[a-z]{2,8} (?:-[a-z]{2,3})? \. [A-Za-z-]{2,12}  # cs.LG, cond-mat.soft
       | [a-z]{2,5} - [a-z]{2,3}                         # hep-th""",
@@ -60,17 +60,21 @@ def clean_record(fields: dict[str, Any], date_order: str) -> tuple[Entry, list[s
     def text(key: str, limit: int = limits.FIELD_CHARS) -> str:
         return text_of(fields[key], key, limit) if key in fields else ""
 
-    plain = {name: _plain_value(name, value) for name, value in fields.items() if name in _PLAIN_FIELDS}
+    mend = repair if "backup" in fields else repair_marked_up  # In a backup, a tag is one that the owner typed.
+    plain = {name: _plain_value(name, value, mend) for name, value in fields.items() if name in _PLAIN_FIELDS}
     plain = _identifiers_in_links(plain.get("links", ())) | plain
-    notes = labels_of(fields.get("source_notes"), "source_notes", separators="")
-    remarks = repair(" ".join((*texts_of(fields.get("remarks", ()), "remarks"), *notes)))
+    notes = labels_of(fields.get("source_notes"), "source_notes", separators="", mend=mend)
+    own_remarks = [repair(remark) for remark in texts_of(fields.get("remarks", ()), "remarks")]
+    remarks = "\n".join((*own_remarks, *notes))
     authors, editors = people_of(fields.get("authors")), people_of(fields.get("editors"))
-    title = _title(text("title", limits.TITLE_CHARS), text("subtitle", limits.TITLE_CHARS))
+    title = _title(text("title", limits.TITLE_CHARS), text("subtitle", limits.TITLE_CHARS), mend)
     arxiv, version, doi = identifiers_of(fields, plain.get("links", ()), remarks)
-    plain["pmid"] = plain.get("pmid") or (ids.pmid_in(remarks) if "PMID" in text_of(fields.get("remarks"), "") else "")
+    plain["pmid"] = plain.get("pmid") or next((ids.pmid_in(remark) for remark in own_remarks if "PMID" in remark), "")
     if not (title or arxiv or doi or plain["pmid"]):
         raise UnreadableError("it has no title")
     complaints: list[str] = []
+    if text("doi") and not ids.doi_in(clean(text("doi"))) and not (doi or arxiv):
+        complaints.append(f"{excerpt(text('doi'))} is not a DOI like 10.1234/example, so the paper has none")
     if not arxiv and re.match(r"[\d.,]{4}", text("arxiv")):
         complaints.append(f"{excerpt(text('arxiv'))} is not an arXiv identifier like 2501.10000, so the paper has none")
     facts = Facts(
@@ -86,7 +90,7 @@ def clean_record(fields: dict[str, Any], date_order: str) -> tuple[Entry, list[s
         date=date_of(fields, date_order, complaints),
         pages=_pages(text("pages"), text("first_page"), text("last_page")),
         categories=_categories(fields.get("categories")),
-        abstract=_ABSTRACT_LABEL.sub("", repair(text("abstract"))),
+        abstract=_ABSTRACT_LABEL.sub("", mend(text("abstract"))),
     )
     entry = Entry(
         _consistent(facts, mentioned=[] if "backup" in fields else _mentioned_urls(facts.abstract, remarks)),
@@ -101,11 +105,11 @@ def clean_record(fields: dict[str, Any], date_order: str) -> tuple[Entry, list[s
     return entry, complaints
 
 
-def _plain_value(name: str, value: Any) -> Any:
+def _plain_value(name: str, value: Any, mend: Callable[[str], str]) -> Any:
     """The value of a field that needs no more than the cleaning of its type."""
     match FIELDS[name].holds:
         case Holds.TEXT:
-            return repair(text_of(value, name))
+            return mend(text_of(value, name))
         case Holds.MARK:
             return without_point_zero(clean(text_of(value, name)))
         case Holds.NUMBER:
@@ -117,7 +121,7 @@ def _plain_value(name: str, value: Any) -> Any:
         case Holds.IDENTIFIER:
             return IDENTIFIERS[name].find(clean(text_of(value, name)))
         case Holds.LIST:
-            return labels_of(value, name) if value else ()
+            return labels_of(value, name, mend=mend) if value else ()
         case Holds.URLS:
             return urls_of(value)
 
@@ -131,8 +135,8 @@ def _identifiers_in_links(urls: tuple[str, ...]) -> dict[str, Any]:
     }
 
 
-def _title(title: str, subtitle: str) -> str:
-    title = repair(f"{title}: {subtitle}" if title and subtitle else title)
+def _title(title: str, subtitle: str, mend: Callable[[str], str]) -> str:
+    title = mend(f"{title}: {subtitle}" if title and subtitle else title)
     if title.endswith(".") and not _NEEDED_FULL_STOP.search(title[-5:]):
         title = title.removesuffix(".").rstrip()
     return title if any(map(str.isalnum, title)) else ""
@@ -141,7 +145,7 @@ def _title(title: str, subtitle: str) -> str:
 def _pages(pages: str, first: str, last: str) -> str:
     if not pages:
         ends = (without_point_zero(first.strip()), without_point_zero(last.strip()))
-        pages = "-".join(filter(None, ends))
+        pages = ends[0] if "-" in ends[0].strip("-") and ends[0].endswith(ends[1]) else "-".join(filter(None, ends))
     return re.sub(r" ?[-–—]+ ?", "-", clean(pages)) if pages else ""
 
 
@@ -171,7 +175,7 @@ def _consistent(facts: Facts, mentioned: list[str]) -> Facts:
     names_fall_short = (facts.author_count or 0) > len(facts.authors)
     facts = _with_its_issuer(facts._replace(kind=_kind(facts.kind, facts.venue)), facts.kind)
     return facts._replace(
-        isbn=facts.isbn if _ISBN.search(facts.isbn) else "",
+        isbn=isbn_in(facts.isbn),
         author_count=facts.author_count if names_fall_short else None,
         date_inferred=facts.date_inferred and bool(facts.date),
         code=code,

@@ -8,10 +8,16 @@ from site_builder.model.errors import excerpt
 from site_builder.text import dates
 
 _LEAP_YEAR = 2000
+_MONTH_AND_DAY = re.compile(r"[^\W\d]+\.? ?(?P<day>\d{1,2})")  # "MAR 15"
+_FIRST_OF_NUMBERS = re.compile(r"(\d{1,2})(?:\.0|[-–/]+\d{1,2})?")  # "3", "3-4"
 
 
 def date_of(fields: dict[str, Any], order: str, complaints: list[str]) -> str:
-    """Raises dates.AmbiguousDateError."""
+    """A paper that is not yet in an issue has the date on which it went online. Raises dates.AmbiguousDateError."""
+    return _date_of_issue(fields, order, complaints) or date_or_nothing(date_text(fields.get("early_access")), order)
+
+
+def _date_of_issue(fields: dict[str, Any], order: str, complaints: list[str]) -> str:
     written = date_text(fields.get("date"))
     from_parts = _date_from_parts(fields, order)
     if written:
@@ -31,8 +37,11 @@ def _date_from_parts(fields: dict[str, Any], order: str) -> str:
     month = text_of(fields.get("month"), "month").strip()
     if not month:
         return year
-    number = month if month.isdigit() else dates.month_number(month[:3])
-    day = text_of(fields.get("day"), "day")
+    numbered, with_day = _FIRST_OF_NUMBERS.fullmatch(month), _MONTH_AND_DAY.fullmatch(month)
+    number = numbered[1] if numbered else dates.month_in(month) or dates.month_number(month[:3])
+    if not number:  # A season.
+        return year
+    day = text_of(fields.get("day"), "day") or (with_day["day"] if with_day else "")
     return date_or_nothing(f"{year}-{number}-{day}") or date_or_nothing(f"{year}-{number}") or year
 
 

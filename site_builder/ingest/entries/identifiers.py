@@ -11,7 +11,10 @@ from site_builder.text.clean import clean
 _GIVING_FIELDS = ("arxiv", "doi", "id", "venue", "volume")
 _LONGEST_ROW_NUMBER = 8  # An `id` no longer than this is the dump's own numbering.
 # "arXiv preprint arXiv:2501.10000" at the start of a note, or Zotero's "_eprint: arXiv:2501.10000".
-_OWN_ARXIV_IN_REMARKS = re.compile(r"(?:^|_eprint: ?)(?:arxiv(?: preprint)?[: ]+)+\S+", re.I)
+_OWN_ARXIV_IN_REMARKS = re.compile(r"(?:^|_eprint: ?)(?:arxiv(?: preprint)?[: ]+)+\S+", re.I | re.M)
+_ISBN = re.compile(r"(?:\d[- ]?){9}[\dXx]")
+_ISSN = re.compile(r"(?<![\d-])\d{4}-?\d{3}[\dXx](?![\d-])")
+_NUMBER_LABEL = re.compile(r"\((?:IS[BS]N|Print|Electronic|Linking)\)|\bIS[BS]N(?:-1[03])?:?", re.I)
 
 
 class Identifiers(NamedTuple):
@@ -26,6 +29,14 @@ def identifiers_of(fields: dict[str, Any], urls: Sequence[str], remarks: str) ->
     dois = list(filter(None, map(ids.doi_in, [given.get("doi", ""), *doi_links])))
     arxiv, version = _first_arxiv(_texts_naming_arxiv(given, dois, urls, remarks))
     return Identifiers(arxiv, version, doi=next((doi for doi in dois if not ids.is_arxiv_doi(doi)), ""))
+
+
+def isbn_in(text: str) -> str:
+    """Without the ISSNs, for which RIS has the same tag."""
+    if not text:
+        return ""
+    parts = _NUMBER_LABEL.sub("", _ISSN.sub("", text)).split(";")
+    return "; ".join(part.strip(" ,") for part in parts if _ISBN.search(part))
 
 
 def _texts_naming_arxiv(given: dict[str, str], dois: list[str], urls: Sequence[str], remarks: str) -> list[str]:

@@ -1,7 +1,7 @@
 """Texts, lists, numbers and links, from values of whatever shape a dump gave them."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from site_builder.ingest.readers._columns import Joined, is_blank
 from site_builder.model import limits
@@ -45,11 +45,11 @@ def texts_of(values: Iterable[object], key: str) -> list[str]:
     return [text_of(value, key) for value in values]
 
 
-def labels_of(value: object, key: str, separators: str = ";|,") -> tuple[str, ...]:
+def labels_of(value: object, key: str, separators: str = ";|,", mend: Callable[[str], str] = repair) -> tuple[str, ...]:
     """The distinct members of a list. One that came as a single text is split at the first separator that it has."""
     if value is None:
         return ()
-    return unique(map(repair, _members(value, key, separators)))
+    return unique(map(mend, _members(value, key, separators)))
 
 
 def _members(value: object, key: str, separators: str) -> Iterator[str]:

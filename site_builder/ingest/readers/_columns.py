@@ -13,6 +13,7 @@ _EXTRA_FIELDS = {
     "year": "year publicationyear pubyear yearpublished py jahr année año 年份",
     "month": "month",
     "day": "day",
+    "early_access": "earlyaccessdate",
     "updated": "updated updatedate updatedat lastupdated",
     "id": "id paperid entryid identifier",
     "first_page": "pagestart startpage firstpage sp bp",

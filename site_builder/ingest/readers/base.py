@@ -1,6 +1,6 @@
 """What a reader is, what it hands over, and the errors that it may raise."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -22,6 +22,7 @@ class RawDump:
     """What a reader has found in a dump. The reader is given an empty one, and fills it."""
 
     name: str
+    strings: Mapping[str, str] = field(default_factory=dict)  # BibTeX's abbreviations, from the other files.
     records: list[Record] = field(default_factory=list)
     warnings: list[Problem] = field(default_factory=list)
     heading_day: str = ""  # "MM-DD", from a page that heads itself with a day.

@@ -1,194 +1,158 @@
-"""BibTeX and biblatex."""
+"""BibTeX and biblatex: what the fields mean. The `_bibtex_*` files have the syntax, strings, inheritance and names."""
 
-import logging
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
-from site_builder.ingest.readers import _columns
-from site_builder.ingest.readers.base import RawDump, Reader, any_of, line_at, too_deep
+from site_builder.ingest.readers import _bibtex_names, _columns, _notes
+from site_builder.ingest.readers._bibtex_links import Strings, Values, with_inherited
+from site_builder.ingest.readers._bibtex_syntax import ENTRY_START, Block, blocks
+from site_builder.ingest.readers.base import RawDump, Reader, not_a_dump
 from site_builder.model import limits
+from site_builder.model.errors import Problem, excerpt
 from site_builder.model.fields import FIELDS, Holds
-from site_builder.text.repair import strip_inline_tags
-from site_builder.text.tex import from_bibtex
+from site_builder.text import tex_values
+from site_builder.text.journals import JOURNALS
 
-_ENTRY_START = re.compile(r"(?m)^[ \t]*@[a-zA-Z]+[ \t]*[{(]")  # @article{
 _MARKDOWN = re.compile(r"(?m)^ {0,3}(?:```|~~~)|\]\(http")  # A code fence or a link.
-_COMMENTED_OUT = any_of(
-    r" *@\w+ *[{(].*",  # % @article{key,
-    r" *\w+ *=.*",  # % year = {2025},
-    r"[^{}\n]*",  # % Words without braces.
-    r" *\} *",  # % }
-)
-_COMMENT_LINE = re.compile(rf"(?m)^[ \t]*%{_COMMENTED_OUT}$")
-_MISSING_KEY = re.compile(
-    r"(?m)^([ \t]*@\w+[ \t]*\{)(?=\s*\w+\s*=)"  # @article{title =
-    r"(?<![gG]\{)(?<![gG] \{)"  # But not @string{name =
-)
-_USUAL_FIELD = any_of(*"author title year journal booktitle doi url pages volume abstract".split())
-_MISSING_COMMA = re.compile(rf'(?<=[}}"])(?=\s{{1,40}}{_USUAL_FIELD} *= *[{{"\d])')  # {A Title} year = 2025
-_TEX_IN_URL = re.compile(r"\\url|\\(?=[_%&#])|[{}]")
-_VERBATIM = {"url", "pdf", "ee", "date", "pages", "slug"} | {
+_VERBATIM = {"url", "pdf", "ee", "date", "slug"} | {
     field.bibtex or name.replace("_", "")
     for name, field in FIELDS.items()
     if field.holds in (Holds.URLS, Holds.IDENTIFIER)
 }
 # In BibTeX these name a sponsor, a file or a kind of thesis, and not what they name in a spreadsheet.
-_IGNORED = frozenset(("organization", "affiliation", "type", "id", "name", "comment", "abs", "created", "paper"))
-_NOT_PAPERS = ("xdata", "set", "control")
-_FROM_PARENT = ("booktitle", "year", "date", "month")
-_NAME_PARTS = ("given", "prefix", "family", "suffix")
-
-
-class _Item(NamedTuple):
-    """One `@kind{key, ...}`."""
-
-    line: int
-    kind: str
-    key: str
-    values: dict[str, str]
-    is_broken: bool = False
+_NOT_AS_IN_A_SHEET = {"organization", "affiliation", "type", "id", "name", "abs", "created", "paper", "eid", "da"}
+_NOT_PAPERS = ("xdata", "set", "control", "ieeetranbstctl")
+_NOTES = ("note", "annote", "annotation", "comment", "review", "addendum")
+_MAY_REPEAT = (*_NOTES, "keywords", "keyword", "url", "groups", "isbn")
+_NEXT_NOTE = "\0"  # Between the values of a repeated field.
+# Fields that count only where the entry has none of the usual name.
+_FALLBACKS = {
+    "location": "address",
+    "organization": "publisher",
+    "eventtitle": "venue",
+    "shortjournal": "venue",
+    "eid": "pages",
+    "article-number": "pages",
+}
+_OTHER_NAMES = {"primaryclass": "categories", "eprintclass": "categories", "keywords-plus": "keywords"}
+_URL = re.compile(r"https?://|www\.|\\url")
+_MACRO_ALONE = re.compile(r"[{ ]*\\([a-zA-Z]+)[{} ]*")  # {\mnras}
 
 
 def recognises(text: str) -> bool:
     head = text[:100_000]
-    found = _ENTRY_START.search(head)
+    found = ENTRY_START.search(head)
     if not found or "=" not in head[found.end() :]:
         return False
     return not _MARKDOWN.search(head[: found.start()])  # A README's own citation.
 
 
 def read(text: str, raw: RawDump) -> None:
-    _check_nesting(text, raw.name)
-    items = list(_items(_mended(text)))
-    values_by_key = {item.key.lower(): item.values for item in items if item.key}
-    for item in items:
-        if item.is_broken:
-            raw.skip(item.line, "a brace, quote or comma is missing in it")
-        elif item.kind not in _NOT_PAPERS:
-            parent = values_by_key.get(item.values.get("crossref", "").lower(), {})
-            raw.add(
-                item.line,
-                _fields(item.kind, _inherited(parent) | item.values) | {"key": item.key, "cite_key": item.key},
-            )
-    raw.is_cut = bool(items) and items[-1].is_broken and not text.rstrip().endswith(("}", ")"))
+    found = list(blocks(text, raw.name))
+    entries = list(_entries(found, raw))
+    if found and not entries:
+        remedy = "Ingest it in one command with the file that uses them."
+        raise not_a_dump(raw.name, "This holds only @string abbreviations, and no papers", remedy)
+    by_key = {block.key.lower(): values for block, values in entries if block.key}
+    for block, own_values in entries:
+        if block.is_broken:
+            raw.skip(block.line, "a brace, quote or comma is missing in it")
+        elif block.kind not in _NOT_PAPERS:
+            values, missing = with_inherited(block.kind, own_values, by_key)
+            if missing and not own_values.keys() & {"booktitle", "journal", "journaltitle"}:
+                cause = f"The entry {excerpt(missing[0])}, from which this one takes fields, is not in the file"
+                _warn(raw, block, cause, "Copy it into the file and ingest it again.")
+            raw.add(block.line, {"cite_key": block.key} | _fields(block.kind, values) | {"key": block.key})
+    raw.is_cut = bool(found) and found[-1].is_broken and not text.rstrip().endswith(("}", ")"))
 
 
-def _check_nesting(text: str, name: str) -> None:
-    depth = 0
-    for mark in re.finditer(r"[{}]|\n@", text):
-        if mark[0] == "{":
-            depth += 1
-        elif mark[0] == "}":
-            depth -= 1
+def _warn(raw: RawDump, block: Block, cause: str, remedy: str) -> None:
+    raw.warnings.append(Problem(cause, remedy, raw.name, block.line))
+
+
+def _entries(found: list[Block], raw: RawDump) -> Iterator[tuple[Block, Values]]:
+    strings = Strings(raw.name, raw.strings)
+    strings.define(found)  # So that a name may be used above its definition.
+    reported: set[str] = set()
+    for block in found:
+        for stray in block.stray_texts[:1]:
+            cause = f"The text {excerpt(stray)} is in no field of its entry, and was passed over"
+            _warn(raw, block, cause, "Check the braces and commas around it, or put % before it.")
+        if block.kind != "string":
+            yield block, _values(block, strings, reported, raw)
+        elif block.is_broken:
+            _warn(raw, block, "This @string was passed over: a brace or quote is missing in it", "Mend it.")
         else:
-            depth = 0
-        if depth > limits.NESTING:
-            raise too_deep(name, line_at(text, mark.start()))
+            strings.define([block])
 
 
-def _mended(text: str) -> str:
-    """Without the slips of hand editing that would cost an entry."""
-    text = _COMMENT_LINE.sub("", text)
-    text = _MISSING_KEY.sub(r"\1,", text)
-    return _MISSING_COMMA.sub(",", text)
-
-
-def _items(text: str) -> Iterator[_Item]:
-    from bibtexparser import model
-    from bibtexparser.entrypoint import parse_string
-
-    logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
-    macros: dict[str, str] = {}
-    for found in parse_string(text, parse_stack=[]).blocks:
-        line = (found.start_line or 0) + 1
-        # A repeated cite key or field is no reason to lose the entry.
-        block = getattr(found, "ignore_error_block", None) or found
-        if isinstance(block, model.String):
-            macros[block.key.lower()] = _expand(block.value, macros)
-        elif isinstance(block, model.Entry):
-            # Reversed, so that the first of a repeated field wins.
-            values = {field.key.lower(): _expand(str(field.value), macros) for field in reversed(block.fields)}
-            yield _Item(line, block.entry_type.lower(), block.key, values)
-        elif isinstance(block, model.ParsingFailedBlock) and not re.match("(?i)@(?:comment|preamble)", block.raw or ""):
-            yield _Item(line, kind="", key="", values={}, is_broken=True)
-
-
-def _split_outside_braces(value: str, separator: str, *, quotes_protect: bool) -> list[str]:
-    parts = []
-    start, depth, is_quoted = 0, 0, False
-    for found in re.finditer(rf'\\.|[{{}}"]|{separator}', value):
-        mark = found[0]
-        if mark == "{":
-            depth += 1
-        elif mark == "}":
-            depth -= 1
-        elif depth or mark.startswith("\\"):
-            continue
-        elif mark == '"':
-            is_quoted = quotes_protect and not is_quoted
-        elif not is_quoted:
-            parts.append(value[start : found.start()])
-            start = found.end()
-    return [*parts, value[start:]]
-
-
-def _expand(value: str, macros: dict[str, str]) -> str:
-    """Join `"a" # macro # {b}`. The result is cut just past the limit, so that macros cannot multiply."""
-    parts = _split_outside_braces(value, "#", quotes_protect=True) if "#" in value else [value]
-    text = ""
-    for part in map(str.strip, parts):
-        ends = part[:1] + part[-1:]
-        text += part[1:-1] if ends in ("{}", '""') else macros.get(part.lower(), part)
-        if len(text) > limits.AUTHORS_CHARS:
-            break
-    return text[: limits.AUTHORS_CHARS + 1]
-
-
-def _inherited(parent: dict[str, str]) -> dict[str, str]:
-    """What an entry takes from the one that its `crossref` names."""
-    values = {key: parent[key] for key in _FROM_PARENT if key in parent}
-    if "title" in parent:
-        values.setdefault("booktitle", parent["title"])
+def _values(block: Block, strings: Strings, reported: set[str], raw: RawDump) -> Values:
+    given: dict[str, list[str]] = {}
+    for field in block.fields:
+        value, undefined = strings.expand(field)
+        if value.strip():
+            given.setdefault(field.name, []).append(value)
+        for name in undefined:
+            if name not in reported and _is_read(field.name):
+                reported.add(name)
+                cause = f"No @string defines {excerpt(name)}, so it was left out of {field.name}, here and elsewhere"
+                _warn(raw, block, cause, "Ingest the file that defines it in the same command, or put it in braces.")
+    values = {}
+    for name, texts in given.items():
+        values[name] = (_NEXT_NOTE if name in _NOTES else ", ").join(texts) if name in _MAY_REPEAT else texts[0]
+        if name not in _MAY_REPEAT and len(set(texts)) > 1 and _is_read(name):
+            _warn(raw, block, f"This entry has more than one {name}, and only the first was read", "Keep one of them.")
     return values
 
 
-def _fields(kind: str, values: dict[str, str]) -> dict[str, Any]:
-    archive = values.get("archiveprefix") or values.get("eprinttype") or "arxiv"
+def _is_read(name: str) -> bool:
+    return name in _FALLBACKS or (name not in _NOT_AS_IN_A_SHEET and bool(_columns.meaning(name)))
+
+
+def _fields(kind: str, values: Values) -> dict[str, Any]:
     pairs: list[tuple[str, Any]] = [("kind", kind)]
-    for key, value in values.items():
-        if key in _IGNORED or (key == "eprint" and "arxiv" not in archive.lower()):
-            continue
-        if key in ("author", "editor"):
-            pairs.append((key, _authors(value)))
-        elif key in ("primaryclass", "eprintclass"):
-            pairs.append(("categories", value))
-        elif key in _VERBATIM:
-            pairs.append((key, _TEX_IN_URL.sub("", value)))
-        elif _columns.meaning(key):
-            pairs.append((key, _plain_text(value)))
-    return _columns.by_field(pairs)
+    for name, value in values.items():
+        pairs += _pairs(kind, name, value, values)
+    fallbacks = [(field, _plain_text(values[name])) for name, field in _FALLBACKS.items() if name in values]
+    if kind == "misc" and not _URL.search(values.get("howpublished", "")):
+        fallbacks.append(("venue", _plain_text(values.get("howpublished", ""))))
+    return _columns.by_field(fallbacks) | _columns.by_field(pairs)
+
+
+def _pairs(kind: str, name: str, value: str, values: Values) -> list[tuple[str, Any]]:
+    """What one field says, under names that `_columns` knows."""
+    if name in ("author", "editor"):
+        return [(name, _bibtex_names.people(value) if len(value) <= limits.AUTHORS_CHARS else value)]
+    if name in _NOTES or name.startswith("comment-"):  # JabRef has a comment for each user.
+        return [pair for note in value.split(_NEXT_NOTE) for pair in _note(note)]
+    if name == "eprint":
+        archive = (values.get("archiveprefix") or values.get("eprinttype") or "arxiv").lower()
+        name = "arxiv" if "arxiv" in archive else "pmid" if archive in ("pubmed", "pmid") else ""
+        return [(name, tex_values.identifier(value))]
+    if name in _VERBATIM or (name == "howpublished" and _URL.search(value)):
+        return [("url" if name == "howpublished" else name, tex_values.identifier(value))]
+    if name in ("journal", "journaltitle", "booktitle", "series") and (macro := _MACRO_ALONE.fullmatch(value)):
+        return [(name, JOURNALS.get(macro[1].lower(), macro[1]))]
+    if name == "booktitle" and values.get("booksubtitle"):
+        value = f"{value}: {values['booksubtitle']}"
+    name = "degree" if name == "type" and kind.endswith("thesis") else _OTHER_NAMES.get(name, name)
+    return [(name, _plain_text(value))] if name not in _NOT_AS_IN_A_SHEET and _columns.meaning(name) else []
+
+
+def _note(value: str) -> list[tuple[str, Any]]:
+    whole = _plain_text(value)
+    if whole.startswith('["') and whole.endswith('"]'):  # Our own export's list.
+        return [("source notes", whole)]
+    lines = value.split("\n")
+    lines_stand_alone = all(line.count("{") == line.count("}") for line in lines)
+    return _notes.sorted_out([_plain_text(line) for line in lines] if lines_stand_alone else [whole])
 
 
 def _plain_text(value: str) -> str:
     if len(value) > 2 * limits.FIELD_CHARS:  # It will be refused, so the slow conversion is spared.
         return value
-    return strip_inline_tags(from_bibtex(value))
-
-
-def _authors(value: str) -> list[str] | str:
-    """Without an `and` it stays one text, since it may be a list of names with commas."""
-    names = _split_outside_braces(" ".join(value.split()), " (?:and|AND) ", quotes_protect=False)
-    if len(names) > 1 or value.startswith(("{", "family=", "given=")):
-        return [_name(name) for name in names]
-    return from_bibtex(value)
-
-
-def _name(value: str) -> str:
-    """biblatex may spell out the parts: `family=Example, given=Ada`."""
-    parts = dict(re.findall(r"\b(given|prefix|family|suffix) ?= ?([^,]*)", value))
-    spelt_out = " ".join(parts[key] for key in _NAME_PARTS if key in parts)
-    return from_bibtex(spelt_out or value)
+    return tex_values.plain_text(value)
 
 
 READER = Reader("bibtex", recognises, read, order=60, other_names=("biblatex",))
