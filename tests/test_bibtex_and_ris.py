@@ -33,6 +33,7 @@ def check(site, dump, expected):
         (r"$\ensuremath{\alpha}_{ij}$ \ensuremath{x_{i}} CO$_2$", r"$\alpha_{ij}$ $x_{i}$ CO₂"),
         (r"Nguy{\~{\^e}}n \'{\o} \emph{\'e} \emph{a {B} c} {\noopsort{z}}d", "Nguyễn ǿ é a B c d"),
         (r"1\textendash 2 Ada\textquoteright s Ca\textsuperscript{2+} V\textsubscript{max}", "1–2 Ada’s Ca²⁺ Vmax"),
+        (r"N{\textperiodcentered}m \nicefrac{1}{3} a\nobreakdash-b", "N·m 1/3 a-b"),
         (r"{\cyrchar\CYRM}{\cyrchar\cyri}{\cyrchar\cyrr} {[}1] ``a{''}", "Мир [1] “a”"),
         (r"\$\{{\textbackslash}frac\{a\}\{b\}\}\$ a \{\vphantom{\}} {\ours}x", r"${\frac{a}{b}}$ a { \ours x"),
     ],
@@ -72,34 +73,71 @@ BOOK = """@book{b, title={The Pebble Book}, editor={Test, Cy}, publisher={Shore}
         (bib(r"file = {C:\papers\}, year = 2020"), {"date": "2020"}),
         (bib(r"doi = {10.5555/a{\_}b{\textless}1{\textgreater}c--d}"), {"doi": "10.5555/a_b<1>c--d"}),
         (bib(r"url = {https://example.org/{\textasciitilde}a\%20b}"), {"links": ["https://example.org/~a%20b"]}),
-        (bib(r"journal = {\apj}, eprint = {123}, eprinttype = {pubmed}"), {"venue": "The Astrophysical Journal", "pmid": "123"}),
+        (
+            bib(r"journal = {\apj}, eprint = {123}, eprinttype = {pubmed}"),
+            {"venue": "The Astrophysical Journal", "pmid": "123"},
+        ),
         (bib('year = 2020, month = "12--14 " # jun'), {"date": "2020-06"}),
         (bib("year = {in press}, Early Access Date = {JAN 2021}"), {"date": "2021-01"}),
         (bib("type = {MSc thesis}, institution = {Reef U}", "thesis"), {"degree": "MSc thesis", "school": "Reef U"}),
         (bib("howpublished = {Shore Blog}", "misc"), {"venue": "Shore Blog"}),
-        (bib(r"howpublished = {\url{https://example.org/a}}", "misc"), {"venue": None, "links": ["https://example.org/a"]}),
+        (
+            bib(r"howpublished = {\url{https://example.org/a}}", "misc"),
+            {"venue": None, "links": ["https://example.org/a"]},
+        ),
         (
             bib("note = {Publisher: Shore\nPMID: 123\nGood}, annote = {One}, annote = {Two}, groups = {A, B}"),
             {"source_notes": ["Good", "One", "Two"], "pmid": "123", "tags": ["A", "B"], "cite_key": "k"},
         ),
-        (bib(r'annote = {["a, \textbackslash{}"b\textbackslash{}"", "Place: $\alpha$"]}'), {"source_notes": ['a, "b"', "Place: α"]}),
+        (
+            bib(r'annote = {["a, \textbackslash{}"b\textbackslash{}"", "Place: $\alpha$"]}'),
+            {"source_notes": ['a, "b"', "Place: α"]},
+        ),
         (
             bib("crossref = {B}", "incollection") + BOOK,
             {"venue": "The Pebble Book", "editors": ["Cy Test"], "publisher": "Shore", "series": "Stones"}
             | {"volume": "3", "address": "Bergen", "date": "2019", "doi": None},
         ),
-        (bib("xdata = {a}") + "@xdata{a, xdata={b}, year=2018}@xdata{b, xdata={a}, journal={J}}", {"venue": "J", "date": "2018"}),
+        (
+            bib("xdata = {a}") + "@xdata{a, xdata={b}, year=2018}@xdata{b, xdata={a}, journal={J}}",
+            {"venue": "J", "date": "2018"},
+        ),
         (f"DB  - Mine\nTI  - {TITLE}\nTY  - JOUR\nPY  - 2020\nER  - \n", {"title": TITLE, "date": "2020"}),
         (ris("JOUR", "AB Of\nUK - based reefs"), {"abstract": "Of UK - based reefs"}),
-        (ris("JOUR", "AU Open Reef,|AU Example, A.,"), {"authors": ["Open Reef", "A. Example"], "cited_as": ["Open Reef,"]}),
-        (ris("JOUR", "T2 Special Issue|JO Reef Letters|SN 1234-5678 8765-4321"), {"venue": "Reef Letters", "isbn": None}),
-        (ris("JOUR", "T2 Reef Letters|JO Reef Lett.|M3 doi:10.5555/a|ET 2020/01/02"), {"venue": "Reef Letters", "doi": "10.5555/a", "edition": None}),
-        (ris("JOUR", "DB Ovid MEDLINE(R)|ID 123|RN 0 (Salts)"), {"pmid": "123", "cite_key": None, "source_notes": None}),
-        (ris("JOUR", "ID ex20|N1 Cited By :3|N1 <p>Good</p>|RN Mine"), {"cite_key": "ex20", "source_notes": ["Good", "Mine"]}),
-        (ris("BOOK", "T2 Stones|A2 Sample, Bo|A3 Test, Cy|ET 2"), {"series": "Stones", "venue": None, "editors": ["Cy Test"], "edition": "2"}),
-        (ris("EDBOOK", "AU Test, Cy|SN 12345678 (ISSN); 978-0-00-000000-2 (ISBN)"), {"editors": ["Cy Test"], "isbn": "978-0-00-000000-2"}),
-        (ris("CHAP", "A2 Test, Cy|BT The Book|T2 Stones|CY Bergen"), {"editors": ["Cy Test"], "venue": "The Book", "series": "Stones", "address": "Bergen"}),
+        (
+            ris("JOUR", "AU Open Reef,|AU Example, A.,"),
+            {"authors": ["Open Reef", "A. Example"], "cited_as": ["Open Reef,"]},
+        ),
+        (
+            ris("JOUR", "T2 Special Issue|JO Reef Letters|SN 1234-5678 8765-4321"),
+            {"venue": "Reef Letters", "isbn": None},
+        ),
+        (
+            ris("JOUR", "T2 Reef Letters|JO Reef Lett.|M3 doi:10.5555/a|ET 2020/01/02"),
+            {"venue": "Reef Letters", "doi": "10.5555/a", "edition": None},
+        ),
+        (
+            ris("JOUR", "DB Ovid MEDLINE(R)|ID 123|RN 0 (Salts)"),
+            {"pmid": "123", "cite_key": None, "source_notes": None},
+        ),
+        (
+            ris("JOUR", "ID ex20|N1 Cited By :3|N1 <p>Good</p>|RN Mine"),
+            {"cite_key": "ex20", "source_notes": ["Good", "Mine"]},
+        ),
+        (
+            ris("BOOK", "T2 Stones|A2 Sample, Bo|A3 Test, Cy|ET 2"),
+            {"series": "Stones", "venue": None, "editors": ["Cy Test"], "edition": "2"},
+        ),
+        (
+            ris("EDBOOK", "AU Test, Cy|SN 12345678 (ISSN); 978-0-00-000000-2 (ISBN)"),
+            {"editors": ["Cy Test"], "isbn": "978-0-00-000000-2"},
+        ),
+        (
+            ris("CHAP", "A2 Test, Cy|BT The Book|T2 Stones|CY Bergen"),
+            {"editors": ["Cy Test"], "venue": "The Book", "series": "Stones", "address": "Bergen"},
+        ),
         (ris("THES", "M3 Ph.D.|PB Reef U|A2 Test, Cy"), {"degree": "Ph.D.", "school": "Reef U", "editors": None}),
+        (ris("JOUR", "N1 Issue: 3|N1 Issue: they weigh no sand"), {"source_notes": ["Issue: they weigh no sand"]}),
         (ris("RPRT", "SN TR-7|PB Reef Lab"), {"issue": "TR-7", "organization": "Reef Lab"}),
     ],
 )
@@ -136,7 +174,10 @@ def test_strings_come_from_the_other_files(site, step):
 @pytest.mark.parametrize(
     ("marked", "plain"),
     [
-        ("<jats:title>Abstract</jats:title><jats:sec><jats:title>Aim</jats:title><jats:p>Go.</jats:p></jats:sec>", "Aim: Go."),
+        (
+            "<jats:title>Abstract</jats:title><jats:sec><jats:title>Aim</jats:title><jats:p>Go.</jats:p></jats:sec>",
+            "Aim: Go.",
+        ),
         ("<h4>Results:</h4><p>A<br>b &lt;i&gt;c&lt;/i&gt;</p>", "Results: A b c"),
         ("H<sub>2</sub>O, 10<sup>−3</sup>, 2<sup>n</sup>, 9<SUP>th</SUP>", "H₂O, 10⁻³, 2^n, 9th"),
         ("<math><msup> <mi>n</mi> <mn>2</mn> </msup></math>", "n²"),

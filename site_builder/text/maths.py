@@ -44,6 +44,7 @@ _OWN_SYMBOLS = {
     "ldots": "…",
     "dots": "…",
     "cdot": "·",
+    "textperiodcentered": "·",
     "TeX": "TeX",
     "LaTeX": "LaTeX",
     "BibTeX": "BibTeX",

@@ -33,11 +33,15 @@ _ACCENTED = re.compile(
     re.VERBOSE,
 )
 _SCRIPT = re.compile(r"\\text(?P<position>super|sub)script\{(?P<text>[^{}\\]*)\}")
-_SPACING = re.compile(r"\\[,;: ]|\\\\(?= |$)|\\(?:newline|linebreak|space|thinspace|nobreakspace|par|noindent|xspace|q?quad)(?![a-zA-Z])")
+_SPACING = re.compile(
+    r"\\[,;: ]|\\\\(?= |$)|\\(?:newline|linebreak|space|thinspace|nobreakspace|par|noindent|xspace|q?quad)(?![a-zA-Z])"
+)
 
 # \alpha, \LaTeX{}, {\ss}
 _MACRO = re.compile(r"(?P<brace>\{)?\\(?P<name>[a-zA-Z]+)(?P<ending>\{\}| (?=[a-z}]))?(?(brace)\})")
-_LETTER_MACROS = frozenset(("ss o O l L ae AE oe OE aa AA i j dh DH dj DJ th TH ng NG").split())  # These stand within a word: Stra\ss e
+_LETTER_MACROS = frozenset(
+    ("ss o O l L ae AE oe OE aa AA i j dh DH dj DJ th TH ng NG").split()
+)  # These stand within a word: Stra\ss e
 _TAKES_ARGUMENT = re.compile(r"(?:\\[a-zA-Z]+|[_^])$")
 _LONGEST_MACRO = 20
 
@@ -45,15 +49,16 @@ _ARGUMENT = r"\{([^{}]*)\}"  # One that holds no further braces.
 _STYLES = (
     r"text(?:bf|it|tt|sc|sf|sl|rm|up|md|normal)?|emph|underline|uline|mbox|hbox|math(?:rm|bf|it|sf|tt)|bm"
     r"|url|nolinkurl|ensuremath|MakeUppercase|uppercase|NoCaseChange|textcolor\{[^{}]*\}|mkbib(?:emph|bold|italic)"
-    r"|MakeLowercase|lowercase|nocase|textnormal|textcyr|textgreek|foreignlanguage\{[^{}]*\}|natexlab|path|ce"
+    r"|MakeLowercase|lowercase|nocase|textcyr|textgreek|foreignlanguage\{[^{}]*\}|natexlab|path|ce"
 )
 _SWITCHES = r"it|bf|em|tt|sc|sl|rm|sf|itshape|bfseries|scshape|ttfamily|small|large|relax"
 _LABEL_THAT_ADDS_NOTHING = r"\{(?:\1|https?:[^{}]*|this (?:https? )?(?:url|URL)|here)\}"
 _REWRITES = [
     (re.compile(rf"\\(?:noopsort|SortNoop|hspace\*?|vspace\*?|raisebox|selectlanguage|index){_ARGUMENT}"), ""),
-    (re.compile(r"\\(?:protect|relax|cyrchar|unskip|ignorespaces|allowbreak|nobreak)(?![a-zA-Z]) ?"), ""),
+    (re.compile(r"\\(?:protect|relax|cyrchar|unskip|ignorespaces|allowbreak|nobreak(?:dash)?)(?![a-zA-Z]) ?"), ""),
     (re.compile(rf"\\href{_ARGUMENT}{_LABEL_THAT_ADDS_NOTHING}"), r"\1"),
     (re.compile(rf"\\href{_ARGUMENT}{_ARGUMENT}"), r"\2 (\1)"),
+    (re.compile(rf"\\(?:text|nice|s)frac{_ARGUMENT}{_ARGUMENT}"), r"\1/\2"),
     (re.compile(rf"\\footnote{_ARGUMENT}"), r" (\1)"),
     (re.compile(rf"\\(?:enquote|mkbibquote){_ARGUMENT}"), r"“\1”"),
     (re.compile(rf"~?\\cite[pt]?{_ARGUMENT}"), r" [\1]"),

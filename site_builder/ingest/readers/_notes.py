@@ -3,18 +3,17 @@
 import re
 
 _MACHINE_REMARK = re.compile(
-    r"""(?: arxiv (?:[ ]preprint|[ ]?id)? | \\?_eprint | doi | pmid | pmcid | is[bs]n | oclc
-          | publisher(?:[ ]copyright)? | place | number | version(?:[ ]number)? | conference[ ]name | event-[a-z]+
-          | container-title | issue
-          | journal[ ]abbreviation | (?:series|book)[ ]title | page[ ]version[ ]id | num[ ]pages | section
-          | citation[ ]key | tex\.\w+ | zscc | mag[ ]id | (?:ads[ ])?bibcode | google-books-id | export[ ]date
-          | funding[ ]information | times[ ]cited | query[ ]date | (?:last[ ])?accessed(?:[ ]on)? | available[ ]at
+    r"""(?: arxiv (?:[ ]preprint|[ ]?id)? | \\?_eprint | doi | pmid | pmcid | is[bs]n | oclc | (?:ads[ ])?bibcode
+          | publisher(?:[ ]copyright)? | conference[ ]name | event-[a-z]+ | container-title | journal[ ]abbreviation
+          | (?:series|book)[ ]title | page[ ]version[ ]id | num[ ]pages | version[ ]number | citation[ ]key | tex\.\w+
+          | zscc | mag[ ]id | google-books-id | export[ ]date | funding[ ]information | times[ ]cited | query[ ]date
+          | accession[ ]number | (?:last[ ])?accessed(?:[ ]on)? | available[ ]at
         ) [ ]? :
-      | cited[ ]by (?:[ ]\(since[ ]\d+\))? [: ]+ \d | \d+[ ]cites?: | \d+[ ]citations[ ]\(  # Scopus and the like
-      | arxiv[ ]preprint[ ]\d | pmid[ ]\d
-      | (?:copyright|last[ ]updated|document[ ]feature|SubjectsTermNotLitGenreText)[ ]-[ ]    # ProQuest
-      | accession[ ]number:                                                                   # EBSCO
-      | (?:https?://|doi[ ]10\.)\S+$""",
+      | (?:place|number|issue|version|section) : (?:[ ]\S+){1,3} $  # A person may start a sentence with these.
+      | cited[ ]by (?:[ ]\(since[ ]\d+\))? [: ]+ \d                 # Scopus
+      | \d+[ ]cites?: | \d+[ ]citations[ ]\(                        # Zotero's add-ons
+      | (?:copyright|last[ ]updated|document[ ]feature|SubjectsTermNotLitGenreText)[ ]-[ ]  # ProQuest
+      | arxiv[ ]preprint[ ]\d | pmid[ ]\d | (?:https?://|doi[ ]10\.)\S+$""",
     re.VERBOSE | re.IGNORECASE,
 )
 

@@ -109,7 +109,8 @@ def _numbers(tags: Tags, kind: str) -> _Pairs:
     if not (kind in _ARTICLES and re.match(r"\d{4}", edition)):  # EndNote keeps the day of going online here.
         yield "edition", edition
     if kind == "THES":
-        yield "degree", next((text for text in texts(tags, "M3", "M1") if not _DOI.match(text) and not text.isdigit()), "")
+        degrees = (text for text in texts(tags, "M3", "M1") if not (_DOI.match(text) or text.isdigit()))
+        yield "degree", next(degrees, "")
     elif kind in _CHAPTERS:
         yield "chapter", _first(tags, "SE")
     elif kind in _ARTICLES:

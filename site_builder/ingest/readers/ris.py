@@ -50,7 +50,8 @@ def read(text: str, raw: RawDump) -> None:
 def _is_wrapped_prose(found: re.Match[str]) -> bool:
     """As in "UK - based": it has one space where a tag has two, and is no tag that we know."""
     tag = found[1]
-    return found[0].startswith(f"{tag} -") and not (_columns.meaning(tag) or tag in _ris_tags.OTHER_TAGS or tag[1].isdigit())
+    is_known = _columns.meaning(tag) or tag in _ris_tags.OTHER_TAGS or tag[1].isdigit()
+    return found[0].startswith(f"{tag} -") and not is_known
 
 
 def _add(raw: RawDump, line: int, tags: Tags) -> None:
