@@ -2,32 +2,28 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from site_builder.ingest.readers._markdown_spans import Span, plain
+from site_builder.ingest.readers._markdown_people import INSTITUTION, are_authors
+from site_builder.ingest.readers._markdown_spans import EMOJI, LINK, MOST_CHARS, Span, plain
+from site_builder.ingest.readers._markdown_venues import YEAR, possible_venue
 from site_builder.ingest.readers.base import any_of
-from site_builder.text import links
 
-YEAR = r"(?:19|20)\d\d"
-_LINK = "\0"  # Stands in a text where a link such as [pdf] was.
 _MOST_SPANS = 200
-_MOST_CHARS = 5000
 
-_EMOJI = any_of(
-    r"[\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\ufe0f\u200d\U0001f000-\U0001faff]",
-    ":[a-z_+]{3,30}:",  # :fire:
-)
 _VENUE_TAG = any_of(
     rf"[A-Z][A-Za-z/&-]*[A-Z][A-Za-z]*[ '’-]*(?:{YEAR}|\d\d)[\w ,/-]{{0,20}}",  # NeurIPS 2020 Oral, ACL'24
     r"arXiv[\w .'’]{0,12}",  # arXiv 2024.03
 )
 _BRACKETED_TAG = r"\[[^\[\]]{0,40}\]"  # [Survey]
-_NEXT_LINK = rf" ?[\[(]*{_LINK}"
+_NEXT_LINK = rf" ?[\[(]*{LINK}"
 
 _LEADING_TAG = any_of(
     r"\s",
-    _EMOJI,
+    EMOJI,
     _BRACKETED_TAG,
+    r"\[[^\[\]]{41,100}\](?= ?\w)",  # A longer one only if a title follows.
+    "Title: ",
     "【[^【】]{0,40}】",
     rf"\((?:{_VENUE_TAG}|{YEAR}[\d./-]*)\)",  # (ICLR 2021), (2021.03)
     rf"{YEAR}[./-]\d\d?(?:[./-]\d\d?)?",  # 2021-03-14
@@ -37,10 +33,11 @@ _LEADING_TAGS = re.compile(f"{_LEADING_TAG}*+")
 _TRAILING_TAG = re.compile(
     any_of(
         r"\s",
-        _EMOJI,
+        EMOJI,
         r"[-–—:|,;(\[]",
         _BRACKETED_TAG,
         rf"\((?:@[^()]*|{_VENUE_TAG}|{YEAR}|)\)",  # (@someone), (ICLR 2021), (2021), ()
+        rf"\([A-Z][^()]{{0,60}}[ ,]{YEAR}\)",  # (Shell Letters, 2021)
     )
     + r"\Z"
 )
@@ -61,7 +58,7 @@ _QUOTED_TITLE = re.compile(
     r'(?:^|[.,:] )["“]([^"“”]{15,})'
     + any_of(
         '(?<=[.,])["”]',  # "A Title," in Reefs
-        rf'["”](?=[.,]|$| [(\[{_LINK}A-Z])',  # "A Title". Reefs
+        rf'["”](?=[.,]|$| [(\[{LINK}A-Z])',  # "A Title". Reefs
     )
 )
 _BEFORE_TITLE = re.compile(r"[.:] |(?<=\d\d) (?=[A-Z])")  # The end of "Ada Example. " or of "ICLR 2021 ".
@@ -69,33 +66,13 @@ _SENTENCE_END = re.compile(r"(?<=[a-z\d)]{2})\. |\n")
 _NAME_AND_DASH = re.compile(r"^(\S+) [-–—] (?=[^\W\d]+ [^\W\d])")  # "TiDe - " before "Tidal Clocks"
 _REPEATED_NAME = re.compile(r"^(\S+), (?=\1\b)")  # "TiDe, " before "TiDe: Tidal Clocks"
 
-_INSTITUTION = r"\b(?:University|Institute|College|Labs?|Laboratory|Inc)\b"
 _VENUE_OR_INSTITUTION = re.compile(
     any_of(
         f"(?:In )?{_VENUE_TAG}",
-        rf"(?:[A-Z]\w+ ){{0,3}}{_INSTITUTION}(?: of)?(?: [A-Z]\w+){{0,3}}",  # Example Institute of Reefs
+        rf"(?:[A-Z]\w+ ){{0,3}}{INSTITUTION}(?: of)?(?: [A-Z]\w+){{0,3}}",  # Example Institute of Reefs
     )
 )
-_NAME = r"(?:[A-ZÀ-Þ][\w.'’-]*|van|von|de|der|di|da|le)"
-_PERSON = re.compile(rf"{_NAME}(?: {_NAME}){{1,4}}\*?")  # Di van Test*
-_FAMILY_THEN_INITIALS = re.compile(r"([\w-]+), ((?:[A-Z]\.? ?){1,3})(?=,|$| &| and)")  # Example, A. B.
-_BETWEEN_NAMES = re.compile(r",? (?:and|&) |[,;] ")
-_DATE = re.compile(
-    rf"""(?<![\w./:-])                 # Not within an identifier or a path.
-    ({YEAR})
-    (?: [./-] (0?[1-9]|1[0-2])         # The month.
-        (?: [./-] (\d\d) )? )?         # The day.
-    (?![\w/]|\.\d)""",
-    re.VERBOSE,
-)
-_BETWEEN_DETAILS = re.compile(
-    any_of(
-        rf"[{_LINK}\n\[\]()|]",
-        r"(?<=[a-z]{2})(?<! al)(?<! et)\.(?: |$)",  # A full stop, but not that of an initial or "et al."
-        rf"\b{YEAR}\b",
-    )
-)
-_VENUE_WITH_YEAR = re.compile(rf"\b([A-Z][A-Za-z]*[A-Z]{{2}}[A-Za-z]*)[ '’]*{YEAR}\b")  # NeurIPS 2020
+_OPENS_WITH_CITED_NAME = re.compile(r"[\w-]+, [A-Z]\.|[^.:]{1,200} et al\b")  # "Example, A." or "Example et al"
 
 
 class Citation(NamedTuple):
@@ -105,13 +82,14 @@ class Citation(NamedTuple):
 
 def split_title(spans: Sequence[Span], whole_cell: bool = False) -> Citation:
     """In a table's title column, `whole_cell` says that a full stop or a dash does not end the title."""
+    spans = [span for span in spans if not span.badge]
     styled = _styled_title(spans[:_MOST_SPANS])
-    return styled or _plain_title(_marked(spans)[:_MOST_CHARS], whole_cell)
+    return styled or _plain_title(_marked(spans)[:MOST_CHARS], whole_cell)
 
 
 def bare_title(text: str) -> str:
     """Without tags, emoji and quotes around it."""
-    text = text.replace(_LINK, "")
+    text = text.replace(LINK, "")
     text = text[_end_of_leading_tags(text) :]
     while found := _TRAILING_TAG.search(text[-80:]):
         text = text.removesuffix(found[0])
@@ -126,14 +104,32 @@ def _end_of_leading_tags(text: str) -> int:
 
 
 def _marked(spans: Sequence[Span]) -> str:
-    """The text, with _LINK for each link that is only a label, and without tags set as code."""
+    """The text, with LINK for each link that is only a label, and without tags set as code."""
     texts = []
     for index, span in enumerate(spans):
         if span.is_label:
-            texts.append(_LINK)
+            texts.append(LINK)
+        elif _is_italic_venue(spans, index):
+            texts[-1] = re.sub(r"\(?$", r"\n\g<0>", texts[-1], count=1)  # The title ends before it.
+            texts.append(span.text)
         elif not span.code or _is_within_sentence(spans, index):
             texts.append(span.text)
     return "".join(texts)
+
+
+def _is_italic_venue(spans: Sequence[Span], index: int) -> bool:
+    """As in "A Title (*Reefs*) [pdf]" and "A Title, *Reef Letters*", but not in "Mice (*Mus musculus*)"."""
+    if (
+        index == 0
+        or not spans[index].italic
+        or spans[index - 1].code
+        or not (venue := possible_venue(spans[index].text))
+    ):
+        return False
+    before, after = spans[index - 1].text, "".join(span.text for span in spans[index + 1 : index + 2])
+    if before.endswith("("):
+        return after.startswith(")") and not after[1:].lstrip(" ")[:1].isalnum()
+    return before.endswith(", ") and (venue.is_evident or venue.is_journal)
 
 
 def _is_within_sentence(spans: Sequence[Span], index: int) -> bool:
@@ -151,10 +147,26 @@ def _styled_title(spans: Sequence[Span]) -> Citation | None:
         before, after = _marked(spans[:start]), _marked(spans[end:])
         if _holds_title(before):
             return None
-        title = bare_title(plain(spans[start:end]))
-        if title and not _is_before_title(title, after):
-            return Citation(title, f"{before}\n{after}")
+        styled = plain(spans[start:end])
+        if _OPENS_WITH_CITED_NAME.match(styled) and _gap_before_title(styled):  # A whole reference as one link.
+            return None
+        title = bare_title(styled)
+        if title and not _is_before_title(title, after) and not _is_bracketed_tag(before, after):
+            return _citation(before, styled, after)
     return None
+
+
+def _is_bracketed_tag(before: str, after: str) -> bool:
+    """As in "[**Wet Stones**] Sorting Pebbles"."""
+    is_bracketed = before.rfind("[") > before.rfind("]") and "]" in after
+    return is_bracketed and _may_be_title(bare_title(_up_to_title_end(after.partition("]")[2].lstrip(" :-"))))
+
+
+def _citation(before: str, tagged_title: str, after: str) -> Citation:
+    """The tags that are taken off a title may hold its venue and year."""
+    title = bare_title(tagged_title)
+    leading, _, trailing = tagged_title.partition(title) if title and title in tagged_title else ("", "", "")
+    return Citation(title, f"{before}{leading}\n{trailing}{after}")
 
 
 def _end_of_style(spans: Sequence[Span], start: int) -> int:
@@ -180,11 +192,11 @@ def _is_before_title(styled: str, after: str) -> bool:
     if not _may_be_title(following) or following.lstrip().startswith(("(", "[")):
         return False
     most_words_in_name = 2 if after.startswith(":") else 1
-    return len(styled.split()) <= most_words_in_name or _are_authors(styled)
+    return len(styled.split()) <= most_words_in_name or are_authors(styled)
 
 
 def _plain_title(text: str, whole_cell: bool) -> Citation:
-    start = _end_of_leading_tags(text.replace(_LINK, " "))
+    start = _end_of_leading_tags(text.replace(LINK, " "))
     before, text = text[:start], text[start:]
     if quoted := _QUOTED_TITLE.search(text):
         return Citation(bare_title(quoted[1]), f"{before}{text[: quoted.start()]}\n{text[quoted.end() :]}")
@@ -195,7 +207,7 @@ def _plain_title(text: str, whole_cell: bool) -> Citation:
     title_end = _TITLE_END_IN_CELL if whole_cell else _TITLE_END
     found = title_end.search(text, _SHORTEST_TITLE)
     end = found.start() if found else len(text)
-    return Citation(bare_title(text[:end]), f"{before}\n{text[end:]}")
+    return _citation(before, text[:end], text[end:])
 
 
 def _gap_before_title(text: str) -> re.Match[str] | None:
@@ -220,43 +232,4 @@ def _is_aside(text: str) -> bool:
     """Whether a piece of a citation is something other than a title."""
     text = text.strip(" .,:;")
     has_letters = re.search(r"[^\W\d]", text)
-    return not has_letters or bool(_VENUE_OR_INSTITUTION.fullmatch(text)) or _are_authors(text)
-
-
-def _are_authors(text: str) -> bool:
-    text = _FAMILY_THEN_INITIALS.sub(r"\2 \1", text).replace("  ", " ")
-    if re.search(_INSTITUTION, text):
-        return False
-    without_et_al = re.sub(r",? et\.? al\.?$", "", text)
-    names = [name for name in _BETWEEN_NAMES.split(without_et_al) if name]
-    if len(names) > 1:
-        return all(map(_is_person, names))
-    # One name alone looks like a title, unless it has "et al" or an initial.
-    is_cited = " et al" in text or bool(re.match(r"[A-Z]\. ?[A-Z]", text))
-    return is_cited and all(_is_person(name) or name.istitle() for name in names)
-
-
-def _is_person(name: str) -> bool:
-    return bool(_PERSON.fullmatch(name.strip(" .")))
-
-
-def details(around: str) -> dict[str, Any]:
-    """The date, authors and venue in the text around a title."""
-    fields: dict[str, Any] = {}
-    around = links.URL.sub(_LINK, around[:_MOST_CHARS])
-    if fullest_date := max(_DATE.finditer(around), key=lambda date: len(date[0]), default=None):
-        fields["date"] = "-".join(filter(None, fullest_date.groups()))
-    if authors := _authors_in(around):
-        fields["authors"] = authors
-    if venue := _VENUE_WITH_YEAR.search(around):
-        fields["venue"] = venue[1]
-    return fields
-
-
-def _authors_in(around: str) -> str:
-    for part in _BETWEEN_DETAILS.split(around):
-        part = part.strip(" ,;:–—-").lstrip(". ")
-        part = re.sub(r"^(?:by|Authors?:) ", "", part)
-        if _are_authors(part):
-            return re.sub(r"(?<=[a-z])\.$", "", part)  # An initial keeps its full stop.
-    return ""
+    return not has_letters or bool(_VENUE_OR_INSTITUTION.fullmatch(text)) or are_authors(text)

@@ -1,33 +1,48 @@
-"""A line of Markdown as spans: runs of text that are plain, bold, linked or code."""
+"""A line of Markdown as spans: runs of text that are plain, bold, italic, linked or code, and its badges."""
 
 import html
 import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
+from urllib.parse import parse_qs, unquote
 
 from site_builder.ingest.readers.base import any_of
-from site_builder.text import links
+from site_builder.text import ids, links
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
+
+LINK = "\0"  # Stands in a text where a link such as [pdf] was.
+MOST_CHARS = 5000  # Of an item, that are searched for its title and details.
+EMOJI = any_of(
+    r"[\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\ufe0f\u200d\U0001f000-\U0001faff]",
+    ":[a-z_+]{3,30}:",  # :fire:
+)
 
 _LABEL_WORD = any_of(
     "pdf|paper|code|link|html?|web|website|arxiv|abs|abstract|project|page|homepage|home|github|gitlab|slides?|video",
     "demo|blog|bib(?:tex)?|doi|openreview|poster|talk|data(?:set)?s?|models?|docs?|repo|official|pytorch|tensorflow",
     r"author|supp\w*|hugging ?face|hf|here|url|preprint|version|论文|代码",
 )
-_LABEL = re.compile(rf"(?:{_LABEL_WORD}\b|[\d.v/]+|[\W_])++", re.I)  # "[Project Page]", "arXiv 2501.10000v2"
+_LABEL = re.compile(
+    rf"(?:{_LABEL_WORD}\b|10\.\d{{4,9}}/\S+|[\W_]|[\d.v/]+)++", re.I
+)  # "[Project Page]", "arXiv 2501.10000v2"
 _PAPER_URL = re.compile(
     any_of(
         r"\.pdf\b|/papers?/|papers\.|proceedings",
         r"arxiv\.org|doi\.org|openreview|aclanthology|aclweb|ieee|acm\.org|springer|nature\.com|science",
         "biorxiv|medrxiv|pubmed|ncbi|thecvf|usenix|aaai|ijcai|jmlr|semanticscholar|citeseer|iacr",
+        r"/doi/|/articles?/|/fulltext/|researchgate\.net/publication|mlr\.press|ssrn\.com|jstor\.org|chemrxiv",
+        r"journals\.|academic\.oup|mdpi\.com|pubs\.(?:acs|rsc)|adsabs|inspirehep|repec\.org|hal\.archives",
     ),
     re.I,
 )
+_HOME_PAGE = re.compile(r"https?://[^/]*/?")
+_BADGE = re.compile(r"shields\.io/(?:badge/(?P<path>[^?\s\"'>]+)|static/v1\?(?P<query>[^\s\"'>]+))")
 _HTML_TAG = re.compile(r"<(?P<closes>/?)(?P<name>\w+)")
 _LAYOUT_TAGS = "a b i u p br em strong sub sup img div span font small center details summary code kbd".split()
-_TOKEN_OF_TAG = {"b": "strong", "strong": "strong", "a": "link", "summary": "summary"}
+_LAYOUT_TAGS += "table thead tbody tr th td ul ol li".split()
+_TOKEN_OF_TAG = {"i": "em", "em": "em", "b": "strong", "strong": "strong", "a": "link", "summary": "summary"}
 _TEXT_TOKENS = ("text", "text_special", "code_inline", "maths")
 
 
@@ -36,6 +51,8 @@ class Span(NamedTuple):
     strong: bool = False
     url: str = ""
     code: bool = False
+    italic: bool = False
+    badge: str = ""  # What a badge says. Such a span has no text.
 
     @property
     def is_label(self) -> bool:
@@ -46,13 +63,15 @@ class Span(NamedTuple):
 
 
 def spans_of(inline: "Token") -> list[Span]:
-    """Pictures, HTML tags and the word that unfolds a `<details>` leave nothing."""
+    """Pictures, HTML tags and the word that unfolds a `<details>` leave nothing. Badges come last."""
     spans: list[Span] = []
-    strong, url, in_summary = False, "", False
+    strong, italic, url, in_summary = False, False, "", False
     for token in inline.children or []:
         kind = _kind_of(token)
         if kind in ("strong_open", "strong_close"):
             strong = kind == "strong_open"
+        elif kind in ("em_open", "em_close"):
+            italic = kind == "em_open"
         elif kind in ("summary_open", "summary_close"):
             in_summary = kind == "summary_open"
         elif kind == "link_open":
@@ -65,8 +84,21 @@ def spans_of(inline: "Token") -> list[Span]:
         elif kind in ("softbreak", "hardbreak"):
             _append(spans, Span("\n", strong, url))
         elif kind in _TEXT_TOKENS and token.content:
-            _append(spans, Span(token.content, strong, url, code=kind == "code_inline"))
-    return spans
+            _append(spans, Span(token.content, strong, url, code=kind == "code_inline", italic=italic))
+    return spans + [Span("", badge=text) for text in map(_badge_text, inline.children or []) if text]
+
+
+def _badge_text(token: "Token") -> str:
+    """From its address at shields.io: "ACL2024--findings-orange" says "ACL2024-findings", in orange."""
+    address = html.unescape(token.content) if token.type == "html_inline" else str(token.attrGet("src") or "")
+    found = _BADGE.search(address)
+    if not found:
+        return ""
+    if found["query"]:
+        query = parse_qs(found["query"])
+        return " ".join(query.get("label", []) + query.get("message", []))
+    *words, _colour = re.split(r"(?<!-)-(?!-)", unquote(found["path"]))
+    return " ".join(words).replace("--", "-").replace("_", " ").strip()
 
 
 def _kind_of(token: "Token") -> str:
@@ -99,7 +131,7 @@ def _continues(last: Span, span: Span) -> bool:
     """A link is one span, whatever the styles within it."""
     if last.url or span.url:
         return last.url == span.url
-    return last.strong == span.strong and last.code == span.code
+    return (last.strong, last.code, last.italic) == (span.strong, span.code, span.italic)
 
 
 def plain(spans: Sequence[Span]) -> str:
@@ -115,7 +147,14 @@ def urls_of(spans: Sequence[Span]) -> list[str]:
 
 
 def is_paper_url(url: str) -> bool:
+    if _HOME_PAGE.fullmatch(url):
+        return False
     return bool(_PAPER_URL.search(url)) and (not links.is_code(url) or url.endswith(".pdf"))
+
+
+def has_identifier(url: str) -> bool:
+    arxiv, _ = ids.arxiv_in(url)
+    return bool(arxiv) or "doi.org/" in url
 
 
 def links_to_paper(spans: Sequence[Span]) -> bool:

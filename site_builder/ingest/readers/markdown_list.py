@@ -2,13 +2,29 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from site_builder.ingest.readers._citation import YEAR, bare_title, details, split_title
-from site_builder.ingest.readers._markdown_headings import Headings
+from site_builder.ingest.readers._citation import split_title
+from site_builder.ingest.readers._markdown_headings import (
+    BOLD_LEVEL,
+    BULLET_LEVEL,
+    FOLD_LEVEL,
+    Headings,
+    heading_name,
+    tag_of,
+)
+from site_builder.ingest.readers._markdown_html import tokens_of
+from site_builder.ingest.readers._markdown_items import (
+    Item,
+    cited_paper,
+    doubtful,
+    is_own_paper,
+    paragraph_as_paper,
+    section_as_paper,
+)
 from site_builder.ingest.readers._markdown_spans import (
     Span,
+    has_identifier,
     is_paper_url,
     line_of,
     links_to_paper,
@@ -16,35 +32,33 @@ from site_builder.ingest.readers._markdown_spans import (
     spans_of,
     urls_of,
 )
-from site_builder.ingest.readers._markdown_table import papers_in_table
+from site_builder.ingest.readers._markdown_table import lists_papers, papers_in_table
+from site_builder.ingest.readers._markdown_venues import YEAR
 from site_builder.ingest.readers._own_list import take_papers
-from site_builder.ingest.readers.base import RawDump, Reader, Record, any_of, check_markup_size, not_a_dump
+from site_builder.ingest.readers.base import RawDump, Reader, any_of, check_markup_size, not_a_dump
 from site_builder.model import limits
-from site_builder.text import ids, markdown, own_list
+from site_builder.model.errors import Problem, excerpt
+from site_builder.text import links, own_list
 
 if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
 _BULLET_OR_TABLE = re.compile(any_of(r"^ {0,8}(?:[-*+]|\d+\.) +\S", r"\|[ :]*--", r"--[ :]*\|"), re.M)
-# A line that starts with bold text or is a linked heading, and a link within the next four lines.
-_TITLE_THEN_LINK = re.compile(r"^(?:\*\*|#+ \[)[^\n]*(?:\n[^\n]+){0,4}\]\(http", re.M)
+# A line that starts with bold text or is a linked heading or a fold, and a link within the next four lines.
+_TITLE_THEN_LINK = re.compile(r"^(?:\*\*|#+ \[|<summary>)[^\n]*(?:\n\n?[^\n]+){0,4}\]\(http", re.M)
+_HEADING = re.compile(r"^#{1,6} \S", re.M)
+_LINKED_REFERENCE = re.compile(rf"\({YEAR}\)\. [^\n]{{10,500}}https?://")  # "(2018). A Title. Reefs. https://…"
 _SIGN_OF_PAPERS = re.compile(any_of(r"\]\(", r"\*\*", "https?://", r"\|[ :]*--", rf"\({YEAR}\)"))
-_DETAIL_LABEL = re.compile(  # "First author:"
-    r"[\w ]{0,15}(?:authors?|paper|code|link|venue|tl;?dr|summary|abstract)s?\s*:", re.I
-)
-_LABEL_AND_URL = re.compile(r"^[\w ]{1,12}: ?(?:http\S+)?$")  # "Paper link: https://…"
-_OTHER_MEDIUM = re.compile(r"\((?:Book|Blog|Video|Course)\b")
-_TOKENS_ABOVE_DOCUMENT_TITLE = 6  # Two paragraphs, of badges say.
-_TOKENS_IN_PAPER_SECTION = 60
+_UNREAD_ROW = re.compile(r"\s*\||.*<(?:td|li)\b", re.I)  # Of a table without a proper header, or in HTML.
+_LIST_OPENINGS = ("bullet_list_open", "ordered_list_open", "table_open")
 
 _Tokens = Sequence["Token"]
 
 
 class _Block(NamedTuple):
-    """The papers in a heading's section, a paragraph, a table or a bullet."""
+    """What is in a heading's section, a paragraph, a table or a bullet."""
 
-    papers: list[Record]
+    items: list[Item]
     end: int  # The index of the token at which reading goes on.
 
 
@@ -53,12 +67,8 @@ def recognises(text: str) -> bool:
         return True
     head = text[:300_000]
     is_list = _BULLET_OR_TABLE.search(head) or _TITLE_THEN_LINK.search(head)
-    return bool(is_list and _SIGN_OF_PAPERS.search(head))
-
-
-@cache
-def _parser() -> "MarkdownIt":
-    return markdown.new_parser(html=True)
+    has_references = _HEADING.search(head) and _LINKED_REFERENCE.search(head)
+    return bool((is_list and _SIGN_OF_PAPERS.search(head)) or has_references)
 
 
 def read(text: str, raw: RawDump) -> None:
@@ -70,7 +80,8 @@ def read(text: str, raw: RawDump) -> None:
     if span := own_list.span_in(text, raw.name):
         first, last = (text.count("\n", 0, offset) for offset in span)
         raw.records += take_papers(lines, first, last)
-    raw.records += _papers(_parser().parse("\n".join(lines)))
+    for section in _sections(tokens_of(lines)):
+        _take(section, raw)
     raw.records.sort(key=lambda record: record.line or 0)
     for index in overlong:
         raw.skip(index + 1, f"it is over the limit of {limits.FIELD_CHARS:,} characters")
@@ -79,37 +90,118 @@ def read(text: str, raw: RawDump) -> None:
         raise not_a_dump(raw.name, "This Markdown lists no papers", remedy)
 
 
-def _papers(tokens: _Tokens) -> Iterator[Record]:
+def _take(section: list[tuple[Item, str]], raw: RawDump) -> None:
+    """What is left out is reported if it links to a publisher or stands among papers."""
+    has_papers = any(item.is_paper and not against for item, against in section)
+    for item, against in section:
+        if item.is_paper and not against:
+            raw.add(item.line, item.fields)
+        elif any(map(_is_publishers, item.fields["links"])) or (has_papers and not against):
+            raw.warnings.append(_passed_over(item, against, raw.name))
+
+
+def _is_publishers(url: str) -> bool:
+    """Or a preprint server's. Any other PDF is as likely a course's slides."""
+    return has_identifier(url) or is_paper_url(url.removesuffix(".pdf"))
+
+
+def _passed_over(item: Item, heading: str, name: str) -> Problem:
+    cause = f"{excerpt(item.fields['title'])} was passed over"
+    if heading:
+        cause += f", since it stands under {excerpt(heading)}"
+        return Problem(cause, "If it is a paper, move it under another heading.", name, item.line)
+    remedy = "If it is one, write it as a bullet with its title and a [paper](…) link, or with its authors and year."
+    return Problem(f"{cause}, since it could not be read as a paper", remedy, name, item.line)
+
+
+def _sections(tokens: _Tokens) -> Iterator[list[tuple[Item, str]]]:
+    """The items from one heading to the next, each with the heading that speaks against it, if any does."""
     headings = Headings()
+    section: list[tuple[Item, str]] = []
+    document_title = _document_title(tokens)
     index = 0
     while index < len(tokens):
-        if tokens[index].type == "heading_open":
-            name = "" if _is_document_title(tokens, index) else plain(_spans_within(tokens, index))
-            headings.enter(_heading_level(tokens[index]), name)
-        block = _block_at(tokens, index) or _Block([], end=index + 1)
-        for paper in block.papers:
-            if headings.allow(paper.fields):
-                yield Record(paper.line, headings.dated(paper.fields))
+        token = tokens[index]
+        block = _Block([], index + 1) if index == document_title else _block_at(tokens, index)
+        if token.type == "heading_open":
+            yield section
+            section = []
+            is_section = index != document_title and not block.items
+            headings.enter(_heading_level(token), heading_name(_spans_within(tokens, index)) if is_section else "")
+        elif token.type == "list_item_close":
+            headings.leave(BULLET_LEVEL + token.level)
+        elif not any(item.is_paper for item in block.items) and (minor := _minor_heading(tokens, index)):
+            headings.enter(*minor)
+            block = _Block([], index + 1)
+        for item in block.items:
+            section.append((item._replace(fields=headings.added_to(item.fields)), headings.against(item.fields)))
         index = block.end
+    yield section
 
 
-def _block_at(tokens: _Tokens, start: int) -> _Block | None:
+def _minor_heading(tokens: _Tokens, start: int) -> tuple[int, str] | None:
+    """The level and name of a bold line or a bullet that only opens a list."""
     token = tokens[start]
-    if token.type == "heading_open" and not _is_document_title(tokens, start):
-        end = _next_of_type("heading_open", tokens, start)
-        fields = _section_as_paper(tokens[start:end])
+    is_bullet = token.type == "list_item_open"
+    if not is_bullet and not (token.type == "paragraph_open" and token.level == 0):
+        return None
+    paragraph = start + 1 if is_bullet else start
+    following = paragraph + 3  # After its opening, text and close.
+    if following >= len(tokens) or tokens[following].type not in _LIST_OPENINGS:
+        return None
+    spans = _spans_within(tokens, paragraph)
+    if urls_of(spans) or plain(spans).endswith("."):
+        return None
+    if is_bullet:
+        return BULLET_LEVEL + token.level, heading_name(spans)
+    return (BOLD_LEVEL, heading_name(spans)) if all(span.strong or span.text in ":" for span in spans) else None
+
+
+def _block_at(tokens: _Tokens, start: int) -> _Block:
+    token, line = tokens[start], line_of(tokens[start])
+    if token.type == "heading_open":
+        end = _end_of_prose(tokens, start)
+        heading, *lines = [spans_of(token) for token in tokens[start:end] if token.type == "inline"]
+        if fields := section_as_paper(heading, lines):
+            return _Block([Item(line, fields)], end)
     elif token.type == "paragraph_open" and token.level == 0:
-        end = start + 1
-        fields = _paragraph_as_paper(_spans_within(tokens, start))
+        return _Block(list(_items_in_paragraph(tokens[start + 1])), start + 1)
     elif token.type == "list_item_open":
         end = _end_of_bullet(tokens, start)
-        fields = _cited_paper(_bullet_spans(tokens[start:end]))
+        if fields := cited_paper(_bullet_spans(tokens[start:end])):
+            return _Block([Item(line, fields)], end)
+        spans = _bullet_spans(tokens[start : min(start + 3, end)])  # Its sub-bullets are yet to be read.
+        return _Block(list(doubtful(line, split_title(spans).title, spans)), start + 1)
     elif token.type == "table_open":
         end = _next_of_type("table_close", tokens, start)
         return _Block(list(papers_in_table(tokens[start:end])), end)
-    else:
-        return None
-    return _Block([Record(line_of(token), fields)], end) if fields else None
+    return _Block([], start + 1)
+
+
+def _items_in_paragraph(inline: "Token") -> Iterator[Item]:
+    rows = [
+        (line, row) for line, row in enumerate(inline.content.split("\n"), line_of(inline)) if _UNREAD_ROW.match(row)
+    ]
+    spans = spans_of(inline)
+    if rows:
+        for line, row in rows:
+            if urls := links.find_urls(row):
+                yield Item(line, {"title": re.sub("<[^<>]*>", "", row).strip(" |"), "links": urls}, is_paper=False)
+    elif fields := paragraph_as_paper(spans):
+        yield Item(line_of(inline), fields)
+    elif links_to_paper(spans) and (spans[0].strong or (spans[0].url and not spans[0].is_label)):
+        yield from doubtful(line_of(inline), split_title(spans).title, spans)
+
+
+def _end_of_prose(tokens: _Tokens, heading: int) -> int:
+    """At the next heading, or at a table of papers."""
+    end = _next_of_type("heading_open", tokens, heading)
+    for index in range(heading, end):
+        if tokens[index].type == "table_open" and lists_papers(
+            tokens[index : _next_of_type("table_close", tokens, index)]
+        ):
+            return index
+    return end
 
 
 def _spans_within(tokens: _Tokens, opening: int) -> list[Span]:
@@ -125,42 +217,19 @@ def _heading_level(heading: "Token") -> int:
     return int(heading.tag.removeprefix("h"))
 
 
-def _is_document_title(tokens: _Tokens, index: int) -> bool:
-    return _heading_level(tokens[index]) == 1 and index < _TOKENS_ABOVE_DOCUMENT_TITLE
-
-
-def _section_as_paper(section: _Tokens) -> dict[str, Any] | None:
-    heading, *lines = [spans_of(token) for token in section[:_TOKENS_IN_PAPER_SECTION] if token.type == "inline"]
-    if not _is_title_of_paper(heading, lines):
+def _document_title(tokens: _Tokens) -> int | None:
+    """Where the heading is that names the whole list. It is the first, unless that is one section among its like."""
+    openings = [index for index, token in enumerate(tokens) if token.type == "heading_open"]
+    if not openings:
         return None
-    title = bare_title(re.sub(r"^\d+[.)] ", "", plain(heading)))
-    urls = [url for spans in (heading, *lines) for url in urls_of(spans)]
-    return {"title": title, "links": urls} | details("\n".join(map(plain, lines)))
-
-
-def _is_title_of_paper(heading: list[Span], lines: list[list[Span]]) -> bool:
-    """A heading is a paper's title if it links to the paper, or if the one link to a paper under it has no title."""
-    linking = [spans for spans in lines if links_to_paper(spans)]
-    if " " not in plain(heading) or any(map(_has_own_title, linking)):
-        return False
-    if is_paper_url(heading[0].url):
-        return True
-    return len(linking) == 1 and not plain(linking[0]).startswith("http")
-
-
-def _has_own_title(spans: list[Span]) -> bool:
-    return " " in _LABEL_AND_URL.sub("", split_title(spans).title)
-
-
-def _paragraph_as_paper(spans: list[Span]) -> dict[str, Any] | None:
-    """It must start with a bold or linked title of several words, and have a link such as [paper]."""
-    spans = [span for span in spans if span.text.strip() or span.url or "\n" in span.text]
-    if not spans or not (spans[0].strong or spans[0].url):
-        return None
-    if not any(span.text and span.is_label and is_paper_url(span.url) for span in spans):
-        return None
-    fields = _cited_paper(spans)
-    return fields if fields and " " in fields["title"] else None
+    first, *others = openings
+    level = _heading_level(tokens[first])
+    peers = [index for index in others if _heading_level(tokens[index]) <= level]
+    if level > 1:
+        names_list = re.search(r"(?i)\b(?:papers|list)\b", plain(_spans_within(tokens, first)))
+        return first if names_list and level < FOLD_LEVEL and others and not peers else None
+    is_followed_by_peer = peers and peers[0] == others[0] and tag_of(heading_name(_spans_within(tokens, peers[0])))
+    return None if is_followed_by_peer else first
 
 
 def _end_of_bullet(tokens: _Tokens, start: int) -> int:
@@ -170,16 +239,9 @@ def _end_of_bullet(tokens: _Tokens, start: int) -> int:
         if token.type == "list_item_close" and token.level == tokens[start].level:
             return index
         first_line = index + 2  # After the opening of its paragraph.
-        if token.type == "list_item_open" and first_line < len(tokens) and _is_own_paper(spans_of(tokens[first_line])):
+        if token.type == "list_item_open" and first_line < len(tokens) and is_own_paper(spans_of(tokens[first_line])):
             return index
     return len(tokens)
-
-
-def _is_own_paper(sub_bullet: list[Span]) -> bool:
-    if _DETAIL_LABEL.match(plain(sub_bullet)) or not links_to_paper(sub_bullet):
-        return False
-    title = split_title(sub_bullet).title
-    return len(title.split()) > 2 and "authors" not in details(title)
 
 
 def _bullet_spans(bullet: _Tokens) -> list[Span]:
@@ -188,26 +250,6 @@ def _bullet_spans(bullet: _Tokens) -> list[Span]:
         if token.type == "inline":
             spans += [*spans_of(token), Span("\n")]
     return spans
-
-
-def _cited_paper(spans: list[Span]) -> dict[str, Any] | None:
-    """The fields, if the text links to a paper or cites one."""
-    title, around = split_title(spans)
-    urls = urls_of(spans)
-    fields = {"title": "" if title.startswith("http") else title, "links": urls} | details(around)
-    is_linked = any(map(_is_label_of_paper, spans)) or any(map(is_paper_url, urls))
-    is_cited = "venue" in fields or ("authors" in fields and ("date" in fields or " et al" in around))
-    if _OTHER_MEDIUM.search(around) or not (is_linked or is_cited):
-        return None
-    if not fields["title"] and not any(arxiv for arxiv, _ in map(ids.arxiv_in, urls)):
-        return None
-    if named := re.search(r"arXiv: ?\d\S+", around):
-        fields["arxiv"] = named[0]
-    return fields
-
-
-def _is_label_of_paper(span: Span) -> bool:
-    return span.is_label and bool(re.search("pdf|paper|arxiv", span.text, re.I))
 
 
 READER = Reader("markdown", recognises, read, order=100)
