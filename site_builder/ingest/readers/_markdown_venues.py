@@ -57,7 +57,11 @@ _LEAD_IN = re.compile(
     r"^(?:(?:accepted|published|presented|appeared|to appear) (?:in|at|by|to|on)|in:?|at)(?: the)? ", re.I
 )
 _DISTINCTION = re.compile(
-    r"\b(?:oral|spotlight|poster|highlight|(?:best|outstanding|long|short)(?: paper|(?=\)))|main(?: conference| track|(?! \w)))\b",
+    any_of(
+        r"\b(?:oral|spotlight|poster|highlight)\b",
+        r"\b(?:best|outstanding|long|short)(?: paper\b|(?=\)))",
+        r"\bmain\b(?: conference| track|(?! \w))",
+    ),
     re.I,
 )
 _FULL_YEAR = re.compile(rf"(?:\b{MONTH}\.? )?['’]?(?<![\d.])(?P<year>{YEAR})(?:[./]\d\d?)?(?!\d|\.\d)")
