@@ -19,7 +19,13 @@ BY_TYPE = {
     Holds.URLS: ["https://example.org/a_b", "https://example.org/c"],
 }
 BY_NAME = {"authors": ["Ada Example", "Bo van Sample"], "kind": "thesis", "pages": "10-20"}
-NEEDS = {"date_inferred": {"date": "2025"}}
+BY_NAME |= {"editors": ["Cy Test"], "cited_as": ["García Example, Ada"], "isbn": "978-3-16-148410-0"}
+BY_NAME |= {"cite_key": "example20", "preprint_doi": "10.1101/2025.01.02.123456"}
+NEEDS = {
+    "date_inferred": {"date": "2025"},
+    "cited_as": {"authors": ["Ada García Example"]},
+    "degree": {"kind": "thesis"},
+}
 
 
 def example(name):

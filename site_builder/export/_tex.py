@@ -9,7 +9,7 @@ from anyascii import anyascii
 
 from site_builder.export import _formulas
 from site_builder.text.maths import split_maths, symbol
-from site_builder.text.tex import _ACCENTS as ACCENTS
+from site_builder.text.tex import ACCENTS
 
 _ESCAPES = {character: f"\\{character}" for character in "&%$#_"} | {
     "\\": r"\textbackslash{}",

@@ -10,7 +10,7 @@ from site_builder.model.fields import FIELDS, Facts, Holds, Rule
 from site_builder.model.paper import Paper
 from site_builder.text import dates, names
 from site_builder.text.repair import repair
-from site_builder.text.tex import from_bibtex
+from site_builder.text.tex_values import plain_text
 
 _TYPES = {
     "article": "article",
@@ -62,7 +62,7 @@ def write(request: Request) -> Iterator[str]:
 def _portable(exact: dict[str, str], portable: dict[str, str]) -> dict[str, str]:
     """What pdflatex cannot print, such as Chinese, is kept in a field like `exacttitle`, which no style uses."""
     changed = (name for name, value in exact.items() if value != portable[name])
-    lost = [name for name in changed if repair(from_bibtex(exact[name])) != repair(from_bibtex(portable[name]))]
+    lost = [name for name in changed if repair(plain_text(exact[name])) != repair(plain_text(portable[name]))]
     return portable | {f"exact{name}": exact[name] for name in lost}
 
 

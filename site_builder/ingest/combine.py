@@ -30,7 +30,8 @@ def _best_of(entries: Sequence[Entry]) -> Facts:
     abstract = _abstract([record.abstract for record in records if record.abstract])
     authors = max((record.authors for record in records), key=lambda listed: (len(listed), len("".join(listed))))
     date, date_inferred = _date(records)
-    publishers_dois = (Profile(record).published_doi for record in (published, *records))
+    doi = next(filter(None, (Profile(record).published_doi for record in (published, *records))), values["doi"])
+    preprints = (record.doi for record in records if record.doi != doi and not Profile(record).published_doi)
     return Facts(**values)._replace(
         title=title,
         former_titles=former_titles(title, [*titles, *values["former_titles"]]),
@@ -39,7 +40,8 @@ def _best_of(entries: Sequence[Entry]) -> Facts:
         author_count=values["author_count"] if (values["author_count"] or 0) > len(authors) else None,
         date=date,
         date_inferred=date_inferred,
-        doi=next(filter(None, publishers_dois), values["doi"]),
+        doi=doi,
+        preprint_doi=values["preprint_doi"] or next(filter(None, preprints), ""),
         code=_current_links(values["code"], records, abstract),
         abstract=abstract,
     )

@@ -94,6 +94,7 @@ class Facts(NamedTuple):
     doi: Annotated[str, Field(
         Holds.IDENTIFIER, Rule.OWN, identifier=_DOI, bibtex="doi", ris="DO", csl="DOI",
         also_called="doi do di doilink doiurl")] = ""
+    preprint_doi: Annotated[str, Field(Holds.MARK, Rule.OWN)] = ""  # Where `doi` is that of the published version.
     pmid: Annotated[str, Field(
         Holds.IDENTIFIER, Rule.NEWEST, identifier=_PMID, bibtex="pmid", csl="PMID",
         also_called="pmid pubmedid pubmed")] = ""
@@ -155,6 +156,10 @@ class Facts(NamedTuple):
     def identifiers(self) -> dict[str, str]:
         """The identifiers that it has, by the name of their field."""
         return {name: value for name in IDENTIFIERS if (value := getattr(self, name))}
+
+    @property
+    def dois(self) -> set[str]:
+        return {self.doi, self.preprint_doi} - {""}
 
     @property
     def year(self) -> str:

@@ -202,6 +202,8 @@ class PaperView(Struct):
             found.append(Link(IDENTIFIERS[name].label, IDENTIFIERS[name].url_start + quote(value)))
             if name == "arxiv":
                 found.append(Link("PDF", self.pdf_url))
+        if facts.preprint_doi:
+            found.append(Link("Preprint", IDENTIFIERS["doi"].url_start + quote(facts.preprint_doi)))
         if not found:
             search = f"https://arxiv.org/search/?searchtype=title&query={_as_query(self.title)}"
             found.append(Link("Find on arXiv", search))

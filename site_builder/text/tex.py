@@ -5,7 +5,7 @@ import unicodedata
 
 from site_builder.text.maths import lowered, raised, symbol
 
-_ACCENTS = {
+ACCENTS = {
     "`": "\N{COMBINING GRAVE ACCENT}",
     "'": "\N{COMBINING ACUTE ACCENT}",
     "^": "\N{COMBINING CIRCUMFLEX ACCENT}",
@@ -96,7 +96,7 @@ def convert(prose: str) -> str:
 
 def _accented_letter(found: re.Match[str]) -> str:
     letter = (found["braced_letter"] or found["letter"]).strip("\\ ").replace("ı", "i")
-    accent = _ACCENTS[found["sign_accent"] or found["letter_accent"]]
+    accent = ACCENTS[found["sign_accent"] or found["letter_accent"]]
     accented = unicodedata.normalize("NFC", letter + accent)
     return _in_its_braces(accented, found) if found["brace"] else accented
 

@@ -52,6 +52,7 @@ _SPECIAL_FIELDS = (
 _PLAIN_FIELDS = FIELDS.keys() - _SPECIAL_FIELDS
 _ABSTRACT_LABEL = re.compile(r"^(?:Abstract|ABSTRACT) ?[:.—–] ?(?=\w)")
 _NEEDED_FULL_STOP = re.compile(r"(?:\.\.|\b(?:\w|etc|al|Inc|vs)\.)$")  # "So...", "the U.S.", "et al."
+_ONLY_A_LINK = re.compile(r"(?:(?:Code|Project)[\w :]{0,30})?https?://\S+", re.I)  # Any other note is private.
 _PREPRINT_VENUE = re.compile(r"(?:arxiv|corr\b)", re.I)
 
 
@@ -63,6 +64,8 @@ def clean_record(fields: dict[str, Any], date_order: str) -> tuple[Entry, list[s
 
     mend = repair if "backup" in fields else repair_marked_up  # In a backup, a tag is one that the owner typed.
     plain = {name: _plain_value(name, value, mend) for name, value in fields.items() if name in _PLAIN_FIELDS}
+    if plain.get("cite_key") == text("slug"):  # Our own export of a paper that has none.
+        del plain["cite_key"]
     plain = _identifiers_in_links(plain.get("links", ())) | plain
     notes = labels_of(fields.get("source_notes"), "source_notes", separators="", mend=mend)
     own_remarks = [repair(remark) for remark in texts_of(fields.get("remarks", ()), "remarks")]
@@ -93,8 +96,9 @@ def clean_record(fields: dict[str, Any], date_order: str) -> tuple[Entry, list[s
         categories=_categories(fields.get("categories")),
         abstract=without_placeholder(_ABSTRACT_LABEL.sub("", mend(text("abstract")))),
     )
+    public_remarks = " ".join((*own_remarks, *(note for note in notes if _ONLY_A_LINK.fullmatch(note))))
     entry = Entry(
-        _consistent(facts, mentioned=[] if "backup" in fields else _mentioned_urls(facts.abstract, remarks)),
+        _consistent(facts, mentioned=[] if "backup" in fields else _mentioned_urls(facts.abstract, public_remarks)),
         version=version,
         as_of=date_or_nothing(text("updated"), date_order),
         yearless_day=yearless_day(text("yearless")),

@@ -31,6 +31,7 @@ _REASONS = {
     *weights.SAME_IDENTIFIER.values(),
     *weights.SAME_IDENTIFIER_RETITLED.values(),
     weights.SAME_DOI,
+    weights.PREPRINT_OF_IT,
     weights.DOI_OF_WAITING,
     weights.SAME_RECORD,
 }
@@ -71,6 +72,8 @@ def compare(a: Profile, b: Profile) -> Verdict:
             is_retitled = weights.DIFFERENT_TITLE in title_evidence(a, b)
             proof = weights.SAME_IDENTIFIER_RETITLED[name] if is_retitled else weights.SAME_IDENTIFIER[name]
             return Verdict((proof,), proof.weight)
+    if (a.facts.preprint_doi or b.facts.preprint_doi) and a.facts.dois & b.facts.dois:
+        return Verdict((weights.PREPRINT_OF_IT,), weights.PREPRINT_OF_IT.weight)
     titles = tuple(title_evidence(a, b))
     abstracts = tuple(_abstract_evidence(a, b))
     is_renamed = weights.SAME_ABSTRACT in abstracts and weights.DIFFERENT_TITLE in titles

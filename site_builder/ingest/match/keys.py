@@ -73,6 +73,7 @@ def _key_texts(profile: Profile) -> list[str]:
     family_name = first_author[-1] if first_author else ""
     year = facts.year
     texts = [f"{name} {identifier}" for name, identifier in facts.identifiers().items()]
+    texts += [f"doi {facts.preprint_doi}"] if facts.preprint_doi else []
     for title in profile.titles:
         joined = "".join([word for word in title if word not in SMALL_WORDS])
         texts += [f"title {joined}", f"start {joined[:_EDGE_CHARS]}", f"end {joined[-_EDGE_CHARS:]}"]

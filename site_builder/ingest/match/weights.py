@@ -15,6 +15,7 @@ SAME_IDENTIFIER = {name: Evidence(f"same {words}", 100) for name, words in _PROO
 SAME_IDENTIFIER_RETITLED = {name: Evidence(f"same {words} under another title", 100) for name, words in _PROOFS.items()}
 SAME_DOI = Evidence("same DOI", 3.5)
 DOI_OF_WAITING = SAME_DOI._replace(weight=4)  # One of the two has nothing else. See cluster.py for the limit.
+PREPRINT_OF_IT = Evidence("a source names one as the preprint of the other", 100)
 SAME_RECORD = Evidence("same record", 3)
 
 SAME_TITLE = Evidence("same title", 4)

@@ -17,6 +17,7 @@ _LIST_TAGS = {field.ris for field in FIELDS.values() if field.is_list}
 _OWN_NOTE_NAMES = [
     "Former title",
     "Topics",
+    "Slug",
     "Source notes",
     *(name.replace("_", " ").capitalize() for name, field in FIELDS.items() if not field.ris),
 ]

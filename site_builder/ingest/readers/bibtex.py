@@ -112,12 +112,20 @@ def _is_read(name: str) -> bool:
 
 def _fields(kind: str, values: Values) -> dict[str, Any]:
     pairs: list[tuple[str, Any]] = [("kind", kind)]
+    if "slug" in values:  # Our own export.
+        values = _as_before_the_export(values)
     for name, value in values.items():
         pairs += _pairs(kind, name, value, values)
     fallbacks = [(field, _plain_text(values[name])) for name, field in _FALLBACKS.items() if name in values]
     if kind == "misc" and not _URL.search(values.get("howpublished", "")):
         fallbacks.append(("venue", _plain_text(values.get("howpublished", ""))))
     return _columns.by_field(fallbacks) | _columns.by_field(pairs)
+
+
+def _as_before_the_export(values: Values) -> Values:
+    """Its `note` only repeats other fields, and one like `exacttitle` has what pdflatex cannot print."""
+    exact = {name.removeprefix("exact"): value for name, value in values.items() if name.startswith("exact")}
+    return {name: value for name, value in values.items() if name != "note"} | exact
 
 
 def _pairs(kind: str, name: str, value: str, values: Values) -> list[tuple[str, Any]]:
