@@ -163,6 +163,60 @@ def json_lines(papers):
     return "".join(f"{json.dumps(paper, ensure_ascii=False)}\n" for paper in papers)
 
 
+def medline(papers):
+    entry = """PMID- 9{day}\nDP  - {year} {month} {day}\nTI  - {title}.\nLID - 10.48550/arXiv.{arxiv} [doi]\nAB  - {abstract}
+FAU - {inverted[0]}\nAU  - Short A\nFAU - {inverted[1]}\nAU  - Short B\nSO  - ArXiv. {year}.\n"""
+    return _each(entry, papers, "\n").replace(". We ", ".\n      We ")
+
+
+def pubmed_xml(papers):
+    def authors(paper):
+        person = "<Author><LastName>{1}</LastName><ForeName>{0}</ForeName></Author>"
+        return "".join(person.format(*name.split(" ", 1)) for name in paper["authors"])
+
+    entry = """<PubmedArticle><MedlineCitation><PMID>9{day}</PMID><Article><Journal><JournalIssue><PubDate><Year>{year}</Year>
+<Month>{month}</Month><Day>{day}</Day></PubDate></JournalIssue></Journal><ArticleTitle>{title}.</ArticleTitle>
+<ELocationID EIdType="doi">10.48550/arXiv.{arxiv}</ELocationID><Abstract><AbstractText>{abstract}</AbstractText></Abstract>
+<AuthorList>{people[0]}</AuthorList></Article></MedlineCitation></PubmedArticle>\n"""
+    head = '<?xml version="1.0"?>\n<!DOCTYPE PubmedArticleSet PUBLIC "-//NLM//DTD PubMedArticle//EN" "pubmed.dtd">\n'
+    articles = _each(entry, [paper | {"people": [authors(paper)]} for paper in papers])
+    return f"{head}<PubmedArticleSet>\n{articles}</PubmedArticleSet>\n"
+
+
+def wos_text(papers):
+    entry = "PT J\nAF {inverted[0]}\n   {inverted[1]}\nTI {title}\nAB {abstract}\nPD {month} {day}\nPY {year}\nDI 10.48550/arXiv.{arxiv}\nER\n\n"
+    return f"FN Clarivate Analytics Web of Science\nVR 1.0\n{_each(entry, papers)}EF"
+
+
+def wos_table(papers):
+    row = "J\t{inverted[0]}; {inverted[1]}\t{title}\t{abstract}\t{month} {day}\t{year}\t10.48550/arXiv.{arxiv}\tWOS:{day}\t\n"
+    return "PT\tAF\tTI\tAB\tPD\tPY\tDI\tUT\n" + _each(row, papers)
+
+
+def endnote_xml(papers):
+    entry = """<record><ref-type name="Journal Article">17</ref-type><contributors><authors><author>{inverted[0]}</author>
+<author>{inverted[1]}</author></authors></contributors><titles><title><style face="normal">{title}</style></title></titles>
+<dates><year>{year}</year><pub-dates><date>{month} {day}</date></pub-dates></dates><abstract>{abstract}</abstract>
+<urls><related-urls><url>https://arxiv.org/abs/{arxiv}</url></related-urls></urls></record>"""
+    return f'<?xml version="1.0" encoding="UTF-8" ?><xml><records>{_each(entry, papers)}</records></xml>'
+
+
+def enw(papers):
+    entry = "%0 Journal Article\n%T {title}\n%A {inverted[0]}\n%A {authors[1]}\n%D {year}\n%8 {month} {day}\n%X {abstract}\n%U https://arxiv.org/abs/{arxiv}\n"
+    return _each(entry, papers, "\n")
+
+
+def crossref(papers):
+    works = [item | {"title": [item["title"]], "type": "posted-content"} for item in json.loads(csl(papers))]
+    return json.dumps({"status": "ok", "message-type": "work-list", "message": {"items": works}}, ensure_ascii=False)
+
+
+def journal_feed(papers):
+    item = """<item><title>{title}</title><link>https://doi.org/10.48550/arXiv.{arxiv}</link><description><![CDATA[
+<p>Publication date: {day} {month} {year}</p><p>Author(s): {names}</p><h2>Abstract</h2><p>{abstract}</p>]]></description></item>\n"""
+    return f"<rss><channel><title>New papers</title>\n{_each(item, papers)}</channel></rss>"
+
+
 def markdown_bullets(papers):
     bullet = "- 🔥 [ACL 2025] **{title}** (@Example Lab)  \n  *{names}.* [[pdf](https://arxiv.org/pdf/{arxiv})], {date}. ![](https://img.example/badge)\n"
     others = "## Courses\n- [A Course on Serving Models](https://example.org/course.pdf)\n"
@@ -196,6 +250,14 @@ LAYOUTS = {
     sheet: (),
     tsv: (),
     json_lines: (),
+    medline: (),
+    pubmed_xml: (),
+    wos_text: (),
+    wos_table: (),
+    endnote_xml: (),
+    enw: (),
+    crossref: (),
+    journal_feed: (),
     markdown_bullets: ("abstract",),
     markdown_table: (),
 }

@@ -72,7 +72,7 @@ def test_damaged_input_is_read_or_refused(layout, data):
         + text[start + data.draw(st.integers(0, 80)) :]
     )
     try:
-        assert all(facts.title or facts.arxiv for facts in read(damaged))
+        assert all(facts.title or facts.waiting for facts in read(damaged))
     except ShelfError as error:
         assert error.problems[0].file == "dump" and error.problems[0].remedy
 

@@ -1,33 +1,31 @@
-"""Atom, RSS and RDF: arXiv's API replies and feeds, and other feeds of papers."""
+"""Atom, RSS and RDF: arXiv's API replies and feeds, and those of publishers, with PRISM and Dublin Core."""
 
-import html
 import re
 from collections import defaultdict
 from typing import Any
-from xml.parsers import expat
+from xml.etree.ElementTree import Element
 
-from site_builder.ingest.readers.base import RawDump, Reader, any_of, line_at, service_error, too_deep
-from site_builder.model import limits
-from site_builder.model.errors import Problem, refusal
+from site_builder.ingest.readers import _feed_description, _reference, _xml
+from site_builder.ingest.readers._feed_description import without_tags
+from site_builder.ingest.readers._xml_markup import marked_text
+from site_builder.ingest.readers.base import RawDump, Reader, not_a_dump, service_error
 from site_builder.text import dates, ids
 
+_FEED_START = re.compile(r"<(?:\w+:)?(?:feed|rss|channel)[\s>]|purl\.org/rss/1\.0/[\"']|<item[\s>]")
 _ROOT_START = re.compile(r"<(?:\w+:)?(?:feed|rss|RDF)[\s>]")
-_ROOT_END = re.compile(rb"</(?:feed|rss|rdf:RDF)>")
-_ITEM_START = re.compile(rb"<(?:entry|item)[\s>]")
-_NOT_ALLOWED_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
-_CDATA = r"<!\[CDATA\[.*?(?:\]\]>|\Z)"
-_LOOSE_AMPERSAND = r"&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)"  # As in "R&D".
-_CDATA_OR_LOOSE_AMPERSAND = re.compile(any_of(_CDATA, _LOOSE_AMPERSAND), re.S)
-_FOREIGN_PREFIXES = ("media:", "itunes:")  # Their `title` is not the paper's.
-_CHUNK_BYTES = 64 * 1024
+_FOREIGN_PREFIXES = ("media", "itunes")  # Their `title` is not the paper's.
+_DESCRIPTIONS = ("abstract", "summary", "description", "content", "encoded")
 
 # arXiv:2501.10000v1 Announce Type: new Abstract:
 _ANNOUNCEMENT = re.compile(r"(?P<id>arXiv:\S+)\s+Announce Type: *(?P<kind>[\w-]*)\s*(?:Abstract:)?")
 # Before 2024 a title ended so: ". (arXiv:2301.10000v2 [cs.LG] UPDATED)"
 _OLD_TITLE_END = re.compile(r"\.? ?\(arXiv:(?P<id>\S+) \[(?P<category>[^\]]*)\] ?(?P<note>[A-Z ]*)\)\s*$")
-_HTML_TAG_NAME = any_of(*"p a br div span i b em strong sub sup img ul li".split(), r"h\d")
-_HTML_TAG = re.compile(rf"</?{_HTML_TAG_NAME}(?: [^<>]{{0,2000}})?/?>")
-_BLOCK_TAG = re.compile("</?(?:p|br|div|li|h)")
+_ARXIV_ADDRESS = re.compile(r"arxiv\.org[/:]|^arxiv:", re.IGNORECASE)
+_ANTHOLOGY_LINK = re.compile(r"aclanthology\.org/(?P<year>\d{4}(?=\.))?")
+_ANTHOLOGY_DESCRIPTION = re.compile(r"(?:(?P<authors>.*?) )??in (?P<venue>.+)")
+_PREPRINT_SERVERS = {"biorxiv.org/": "bioRxiv", "medrxiv.org/": "medRxiv"}
+_JOURNAL_IN_FEED_TITLE = re.compile(r"(?:ScienceDirect Publication:|Latest Results for) (?P<venue>.+)")
+_MAIL_AND_NAME = re.compile(r"[^\s@]+@\S+(?: \((?P<name>.*)\))?")  # RSS: "ada@example.org (Ada Example)"
 
 _Item = defaultdict[str, list[str]]  # The texts of an item's elements, by the element's name.
 
@@ -36,127 +34,124 @@ def recognises(text: str) -> bool:
     head = text[:5000].lstrip()
     if not head.startswith("<") or "<html" in head[:300].lower():
         return False
-    return bool(_ROOT_START.search(head)) or "<!ENTITY" in head
+    return bool(_ROOT_START.search(head) and _FEED_START.search(head)) or "<!ENTITY" in head
 
 
 def read(text: str, raw: RawDump) -> None:
-    """After broken XML, a new parser goes on at the next item."""
-    _refuse_entities(text, raw.name)
-    text = _mended(text)
-    blank_start = len(text) - len(text.lstrip())
-    data = text[blank_start:].encode("utf-8", "replace")
-    line, offset = line_at(text, blank_start), 0
-    while (next_item := _Parser(raw, line).parse(data, offset)) is not None:
-        line += data.count(b"\n", offset, next_item)
-        offset = next_item
-
-
-def _refuse_entities(text: str, name: str) -> None:
-    """They can expand to any size."""
-    declared = text.find("<!ENTITY")
-    if declared >= 0 and "<!DOCTYPE" in text[:declared]:
-        raise refusal("XML that declares entities is refused", "Remove its DOCTYPE.", name, line_at(text, declared))
-
-
-def _mended(text: str) -> str:
-    text = _NOT_ALLOWED_IN_XML.sub(" ", text)
-    return _CDATA_OR_LOOSE_AMPERSAND.sub(lambda found: "&amp;" if found[0] == "&" else found[0], text)
-
-
-class _Parser:
-    """Adds a record for each item, up to the end of the feed or the first place where its XML is broken."""
-
-    def __init__(self, raw: RawDump, first_line: int) -> None:
-        self.raw = raw
-        self.first_line = first_line
-        self.path: list[str] = []  # The names of the elements that are open.
-        self.chunks: list[str] = []  # The text of the element that is being collected.
-        self.item: _Item | None = None
-        self.item_line = 0
-        self.item_depth = 0
-        self.expat = expat.ParserCreate("utf-8")
-        self.expat.buffer_text = True
-        self.expat.StartElementHandler = self._start
-        self.expat.EndElementHandler = self._end
-        self.expat.CharacterDataHandler = self.chunks.append
-
-    def parse(self, data: bytes, offset: int) -> int | None:
-        """Returns where the next item starts, if the XML broke before one."""
-        made_up_root = b"<feed>" if offset else b""
-        try:
-            self.expat.Parse(made_up_root)
-            for start in range(offset, len(data), _CHUNK_BYTES):
-                self.expat.Parse(data[start : start + _CHUNK_BYTES])
-            if not (made_up_root and self.path == ["feed"]):  # Nothing need close a root that we made up.
-                self.expat.Parse(b"", True)
-        except expat.ExpatError as error:
-            broken_at = offset + max(self.expat.ErrorByteIndex - len(made_up_root), 0)
-            next_item = _ITEM_START.search(data, broken_at + 1)
-            self._report(error, is_cut=not next_item and not _ROOT_END.search(data[-200:]))
-            return next_item.start() if next_item else None
-        return None
-
-    def _report(self, error: expat.ExpatError, is_cut: bool) -> None:
-        line, cause = self.first_line + error.lineno - 1, expat.ErrorString(error.code)
-        if is_cut and self.item is not None:
-            self.raw.cut_within_entry(self.item_line)
-        elif is_cut:
-            self.raw.cut_off(line)
-        elif self.item is not None:
-            self.raw.skip(self.item_line, f"its XML is broken at line {line} ({cause})")
-        elif self.path and self.path != ["feed"]:
-            self.raw.warnings.append(Problem(f"Broken XML ({cause})", "Check the feed.", self.raw.name, line))
-
-    def _start(self, full_name: str, attributes: dict[str, str]) -> None:
-        line = self.first_line + self.expat.CurrentLineNumber - 1
-        if len(self.path) >= limits.NESTING:
-            raise too_deep(self.raw.name, line)
-        name = full_name if full_name.startswith(_FOREIGN_PREFIXES) else full_name.rpartition(":")[2]
-        self.path.append(name)
-        if self.item is None and name in ("entry", "item"):
-            self.item, self.item_line, self.item_depth = defaultdict(list), line, len(self.path)
-        # Deeper elements are markup within a field's text, except for an author's name.
-        if self.item is None or len(self.path) <= self.item_depth + 1 or name == "name":
-            self.chunks.clear()
-        value = attributes.get("href") or attributes.get("term")
-        if self.item is not None and value:
-            self.item[name].append(value)
-
-    def _end(self, _: str) -> None:
-        depth = len(self.path)
-        name = self.path.pop()
-        if self.item is None:
-            if name == "totalResults" and self._text().isdecimal():
-                self.raw.total = int(self._text()[:12])
-        elif depth == self.item_depth:
-            self._add(self.item)
-            self.item = None
-        elif depth == self.item_depth + 1 or name == "name":
-            text = self._text()
-            if text:
-                self.item[name].append(text)
-
-    def _text(self) -> str:
-        return "".join(self.chunks).strip()
-
-    def _add(self, item: _Item) -> None:
+    entries = _xml.Records(text, raw, ("entry", "item"))
+    for line, entry in entries:
+        item = _item(entry)
         if "/api/errors" in _first(item, "id", "guid"):
-            raise service_error(self.raw.name, _summary(item), self.item_line)
-        self.raw.add(self.item_line, _fields(item))
+            raise service_error(raw.name, _first(item, *_DESCRIPTIONS), line)
+        raw.add(line, _reference.known(_fields(item, entries.around.get("title", ""))))
+    if (total := entries.around.get("totalResults", "")).isdecimal():
+        raw.total = int(total[:12])
+    if not (raw.records or raw.warnings or entries.around.keys() & {"feed", "channel"}):
+        raise not_a_dump(raw.name, "This XML is no feed: it has no channel or entry", "Check the file and --format.")
+
+
+def _item(entry: Element) -> _Item:
+    item: _Item = defaultdict(list)
+    for element in entry:
+        if _xml.prefix(element) in _FOREIGN_PREFIXES:
+            continue
+        if len(element) and (names := _xml.texts_at(element, ".//name")):
+            item["name" if element.tag in ("author", "creator") else element.tag] += names
+        elif element.tag in ("creator", "subject") and (members := _xml.texts_at(element, "*/li")):  # An RDF list.
+            item[element.tag] += members
+        else:
+            name = "dc:source" if element.tag == "source" and _xml.prefix(element) else element.tag
+            item[name] += filter(None, (element.get("href") or element.get("term"), marked_text(element)))
+    return item
 
 
 def _first(item: _Item, *names: str) -> str:
     return next((item[name][0] for name in names if item[name]), "")
 
 
-def _summary(item: _Item) -> str:
-    return _first(item, "summary", "description", "content", "encoded")
+def _fields(item: _Item, feed_title: str) -> dict[str, Any]:
+    own_id, summary = _first(item, "id", "guid"), _first(item, *_DESCRIPTIONS)
+    fields = {
+        "title": _first(item, "title"),
+        "authors": _authors(item),
+        "id": own_id,
+        "doi": _doi(item),
+        "venue": _first(item, "journal_ref", "journal_reference", "publicationName"),
+        "categories": item["primary_category"] + item["category"],
+        "links": item["link"],
+        "remarks": item["comment"],
+        "date": _first(item, "published", "publicationDate", "pubDate", "date", "issued", "coverDate"),
+        "updated": _first(item, "updated", "pubDate"),
+    }
+    if any(map(_ARXIV_ADDRESS.search, (own_id, summary[:20], *item["link"]))) or "(arXiv:" in fields["title"]:
+        return fields | _arxiv_fields(item, fields)
+    return _publishers_fields(item, feed_title, _reference.known(fields))
 
 
-def _fields(item: _Item) -> dict[str, Any]:
-    own_id, title, abstract = _first(item, "id", "guid"), _first(item, "title"), _summary(item)
-    announced_as = _first(item, "announce_type")
-    categories = item["primary_category"] + item["category"]
+def _doi(item: _Item) -> str:
+    given = [*item["doi"], *item["DOI"], *item["identifier"], *item["guid"], *item["id"]]
+    named = (text for text in given if "://" not in text and ids.doi_in(text))
+    linked = filter(None, map(_reference.doi_in_link, given + item["link"]))
+    return next(named, "") or next(linked, "")
+
+
+def _authors(item: _Item) -> list[str] | str:
+    """One text where a single element may hold all the names."""
+    people = [without_tags(name) for name in item["name"] or item["creator"] or item["author"] or item["authors"]]
+    people = [found["name"] or "" if (found := _MAIL_AND_NAME.fullmatch(name)) else name for name in people]
+    if len(people) == 1 and (not item["name"] or "," in people[0]):
+        return people[0]
+    return people
+
+
+def _publishers_fields(item: _Item, feed_title: str, given: dict[str, Any]) -> dict[str, Any]:
+    """An element of its own is trusted over the description, except that `pubDate` may be the day of posting."""
+    known_lines = {feed_title, given.get("title", ""), given.get("venue", "")}
+    parsed = [_feed_description.parse(text, known_lines) for name in _DESCRIPTIONS for text in item[name]]
+    described = {name: text for one in reversed(parsed) for name, text in one.facts.items()}
+    abstracts = [one.abstract for one in parsed if one.is_headed] or [one.abstract for one in parsed if one.abstract]
+    elements = {
+        "abstract": abstracts[:1],
+        "pmid": next((ids.pmid_in(text) for text in item["identifier"] if text.lower().startswith("pmid")), ""),
+        "volume": _first(item, "volume"),
+        "issue": _first(item, "number", "issue"),
+        "first_page": _first(item, "startingPage", "startPage"),
+        "last_page": _first(item, "endingPage", "endPage"),
+        "publisher": _first(item, "publisher"),
+        "isbn": _first(item, "isbn"),
+        "keywords": item["subject"] + item["keyword"],
+    }
+    fields = {"venue": _implied_venue(item, feed_title)} | described | given | _reference.known(elements)
+    if "date" in described and not item["publicationDate"]:
+        fields["date"] = described["date"]
+    return fields | _anthology_fields(item, fields)
+
+
+def _implied_venue(item: _Item, feed_title: str) -> str:
+    if found := _JOURNAL_IN_FEED_TITLE.fullmatch(feed_title):
+        return found["venue"]
+    for address, server in _PREPRINT_SERVERS.items():
+        if address in _first(item, "link"):
+            return server
+    source = _first(item, "dc:source")
+    if re.search(r"\d|://", source):  # A citation or an address, and not just a name.
+        return _feed_description.parse(source, set()).facts.get("venue", "")
+    return source
+
+
+def _anthology_fields(item: _Item, fields: dict[str, Any]) -> dict[str, Any]:
+    """The ACL Anthology describes a paper as "authors in venue", and dates it by the day on which it was added."""
+    link = _ANTHOLOGY_LINK.search(_first(item, "link"))
+    found = link and _ANTHOLOGY_DESCRIPTION.fullmatch(" ".join(_first(item, "description").split()))
+    if not link or not found or "authors" in fields or not _feed_description.may_be_names(found["authors"] or ""):
+        return {}
+    year, added = link["year"] or "", fields.get("date", "")
+    return found.groupdict("") | {"abstract": "", "date": added if year in added else year}
+
+
+def _arxiv_fields(item: _Item, given: dict[str, Any]) -> dict[str, Any]:
+    own_id, title, date, categories = given["id"], given["title"], given["date"], given["categories"]
+    abstract, announced_as = _first(item, *_DESCRIPTIONS), _first(item, "announce_type")
     if found := _ANNOUNCEMENT.search(abstract):
         own_id = own_id or found["id"]
         announced_as = announced_as or found["kind"]
@@ -166,40 +161,16 @@ def _fields(item: _Item) -> dict[str, Any]:
         announced_as = "replace" if "UPDATED" in found["note"] else "cross"
         title = title.removesuffix(found[0])
         categories.append(found["category"])
-    date = _first(item, "published", "pubDate", "date")
     if announced_as and not _announced_when_new(announced_as, own_id, date):
         date = ""
     return {
         "title": title,
-        "abstract": _without_tags(abstract),
-        "authors": _authors(item),
+        "abstract": without_tags(abstract),
         "id": own_id,
-        "doi": _first(item, "doi", "DOI", "identifier"),
-        "venue": _first(item, "journal_ref", "journal_reference", "publicationName"),
         "categories": categories,
-        "links": item["link"],
-        "remarks": item["comment"],
         "date": date,
         "is_replacement": announced_as.startswith("replace"),
-        "updated": _first(item, "updated", "pubDate"),
     }
-
-
-def _authors(item: _Item) -> list[str] | str:
-    """One text where a single element may hold all the names."""
-    people = [_without_tags(name) for name in item["name"] or item["creator"] or item["author"]]
-    if len(people) == 1 and (not item["name"] or "," in people[0]):
-        return people[0]
-    return people
-
-
-def _without_tags(text: str) -> str:
-    """Only for text that is HTML: an abstract's `$a<b$` is not."""
-    if not re.match(r"\s*<(?:p|div|a|span|img)\b", text):
-        return text
-    text = re.sub(r'<a href="([^"<>]*)">this \w+ URL</a>', r"\1", text)
-    text = _HTML_TAG.sub(lambda tag: " " if _BLOCK_TAG.match(tag[0]) else "", text)
-    return html.unescape(text)
 
 
 def _announced_when_new(announced_as: str, own_id: str, announced_on: str) -> bool:

@@ -1,27 +1,86 @@
-"""A list with one arXiv identifier or link a line."""
+"""A list of arXiv identifiers, DOIs and PMIDs, bare or as links, with one or more a line."""
+
+import re
+from itertools import pairwise
 
 from site_builder.ingest.readers._list_lines import listed_lines, lone_identifier
+from site_builder.ingest.readers._reference import doi_in_link
 from site_builder.ingest.readers.base import RawDump, Reader
 from site_builder.model.errors import excerpt
+from site_builder.text import ids
 
+_HEAD_CHARS = 20_000
 _LONGEST_TYPO = 29  # A longer line that is no identifier is not meant as one.
+_LONGEST_IDENTIFIER = 500
+_HEADER = re.compile(r"[\"']?(?:(?P<pubmed>pmid|pubmed[ _]?id)|doi|arxiv(?:[ _]?id)?)s?[\"':]?", re.IGNORECASE)
+_LABEL = re.compile(r"\b(arxiv|doi|pmid)(?::\s*|\s+)", re.IGNORECASE)
+_BETWEEN = re.compile(r"[\s,]+|;(?!2-[\dX#])", re.IGNORECASE)  # An old Wiley DOI ends like ";2-X".
+_DOI = re.compile(r"(?:doi:)?10\.\d{4,9}/\S+", re.IGNORECASE)
+_BARE_PMID = re.compile(r"[1-9][0-9]{4,7}")  # A shorter number is more likely a year or a row's.
+_SHORTEST_TELLING_PMID = 6
+_DAY = re.compile(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:[0-2]\d|3[01])")
+
+_Fields = dict[str, str]
 
 
 def recognises(text: str) -> bool:
-    lines = [line for _, line in listed_lines(text[:20_000]) if not line.startswith("#")]
-    others = [line for line in lines if not lone_identifier(line)]
-    identifiers = len(lines) - len(others)
-    if identifiers == len(others):
-        return identifiers > 0 and all(len(line) <= _LONGEST_TYPO for line in others)
-    return identifiers > len(others)
+    head = text if len(text) <= _HEAD_CHARS else re.sub(r"[^\s,]{1,200}\Z", "", text[:_HEAD_CHARS])
+    lines = [line for _, line in listed_lines(head) if not line.startswith("#")]
+    header = _HEADER.fullmatch(lines[0]) if lines else None
+    lines, of_pubmed = lines[1:] if header else lines, bool(header and header["pubmed"])
+    found = [_identifiers(line, of_pubmed) for line in lines]
+    words = [word for line, papers in zip(lines, found, strict=True) if papers for word in _words(line)]
+    if not words or (not of_pubmed and all(map(str.isdecimal, words)) and not (found[0] and _may_be_pmids(words))):
+        return False
+    others = [line for line, papers in zip(lines, found, strict=True) if not papers]
+    listed = len(lines) - len(others)
+    return listed > len(others) or (listed == len(others) and all(len(line) <= _LONGEST_TYPO for line in others))
+
+
+def _may_be_pmids(numbers: list[str]) -> bool:
+    """Whether bare numbers are not rather postcodes, days or the numbers of rows."""
+    if max(map(len, numbers)) < _SHORTEST_TELLING_PMID:
+        return False
+    counts_up = len(numbers) > 2 and all(int(after) - int(before) == 1 for before, after in pairwise(numbers))
+    return not counts_up and not (len(numbers) > 1 and all(map(_DAY.fullmatch, numbers)))
 
 
 def read(text: str, raw: RawDump) -> None:
+    of_pubmed = False
     for number, line in listed_lines(text):
-        if identifier := lone_identifier(line):
-            raw.add(number, {"arxiv": identifier})
+        if header := _HEADER.fullmatch(line):
+            of_pubmed = bool(header["pubmed"])
+        elif papers := _identifiers(line, of_pubmed):
+            for fields in papers:
+                raw.add(number, fields)
+        elif line.isdecimal():
+            raw.skip(number, f"{excerpt(line)} may be any number; write `PMID:` before it if it is one")
         elif not line.startswith("#"):
-            raw.skip(number, f"{excerpt(line)} is not an arXiv identifier or link")
+            raw.skip(number, f"{excerpt(line)} is not an arXiv identifier, a DOI, a PMID or a link to one")
 
 
-READER = Reader("ids", recognises, read, order=70)
+def _words(line: str) -> list[str]:
+    without_comment = _LABEL.sub(r"\1:", line.partition(" #")[0])
+    return list(filter(None, (word.strip("<>\"'") for word in _BETWEEN.split(without_comment))))
+
+
+def _identifiers(line: str, of_pubmed: bool) -> list[_Fields]:
+    """None unless the line holds nothing else."""
+    papers = [_identifier(word, of_pubmed) for word in _words(line)]
+    return papers if all(papers) else []
+
+
+def _identifier(word: str, of_pubmed: bool) -> _Fields:
+    if len(word) > _LONGEST_IDENTIFIER or "](" in word:
+        return {}
+    if arxiv := lone_identifier(word):
+        return {"arxiv": arxiv}
+    if doi := word if _DOI.fullmatch(word) else doi_in_link(word):
+        return {"doi": doi}
+    is_bare = word[0].isdecimal()
+    if (pmid := ids.pmid_in(word)) and (of_pubmed or not is_bare or _BARE_PMID.fullmatch(word)):
+        return {"pmid": pmid}
+    return {}
+
+
+READER = Reader("ids", recognises, read, order=70, other_names=("dois", "pmids"))

@@ -32,6 +32,11 @@ def read(text: str, raw: RawDump) -> None:
         _json.add_papers(value, line, raw)
 
 
+def values(text: str, raw: RawDump) -> Iterator[tuple[int, object]]:
+    """Each with its line, for a reader of one service's JSON."""
+    return _Scanner(text, raw).values()
+
+
 def _after_gap(text: str, offset: int) -> int:
     found = _GAP.match(text, offset)
     return found.end() if found else offset

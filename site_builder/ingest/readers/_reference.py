@@ -1,0 +1,57 @@
+"""Parts of a reference that several databases and publishers write alike."""
+
+import re
+from typing import Any
+from urllib.parse import unquote
+
+from site_builder.ingest.readers._columns import is_blank
+from site_builder.text.names import SUFFIX
+
+_DOI_IN_LINK = re.compile(
+    r"""(?: \bdoi\.org/
+          | /doi/(?:abs/|full/|e?pdf/)?                       # Wiley, ACM, SAGE and many more
+          | link\.springer\.com/(?:article/|chapter/|book/)?
+          | journals\.plos\.org/\w+/article\?id=
+        )
+        (?P<doi>10\.\d{4,9}/[^\s?#&]+)
+      | (?:bio|med)rxiv\.org/content/ (?P<preprint>10\.\d{4,9}/[\d.]*\d)  # Without its version.""",
+    re.VERBOSE,
+)
+
+
+def doi_in_link(url: str) -> str:
+    """The DOI that a resolver's or a publisher's address holds, or ""."""
+    found = _DOI_IN_LINK.search(unquote(url))
+    return found["doi"] or found["preprint"] if found else ""
+
+
+def person(family_first: str) -> dict[str, str]:
+    """The parts of "Example, Ada", "Example, Ada Jr" or "Example, Ada, Jr."."""
+    family, _, given = family_first.partition(",")
+    words = given.replace(",", " ").split()
+    suffix = words.pop() if len(words) > 1 and SUFFIX.fullmatch(words[-1]) else ""
+    return {"family": family.strip(), "given": " ".join(words), "suffix": suffix}
+
+
+def dated(year: str, rest: str) -> dict[str, str]:
+    """The fields for a year that stands apart from its "Mar 4", "SEP-OCT" or "Spring"."""
+    if re.search(r"[^\W\d]", rest) and not re.search(r"\d{4}", rest):
+        return {"year": year, "date": f"{year} {rest}" if year else ""}
+    return {"year": year, "date": rest}
+
+
+def pubmed_title(english: str, original: str) -> str:
+    return original if original and english.lower().strip("[].") in ("", "not available") else english
+
+
+def pubmed_kind(publication_types: list[str]) -> str:
+    return "preprint" if "Preprint" in publication_types else "article"
+
+
+def mesh_heading(mesh: str) -> str:
+    """Without its subheadings and the star of a major topic: "*Acne Vulgaris/therapy"."""
+    return mesh.partition("/")[0].lstrip("*")
+
+
+def known(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if not is_blank(value)}

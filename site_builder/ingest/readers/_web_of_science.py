@@ -1,0 +1,64 @@
+"""What Web of Science's tags mean, in its plain and its tab-separated text."""
+
+from typing import Any
+
+from site_builder.ingest.readers import _reference
+from site_builder.ingest.readers._tagged import Tagged
+
+PEOPLE_TAGS = ("AU", "AF", "BA", "BF", "BE", "ED", "CA", "GP")
+_NOBODY = "[Anonymous]"
+
+
+def fields(record: Tagged) -> dict[str, Any]:
+    types = _listed(record, "DT")
+    kind = _kind(record.first("PT"), types)
+    is_article = kind in ("article", "preprint")
+    people = _people(record, "AF", "AU") + [{"literal": group} for group in record.lines("CA")]
+    year, day = record.first("PY"), record.first("PD")
+    if not year:  # Early access: it is in no issue yet.
+        year, day = record.first("EY"), record.first("EA") or day
+    found = {
+        "title": record.first("TI"),
+        "authors": people or (_people(record, "BF", "BA") if kind == "book" else []),
+        "editors": _people(record, "BE", "ED"),
+        "abstract": record.first("AB"),
+        "kind": kind,
+        "venue": "" if kind == "book" else record.first("SO", "CT"),
+        "series": record.first("SE"),
+        "volume": record.first("VL"),
+        "issue": record.first("IS"),
+        "first_page": record.first("BP", "AR"),
+        "last_page": record.first("EP"),
+        "doi": record.first("DI") or (record.first("D2") if kind == "book" else ""),  # D2 is the whole book's.
+        "pmid": record.first("PM"),
+        "isbn": record.first("BN"),
+        "publisher": record.first("PU"),
+        "address": "" if is_article else record.first("PI"),
+        "keywords": _listed(record, "DE") + _listed(record, "ID"),
+        "retracted": "Retracted Publication" in types,
+    }
+    return _reference.known(found | _reference.dated(year, day))
+
+
+def _listed(record: Tagged, tag: str) -> list[str]:
+    return [item.strip() for item in record.first(tag).split(";") if item.strip()]
+
+
+def _people(record: Tagged, *tags: str) -> list[dict[str, str]]:
+    """Under the first of the tags that has any."""
+    names = next(filter(None, map(record.lines, tags)), [])
+    return [_reference.person(name) for name in names if name != _NOBODY]
+
+
+def _kind(publication_type: str, document_types: list[str]) -> str:
+    if "Book Chapter" in document_types:
+        return "chapter"
+    if "Book" in document_types:
+        return "book"
+    if "preprint" in map(str.lower, document_types):
+        return "preprint"
+    if publication_type == "J":  # Also where the article was first a talk.
+        return "article"
+    if publication_type == "C" or "Proceedings Paper" in document_types:
+        return "conference"
+    return "thesis" if "Dissertation/Thesis" in document_types else ""
