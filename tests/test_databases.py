@@ -96,7 +96,10 @@ CHAPTER = {
 }
 
 
-@pytest.mark.parametrize("text", [MEDLINE, f"\ufeff\n\n{MEDLINE}", MEDLINE.replace("\n\n", "\n"), PUBMED_XML])
+@pytest.mark.parametrize(
+    "text",
+    [MEDLINE, f"\ufeff\n\n{MEDLINE}", MEDLINE.replace("\n\n", "\n"), MEDLINE.replace("FAU - ", "FAU – "), PUBMED_XML],
+)
 def test_pubmed_gives_whole_references(site, text):
     assert not site.ingest(text)["warnings"]
     article, chapter = site.papers()
@@ -152,6 +155,13 @@ def test_web_of_science(site, written):
         early, date="2023-12", pages="e12", pmid="31000001", retracted=True, keywords=["stones, small", "shingle"]
     )
     assert_has(chapter, **CHAPTER, pages="5-9")
+
+
+def test_a_table_that_a_spreadsheet_saved(site):
+    text = layouts.wos_table(PAPERS).replace("\t2025\t", "\t2,025\t")
+    report = site.ingest(text.replace("Ada; ", "Ada;\n"))
+    assert [warning["line"] for warning in report["warnings"]] == [2, 3]
+    assert_has(site.paper(), title=PAPERS[1]["title"], date=PAPERS[1]["date"])
 
 
 ENW = """%0 Journal Article

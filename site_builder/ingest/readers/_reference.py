@@ -5,6 +5,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from site_builder.ingest.readers._columns import is_blank
+from site_builder.text import dates
 from site_builder.text.names import SUFFIX
 
 _DOI_IN_LINK = re.compile(
@@ -35,9 +36,13 @@ def person(family_first: str) -> dict[str, str]:
 
 def dated(year: str, rest: str) -> dict[str, str]:
     """The fields for a year that stands apart from its "Mar 4", "SEP-OCT" or "Spring"."""
-    if re.search(r"[^\W\d]", rest) and not re.search(r"\d{4}", rest):
-        return {"year": year, "date": f"{year} {rest}" if year else ""}
-    return {"year": year, "date": rest}
+    if not re.search(r"[^\W\d]", rest) or re.search(r"\d{4}", rest):
+        return {"year": year, "date": rest}
+    try:
+        plain_year = dates.parse(year)[:4]
+    except ValueError:  # The user is told of it when the record is cleaned.
+        return {"year": year}
+    return {"year": year, "date": f"{plain_year} {rest}" if plain_year else ""}
 
 
 def pubmed_title(english: str, original: str) -> str:

@@ -8,9 +8,11 @@ from site_builder.ingest.readers._tagged import Tagged
 from site_builder.ingest.readers.base import RawDump, Reader
 from site_builder.text.names import INITIALS_LAST
 
+_DASH = "[-–—]"  # A word processor may have made it longer.
 _TAG = re.compile(
-    r"""[ ]{0,3} (?=[A-Z ]{4}-|[A-Z]{2,4}[ ]-[ ])  # Padded to four places, unless a web page ate the spaces.
-        ([A-Z]{2,4}) [ ]* - (?:\s|$)""",
+    rf"""\ufeff? \s{{0,3}}
+         (?= [A-Z\s]{{4}}{_DASH} | [A-Z]{{2,4}}\s{_DASH}\s )  # Padded to four places, unless a web page ate the spaces.
+         ([A-Z]{{2,4}}) \s* {_DASH} (?:\s|$)""",
     re.VERBOSE,
 )
 _SYNTAX = _tagged.Syntax(_TAG, start="PMID", title="TI")

@@ -6,7 +6,7 @@ from site_builder.ingest.readers import _web_of_science
 from site_builder.ingest.readers._tagged import Tagged
 from site_builder.ingest.readers.base import RawDump, Reader
 
-_HEADER = re.compile(r'\s*"?PT"?(?:\t"?[A-Z][A-Z0-9]"?){2}')
+_HEADER = re.compile(r'[\s\ufeff]*"?PT"?(?:\t"?[A-Z][A-Z0-9]"?){2}')
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 
 
@@ -21,20 +21,20 @@ def read(text: str, raw: RawDump) -> None:
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
-        cells = list(map(_unquoted, line.removeprefix("\ufeff").split("\t")))
-        if not header or _HEADER.match(line.removeprefix("\ufeff")):  # Again where exports were joined.
-            header = list(filter(None, cells))
-        elif len(cells) < len(header) and number == len(lines) and not _has_accession_number(header, cells):
+        cells = list(map(_unquoted, line.split("\t")))
+        if not header or _HEADER.match(line):  # Again where exports were joined.
+            header = list(map(_unquoted, line.removeprefix("\ufeff").rstrip().split("\t")))
+        elif _falls_short(cells, header) and number == len(lines):
             raw.cut_within_entry(number)
-        elif any(cells[len(header) :]):
-            raw.skip(number, "it has more cells than the header")
+        elif _falls_short(cells, header) or any(cells[len(header) :]):
+            raw.skip(number, f"it has {len(cells)} cells where the header has {len(header)}; a text may hold a break")
         else:
             raw.add(number, _web_of_science.fields(_record(number, header, cells)))
 
 
-def _has_accession_number(header: list[str], cells: list[str]) -> bool:
-    """All that we read comes before that, so a row that reaches it has lost only empty or unused cells."""
-    return "UT" in header[: len(cells)]
+def _falls_short(cells: list[str], header: list[str]) -> bool:
+    """An editor may trim a row's empty cells, but only back to UT, the number that every record has."""
+    return len(cells) < len(header) and "UT" not in header[: len(cells)]
 
 
 def _unquoted(cell: str) -> str:
