@@ -107,11 +107,8 @@ def test_pubmed_gives_whole_references(site, text):
     assert_has(article, doi="10.5555/peb.1", pmid="31000001", keywords=["Stones, Small", "shingle"], address=None)
     assert_has(article, venue="Pebble letters", volume="7", issue="2", pages="10-19", kind="article")
     assert_has(chapter, **CHAPTER, edition="2nd")
-    assert json.loads(site.ok("export", "--format", "csl-json").out)[-1]["author"] == [
-        {"family": "Old Example", "given": "Ada B", "suffix": "Jr"},
-        {"literal": "Salt, Sand and Sea"},
-        {"family": "van Sample", "given": "BC"},
-    ]
+    assert article["authors"] == ["Ada B Old Example Jr", "Salt, Sand and Sea", "BC van Sample"]
+    assert "Old Example, Ada B, Jr" in article["cited_as"]
 
 
 @pytest.mark.parametrize(

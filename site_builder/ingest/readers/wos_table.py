@@ -28,6 +28,8 @@ def read(text: str, raw: RawDump) -> None:
             raw.cut_within_entry(number)
         elif _falls_short(cells, header) or any(cells[len(header) :]):
             raw.skip(number, f"it has {len(cells)} cells where the header has {len(header)}; a text may hold a break")
+        elif len(cells[0]) > 1:
+            raw.skip(number, "it does not start with the letter of its type; a text above may hold a break")
         else:
             raw.add(number, _web_of_science.fields(_record(number, header, cells)))
 
