@@ -1,9 +1,11 @@
 """Mutated dumps through every reader, the paper file and the renderer: `python -m tests.fuzz [SECONDS [SEED]]`."""
 
+import io
 import random
 import sys
 import time
 import traceback
+import zipfile
 
 from site_builder.ingest.match.keys import match_keys
 from site_builder.ingest.read import read_dump
@@ -12,6 +14,7 @@ from site_builder.model.paper import Paper
 from site_builder.site.markup import text_html
 from site_builder.store import paper_file
 from tests.layouts import LAYOUTS, PAPERS
+from tests.library_layouts import excel, hugo_page
 
 PIECES = [
     *'{}[]<>"\\,;&$@#|*`\n\t\0',
@@ -41,9 +44,18 @@ def mutated(rng, texts):
     return text
 
 
+def mutated_workbook(rng, data):
+    file = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(file, "w") as new:
+        damaged = rng.choice(old.namelist())
+        for name in old.namelist():
+            new.writestr(name, mutated(rng, [old.read(name).decode()]) if name == damaged else old.read(name))
+    return file.getvalue()
+
+
 def check(text):
     try:
-        entries = read_dump(text.encode(), "dump").entries
+        entries = read_dump(text if isinstance(text, bytes) else text.encode(), "dump").entries
     except ShelfError:
         return
     for entry in entries:
@@ -55,9 +67,11 @@ def check(text):
 
 def main(seconds=60, seed=0):
     rng, texts, faults, runs = random.Random(seed), [layout(PAPERS) for layout in LAYOUTS], set(), 0
+    texts += map(hugo_page, PAPERS)
+    workbook = excel(PAPERS)
     end = time.monotonic() + seconds
     while time.monotonic() < end:
-        text, runs = mutated(rng, texts), runs + 1
+        text, runs = mutated(rng, texts) if runs % 20 else mutated_workbook(rng, workbook), runs + 1
         try:
             check(text)
         except Exception as error:

@@ -5,6 +5,7 @@ import json
 import quopri
 from xml.sax.saxutils import escape
 
+from tests.library_layouts import yaml_list, zotero_api, zotero_rdf
 from tests.support import PREFILL, ROUNDING
 
 PAPERS = [
@@ -193,6 +194,9 @@ LAYOUTS = {
     bibtex: (),
     ris: (),
     csl: (),
+    zotero_api: (),
+    zotero_rdf: (),
+    yaml_list: (),
     sheet: (),
     tsv: (),
     json_lines: (),

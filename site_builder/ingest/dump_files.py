@@ -3,14 +3,16 @@
 import os
 import sys
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from site_builder.ingest import years
+from site_builder.ingest.folders import read_folder
 from site_builder.ingest.read import NewDump, ReadOptions, read_dump
-from site_builder.ingest.readers.base import NotADumpError
 from site_builder.model import limits
 from site_builder.model.errors import Problem, ShelfError, refusal
 from site_builder.runtime import files
+from site_builder.runtime.runner import Runner
 from site_builder.store.output import is_own_file
 from site_builder.store.site import Site
 from site_builder.text.clean import clean
@@ -23,24 +25,29 @@ def read_dump_files(
 ) -> tuple[list[NewDump], list[Problem]]:
     """The dumps, and all warnings. In a folder, a file that is no dump is left out; named by itself, it is refused."""
     dumps, warnings = [], list[Problem]()
-    for file in [file for path in paths for file in _files_at(path, site.root)]:
-        shown = "standard input" if file == _STANDARD_INPUT else file
-        try:
-            new = read_dump(_bytes(file, shown), shown, options, site.runner)
-        except NotADumpError as error:
-            if file in paths:
-                raise
-            warnings += [problem._replace(cause=f"Left out. {problem.cause}") for problem in error.problems]
+    for path, found in [(path, _files_at(path, site.root)) for path in paths]:
+        read = partial(_read_file, options=options, runner=site.runner)
+        if found == [path]:
+            new_dumps, left_out = [read(path)], list[Problem]()
         else:
-            name = "stdin" if file == _STANDARD_INPUT else clean(os.path.basename(file))
-            dump = new.dump._replace(name=name, taken=taken or years.day_in_name(name) or new.dump.taken)
-            dumps.append(new._replace(dump=dump))
+            new_dumps, left_out = read_folder(path, found, read)
+        for new in new_dumps:
+            day = taken or years.day_in_name(new.dump.name) or new.dump.taken
+            dumps.append(new._replace(dump=new.dump._replace(taken=day)))
             warnings += new.warnings
+        warnings += left_out
     if not dumps and warnings:
         raise ShelfError(*warnings)
     if not dumps:
         warnings.append(Problem("This folder holds no dumps", "Put dumps into it.", paths[0]))
     return dumps, warnings
+
+
+def _read_file(file: str, options: ReadOptions, runner: Runner) -> NewDump:
+    shown = "standard input" if file == _STANDARD_INPUT else file
+    new = read_dump(_bytes(file, shown), shown, options, runner)
+    name = "stdin" if file == _STANDARD_INPUT else clean(os.path.basename(file))
+    return new._replace(dump=new.dump._replace(name=name))
 
 
 def _files_at(path: str, root: Path) -> list[str]:

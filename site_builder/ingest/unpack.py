@@ -13,7 +13,11 @@ from site_builder.runtime import files
 from site_builder.text.decoding import Decoded, decode
 
 _GZIP_START = b"\x1f\x8b"
-_NOT_TEXT = {b"%PDF": "a PDF", b"PK\x03\x04": "a zip archive or an Office file", b"\xd0\xcf\x11\xe0": "an Office file"}
+_NOT_TEXT = {
+    b"%PDF": "a PDF",
+    b"PK\x03\x04": "a zip archive or an Office file",
+    b"\xd0\xcf\x11\xe0": "an Office file of the old kind, or one with a password",
+}
 _CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x19]")
 _MOST_CONTROL_SHARE = 0.02
 _END_OF_FILE_MARKS = "\x1a\0"
@@ -50,7 +54,7 @@ def as_text(data: bytes, name: str, encoding: str) -> Decoded:
     """Raises NotADumpError for a file that is empty or is not text."""
     for start, kind in _NOT_TEXT.items():
         if data.startswith(start):
-            raise not_a_dump(name, f"This is {kind}", "Save or export the list of papers as text or CSV.")
+            raise not_a_dump(name, f"This is {kind}", "Save or export the list of papers as text, CSV or .xlsx.")
     text, encoding = decode(data, name, encoding)
     if not text or text.isspace():
         raise not_a_dump(name, "The file is empty", "Paste the dump into it and save it.")

@@ -4,6 +4,9 @@ MB = 1024 * 1024
 
 DUMP_BYTES = 400 * MB
 MARKUP_BYTES = 20 * MB  # HTML and Markdown are parsed into a tree, which takes far more memory than the text.
+YAML_BYTES = 100 * MB
+WORKBOOK_BYTES = 100 * MB  # The XML within an Excel file.
+WORKBOOK_ROWS = 2_000_000
 CONTENT_FILE_BYTES = 4 * MB
 REPLY_BYTES = 32 * MB
 TITLE_CHARS = 2_000

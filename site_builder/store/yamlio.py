@@ -4,6 +4,7 @@ import difflib
 import json
 import re
 from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import yaml
@@ -27,6 +28,10 @@ _NEEDS_NO_QUOTES = re.compile(
 )
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 _NUMBER = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]{1,15})?")
+
+
+class BrokenError(ShelfError):
+    """The text is not valid YAML, as against valid YAML that is beyond our limits."""
 
 
 class Fields(dict[str, Any]):
@@ -103,9 +108,23 @@ def suggestion(name: str, known: Collection[str]) -> str:
 
 def load(text: str, file: str, first_line: int = 1, *, typed: bool = False) -> Fields:
     """With `typed`, unquoted numbers and `true` and `false` are no text, as far as that loses nothing."""
+    with _naming_faults(text, file, first_line):
+        return _Builder(text, file, first_line, typed).document()
+
+
+def load_all(text: str, file: str, first_line: int = 1) -> list[Any]:
+    """Every document of the text, whether it is a mapping, a list or a scalar."""
+    with _naming_faults(text, file, first_line):
+        builder = _Builder(text, file, first_line, typed=False)
+        return [builder.value(event, 0) for event in builder.events if isinstance(event, yaml.NodeEvent)]
+
+
+@contextmanager
+def _naming_faults(text: str, file: str, first_line: int) -> Iterator[None]:
     conflicts.refuse_markers(text, file)
     try:
-        return _Builder(text, file, first_line, typed).document()
+        yield
+        return
     except yaml.MarkedYAMLError as error:
         unclosed = error.context_mark and re.search("quoted|flow|simple key", error.context or "")
         mark = error.context_mark if unclosed else error.problem_mark
@@ -113,7 +132,7 @@ def load(text: str, file: str, first_line: int = 1, *, typed: bool = False) -> F
     except yaml.reader.ReaderError as error:
         cause, line = error.reason, first_line + text.count("\n", 0, error.position)
     remedy = "Indent with spaces, close quotes and brackets, and put a value that holds `: ` in double quotes."
-    raise ShelfError(Problem(f"Broken YAML ({cause})", remedy, file, line))
+    raise BrokenError(Problem(f"Broken YAML ({cause})", remedy, file, line))
 
 
 class _Builder:
@@ -164,7 +183,8 @@ class _Builder:
             if type(event) is not yaml.ScalarEvent:
                 raise self.error(event, "A key must be plain text", "Put a value that starts with `{` in quotes.")
             if event.value in fields:
-                raise self.error(event, f"The key {excerpt(event.value)} stands twice", "Keep one of the two.")
+                cause = f"The key {excerpt(event.value)} stands twice"
+                raise BrokenError(Problem(cause, "Keep one of the two.", self.file, self.line(event)))
             fields.lines[event.value] = self.line(event)
             fields[event.value] = self.value(next(self.events), depth + 1)
         return fields

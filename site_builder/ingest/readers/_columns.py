@@ -30,6 +30,7 @@ _BLANKS = {
     *("", "-", "–", "—", "n/a", "na", "#n/a", "null", "none", "nan"),
     *("[no abstract available]", "[no author name available]"),
 }
+_AUTHORS_ADDRESS = re.compile(r"@|\b(?:Dep(?:artmen)?t|Faculty|School of|Institute|Laborator|Hospital|Universit)", re.I)
 
 
 class Meaning(NamedTuple):
@@ -46,7 +47,7 @@ class Joined:
         self.value = value
 
 
-def _bare(name: str) -> str:
+def bare(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.lower())
 
 
@@ -60,7 +61,7 @@ def _meanings() -> dict[str, Meaning]:
     for name, field in FIELDS.items():
         own_names = filter(None, (name, field.bibtex, field.ris, field.csl))
         for rank, spelling in enumerate(own_names, start=len(field.also_called.split())):
-            meanings.setdefault(_bare(spelling), Meaning(name, rank))
+            meanings.setdefault(bare(spelling), Meaning(name, rank))
     return meanings
 
 
@@ -71,7 +72,7 @@ _MEANINGS = _meanings()
 def meaning(name: str) -> Meaning | None:
     name = name[:100]
     without_remark = re.sub(r"[(\[].*", "", name)  # As in "Date (first version)".
-    return _MEANINGS.get(_bare(name)) or _MEANINGS.get(_bare(without_remark))
+    return _MEANINGS.get(bare(name)) or _MEANINGS.get(bare(without_remark))
 
 
 def names_papers(names: Iterable[str]) -> bool:
@@ -84,7 +85,7 @@ def names_papers(names: Iterable[str]) -> bool:
         return True
     if "title" not in name_of:
         return False
-    return name_of["title"].strip().lower() != "name" or bool(name_of.keys() & {"authors", "doi", "venue"})
+    return bare(name_of["title"]) != "name" or bool(name_of.keys() & {"authors", "doi", "venue"})
 
 
 def is_blank(value: object) -> bool:
@@ -109,3 +110,19 @@ def by_field(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
         elif field not in ranks or rank < ranks[field]:
             fields[field], ranks[field] = value, rank
     return fields
+
+
+def without_lookalikes(fields: dict[str, Any]) -> dict[str, Any]:
+    """In a list made by hand, `address` and `university` are often an author's, not a publisher's or a thesis's."""
+    if "slug" in fields:  # Our own export means what it says.
+        return fields
+    is_thesis = "thes" in f"{fields.get('kind')} {fields.get('degree')}".lower()
+    if is_thesis:
+        return fields if "kind" in fields else fields | {"kind": "thesis"}
+    kept = dict(fields)
+    if "school" in kept:
+        kept.setdefault("organization", kept.pop("school"))
+    is_issued = "publisher" in kept or re.search("book|report|proceedings", str(kept.get("kind")), re.I)
+    if "address" in kept and (not is_issued or _AUTHORS_ADDRESS.search(str(kept["address"]))):
+        del kept["address"]
+    return kept

@@ -5,10 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from site_builder.ingest.readers import _columns
+from site_builder.ingest.readers import _columns, _csl
 from site_builder.ingest.readers.base import RawDump, service_error, too_deep
 from site_builder.model import limits
-from site_builder.text.repair import strip_inline_tags
 
 
 class _Number(str):
@@ -101,8 +100,9 @@ def fields_of(paper: dict[str, Any]) -> dict[str, Any]:
     if {"slug", "sources", "notes"} <= paper.keys():
         return _backup_fields(paper)
     pairs = [*paper.items(), *_nested_pairs(paper)]
-    is_csl = "issued" in paper or "container-title" in paper or isinstance(paper.get("author"), list)
-    return _csl_fields(paper, pairs) if is_csl else _columns.by_field(pairs)
+    if _csl.is_csl(paper):
+        return _csl.fields_of(paper, pairs)
+    return _columns.without_lookalikes(_columns.by_field(pairs))
 
 
 def _backup_fields(paper: dict[str, Any]) -> dict[str, Any]:
@@ -125,6 +125,9 @@ def _nested_pairs(paper: dict[str, Any]) -> Iterator[tuple[str, Any]]:
     for key in _KEYS_WITH_MORE_FIELDS:
         if isinstance(paper.get(key), dict):
             yield from paper[key].items()
+    for key in ("urls", "links"):
+        if isinstance(paper.get(key), dict):  # {"pdf": "https://...", "code": "https://..."}
+            yield from (("code" if name == "code" else "url", url) for name, url in paper[key].items())
     if isinstance(paper.get("primary_location"), dict):  # OpenAlex
         yield "venue", paper["primary_location"].get("source")
     if isinstance(paper.get("abstract_inverted_index"), dict):  # OpenAlex
@@ -140,15 +143,3 @@ def _abstract_from(places_of_word: dict[str, Any]) -> str:
         if isinstance(places, list):
             placed += [(str(place).zfill(9), word) for place in places]  # Padded, since numbers are texts here.
     return " ".join(word for _, word in sorted(placed)[: limits.FIELD_CHARS])
-
-
-def _csl_fields(paper: dict[str, Any], pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """In CSL, `number` is a report's or a preprint's and not an issue, `id` is a cite key, and texts may have tags."""
-    pairs = [({"number": "url", "id": "citekey"}.get(key, key), value) for key, value in pairs]
-    if "arxiv" in str(paper.get("number", "")).lower():
-        pairs.append(("arxiv", paper["number"]))
-    fields = _columns.by_field(pairs)
-    for key in ("title", "abstract"):
-        if isinstance(fields.get(key), str):
-            fields[key] = strip_inline_tags(fields[key])
-    return fields

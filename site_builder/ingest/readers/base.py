@@ -35,6 +35,9 @@ class RawDump:
     def skip(self, line: int | None, fault: str) -> None:
         self.records.append(Record(line, {}, fault))
 
+    def warn(self, line: int | None, cause: str, remedy: str) -> None:
+        self.warnings.append(Problem(cause, remedy, self.name, line))
+
     def cut_within_entry(self, line: int) -> None:
         self.is_cut = True
         self.skip(line, "the file is cut off within it")

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from site_builder.ingest.readers import _json
+from site_builder.ingest.readers import _json, _zotero_json
 from site_builder.ingest.readers.base import LineCounter, RawDump, Reader, any_of, too_deep
 from site_builder.model import limits
 
@@ -28,8 +28,15 @@ def recognises(text: str) -> bool:
 
 
 def read(text: str, raw: RawDump) -> None:
-    for line, value in _Scanner(text, raw).values():
-        _json.add_papers(value, line, raw)
+    values = _Scanner(text, raw).values()
+    if _zotero_json.is_library(text):
+        library = _zotero_json.Library(raw)
+        for line, value in values:
+            library.add(value, line)
+        library.finish()
+    else:
+        for line, value in values:
+            _json.add_papers(value, line, raw)
 
 
 def _after_gap(text: str, offset: int) -> int:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from site_builder.ingest.readers import _columns
+from site_builder.ingest.readers import _databases
 from site_builder.ingest.readers.base import RawDump, Reader, line_at, not_a_dump
 from site_builder.model import limits
 from site_builder.text.repair import strip_inline_tags
@@ -53,9 +53,9 @@ def _possible_headers(head: str) -> Iterator[_Header]:
 def _as_header(number: int, line: str, delimiter: str) -> _Header | None:
     names = _split_line(line[:20_000].replace("\0", ""), delimiter)
     short_names = [name for name in names if len(name) <= _LONGEST_NAME]
-    if not _columns.names_papers(short_names):
+    known = _databases.known_columns(short_names)
+    if not known:
         return None
-    known = len(set(filter(None, map(_columns.meaning, short_names))))
     is_prose = any(name.count(" ") > _MOST_SPACES_IN_NAME for name in names) and known < len(names) / 3
     is_stray_word = known == 1 and (number > 1 or line.startswith("#"))
     return None if is_prose or is_stray_word else _Header(number, delimiter, names, known)
@@ -72,19 +72,20 @@ def read(text: str, raw: RawDump) -> None:
     names, width = header.names, header.width
     if "PT" in names:  # In a Web of Science export, DA is the day of the export.
         names = ["" if name == "DA" else name for name in names]
+    table = _databases.Table(names, raw)
     for line, row in _rows(text.replace("\0", "").split("\n"), header):
         if row is None:
             raw.skip(line, _UNREADABLE_ROW)
-        elif _is_empty(row) or row == header.names or _is_remark(row, width):
+        elif _is_empty(row) or row == header.names or is_remark(row, width):
             continue
         elif width == 1:  # A comma in a lone column of titles parts nothing.
-            raw.add(line, _columns.by_field([(names[0], _cell(header.delimiter.join(row)))]))
+            table.add(line, [_cell(header.delimiter.join(row))])
         elif not _is_empty(row[width:]):
             raw.skip(line, f"it has {len(row)} cells under {width} headers, so a `{header.delimiter}` needs quotes")
         elif len(row) < width / 2 and _breaks_off(text, line, row):
             raw.cut_within_entry(line)
         else:
-            raw.add(line, _columns.by_field(zip(names, map(_cell, row), strict=False)))
+            table.add(line, list(map(_cell, row)))
 
 
 def _rows(lines: list[str], header: _Header) -> Iterator[tuple[int, list[str] | None]]:
@@ -120,7 +121,7 @@ def _is_empty(cells: list[str]) -> bool:
     return not any(map(str.strip, cells))
 
 
-def _is_remark(row: list[str], width: int) -> bool:
+def is_remark(row: list[str], width: int) -> bool:
     """A comment or a sum under the data."""
     is_comment = row[0].startswith("# ") and _is_empty(row[1:]) and width > 1
     return is_comment or row[0].strip().lower() in ("total", "totals", "sum")
