@@ -107,6 +107,10 @@ def test_what_a_zotero_reply_cannot_give_is_said(site):
     has(site.paper(), tags=["wet, heavy"])
 
 
+def test_attachments_alone_are_no_dump(site):
+    assert "only attachments" in site.refused("ingest", site.dump([{"itemType": "attachment", "title": "PDF"}]))
+
+
 def test_better_bibtex_json(site):
     collections = {"C": {"key": "C", "name": "Shore", "items": [7]}}
     item = CHAPTER | {"itemID": 7, "notes": [{"note": NOTE}], "attachments": [{"title": "PDF"}]}
@@ -280,6 +284,12 @@ sections:
     has(site.paper(), title=PEBBLES, authors=["Ada Example"], arxiv="2001.00001", code=["https://example.org/code"])
 
 
+def test_csl_yaml_with_named_links(site):
+    link = '{name: PDF, url: "https://example.org/a.pdf"}'
+    site.ingest(f"references:\n- id: ada\n  title: {PEBBLES}\n  issued:\n  - year: 2020\n  links: [{link}]\n")
+    has(site.paper(), date="2020", cite_key="ada", links=["https://example.org/a.pdf"])
+
+
 def test_a_broken_yaml_item_costs_only_itself(site):
     report = site.ingest("".join(f"- title: {title}\n  year: 2020\n" for title in (PEBBLES, "Sand: A Study", SHELLS)))
     assert [warning["line"] for warning in report["warnings"]] == [3]
@@ -288,7 +298,8 @@ def test_a_broken_yaml_item_costs_only_itself(site):
 
 def test_settings_topics_and_menus_are_no_dumps(site):
     menu = "main:\n  - title: Talks\n    url: /talks/\n  - title: CV\n    url: /cv/\n"
-    for text in (menu, *((site.content / name).read_text() for name in ("site.yml", "topics.yml"))):
+    jekyll = "title: My site\nplugins:\n  - jekyll-feed\nurl: https://arxiv.org\n"
+    for text in (menu, jekyll, *((site.content / name).read_text() for name in ("site.yml", "topics.yml"))):
         assert "not a dump" in site.refused("ingest", site.dump(text))
 
 

@@ -113,7 +113,7 @@ def by_field(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def without_lookalikes(fields: dict[str, Any]) -> dict[str, Any]:
-    """In a list made by hand, `address` and `university` are often an author's, not a publisher's or a thesis's."""
+    """In a sheet made by hand, `address` and `university` are often an author's, not a publisher's or a thesis's."""
     if "slug" in fields:  # Our own export means what it says.
         return fields
     is_thesis = "thes" in f"{fields.get('kind')} {fields.get('degree')}".lower()

@@ -100,9 +100,7 @@ def fields_of(paper: dict[str, Any]) -> dict[str, Any]:
     if {"slug", "sources", "notes"} <= paper.keys():
         return _backup_fields(paper)
     pairs = [*paper.items(), *_nested_pairs(paper)]
-    if _csl.is_csl(paper):
-        return _csl.fields_of(paper, pairs)
-    return _columns.without_lookalikes(_columns.by_field(pairs))
+    return _csl.fields_of(paper, pairs) if _csl.is_csl(paper) else _columns.by_field(pairs)
 
 
 def _backup_fields(paper: dict[str, Any]) -> dict[str, Any]:
@@ -128,6 +126,8 @@ def _nested_pairs(paper: dict[str, Any]) -> Iterator[tuple[str, Any]]:
     for key in ("urls", "links"):
         if isinstance(paper.get(key), dict):  # {"pdf": "https://...", "code": "https://..."}
             yield from (("code" if name == "code" else "url", url) for name, url in paper[key].items())
+        elif isinstance(paper.get(key), list):  # [{"name": "PDF", "url": "https://..."}]
+            yield from (("url", link.get("url")) for link in paper[key] if isinstance(link, dict))
     if isinstance(paper.get("primary_location"), dict):  # OpenAlex
         yield "venue", paper["primary_location"].get("source")
     if isinstance(paper.get("abstract_inverted_index"), dict):  # OpenAlex

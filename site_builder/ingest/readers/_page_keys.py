@@ -20,6 +20,7 @@ _END_OF_AUTHORS = re.compile(r"""\(\d{4}|["“]|<[aib]\b""")
 
 def fields_of(front: dict[str, Any]) -> dict[str, Any]:
     page = {key: _unlinked(value) for key, value in front.items() if key.lower() not in _PAGE_KEYS}
+    page.setdefault("urls", {key.removeprefix("url_"): url for key, url in page.items() if key.startswith("url_")})
     if "publication_types" in page or "publication" in page:
         page = _hugo(page)
     if page.get("collection") == "publications" or "paperurl" in page:
@@ -53,9 +54,8 @@ def _flattened(member: object) -> list[object]:
 
 def _hugo(page: dict[str, Any]) -> dict[str, Any]:
     kind = str(next(iter(listed(page.get("publication_types"))), ""))
-    urls = [value for key, value in page.items() if key.startswith("url_") and key != "url_code"]
     ids = page["hugoblox"].get("ids") if isinstance(page.get("hugoblox"), dict) else page.get("ids")
-    more = {"kind": _HUGO_KINDS.get(kind, kind), "urls": urls, "codeurl": page.get("url_code"), "ids": ids}
+    more = {"kind": _HUGO_KINDS.get(kind, kind), "ids": ids}
     if "publication_types" in page and str(page.get("date"))[4:10] == "-01-01":
         more["date"] = str(page["date"])[:4]  # Hugo needs a day, so its importer gives a year this one.
     return page | {key: value for key, value in more.items() if value}

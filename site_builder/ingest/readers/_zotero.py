@@ -20,7 +20,7 @@ _RENAMED = {
     **dict.fromkeys(("code", "repository", "collections", "tags", "creators", "notes", "note", "extra", "type"), ""),
 }
 _KINDS = {"magazineArticle": "article", "newspaperArticle": "article", "encyclopediaArticle": "chapter"}
-_AUTHOR_ROLES = "author inventor programmer presenter artist director cartographer podcaster interviewee".split()
+AUTHOR_ROLES = "author inventor programmer presenter artist director cartographer podcaster interviewee".split()
 _AUTOMATIC_TAG = "1"
 _FIELD_IN_EXTRA = re.compile(r"(?P<name>Citation Key|PMID|DOI|ISBN|Publisher|Place): *(?P<value>\S.*)", re.I)
 _BLOCK_END = re.compile(r"</(?:p|div|li|h[1-6]|tr|td|th|blockquote|pre)>|<br ?/?>", re.I)
@@ -36,7 +36,7 @@ def fields_of(item: dict[str, Any]) -> dict[str, Any]:
         ("extra", remarks),
         ("itemType", _KINDS.get(kind, kind)),
         ("thesisType", item.get("type")),
-        ("authors", _people(item, _AUTHOR_ROLES)),
+        ("authors", _people(item, AUTHOR_ROLES)),
         ("editors", _people(item, ["editor"])),
         ("notes", [note_text(note) for note in listed(item.get("notes"))]),
     ]
@@ -68,7 +68,7 @@ def _people(item: dict[str, Any], roles: list[str]) -> list[object]:
     for creator in listed(item.get("creators")):
         if not isinstance(creator, dict):
             creator = {"name": creator}
-        if creator.get("creatorType", "author") in roles:
+        if _columns.bare(str(creator.get("creatorType") or "author")) in roles:
             people.append(person(creator.get("name") or creator.get("lastName"), creator.get("firstName")))
     return people
 

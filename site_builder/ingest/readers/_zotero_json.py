@@ -68,6 +68,8 @@ class Library:
                 self.notes.append((line, parent, text))
 
     def finish(self) -> None:
+        if self.parent_of_attachment and not self.raw.records:
+            self.raw.warn(1, "The file has only attachments and notes", "Export the items that they belong to.")
         loose = []
         for line, parent, text in self.notes:
             paper = self.papers.get(self.parent_of_attachment.get(parent, parent))  # An annotation is a PDF's child.

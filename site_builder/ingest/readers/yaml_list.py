@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from site_builder.ingest.readers import _columns, _json
-from site_builder.ingest.readers.base import LineCounter, RawDump, Reader
+from site_builder.ingest.readers.base import LineCounter, RawDump, Reader, not_a_dump
 from site_builder.model import limits
 from site_builder.model.errors import ShelfError
 from site_builder.runtime.files import too_large
@@ -20,6 +20,8 @@ _ITEM_START = re.compile(rf"(?m)^(?P<indent> *+)-(?: +|\n +)\{{?{_KEY}")
 _TITLE_LINE = re.compile(r"(?mi)^ *+(?:- +)?title: +[^\s\[]")
 _TITLE_WITH_HASH = re.compile(r"""(?mi)^ *+(?:- +)?title: ++[^"'\s].* #\S""")  # title: We are #1
 _FRONT_MATTER = re.compile(r"\s*---")
+_LINK_TO_PAPER = re.compile(r"arxiv\.org/(?:abs|pdf)/|doi\.org/10|\]\(http")
+_NAME_OF_SETTING = re.compile(r"[a-z][\w-]*")
 _FACTS_OF_PAPERS = {"authors", "year", "venue", "doi", "pmid", "abstract"}
 _WORDS_OF_SURE_TITLE = 3
 
@@ -32,10 +34,21 @@ def recognises(text: str) -> bool:
         documents = yamlio.load_all(head, "")
     except ShelfError:  # `read` says what is wrong, if this is a list of papers at all.
         return bool(_ITEM_START.search(head) and _TITLE_LINE.search(head)) and _is_mostly_keys(head)
+    return _holds_papers(documents, head) or _is_settings(documents, head)
+
+
+def _is_settings(documents: list[Any], text: str) -> bool:
+    """These are ours to refuse, or a looser format would take their lines for papers."""
+    if len(documents) != 1 or not isinstance(documents[0], dict) or _LINK_TO_PAPER.search(text):
+        return False
+    return len(documents[0]) > 1 and all(map(_NAME_OF_SETTING.fullmatch, documents[0]))
+
+
+def _holds_papers(documents: list[Any], text: str) -> bool:
     papers = [item for item in _items(documents) if _is_paper(item)]
     if len(papers) == 1 and papers[0] is documents[0]:  # Settings and front matter have a title too.
         fields = _fields(papers[0])
-        is_front_matter = _FRONT_MATTER.match(head) and len(documents) > 1
+        is_front_matter = _FRONT_MATTER.match(text) and len(documents) > 1
         return not is_front_matter and "authors" in fields and bool(fields.keys() & {"year", "doi", "venue"})
     return bool(papers) and 2 * sum(_looks_like_paper(_fields(paper)) for paper in papers) >= len(papers)
 
@@ -51,7 +64,7 @@ def _is_mostly_keys(head: str) -> bool:
 def _looks_like_paper(fields: dict[str, Any]) -> bool:
     """As against an item of a menu, a topic, or a bullet of Markdown."""
     title = str(fields.get("title", ""))
-    if "](" in title or title.startswith("**"):
+    if "](" in title or "://" in title:
         return False
     has_facts = bool(fields.keys() & (_FACTS_OF_PAPERS - {"abstract"})) or "arxiv" in fields
     return has_facts or len(title.split()) >= _WORDS_OF_SURE_TITLE
@@ -61,10 +74,15 @@ def read(text: str, raw: RawDump) -> None:
     if len(text) > limits.YAML_BYTES:
         raise too_large(raw.name, limits.YAML_BYTES, "This YAML file")
     try:
-        _add(yamlio.load_all(text, raw.name), raw)
+        documents = yamlio.load_all(text, raw.name)
     except yamlio.BrokenError:
         if not _read_item_by_item(text, raw):
             raise
+    else:
+        if _is_settings(documents, text) and not _holds_papers(documents, text):
+            cause = "This YAML is not a dump of papers"
+            raise not_a_dump(raw.name, cause, "Give a list whose items have a `title`, and `authors` or a `year`.")
+        _add(documents, raw)
     warn_of_comments_in_titles(text, raw)
 
 

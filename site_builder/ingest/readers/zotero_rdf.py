@@ -11,7 +11,6 @@ _NAMESPACES = ("zotero.org/namespaces/export", "purl.org/net/biblio")
 _CLASSES = """Article Attachment Blog Book BookSection Collection ConferenceProceedings CourtReporter Data Description
     Document Forum Illustration Image Interview Journal Legislation Letter Manuscript Memo MotionPicture Newspaper
     Patent Periodical Recording Report Series Thesis Website""".split()
-_ROLES = "author editor inventor programmer presenter artist director cartographer podcaster interviewee".split()
 _MOST_CONTAINERS = 4  # A section of a journal of a series. The bound also ends a circle of addresses.
 
 
@@ -135,7 +134,7 @@ def _creators(element: Element) -> list[dict[str, str]]:
             "lastName": text_at(person, "surname", "name"),
             "firstName": text_at(person, "givenName", "givenname"),
         }
-        for role in _ROLES
+        for role in (*_zotero.AUTHOR_ROLES, "editor")
         for person in element.iterfind(f"{role}s//Person")
     ]
 
