@@ -1,17 +1,26 @@
 """A known dump that reads differently now, as after the readers have improved, replaces its old entries."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from site_builder.ingest.dating import dated
 from site_builder.ingest.following import follow
 from site_builder.ingest.read import NewDump
 from site_builder.ingest.shelf import Shelf
 from site_builder.model.dump import Entry, Ref
+from site_builder.model.fields import Facts
 
 
 def reads_differently(shelf: Shelf, new: NewDump) -> bool:
-    old = filter(None, map(shelf.ledger.entry, shelf.history.refs_in(new.dump.id)))
-    return {entry.position: entry.facts for entry in old} != {entry.position: entry.facts for entry in new.entries}
+    """But not if it only lacks something and says why, as a BibTeX file does without its file of abbreviations."""
+    on_file = filter(None, map(shelf.ledger.entry, shelf.history.refs_in(new.dump.id)))
+    old, now = ({entry.position: entry.facts for entry in entries} for entries in (on_file, new.entries))
+    if new.warnings and old.keys() == now.keys():
+        return old != now and _count_values(now.values()) >= _count_values(old.values())
+    return old != now
+
+
+def _count_values(records: Iterable[Facts]) -> int:
+    return sum(len(facts.known()) + len(facts.authors) for facts in records)
 
 
 def replace_entries(shelf: Shelf, new: NewDump) -> tuple[list[Entry], dict[Ref, str]]:
