@@ -218,3 +218,12 @@ def test_a_journal_is_not_its_special_issue(site):
     site.ok("ingest", shared("samples/ris/sciencedirect.ris"))
     venues = {paper["venue"] for paper in site.papers()}
     assert "Transportation Research Procedia" in venues and not any(venue.startswith("VSI") for venue in venues)
+
+
+def test_a_person_is_not_taken_for_an_organisation(site):
+    site.ingest("@misc{a, title = {Deep Wells}, author = {{V. Example} and Center, Ada and {Well Center}}}")
+    assert site.ok("export", "--format", "csl-json").json[0]["author"] == [
+        {"family": "Example", "given": "V."},
+        {"family": "Center", "given": "Ada"},
+        {"literal": "Well Center"},
+    ]

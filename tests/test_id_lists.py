@@ -43,3 +43,8 @@ def test_other_numbers_are_no_pmids(site, text):
 def test_a_year_among_identifiers_is_reported(site):
     report = site.ingest("10.5555/peb.1\n2024\n31000001\n")
     assert (report["new"], [warning["line"] for warning in report["warnings"]]) == (2, [2])
+
+
+def test_a_json_record_may_have_nothing_but_an_identifier(site):
+    papers = site.read([{"title": "Deep Wells"}, {"doi": "10.5555/a1"}, {"pmid": "12345678"}])
+    assert [(paper["doi"], paper["pmid"]) for paper in papers[1:]] == [("10.5555/a1", None), (None, "12345678")]

@@ -19,6 +19,7 @@ STANDARD_TEXT = {
     "abstract": "Our society has served its members since 1921. All material is checked by two referees, and the views "
     "in it are those of its writers alone, who keep every right that the law gives them."
 }
+OPENING = "Walking a long northern shore at dawn with a bucket, a scale and a patient"
 PAPER = {"title": TITLE} | ADA
 PEBBLES, SHELLS = {"title": "Sorting Pebbles by Weight"}, {"title": "Counting Shells at Low Tide"}
 COLUMN = {"title": "Thoughts from the Shore"} | ADA
@@ -44,6 +45,14 @@ def varied(field, *values):
 
 
 DIFFERENT = {
+    "a team's papers that open with one sentence": each(
+        TEAM,
+        PEBBLES | {"abstract": f"{OPENING} friend, we sort its pebbles."},
+        SHELLS | {"abstract": f"{OPENING} dog, we count all its shells."},
+    ),
+    "an identifier pasted into the wrong record": each(
+        {"arxiv": "2501.10000"}, PEBBLES | ADA | ABSTRACT, SHELLS | BO | STANDARD_TEXT
+    ),
     "chapters with the book's DOI": each(ADA | BOOK | DOI, *titled("Preface", "Introduction"), PEBBLES),
     "chapters that differ in a word": each(
         ADA | BOOK | DOI, *titled("Sorting the Shore's Pebbles by Weight", "Sorting the Shore's Pebbles by Hue")

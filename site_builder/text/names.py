@@ -86,7 +86,8 @@ def _at_commas(text: str) -> Name:
     given = [part for part in rest if part not in suffixes]
     if len(given) == 2 and INITIALS.fullmatch(family):  # Scopus: "A., Example, Ada"
         family = given.pop(0)
-    if len(given) > 1 or _ORGANISATION.search(text):
+    is_a_person = " " not in family and len(given) == 1 and not _ORGANISATION.search(given[0])  # "Center, Ada"
+    if len(given) > 1 or (_ORGANISATION.search(text) and not is_a_person):
         return Name(text)
     if not given:  # "Ada Example, Jr."
         return _guessed(" ".join((family, *suffixes)))

@@ -169,8 +169,3 @@ def repair_marked_up(text: str) -> str:
             break
         text = repair(plain)
     return text
-
-
-def strip_inline_tags(text: str) -> str:
-    """For a reader that must look at a text before ingest/entries/ has cleaned it."""
-    return without_tags(text)

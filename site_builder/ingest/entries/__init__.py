@@ -190,12 +190,12 @@ def _consistent(facts: Facts, mentioned: list[str]) -> Facts:
 
 def _with_its_issuer(facts: Facts, kind_as_written: str) -> Facts:
     """RIS and CSL have one field for a book's publisher, a thesis's school and a report's institution."""
-    if facts.kind == "report" and not facts.organization:
+    if facts.kind == "report" and facts.organization in ("", facts.publisher):
         return facts._replace(organization=facts.publisher, publisher="")
     if facts.kind != "thesis":
         return facts._replace(degree="")
     degree = _DEGREES.get(facts.degree.lower(), facts.degree) or _DEGREES.get(kind_as_written.lower(), "")
-    if not facts.school and facts.publisher:
+    if facts.publisher and facts.school in ("", facts.publisher):
         facts = facts._replace(school=facts.publisher, publisher="")
     if not facts.school:  # biblatex calls it the institution.
         facts = facts._replace(school=facts.organization, organization="")

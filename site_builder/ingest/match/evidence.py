@@ -22,9 +22,15 @@ _SAME_SHARE_OF_LONGER = 0.5
 _SIMILAR_SHARE = 0.4
 _DIFFERENT_SHARE = 0.12
 _FEWEST_PAIRS_FOR_SAME = 20
+_PAIRS_IN_A_SENTENCE = 25
 _STEM_LETTERS = 5
 
-_ON_ABSTRACTS = {weights.SAME_ABSTRACT, weights.SIMILAR_ABSTRACT, weights.DIFFERENT_ABSTRACT}
+_ON_ABSTRACTS = {
+    weights.SAME_ABSTRACT,
+    weights.SIMILAR_ABSTRACT,
+    weights.ABSTRACTS_SHARE_A_SENTENCE,
+    weights.DIFFERENT_ABSTRACT,
+}
 _SAME_TITLES = {weights.SAME_TITLE, weights.SAME_TITLE_MISSPELT, weights.SAME_RECURRING_TITLE}
 _REASONS = {
     *_SAME_TITLES,
@@ -69,9 +75,7 @@ class Verdict(NamedTuple):
 def compare(a: Profile, b: Profile) -> Verdict:
     for name in weights.SAME_IDENTIFIER:
         if getattr(a.facts, name) and getattr(a.facts, name) == getattr(b.facts, name):
-            is_retitled = weights.DIFFERENT_TITLE in title_evidence(a, b)
-            proof = weights.SAME_IDENTIFIER_RETITLED[name] if is_retitled else weights.SAME_IDENTIFIER[name]
-            return Verdict((proof,), proof.weight)
+            return _on_the_same_identifier(name, a, b)
     if (a.facts.preprint_doi or b.facts.preprint_doi) and a.facts.dois & b.facts.dois:
         return Verdict((weights.PREPRINT_OF_IT,), weights.PREPRINT_OF_IT.weight)
     titles = tuple(title_evidence(a, b))
@@ -94,6 +98,17 @@ def compare(a: Profile, b: Profile) -> Verdict:
     return Verdict(evidence, score)
 
 
+def _on_the_same_identifier(name: str, a: Profile, b: Profile) -> Verdict:
+    """It is proof, unless all else says that someone pasted the wrong one."""
+    if weights.DIFFERENT_TITLE not in title_evidence(a, b):
+        proof = weights.SAME_IDENTIFIER[name]
+    elif weights.NO_AUTHOR_SHARED in author_evidence(a, b) and weights.DIFFERENT_ABSTRACT in _abstract_evidence(a, b):
+        return Verdict((weights.MISTYPED_IDENTIFIER,), DOUBTFUL_FROM)
+    else:
+        proof = weights.SAME_IDENTIFIER_RETITLED[name]
+    return Verdict((proof,), proof.weight)
+
+
 def _abstract_bears_on_title(record: Profile) -> bool:
     """Whether it has even one of the title's words, in any form."""
     stems = {word[:_STEM_LETTERS] for word in title_words(record.facts.abstract[:ABSTRACT_CHARS])}
@@ -110,6 +125,6 @@ def _abstract_evidence(a: Profile, b: Profile) -> Iterator[Evidence]:
     if is_mostly_shared and shorter >= _FEWEST_PAIRS_FOR_SAME:
         yield weights.SAME_ABSTRACT
     elif share_of_shorter >= _SIMILAR_SHARE:
-        yield weights.SIMILAR_ABSTRACT
+        yield weights.SIMILAR_ABSTRACT if shared > _PAIRS_IN_A_SENTENCE else weights.ABSTRACTS_SHARE_A_SENTENCE
     elif share_of_shorter < _DIFFERENT_SHARE:
         yield weights.DIFFERENT_ABSTRACT

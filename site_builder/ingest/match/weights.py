@@ -13,6 +13,7 @@ class Evidence(NamedTuple):
 _PROOFS = {name: f"{one.label} identifier" for name, one in IDENTIFIERS.items() if one.is_proof}
 SAME_IDENTIFIER = {name: Evidence(f"same {words}", 100) for name, words in _PROOFS.items()}
 SAME_IDENTIFIER_RETITLED = {name: Evidence(f"same {words} under another title", 100) for name, words in _PROOFS.items()}
+MISTYPED_IDENTIFIER = Evidence("same identifier, but another title, other authors and another abstract", 0)
 SAME_DOI = Evidence("same DOI", 3.5)
 DOI_OF_WAITING = SAME_DOI._replace(weight=4)  # One of the two has nothing else. See cluster.py for the limit.
 PREPRINT_OF_IT = Evidence("a source names one as the preprint of the other", 100)
@@ -33,6 +34,7 @@ OTHER_TITLES = frozenset((DIFFERENT_TITLE, TITLES_DIFFER_IN_A_WORD))
 
 SAME_ABSTRACT = Evidence("same abstract", 6)
 SIMILAR_ABSTRACT = Evidence("similar abstract", 3)
+ABSTRACTS_SHARE_A_SENTENCE = Evidence("abstracts alike in one sentence", 2.5)  # A team reuses its opening.
 DIFFERENT_ABSTRACT = Evidence("different abstract", -3)
 
 SAME_AUTHORS = Evidence("same authors", 2.5)

@@ -12,6 +12,7 @@ _COMMA = re.compile(r"\\.|[{}]|(?P<separator>,)")
 _SPACE = re.compile(r"\\[a-zA-Z]+ |\\.|[{}]|(?P<separator>[ ~])")
 _NAMED_PART = re.compile(r"(given|prefix|family|suffix) ?= ?(.*)")  # biblatex: family=Example, given=Ada
 _PROTECTED_WORD = re.compile(r"(?:^|[ ~])\{(?!\\[^a-zA-Z]|\\[a-zA-Z]{1,2}\b)")  # {de Tester}, but not {\"O}z
+_INITIALS_AND_A_NAME = re.compile(r"(?:[A-Z]\.[ -]?)+ [A-Z][a-z]+")  # Some publishers put a person in braces.
 _LEGAL_FORM = re.compile(r"(?:Inc|Ltd|LLC|GmbH|Corp)\.?")
 _NO_PARTICLES = {"of", "for", "the", "on", "in", "at", "für"}
 
@@ -85,7 +86,8 @@ def _without_commas(name: str) -> Person:
     text = " ".join(words)
     is_protected = bool(written) and written[-1].endswith("}") and bool(_PROTECTED_WORD.match(written[-1]))
     if len(words) < 2 or names.AND_OTHERS.search(text) or names.SUFFIX.fullmatch(words[-1]):
-        return {"literal": text} if is_protected and len(words) == 1 and text != "others" else text
+        is_whole = is_protected and len(words) == 1 and text != "others"
+        return {"literal": text} if is_whole and not _INITIALS_AND_A_NAME.fullmatch(text) else text
     particles = [place for place, word in enumerate(words[:-1]) if word[:1].islower()]
     start = particles[0] if particles else len(words) - 1
     if start and (is_protected or (particles and not _NO_PARTICLES.intersection(words))):

@@ -4,7 +4,6 @@ import re
 from typing import Any
 
 from site_builder.ingest.readers import _columns, _zotero
-from site_builder.text.repair import strip_inline_tags
 
 _OWN_KEYS = ("issued", "container-title", "citation-key", "publisher-place", "collection-title")
 _RENAMED = {
@@ -20,7 +19,8 @@ _ARXIV_LINE = re.compile(r"(?im)^(?:arxiv|_eprint): ?\S+(?: \[[\w., -]+\])?$")
 
 
 def is_csl(item: dict[str, Any]) -> bool:
-    return any(key in item for key in _OWN_KEYS) or isinstance(item.get("author", item.get("editor")), list)
+    is_ours = isinstance(item.get("custom"), dict) and "type" in item
+    return is_ours or any(key in item for key in _OWN_KEYS) or isinstance(item.get("author", item.get("editor")), list)
 
 
 def fields_of(item: dict[str, Any], pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -31,9 +31,6 @@ def fields_of(item: dict[str, Any], pairs: list[tuple[str, Any]]) -> dict[str, A
     id = item.get("id")
     if isinstance(id, str) and id != fields.get("slug"):
         fields.setdefault("key" if _DATABASE_ID.fullmatch(id) else "cite_key", id)
-    for key in ("title", "abstract"):
-        if isinstance(fields.get(key), str):
-            fields[key] = strip_inline_tags(fields[key])
     return fields
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from site_builder.ingest.readers import _columns, _csl
 from site_builder.ingest.readers.base import RawDump, service_error, too_deep
 from site_builder.model import limits
+from site_builder.model.fields import IDENTIFIERS
 
 
 class _Number(str):
@@ -63,7 +64,9 @@ def _add_object(value: dict[str, Any], line: int, raw: RawDump) -> None:
         raw.add(line, fields_of({"organization": value.get("organization")} | value["paper"]))
     elif (listed := _wrapped(value)) is not None:
         add_papers(listed, line, raw)
-    elif _columns.names_papers(value) or _has_arxiv_link(value):
+    elif (
+        _columns.names_papers(value) or _has_arxiv_link(value) or _columns.by_field(value.items()).keys() & IDENTIFIERS
+    ):
         raw.add(line, fields_of(value))
     else:
         message = value.get("error") or value.get("errors") or value.get("message")

@@ -5,6 +5,7 @@ from typing import Any
 
 from site_builder.ingest.readers import _json, _reference, json_records
 from site_builder.ingest.readers.base import RawDump, Reader, not_a_dump, service_error
+from site_builder.text import ids
 
 _OWN_KEY = re.compile(r'"message-type"\s*:\s*"|"(?:indexed|deposited)"\s*:\s*\{\s*"date-(?:parts|time)"')
 _KINDS = {
@@ -73,7 +74,7 @@ def _fields(work: _Object) -> dict[str, Any]:
         "editors": list(map(_name, _listed(work.get("editor")))),
         "abstract": _text(work.get("abstract")),
         "date": next((work[key] for key in _DATES if _text(work.get(key), "date-parts")), ""),
-        "doi": _text(work.get("DOI")),
+        **_dois(work),
         "kind": kind,
         "venue": container or ("" if kind == "book" else _text(work.get("event"), "name")),
         "series": _text(series) if kind != "article" else "",
@@ -108,6 +109,15 @@ def _text(value: object, key: str = "") -> str:
 
 def _name(person: object) -> object:
     return {"literal": person["name"]} if isinstance(person, dict) and "name" in person else person
+
+
+def _dois(work: _Object) -> dict[str, str]:
+    """A preprint and its published version may each name the other."""
+    own, relations = _text(work.get("DOI")), work.get("relation")
+    related = {kind: _text(works, "id") for kind, works in relations.items()} if isinstance(relations, dict) else {}
+    if published := ids.doi_in(related.get("is-preprint-of", "")):
+        return {"doi": published, "preprint_doi": own}
+    return {"doi": own, "preprint_doi": ids.doi_in(related.get("has-preprint", ""))}
 
 
 def _is_retracted(work: _Object) -> bool:

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from site_builder.ingest.readers import _databases
 from site_builder.ingest.readers.base import RawDump, Reader, line_at, not_a_dump
 from site_builder.model import limits
-from site_builder.text.repair import strip_inline_tags
 
 _DELIMITERS = ",\t;"
 _ROWS_ABOVE_HEADER = 30
@@ -138,7 +137,7 @@ def _cell(text: str) -> str:
         return text.removeprefix('="').removesuffix('"')
     if _FORMULA_GUARD.match(text):
         text = text.removeprefix("'")
-    return strip_inline_tags(text)
+    return text
 
 
 READER = Reader("csv", recognises, read, order=80, other_names=("tsv",), may_be_empty=True)
