@@ -34,6 +34,7 @@ class _InOrder(click.Group):
         publish.check,
         fetch.fetch,
         fetch.enrich,
+        fetch.sources,
         curate.topics,
         curate.review,
         curate.merge,

@@ -1,16 +1,17 @@
-"""The commands that use the network."""
+"""The commands about sources."""
 
 from typing import TYPE_CHECKING
 
 import click
 
 from site_builder.cli.console import Console, problems_as_json
-from site_builder.cli.options import checked_by, json_option, keep_option
+from site_builder.cli.options import checked_by, json_option, keep_option, site_of
 from site_builder.cli.reports import joined_lines, show_ingest
 from site_builder.text.plural import count_of
 
 if TYPE_CHECKING:
     from site_builder.commands.enrich import Report
+    from site_builder.ingest.health import Health
     from site_builder.ingest.sources._base import Option
 
 
@@ -40,9 +41,12 @@ class _WithOptionsOfSources(click.Command):
 @click.command(cls=_WithOptionsOfSources)
 @click.option("--limit", type=click.IntRange(1), metavar="N", help="Take the newest N of each source, however old.")
 @keep_option
+@click.option("--remember-failures", is_flag=True, help="Write down which sources failed, for `papershelf sources`.")
 @json_option
 @click.pass_obj
-def fetch(console: Console, /, limit: int | None, keep: str | None, **values: tuple[str, ...]) -> None:
+def fetch(
+    console: Console, /, limit: int | None, keep: str | None, remember_failures: bool, **values: tuple[str, ...]
+) -> None:
     """Get new papers from the sources given, or else from those in content/site.yml."""
     from site_builder.commands import fetch as job
     from site_builder.ingest.sources import all_options
@@ -50,7 +54,7 @@ def fetch(console: Console, /, limit: int | None, keep: str | None, **values: tu
 
     options = all_options()
     given = [option.query(value) for option in options for value in values[_parameter_name(option)]]
-    report = job.fetch(console.root, given, limit, keep, console.say, console.progress)
+    report = job.fetch(console.root, given, job.Options(limit, keep, remember_failures), console.say, console.progress)
     errors: dict[str, object] = {"errors": problems_as_json(report.failures)}
     if report.stored:
         show_ingest(console, report.stored, errors)
@@ -65,11 +69,35 @@ def fetch(console: Console, /, limit: int | None, keep: str | None, **values: tu
 
 
 @click.command()
-@click.option("--retry", is_flag=True, help="Also ask for the papers that were not found lately.")
+@json_option
+@click.pass_obj
+def sources(console: Console) -> None:
+    """Show how the sources are doing, and fail if one has failed for three days. Never uses the network."""
+    from site_builder.commands import sources as job
+
+    with site_of(console) as site:
+        report = job.sources(site)
+    if console.wants_json:
+        listed = [health._asdict() | {"last_success": health.last_success or None} for health in report.sources]
+        console.json({"sources": listed, "errors": problems_as_json(report.errors)})
+    else:
+        console.result(*map(_health_line, report.sources) if report.sources else ["The settings list no source."])
+    if report.errors:
+        console.problems("error", report.errors)
+        raise click.exceptions.Exit(1)
+
+
+def _health_line(health: "Health") -> str:
+    state = f"failed on {count_of(health.days_failed, 'day')}" if health.days_failed else "no failure on record"
+    return f"{health.source}: {state}" + (f"; complete up to {health.last_success}" if health.last_success else "")
+
+
+@click.command()
+@click.option("--retry", is_flag=True, help="Also ask for the papers that were asked for lately.")
 @json_option
 @click.pass_obj
 def enrich(console: Console, retry: bool) -> None:
-    """Look up papers that lack an identifier, authors, a date or an abstract, and complete them."""
+    """Complete papers from arXiv, Crossref and PubMed, and learn which were published or retracted."""
     from site_builder.commands import enrich as job
 
     report = job.enrich(console.root, retry, console.say, console.progress)
@@ -80,13 +108,13 @@ def enrich(console: Console, retry: bool) -> None:
 
 
 def _show_enrich(console: Console, report: "Report") -> None:
-    asked, found = len(report.asked), report.found
+    asked, found = len(report.asked), len(report.found)
     if console.wants_json:
         counts = {"asked": asked, "found": found, "resting": report.resting, "merged": len(report.joined)}
-        console.json(counts | {"errors": problems_as_json(report.failures)})
+        console.json(counts | {"retracted": report.retracted, "errors": problems_as_json(report.failures)})
         return
     summary = f"Looked up {count_of(asked, 'paper')}: {found:,} found, {asked - found:,} not found."
-    console.result(summary, *joined_lines(report.joined))
+    console.result(summary, *joined_lines(report.joined), *(f"{slug} was retracted." for slug in report.retracted))
     if report.resting:
         resting = count_of(report.resting, "paper")
         console.result(f"Left {resting} that lately could not be completed; --retry asks again.")

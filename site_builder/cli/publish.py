@@ -55,16 +55,19 @@ def init(console: Console, folder: Path | None, ci: str | None, install_from: st
 @click.command()
 @_out_option
 @_base_url_option
+@click.option("--default-base-url", metavar="URL", help="The same, but only if the settings have none.")
 @strict_option
 @json_option
 @click.pass_obj
-def build(console: Console, out: Path | None, base_url: str | None, strict: bool) -> None:
+def build(console: Console, out: Path | None, base_url: str | None, default_base_url: str | None, strict: bool) -> None:
     """Write the site. Never uses the network."""
     from site_builder.commands import build as job
 
     settings = _base_url_setting(base_url)
     out = out or console.root / "public"
     with site_of(console) as site:
+        if not settings and not site.settings.base_url:
+            settings = _base_url_setting(default_base_url)
         report = job.build(site._replace(settings=site.settings._replace(**settings)), out, strict)
     console.problems("warning", report.warnings)
     if console.wants_json:

@@ -136,7 +136,7 @@ def _advice(report: "Report") -> Iterator[str]:
     if any(file.passed_over and not file.new for file in report.files):
         yield 'What was passed over does not match --keep, or `keep:` in the settings; --keep "" takes all.'
     if report.replacements:
-        yield f"Not shown as news: {count_of(report.replacements, 'older paper')} that arXiv lists as replaced."
+        yield f"Not shown as news: {count_of(report.replacements, 'older paper')} listed only for a new version."
     if report.waiting:
         yield f"Waiting for `papershelf enrich`: {count_of(report.waiting, 'paper')} with only an identifier."
     if deleted := len(report.outcome.deleted):

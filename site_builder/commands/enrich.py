@@ -6,8 +6,9 @@ from pathlib import Path
 
 from site_builder.analyse.load import load
 from site_builder.ingest import sources
-from site_builder.ingest.from_sources import store_matches
-from site_builder.ingest.lookup import Plan, is_incomplete, look_up
+from site_builder.ingest.from_sources import store_answer
+from site_builder.ingest.lookup import look_up
+from site_builder.ingest.lookup_plan import Plan
 from site_builder.ingest.sources._client import Client
 from site_builder.model.errors import Problem, ShelfError
 from site_builder.model.progress import Progress
@@ -19,9 +20,10 @@ _GO_ON = "Run `papershelf enrich` again to go on from here."
 
 @dataclass
 class Report:
-    resting: int  # Not found before, and not yet due to be asked for again.
+    resting: int  # Not completed before, and not yet due to be asked for again.
     asked: set[str] = field(default_factory=set)
-    found: int = 0
+    found: set[str] = field(default_factory=set)
+    retracted: list[str] = field(default_factory=list)
     joined: list[tuple[str, str]] = field(default_factory=list)
     failures: list[Problem] = field(default_factory=list)
 
@@ -30,25 +32,24 @@ def enrich(root: Path, retry: bool, say: Callable[[str], None], progress: Progre
     """The site is not locked while the network is waited for. A source that fails is asked no more."""
     with open_site(root, say, progress) as site:
         sources.check_settings(site.settings.sources)
-        incomplete = [paper for paper in load(site).papers if is_incomplete(paper.facts)]
-        visits = memory.read(root, memory.LOOKED_UP)
+        client = Client(say, sources.texts_in(site.settings.sources))
+        plan = Plan(load(site).papers, {} if retry else memory.read(root, memory.LOOKED_UP))
+    for service in plan.left_out:
+        say(f"Not asking {service.name}, since another service's origin is replaced and {service.variable} is not set.")
 
-    plan = Plan(incomplete, {} if retry else visits)
-    report = Report(resting=len(incomplete) - len(plan.due))
-    client = Client(say)
+    report = Report(plan.resting)
     for batch in plan.batches():
-        asked = report.asked | {paper.slug for paper in batch.papers}
-        first = len(asked) - len(batch.papers) + 1
-        say(f"Looking up papers {first} to {len(asked)} of {len(plan.due)} on {batch.service}")
+        say(f"Looking up {batch.span} by {batch.lookup.by} on {batch.service}")
         try:
-            matches = look_up(client, batch.lookup, batch.papers)
+            answer = look_up(client, batch.lookup, batch.papers)
         except ShelfError as error:
             report.failures += [problem._replace(remedy=_GO_ON) for problem in error.problems]
             plan.note_failure(batch)
             continue
-        plan.note_answer(batch, matches)
         with open_site(root, say) as site:
-            report.joined += store_matches(site, plan, batch, matches)
-        report.asked = asked
-        report.found += len(matches)
+            stored = store_answer(site, plan, batch, answer)
+        report.asked |= {paper.slug for paper in batch.papers}
+        report.found |= answer.matches.keys()
+        report.retracted += stored.retracted
+        report.joined += stored.joined
     return report

@@ -6,15 +6,22 @@ from typing import NamedTuple
 
 from site_builder.analyse.query import compiled
 from site_builder.ingest import report, sources
-from site_builder.ingest.download import download
+from site_builder.ingest.download import Download, downloads
 from site_builder.ingest.from_sources import store_downloads
+from site_builder.ingest.health import note_outcomes
 from site_builder.ingest.sources._base import Query, Wanted
 from site_builder.ingest.sources._client import Client
-from site_builder.model.errors import Problem, ShelfError
+from site_builder.model.errors import Problem
 from site_builder.model.progress import Progress
 from site_builder.model.query import Query as Rule
 from site_builder.store import config, memory
 from site_builder.store.site import Site, open_site
+
+
+class Options(NamedTuple):
+    limit: int | None = None
+    keep: str | None = None
+    remember_failures: bool = False
 
 
 class Report(NamedTuple):
@@ -23,40 +30,42 @@ class Report(NamedTuple):
 
 
 def fetch(
-    root: Path,
-    given: Sequence[Query],
-    limit: int | None,
-    keep: str | None,
-    say: Callable[[str], None],
-    progress: Progress,
+    root: Path, given: Sequence[Query], options: Options, say: Callable[[str], None], progress: Progress
 ) -> Report:
     """The site is not locked while the network is waited for. A source that fails spares the others."""
     with open_site(root, say) as site:
         in_settings = sources.queries_in(site.settings.sources)
-        rules = _rules(site, given or in_settings, keep)
+        queries = _with_rules(site, given or in_settings, options.keep)
+        client = Client(say, sources.texts_in(site.settings.sources))
         successes = memory.read(root, memory.FETCHED)
 
-    client = Client(say)
-    downloads, failures = [], []
-    for query, rule in zip(given or in_settings, rules, strict=True):
-        name = query.dump_name
-        say(f"Fetching {name}")
-        since = successes[name].day if name in successes else ""
-        try:
-            downloads.append(download(client, query, Wanted(since, limit), rule, progress))
-        except ShelfError as error:
-            failures += [problem._replace(cause=f"{name} failed: {problem.cause}") for problem in error.problems]
+    reports: list[report.Report] = []
 
-    if not downloads:
-        return Report(None, failures)
-    with open_site(root, say, progress) as site:
-        return Report(store_downloads(site, downloads), failures)
+    def store(brought: list[Download]) -> None:
+        if answers := [download for download in brought if download.entries or not download.failures]:
+            with open_site(root, say, progress) as site:
+                reports.append(store_downloads(site, answers))
+
+    latest: list[Download] = []  # These are stored together, so that a paper is judged with all its entries.
+    for query in queries:
+        say(f"Fetching {query.dump_name}")
+        since = successes[query.dump_name].day if query.dump_name in successes else ""
+        for download in downloads(client, query, Wanted(since, options.limit), progress):
+            if download.is_last:
+                latest.append(download)
+            else:
+                store([download])
+                say(f"{query.dump_name} has caught up to {download.reached}.")
+    store(latest)
+    with open_site(root, say) as site:
+        note_outcomes(site, latest, options.remember_failures)
+    return Report(report.summed(reports), [problem for download in latest for problem in download.failures])
 
 
-def _rules(site: Site, queries: Sequence[Query], given: str | None) -> list[Rule]:
-    """Which papers to keep of each. They are checked before anything is fetched."""
+def _with_rules(site: Site, queries: Sequence[Query], given: str | None) -> list[Query]:
+    """Each with the rule for which of its papers to keep. The rules are checked before anything is fetched."""
     rules = [query.keep or site.settings.keep if given is None else Rule(given) for query in queries]
     topics = config.load_topics(site.root)
     for rule in rules:
         compiled(rule, topics)
-    return rules
+    return [query._replace(keep=rule) for query, rule in zip(queries, rules, strict=True)]

@@ -59,7 +59,8 @@ def _newest_first(entries: Sequence[Entry]) -> list[Facts]:
 
 
 def _detail_of_publication(record: Facts) -> tuple[object, ...]:
-    return bool(record.venue), bool(record.pages), bool(record.volume), len(record.venue)
+    is_published = bool(record.venue) and not Profile(record).is_preprint
+    return is_published, bool(record.venue), bool(record.pages), bool(record.volume), len(record.venue)
 
 
 def _by_rule(name: str, field: Field, records: Sequence[Facts], published: Facts) -> Any:

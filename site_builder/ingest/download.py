@@ -1,45 +1,65 @@
 """Getting all the pages of a query, for `fetch`."""
 
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from site_builder.ingest.read import NewDump
-from site_builder.ingest.sources._base import Query, Wanted
+from site_builder.ingest.sources._base import Query, Reached, Wanted
 from site_builder.ingest.sources._client import Client
 from site_builder.model.dump import Entry
-from site_builder.model.errors import Problem
+from site_builder.model.errors import Problem, ShelfError
 from site_builder.model.progress import Progress
 from site_builder.model.query import Query as Rule
+from site_builder.text import dates
 
 
 class Download(NamedTuple):
-    """What one query brought, over all its pages."""
+    """What a query brought, or one slice of it."""
 
     name: str
     format: str
     entries: list[Entry]  # Each once, and in no dump yet.
     skipped: int
     warnings: list[Problem]
-    has_caught_up: bool  # Whether the next `fetch` may go on from today.
+    retracted_dois: list[str]
     keep: Rule
+    reached: str = ""  # The day from which the next `fetch` may go on, if that has moved.
+    is_last: bool = True  # Of its query.
+    failures: Sequence[Problem] = ()  # Why it ends early.
 
 
-def download(client: Client, query: Query, wanted: Wanted, keep: Rule, progress: Progress) -> Download:
+def downloads(client: Client, query: Query, wanted: Wanted, progress: Progress) -> Iterator[Download]:
+    """One for each slice. If the service fails, the last has the pages that came before that."""
     pages: list[NewDump] = []
     count = 0
-    for page in query.fetch(client, wanted):
-        pages.append(page)
-        count += len(page.entries)
-        progress(query.dump_name, count, wanted.limit or 0)
-        if wanted.limit and count >= wanted.limit:
-            break
+    try:
+        for page in query.fetch(client, wanted):
+            if isinstance(page, Reached):
+                yield _download(query, pages, wanted)._replace(reached=page.day, is_last=False)
+                pages = []
+                continue
+            pages.append(page)
+            count += len(page.entries)
+            progress(query.dump_name, count, wanted.limit or 0)
+            if wanted.limit and count >= wanted.limit:
+                break
+    except ShelfError as error:
+        failures = [problem._replace(cause=f"{query.dump_name} failed: {problem.cause}") for problem in error.problems]
+        yield _download(query, pages, wanted)._replace(failures=failures)
+    else:
+        has_caught_up = query.catches_up and not wanted.limit
+        yield _download(query, pages, wanted)._replace(reached=dates.today() if has_caught_up else "")
+
+
+def _download(query: Query, pages: list[NewDump], wanted: Wanted) -> Download:
     return Download(
         query.dump_name,
         format=pages[0].dump.format if pages else "json",
         entries=_distinct_entries(pages, wanted.limit),
         skipped=sum(page.skipped for page in pages),
         warnings=[warning for page in pages for warning in page.warnings],
-        has_caught_up=query.catches_up and not wanted.limit,
-        keep=keep,
+        retracted_dois=[doi for page in pages for doi in page.retracted_dois],
+        keep=query.keep or Rule(),
     )
 
 

@@ -1,18 +1,22 @@
 """Storing what `fetch` and `enrich` brought, as dumps like any other."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from site_builder.ingest.absorb import absorb
 from site_builder.ingest.changing import changing
 from site_builder.ingest.download import Download
 from site_builder.ingest.keeping import take
-from site_builder.ingest.lookup import Batch, Plan, is_incomplete
+from site_builder.ingest.lookup import Answer, tells_more
+from site_builder.ingest.lookup_plan import Batch, Plan, memory_key
 from site_builder.ingest.read import NewDump
 from site_builder.ingest.report import Report, report_on
 from site_builder.ingest.shelf import Shelf
 from site_builder.model.dump import Dump, Entry
+from site_builder.model.fields import Facts
 from site_builder.store import memory
 from site_builder.store.site import Site
+from site_builder.text import dates
 from site_builder.text.slugs import short_hash
 
 _DUMP_ID_LENGTH = 16
@@ -24,8 +28,8 @@ def store_downloads(site: Site, downloads: Sequence[Download]) -> Report:
         warnings = [warning for download in downloads for warning in download.warnings]
         texts = take(shelf, dumps)
         report = report_on(shelf, texts, absorb(shelf, texts), warnings)
-        if caught_up := [download.name for download in downloads if download.has_caught_up]:
-            shelf.content.write(memory.FETCHED, memory.with_visits(site.root, memory.FETCHED, caught_up))
+        _mark_retracted(shelf, [doi for download in downloads for doi in download.retracted_dois])
+        _remember(shelf, memory.FETCHED, {one.name: one.reached for one in downloads if one.reached})
     return _counting_repeats(report, downloads)
 
 
@@ -47,22 +51,58 @@ def _counting_repeats(report: Report, downloads: Sequence[Download]) -> Report:
     return report._replace(files=files)
 
 
-def store_matches(site: Site, plan: Plan, batch: Batch, matches: Mapping[str, Entry]) -> list[tuple[str, str]]:
-    """Also remembers the papers that no source could complete. Returns the pairs that turned out to be one paper."""
+class Stored(NamedTuple):
+    joined: list[tuple[str, str]]  # The pairs that turned out to be one paper.
+    retracted: list[str]  # The slugs of those that turned out to be retracted.
+
+
+def store_answer(site: Site, plan: Plan, batch: Batch, answer: Answer) -> Stored:
+    """Also tells the plan what became of the batch's papers, and remembers those that have been asked for."""
+    news = {
+        paper.slug: match
+        for paper in batch.papers
+        if (match := answer.matches.get(paper.slug)) and tells_more(paper.facts, match.facts)
+    }
     with changing(site) as shelf:
-        still_there = {paper.id: entry for slug, entry in matches.items() if (paper := shelf.with_slug(slug))}
-        outcome = absorb(shelf, take(shelf, [_dump_of_matches(batch, still_there)]))
-        asked = (shelf.with_slug(paper.slug) for paper in batch.papers if plan.is_done_with(paper))
-        papers = [shelf.says(paper) for paper in asked if paper and paper.path]
-        if keys := [plan.memory_key(paper) for paper in papers if is_incomplete(paper.facts)]:
-            shelf.content.write(memory.LOOKED_UP, memory.with_visits(site.root, memory.LOOKED_UP, keys))
-    return outcome.placed.joined
+        still_there = {paper.id: entry for slug, entry in news.items() if (paper := shelf.with_slug(slug))}
+        joined = _add_to_papers(shelf, f"{batch.service} look-up", batch.lookup.format, still_there)
+        by_notices = _mark_retracted(shelf, answer.retracted_dois)
+        opened = (shelf.with_slug(paper.slug) for paper in batch.papers)
+        now = [shelf.says(paper) for paper in opened if paper and paper.path]
+        plan.note_answer(answer.matches, now, merged_away=[other for _, other in joined])
+        _remember(shelf, memory.LOOKED_UP, {memory_key(paper): dates.today() for paper in now if plan.may_rest(paper)})
+    were_retracted = {paper.slug for paper in batch.papers if paper.facts.retracted}
+    are_retracted = {*by_notices, *(paper.slug for paper in now if paper.facts.retracted)}
+    return Stored(joined, sorted(are_retracted - were_retracted))
 
 
-def _dump_of_matches(batch: Batch, matches: Mapping[str, Entry]) -> NewDump:
-    ids, entries = list(matches), list(matches.values())
-    dump = Dump(_dump_id(entries, ids), f"{batch.service} look-up", batch.lookup.format, lookup=True)
-    return NewDump(dump, _placed_in(dump, entries), homes=dict(enumerate(ids, 1)))
+def _mark_retracted(shelf: Shelf, dois: Sequence[str]) -> list[str]:
+    """Of the papers that notices retract, marks those that the site has. Returns their slugs."""
+    marks, slugs = {}, []
+    for paper in shelf.lookalikes([Facts(doi=doi) for doi in dois]) if dois else ():
+        facts = shelf.says(paper).facts
+        if paper.path and facts.doi in dois and not facts.retracted:
+            marks[paper.id] = Entry(Facts(doi=facts.doi, retracted=True))
+            slugs.append(paper.slug)
+    _add_to_papers(shelf, "Retraction notices", "crossref", marks)
+    return slugs
+
+
+def _add_to_papers(shelf: Shelf, name: str, format: str, by_id: Mapping[str, Entry]) -> list[tuple[str, str]]:
+    """Gives each paper its entry, in a dump that is no news. Returns the pairs that turn out to be one paper."""
+    if not by_id:
+        return []
+    ids, entries = list(by_id), list(by_id.values())
+    dump = Dump(_dump_id(entries, ids), name, format, lookup=True)
+    new = NewDump(dump, _placed_in(dump, entries), homes=dict(enumerate(ids, 1)))
+    return absorb(shelf, take(shelf, [new])).placed.joined
+
+
+def _remember(shelf: Shelf, path: str, days: Mapping[str, str]) -> None:
+    if days:
+        shelf.content.write(
+            path, memory.as_bytes(path, memory.with_visits(memory.read(shelf.content.root, path), days))
+        )
 
 
 def _dump_id(entries: Sequence[Entry], looked_up_for: Sequence[str] = ()) -> str:

@@ -28,6 +28,13 @@ class NewDump(NamedTuple):
     encoding: str = UTF_8
     homes: Mapping[int, str] = {}  # By position, the papers that entries are known to be: from `enrich` and --sync.
     keep: Query = Query()  # Which new papers are wanted of it.
+    next_cursor: str = ""  # By which the service gives the page after this.
+    retracted_dois: Sequence[str] = ()  # What the notices among its entries retract.
+
+    @property
+    def size(self) -> int:
+        """How many records it has, readable or not."""
+        return len(self.entries) + self.skipped
 
 
 class ReadOptions(NamedTuple):
@@ -59,7 +66,8 @@ def read_dump(data: bytes, name: str, options: ReadOptions = ReadOptions(), runn
         error.problems += tuple(plugin_warnings)  # A plugin that failed may be the one that this file needs.
         raise
     warnings = sorted([*plugin_warnings, *faults, *raw.warnings], key=lambda problem: problem.line or 0)
-    return NewDump(dump, entries, len(faults), warnings, raw.total, raw.is_cut, encoding)
+    new = NewDump(dump, entries, len(faults), warnings, raw.total, raw.is_cut, encoding)
+    return new._replace(next_cursor=raw.next_cursor, retracted_dois=raw.retracted_dois)
 
 
 def _unpacked(data: bytes, raw: RawDump, options: ReadOptions, plugin_warnings: list[Problem]) -> _Unpacked:

@@ -84,3 +84,22 @@ def _guessed_year(shelf: Shelf, paper: OpenPaper) -> GuessedYear | None:
             dump = shelf.history.dump(entry.dump)
             return GuessedYear(dump.name, facts.year, dump.year_from)
     return None
+
+
+def summed(reports: Sequence[Report]) -> Report | None:
+    """One report on what was stored in several steps."""
+    if not reports:
+        return None
+    outcome = Outcome()
+    for report in reports:
+        outcome.placed.add(report.outcome.placed)
+    return reports[-1]._replace(
+        files=[file for report in reports for file in report.files],
+        outcome=outcome,
+        warnings=[warning for report in reports for warning in report.warnings],
+        guessed_years=sum((report.guessed_years for report in reports), Counter()),
+        corrected_years=[name for report in reports for name in report.corrected_years],
+        titles=[title for report in reports for title in report.titles],
+        replacements=sum(report.replacements for report in reports),
+        waiting=sum(report.waiting for report in reports),
+    )

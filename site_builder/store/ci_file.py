@@ -34,12 +34,20 @@ class _Requirement(NamedTuple):
 
 def text_and_warnings(root: Path, ci: str, install_from: str | None) -> tuple[str, list[Problem]]:
     requirement = _requirement(root, install_from or _installed_from())
-    text = starter_text(f"{ci}.yml").replace("@SOURCE@", shlex.quote(requirement.text))
+    text = starter_text(f"{ci}.yml").replace("@SOURCE@", _as_one_word(requirement.text, ci))
     if requirement.is_reachable:
         return text, []
     cause = f"CI will install Papershelf from {requirement.text}, which a hosted runner probably cannot reach"
     remedy = f"Change the `pip install` lines, or delete the file and run init again. {_HOW_TO_NAME}"
     return text, [Problem(cause, remedy, PATHS[ci])]
+
+
+def _as_one_word(text: str, ci: str) -> str:
+    if ci == "readthedocs":  # It puts each command in single quotes, so none may stand inside.
+        if "'" in text:
+            raise refusal(f"{excerpt(text)} has a single quote, which Read the Docs cannot run", _HOW_TO_NAME)
+        return re.sub(r"[^\w@%+=:,./-]", r"\\\g<0>", text)
+    return shlex.quote(text)
 
 
 def _requirement(root: Path, place: str) -> _Requirement:

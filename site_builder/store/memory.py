@@ -2,18 +2,20 @@
 
 import datetime as dt
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from site_builder.model.errors import refusal
-from site_builder.text import dates
 from site_builder.text.decoding import decode
 
 FETCHED = "content/fetched.tsv"
+FAILING = "content/failing.tsv"
 LOOKED_UP = "content/looked-up.tsv"
 _HEADERS = {
     FETCHED: "# source\tlast success\tsuccesses",
-    LOOKED_UP: "# what enrich could not complete\tlast asked\ttimes asked",
+    FAILING: "# source\tlast failure\tdays failed in a row",
+    LOOKED_UP: "# what enrich has asked for\tlast asked\ttimes asked",
 }
 _ROW = re.compile(r"(?P<key>.+)\t(?P<day>\d{4}-\d\d-\d\d)\t(?P<times>\d{1,6})\s*")  # "A name\t2025-07-18\t3"
 
@@ -23,6 +25,9 @@ class Visit(NamedTuple):
 
     day: str
     times: int
+
+
+NEVER = Visit("", 0)
 
 
 def read(root: Path, path: str) -> dict[str, Visit]:
@@ -51,13 +56,12 @@ def _row(line: str) -> tuple[str, Visit]:
     return row["key"], Visit(day.isoformat(), int(row["times"]))
 
 
-def with_visits(root: Path, path: str, keys: list[str]) -> bytes:
-    """The file's new content, with today's visit to each key."""
-    visits = read(root, path)
-    today = dates.today()
-    for key in keys:
-        last = visits.get(key, Visit("", 0))
-        if last.day != today:
-            visits[key] = Visit(today, last.times + 1)
+def with_visits(visits: Mapping[str, Visit], days: Mapping[str, str]) -> dict[str, Visit]:
+    """With a visit to each key of `days`, on its day. A second one on that day does not count."""
+    new = {key: day for key, day in days.items() if day != visits.get(key, NEVER).day}
+    return {**visits, **{key: Visit(day, visits.get(key, NEVER).times + 1) for key, day in new.items()}}
+
+
+def as_bytes(path: str, visits: Mapping[str, Visit]) -> bytes:
     rows = [f"{key}\t{visit.day}\t{visit.times}" for key, visit in sorted(visits.items())]
     return "".join(f"{line}\n" for line in (_HEADERS[path], *rows)).encode()

@@ -53,6 +53,7 @@ _PLAIN_FIELDS = FIELDS.keys() - _SPECIAL_FIELDS
 _ABSTRACT_LABEL = re.compile(r"^(?:Abstract|ABSTRACT) ?[:.—–] ?(?=\w)")
 _NEEDED_FULL_STOP = re.compile(r"(?:\.\.|\b(?:\w|etc|al|Inc|vs)\.)$")  # "So...", "the U.S.", "et al."
 _ONLY_A_LINK = re.compile(r"(?:(?:Code|Project)[\w :]{0,30})?https?://\S+", re.I)  # Any other note is private.
+_RETRACTED_TITLES = ("RETRACTED: ", "RETRACTED ARTICLE: ", "[Retracted] ")
 _PREPRINT_VENUE = re.compile(r"(?:arxiv|corr\b)", re.I)
 
 
@@ -181,6 +182,7 @@ def _consistent(facts: Facts, mentioned: list[str]) -> Facts:
     facts = _with_its_issuer(facts._replace(kind=_kind(facts.kind, facts.venue)), facts.kind)
     return facts._replace(
         isbn=isbn_in(facts.isbn),
+        retracted=facts.retracted or facts.title.startswith(_RETRACTED_TITLES),
         author_count=facts.author_count if names_fall_short else None,
         date_inferred=facts.date_inferred and bool(facts.date),
         code=code,

@@ -29,6 +29,8 @@ class RawDump:
     taken: str = ""  # That day in full, if the page also gives its year.
     is_cut: bool = False
     total: int | None = None  # How many results a service says that there are, over all its pages.
+    next_cursor: str = ""  # By which the service gives the page after this.
+    retracted_dois: list[str] = field(default_factory=list)  # What the notices among its records retract.
 
     def add(self, line: int | None, fields: dict[str, Any]) -> None:
         self.records.append(Record(line, fields))

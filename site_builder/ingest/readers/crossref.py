@@ -42,9 +42,12 @@ def _add(value: object, line: int, raw: RawDump) -> None:
     elif "message-type" in value:
         _add(_message(value, line, raw), line, raw)
     elif isinstance(value.get("items"), list):
+        raw.total = total if isinstance(total := value.get("total-results"), int) else None
+        raw.next_cursor = _text(value.get("next-cursor"))
         _add(value["items"], line, raw)
     elif "DOI" in value or isinstance(value.get("title"), list):
         raw.add(line, _reference.known(_fields(value)))
+        raw.retracted_dois += _retracted_by(value)
     else:  # A file may mix Crossref's works with other people's.
         _json.add_papers(value, line, raw)
 
@@ -120,11 +123,15 @@ def _dois(work: _Object) -> dict[str, str]:
     return {"doi": own, "preprint_doi": ids.doi_in(related.get("has-preprint", ""))}
 
 
+def _retracted_by(notice: _Object) -> list[str]:
+    updates = _listed(notice.get("update-to"))
+    return [ids.doi_in(_text(update, "DOI")) for update in updates if _text(update, "type") == "retraction"]
+
+
 def _is_retracted(work: _Object) -> bool:
-    """A notice names what it retracts under `update-to`, and is not itself retracted unless that is its own DOI."""
-    own_doi = _text(work.get("DOI")).lower()
-    of_itself = [update for update in _listed(work.get("update-to")) if _text(update, "DOI").lower() == own_doi]
-    return any(_text(update, "type") == "retraction" for update in (*_listed(work.get("updated-by")), *of_itself))
+    """A notice is not itself retracted, unless it stands under the DOI of its paper."""
+    is_its_own_notice = ids.doi_in(_text(work.get("DOI"))) in filter(None, _retracted_by(work))
+    return is_its_own_notice or any(_text(update, "type") == "retraction" for update in _listed(work.get("updated-by")))
 
 
 READER = Reader("crossref", recognises, read, order=8, may_be_empty=True)

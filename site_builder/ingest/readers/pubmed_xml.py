@@ -120,4 +120,4 @@ def _date(date: Element) -> str:
     return text_at(date, "MedlineDate") or between.join(filter(None, (year, month, day)))
 
 
-READER = Reader("pubmed-xml", recognises, read, order=16)
+READER = Reader("pubmed-xml", recognises, read, order=16, may_be_empty=True)

@@ -6,7 +6,7 @@ Every command reads these files to check content/site.yml, so they import nothin
 
 from typing import TYPE_CHECKING
 
-from site_builder.ingest.sources._base import Option, Query, Source
+from site_builder.ingest.sources._base import Option, Query, Source, TextSetting
 from site_builder.runtime.modules import modules_in
 
 if TYPE_CHECKING:
@@ -25,8 +25,14 @@ def all_options() -> list[Option]:
 def queries_in(section: "Fields") -> list[Query]:
     """What `sources:` in site.yml asks for. An unknown key or a wrong value is refused by file and line."""
     settings = [setting for source in all_sources() for setting in source.settings]
-    section.allow_only([setting.key for setting in settings], "source")
+    section.allow_only(list(dict.fromkeys(setting.key for setting in settings)), "source")
     return [query for setting in settings for query in setting.queries(section)]
+
+
+def texts_in(section: "Fields") -> dict[TextSetting, str]:
+    """The contact address and the keys. One that is not given is empty."""
+    settings = (setting for source in all_sources() for setting in source.settings)
+    return {setting: setting.value(section) for setting in settings if isinstance(setting, TextSetting)}
 
 
 def check_settings(section: "Fields") -> None:

@@ -2,12 +2,13 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import urlencode
 
 from site_builder.model.dump import Entry
 from site_builder.model.fields import Facts
+from site_builder.model.paper import Paper
 from site_builder.model.query import Query as Rule
 from site_builder.text.clean import clean
 
@@ -16,7 +17,20 @@ if TYPE_CHECKING:
     from site_builder.ingest.sources._client import Client
     from site_builder.store.yamlio import Fields
 
-Pages = Iterator["NewDump"]
+_LOGIN = re.compile(
+    r"""// (?: [^/\s]* @                          # //user:password@
+             | [^/\s:]* : (?!\d+[/?]) \S* @ )    # Also if the password has a slash that should have been encoded.""",
+    re.VERBOSE,
+)
+
+
+class Reached(NamedTuple):
+    """Says that the pages so far are all that there is up to this day."""
+
+    day: str
+
+
+Pages = Iterator["NewDump | Reached"]
 """A service's replies, each read as a dump. The next is only asked for when it is needed."""
 
 Check = Callable[[str], None]
@@ -35,10 +49,16 @@ class Service(NamedTuple):
     origin: str = ""
     variable: str = ""  # The environment variable that replaces the origin.
     domain: str = ""  # Feeds on this domain count towards the same pace.
+    throttles_with: tuple[int, ...] = (429,)  # The statuses by which it says that it gets too many requests.
+    longest_query: int = 0  # Longer parameters are posted.
+
+    @property
+    def is_replaced(self) -> bool:
+        return bool(os.environ.get(self.variable))
 
     def url(self, path: str, parameters: Mapping[str, object]) -> str:
         origin = os.environ.get(self.variable) or self.origin
-        return f"{origin.rstrip('/')}{path}?{urlencode(parameters)}"
+        return f"{origin.rstrip('/')}{path}?{urlencode(parameters)}".removesuffix("?")
 
 
 class Wanted(NamedTuple):
@@ -120,11 +140,36 @@ class FlagSetting(NamedTuple):
         return [self.query] if section.flag(self.key) else []
 
 
+class TextSetting(NamedTuple):
+    """A key under `sources:` that tells a service who is asking. Its environment variable comes first."""
+
+    key: str
+    variable: str
+    is_secret: bool = False
+
+    def value(self, section: "Fields") -> str:
+        return (os.environ.get(self.variable) or section.text(self.key)).strip()
+
+    def queries(self, section: "Fields") -> list[Query]:
+        self.value(section)  # Refuses anything but a text.
+        return []
+
+
+CONTACT = TextSetting("contact_email", "PAPERSHELF_CONTACT_EMAIL")
+
+
 class Candidates(NamedTuple):
     """What a look-up brought. `enrich` works out which entry, if any, is which paper."""
 
     entries: Sequence[Entry]
     is_all: bool = True  # False if the service has more results; `enrich` then asks for fewer papers at once.
+    retracted_dois: Sequence[str] = ()
+
+    @classmethod
+    def of(cls, pages: Iterable["NewDump"]) -> "Candidates":
+        pages = list(pages)
+        entries = [entry for page in pages for entry in page.entries if not entry.facts.waiting]
+        return cls(entries, retracted_dois=[doi for page in pages for doi in page.retracted_dois])
 
 
 class Lookup(NamedTuple):
@@ -134,11 +179,13 @@ class Lookup(NamedTuple):
     batch_size: int
     find: Callable[["Client", Sequence[Facts]], Candidates]
     format: str  # That of the replies.
+    suits: Callable[[Facts], bool] = lambda _facts: True
+    may_have_news: Callable[[Paper], bool] = lambda _paper: False  # Of a complete paper, such as its retraction.
 
 
 class Source(NamedTuple):
     service: Service | None = None  # None if each query names its own host. A source with look-ups has one.
-    settings: Sequence[ListSetting | FlagSetting] = ()
+    settings: Sequence[ListSetting | FlagSetting | TextSetting] = ()
     options: Sequence[Option] = ()
     lookups: Sequence[Lookup] = ()  # A paper is asked for once: by an identifier if it can be, or else by title.
     order: int = 0  # Sources take their turns by this, and then by the names of their files.
@@ -146,4 +193,4 @@ class Source(NamedTuple):
 
 def without_password(text: str) -> str:
     """Drops `user:password@` from the addresses in a text."""
-    return re.sub(r"//[^/]*@", "//", text)
+    return _LOGIN.sub("//", text)

@@ -1,17 +1,22 @@
 """How a source asks its service for a page of papers."""
 
 import time
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import TYPE_CHECKING, TypeVar
 
-from site_builder.ingest.sources._base import Service
+from site_builder.ingest.sources._base import Service, TextSetting
 from site_builder.model.errors import Problem, ShelfError
 
 if TYPE_CHECKING:
     from site_builder.ingest.read import NewDump
 
+TRY_LATER = "Try again later."
+
 CheckPage = Callable[["NewDump"], None]
 """Raises BadReplyError for a page that can be read, and yet is wrong."""
+
+_Answer = TypeVar("_Answer")
 
 
 class BadReplyError(Exception):
@@ -21,25 +26,55 @@ class BadReplyError(Exception):
 class HttpStatusError(ShelfError):
     """Raised for a status such as 404, which asking again would not change."""
 
-    def __init__(self, status: int, url: str) -> None:
-        super().__init__(Problem(f"HTTP status {status}", "Check the source.", url))
+    def __init__(self, status: int, reason: str, url: str) -> None:
+        cause = f"HTTP status {status} ({reason})" if reason else f"HTTP status {status}"
+        super().__init__(Problem(cause, "Check the source.", url))
         self.status = status
+
+
+class ThrottledError(ShelfError):
+    """Raised when a service has turned us away for minutes on end."""
 
 
 class Client:
     """Keeps the gap between requests to each service, over all the queries of a command."""
 
-    def __init__(self, say: Callable[[str], None]) -> None:
-        self._say = say
+    def __init__(self, say: Callable[[str], None], settings: Mapping[TextSetting, str]) -> None:
+        self.say = say
+        self.settings = settings
         self._free_from: dict[str, float] = {}
+        self._throttling: set[str] = set()
 
     def page(self, service: Service, url: str, format: str = "", check: CheckPage | None = None) -> "NewDump":
         """The reply, read as a dump. Without a format, it is recognised."""
-        from site_builder.ingest.sources._http import get_page  # urllib3 and the readers are slow to import.
+        from site_builder.ingest.sources._replies import as_page  # The readers are slow to import.
 
+        return self.get(service, url, partial(as_page, format, check))
+
+    def get(self, service: Service, url: str, read: Callable[[bytes, str], _Answer]) -> _Answer:
+        """`read` is given the reply and a name for it, and raises BadReplyError to have it asked for again."""
+        from site_builder.ingest.sources._http import get  # So is urllib3.
+        from site_builder.ingest.sources._request import Request
+
+        if service.name in self._throttling:
+            raise ThrottledError(Problem(f"{service.name} is turning requests away, so it was not asked", TRY_LATER))
         if service.name in self._free_from:
             time.sleep(max(0, self._free_from[service.name] - time.monotonic()))
+        asked_gap = 0.0
         try:
-            return get_page(service, url, format, check, self._say)
+            answer, asked_gap = get(Request(service, url, lambda text: self.say(self._without_keys(text))), read)
+            return answer
+        except ShelfError as error:
+            if isinstance(error, ThrottledError):
+                self._throttling.add(service.name)
+            error.problems = tuple(one._replace(cause=self._without_keys(one.cause)) for one in error.problems)
+            raise
         finally:
-            self._free_from[service.name] = time.monotonic() + service.gap
+            self._free_from[service.name] = time.monotonic() + max(service.gap, asked_gap)
+
+    def _without_keys(self, text: str) -> str:
+        """A service may quote the key that it rejects."""
+        for setting, value in self.settings.items():
+            if setting.is_secret and value:
+                text = text.replace(value, "…")
+        return text

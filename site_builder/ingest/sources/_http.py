@@ -1,81 +1,88 @@
-"""One reply of a service, bounded in size and time, and read as a dump."""
+"""One reply of a service, bounded in size and time."""
 
+import re
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from http import HTTPStatus
+from typing import TypeVar
 
 import urllib3
 
-from site_builder.ingest.read import NewDump, ReadOptions, read_dump
-from site_builder.ingest.readers.base import NotADumpError
-from site_builder.ingest.sources._base import Service, without_password
-from site_builder.ingest.sources._client import BadReplyError, CheckPage, HttpStatusError
+from site_builder.ingest.sources._base import without_password
+from site_builder.ingest.sources._client import TRY_LATER, BadReplyError, HttpStatusError
 from site_builder.ingest.sources._proxies import NotWebError, pool_for
-from site_builder.ingest.sources._retry import REDIRECTS, TRY_LATER, PoliteRetry, Request, SlowReplyError
+from site_builder.ingest.sources._replies import reason_in
+from site_builder.ingest.sources._request import Request, login_in, shown
+from site_builder.ingest.sources._retry import LONGEST_WAIT_SECONDS, REDIRECTS, PoliteRetry, SlowReplyError
 from site_builder.model import limits
 from site_builder.model.errors import refusal
 
 SILENCE_SECONDS = 25.0
 WHOLE_REPLY_SECONDS = 120.0
 _CHUNK_BYTES = 64 * 1024
-_SHOWN_URL_CHARS = 140
+_RATE = re.compile(r"(?P<requests>[1-9]\d{0,8}) in (?P<seconds>\d{1,9})s?")
+_BROKEN_CONNECTION = (urllib3.exceptions.HTTPError, OSError)
+
+_Answer = TypeVar("_Answer")
 
 
-def get_page(service: Service, url: str, format: str, check: CheckPage | None, say: Callable[[str], None]) -> NewDump:
-    """urllib3 retries until the headers are in. A failure after that is charged to the same `Retry` here."""
-    name = _shown(url)
-    retry: urllib3.Retry = PoliteRetry.of(Request(service, name, say))
+def get(request: Request, read: Callable[[bytes, str], _Answer]) -> tuple[_Answer, float]:
+    """What `read` makes of the reply, and the seconds that the service wants between two requests.
+
+    urllib3 retries until the headers are in. A failure after that is charged to the same `Retry` here.
+    """
+    retry: urllib3.Retry = PoliteRetry.of(request)
     while True:
-        reply = _open(url, retry)
-        try:
-            page = _read(_body(reply, name), name, format)
-            if check:
-                check(page)
-            return page
-        except (BadReplyError, urllib3.exceptions.HTTPError, OSError) as error:
-            retry = (reply.retries or retry).increment("GET", url, error=error)
-            retry = retry.new(redirect=REDIRECTS)  # The next try starts from the first address again.
-            retry.sleep()
+        with _open(request, retry) as reply:
+            try:
+                return read(_body(reply, request), request.shown_url), _asked_gap(reply)
+            except (BadReplyError, *_BROKEN_CONNECTION) as error:
+                retry = (reply.retries or retry).increment("GET", request.shown_url, error=error)
+        retry = retry.new(redirect=REDIRECTS)  # The next try starts from the first address again.
+        retry.sleep()
 
 
-def _open(url: str, retry: urllib3.Retry) -> urllib3.BaseHTTPResponse:
+def _open(request: Request, retry: urllib3.Retry) -> urllib3.BaseHTTPResponse:
+    method, url = ("POST", request.url.partition("?")[0]) if request.form else ("GET", request.url)
     try:
-        return pool_for(url).request("GET", url, retries=retry, preload_content=False, timeout=SILENCE_SECONDS)
+        return pool_for(url).urlopen(
+            method, url, body=request.form or None, retries=retry, preload_content=False, timeout=SILENCE_SECONDS
+        )
     except NotWebError as error:
-        raise refusal("Only http and https addresses are followed", "Correct the source.", _shown(str(error))) from None
-    except (ValueError, urllib3.exceptions.HTTPError) as error:
-        cause = f"This address cannot be used ({without_password(str(error))})"
-        raise refusal(cause, "Correct the source.", _shown(url)) from None
+        raise refusal("Only http and https addresses are followed", "Correct the source.", shown(str(error))) from None
+    except (ValueError, urllib3.exceptions.HTTPError):  # Its words may quote a part of the password.
+        remedy = "Check its host and port, and those of your proxy. Percent-encode any of /?#@ in a password."
+        raise refusal("This address cannot be used", remedy, request.shown_url) from None
 
 
-def _body(reply: urllib3.BaseHTTPResponse, name: str) -> bytes:
+def _body(reply: urllib3.BaseHTTPResponse, request: Request) -> bytes:
+    if reply.status != HTTPStatus.OK:
+        reason = ""
+        with suppress(*_BROKEN_CONNECTION, BadReplyError):
+            reason = reason_in(_whole(reply, request)) if reply.status == HTTPStatus.BAD_REQUEST else ""
+        raise HttpStatusError(reply.status, without_password(reason), request.shown_url)
+    body = _whole(reply, request)
+    login = login_in(request.url)
+    return body.replace(f"//{login}@".encode(), b"//") if login else body  # A private feed may put it into its links.
+
+
+def _whole(reply: urllib3.BaseHTTPResponse, request: Request) -> bytes:
     """It is unpacked piece by piece, so the size limit also holds for a compressed reply."""
     body = bytearray()
     deadline = time.monotonic() + WHOLE_REPLY_SECONDS
-    with reply:
-        if reply.status != HTTPStatus.OK:
-            raise HttpStatusError(reply.status, name)
-        while chunk := reply.read1(_CHUNK_BYTES, decode_content=True):
-            body += chunk
-            if len(body) > limits.REPLY_BYTES:
-                megabytes = limits.REPLY_BYTES // limits.MB
-                raise refusal(f"The reply is over the size limit of {megabytes} MB", TRY_LATER, name)
-            if time.monotonic() > deadline:
-                raise SlowReplyError("The reply was too slow")
+    while chunk := reply.read1(_CHUNK_BYTES, decode_content=True):
+        body += chunk
+        if len(body) > limits.REPLY_BYTES:
+            megabytes = limits.REPLY_BYTES // limits.MB
+            raise refusal(f"The reply is over the size limit of {megabytes} MB", TRY_LATER, request.shown_url)
+        if time.monotonic() > deadline:
+            raise SlowReplyError("The reply was too slow")
     return bytes(body)
 
 
-def _read(body: bytes, name: str, format: str) -> NewDump:
-    try:
-        page = read_dump(body, name, ReadOptions(format))
-    except NotADumpError as error:
-        raise BadReplyError(f"The reply cannot be read ({error.problems[0].cause})") from None
-    if page.is_cut:
-        raise BadReplyError("The reply was cut off")
-    return page
-
-
-def _shown(url: str) -> str:
-    """Without a password, and short enough for a message."""
-    url = without_password(url)
-    return url if len(url) <= _SHOWN_URL_CHARS else f"{url[:_SHOWN_URL_CHARS]}…"
+def _asked_gap(reply: urllib3.BaseHTTPResponse) -> float:
+    """Crossref states its rate in each reply."""
+    requests, interval = (reply.headers.get(f"X-Rate-Limit-{part}") for part in ("Limit", "Interval"))
+    rate = _RATE.fullmatch(f"{requests} in {interval}")
+    return min(int(rate["seconds"]) / int(rate["requests"]), LONGEST_WAIT_SECONDS) if rate else 0

@@ -2,36 +2,30 @@
 
 import re
 import time
-from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, NamedTuple, Self
+from http import HTTPStatus
+from typing import Any, Self
 
 from urllib3 import BaseHTTPResponse, Retry, exceptions
 
-from site_builder.ingest.sources._base import Service
-from site_builder.ingest.sources._client import BadReplyError
-from site_builder.model.errors import ShelfError, refusal
+from site_builder.ingest.sources._client import TRY_LATER, BadReplyError, ThrottledError
+from site_builder.ingest.sources._request import Request
+from site_builder.model.errors import Problem, ShelfError, refusal
 from site_builder.text.plural import count_of
 
 REDIRECTS = 5
-TRY_LATER = "Nothing from this source was stored; try again later."
-_TRIES = 5
+LONGEST_WAIT_SECONDS = 330
+# The seconds to wait before each further try, unless the service asks for more.
+_WAITS = (1, 2, 4, 8)
+_WAITS_WHEN_UNAVAILABLE = (3, 6, 12, 24, 48)
+_WAITS_WHEN_THROTTLED = (*_WAITS_WHEN_UNAVAILABLE, 96, 150)
 _TRIES_ON_TIMEOUTS = 3
-_LONGEST_WAIT_SECONDS = 330
 _PASSING_STATUSES = frozenset((408, 429, *range(500, 600)))
 _RATE_LIMIT_RESET = re.compile(r"\b(?:t|reset)=(\d{1,9})")  # The seconds in `RateLimit: "api";r=0;t=55`.
 
 
 class SlowReplyError(BadReplyError):
     """Raised for a reply that keeps coming, but takes too long. It counts as a time-out."""
-
-
-class Request(NamedTuple):
-    """What the pace and the messages of a retry depend on."""
-
-    service: Service
-    shown_url: str
-    say: Callable[[str], None]
 
 
 class PoliteRetry(Retry):
@@ -42,10 +36,10 @@ class PoliteRetry(Retry):
     @classmethod
     def of(cls, request: Request) -> Self:
         retry = cls(
-            total=_TRIES - 1,
+            total=len(_WAITS_WHEN_THROTTLED),
+            allowed_methods=None,  # What is posted is a search too.
             redirect=REDIRECTS,
-            status_forcelist=_PASSING_STATUSES,
-            backoff_factor=1,
+            status_forcelist=_PASSING_STATUSES.union(request.service.throttles_with),
             respect_retry_after_header=False,  # `sleep` does, and this would also retry a 413.
         )
         retry.request = request
@@ -74,15 +68,22 @@ class PoliteRetry(Retry):
         except exceptions.MaxRetryError:
             raise self._giving_up(response, error) from None
         timeouts = [failure for failure in retry.history if _is_timeout(failure.error)]
-        if len(timeouts) >= _TRIES_ON_TIMEOUTS or self._asked_wait(response) > _LONGEST_WAIT_SECONDS:
+        is_hopeless = len(timeouts) >= _TRIES_ON_TIMEOUTS or self._asked_wait(response) > LONGEST_WAIT_SECONDS
+        if is_hopeless or len(retry.history) > len(retry._waits()):
             raise self._giving_up(response, error)
         return retry
 
     def sleep(self, response: BaseHTTPResponse | None = None) -> None:
         service, failure = self.request.service, self.history[-1]
-        wait = max(self._asked_wait(response), self.get_backoff_time(), service.gap)
+        wait = max(self._asked_wait(response), self._waits()[len(self.history) - 1], service.gap)
         self.request.say(f"{service.name}: {_cause(response, failure.error)}; trying again in {wait:.0f} s.")
         time.sleep(wait)
+
+    def _waits(self) -> tuple[int, ...]:
+        statuses = {failure.status for failure in self.history}
+        if statuses.intersection(self.request.service.throttles_with):
+            return _WAITS_WHEN_THROTTLED
+        return _WAITS_WHEN_UNAVAILABLE if HTTPStatus.SERVICE_UNAVAILABLE in statuses else _WAITS
 
     def sleep_for_retry(self, response: BaseHTTPResponse) -> bool:
         """Comes before a redirect is followed."""
@@ -104,11 +105,13 @@ class PoliteRetry(Retry):
             if seconds := self.get_retry_after(response):
                 return seconds
         reset = _RATE_LIMIT_RESET.search(response.headers.get("RateLimit", ""))
-        return int(reset[1]) if reset else 0
+        return int(reset[1]) if reset and response.status == HTTPStatus.TOO_MANY_REQUESTS else 0  # All replies have it.
 
     def _giving_up(self, response: BaseHTTPResponse | None, error: Exception | None) -> ShelfError:
         tries = count_of(len(self.history) + 1, "time")
-        return refusal(f"{_cause(response, error)} (tried {tries})", TRY_LATER, self.request.shown_url)
+        problem = Problem(f"{_cause(response, error)} (tried {tries})", TRY_LATER, self.request.shown_url)
+        is_throttled = response is not None and response.status in self.request.service.throttles_with
+        return ThrottledError(problem) if is_throttled else ShelfError(problem)
 
 
 def _is_timeout(error: Exception | None) -> bool:
@@ -122,6 +125,8 @@ def _cause(response: BaseHTTPResponse | None, error: Exception | None) -> str:
         return f"HTTP status {response.status}"
     if isinstance(error, BadReplyError):
         return str(error)
+    if isinstance(error, exceptions.ProxyError):
+        return "The proxy cannot be reached, or refuses the request"
     if isinstance(error, exceptions.NewConnectionError):
         return "No connection could be made"
     if _is_timeout(error):

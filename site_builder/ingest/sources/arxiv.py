@@ -1,7 +1,7 @@
 """arXiv's API: categories and searches for `fetch`; look-ups by identifier and by title for `enrich`."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -17,8 +17,11 @@ from site_builder.ingest.sources._base import (
     Wanted,
 )
 from site_builder.ingest.sources._client import BadReplyError, Client
+from site_builder.ingest.sources._slices import in_slices
 from site_builder.model.dump import Entry
+from site_builder.model.errors import refusal
 from site_builder.model.fields import Facts
+from site_builder.model.paper import Paper
 from site_builder.text import dates
 from site_builder.text.maths import without_tex
 
@@ -26,12 +29,21 @@ if TYPE_CHECKING:
     from site_builder.ingest.read import NewDump
 
 SERVICE = Service(
-    "arXiv", gap=3.0, origin="https://export.arxiv.org", variable="PAPERSHELF_ARXIV_URL", domain="arxiv.org"
+    "arXiv",
+    gap=3.0,
+    origin="https://export.arxiv.org",
+    variable="PAPERSHELF_ARXIV_URL",
+    domain="arxiv.org",
+    throttles_with=(406, 429),
 )
-_PAGE_SIZE = 200
-_MOST_RESULTS = 30_000
-_ANNOUNCEMENT_DAYS = 7  # A paper is announced up to a week after its submission, by which the listing is sorted.
-_FIRST_FETCH_AT_LEAST = 100
+_PAGE_SIZE = 500
+_RESULTS_FOR_TITLES = 200
+_MOST_RESULTS = 10_000  # Its search fails beyond.
+_ANNOUNCEMENT_DAYS = 7  # Most papers are announced within a week of their submission, by which the listing is sorted.
+_MODERATION_DAYS = 90  # Those that moderation holds take weeks.
+_ALWAYS_TAKEN = 100  # The newest so many, however old.
+_DAYS_UNTIL_PUBLISHED = 30
+_OPENING_DAY = "1991-01-01"
 _TITLE_WORDS = 30
 _QUERY_SIGN = re.compile(r'["\\()\[\]{}^~*?]')
 _QUERY_OPERATOR = re.compile(r"\b(?:AND|OR|ANDNOT)\b")
@@ -46,45 +58,77 @@ def _search(search: str) -> Query:
 
 
 def _newest(search: str, client: Client, wanted: Wanted) -> Pages:
-    parameters = {"search_query": search, "sortBy": "submittedDate", "sortOrder": "descending"}
     if wanted.limit:
-        return _pages(client, parameters, min(wanted.limit, _MOST_RESULTS))
-    oldest = dates.days_after(wanted.since or dates.today(), -_ANNOUNCEMENT_DAYS)
-    at_least = 0 if wanted.since else _FIRST_FETCH_AT_LEAST
-    return _back_to(oldest, at_least, _pages(client, parameters, _MOST_RESULTS))
+        return _listing(client, search, most=wanted.limit)
+    return in_slices(wanted, partial(_announced, client, search, wanted), _ANNOUNCEMENT_DAYS, _ANNOUNCEMENT_DAYS)
 
 
-def _back_to(oldest: str, at_least: int, pages: Pages) -> Pages:
-    """Leaves out the entries from before that day, except among the first few, and ends where they begin."""
-    taken = 0
-    for page in pages:
+def _announced(client: Client, search: str, wanted: Wanted, first: str, last: str) -> Pages:
+    """The papers submitted on those days. The first slice also has older ones that were announced only then.
+
+    The API does not say when a paper was announced, but identifiers are given out in that order.
+    """
+    is_first_slice = first <= (wanted.since or first)
+    oldest = dates.days_after(first, -_MODERATION_DAYS) if wanted.since and is_first_slice else first
+    always_taken = _ALWAYS_TAKEN if is_first_slice else 0
+    numbers: list[str] = []  # Of the papers submitted in time, which are listed first.
+    position = 0
+    for page in _listing(client, search, last_day=last if last < dates.today() else ""):
+        numbers += [entry.facts.arxiv for entry in page.entries if entry.facts.date >= first]
+        lowest_number = min(filter(None, numbers), default="")
         entries = []
-        for position, entry in enumerate(page.entries, taken + 1):
-            if position <= at_least or not entry.facts.date or entry.facts.date >= oldest:
+        for entry in page.entries:
+            position += 1
+            day, number = entry.facts.date or first, entry.facts.arxiv
+            was_held = day >= oldest and "" < lowest_number < number and "/" not in number
+            if day >= first or was_held or position <= always_taken:
                 entries.append(entry)
         yield page._replace(entries=entries)
-        if len(entries) < len(page.entries):
+        if position >= always_taken and "" < _last_day(page) < oldest:
             return
-        taken += len(entries)
 
 
-def _pages(client: Client, parameters: Mapping[str, object], most: int) -> Pages:
+def _listing(client: Client, search: str, last_day: str = "", most: int | None = None) -> Iterator["NewDump"]:
+    """Newest first. Where one search can go no further, the next starts at the day that it has come to."""
+    while True:
+        span = f"submittedDate:[{_OPENING_DAY}0000 TO {last_day}2359]".replace("-", "")
+        query = f"({search}) AND {span}" if last_day else search
+        parameters = {"search_query": query, "sortBy": "submittedDate", "sortOrder": "descending"}
+        for page in _pages(client, parameters, min(most or _MOST_RESULTS, _MOST_RESULTS)):
+            yield page
+        if (page.total or 0) < _MOST_RESULTS or (most and most <= _MOST_RESULTS):
+            return
+        if not "" < _last_day(page) < (last_day or "9999"):
+            raise refusal(f"It has over {_MOST_RESULTS:,} results on one day", "Narrow the query.")
+        last_day = _last_day(page)
+
+
+def _last_day(page: "NewDump") -> str:
+    return page.entries[-1].facts.date if page.entries else ""
+
+
+def _pages(client: Client, parameters: Mapping[str, object], most: int) -> Iterator["NewDump"]:
     """Advances by what arrived, since arXiv may send less than was asked for."""
     start = total = 0
     while True:
         url = SERVICE.url("/api/query", {**parameters, "start": start, "max_results": min(_PAGE_SIZE, most - start)})
         page = client.page(SERVICE, url, "feed", partial(_check_not_a_false_end, start, total))
         yield page
-        start += len(page.entries) + page.skipped
+        start += page.size
         total = page.total or 0
         if start >= min(total, most):
             return
 
 
 def _check_not_a_false_end(start: int, total_before: int, page: "NewDump") -> None:
-    is_empty = not page.entries and not page.skipped
-    if is_empty and start < max(total_before, page.total or 0):
+    if not page.size and start < max(total_before, page.total or 0):
         raise BadReplyError("An empty page came in mid-listing")
+
+
+def _may_be_published_now(paper: Paper) -> bool:
+    """Its authors tell arXiv the DOI, with which Crossref then gives the rest."""
+    has_had_time = dates.days_after(paper.time_added[:10], _DAYS_UNTIL_PUBLISHED) <= dates.today()
+    return has_had_time and not paper.facts.doi and not paper.facts.venue
 
 
 def _by_identifier(client: Client, papers: Sequence[Facts]) -> Candidates:
@@ -96,8 +140,8 @@ def _by_identifier(client: Client, papers: Sequence[Facts]) -> Candidates:
 def _by_title(client: Client, papers: Sequence[Facts]) -> Candidates:
     titles = [title for facts in papers for title in (facts.title, *facts.former_titles[:1])]
     search = " OR ".join(f'ti:"{_as_phrase(title)}"' for title in titles)
-    pages = list(_pages(client, {"search_query": search}, _PAGE_SIZE))
-    return Candidates(_whole_entries(pages), is_all=(pages[-1].total or 0) <= _PAGE_SIZE)
+    pages = list(_pages(client, {"search_query": search}, _RESULTS_FOR_TITLES))
+    return Candidates(_whole_entries(pages), is_all=(pages[-1].total or 0) <= _RESULTS_FOR_TITLES)
 
 
 def _as_phrase(title: str) -> str:
@@ -120,7 +164,7 @@ SOURCE = Source(
     ],
     options=[Option("--arxiv", "QUERY", "An arXiv query, such as cat:cs.LG.", _search)],
     lookups=[
-        Lookup(by="arxiv", batch_size=100, find=_by_identifier, format="feed"),
+        Lookup(by="arxiv", batch_size=100, find=_by_identifier, format="feed", may_have_news=_may_be_published_now),
         Lookup(by="title", batch_size=20, find=_by_title, format="feed"),
     ],
 )

@@ -1,7 +1,9 @@
 """Any RSS or Atom feed, by its address."""
 
+import os
+import re
 from contextlib import suppress
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 from site_builder.ingest.sources import all_sources
 from site_builder.ingest.sources._base import (
@@ -15,24 +17,29 @@ from site_builder.ingest.sources._base import (
     without_password,
 )
 from site_builder.ingest.sources._client import Client
-from site_builder.model.errors import excerpt
+from site_builder.model.errors import excerpt, refusal
 from site_builder.text import links
 
 _GAP_SECONDS = 1.0
+_VARIABLE = re.compile(r"\$\{(PAPERSHELF_\w+)\}")  # No other secret of a CI job can be sent away by editing site.yml.
 
 
 def _feed(url: str) -> Query:
     def fetch(client: Client, _wanted: Wanted) -> Pages:
-        yield client.page(_service_of(url), url)
+        yield client.page(_service_of(url), _VARIABLE.sub(_value, url))
 
     return Query(_host_and_path(url), fetch)
 
 
+def _value(variable: re.Match[str]) -> str:
+    if not (value := os.environ.get(variable[1])):
+        raise refusal(f"Its address needs the variable {variable[1]}", "Set it in the environment.")
+    return quote(value, safe="")
+
+
 def _host_and_path(url: str) -> str:
     """The rest of an address may be a secret."""
-    without_query = url.partition("?")[0]
-    without_user = without_query.rpartition("@")[2]
-    return without_user.rpartition("://")[2]
+    return without_password(url).partition("?")[0].rpartition("://")[2]
 
 
 def _service_of(url: str) -> Service:

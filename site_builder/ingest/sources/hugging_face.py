@@ -1,9 +1,11 @@
 """Hugging Face's API: its Daily Papers, and searches of its papers."""
 
+from functools import partial
 from http import HTTPStatus
 
 from site_builder.ingest.sources._base import FlagSetting, ListSetting, Option, Pages, Query, Service, Source, Wanted
 from site_builder.ingest.sources._client import Client, HttpStatusError
+from site_builder.ingest.sources._slices import in_slices
 from site_builder.text import dates
 from site_builder.text.days import check_day
 
@@ -17,16 +19,17 @@ _SEARCH_RESULTS = 120
 
 def _every_day(client: Client, wanted: Wanted) -> Pages:
     if wanted.limit:
-        yield from _daily_papers(client)
-        return
-    today = dates.today()
-    yesterday = dates.days_after(today, -1)
-    day = min(wanted.since or yesterday, today)  # The day of the last success was not over then.
-    while day <= today:
+        return _daily_papers(client)
+    # The day of the last success was not over then, so it is asked for again.
+    return in_slices(wanted, partial(_days, client), overlap_days=0, first_days=1)
+
+
+def _days(client: Client, day: str, last: str) -> Pages:
+    while day <= last:
         try:
             yield from _daily_papers(client, day)
         except HttpStatusError as error:
-            has_not_begun_there = day == today and error.status == HTTPStatus.BAD_REQUEST
+            has_not_begun_there = day == dates.today() and error.status == HTTPStatus.BAD_REQUEST
             if not has_not_begun_there:
                 raise
         day = dates.days_after(day, 1)

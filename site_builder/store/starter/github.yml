@@ -37,8 +37,10 @@ jobs:
           mkdir -p inbox
           papershelf ingest inbox || find inbox -type f ! -name '.*' -exec papershelf ingest {} \;
       - name: Fetch new papers
+        env:
+          NCBI_API_KEY: ${{ secrets.NCBI_API_KEY }}
         run: |
-          papershelf fetch || echo "::warning::A source failed. The next run catches up on it."
+          papershelf fetch --remember-failures || echo "::warning::A source failed. The next run catches up on it."
       - name: Make the week's edition
         # Set the repository variable EDITION_DAY to a day such as Fri.
         if: github.event_name == 'schedule'
@@ -117,3 +119,24 @@ jobs:
     steps:
       - id: deployment
         uses: actions/deploy-pages@v5
+
+  # Once the site is published, a source that has failed for three days fails the run.
+  sources:
+    needs: deploy
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          ref: ${{ github.ref }}
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.12"
+      - name: Install Papershelf
+        run: |
+          python -m pip install @SOURCE@
+      - name: Check the sources
+        run: |
+          papershelf sources

@@ -13,7 +13,7 @@ preview:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   script:
     - papershelf ingest inbox
-    - papershelf build --base-url "$CI_PAGES_URL"
+    - papershelf build --default-base-url "$CI_PAGES_URL"
     - papershelf check
 
 publish:
@@ -22,7 +22,7 @@ publish:
   resource_group: publish
   script:
     - papershelf ingest inbox || find inbox -type f ! -name '.*' -exec papershelf ingest {} \;
-    - papershelf fetch || echo "A source failed. The next run catches up on it."
+    - papershelf fetch --remember-failures || echo "A source failed. The next run catches up on it."
     - |
       if [ "$(LC_ALL=C date -u +%a)" = "${EDITION_DAY:-never}" ]; then
         papershelf edition new "$(date -u +%G-w%V)" --publish || echo "No edition was made."
@@ -44,8 +44,16 @@ publish:
         done
         git push --push-option=ci.skip "$remote" "HEAD:$CI_COMMIT_BRANCH"
       fi
-    - papershelf build --base-url "$CI_PAGES_URL"
+    - papershelf build --default-base-url "$CI_PAGES_URL"
     - papershelf check
   pages: true
   artifacts:
-    paths: [public]
+    paths: [public, content/fetched.tsv, content/failing.tsv]
+
+# Once the site is published, a source that has failed for three days fails the pipeline.
+sources:
+  stage: .post
+  rules:
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+  script:
+    - papershelf sources

@@ -28,5 +28,10 @@ host: @HOST@
 #     - 'abs:"speculative decoding"'
 #   hf_daily: true
 #   hf_searches: [GPU kernels]
+#   pubmed_queries:
+#     - 'sepsis[Title] AND biomarkers'
+#   biorxiv_categories: [cell_biology]
+#   journals: [1234-5679]
+#   contact_email: ada@example.org
 #   feeds:
 #     - https://rss.arxiv.org/rss/cs.AR

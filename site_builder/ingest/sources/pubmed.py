@@ -1,0 +1,134 @@
+"""PubMed's E-utilities: searches for `fetch`, and look-ups by PMID for `enrich`."""
+
+import datetime as dt
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+from xml.etree import ElementTree
+
+from site_builder.ingest.sources._base import (
+    CONTACT,
+    Candidates,
+    ListSetting,
+    Lookup,
+    Option,
+    Pages,
+    Query,
+    Service,
+    Source,
+    TextSetting,
+    Wanted,
+)
+from site_builder.ingest.sources._client import BadReplyError, Client
+from site_builder.ingest.sources._slices import in_slices
+from site_builder.model.errors import excerpt, refusal
+from site_builder.model.fields import Facts
+from site_builder.runtime.batches import batches
+from site_builder.text import dates
+
+if TYPE_CHECKING:
+    from site_builder.ingest.read import NewDump
+
+SERVICE = Service(  # Three requests a second.
+    "PubMed", gap=0.35, origin="https://eutils.ncbi.nlm.nih.gov", variable="PAPERSHELF_PUBMED_URL", longest_query=1000
+)
+_WITH_A_KEY = SERVICE._replace(gap=0.11)  # Ten.
+_KEY = TextSetting("ncbi_api_key", "NCBI_API_KEY", is_secret=True)
+_MOST_HITS = 9_999
+_RECORDS_AT_ONCE = 70  # So many fit into an address.
+_INDEXING_DAYS = 7  # A record gets its subject headings, and so matches a search, some days after it came.
+_FIRST_FETCH_AT_LEAST = 20
+
+
+class _Hits(NamedTuple):
+    pmids: list[str]
+    total: int
+    unknown_terms: list[str]
+
+
+def _search(term: str) -> Query:
+    return Query(f"PubMed {term}", partial(_new_records, term), catches_up=True)
+
+
+def _new_records(term: str, client: Client, wanted: Wanted) -> Pages:
+    if wanted.limit or not wanted.since:
+        most = min(wanted.limit or _FIRST_FETCH_AT_LEAST, _MOST_HITS)
+        newest = _hits(client, {"term": term}, most)
+        if newest.unknown_terms:
+            client.say(f"PubMed does not know {', '.join(map(excerpt, newest.unknown_terms))}, and leaves that out.")
+        yield from _records(client, _all_of(newest, client, {"term": term}, most))
+    if not wanted.limit:
+        yield from in_slices(wanted, partial(_entered, client, term), _INDEXING_DAYS, first_days=7)
+
+
+def _entered(client: Client, term: str, first: str, last: str) -> Pages:
+    """The records that came into PubMed on those days. Too many for one search are asked for in halves."""
+    search = {"term": term, "datetype": "edat", "mindate": first.replace("-", "/"), "maxdate": last.replace("-", "/")}
+    hits = _hits(client, search, _MOST_HITS)
+    if hits.total <= _MOST_HITS:
+        yield from _records(client, _all_of(hits, client, search, _MOST_HITS))
+    elif first == last:
+        cause = f"It has {hits.total:,} hits on {first}, and PubMed gives no more than {_MOST_HITS:,}"
+        raise refusal(cause, "Narrow the query.")
+    else:
+        middle = dates.days_after(first, (dt.date.fromisoformat(last) - dt.date.fromisoformat(first)).days // 2)
+        yield from _entered(client, term, first, middle)
+        yield from _entered(client, term, dates.days_after(middle, 1), last)
+
+
+def _all_of(hits: _Hits, client: Client, search: Mapping[str, str], most: int) -> list[str]:
+    """The PMIDs of that first page, and of those after it."""
+    pmids = list(hits.pmids)
+    while len(pmids) < min(hits.total, most):
+        hits = _hits(client, search, most, start=len(pmids))
+        pmids += hits.pmids
+    return pmids[:most]
+
+
+def _hits(client: Client, search: Mapping[str, str], most: int, start: int = 0) -> _Hits:
+    url = _url(client, "esearch", {**search, "retstart": start, "retmax": most - start})
+    return client.get(_service(client), url, partial(_read_hits, start))
+
+
+def _read_hits(start: int, body: bytes, _name: str) -> _Hits:
+    if b"<!ENTITY" in body:
+        raise BadReplyError("The reply declares entities")
+    try:
+        result = ElementTree.fromstring(body)
+    except ElementTree.ParseError:
+        raise BadReplyError("The reply cannot be read") from None
+    count = result.findtext("Count", "").strip()
+    if not count.isdecimal():  # Its search fails now and then, and says so with status 200.
+        raise BadReplyError(result.findtext("ERROR") or "The reply is no search result")
+    pmids = [pmid.text.strip() for pmid in result.iterfind("IdList/Id") if pmid.text]
+    if not pmids and start < int(count) <= _MOST_HITS:
+        raise BadReplyError("An empty page came in mid-listing")
+    return _Hits(pmids, int(count), [term.text or "" for term in result.iterfind("ErrorList/*")])
+
+
+def _records(client: Client, pmids: Sequence[str]) -> Iterator["NewDump"]:
+    for some in batches(pmids, _RECORDS_AT_ONCE):
+        url = _url(client, "efetch", {"id": ",".join(some), "retmode": "xml"})
+        yield client.page(_service(client), url, "pubmed-xml")
+
+
+def _by_pmid(client: Client, papers: Sequence[Facts]) -> Candidates:
+    return Candidates.of(_records(client, [facts.pmid for facts in papers]))
+
+
+def _service(client: Client) -> Service:
+    return _WITH_A_KEY if client.settings[_KEY] else SERVICE
+
+
+def _url(client: Client, utility: str, parameters: Mapping[str, object]) -> str:
+    who = {"tool": "papershelf", "email": client.settings[CONTACT], "api_key": client.settings[_KEY]}
+    given = {name: value for name, value in who.items() if value}
+    return SERVICE.url(f"/entrez/eutils/{utility}.fcgi", {"db": "pubmed", **parameters, **given})
+
+
+SOURCE = Source(
+    SERVICE,
+    settings=[ListSetting("pubmed_queries", _search), CONTACT, _KEY],
+    options=[Option("--pubmed", "QUERY", "A PubMed query, such as 'sepsis[Title]'.", _search)],
+    lookups=[Lookup("pmid", _RECORDS_AT_ONCE, _by_pmid, "pubmed-xml", may_have_news=lambda _paper: True)],
+)
