@@ -1,5 +1,6 @@
 import shutil
 import threading
+import time
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -7,6 +8,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.stand_ins import NOON, ORIGINS, Service
 from tests.support import Site, need, shared
 
 settings.register_profile(
@@ -38,6 +40,20 @@ def real_site(tmp_path_factory):
     site.report = site.ok("ingest", shared("dumps"), "--json").json
     site.build()
     return site
+
+
+@pytest.fixture
+def service(monkeypatch):
+    """Stands in for every service. Waits are noted there and take no time."""
+    server = Service()
+    for name in ORIGINS:
+        monkeypatch.setenv(name, server.url)
+    for name in ("NCBI_API_KEY", "PAPERSHELF_CONTACT_EMAIL"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", str(NOON))
+    monkeypatch.setattr(time, "sleep", server.waits.append)
+    yield server
+    server.shutdown()
 
 
 class _StrictHandler(SimpleHTTPRequestHandler):

@@ -12,7 +12,7 @@ PAPERS = [
     PREFILL | {"authors": ["Ada Example", "Bo Müller"], "arxiv": "2503.10000", "date": "2025-03-14"},
     ROUNDING | {"authors": ["Cy Sample", "Di van Test"], "arxiv": "2504.00021", "date": "2025-04-02"},
 ]
-_MONTHS = {"03": "Mar", "04": "Apr", "05": "May"}
+_MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
 
 
 def _each(template, papers, between=""):
@@ -22,7 +22,7 @@ def _each(template, papers, between=""):
         found = paper | {
             "names": ", ".join(paper["authors"]),
             "inverted": [f"{family}, {given}" for given, family in people],
-            "month": _MONTHS[month],
+            "month": _MONTHS[int(month) - 1],
             "day": int(day),
             "year": year,
         }
@@ -212,6 +212,14 @@ def crossref(papers):
     return json.dumps({"status": "ok", "message-type": "work-list", "message": {"items": works}}, ensure_ascii=False)
 
 
+def biorxiv(papers):
+    rows = [
+        paper | {"doi": f"10.48550/arXiv.{paper['arxiv']}", "authors": "; ".join(paper["authors"]), "published": "NA"}
+        for paper in papers
+    ]
+    return json.dumps({"messages": [{"status": "ok", "total": str(len(rows))}], "collection": rows}, ensure_ascii=False)
+
+
 def journal_feed(papers):
     item = """<item><title>{title}</title><link>https://doi.org/10.48550/arXiv.{arxiv}</link><description><![CDATA[
 <p>Publication date: {day} {month} {year}</p><p>Author(s): {names}</p><h2>Abstract</h2><p>{abstract}</p>]]></description></item>\n"""
@@ -261,6 +269,7 @@ LAYOUTS = {
     endnote_xml: (),
     enw: (),
     crossref: (),
+    biorxiv: (),
     journal_feed: (),
     markdown_bullets: ("abstract",),
     markdown_table: (),

@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 import yaml
 
+from site_builder.site import hosts
+from tests.stand_ins import Service
 from tests.support import PREFILL, REPOSITORY, all_facts, commit, git, need, run, tree
 from tests.test_edits import SLUG, V1, V2, V3
 
@@ -63,22 +65,21 @@ def steps_of(host, root):
         ]
     if host == "gitlab":
         config = yaml.safe_load((root / ".gitlab-ci.yml").read_text())
-        return config["default"]["before_script"] + config["publish"]["script"]
-    return yaml.safe_load((root / ".readthedocs.yaml").read_text())["build"]["commands"]
+        return config["default"]["before_script"] + config["publish"]["script"] + config["sources"]["script"]
+    commands = yaml.safe_load((root / ".readthedocs.yaml").read_text())["build"]["commands"]
+    return [f"sh -c '{command}'" for command in commands]  # As Read the Docs runs them.
 
 
 @pytest.mark.parametrize("host", ["github", "gitlab", "readthedocs"])
 def test_the_shell_steps_in_a_scratch_clone(site, tmp_path, host):
-    from tests.test_remote import Service, threading
-
     service = Service()
     service.faults = {1: (404, {}, "")}
-    threading.Thread(target=service.serve_forever, daemon=True).start()
     site.ok("init", "--ci", host, "--install-from", SOURCE)
     site.append("content/site.yml", f"sources:\n  feeds: [{service.url}/gone]\n")
     site.write(
         "inbox/$(touch hacked).txt", site.dump([PREFILL | {"title": "`touch hacked` $(touch hacked)"}]).read_text()
     )
+    site.write("inbox/.gitkeep", "")
     site.write("inbox/odd.csv", "title,date\nA Paper,03/04/2025\n")
     start = "git init -qb main && git add . && git -c user.name=A -c user.email=a@example.org commit -qm start"
     shell(f"{start} && git clone -q --bare . ../origin && git clone -q ../origin ../clone", site.root)
@@ -157,3 +158,33 @@ def test_ci_reconciles_with_a_push_that_came_in_between(site, tmp_path, host):
             shell(step.replace("--push-option=ci.skip ", ""), clone, **variables)
     git(site, "pull", "--ff-only", "../origin.git", "main")
     assert (site.paper()["title"], site.paper()["notes"], len(site.paper()["sources"])) == (V3["title"], "Mine.", 3)
+
+
+@pytest.mark.parametrize("host", ["github", "gitlab"])
+def test_ci_deploys_and_then_fails_on_the_third_day_of_a_failing_source(site, service, tmp_path, host):
+    site.ok("init", "--ci", host, "--install-from", SOURCE)
+    site.append("content/site.yml", f"base_url: https://example.org/mine/\nsources:\n  feeds: [{service.url}/gone]\n")
+    site.write("content/failing.tsv", f"{service.url.removeprefix('http://')}/gone\t2026-05-28\t2\n")
+    service.faults = {1: (404, {}, "")}
+    commit(site)
+    shell("git clone -q --bare . ../origin && git clone -q ../origin ../clone", site.root)
+    *publishing, last = (step for step in steps_of(host, site.root) if "pip install" not in step)
+    for step in publishing:
+        shell(step, tmp_path / "clone", CI_PAGES_URL="https://pages.example/", BASE_URL="https://example.org/mine/")
+    assert "https://example.org/mine/papers/" in (tmp_path / "clone/public/sitemap.xml").read_text()
+    with pytest.raises(AssertionError, match="has failed on 3 days"):
+        shell(last, tmp_path / "clone")
+
+
+def test_gitlab_counts_folders_too(site, monkeypatch):
+    site.ingest([PREFILL])
+    site.write("content/site.yml", "host: gitlab\n")
+    files = site.build()["files"]
+    monkeypatch.setitem(hosts.HOSTS, "gitlab", hosts.HOSTS["gitlab"]._replace(entries=files + 3))
+    assert "files and folders, and GitLab Pages takes" in site.refused("check")
+
+
+def test_read_the_docs_can_install_from_an_address_with_signs(site):
+    site.ok("init", "--ci", "readthedocs", "--install-from", f"{SOURCE}#egg=a&subdirectory=b c")
+    install = steps_of("readthedocs", site.root)[0].replace("python -m pip install", 'printf "%s|"')
+    assert shell(install, site.root) == f"{SOURCE}#egg=a&subdirectory=b c|"

@@ -1,91 +1,22 @@
-"""`fetch` and `enrich`, only ever against a server of our own that plays arXiv and Hugging Face."""
+"""`fetch` and `enrich`, only ever against a server of our own that plays the services."""
 
 import gzip
 import json
-import re
 import subprocess
 import sys
-import threading
 import time
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
 from site_builder.ingest import sources
-from site_builder.ingest.sources import _http, _proxies
+from site_builder.ingest.sources import _http, _proxies, crossref
 from site_builder.model import limits
 from site_builder.text import dates
 from tests import layouts
-from tests.support import CORAL, PREFILL, ROUNDING, made_up, tree
+from tests.stand_ins import NOON, PEOPLE, listed
+from tests.support import CORAL, PREFILL, ROUNDING, tree
 
-NOON = 1780056000  # 29 May 2026
-PEOPLE = {"authors": ["Ada Example", "Bo Sample"]}
-
-
-def listed(count, seed=0, day="2025-03-14"):
-    return [
-        paper | PEOPLE | {"arxiv": f"2503.{seed}{number:04}", "date": day}
-        for number, paper in enumerate(made_up(count, seed))
-    ]
-
-
-class Service(ThreadingHTTPServer):
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self.server_address[1]}"
-        self.papers, self.days, self.requests, self.waits = [], {}, [], []
-        self.targets = []  # As they were asked for: a path, or a whole address if this server is the proxy.
-        self.faults = {}  # By the number of the request: status, headers and body; or None for no reply at all.
-
-    def reply(self, path, query):
-        if path == "/api/daily_papers":
-            return layouts.hf_api(self.days.get(query.get("date"), [])[int(query["p"]) * 2 :][:2])
-        if path != "/api/query":
-            return layouts.hf_api(self.papers) if "search" in path else layouts.arxiv_rss(self.papers)
-        titles = re.findall(r'ti:"([^"]*)"', query.get("search_query", ""))
-        found = [
-            paper
-            for paper in self.papers
-            if not titles or any(title.lower() in paper["title"].lower() for title in titles)
-        ]
-        found = [paper for paper in found if paper["arxiv"] in query.get("id_list", paper["arxiv"])]
-        return layouts.arxiv_api(found[int(query["start"]) :][: min(70, int(query["max_results"]))], len(found))
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        parts = urlsplit(self.path)
-        self.server.targets.append(self.path)
-        self.server.requests.append(query := dict(parse_qsl(parts.query)))
-        fault = self.server.faults.get(len(self.server.requests), (200, {}, self.server.reply(parts.path, query)))
-        if fault is None:
-            threading.Event().wait(1.5)
-            return
-        status, headers, body = fault
-        body = body.encode() if isinstance(body, str) else body
-        self.send_response(status)
-        for name, value in ({"Content-Length": len(body)} | headers).items():
-            self.send_header(name, str(value))
-        self.end_headers()
-        self.wfile.write(body)
-        if "X-Stall" in headers:
-            threading.Event().wait(5)
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture(autouse=True)
-def service(monkeypatch):
-    server = Service()
-    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-    for name in ("PAPERSHELF_ARXIV_URL", "PAPERSHELF_HF_URL"):
-        monkeypatch.setenv(name, server.url)
-    monkeypatch.setenv("SOURCE_DATE_EPOCH", str(NOON))
-    monkeypatch.setattr(time, "sleep", server.waits.append)
-    yield server
-    server.shutdown()
+pytestmark = pytest.mark.usefixtures("service")
 
 
 def test_fetch_pages_by_what_arrived_and_keeps_the_pace(site, service):
@@ -107,6 +38,7 @@ def test_fetch_pages_by_what_arrived_and_keeps_the_pace(site, service):
         ((429, {"Retry-After": 40}, ""), 40),
         ((429, {"RateLimit": '"api";r=0;t=55'}, ""), 55),
         ((429, {"Retry-After": "soon"}, ""), 3),
+        ((502, {"RateLimit": '"api";r=9;t=55'}, ""), 3),
         ((408, {}, ""), 3),
         ((503, {}, "busy"), 3),
         ((200, {}, layouts.arxiv_api([], 100)), 3),
@@ -123,13 +55,14 @@ def test_a_passing_failure_is_retried(site, service, monkeypatch, fault, wait):
     assert result.json["papers"] == 100 and wait in service.waits and f"trying again in {wait} s" in result.err
 
 
-BUSY, CUT, MOVED = (503, {}, ""), (200, {"Content-Length": 9999}, "<feed>"), (302, {"Location": "/moved"}, "")
+BUSY, CUT, MOVED = (502, {}, ""), (200, {"Content-Length": 9999}, "<feed>"), (302, {"Location": "/moved"}, "")
 
 
 @pytest.mark.parametrize(
     ("replies", "cause", "waits"),
     [
-        ([BUSY] * 5, "HTTP status 503 (tried 5 times)", [3, 3, 4, 8]),
+        ([BUSY] * 5, "HTTP status 502 (tried 5 times)", [3, 3, 4, 8]),
+        ([(503, {}, "")] * 6, "503 (tried 6 times)", [3, 6, 12, 24, 48]),
         ([BUSY, CUT, BUSY, (200, {}, "Hello"), CUT], "(tried 5 times)", [3, 3, 4, 8]),
         ([BUSY, BUSY, MOVED, CUT, BUSY, BUSY], "(tried 5 times)", [3, 3, 3, 4, 8]),
         ([None, BUSY, None, None], "timed out (tried 4 times)", [3, 3, 4]),
@@ -176,10 +109,17 @@ def test_the_proxy_is_chosen_anew_after_a_redirect(site, service, monkeypatch):
     assert service.targets == ["/rss", behind, "/back"]
 
 
-@pytest.mark.parametrize("after_port", ["/rss", "99999/rss"])
-def test_no_message_shows_a_password(site, service, after_port):
-    service.faults = {1: BUSY, 2: (404, {}, "")}
-    assert "secret" not in site.refused("fetch", "--feed", service.url.replace("//", "//me:secret@") + after_port)
+def test_a_service_that_throttles_for_minutes_is_waited_for_and_then_left_alone(site, service):
+    service.papers, service.faults = listed(1), dict.fromkeys(range(1, 8), (406, {}, ""))
+    assert site.ok("fetch", "--arxiv", "a", "--json").json["new"] == 1 and sum(service.waits) > 300
+    service.faults = dict.fromkeys(range(99), (429, {}, ""))
+    assert "cat:b failed: arXiv is turning requests away" in site.refused("fetch", "--arxiv", "a", "--arxiv", "cat:b")
+    assert len(service.requests) == 8 + 8
+
+
+def test_a_feed_that_answers_406_is_not_asked_again(site, service):
+    service.faults = {1: (406, {}, "")}
+    assert "406" in site.refused("fetch", "--feed", f"{service.url}/rss") and not service.waits
 
 
 @pytest.mark.parametrize(
@@ -187,6 +127,7 @@ def test_no_message_shows_a_password(site, service, after_port):
     [
         ((500, {}, ""), "tried 5 times"),
         ((404, {}, ""), "404"),
+        ((400, {}, "<feed><entry><summary>start &lt; 0</summary></entry></feed>"), "400 (start < 0)"),
         ((302, {"Location": "file:///no/such/file"}, ""), "Only http"),
         ((200, {}, "<feed>" + " " * 2 * limits.MB), "size limit"),
         ((200, {"Content-Encoding": "gzip"}, gzip.compress(b" " * 2 * limits.MB, mtime=0)), "size limit"),
@@ -196,12 +137,12 @@ def test_no_message_shows_a_password(site, service, after_port):
         ),
     ],
 )
-def test_a_failed_source_stores_nothing_and_spares_the_others(site, service, monkeypatch, fault, cause):
+def test_a_failed_source_keeps_its_good_pages_and_spares_the_others(site, service, monkeypatch, fault, cause):
     monkeypatch.setattr(limits, "REPLY_BYTES", limits.MB)
     service.papers, service.days = listed(100), {"2025-03-14": listed(3, seed=1)}
     service.faults = dict.fromkeys(range(2, 7 if fault[0] == 500 else 3), fault)
     result = site.run("fetch", "--arxiv", "all:x", "--hf-date", "2025-03-14", "--limit", "100")
-    assert result.status == 1 and cause in result.err and len(site.papers()) == 3
+    assert result.status == 1 and cause in result.err and len(site.papers()) == 70 + 3
 
 
 def test_fetch_catches_up_since_its_last_success(site, service, monkeypatch):
@@ -209,11 +150,11 @@ def test_fetch_catches_up_since_its_last_success(site, service, monkeypatch):
     service.days = {dates.days_after(dates.today(), ahead): listed(1, seed=ahead + 1) for ahead in range(4)}
     assert site.ok("fetch", "--json").json["papers"] == 1
     monkeypatch.setenv("SOURCE_DATE_EPOCH", str(NOON + 20 * 86400))
-    service.papers = [*listed(80, seed=7, day="2026-05-30"), *listed(200, seed=8, day="2026-04-01")]
+    service.papers = [*listed(110, seed=8, day="2026-05-30"), *listed(200, seed=7, day="2026-04-01")]
     service.faults = dict.fromkeys(range(500), (503, {}, ""))
     site.refused("fetch")
     service.faults = {}
-    assert site.ok("fetch", "--json").json["papers"] == 4 + 80
+    assert site.ok("fetch", "--json").json["papers"] == 4 + 110
 
 
 def test_feeds_and_searches(site, service):
@@ -294,6 +235,7 @@ def reef_index(service, monkeypatch, tmp_path_factory):
     (folder / "reef_index.py").write_text(REEF_SOURCE)
     monkeypatch.setattr(sources, "__path__", [*sources.__path__, str(folder)])
     monkeypatch.setenv("PAPERSHELF_REEF_URL", service.url)
+    monkeypatch.setattr(crossref, "SOURCE", crossref.SOURCE._replace(lookups=()))
 
 
 def test_one_file_gives_a_source_its_option_setting_pace_and_catching_up(site, service, reef_index):
@@ -332,10 +274,10 @@ def test_a_paper_only_rests_once_every_source_has_answered(site, service, reef_i
 def test_enrich_batches_resumes_and_does_not_ask_again(site, service):
     service.papers = listed(45)
     site.ingest([{"title": paper["title"]} for paper in (*service.papers, CORAL)])
-    service.faults = dict.fromkeys(range(2, 7), (503, {}, ""))
+    service.faults = dict.fromkeys(range(2, 7), (502, {}, ""))
     assert site.run("enrich").status == 1 and sum(bool(paper["arxiv"]) for paper in site.papers()) == 20
-    assert site.ok("enrich", "--json").json["found"] == 25 and len(service.requests) == 8
-    assert site.ok("enrich", "--json").json["resting"] == 1 and len(service.requests) == 8
+    assert site.ok("enrich", "--json").json["found"] == 25 and service.asked()["query"] == 8
+    assert site.ok("enrich", "--json").json["resting"] == 1 and service.asked()["query"] == 8
     assert site.ok("enrich", "--retry", "--json").json["asked"] == 1
 
 

@@ -13,6 +13,7 @@ from site_builder.model import limits
 from site_builder.runtime import files
 from site_builder.store import transaction
 from site_builder.store.site import open_site
+from tests.stand_ins import articles
 from tests.support import BASE, CORAL, PREFILL, REPOSITORY, ROUNDING, made_up, tree
 
 ONE, OTHER = "chunked-prefill-for-smooth-serving", "careful-rounding-for-weight-quantization"
@@ -69,6 +70,46 @@ def before_and_after(site, command):
         yield count, states
 
 
+def run_with_a_fault(site, command, fault, count):
+    """It comes after so many writes to content/."""
+    calls = itertools.count()
+
+    def failing(real):
+        def call(path, *more, **options):
+            if "/content/" in str(path) and next(calls) == count:
+                raise fault
+            return real(path, *more, **options)
+
+        return call
+
+    with pytest.MonkeyPatch.context() as patch:
+        for function in ("write_bytes", "move", "remove"):
+            patch.setattr(files, function, failing(getattr(files, function)))
+        return site.run(*command)
+
+
+@pytest.mark.parametrize(
+    "command", ["fetch --pubmed x", "fetch --biorxiv all", "fetch --journal 1234-5679", "fetch --arxiv x", "enrich"]
+)
+@pytest.mark.parametrize("fault", [OSError(errno.ENOSPC, "No space left on device"), KeyboardInterrupt()])
+def test_after_a_fault_at_any_write_the_next_run_gets_the_rest(site, service, monkeypatch, command, fault):
+    site.ok(*command.split())
+    papers = [*articles(1, seed=1, day="2026-06-20"), *articles(1, seed=2, day="2026-06-01")]
+    if command == "enrich":
+        site.ingest([{"doi": papers[0]["doi"]}, {"pmid": papers[1]["pmid"]}])
+    service.records = service.preprints = service.works = papers
+    service.papers = [paper | {"arxiv": f"2606.0000{9 - number}"} for number, paper in enumerate(papers)]
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "1782200000")
+    for count, _ in before_and_after(site, command.split()):
+        status = run_with_a_fault(site, command.split(), fault, count).status
+        site.ok(*command.split())
+        found = sorted((paper["title"], len(paper["sources"])) for paper in site.papers())
+        assert found == sorted((paper["title"], 1 + (command == "enrich")) for paper in papers)
+        if not status:
+            break
+    assert count > 5
+
+
 @pytest.mark.parametrize("name", ["ingest", "merge", "split", "drop", "forget", "sync", "upgrade"])
 @pytest.mark.parametrize("fault", [OSError(errno.ENOSPC, "No space left on device"), KeyboardInterrupt()])
 def test_a_fault_at_any_write_changes_all_or_nothing(stocked, name, fault):
@@ -77,20 +118,7 @@ def test_a_fault_at_any_write_changes_all_or_nothing(stocked, name, fault):
         shutil.copytree(REPOSITORY / "tests/fixtures/format-1", stocked.content)
     command = commands(stocked)[name]
     for count, (before, after) in before_and_after(stocked, command):
-        calls = itertools.count()
-
-        def failing(real, count=count, calls=calls):
-            def call(path, *more, **options):
-                if "/content/" in str(path) and next(calls) == count:
-                    raise fault
-                return real(path, *more, **options)
-
-            return call
-
-        with pytest.MonkeyPatch.context() as patch:
-            for function in ("write_bytes", "move", "remove"):
-                patch.setattr(files, function, failing(getattr(files, function)))
-            result = stocked.run(*command)
+        result = run_with_a_fault(stocked, command, fault, count)
         assert (result.status, tree(stocked.content)) in ((1, before), (0, after))
         if not result.status:
             break

@@ -102,9 +102,10 @@ class Plan:
     def _is_worth(self, way: _Way, paper: Paper) -> bool:
         if paper.slug not in self._found:
             return _is_wanted_for_any(way, [paper])
-        facts = paper.facts
-        awaits_its_venue = way.lookup.by == "doi" and (facts.kind == "preprint" or not facts.venue)
-        return awaits_its_venue or (way.lookup.by == "pmid" and is_incomplete(facts))
+        awaits_its_venue = paper.facts.kind == "preprint" or not paper.facts.venue
+        return way.lookup.by == "pmid" or (
+            way.lookup.by == "doi" and awaits_its_venue
+        )  # Only PubMed may know it retracted.
 
 
 def memory_key(paper: Paper) -> str:

@@ -1,0 +1,208 @@
+"""`fetch` misses nothing, from any service, however long the gap."""
+
+import json
+import re
+
+import pytest
+
+from site_builder.ingest.sources import arxiv, pubmed
+from site_builder.text import dates
+from tests.stand_ins import NOON, articles, listed
+from tests.support import tree
+
+pytestmark = pytest.mark.usefixtures("service")
+GONE = dict.fromkeys(range(1, 500), (404, {}, ""))
+OPTIONS = {
+    "papers": ("--arxiv", "cat:a OR cat:b"),
+    "records": ("--pubmed", "reefs"),
+    "preprints": ("--biorxiv", "Cell Biology"),
+    "works": ("--journal", "12345679"),
+}
+
+
+@pytest.fixture
+def go_to(monkeypatch):
+    """Sets the clock to so many days after the start."""
+    return lambda days: monkeypatch.setenv("SOURCE_DATE_EPOCH", str(NOON + days * 86400))
+
+
+def day(number):
+    return dates.days_after("2026-05-29", number)
+
+
+def stock(service, kind, days, each=2):
+    """So many papers on each of these days, newest first."""
+    make = listed if kind == "papers" else articles
+    papers = [paper | {"date": day(days[number // each])} for number, paper in enumerate(make(len(days) * each))]
+    setattr(service, kind, papers[::-1])
+    return papers
+
+
+def titles(papers):
+    return {paper["title"] for paper in papers}
+
+
+@pytest.mark.parametrize("kind", OPTIONS)
+def test_a_long_gap_is_closed_slice_by_slice_by_runs_that_all_fail(site, service, go_to, kind):
+    site.ok("fetch", *OPTIONS[kind])
+    wanted, reached = stock(service, kind, range(1, 60)), []
+    go_to(60)
+    for _ in range(5):
+        service.faults = dict.fromkeys(range(len(service.requests) + 5, 999), (404, {}, ""))
+        status = site.run("fetch", *OPTIONS[kind]).status
+        reached.append((site.content / "fetched.tsv").read_text().split("\t")[-2])
+        if not status:
+            break
+    assert len(reached) > 1 and reached == sorted(set(reached)) and reached[-1] == day(60)
+    assert titles(site.papers()) == titles(wanted) and all(len(one["sources"]) == 1 for one in site.papers())
+
+
+@pytest.mark.parametrize("kind", OPTIONS)
+def test_paging_keep_and_a_second_run(site, service, kind):
+    papers = stock(service, kind, [-2, -1], each=120)
+    report = site.ok("fetch", *OPTIONS[kind], "--keep", "coral", "--json").json
+    wanted = [paper for paper in papers if re.search(r"\bcoral\b", f"{paper['title']} {paper['abstract']}", re.I)]
+    assert titles(site.papers()) == titles(wanted) and report["passed_over"] == 240 - len(wanted)
+    before = tree(site.content)
+    assert site.ok("fetch", *OPTIONS[kind], "--keep", "coral", "--json").json["new"] == 0
+    assert tree(site.content) == before
+
+
+@pytest.mark.parametrize("kind", OPTIONS)
+def test_a_limit_takes_the_newest_however_old(site, service, kind):
+    papers = stock(service, kind, range(-900, -800), each=1)
+    site.ok("fetch", *OPTIONS[kind], "--limit", "7")
+    assert titles(site.papers()) == titles(papers[-7:]) and not (site.content / "fetched.tsv").exists()
+
+
+def test_a_paper_that_moderation_held_is_fetched_and_the_backlog_is_not(site, service, go_to):
+    papers = stock(service, "papers", range(-120, 0), each=3)
+    assert site.ok("fetch", "--arxiv", "x", "--json").json["new"] == 100
+    go_to(1)
+    held = listed(1, seed=9, day=day(-70))[0]
+    service.papers = sorted([*papers, held], key=lambda paper: paper["date"])[::-1]
+    assert site.ok("fetch", "--arxiv", "x", "--json").json["titles"] == [held["title"]]
+
+
+def test_arxiv_is_read_beyond_the_end_of_one_search(site, service, monkeypatch):
+    monkeypatch.setattr(arxiv, "_MOST_RESULTS", 100)
+    service.most_results = 100
+    papers = stock(service, "papers", range(-7, 0), each=40)
+    site.ok("fetch", "--arxiv", "cat:a OR cat:b")
+    assert titles(site.papers()) == titles(papers)
+    assert service.requests[-1]["search_query"].startswith("(cat:a OR cat:b) AND submittedDate:[")
+    stock(service, "papers", [-1], each=150)
+    assert "Narrow the query" in site.run("fetch", "--arxiv", "x").err
+
+
+def test_pubmed_is_read_beyond_the_end_of_one_search(site, service, monkeypatch):
+    monkeypatch.setattr(pubmed, "_MOST_HITS", 99)
+    service.most_results = 100
+    papers = stock(service, "records", range(-7, 0), each=40)
+    site.ok("fetch", "--pubmed", "reefs")
+    assert titles(site.papers()) == titles(papers)
+    stock(service, "records", [-1], each=150)
+    assert "Narrow the query" in site.run("fetch", "--pubmed", "polyps").err
+
+
+def test_pubmed_takes_a_long_query_and_names_unknown_terms(site, service):
+    service.records, query = articles(2), " OR ".join(f'"réef {number}"[Title]' for number in range(99)) + " OR zzz"
+    assert "does not know “zzz”" in site.ok("fetch", "--pubmed", query).err
+    assert service.requests[0]["term"] == query and len(site.papers()) == 2
+
+
+@pytest.mark.parametrize(
+    ("kind", "body"),
+    [
+        ("records", "<eSearchResult><ERROR>The backend failed</ERROR></eSearchResult>"),
+        ("records", "<eSearchResult><Count>2</Count><IdList/></eSearchResult>"),
+        ("preprints", json.dumps({"messages": [{"status": "database down"}], "collection": []})),
+        *((kind, "<html><body>Busy</body></html>") for kind in OPTIONS),
+    ],
+)
+def test_an_error_with_status_200_is_not_taken_for_an_empty_day(site, service, kind, body):
+    setattr(service, kind, stock(service, kind, [-1]))
+    service.faults = dict.fromkeys(range(1, 6), (200, {}, body))
+    assert "tried 5 times" in site.refused("fetch", *OPTIONS[kind])
+
+
+def test_preprints_keep_their_server_category_and_versions(site, service):
+    first, revised, medical, other = (paper | {"doi": f"10.1101/{paper['pmid']}"} for paper in articles(4))
+    service.preprints = [
+        first | {"date": day(-3)},
+        first | {"version": "2", "title": "A Better Title", "date": day(-1)},
+        revised | {"version": "3"},
+        medical | {"server": "medrxiv", "category": "epidemiology"},
+        other | {"category": "ecology"},
+    ]
+    site.append("content/site.yml", "sources:\n  biorxiv_categories: cell biology\n  medrxiv_categories: [all]\n")
+    site.ok("fetch")
+    found = {paper["title"]: (paper["venue"], paper["date"], paper["replacement"]) for paper in site.papers()}
+    assert found == {
+        "A Better Title": ("bioRxiv", day(-3), False),
+        revised["title"]: ("bioRxiv", day(-1), True),
+        medical["title"]: ("medRxiv", day(-1), False),
+    }
+    assert site.papers()[0]["authors"] == ["A. Example", "B. Sample"]
+
+
+def test_a_journal_brings_retractions_but_no_issues(site, service, go_to):
+    paper, notice, issue = articles(3, day=day(-300))
+    service.works = [paper]
+    site.ok("fetch", "--journal", "1234-5679")
+    updates = [{"type": "retraction", "DOI": doi} for doi in (paper["doi"].upper(), "10.5555/not-ours")]
+    service.works += [
+        notice | {"date": day(2), "crossref": {"update-to": updates}},
+        issue | {"date": day(2), "crossref": {"type": "journal-issue", "title": []}},
+    ]
+    go_to(2)
+    site.ok("fetch", "--journal", "1234-5679")
+    assert {one["title"]: one["retracted"] for one in site.papers()} == {paper["title"]: True, notice["title"]: False}
+    assert "no paper with the ISSN" in site.ok("fetch", "--journal", "0000-000x").err
+    assert site.run("fetch", "--journal", "Nature").status == 2
+
+
+@pytest.mark.parametrize(
+    ("kind", "variables", "headers", "gap"),
+    [
+        ("records", {}, {}, 1 / 3),
+        ("records", {"NCBI_API_KEY": "k3y"}, {}, 1 / 10),
+        ("preprints", {}, {}, 1),
+        ("works", {}, {"x-rate-limit-limit": 50, "x-rate-limit-interval": "1s"}, 1),
+        ("works", {"PAPERSHELF_CONTACT_EMAIL": "a@example.org"}, {}, 1 / 3),
+        ("works", {}, {"x-rate-limit-limit": 2, "x-rate-limit-interval": "10s"}, 5),
+    ],
+)
+def test_each_service_is_asked_at_its_rate(site, service, monkeypatch, kind, variables, headers, gap):
+    monkeypatch.setattr("time.monotonic", lambda: 0)
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    stock(service, kind, [-1], each=40)
+    service.reply_headers = headers
+    site.ok("fetch", *OPTIONS[kind])
+    assert len(service.waits) == len(service.requests) - 1 > 0
+    assert all(gap <= wait <= 1.15 * gap for wait in service.waits)
+
+
+def test_a_source_that_fails_for_three_days_fails_the_check(site, service, go_to):
+    site.append("content/site.yml", f"sources:\n  feeds: [{service.url}/rss]\n")
+    service.faults, statuses = GONE, []
+    site.refused("fetch")
+    for number in (0, 0, 1, 2):
+        go_to(number)
+        site.run("fetch", "--remember-failures")
+        statuses.append(site.run("sources").status)
+    assert statuses == [0, 0, 0, 1] and "/rss has failed on 3 days in a row" in site.run("sources").err
+    service.faults = {}
+    site.ok("fetch")
+    assert site.ok("sources", "--json").json["sources"][0]["days_failed"] == 0
+
+
+def test_a_failure_three_days_after_the_last_success_fails_the_check(site, service, go_to):
+    site.append("content/site.yml", "sources:\n  arxiv_categories: [a]\n")
+    site.ok("fetch")
+    go_to(3)
+    site.ok("sources")
+    service.faults = GONE
+    site.run("fetch", "--remember-failures")
+    assert f"has failed since {day(0)}" in site.refused("sources")
