@@ -1,6 +1,6 @@
 """The digest: a site's papers with all that is worked out about them. Pages and exports are made from it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -20,7 +20,8 @@ from site_builder.store.names_file import KINDS, NameRule
 from site_builder.text.maths import without_tex
 
 if TYPE_CHECKING:
-    from site_builder.analyse.similarity.vectors import Space
+    from site_builder.analyse.similarity.recommend import Tastes
+    from site_builder.analyse.similarity.vectors import Indexes, Space
 
 _UNSORTED = Topic(UNSORTED, "Unsorted", "Papers that fit no topic yet.")
 
@@ -31,6 +32,7 @@ class Likeness:
 
     tokens: Sequence[Tokens]
     slugs: Sequence[str]
+    sentence_vectors: Callable[[], Sequence[bytes]] = tuple  # One for each paper, or none at all.
 
     @cached_property
     def corpus(self) -> Corpus:
@@ -38,16 +40,34 @@ class Likeness:
 
     @cached_property
     def space(self) -> "Space":
-        from site_builder.analyse.similarity.vectors import embed  # Only a command that needs scipy waits for it.
+        # Only a command that needs scipy waits for it.
+        from site_builder.analyse.similarity.meaning import with_meaning
+        from site_builder.analyse.similarity.vectors import embed
 
-        return embed(self.corpus, self.slugs)
+        space, vectors = embed(self.corpus, self.slugs), self.sentence_vectors()
+        return with_meaning(space, vectors) if vectors else space
 
     @cached_property
     def related(self) -> list[list[int]]:
         """For each paper the numbers of those most like it, best first, filled up with -1."""
+        return list(self._related.tolist())
+
+    @cached_property
+    def _related(self) -> "Indexes":
         from site_builder.analyse.similarity.related import related
 
-        return list(related(self.space).tolist())
+        return related(self.space)
+
+    @cached_property
+    def tastes(self) -> "Tastes":
+        from site_builder.analyse.similarity.recommend import tastes
+
+        return tastes(self.space, self._related)
+
+    def most_like(self, liked: Sequence[int], candidates: Sequence[int]) -> list[int]:
+        from site_builder.analyse.similarity.recommend import most_like
+
+        return most_like(self.tastes, liked, candidates)
 
 
 @dataclass

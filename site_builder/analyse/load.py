@@ -19,7 +19,7 @@ from site_builder.model.paper import EntryRef, Paper, Topic
 from site_builder.runtime import files
 from site_builder.runtime.batches import batches
 from site_builder.runtime.runner import BATCH
-from site_builder.store import config, names_file, paper_file, record, yamlio
+from site_builder.store import config, names_file, paper_file, record, sentence_vectors, yamlio
 from site_builder.store.content import Content
 from site_builder.store.editions import read_all as read_editions
 from site_builder.store.history import History
@@ -71,7 +71,9 @@ def load(site: Site, latest: int | None = None, *, with_drafts: bool = False) ->
         site.plain_pages(),
         history.dumps(),
         papers,
-        likeness=Likeness([result.tokens for result in results], slugs),
+        likeness=Likeness(
+            [result.tokens for result in results], slugs, partial(sentence_vectors.of_papers, site.root, papers)
+        ),
         warnings=[
             *still_dropped,
             *(warning for result in results for warning in result.warnings),

@@ -8,7 +8,7 @@ from site_builder.store.site import Site
 
 
 def suggest(site: Site, count: int | None) -> list[Suggestion]:
-    return discover(load(site).papers, count, site.runner.progress)
+    return discover(load(site), count, site.runner.progress)
 
 
 def write(site: Site, suggestions: list[Suggestion]) -> list[str]:

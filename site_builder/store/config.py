@@ -49,6 +49,9 @@ class Settings(NamedTuple):
     host: str = "github"
     max_papers: int | None = None
     keep: Query = Query()
+    keep_top: int | None = None
+    keep_like: Query = Query("has:pick")
+    embedding_model: str = ""
     logo: str = ""
     preview_image: str = ""
     accent: str = ""
@@ -99,6 +102,9 @@ def load_settings(root: Path) -> Settings:
         host=_one_of(fields, "host", HOSTS),
         max_papers=fields.number("max_papers", 1),
         keep=fields.query("keep"),
+        keep_top=fields.number("keep_top", 1),
+        keep_like=fields.query("keep_like") if fields.text("keep_like") else default.keep_like,
+        embedding_model=fields.text("embedding_model"),
         logo=_image(fields, "logo", root),
         preview_image=_image(fields, "preview_image", root),
         accent=_accent(fields),

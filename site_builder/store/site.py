@@ -12,7 +12,7 @@ from site_builder.model.page import PlainPage
 from site_builder.model.progress import Progress, silent
 from site_builder.runtime import cache, files
 from site_builder.runtime.runner import Runner
-from site_builder.store import config, theme, transaction
+from site_builder.store import config, sentence_vectors, theme, transaction
 from site_builder.store.content import Content
 from site_builder.store.front_matter import split_front_matter
 from site_builder.store.lock import locked
@@ -38,7 +38,7 @@ class Site(NamedTuple):
         root = self.root.resolve()
         linked = [path for path in (root / "content").iterdir() if path.is_symlink()]
         themes = [base / folder for base in (root, theme.BUILT_IN) for folder in ("templates", "static")]
-        return files.fingerprint_of_folders(root / "content", *linked, *themes)
+        return files.fingerprint_of_folders(root / "content", root / sentence_vectors.FOLDER, *linked, *themes)
 
     def plain_pages(self) -> list[PlainPage]:
         return [self._page(name) for name in files.walk(self.root / PAGES) if is_markdown(name)]

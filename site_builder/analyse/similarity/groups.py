@@ -1,15 +1,18 @@
-"""Cutting a collection into groups of similar papers: k-means from several random starts, of which the best is kept."""
+"""Cutting a collection into groups of similar papers.
+
+k-means gives other groups from each random start, so papers are grouped once more by how often it put them together.
+"""
 
 import numpy as np
 
 from site_builder.analyse.similarity.nearest import k_means
-from site_builder.analyse.similarity.related import NO_PAPER, related
+from site_builder.analyse.similarity.related import blended, related
 from site_builder.analyse.similarity.vectors import Floats, Indexes, Space, unit_rows
 
 _NO_GROUP = -1
-_OWN_WEIGHT = 2  # A related paper has 1.
+_OWN_WEIGHT = 5  # A related paper has 1.
 _LARGEST_SAMPLE = 8000
-_STARTS = 16
+_STARTS = 24
 _ROUNDS = 60
 _DRAWS_A_CENTRE = 4
 _NO_DISTANCE = 1e-4
@@ -17,28 +20,25 @@ _NO_DISTANCE = 1e-4
 
 def group(space: Space, count: int) -> Indexes:
     """Each paper's group; -1 for a paper with no usable word."""
-    vectors = _blended_with_related(space)
+    vectors = blended(space.dense, related(space), _OWN_WEIGHT)
     has_words = vectors.any(axis=1)
     if not has_words.any():
         return np.full(len(vectors), _NO_GROUP)
     random = np.random.default_rng(0)
-    sample = random.permutation(vectors[has_words])[:_LARGEST_SAMPLE]
+    sample = random.permutation(np.flatnonzero(has_words))[:_LARGEST_SAMPLE]
+    verdicts = [(vectors @ centres.T).argmax(axis=1) for centres in _tries(vectors[sample], count, random)]
+    votes = unit_rows(np.hstack([np.eye(count, dtype=np.float32)[verdict] for verdict in verdicts]))
 
     def fit(centres: Floats) -> float:
-        return float((sample @ centres.T).max(axis=1).sum())
+        return float((votes[sample] @ centres.T).max(axis=1).sum())
 
-    tries = (k_means(sample, _first_centres(sample, count, random), _ROUNDS) for _ in range(_STARTS))
-    centres = max(tries, key=fit)
-    return np.where(has_words, (vectors @ centres.T).argmax(axis=1), _NO_GROUP)
+    centres = max(_tries(votes[sample], count, random), key=fit)
+    return np.where(has_words, (votes @ centres.T).argmax(axis=1), _NO_GROUP)
 
 
-def _blended_with_related(space: Space) -> Floats:
-    """Averaged with its related papers, a paper's vector says more about its field and less about its wording."""
-    sum_of_related = np.zeros_like(space.dense)
-    for others in related(space).T:
-        exists = others != NO_PAPER
-        sum_of_related[exists] += space.dense[others[exists]]
-    return unit_rows(_OWN_WEIGHT * space.dense + sum_of_related)
+def _tries(vectors: Floats, count: int, random: np.random.Generator) -> list[Floats]:
+    """The centres that k-means finds from each of several starts."""
+    return [k_means(vectors, _first_centres(vectors, count, random), _ROUNDS) for _ in range(_STARTS)]
 
 
 def _first_centres(vectors: Floats, count: int, random: np.random.Generator) -> Floats:

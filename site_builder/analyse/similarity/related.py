@@ -10,11 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from site_builder.analyse.similarity.nearest import ROWS_AT_ONCE, best_columns, k_means, nearest
-from site_builder.analyse.similarity.vectors import Floats, Indexes, Space
+from site_builder.analyse.similarity.vectors import Floats, Indexes, Space, unit_rows
 
 NO_PAPER = -1
 _RELATED = 5
-_CANDIDATES = 10
+_CANDIDATES = 12
+_OWN_WEIGHT = 4  # Each of its candidates has 1.
+_WORDS_WEIGHT = 0.5
 _EXACT_UP_TO = 3000
 _LIKENESS_WITHOUT_SHARED_WORDS = 0.2
 
@@ -35,10 +37,22 @@ class _Region(NamedTuple):
 def related(space: Space, exact_up_to: int = _EXACT_UP_TO) -> Indexes:
     """A row for each paper, best first; NO_PAPER where there are too few."""
     candidates = _candidates(space, exact_up_to)
+    space = space._replace(dense=blended(space.dense, candidates, _OWN_WEIGHT))
     likeness = np.column_stack([_likeness(space, column) for column in candidates.T])
     order = np.argsort(-likeness, axis=1, kind="stable")[:, :_RELATED]
     is_related = np.take_along_axis(likeness, order, axis=1) > 0
     return np.where(is_related, np.take_along_axis(candidates, order, axis=1), NO_PAPER)
+
+
+def blended(vectors: Floats, others: Indexes, own_weight: float) -> Floats:
+    """Averaged with those of papers like it, a paper's vector says more about its field and less about its wording."""
+    total = own_weight * vectors
+    for column in others.T:
+        likeness = (vectors * vectors[column]).sum(axis=1, keepdims=True)
+        total += np.where(
+            (column[:, None] != NO_PAPER) & (likeness > _LIKENESS_WITHOUT_SHARED_WORDS), vectors[column], 0
+        )
+    return unit_rows(total)
 
 
 def _candidates(space: Space, exact_up_to: int) -> Indexes:
@@ -65,7 +79,7 @@ def _in_whole_numbers(vectors: Floats) -> Floats:
 def _likeness(space: Space, others: Indexes) -> Floats:
     """How alike each paper is to its own one of `others`; 0 if they are not related."""
     by_words: Floats = np.asarray(space.words.multiply(space.words[others]).sum(axis=1))
-    likeness = (space.dense * space.dense[others]).sum(axis=1) + by_words
+    likeness = (space.dense * space.dense[others]).sum(axis=1) + _WORDS_WEIGHT * by_words
     is_another_paper = (others != NO_PAPER) & (others != np.arange(len(others)))
     is_alike = (by_words > 0) | (likeness > _LIKENESS_WITHOUT_SHARED_WORDS)
     return np.where(is_another_paper & is_alike, likeness, 0).astype(np.float32)

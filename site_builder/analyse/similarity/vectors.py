@@ -27,16 +27,19 @@ _FIRST_SETTLED = 50
 _SAMPLE_GROWTH = 1.1
 _TELLING_WEIGHT = 0.08
 _FEWEST_PAPERS_A_TERM = 2
-_DIMENSIONS = 36
-_SPARE_DIMENSIONS = 16  # Carried along to make the others more exact.
+_DIMENSIONS = 44
+_SPARE_DIMENSIONS = 12  # Carried along to make the others more exact.
 _POWER_STEPS = 4
+_LAST_BROAD_WEIGHT = 0.2
+_PAPERS_FOR_HALF_A_MEAN = 20
 _NEGLIGIBLE = 1e-9
 
 
 class Space(NamedTuple):
-    """`dense` and `words` have a row for each paper."""
+    """All but `sample` have a row for each paper."""
 
     dense: Floats  # Of length 1, or zeros if the paper has no usable word.
+    broad: Floats  # The same, with less weight on the finer directions. An interest is wider than a paper.
     words: Sparse  # The weights of its most telling terms.
     sample: Indexes  # The papers on which all was fitted, in an order that is as good as random.
 
@@ -45,13 +48,21 @@ def embed(corpus: Corpus, slugs: Sequence[str]) -> Space:
     sample = _stable_sample(slugs)
     words = _term_counts(corpus)
     papers_with_term = np.bincount(words[sample].indices, minlength=words.shape[1])
-    rarity = (1 + np.log((1 + len(sample)) / (1 + np.maximum(papers_with_term, 1)))).astype(np.float32)
+    rarity = np.log((2 + len(sample)) / (1 + np.maximum(papers_with_term, 1))).astype(np.float32)
     words.data = (1 + np.log(words.data)) * rarity[words.indices]
     _make_rows_unit(words)
     shared = words[:, np.flatnonzero(papers_with_term >= _FEWEST_PAPERS_A_TERM)]
     words.data[words.data < _TELLING_WEIGHT] = 0
     words.eliminate_zeros()
-    return Space(unit_rows(shared @ _axes(shared[sample])), words, sample)
+    vectors = unit_rows(shared @ _axes(shared[sample]))
+    fading = np.sqrt(np.linspace(1, _LAST_BROAD_WEIGHT, _DIMENSIONS))[: vectors.shape[1]]
+    return Space(_without_what_all_share(vectors, sample), unit_rows(vectors * fading), words, sample)
+
+
+def _without_what_all_share(vectors: Floats, sample: Indexes) -> Floats:
+    """Less of the mean is taken from a few papers, of which each is much of that mean."""
+    mean = vectors[sample].sum(axis=0) / (len(sample) + _PAPERS_FOR_HALF_A_MEAN)
+    return unit_rows(np.where(vectors.any(axis=1, keepdims=True), vectors - mean, 0))
 
 
 def _stable_sample(slugs: Sequence[str]) -> Indexes:

@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from site_builder.analyse.corpus import Corpus, tokenise
+from site_builder.analyse.corpus import tokenise
+from site_builder.analyse.digest import Digest
 from site_builder.analyse.similarity.groups import group
-from site_builder.analyse.similarity.vectors import Indexes, embed
-from site_builder.analyse.topics.suggest import Described, describe
+from site_builder.analyse.similarity.vectors import Indexes
+from site_builder.analyse.topics.naming import names_of
+from site_builder.analyse.topics.suggest import rules_for
 from site_builder.model.paper import Paper, Topic
 from site_builder.model.progress import Progress
-from site_builder.runtime.batches import batches
 from site_builder.text.slugs import slugify
 
 _FEWEST_GROUPS = 2
-_TOKENISED_AT_ONCE = 2000
 _SAMPLE_FOR_NAMES = 6000
 _PHRASES_IN_DESCRIPTION = 4
 # The first word of a sentence is left out, since its capital says nothing of how it is spelt.
@@ -29,17 +29,17 @@ class Suggestion(NamedTuple):
     papers: list[str]
 
 
-def discover(papers: Sequence[Paper], count: int | None, progress: Progress) -> list[Suggestion]:
+def discover(digest: Digest, count: int | None, progress: Progress) -> list[Suggestion]:
     """The largest first."""
+    papers = digest.papers
     if len(papers) < _FEWEST_GROUPS:
         return []
-    papers = sorted(papers, key=lambda paper: paper.slug)
     progress("Grouping papers", 0, len(papers))
-    groups = _groups(papers, count or _usual_count(len(papers)))
-    suggestions = []
-    for number, described in _described(papers, groups).items():
-        members = [papers[index].slug for index in np.flatnonzero(groups == number)]
-        suggestions.append(Suggestion(_topic(described), members))
+    groups = group(digest.likeness.space, min(count or _usual_count(len(papers)), len(papers)))
+    suggestions = [
+        Suggestion(topic, sorted(papers[index].slug for index in np.flatnonzero(groups == number).tolist()))
+        for number, topic in _topics(papers, groups).items()
+    ]
     return sorted(suggestions, key=lambda suggestion: (-len(suggestion.papers), suggestion.topic.slug))
 
 
@@ -49,15 +49,8 @@ def _usual_count(papers: int) -> int:
     return max(_FEWEST_GROUPS, round(cube_root + 0.4))
 
 
-def _groups(papers: Sequence[Paper], count: int) -> Indexes:
-    """The number of each paper's group; negative for a paper with no usable word."""
-    corpus = Corpus([tokenise(batch) for batch in batches(papers, _TOKENISED_AT_ONCE)])
-    space = embed(corpus, [paper.slug for paper in papers])
-    return group(space, min(count, len(papers)))
-
-
-def _described(papers: Sequence[Paper], groups: Indexes) -> dict[int, Described]:
-    """A name and phrases for each group, from an even sample of the papers."""
+def _topics(papers: Sequence[Paper], groups: Indexes) -> dict[int, Topic]:
+    """A name and a rule for each group, from an even sample of the papers."""
     grouped = np.flatnonzero(groups >= 0).tolist()
     if not grouped:
         return {}
@@ -65,9 +58,13 @@ def _described(papers: Sequence[Paper], groups: Indexes) -> dict[int, Described]
     indexes = grouped[::step]
     sample = [papers[index] for index in indexes]
     spellings = Counter(word for paper in sample for word in _WORD_WITHIN_SENTENCE.findall(paper.facts.abstract))
-    return describe(tokenise(sample), groups[indexes], spellings)
+    rules = rules_for(tokenise(sample), groups[indexes], spellings)
+    names = names_of(sample, groups[indexes].tolist())
+    return {number: _topic(names.get(number, phrases[0]), phrases) for number, phrases in rules.items()}
 
 
-def _topic(described: Described) -> Topic:
-    description = f"Papers on {', '.join(described.phrases[:_PHRASES_IN_DESCRIPTION])}."
-    return Topic(slugify(described.name, "topic"), described.name, description, tuple(described.phrases))
+def _topic(name: str, phrases: list[str]) -> Topic:
+    first_word = name.split()[0]
+    name = name[0].upper() + name[1:] if first_word.islower() else name  # "mRNA vaccines" stays.
+    description = f"Papers on {', '.join(phrases[:_PHRASES_IN_DESCRIPTION])}."
+    return Topic(slugify(name, "topic"), name, description, tuple(phrases))

@@ -1,12 +1,11 @@
-"""Describing groups of papers as topics: a name for each, and the phrases that pick out its papers.
+"""The phrases that pick out each group of papers.
 
-Every word and pair of words is a candidate for the group in which it is most at home. The best candidates give the
-name. The rule takes one candidate after another, for as long as that brings in more members than strangers.
+Every word and pair of words is a candidate for the group in which it is most at home. A group's rule takes one
+candidate after another, for as long as that brings in more members than strangers.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
@@ -29,16 +28,10 @@ _MOST_PHRASES = 30
 _STRANGER_COST = 0.6
 _LEAST_GAIN = 0.5
 
-# Naming.
-_PHRASES_IN_A_NAME = 2
-_CANDIDATES_FOR_NAME = 20
-_CANDIDATES_FOR_LONGER_NAME = 40
-_SHARE_FOR_LONGER_NAME = 0.5
-_LETTERS_OF_A_ROOT = 5
 _CAPITAL_HANDICAP = 20  # Any word gets a capital at times, so "Bayesian" must be this much commoner than "bayesian".
 
 # Words of academic prose that name no subject.
-_FILLER = STOP_WORDS | frozenset(
+FILLER = STOP_WORDS | frozenset(
     (
         "paper study work approach method result propose proposed present presented show shown based using use"
         " used new novel however two one three first both more existing different various several well"
@@ -50,11 +43,6 @@ _FILLER = STOP_WORDS | frozenset(
 
 _Phrase = tuple[str, ...]
 """One word or two."""
-
-
-class Described(NamedTuple):
-    name: str
-    phrases: list[str]
 
 
 class _Phrases:
@@ -91,8 +79,7 @@ class _Phrases:
 def _words_and_pairs(tokens: Tokens) -> Iterator[tuple[_Phrase, int, Section]]:
     """Each that could name a subject, with its paper and section. An ideograph counts only in a pair."""
     can_stand_alone = [
-        len(word) > 1 and word[0].isalpha() and word not in _FILLER and form(word) not in _FILLER
-        for word in tokens.words
+        len(word) > 1 and word[0].isalpha() and word not in FILLER and form(word) not in FILLER for word in tokens.words
     ]
     columns = [array[tokens.written].tolist() for array in (tokens.word, tokens.paper, tokens.section, tokens.place)]
     word_before, place_after_it = "", None
@@ -107,15 +94,14 @@ def _words_and_pairs(tokens: Tokens) -> Iterator[tuple[_Phrase, int, Section]]:
         word_before, place_after_it = word, place + 1
 
 
-def describe(tokens: Tokens, group: Longs, spellings: Counter[str]) -> dict[int, Described]:
-    """A name and rule for each group. `spellings` counts the words of the abstracts in their own letter case."""
+def rules_for(tokens: Tokens, group: Longs, spellings: Counter[str]) -> dict[int, list[str]]:
+    """The phrases of each group. `spellings` counts the words of the abstracts in their own letter case."""
     phrases = _Phrases(tokens, spellings)
-    described = {}
-    for number, candidates in enumerate(_candidates(phrases, group)):
-        if candidates:
-            rule = _choose(candidates, phrases, is_member=group == number)
-            described[number] = Described(_name(candidates, phrases), [phrases.spelt(phrase) for phrase in rule])
-    return described
+    return {
+        number: list(map(phrases.spelt, _choose(candidates, phrases, is_member=group == number)))
+        for number, candidates in enumerate(_candidates(phrases, group))
+        if candidates
+    }
 
 
 def _candidates(phrases: _Phrases, group: Longs) -> list[list[_Phrase]]:
@@ -166,32 +152,3 @@ def _choose(candidates: list[_Phrase], phrases: _Phrases, is_member: Flags) -> l
 
 def _one_holds_the_other(a: _Phrase, b: _Phrase) -> bool:
     return set(a) <= set(b) or set(b) <= set(a)
-
-
-def _name(candidates: list[_Phrase], phrases: _Phrases) -> str:
-    parts: list[_Phrase] = []
-    for candidate in candidates[:_CANDIDATES_FOR_NAME]:
-        phrase = _in_full(candidate, candidates, phrases)
-        if len(parts) < _PHRASES_IN_A_NAME and not any(_say_the_same(phrase, part) for part in parts):
-            parts.append(phrase)
-    name = " and ".join(map(phrases.spelt, parts))
-    return name[0].upper() + name[1:]
-
-
-def _in_full(phrase: _Phrase, candidates: list[_Phrase], phrases: _Phrases) -> _Phrase:
-    """`federated` is better said as `federated learning`, where that is how it mostly occurs."""
-    enough_papers = _SHARE_FOR_LONGER_NAME * len(phrases.points[phrase])
-    for other in candidates[:_CANDIDATES_FOR_LONGER_NAME]:
-        if set(phrase) < set(other) and len(phrases.points[other]) >= enough_papers:
-            return other
-    return phrase
-
-
-def _say_the_same(a: _Phrase, b: _Phrase) -> bool:
-    roots = {word[:_LETTERS_OF_A_ROOT] for word in a}
-    return any(word[:_LETTERS_OF_A_ROOT] in roots for word in b) or _is_acronym(a, of=b) or _is_acronym(b, of=a)
-
-
-def _is_acronym(phrase: _Phrase, of: _Phrase) -> bool:
-    initials = "".join(word[0] for word in of)
-    return len(of) > 1 and initials in phrase[0]
