@@ -62,6 +62,8 @@ class Digest:
     mistakes: Sequence[Problem]  # Warnings to `build`, and errors to `check`.
     editions: Sequence[Edition]  # The latest first.
     name_rules: Sequence[NameRule]
+    feed_id: str  # See store/feed_id.py.
+    days_of_unpublished: Sequence[str]  # When each paper came that `max_papers` leaves out.
 
     @cached_property
     def newest_first(self) -> list[int]:

@@ -19,7 +19,7 @@ from site_builder.model.paper import EntryRef, Paper, Topic
 from site_builder.runtime import files
 from site_builder.runtime.batches import batches
 from site_builder.runtime.runner import BATCH
-from site_builder.store import config, names_file, paper_file, record, yamlio
+from site_builder.store import config, feed_id, names_file, paper_file, record, yamlio
 from site_builder.store.content import Content
 from site_builder.store.editions import read_all as read_editions
 from site_builder.store.history import History
@@ -79,6 +79,8 @@ def load(site: Site, latest: int | None = None, *, with_drafts: bool = False) ->
         mistakes=[*(problem for result in results for problem in result.unknown_topics), *gone],
         editions=editions,
         name_rules=name_rules,
+        feed_id=feed_id.read(content),
+        days_of_unpublished=_days_added(history, by_arrival[: len(by_arrival) - len(slugs)]),
     )
 
 
@@ -121,6 +123,12 @@ def _by_arrival(content: Content, history: History, paths: Mapping[str, str]) ->
         renamed = {record.id_in(content.text(path)): slug for slug, path in paths.items() if slug not in homes}
     arrived = (home if home in paths else renamed.get(home) for home in homes)
     return list(dict.fromkeys((*filter(None, arrived), *paths)))
+
+
+def _days_added(history: History, slugs: Sequence[str]) -> list[str]:
+    """Without reading the papers, so only of those that came in a dump as news."""
+    firsts = (refs[0] for slug in slugs if (refs := history.refs_of(slug, [])))
+    return [history.dump(ref[0]).day_added for ref in firsts if not history.is_replacement(ref)]
 
 
 def _with_entries(papers: Sequence[Paper], history: History, slugs: Collection[str]) -> list[Paper]:

@@ -70,8 +70,10 @@ def build(console: Console, out: Path | None, base_url: str | None, default_base
             settings = _base_url_setting(default_base_url)
         report = job.build(site._replace(settings=site.settings._replace(**settings)), out, strict)
     console.problems("warning", report.warnings)
+    console.problems("notice", report.notices)
     if console.wants_json:
-        console.json({"out": str(out)} | report._asdict() | {"warnings": problems_as_json(report.warnings)})
+        problems = {key: problems_as_json(getattr(report, key)) for key in ("warnings", "notices")}
+        console.json({"out": str(out)} | report._asdict() | problems)
     else:
         unsorted = f" ({report.unsorted:,} unsorted)" if report.unsorted else ""
         changes = f"{count_of(report.files, 'file')}, {report.written:,} written, {report.removed:,} removed"

@@ -23,6 +23,7 @@ class Report(NamedTuple):
     written: int
     removed: int
     warnings: list[Problem]
+    notices: list[Problem]  # Nothing to mend, so `--strict` lets them pass.
 
 
 def build(site: Site, out: Path, strict: bool) -> Report:
@@ -34,6 +35,7 @@ def build(site: Site, out: Path, strict: bool) -> Report:
 
     # These imports alone take longer than finding that there is nothing to do.
     from site_builder.analyse.load import load
+    from site_builder.site.pages import feeds
     from site_builder.site.publish import publish
 
     digest = load(site, site.settings.max_papers)
@@ -44,6 +46,7 @@ def build(site: Site, out: Path, strict: bool) -> Report:
     files, written, removed = publish(site, digest, out, last_build)
 
     unsorted = sum(not paper.memberships for paper in digest.papers)
-    report = Report(len(digest.papers), len(digest.topics), unsorted, files, written, removed, warnings)
+    notices = list(feeds.notices(digest))
+    report = Report(len(digest.papers), len(digest.topics), unsorted, files, written, removed, warnings, notices)
     last_build.save(report)
     return report

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from site_builder.ingest import decide
 from site_builder.ingest.shelf import Shelf
 from site_builder.ingest.upgrade import upgrade
-from site_builder.store import config
+from site_builder.store import config, feed_id
 from site_builder.store.content import Content
 from site_builder.store.history import History
 from site_builder.store.identity import dropped_twins
@@ -32,7 +32,10 @@ def changing(site: Site, *, dry_run: bool = False) -> Iterator[Shelf]:
 
 def upgraded(site: Site, content: Content) -> list[str]:
     """Returns what to tell the user once it is saved."""
-    return [_UPGRADED] if upgrade(content, site.runner) else []
+    notices = [_UPGRADED] if upgrade(content, site.runner) else []
+    if feed_id.record(content, site.settings.base_url):
+        notices.append(f"Recorded `base_url` in {feed_id.FILE}, so that the feeds keep their ids if the site moves.")
+    return notices
 
 
 def open_shelf(site: Site, content: Content, notices: list[str]) -> Shelf:

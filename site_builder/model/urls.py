@@ -11,6 +11,8 @@ PICKS = "picks/"
 EDITIONS = "editions/"
 SEARCH = "search/"
 READING_LIST = "list/"
+NEW = "new/"
+LATEST_ADDITION = f"{NEW}latest.json"
 MAP = "map/"
 MAP_DATA = f"{MAP}points.json"
 SEARCH_INDEX = f"{SEARCH}index.json"
@@ -67,6 +69,10 @@ def month(name: str) -> str:
 def dump(dump: Dump) -> str:
     """It only redirects to the dump's week."""
     return f"{ARCHIVE}{dump.slug}/"
+
+
+def additions(part: int) -> str:
+    return f"{NEW}additions-{part}.json"
 
 
 def plain_page(slug: str) -> str:

@@ -41,7 +41,7 @@ class Settings(NamedTuple):
     back_url: str = ""
     back_title: str = ""
     page_size: int = 50
-    feed_size: int = 100
+    feed_size: int | None = None
     citation_tags: bool = True
     cite_keys: str = "slug"
     bibtex_unicode: bool = False
@@ -91,7 +91,7 @@ def load_settings(root: Path) -> Settings:
         back_url=_address(fields, "back_url"),
         back_title=clean(fields.text("back_title")),
         page_size=fields.number("page_size", 1) or default.page_size,
-        feed_size=fields.number("feed_size", 1) or default.feed_size,
+        feed_size=fields.number("feed_size", 1),
         citation_tags=fields.flag("citation_tags", default.citation_tags),
         cite_keys=_one_of(fields, "cite_keys", ("slug", "source")),
         bibtex_unicode=fields.flag("bibtex_unicode"),

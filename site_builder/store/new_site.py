@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from site_builder.runtime import files
-from site_builder.store import config, theme, yamlio
+from site_builder.store import config, feed_id, theme, yamlio
 from site_builder.store.site import PAGES, PAPERS
 
 
@@ -25,6 +25,8 @@ def starter_files(root: Path, ci: str | None, topics: str) -> dict[str, str]:
         "content/.gitattributes": starter_text("gitattributes"),
         ".gitignore": starter_text("gitignore"),
     }
+    if not (root / config.SETTINGS_FILE).exists() and not (root / PAPERS).exists():  # Or it may have published ids.
+        texts[feed_id.FILE] = feed_id.text_for_new_site(_title(root))
     if ci:
         texts["inbox/.gitkeep"] = ""
     return texts

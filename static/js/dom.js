@@ -3,6 +3,7 @@
 /** The address of the site's home page. */
 export const ROOT = new URL("..", import.meta.url);
 
+const TIMEOUT_MS = 20_000;
 const NOTICE_MS = 2000;
 const NOTICE_MS_PER_CHARACTER = 50;
 
@@ -57,6 +58,16 @@ export function showNotice(text) {
   const parent = document.querySelector("main") ?? document.body;
   parent.append(notice);
   setTimeout(() => notice.remove(), NOTICE_MS + NOTICE_MS_PER_CHARACTER * text.length);
+}
+
+/**
+ * One of the site's files as it is now, whatever the browser has cached. Rejects if it cannot be had.
+ * @type {(path: string) => Promise<Response>}
+ */
+export async function fetchFresh(path) {
+  const reply = await fetch(new URL(path, ROOT), { cache: "no-cache", signal: AbortSignal.timeout(TIMEOUT_MS) });
+  if (!reply.ok) throw new Error(`${path} gave status ${reply.status}`);
+  return reply;
 }
 
 /**

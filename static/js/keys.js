@@ -1,20 +1,24 @@
 // Keyboard shortcuts, and the dialog that lists them.
 import { all, element } from "./dom.js";
+import { focusedPaper, keepInView, moveFocus, turnPage } from "./moving.js";
 import { currentState, setFields } from "./state.js";
 
+export { moveFocus };
+
+/** @type {{key: string, help: string, run: (event: KeyboardEvent) => void, repeats?: boolean}[]} */
 const SHORTCUTS = [
   { key: "/", help: "Search", run: () => all('input[type="search"]')[0]?.focus() },
-  { key: "j", help: "Next paper", run: () => moveFocus(1) },
-  { key: "k", help: "Previous paper", run: () => moveFocus(-1) },
-  { key: "o", help: "Open the paper", run: () => click("h3 a", focusedCard()) },
-  { key: "e", help: "Expand its abstract", run: () => click("summary", focusedCard()) },
-  { key: "s", help: "Star it", run: () => click("[data-star]", focusedCard() ?? paperOfPage()) },
-  { key: "m", help: "Mark it as read", run: () => click("[data-read]", focusedCard() ?? paperOfPage()) },
+  { key: "j", help: "Next paper", run: (event) => move(1, event), repeats: true },
+  { key: "k", help: "Previous paper", run: (event) => move(-1, event), repeats: true },
+  { key: "o", help: "Open the paper", run: () => click("a", focusedPaper()) },
+  { key: "e", help: "Expand its abstract", run: expand },
+  { key: "s", help: "Star it", run: () => click("[data-star]", focusedPaper() ?? paperOfPage()) },
+  { key: "m", help: "Mark it as read", run: () => click("[data-read]", focusedPaper() ?? paperOfPage()) },
+  { key: "u", help: "Undo, on your list", run: () => click("[data-undo]:not([hidden])", document.body) },
   { key: "?", help: "Show this list", run: showHelp },
 ];
-const TAKES_KEYS = 'input:not([type="checkbox"]), textarea, select, dialog, [contenteditable]';
+const TAKES_KEYS = 'input:not([type="checkbox"], [type="file"]), textarea, select, dialog, [contenteditable]';
 
-const focusedCard = () => document.activeElement?.closest(".card");
 const paperOfPage = () => document.querySelector("[data-slug]");
 
 /** @type {(selector: string, within?: Element | null) => void} */
@@ -22,18 +26,15 @@ function click(selector, within) {
   if (within) all(selector, within)[0]?.click();
 }
 
-/**
- * Focuses the next card (1) or the previous (-1); from outside the cards, the first in view. False if there is none.
- * @type {(step: number) => boolean}
- */
-export function moveFocus(step) {
-  const shown = all(".cards .card").filter((card) => card.offsetParent !== null);
-  const at = shown.findIndex((card) => card.contains(document.activeElement));
-  const next = at < 0 ? shown.find((card) => card.getBoundingClientRect().top >= 0) : shown[at + step];
-  if (!next) return false;
-  next.querySelector("a")?.focus({ preventScroll: true });
-  next.scrollIntoView({ block: "nearest" });
-  return true;
+/** @type {(step: number, event: KeyboardEvent) => void} */
+function move(step, event) {
+  if (!moveFocus(step) && !event.repeat) turnPage(step);
+}
+
+function expand() {
+  const paper = focusedPaper();
+  click("summary", paper);
+  if (paper) keepInView(paper);
 }
 
 function showHelp() {
@@ -66,7 +67,7 @@ document.addEventListener("keydown", (event) => {
   if (isTyping || event.ctrlKey || event.metaKey || event.altKey || !currentState().shortcuts) return;
   const shortcut = SHORTCUTS.find(({ key }) => key === event.key);
   if (!shortcut) return;
-  shortcut.run();
+  if (shortcut.repeats || !event.repeat) shortcut.run(event);
   event.preventDefault();
 });
 document.querySelector("[data-shortcuts]")?.addEventListener("click", showHelp);

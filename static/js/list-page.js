@@ -1,207 +1,150 @@
-// The reading list: showing it, exporting it, and carrying it to another device.
-import { loadPaper, paperUrl } from "../search/paper-page.js";
+// The reading list. Each paper shows at once by its stored title, and is filled in when its page has come.
 import { card } from "./card.js";
-import { all, copyToClipboard, countOf, element, one } from "./dom.js";
+import { all, countOf, element, one } from "./dom.js";
+import { saveBackup, saveBibtex, saveMarkdown, shareLink } from "./list-export.js";
+import { addFromBackup, addFromLink } from "./list-import.js";
+import { report } from "./list-message.js";
+import { findingOf, forgetFailures, lookUpStars, lookUps, slugToday } from "./list-papers.js";
 import { showMarks } from "./marks.js";
-import {
-  currentState,
-  fromJson,
-  isSlug,
-  moveMarks,
-  setFields,
-  update,
-  VERSION,
-  watch,
-  withoutRepeats,
-} from "./state.js";
+import { currentState, update, watch } from "./state.js";
 
-/** @import { PaperPage } from "../search/paper-page.js" */
-/** @import { Star, State } from "./state.js" */
-/** @typedef {{slug: string, title: string, snippet: string, page: PaperPage | null}} StarredPaper */
+/** @import { Finding } from "./list-papers.js" */
+/** @import { Star } from "./state.js" */
 
-const PAGES_AT_ONCE = 30;
-const LARGEST_BACKUP_BYTES = 20_000_000;
-const DOWNLOAD_KEPT_MS = 60_000;
-const LINK_PARAMETER = "papers"; // As in `list/#papers=slug,slug`.
-const MARKDOWN_SYMBOL = /[\\`*_[\]<>&~$]/g;
+const DOUBLE_TAP_MS = 700;
+const SNIPPETS = {
+  loading: "",
+  found: "",
+  gone: "This paper is no longer in the digest.",
+  unreachable: "Its page could not be loaded just now.",
+};
 
 const list = one("[data-list]");
-const status = one("[data-status]");
-const undoButton = one("[data-undo]");
+const retryButton = one("[data-retry]");
 /** @type {HTMLInputElement} */
 const fileInput = one("[data-import]");
-/** @type {Map<string, HTMLElement>} */
+/** @type {Map<string, {row: HTMLElement, shows: Finding["status"] | null}>} */
 const rowsBySlug = new Map();
-/** Counts up, so that a drawing can tell that a later one has taken its place. */
-let latestDrawing = 0;
-
-/** @type {(star: Star) => Promise<StarredPaper>} */
-async function loadStar({ slug, title }) {
-  let page;
-  try {
-    page = await loadPaper(slug);
-  } catch {
-    return { slug, title, snippet: "Its page could not be loaded just now.", page: null };
-  }
-  if (!page) return { slug, title, snippet: "This paper is no longer in the digest.", page: null };
-  if (page.slug !== slug) moveMarks([slug], page.slug);
-  return { slug: page.slug, title: page.title || title, snippet: page.keySentence, page };
-}
-
-/** @type {() => Promise<StarredPaper[]>} */
-async function starredPapers() {
-  const { starred } = currentState();
-  const papers = [];
-  for (let start = 0; start < starred.length; start += PAGES_AT_ONCE) {
-    const batch = starred.slice(start, start + PAGES_AT_ONCE);
-    papers.push(...(await Promise.all(batch.map(loadStar))));
-  }
-  return papers;
-}
 
 /** Changes only the rows that differ, so that the others keep their focus and their opened abstracts. */
-async function draw() {
-  latestDrawing++;
-  const thisDrawing = latestDrawing;
-  const papers = await starredPapers();
-  if (thisDrawing !== latestDrawing) return;
-  removeRowsExcept(papers);
-  placeRows(papers);
-  showMarks();
-  const isEmpty = papers.length === 0;
-  one("[data-empty]").hidden = !isEmpty;
-  for (const button of all('[data-share], [data-export]:not([data-export="backup"])')) {
-    button.toggleAttribute("disabled", isEmpty);
+function draw() {
+  const { starred } = currentState();
+  lookUpStars();
+  removeRowsExcept(new Set(starred.map(({ slug }) => slug)));
+  let next = list.firstElementChild;
+  for (const row of starred.map(rowOf)) {
+    while (next?.matches(".gap")) next = next.nextElementSibling;
+    if (row === next) next = row.nextElementSibling;
+    else list.insertBefore(row, next);
   }
+  showCounts(starred);
+  showMarks();
 }
 
-/** @type {(papers: StarredPaper[]) => void} */
-function removeRowsExcept(papers) {
-  for (const [slug, row] of rowsBySlug) {
-    if (papers.some((paper) => paper.slug === slug)) continue;
-    const neighbour = row.nextElementSibling ?? row.previousElementSibling;
-    if (row.contains(document.activeElement)) neighbour?.querySelector("a")?.focus();
+/** @type {(slugs: Set<string>) => void} */
+function removeRowsExcept(slugs) {
+  for (const [slug, { row }] of rowsBySlug) {
+    if (slugs.has(slug)) continue;
+    if (row.contains(document.activeElement)) {
+      const rows = all("li:has(> .card)", list);
+      const neighbour = rows[rows.indexOf(row) + 1] ?? rows[rows.indexOf(row) - 1];
+      neighbour?.querySelector("a")?.focus({ preventScroll: true });
+    }
     row.remove();
     rowsBySlug.delete(slug);
   }
 }
 
-/** @type {(papers: StarredPaper[]) => void} */
-function placeRows(papers) {
-  for (const [at, paper] of papers.entries()) {
-    const row = rowsBySlug.get(paper.slug) ?? element("li", {}, card(paper));
-    rowsBySlug.set(paper.slug, row);
-    if (list.children[at] !== row) list.insertBefore(row, list.children[at] ?? null);
-  }
-}
-
-/**
- * Says what has happened. Given the stars as they were before, it offers to undo it.
- * @type {(text: string, starredBefore?: Star[]) => void}
- */
-function report(text, starredBefore) {
-  status.textContent = text;
-  undoButton.hidden = !starredBefore;
-  undoButton.onclick = () => {
-    setFields({ starred: starredBefore });
-    report("Undone.");
-  };
-}
-
-/**
- * Adds another list's marks and mutes to those here. `origin` says where it came from.
- * @type {(other: State, origin: string) => void}
- */
-function addList(other, origin) {
-  const before = currentState().starred;
-  const added = other.starred.filter(({ slug }) => !before.some((star) => star.slug === slug));
-  update((state) => {
-    state.starred = withoutRepeats([...added, ...state.starred]);
-    state.read = union(state.read, other.read);
-    state.mutedWords = union(state.mutedWords, other.mutedWords);
-    state.mutedTopics = union(state.mutedTopics, other.mutedTopics);
+/** @type {(star: Star) => HTMLElement} */
+function rowOf(star) {
+  const { status, page } = findingOf(star.slug);
+  const { row, shows } = rowsBySlug.get(star.slug) ?? { row: element("li"), shows: null };
+  if (shows === status) return row;
+  const fresh = card({
+    slug: slugToday(star.slug),
+    title: page?.title || star.title,
+    snippet: page?.keySentence ?? SNIPPETS[status],
+    page,
   });
-  report(`Added ${countOf(added.length, "paper")} from ${origin}.`, added.length ? before : undefined);
+  if (status === "gone") fresh.querySelector("a")?.removeAttribute("href");
+  const focused = all("a, button", row).findIndex((control) => control.matches(":focus"));
+  row.replaceChildren(fresh);
+  all("a, button", row)[focused]?.focus({ preventScroll: true });
+  rowsBySlug.set(star.slug, { row, shows: status });
+  return row;
 }
 
-/** @type {(first: string[], second: string[]) => string[]} */
-const union = (first, second) => [...new Set([...first, ...second])];
-
-function addFromLink() {
-  const listed = new URLSearchParams(location.hash.slice(1)).get(LINK_PARAMETER);
-  if (listed === null) return;
-  const slugs = listed.split(",").filter(isSlug);
-  addList(fromJson({ version: VERSION, starred: slugs.map((slug) => ({ slug })) }), "the link");
-  history.replaceState(null, "", location.pathname);
-}
-
-/** @type {(file: File) => Promise<void>} */
-async function addFromBackup(file) {
-  try {
-    if (file.size > LARGEST_BACKUP_BYTES) throw new TypeError("This file is too large.");
-    addList(fromJson(JSON.parse(await file.text())), file.name);
-  } catch (error) {
-    const isNewerVersion = error instanceof RangeError;
-    const reason = isNewerVersion ? error.message : "It is not a backup saved from this page.";
-    report(`${file.name} was not imported. ${reason}`);
+/** @type {(stars: Star[]) => void} */
+function showCounts(stars) {
+  const [gone, unreachable] = ["gone", "unreachable"].map(
+    (status) => stars.filter(({ slug }) => findingOf(slug).status === status).length,
+  );
+  const sentences = [
+    stars.length ? `${countOf(stars.length, "paper")}.` : "",
+    gone ? `The digest no longer has ${countOf(gone, "paper")} of these.` : "",
+    unreachable ? `${countOf(unreachable, "paper")} could not be loaded just now.` : "",
+  ];
+  one("[data-count]").textContent = sentences.filter(Boolean).join(" ");
+  retryButton.hidden = !unreachable;
+  one("[data-empty]").hidden = stars.length > 0;
+  for (const button of all('[data-share], [data-export]:not([data-export="backup"])')) {
+    button.toggleAttribute("disabled", stars.length === 0);
   }
 }
 
-async function shareLink() {
-  const slugs = currentState().starred.map(({ slug }) => slug);
-  /** @type {HTMLInputElement} */
-  const field = one("[data-share-link]");
-  field.value = new URL(`#${LINK_PARAMETER}=${slugs.join(",")}`, location.href).href;
-  one(".share").hidden = false;
-  field.select();
-  const isCopied = await copyToClipboard(field.value);
-  report(`${isCopied ? "Link copied." : "Copy this link."} Open it on your other device.`);
+/**
+ * Holds a row's place for a moment, or the next star would slide under the second tap of a double tap.
+ * @type {(row: Element) => void}
+ */
+function leaveGap(row) {
+  const gap = element("li", { class: "gap", "aria-hidden": "true" });
+  gap.style.height = `${row.getBoundingClientRect().height}px`;
+  row.after(gap);
+  setTimeout(() => gap.remove(), DOUBLE_TAP_MS);
 }
 
-/** @type {(paper: StarredPaper) => string} */
-function markdownLine({ slug, title }) {
-  const escaped = title.replace(MARKDOWN_SYMBOL, (symbol) => `\\${symbol}`);
-  return `- [${escaped}](${paperUrl(slug)})\n`;
+/**
+ * Puts a star back above those that were below it.
+ * @type {(star: Star, below: Star[]) => void}
+ */
+function putBack(star, below) {
+  const slug = slugToday(star.slug);
+  const slugsBelow = new Set(below.map((other) => slugToday(other.slug)));
+  for (const gap of all(".gap", list)) gap.remove();
+  update(({ starred }) => {
+    if (starred.some((other) => other.slug === slug)) return;
+    const at = starred.findIndex((other) => slugsBelow.has(other.slug));
+    starred.splice(at < 0 ? starred.length : at, 0, { ...star, slug });
+  });
+  rowsBySlug.get(slug)?.row.querySelector("a")?.focus();
 }
 
-/** @type {(format: string | undefined) => Promise<void>} */
-async function exportList(format) {
-  if (format === "backup") {
-    download("reading-list.json", JSON.stringify(currentState(), null, 2));
-    return;
-  }
-  const papers = await starredPapers();
-  if (format === "markdown") {
-    download("reading-list.md", papers.map(markdownLine).join(""));
-    return;
-  }
-  const citations = papers.map(({ page }) => page?.bibtex).filter(Boolean);
-  const missing = papers.length - citations.length;
-  if (missing) report(`Left out ${countOf(missing, "paper")} whose page could not be loaded.`);
-  download("reading-list.bib", citations.join("\n"));
+/** @type {(event: MouseEvent) => void} */
+function beforeUnstarring({ target }) {
+  const paper = target instanceof Element && target.closest("[data-star]")?.closest("[data-paper]");
+  if (!paper) return;
+  const { starred } = currentState();
+  const at = starred.findIndex(({ slug }) => slug === paper.getAttribute("data-paper"));
+  const [star, ...below] = starred.slice(at);
+  leaveGap(paper.closest("li") ?? paper);
+  report([`Removed “${star.title}”.`], () => putBack(star, below));
 }
 
-/** @type {(fileName: string, text: string) => void} */
-function download(fileName, text) {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-  element("a", { href, download: fileName }).click();
-  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_KEPT_MS);
-}
-
-for (const button of all("[data-export]")) button.addEventListener("click", () => exportList(button.dataset.export));
+one('[data-export="bibtex"]').addEventListener("click", saveBibtex);
+one('[data-export="markdown"]').addEventListener("click", saveMarkdown);
+one('[data-export="backup"]').addEventListener("click", saveBackup);
 one("[data-share]").addEventListener("click", shareLink);
-fileInput.addEventListener("change", async () => {
+fileInput.addEventListener("change", () => {
   const file = fileInput.files?.[0];
-  if (file) await addFromBackup(file);
+  if (file) addFromBackup(file);
   fileInput.value = ""; // So that the same file can be chosen again.
 });
-list.addEventListener(
-  "click",
-  ({ target }) => {
-    if (target instanceof Element && target.closest("[data-star]")) report("Removed a paper.", currentState().starred);
-  },
-  { capture: true }, // Before marks.js takes the star away.
-);
+retryButton.addEventListener("click", () => {
+  forgetFailures();
+  draw();
+});
+list.addEventListener("click", beforeUnstarring); // The click reaches marks.js later, at the document.
+lookUps.addEventListener("found", draw);
 addEventListener("hashchange", addFromLink);
 addFromLink();
 watch(draw);

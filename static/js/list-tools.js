@@ -1,12 +1,20 @@
 // Hiding what is read or muted, with a count of what is hidden.
 import { words } from "../search/words.js";
 import { all, countOf, element, one } from "./dom.js";
+import { mutedBy } from "./mutes.js";
+import { batched, loadInTurn } from "./paper-queue.js";
 import { currentState, setFields, toggled, update, watch } from "./state.js";
 
 /** @typedef {"mutedWords" | "mutedTopics"} MuteList */
-/** @typedef {{row: HTMLElement, slug: string, text: string, topics: {slug: string, name: string}[]}} Card */
+/**
+ * @typedef {object} Card
+ * @property {HTMLElement} row
+ * @property {string} slug
+ * @property {string[]} topics Slugs.
+ * @property {string[][]} texts The words of its title, its key sentence and, once it has come, its abstract.
+ * @property {"none" | "not asked for" | "loading" | "loaded" | "failed"} abstract
+ */
 
-const PLURAL_S = /(?<=...)s$/; // As in `agents`, but not in `gas`.
 const LAST_FOLDER = /(?<slug>[^/]*)\/[^/]*$/; // The slug in `../topics/kv-cache/`.
 
 const tools = one("[data-tools]");
@@ -21,66 +29,109 @@ const wordInput = one('[name="word"]', tools);
 const topicSelect = one("select", tools);
 
 const topicOfPage = tools.dataset.tools;
-const cards = all(".cards .card").map(readCard);
-const topicNames = new Map(cards.flatMap((card) => card.topics).map(({ slug, name }) => [slug, name]));
+/** @type {WeakMap<HTMLElement, Card>} */
+const cardsRead = new WeakMap();
+/** @type {Map<string, string>} */
+const topicNames = new Map();
 let isRevealed = false;
-
-/**
- * A text's words in the singular, with a space on each side, so that `includes` finds only whole words.
- * @type {(text: string) => string}
- */
-function comparable(text) {
-  const singulars = words(text).map((word) => word.replace(PLURAL_S, ""));
-  return ` ${singulars.join(" ")} `;
-}
 
 /** @type {(card: HTMLElement) => Card} */
 function readCard(card) {
-  const titleAndKeySentence = all("h3, summary", card).map((part) => part.textContent);
+  const topics = all(".tag", card).map((tag) => {
+    const slug = tag.getAttribute("href")?.match(LAST_FOLDER)?.groups?.slug ?? "";
+    topicNames.set(slug, tag.textContent ?? "");
+    return slug;
+  });
   return {
     row: card.closest("li") ?? card,
     slug: card.dataset.paper ?? "",
-    text: comparable(titleAndKeySentence.join(" ")),
-    topics: all(".tag", card).map((tag) => ({
-      slug: tag.getAttribute("href")?.match(LAST_FOLDER)?.groups?.slug ?? "",
-      name: tag.textContent ?? "",
-    })),
+    topics,
+    texts: all("h3, summary", card).map((part) => words(part.textContent ?? "")),
+    abstract: card.querySelector("summary") ? "not asked for" : "none",
   };
 }
 
-/**
- * The cards that the reader has muted, or has read and wants hidden.
- * @type {() => Set<Card>}
- */
-function unwantedCards() {
-  const state = currentState();
-  const read = new Set(state.hideRead ? state.read : []);
-  const phrases = state.mutedWords.map(comparable);
-  // A reader who opens a muted topic's own page wants to see it.
-  const topics = state.mutedTopics.filter((slug) => slug !== topicOfPage);
-  const unwanted = cards.filter(
-    (card) =>
-      read.has(card.slug) ||
-      phrases.some((phrase) => card.text.includes(phrase)) ||
-      card.topics.some(({ slug }) => topics.includes(slug)),
-  );
-  return new Set(unwanted);
+/** In the order in which they stand now. */
+function cardsOnPage() {
+  return all(".cards .card").map((node) => {
+    const card = cardsRead.get(node) ?? readCard(node);
+    cardsRead.set(node, card);
+    return card;
+  });
 }
 
 /**
- * Hides these cards and shows the others. If the focus was on one of them, it moves to the next that is shown.
- * @type {(hidden: Set<Card>) => void}
+ * Only a paper's own page has its abstract.
+ * @type {(card: Card) => Promise<void>}
  */
-function hideOnly(hidden) {
+async function addAbstract(card) {
+  card.abstract = "loading";
+  try {
+    const page = await loadInTurn(card.slug);
+    card.texts.push(words(page?.abstract ?? ""));
+    card.abstract = "loaded";
+  } catch {
+    card.abstract = "failed";
+  }
+  hideSoon();
+}
+
+/** A reader who opens a muted topic's own page wants to see it. */
+const topicsMutedHere = () => currentState().mutedTopics.filter((slug) => slug !== topicOfPage);
+
+/**
+ * The cards that the reader has muted, or has read and wants hidden.
+ * @type {(cards: Card[]) => Set<Card>}
+ */
+function unwantedAmong(cards) {
+  const state = currentState();
+  const read = new Set(state.hideRead ? state.read : []);
+  const isMuted = mutedBy({ mutedWords: state.mutedWords, mutedTopics: topicsMutedHere() });
+  return new Set(cards.filter((card) => read.has(card.slug) || isMuted(card)));
+}
+
+/**
+ * Hides these cards and shows the others. If the focus was on one of them, it moves to the nearest that is shown.
+ * @type {(hidden: Set<Card>, cards: Card[]) => void}
+ */
+function hideOnly(hidden, cards) {
   const focused = cards.find(({ row }) => row.contains(document.activeElement));
   for (const card of cards) card.row.hidden = hidden.has(card);
   if (focused?.row.hidden) {
     const next = cards.slice(cards.indexOf(focused)).find(({ row }) => !row.hidden);
-    const target = next?.row.querySelector("a") ?? hideReadCheckbox;
-    target.focus();
+    const nearest = next ?? cards.findLast(({ row }) => !row.hidden);
+    (nearest?.row.querySelector("a") ?? hideReadCheckbox).focus();
   }
-  for (const group of all(".group")) group.hidden = !group.querySelector(".cards > li:not([hidden]), .more");
 }
+
+/** Hides the headings with nothing left under them, and the links to those and to muted topics' headings. */
+function hideHeadings() {
+  const anchors = new Set(isRevealed ? [] : topicsMutedHere().map((slug) => `#new-${slug}`));
+  for (const section of all(".group, .arrival")) {
+    const isEmptied = section.querySelector(".cards > li") && !section.querySelector(".cards > li:not([hidden])");
+    section.hidden = Boolean(isEmptied) && !section.querySelector(".more, [data-tools]");
+    if (section.hidden) anchors.add(`#${section.querySelector("h2")?.id}`);
+  }
+  for (const item of all(".contents li, .counts li")) item.hidden = anchors.has(item.querySelector("a")?.hash ?? "");
+}
+
+function hideUnwanted() {
+  const cards = cardsOnPage();
+  const unwanted = unwantedAmong(cards);
+  const undecided = currentState().mutedWords.length ? cards.filter((card) => !unwanted.has(card)) : [];
+  for (const card of undecided) if (card.abstract === "not asked for") addAbstract(card);
+  hideOnly(isRevealed ? new Set() : unwanted, cards);
+  hideHeadings();
+  showUnwantedCount(unwanted.size);
+  const unchecked = undecided.filter((card) => card.abstract === "failed").length;
+  one("[data-unchecked]", tools).textContent = unchecked
+    ? `${countOf(unchecked, "abstract")} could not be checked for muted words.`
+    : "";
+  // A screen reader then announces only the final count.
+  tools.ariaBusy = String(undecided.some((card) => card.abstract === "loading"));
+}
+
+const hideSoon = batched(hideUnwanted);
 
 /** @type {(count: number) => void} */
 function showUnwantedCount(count) {
@@ -123,11 +174,10 @@ function showMutes() {
   topicSelect.replaceChildren(new Option("Or a topic…", ""), ...options);
 }
 
-function show() {
-  const unwanted = unwantedCards();
-  hideOnly(isRevealed ? new Set() : unwanted);
+/** Call it after adding cards to the page. */
+export function applyListTools() {
+  hideUnwanted();
   hideReadCheckbox.checked = currentState().hideRead;
-  showUnwantedCount(unwanted.size);
   showMutes();
 }
 
@@ -139,7 +189,7 @@ muteButton.addEventListener("click", () => {
 });
 revealButton.addEventListener("click", () => {
   isRevealed = !isRevealed;
-  show();
+  hideUnwanted();
 });
 one("[data-mute-form]", tools).addEventListener("submit", (event) => {
   event.preventDefault();
@@ -149,4 +199,4 @@ one("[data-mute-form]", tools).addEventListener("submit", (event) => {
   if (topic) toggleMuted("mutedTopics", topic);
   wordInput.value = "";
 });
-watch(show);
+watch(applyListTools);

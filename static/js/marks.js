@@ -31,7 +31,7 @@ function toggleRead(paper) {
 /** @type {(paper: HTMLElement) => void} */
 function toggleStar(paper) {
   const slug = slugOf(paper);
-  const title = paper.querySelector("h1, h3")?.textContent ?? "";
+  const title = paper.querySelector("h1, h3")?.textContent || slug;
   update((state) => {
     const wasStarred = state.starred.some((star) => star.slug === slug);
     if (wasStarred) state.starred = state.starred.filter((star) => star.slug !== slug);

@@ -1,38 +1,22 @@
-// How many papers are new to this reader. It compares times of ingest, so the reader's clock plays no part.
-import { all, countOf, one } from "./dom.js";
-import { currentState, STORAGE_KEY, setFields } from "./state.js";
+// Marks the new papers on any list, and says on the home page how many there are.
+import { all, countOf, element, ROOT } from "./dom.js";
+import { newPapers } from "./new-papers.js";
+import { currentVisit } from "./visit.js";
 
-const VISIT_KEY = `${STORAGE_KEY}:visit`;
-const BEFORE_ANY_TIME = "0";
+const { isFirst } = await currentVisit();
+const slugs = new Set((await newPapers()).map(({ slug }) => slug));
 
-const line = one("[data-additions]");
-/** @type {[time: string, papers: number][]} */
-const oldestFirst = JSON.parse(line.dataset.additions ?? "[]");
-const additions = oldestFirst.map(([time, papers]) => ({ time, papers }));
-const latest = additions.at(-1)?.time ?? BEFORE_ANY_TIME;
-
-/**
- * The last addition seen before this visit. The tab keeps it, so that a look at one paper does not end the visit.
- * @type {() => string}
- */
-function lastSeen() {
-  const { lastAdded } = currentState();
-  try {
-    if (lastAdded !== latest) sessionStorage.setItem(VISIT_KEY, lastAdded);
-    return sessionStorage.getItem(VISIT_KEY) ?? lastAdded;
-  } catch {
-    return lastAdded;
-  }
+function markPapers() {
+  for (const paper of all("[data-paper]")) paper.classList.toggle("is-new", slugs.has(paper.dataset.paper ?? ""));
 }
 
-/** @type {(since: string) => void} */
-function showNewPapers(since) {
-  const count = additions.filter(({ time }) => time > since).reduce((sum, { papers }) => sum + papers, 0);
-  line.textContent = `${count ? countOf(count, "new paper") : "Nothing new"} since your last visit.`;
-  line.hidden = false;
-  for (const card of all("[data-added]")) card.classList.toggle("is-new", (card.dataset.added ?? "") > since);
+if (slugs.size) {
+  markPapers();
+  // Search results and others are added by scripts.
+  new MutationObserver(markPapers).observe(document.body, { childList: true, subtree: true });
 }
-
-const since = lastSeen();
-if (since && additions.length) showNewPapers(since);
-setFields({ lastAdded: latest }, { quietly: true });
+for (const line of all("[data-additions]")) {
+  const link = element("a", { href: `${ROOT}new/` }, `${countOf(slugs.size, "new paper")} since your last visit.`);
+  line.replaceChildren(slugs.size ? link : "Nothing new since your last visit.");
+  line.hidden = isFirst && !slugs.size;
+}

@@ -2,6 +2,7 @@
 import { copyToClipboard, one, showNotice } from "./dom.js";
 import "./keys.js";
 import "./marks.js";
+import { currentVisit } from "./visit.js";
 
 /**
  * For the extras: without them a page still reads, and its search box still submits.
@@ -38,7 +39,8 @@ async function fillAbstract(details) {
 
 if (document.querySelector("[data-orders]")) ignoreFailure(import("./order.js"));
 if (document.querySelector("[data-tools]")) ignoreFailure(import("./list-tools.js"));
-if (document.querySelector("[data-additions]")) ignoreFailure(import("./since-last-visit.js"));
+ignoreFailure(currentVisit());
+if (!document.querySelector("[data-slug]")) ignoreFailure(import("./since-last-visit.js")); // A paper's page stays light.
 const searchBox = document.querySelector(".quick-search input");
 searchBox?.addEventListener("input", () => ignoreFailure(import("./quick-search.js")), { once: true });
 for (const button of document.querySelectorAll("[data-copy]")) {

@@ -29,7 +29,7 @@ export function isSlug(value) {
 }
 
 /**
- * A stored or imported state, without any values that are not valid.
+ * A stored or imported state, without any values that are not valid. Keys that a later script added are kept.
  * Throws a TypeError if it is no reading list, and a RangeError if it is of a newer version.
  * @type {(data: any) => State}
  */
@@ -40,11 +40,11 @@ export function fromJson(data) {
   }
   /** @type {(value: unknown) => any[]} */
   const asList = (value) => (Array.isArray(value) ? value : []);
+  const stars = asList(data.starred).filter((star) => isSlug(star?.slug));
   return {
+    ...data,
     version: VERSION,
-    starred: asList(data.starred)
-      .filter((star) => isSlug(star?.slug))
-      .map(({ slug, title }) => ({ slug, title: String(title ?? slug) })),
+    starred: withoutRepeats(stars.map((star) => ({ ...star, title: String(star.title || star.slug) }))),
     read: asList(data.read).filter(isSlug),
     mutedWords: asList(data.mutedWords).filter((word) => typeof word === "string"),
     mutedTopics: asList(data.mutedTopics).filter(isSlug),

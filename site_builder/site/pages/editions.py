@@ -6,11 +6,12 @@ from site_builder.analyse.digest import Digest
 from site_builder.model import urls
 from site_builder.model.page import Page
 from site_builder.site.edition_view import for_mail, for_page, teaser
-from site_builder.site.pages.feeds import NEVER_UPDATED, feed_id
+from site_builder.site.feed_limits import first_recent_day
+from site_builder.site.pages.feeds import NEVER_UPDATED, atom_id, id_of_feed
 from site_builder.site.paging import paged
 from site_builder.site.templates import Link
 
-_EDITIONS_IN_FEED = 20
+_EDITIONS_IN_FEED = 20  # And any more that are recent.
 
 
 def pages(digest: Digest) -> Iterator[Page]:
@@ -25,13 +26,14 @@ def pages(digest: Digest) -> Iterator[Page]:
         context = {"edition": for_page(digest, edition), "earlier": earlier, "later": later}
         yield Page(short.path, "edition.html", short.title, short.summary, context, edition.papers, origin=edition.file)
 
-    if base_url := digest.settings.base_url:
+    if digest.settings.base_url:
         entries = [
-            (feed_id(urls.edition(edition.name)), for_mail(digest, edition))
-            for edition in digest.editions[:_EDITIONS_IN_FEED]
+            (atom_id(urls.edition(edition.name)), for_mail(digest, edition))
+            for at, edition in enumerate(digest.editions)
+            if at < _EDITIONS_IN_FEED or edition.date >= first_recent_day(digest.editions[0].date)
         ]
         updated = entries[0][1].time if entries else NEVER_UPDATED
-        feed = {"id": feed_id(base_url + urls.EDITIONS), "path": urls.EDITIONS, "updated": updated}
+        feed = {"id": id_of_feed(digest, urls.EDITIONS), "path": urls.EDITIONS, "updated": updated}
         title = f"Editions · {digest.settings.title}"
         context = {"feed": feed, "entries": entries}
         yield Page(urls.feed(urls.EDITIONS), "editions.xml", title, context=context, in_sitemap=False, gives_way=True)

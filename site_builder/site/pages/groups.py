@@ -10,6 +10,7 @@ from site_builder.analyse.digest import Digest
 from site_builder.analyse.groups import Group
 from site_builder.model import urls
 from site_builder.model.page import Page
+from site_builder.site.feed_limits import PAPERS_FOR_A_FEED
 from site_builder.site.orders import orders_of, pages_in_other_orders
 from site_builder.site.pages.feeds import Feeds
 from site_builder.site.paging import paged
@@ -19,7 +20,6 @@ from site_builder.text import names
 _NAMES_A_PAGE = 600
 _COUNTS_SHOWN = 12
 _SPELLINGS_SHOWN = 8
-_PAPERS_FOR_A_FEED = 5
 
 
 class Count(NamedTuple):
@@ -53,7 +53,7 @@ def pages(digest: Digest) -> Iterator[Page]:
 def _group_pages(digest: Digest, kind: str, group: Group, feeds: Feeds) -> Iterator[Page]:
     path = urls.group(kind, group.slug)
     papers = sorted(group.papers, key=lambda number: (digest.papers[number].facts.date, number), reverse=True)
-    has_feed = bool(digest.settings.base_url) and len(papers) >= _PAPERS_FOR_A_FEED
+    has_feed = bool(digest.settings.base_url) and len(papers) >= PAPERS_FOR_A_FEED
     orders = orders_of(digest, path, papers)
     about = {
         "kind": kind,

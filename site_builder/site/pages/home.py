@@ -1,7 +1,5 @@
 """The home page: the latest edition, the picks, and what is new, within a few screens."""
 
-import json
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -19,7 +17,6 @@ _PICKS = 4
 _DAYS = 3
 _TOPICS_NAMED = 12
 _EARLIER_WEEKS = 4
-_ADDITIONS_COUNTED = 400
 
 
 class Arrival(NamedTuple):
@@ -46,7 +43,6 @@ def pages(digest: Digest) -> Iterator[Page]:
         "topics": [group._replace(papers=()) for group in news.groups(mondays[0])[:_TOPICS_NAMED]] if mondays else [],
         "weeks": [news.week(monday) for monday in mondays[:_EARLIER_WEEKS]],
         "total": len(digest.papers),
-        "additions": _counts_by_time(digest),
     }
     cards = [*picks, *(number for arrival in arrivals for number in arrival.papers)]
     yield Page(urls.HOME, "home.html", digest.settings.title, digest.settings.description, context, cards)
@@ -61,9 +57,3 @@ def _arrivals(digest: Digest, news: News, shown: Sequence[int], room: int) -> li
             arrivals.append(Arrival(day, len(numbers), papers, urls.week(dates.monday_of(day))))
             room -= len(papers)
     return arrivals
-
-
-def _counts_by_time(digest: Digest) -> str:
-    """From these the page's script tells how many papers came since the reader's last visit."""
-    counts = Counter(paper.time_added for paper in digest.papers if paper.is_news)
-    return json.dumps(sorted(counts.items())[-_ADDITIONS_COUNTED:])

@@ -1,0 +1,84 @@
+// Taking the reading list elsewhere: as a file, or as a link.
+import { paperUrl } from "../search/paper-page.js";
+import { copyToClipboard, countOf, element, one } from "./dom.js";
+import { report } from "./list-message.js";
+import { findingOf, forgetFailures, lookUp, mendList } from "./list-papers.js";
+import { currentState } from "./state.js";
+
+/** @import { Star } from "./state.js" */
+
+const DOWNLOAD_KEPT_MS = 60_000;
+const MARKDOWN_SYMBOL = /[\\`*_[\]<>&~$]/g;
+
+/** @type {(star: Star) => boolean} */
+const isGone = ({ slug }) => findingOf(slug).status === "gone";
+
+/** @type {(count: number) => string} */
+const leftOutAsGone = (count) => (count ? `Left out ${countOf(count, "paper")} that the digest no longer has.` : "");
+
+/** @type {(fileName: string, text: string) => void} */
+function download(fileName, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  element("a", { href, download: fileName }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_KEPT_MS);
+}
+
+/** @type {() => Promise<Star[]>} */
+async function checkedStars() {
+  report(["Loading the papers…"]);
+  forgetFailures();
+  await lookUp(currentState().starred.map(({ slug }) => slug));
+  return currentState().starred;
+}
+
+export function saveBackup() {
+  mendList();
+  download("reading-list.json", JSON.stringify(currentState(), null, 2));
+  report([`Saved ${countOf(currentState().starred.length, "paper")}, with your read marks and mutes.`]);
+}
+
+/** @type {(star: Star) => string} */
+function markdownLine(star) {
+  const title = star.title.replace(/\s+/g, " ").replace(MARKDOWN_SYMBOL, (symbol) => `\\${symbol}`);
+  return isGone(star) ? `- ${title} (no longer in the digest)\n` : `- [${title}](${paperUrl(star.slug)})\n`;
+}
+
+export async function saveMarkdown() {
+  const stars = await checkedStars();
+  const gone = stars.filter(isGone).length;
+  download("reading-list.md", stars.map(markdownLine).join(""));
+  report([
+    `Saved ${countOf(stars.length, "paper")}.`,
+    gone ? `There is no link for ${countOf(gone, "paper")} that the digest no longer has.` : "",
+  ]);
+}
+
+export async function saveBibtex() {
+  const stars = await checkedStars();
+  const citations = stars.map(({ slug }) => findingOf(slug).page?.bibtex).filter(Boolean);
+  const gone = stars.filter(isGone).length;
+  const unreachable = stars.length - citations.length - gone;
+  if (citations.length) download("reading-list.bib", citations.join("\n"));
+  report([
+    citations.length ? `Saved ${countOf(citations.length, "paper")}.` : "Nothing was saved.",
+    leftOutAsGone(gone),
+    unreachable ? `Left out ${countOf(unreachable, "paper")} whose page could not be loaded.` : "",
+  ]);
+}
+
+/** It does not wait for pages, since a browser allows copying only just after a click. */
+export async function shareLink() {
+  mendList();
+  const { starred } = currentState();
+  const slugs = starred.filter((star) => !isGone(star)).map(({ slug }) => slug);
+  /** @type {HTMLInputElement} */
+  const field = one("[data-share-link]");
+  field.value = new URL(`?count=${slugs.length}#papers=${slugs.join(",")}`, location.href).href;
+  one(".share").hidden = false;
+  field.select();
+  report([
+    (await copyToClipboard(field.value)) ? "Link copied." : "Copy this link.",
+    `Open it on your other device to add ${countOf(slugs.length, "paper")}.`,
+    leftOutAsGone(starred.length - slugs.length),
+  ]);
+}

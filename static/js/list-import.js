@@ -1,0 +1,161 @@
+// Adding to the reading list from a link or a backup.
+import { countOf } from "./dom.js";
+import { report } from "./list-message.js";
+import { findingOf, lookUp, slugToday } from "./list-papers.js";
+import { currentState, fromJson, isSlug, update, VERSION, withoutRepeats } from "./state.js";
+
+/** @import { State } from "./state.js" */
+
+const LARGEST_BACKUP_BYTES = 20_000_000;
+
+/** @type {(state: State) => string[]} */
+const starredIn = (state) => state.starred.map(({ slug }) => slug);
+
+/**
+ * Those of the first that the second lacks, each once.
+ * @type {(items: string[], others: string[]) => string[]}
+ */
+function without(items, others) {
+  const unwanted = new Set(others);
+  return [...new Set(items)].filter((item) => !unwanted.has(item));
+}
+
+/** Another list, added to the reader's. It knows what it brought, even once some papers turn out to be merged. */
+class Addition {
+  #other;
+  #before;
+
+  /** @param {State} other */
+  constructor(other) {
+    this.#other = other;
+    this.#before = currentState();
+    update((state) => {
+      this.#before = structuredClone(state);
+      const had = new Set(starredIn(state));
+      state.starred = withoutRepeats([...other.starred.filter(({ slug }) => !had.has(slug)), ...state.starred]);
+      state.read = state.read.concat(without(other.read, state.read));
+      state.mutedWords = state.mutedWords.concat(without(other.mutedWords, state.mutedWords));
+      state.mutedTopics = state.mutedTopics.concat(without(other.mutedTopics, state.mutedTopics));
+    });
+  }
+
+  /** What the reader did not have before. */
+  brought() {
+    return {
+      stars: without(starredIn(this.#other).map(slugToday), starredIn(this.#before).map(slugToday)),
+      read: without(this.#other.read.map(slugToday), this.#before.read.map(slugToday)),
+      words: without(this.#other.mutedWords, this.#before.mutedWords),
+      topics: without(this.#other.mutedTopics, this.#before.mutedTopics),
+    };
+  }
+
+  undo() {
+    const { stars, read, words, topics } = this.brought();
+    unstar(stars);
+    const unread = new Set(read);
+    update((state) => {
+      state.read = state.read.filter((slug) => !unread.has(slugToday(slug)));
+      state.mutedWords = without(state.mutedWords, words);
+      state.mutedTopics = without(state.mutedTopics, topics);
+    });
+  }
+}
+
+/** @type {(slugs: string[]) => void} */
+function unstar(slugs) {
+  const unwanted = new Set(slugs);
+  update((state) => {
+    state.starred = state.starred.filter(({ slug }) => !unwanted.has(slugToday(slug)));
+  });
+}
+
+/** @type {(slugs: string[], status: string) => string[]} */
+const thoseThatAre = (slugs, status) => slugs.filter((slug) => findingOf(slug).status === status);
+
+/** @type {(slugs: string[]) => string} */
+function aboutUnreachable(slugs) {
+  const count = thoseThatAre(slugs, "unreachable").length;
+  return count ? `${countOf(count, "paper")} could not be loaded just now.` : "";
+}
+
+/**
+ * Takes the papers of an address like `list/?count=2#papers=slug,slug`. The count shows whether it was cut short.
+ * They are saved at once, and checked afterwards.
+ */
+export async function addFromLink() {
+  const listed = new URLSearchParams(location.hash.slice(1)).get("papers");
+  const promised = Number(new URLSearchParams(location.search).get("count"));
+  if (listed === null && !promised) return;
+  history.replaceState(null, "", location.pathname);
+  const slugs = (listed ?? "").split(",").filter(isSlug);
+  const addition = new Addition(fromJson({ version: VERSION, starred: slugs.map((slug) => ({ slug })) }));
+  const undo = () => addition.undo();
+  const correct = report([`Checking the link’s ${countOf(slugs.length, "paper")}…`], undo);
+  await lookUp(slugs);
+
+  const { stars } = addition.brought();
+  const unknown = thoseThatAre(stars, "gone"); // A link has no titles, so there is nothing to keep of these.
+  unstar(unknown);
+  const added = stars.length - unknown.length;
+  const had = new Set(slugs.map(slugToday)).size - stars.length;
+  const sentences = [
+    `Added ${countOf(added, "paper")} from the link.`,
+    had ? `Your list already had ${countOf(had, "paper")} of it.` : "",
+    ...aboutMissing(slugs, unknown, promised),
+    aboutUnreachable(stars),
+  ];
+  correct(sentences, added ? undo : undefined);
+}
+
+/** @type {(slugs: string[], unknown: string[], promised: number) => string[]} */
+function aboutMissing(slugs, unknown, promised) {
+  const endsInUnknown = unknown.includes(slugs.at(-1) ?? "");
+  if (slugs.length < promised) {
+    const gone = unknown.length - Number(endsInUnknown);
+    return [
+      `The link was cut short: it should hold ${countOf(promised, "paper")}. Copy it again, or use a backup.`,
+      gone ? `Left out ${countOf(gone, "paper")} that this digest does not have.` : "",
+    ];
+  }
+  return [
+    unknown.length ? `Left out ${countOf(unknown.length, "paper")} that this digest does not have.` : "",
+    endsInUnknown ? "The link may have been cut short." : "",
+  ];
+}
+
+/** @type {(file: File) => Promise<State>} */
+async function readBackup(file) {
+  if (file.size > LARGEST_BACKUP_BYTES) throw new TypeError("This file is too large.");
+  return fromJson(JSON.parse(await file.text()));
+}
+
+/** @type {(file: File) => Promise<void>} */
+export async function addFromBackup(file) {
+  let other;
+  try {
+    other = await readBackup(file);
+  } catch (error) {
+    const isNewerVersion = error instanceof RangeError;
+    report([
+      `${file.name} was not imported.`,
+      isNewerVersion ? error.message : "It is not a backup saved from this page.",
+    ]);
+    return;
+  }
+  const addition = new Addition(other);
+  const undo = () => addition.undo();
+  const correct = report([`Checking the ${countOf(other.starred.length, "paper")} of ${file.name}…`], undo);
+  await lookUp(starredIn(other));
+
+  const { stars, read, words, topics } = addition.brought();
+  const mutes = words.length + topics.length;
+  const gone = thoseThatAre(stars, "gone").length;
+  const sentences = [
+    `Added ${countOf(stars.length, "paper")} from ${file.name}.`,
+    read.length ? `Marked ${countOf(read.length, "paper")} as read.` : "",
+    mutes ? `Added ${countOf(mutes, "mute")}.` : "",
+    gone ? `The digest no longer has ${countOf(gone, "paper")} of these.` : "",
+    aboutUnreachable(stars),
+  ];
+  correct(sentences, stars.length || read.length || mutes ? undo : undefined);
+}

@@ -1,0 +1,35 @@
+// Which papers came since the reader's last visit, from the files that site_builder/site/pages/new.py writes.
+import { fetchFresh } from "./dom.js";
+import { currentVisit } from "./visit.js";
+
+/** @typedef {{slug: string, archivePage: string}} NewPaper That page of the archive has its card. */
+
+/** @type {Promise<NewPaper[]> | null} */
+let loaded = null;
+
+/**
+ * The latest first. Rejects if the site cannot be reached, and then tries again when next called.
+ * @type {() => Promise<NewPaper[]>}
+ */
+export function newPapers() {
+  loaded ??= load().catch((error) => {
+    loaded = null;
+    throw error;
+  });
+  return loaded;
+}
+
+async function load() {
+  const { since, latest } = await currentVisit();
+  /** @type {Map<string, NewPaper>} */
+  const bySlug = new Map();
+  let mayBeMore = latest.time > since;
+  for (let part = latest.parts; part > 0 && mayBeMore; part--) {
+    /** @type {[time: string, slug: string, archivePage: string][]} */
+    const earliestFirst = await (await fetchFresh(`new/additions-${part}.json`)).json();
+    const fresh = earliestFirst.filter(([time]) => time > since);
+    for (const [, slug, archivePage] of fresh.reverse()) bySlug.set(slug, { slug, archivePage });
+    mayBeMore = fresh.length === earliestFirst.length;
+  }
+  return [...bySlug.values()];
+}
