@@ -45,9 +45,9 @@ def test_a_feed_holds_all_recent_papers_and_else_the_last_hundred(site, monkeypa
     assert site.build()["notices"] == [] and size(site) == 100
 
 
-def test_a_date_in_the_future_makes_nothing_old(site):
-    site.ingest(made_up(120))
-    site.write("content/papers/typo.md", "---\ntitle: A Typo\nadded: 2999-01-01\n---\n")
+def test_a_date_in_the_future_makes_nothing_old(site, monkeypatch):
+    ingest_on(0, site, made_up(120), monkeypatch)
+    site.write("content/papers/typo.md", "---\ntitle: A Typo\nadded: 2026-12-01\n---\n")
     site.build()
     assert size(site) == 121
 
@@ -108,7 +108,7 @@ def test_a_released_site_keeps_the_ids_of_the_address_in_its_settings(released):
 @pytest.mark.parametrize("settings", ["", "base_url: http://localhost/\n"])
 def test_a_released_site_whose_ci_gives_the_address_is_told_how(released, settings):
     released.append("content/site.yml", settings)
-    released.ok("init", "--ci", "gitlab", "--install-from", "git+https://example.org/papershelf.git")
+    released.ok("init", "--ci", "github", "--install-from", "git+https://example.org/papershelf.git")
     released.ok("reconcile")
     before = ids(released, "--base-url", BASE)
     assert before["."] == ElementTree.parse(RELEASED / "feed.xml").findtext("{*}id")

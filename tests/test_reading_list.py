@@ -168,7 +168,8 @@ def test_counts_and_exports_with_merged_dropped_and_unreachable_papers(site, url
     )
     assert download(page, "BibTeX").count("@misc") == 1
     message(page).to_have_text(
-        "Saved 1 paper. Left out 1 paper that the digest no longer has. Left out 1 paper whose page could not be loaded."
+        "Saved 1 paper. Left out 1 paper that the digest no longer has."
+        " Left out 1 paper whose page could not be loaded."
     )
     assert download(page, "Markdown").splitlines() == [
         f"- [{PREFILL['title']}]({url}papers/{ONE}/)",

@@ -30,7 +30,7 @@ class FeedLimits:
         self._digest = digest
         days = {number: paper.day_added for number, paper in enumerate(digest.papers) if paper.is_news}
         last_day = max(days.values(), default="1970-01-01")
-        if digest.dumps:  # A mistyped `added: 2062-01-01` does not make all else old.
+        if digest.dumps:  # A mistyped `added:` in the future does not make all else old.
             last_day = min(last_day, digest.dumps[-1].day_added)
         self._first_day = first_recent_day(last_day)
         self._news = days.keys()

@@ -40,9 +40,10 @@ export function loadPaper(slug) {
 async function fetchPaper(slug, { followsMerge }) {
   const url = paperUrl(slug);
   const reply = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT_MS) });
+  const html = await reply.text(); // That of an error too, or its request stays open.
   if (reply.status === 404) return null;
   if (!reply.ok) throw new Error(`${url} gave status ${reply.status}`);
-  const page = parsePage(await reply.text());
+  const page = parsePage(html);
   const movedTo = attributeIn(page, "data-moved-to");
   if (movedTo && followsMerge) return fetchPaper(movedTo, { followsMerge: false });
   const abstract = textIn(page, "[data-abstract]");
