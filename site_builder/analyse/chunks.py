@@ -23,6 +23,23 @@ _PART = re.compile(
     re.VERBOSE,
 )
 _MOST_PARTS = 6
+_CLOSING = ")]\"'”’"
+_SENTENCE_MARKS = tuple(".!?。！？")
+_LAST_CHARACTERS = frozenset((*_CLOSING, *_SENTENCE_MARKS))
+_ABBREVIATION = re.compile(
+    r"\W?(?:(?:-?[^\W\d]\.)+|(?:al|vs|cf|fig|eq|dr|st|sp|spp)\.)", re.IGNORECASE
+)  # E. coli, e.g.
+_AFTER_IDEOGRAPHIC_STOP = re.compile("(?<=[。！？])")
+
+
+def chunks_of(text: str) -> list[str]:
+    return (text if text.isascii() else _AFTER_IDEOGRAPHIC_STOP.sub(" ", text)).split()
+
+
+def ends_sentence(chunk: str) -> bool:
+    if chunk[-1] not in _LAST_CHARACTERS:
+        return chunk == GAP
+    return chunk.rstrip(_CLOSING).endswith(_SENTENCE_MARKS) and not _ABBREVIATION.fullmatch(chunk)
 
 
 @lru_cache(maxsize=CACHED_WORDS)

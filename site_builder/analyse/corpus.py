@@ -1,7 +1,7 @@
 """The words of all papers as arrays, from which topics, related papers and the search index are computed.
 
 A token is one occurrence of a word. `tokenise` makes the tokens of a batch of papers, and a `Corpus` gives all batches
-one list of terms. A term is a word's stem, or a label such as `year:2025`.
+one list of terms. A term is a word's stem, or a label such as `:has:code`.
 
 For speed, Python looks only once at each distinct chunk (see chunks.py), and numpy does all the work per token.
 """
@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from site_builder.analyse.arrays import Ints, Longs, spread, starts_of
-from site_builder.analyse.chunks import GAP, words_and_variants
+from site_builder.analyse.chunks import GAP, chunks_of, ends_sentence, words_and_variants
 from site_builder.analyse.stems import STOP_WORDS, stem
 from site_builder.model.paper import Paper
 from site_builder.text import markdown
@@ -54,7 +54,7 @@ class Tokens(NamedTuple):
     stems: list[str]  # The stem of each of `words`.
     word: Ints  # A position in `words`.
     paper: Ints  # Counts from 0 in each batch.
-    place: Ints  # Rises by one from word to word of a paper.
+    place: Ints  # Rises by one from word to word of a sentence, and by more between sentences.
     section: NDArray[np.uint8]
     written_count: int
     variant_count: int
@@ -99,7 +99,8 @@ def tokenise(papers: Sequence[Paper]) -> Tokens:
 
     paper, section = np.divmod(np.repeat(chunks.text, word_counts), _TEXTS_A_PAPER)
     first_of_paper = np.searchsorted(paper, np.arange(len(papers)))
-    place = np.arange(len(paper)) - first_of_paper[paper] + _PLACES_BETWEEN_SECTIONS * section
+    place_in_batch = np.arange(len(paper)) + np.repeat(chunks.sentences_before(), word_counts)
+    place = place_in_batch - place_in_batch[first_of_paper[paper]] + _PLACES_BETWEEN_SECTIONS * section
     # A variant has the paper, place and section of the word at which it starts.
     host = np.repeat(starts_of(word_counts), variant_counts) + listed_offsets[variant_at]
     return Tokens(
@@ -119,11 +120,15 @@ class _Chunks:
     """The texts of some papers, cut at their spaces. `number` and `text` have one item a chunk, in reading order."""
 
     def __init__(self, papers: Sequence[Paper]) -> None:
-        texts = [text.split() for paper in papers for text in _section_texts(paper)]
+        texts = [chunks_of(text) for paper in papers for text in section_texts(paper)]
         sizes = list(map(len, texts))
         self.distinct = _numbering()
         self.number = np.fromiter(map(self.distinct.__getitem__, chain.from_iterable(texts)), np.int32, sum(sizes))
         self.text = np.repeat(np.arange(len(texts), dtype=np.int32), sizes)
+
+    def sentences_before(self) -> Longs:
+        """For each chunk, how many sentences have ended before it."""
+        return starts_of(np.fromiter(map(ends_sentence, self.distinct), np.int8, len(self.distinct))[self.number])
 
     def look_up(self, sizes: list[int]) -> tuple[Longs, Ints]:
         """Turn a list with `sizes` items for each distinct chunk into reading order.
@@ -135,8 +140,8 @@ class _Chunks:
         return spread(starts_of(size_of_distinct)[self.number], counts), counts
 
 
-def _section_texts(paper: Paper) -> tuple[str, ...]:
-    """In the order of `Section`."""
+def section_texts(paper: Paper) -> tuple[str, ...]:
+    """In the order of `Section`. The notes that sources brought are private, and never among them."""
     facts = paper.facts
     notes = markdown.to_text(paper.notes) if paper.notes else ""
     other = (facts.organization, facts.venue, *facts.categories, notes)

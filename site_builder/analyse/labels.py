@@ -1,12 +1,21 @@
-"""Labels are terms that are not in a paper's text: its identifiers, its whole title, and filters like `year:2025`."""
+"""Labels are terms that are not in a paper's text: its whole title, and what filters ask for, such as `:has:code`."""
 
+import re
 import zlib
+from functools import lru_cache
 
-from site_builder.analyse.corpus import SEARCHED_AUTHORS
-from site_builder.analyse.stems import STOP_WORDS
+from site_builder.analyse.stems import CACHED_WORDS, STOP_WORDS, stem
+from site_builder.model.fields import IDENTIFIERS
 from site_builder.model.paper import Paper
+from site_builder.text import markdown
 from site_builder.text.maths import without_tex
+from site_builder.text.venues import venue_key
 from site_builder.text.words import words
+
+HAS = ("abstract", "code", "notes", "pick", *IDENTIFIERS)
+
+_VENUE_YEAR = re.compile(r"(?<!\d)(?:19|20)(\d\d)(?!\d)|['’](\d\d)\b")  # ICLR 2023, SOSP'23
+_VENUE_ORDINAL = re.compile(r"\b\d{1,3}(?:st|nd|rd|th)\b")
 
 
 def labels(paper: Paper) -> list[str]:
@@ -14,15 +23,61 @@ def labels(paper: Paper) -> list[str]:
     titles = (facts.title, *facts.former_titles)
     with_and_without_tex = dict.fromkeys((*titles, *map(without_tex, titles)))
     found = list(map(_title_label, with_and_without_tex))
-    found += [f"id:{identifier}" for identifier in facts.identifiers().values()]
-    found += [f"author:{word}" for word in words(" ".join(facts.authors[:SEARCHED_AUTHORS]))]
-    if facts.date:
-        found.append(f"year:{facts.year}")
-    if facts.code:
-        found.append("has:code")
-    for membership in paper.memberships:
-        found += [f"topic:{membership.topic}", *words(membership.name)]
-    return list(dict.fromkeys(found))
+    found += [f":id:{identifier}" for identifier in facts.identifiers().values()]
+    found += [f":has:{what}" for what in HAS if has(what, paper)]
+    found += [f":tag:{' '.join(words(tag))}" for tag in facts.tags]
+    found += [f":category:{category.lower()}" for category in facts.categories]
+    found += venue_labels(facts.venue, facts.year)
+    for author in facts.authors:
+        found += _author_labels(author)
+    return found + words_beside_the_text(paper)
+
+
+def words_beside_the_text(paper: Paper) -> list[str]:
+    """Plain words find a paper by these too, but quotes and `-` do not."""
+    found = [word for membership in paper.memberships for word in words(membership.name)]
+    return list(dict.fromkeys([*found, paper.facts.pmid] if paper.facts.pmid else found))
+
+
+def has(what: str, paper: Paper) -> bool:
+    if what == "notes":
+        return bool(paper.notes and markdown.without_comments(paper.notes).strip())
+    return paper.pick if what == "pick" else bool(getattr(paper.facts, what))
+
+
+@lru_cache(maxsize=CACHED_WORDS)
+def _author_labels(author: str) -> tuple[str, ...]:
+    """The whole name under each of its words, so that one word leads to all names that have it."""
+    name = words(author)
+    whole = " ".join(name)
+    return tuple(f":author:{word}:{whole}" for word in name)
+
+
+@lru_cache(maxsize=4096)
+def venue_labels(venue: str, year: str) -> tuple[str, ...]:
+    """As it is written, as a series, and as one meeting of that. A venue that names no year has the paper's."""
+    if not venue:
+        return ()
+    series = f":venue:{venue_key(venue)}"
+    meetings = filter(None, (_year_in(venue) or year[2:], _ordinal_in(venue)))
+    return (f":venue:{' '.join(words(venue))}", series, *(f"{series}:{meeting}" for meeting in meetings))
+
+
+def venue_labels_asked_by(venue: str) -> set[str]:
+    """A paper needs one of them. static/search/venues.js does the same."""
+    series, meeting = f":venue:{venue_key(venue)}", _year_in(venue) or _ordinal_in(venue)
+    return {f":venue:{' '.join(words(venue))}", f"{series}:{meeting}" if meeting else series}
+
+
+def _year_in(venue: str) -> str:
+    """Its last two digits."""
+    found = _VENUE_YEAR.search(venue)
+    return found[1] or found[2] if found else ""
+
+
+def _ordinal_in(venue: str) -> str:
+    found = _VENUE_ORDINAL.search(venue)
+    return found[0] if found else ""
 
 
 def _title_label(title: str) -> str:
@@ -30,4 +85,4 @@ def _title_label(title: str) -> str:
     title_words = words(title)
     first_word = next((word for word in title_words if word not in STOP_WORDS), "")
     checksum = zlib.crc32("".join(title_words).encode())
-    return f"{first_word}:={checksum:x}"
+    return f"{stem(first_word)}:={checksum:x}"

@@ -49,8 +49,8 @@ def publish(site: Site, digest: Digest, out: Path, last_build: LastBuild) -> Pub
     index = index_files(terms(), digest)
     data = [*index.parts, map_data()]
     folder.claim(file.path for file in (*data, index.contents))
-    written = sum(output.write(out, [static_file(path, static_files)]) for path in static_files)
-    written += output.write(out, data) + sum(pages_written)
+    written = output.write(out, data) + sum(pages_written)
+    written += sum(output.write(out, [static_file(path, static_files, index.contents)]) for path in static_files)
     written += output.write(out, [index.contents])  # Last, so that a reader's search finds all that it names.
     files, removed = folder.finish()
     return Published(files, written, removed)

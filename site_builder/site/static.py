@@ -5,14 +5,21 @@ from pathlib import Path
 
 from site_builder.model import urls
 from site_builder.model.page import File
-from site_builder.site.search.bundle import ENTRY_POINTS, bundle
+from site_builder.site.search.bundle import ENTRY_POINTS, bundle, with_index
 from site_builder.store import theme
 
+_API = f"{urls.SEARCH}api.js"
 
-def static_file(path: str, static_files: Mapping[str, Path]) -> File:
+
+def static_file(path: str, static_files: Mapping[str, Path], index: File | None = None) -> File:
     """The search's modules are joined, unless the site replaces one of them."""
     if path in ENTRY_POINTS:
-        modules = (file for other, file in static_files.items() if other.startswith(urls.SEARCH))
+        modules = (
+            file
+            for other, file in static_files.items()
+            if other.startswith((urls.SEARCH, path.partition("/")[0] + "/"))
+        )
         if all(file.is_relative_to(theme.BUILT_IN / "static") for file in modules):
-            return File(path, bundle(static_files[path]))
+            code = bundle(static_files[path])
+            return File(path, with_index(code, index.data) if index and path == _API else code)
     return File(path, static_files[path].read_bytes())

@@ -7,7 +7,8 @@ import { withIndex } from "./session.js";
 const DEFAULT_LIMIT = 10;
 
 /**
- * The papers that match a query, best first. Rejects if the index cannot be loaded.
+ * The papers that match a query, best first, and after them those that have only some of its words.
+ * `total` counts the first kind; for a question that no paper has in full, the second. Rejects if the index cannot be loaded.
  * @param {string} query
  * @param {{limit?: number}} [options] How many results to return; 10 unless given.
  * @returns {Promise<{total: number, results: {slug: string, url: string, title: string, snippet: string}[]}>}
@@ -18,5 +19,5 @@ export async function search(query, options) {
   const answer = await withIndex((index) => rank(index, request));
   const hits = await hitsOf(answer);
   const results = hits.map(({ slug, url, title, snippet }) => ({ slug, url, title, snippet }));
-  return { total: answer.total, results };
+  return { total: answer.total || (answer.isQuestion ? answer.others : 0), results };
 }

@@ -8,14 +8,24 @@
  * @type {Map<number, {resolve: (value: any) => void, reject: (error: Error) => void}>}
  */
 const waiting = new Map();
+const START_TIMEOUT_MS = 10_000;
 let lastId = 0;
 /** @type {Worker | null} */
 let worker = startWorker();
 
 /** @type {() => Worker} */
 function startWorker() {
-  const started = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+  const started = new Worker(new URL("../search/worker.js", import.meta.url), { type: "module" });
+  function giveUp() {
+    clearTimeout(timer);
+    started.terminate();
+    worker = null; // The next call tries again.
+    for (const { reject } of waiting.values()) reject(new Error("The search could not be loaded."));
+    waiting.clear();
+  }
+  const timer = setTimeout(giveUp, START_TIMEOUT_MS);
   started.onmessage = (event) => {
+    clearTimeout(timer);
     const { id, value, error } = event.data;
     if (error) waiting.get(id)?.reject(new Error(error));
     else waiting.get(id)?.resolve(value);
@@ -23,9 +33,7 @@ function startWorker() {
   };
   started.onerror = (event) => {
     event.preventDefault();
-    worker = null; // The next call tries again.
-    for (const { reject } of waiting.values()) reject(new Error("The search could not be loaded."));
-    waiting.clear();
+    giveUp();
   };
   return started;
 }

@@ -1,9 +1,14 @@
-// Ranking: BM25, with the rules of docs/search.md on top. Papers go by their numbers in the index.
-import { LONGEST_SHORT_QUERY, meaningOf, papersMatching, WORD_WEIGHT } from "./meaning.js";
-import { parse, titleTerm } from "./query.js";
+// Answering a request: the papers that match, in order. Papers go by their numbers in the index.
+import { crc32 } from "./crc32.js";
+import { conditionsOf, FIT, fitsOf } from "./matching.js";
+import { meaningOf, WORD_WEIGHT } from "./meaning.js";
+import { LONGEST_QUERY, parse } from "./query.js";
+import { scorePapers } from "./scores.js";
+import { stem } from "./stems.js";
+import { words } from "./words.js";
 
 /** @import { Index, Paper } from "./index.js" */
-/** @import { Match, Meaning, Word } from "./meaning.js" */
+/** @import { Meaning, Word } from "./meaning.js" */
 /** @import { Part } from "./query.js" */
 /**
  * @typedef {object} Request
@@ -17,7 +22,11 @@ import { parse, titleTerm } from "./query.js";
  */
 /**
  * @typedef {object} Answer
- * @property {number} total
+ * @property {number} total How many papers match, with all the words.
+ * @property {number} others How many more have only some of the words. They come after those.
+ * @property {boolean} isQuestion
+ * @property {string} version Of the index that answered.
+ * @property {string[]} notices What the reader should know about how the query was read.
  * @property {Paper[]} papers Those from `offset` on, best first.
  * @property {{typed: string, meant: string}[]} corrections
  * @property {string[]} highlights The words to highlight in titles and snippets.
@@ -26,16 +35,10 @@ import { parse, titleTerm } from "./query.js";
 /** @typedef {{topics: Choice[], years: Choice[], code: number}} Counts */
 /** @typedef {(paper: number) => boolean} PaperTest */
 
-const TITLE_BONUS = 0.35;
-// Each of these two outweighs all that is smaller.
-const ALL_WORDS_BONUS = 1e4;
-const WHOLE_TITLE_BONUS = 1e6;
+const WHOLE_TITLE_BONUS = 1e6; // Outweighs all else.
 const RELATED_SHARE = 0.6;
 const RERANKED_PAPERS = 25;
-const PROSE_FROM_WORDS = LONGEST_SHORT_QUERY + 2;
-const TITLE_WITH_MINUS_FROM_PARTS = 5;
-// Two years, two topics or two identifiers ask for either.
-const EITHER_KINDS = ["year", "topic", "id"];
+const TITLE_WITH_OPERATORS_FROM_PARTS = 5;
 
 /**
  * The best papers for a request.
@@ -44,23 +47,29 @@ const EITHER_KINDS = ["year", "topic", "id"];
 export async function rank(index, request) {
   const { query, limit, offset = 0 } = request;
   const isFiltered = Boolean(request.topic || request.year || request.code);
-  const [{ papers, scores, meaning }, passes, dates] = await Promise.all([
+  const [{ all, some, scores, meaning, notices }, passes, dates] = await Promise.all([
     findPapers(index, query, { emptyFindsAll: isFiltered }),
     isFiltered ? filterTests(index, request) : null,
     request.sort === "date" ? index.dates() : null,
   ]);
-  let found = papers;
-  if (passes) found = papers.filter((paper) => passes.topic(paper) && passes.year(paper) && passes.code(paper));
+  const groups = [all, some].map((papers) =>
+    passes ? papers.filter((paper) => passes.topic(paper) && passes.year(paper) && passes.code(paper)) : papers,
+  );
 
-  let best = highest(found, dates ?? scores, Math.max(offset + limit, RERANKED_PAPERS));
-  if (dates) {
-    best.sort((a, b) => dates[b] - dates[a] || scores[b] - scores[a]);
-  } else {
-    best.sort((a, b) => scores[b] - scores[a]);
-    if (!meaning.isShort) best = await rerankByRelated(index, best, scores);
+  /** @type {number[]} */
+  let best = [];
+  for (const papers of groups) {
+    if (best.length >= offset + limit) break;
+    const first = highest(papers, dates ?? scores, Math.max(offset + limit, RERANKED_PAPERS));
+    first.sort((a, b) => (dates ? dates[b] - dates[a] : 0) || scores[b] - scores[a]);
+    best = best.concat(dates || meaning.isShort ? first : await rerankByRelated(index, first, scores));
   }
   return {
-    total: found.length,
+    total: groups[0].length,
+    others: groups[1].length,
+    isQuestion: !meaning.isShort,
+    version: index.meta.version,
+    notices,
     papers: await Promise.all(best.slice(offset, offset + limit).map((paper) => index.paper(paper))),
     corrections: meaning.wanted.flatMap(({ text, meant }) => (meant ? [{ typed: text, meant }] : [])),
     highlights: highlightsOf(meaning.wanted),
@@ -69,10 +78,11 @@ export async function rank(index, request) {
 
 /**
  * How many papers each choice of each filter would leave, with the other two filters applied.
+ * Papers that lack words count only if none has them all.
  * @type {(index: Index, request: Request) => Promise<Counts>}
  */
 export async function count(index, request) {
-  const [{ papers }, facets, passes] = await Promise.all([
+  const [{ all, some }, facets, passes] = await Promise.all([
     findPapers(index, request.query, { emptyFindsAll: true }),
     index.facets(),
     filterTests(index, request),
@@ -81,7 +91,7 @@ export async function count(index, request) {
   /** @type {Map<string, number>} */
   const byYear = new Map();
   let code = 0;
-  for (const paper of papers) {
+  for (const paper of all.length ? all : some) {
     if (passes.year(paper) && passes.code(paper)) {
       for (const topic of facets.topics[paper]) topics[topic].papers++;
     }
@@ -97,64 +107,48 @@ export async function count(index, request) {
 }
 
 /**
- * The papers that match a query, highest number first, and every paper's score.
+ * The papers that have all the words and those that have some, highest number first, and every paper's score.
  * @param {Index} index
- * @param {string} query
+ * @param {string} text
  * @param {{emptyFindsAll: boolean}} options
- * @returns {Promise<{papers: number[], scores: Float64Array, meaning: Meaning}>}
+ * @returns {Promise<{all: number[], some: number[], scores: Float64Array, meaning: Meaning, notices: string[]}>}
  */
-async function findPapers(index, query, { emptyFindsAll }) {
-  const parts = index.meta.papers ? parse(query) : [];
-  const [meaning, titled, tests] = await Promise.all([
-    meaningOf(index, parts),
-    papersWithTitle(index, query, parts),
-    conditionTests(index, parts),
+async function findPapers(index, text, { emptyFindsAll }) {
+  const query = parse(index.meta.papers ? text : "");
+  const [meaning, titled, conditions] = await Promise.all([
+    meaningOf(index, query),
+    papersWithTitle(index, text, query.parts),
+    conditionsOf(index, query),
   ]);
   const scores = scorePapers(index, meaning);
-  for (const paper of titled) scores[paper] += WHOLE_TITLE_BONUS;
-  if (!parts.length && !emptyFindsAll) return { papers: [], scores, meaning };
-
-  const hasIdentifier = parts.some((part) => part.kind === "id" && !part.isNegated);
-  const needsWord = meaning.wanted.length > 0 && !hasIdentifier;
-  let papers = [];
-  for (let paper = index.meta.papers - 1; paper >= 0; paper--) {
-    if (scores[paper] || !needsWord) papers.push(paper);
-  }
-  if (tests.length) papers = papers.filter((paper) => titled.has(paper) || tests.every((test) => test(paper)));
-  return { papers, scores, meaning };
-}
-
-/**
- * The papers whose whole title is the query.
- * @type {(index: Index, query: string, parts: Part[]) => Promise<Set<number>>}
- */
-async function papersWithTitle(index, query, parts) {
+  const fits = fitsOf(index, query, meaning.wanted, conditions);
+  if (!query.parts.length && emptyFindsAll) fits.fill(FIT.all);
   // A pasted title may hold what looks like an operator, but `parsing -fast` does not ask for "Parsing Fast".
-  const fewestParts = parts.some((part) => part.isNegated) ? TITLE_WITH_MINUS_FROM_PARTS : 1;
-  if (parts.length < fewestParts) return new Set();
-  const term = await index.term(titleTerm(query, index.stopWords));
-  return new Set(term?.papers());
+  const isPasted = query.parts.length >= TITLE_WITH_OPERATORS_FROM_PARTS || !conditions.size;
+  for (const paper of titled) {
+    scores[paper] += WHOLE_TITLE_BONUS;
+    if (isPasted) fits[paper] = FIT.all;
+  }
+  const all = [];
+  const some = [];
+  for (let paper = fits.length - 1; paper >= 0; paper--) {
+    if (fits[paper] === FIT.all) all.push(paper);
+    else if (fits[paper] === FIT.some) some.push(paper);
+  }
+  return { all, some, scores, meaning, notices: isPasted && titled.length ? [] : [...query.notices] };
 }
 
 /**
- * A test for each part of a query that a paper must meet: filters, identifiers, phrases and all that is negated.
- * @type {(index: Index, parts: Part[]) => Promise<PaperTest[]>}
+ * The papers whose whole title is the query. Their label is `first-stem:=checksum`,
+ * which lies in a shard that the search fetches anyway.
+ * @type {(index: Index, text: string, parts: Part[]) => Promise<number[]>}
  */
-async function conditionTests(index, parts) {
-  // In a long question, quotation marks are punctuation.
-  const plainWords = parts.filter((part) => part.kind === "words" && !index.stopWords.has(part.words[0]));
-  const rankingOnly = plainWords.length >= PROSE_FROM_WORDS ? ["words", "phrase"] : ["words"];
-  const conditions = await Promise.all(
-    parts
-      .filter((part) => part.isNegated || !rankingOnly.includes(part.kind))
-      .map(async (part) => ({ part, papers: new Set(await papersMatching(index, part)) })),
-  );
-  return conditions.map(({ part, papers }) => {
-    if (part.isNegated) return (paper) => !papers.has(paper);
-    if (!EITHER_KINDS.includes(part.kind)) return (paper) => papers.has(paper);
-    const alternatives = conditions.filter((other) => other.part.kind === part.kind && !other.part.isNegated);
-    return (paper) => alternatives.some((other) => other.papers.has(paper));
-  });
+async function papersWithTitle(index, text, parts) {
+  if (!parts.some((part) => part.kind === "words" || part.kind === "phrase")) return [];
+  const titleWords = words(text.slice(0, LONGEST_QUERY));
+  const firstWord = titleWords.find((word) => !index.stopWords.has(word)) ?? "";
+  const term = await index.term(`${stem(index, firstWord)}:=${crc32(titleWords.join("")).toString(16)}`);
+  return [...(term?.papers ?? [])];
 }
 
 /**
@@ -169,57 +163,6 @@ async function filterTests(index, { topic, year, code }) {
     year: (paper) => !year || facets.years[paper] === Number(year),
     code: (paper) => !code || facets.code[paper] === 1,
   };
-}
-
-/**
- * Every paper's score: the sum, over the words, of the word's best match in that paper.
- * @type {(index: Index, meaning: Meaning) => Float64Array}
- */
-function scorePapers(index, { wanted, isShort }) {
-  const { papers: total, levels } = index.meta;
-  const titleBonus = isShort ? TITLE_BONUS : 0;
-  const needed = isShort ? wanted.filter((word) => word.weight === WORD_WEIGHT.full) : [];
-  // Each of these has one item a paper.
-  const scores = new Float64Array(total);
-  const neededFound = new Uint16Array(total);
-  const bestForWord = new Float64Array(total);
-  const lastWordFound = new Int16Array(total).fill(-1);
-
-  for (const [wordNumber, word] of wanted.entries()) {
-    bestForWord.fill(0);
-    for (const match of word.matches) {
-      const { term } = match;
-      const weight = word.weight * match.weight * rarity(word, match, total);
-      const onlyIn = match.onlyIn ? new Set(match.onlyIn) : null;
-      const findsNeededWord = needed.includes(word) && !match.isPartial;
-      const papers = term.papers();
-      for (let at = 0; at < papers.length; at++) {
-        const paper = papers[at];
-        if (onlyIn && !onlyIn.has(paper)) continue;
-        const score = weight * (term.level(at) / levels + (term.isInTitle(at) ? titleBonus : 0));
-        if (score > bestForWord[paper]) {
-          scores[paper] += score - bestForWord[paper];
-          bestForWord[paper] = score;
-        }
-        if (findsNeededWord && lastWordFound[paper] !== wordNumber) {
-          lastWordFound[paper] = wordNumber;
-          neededFound[paper]++;
-          if (neededFound[paper] === needed.length) scores[paper] += ALL_WORDS_BONUS;
-        }
-      }
-    }
-  }
-  return scores;
-}
-
-/**
- * BM25's inverse document frequency, among `total` papers.
- * @type {(word: Word, match: Match, total: number) => number}
- */
-function rarity(word, match, total) {
-  // A rare completion must not outweigh the common word that was typed, which is the first match.
-  const papers = match.onlyIn?.length ?? Math.max(match.term.paperCount, word.matches[0].term.paperCount);
-  return Math.log(1 + (total - papers + 0.5) / (papers + 0.5));
 }
 
 /**
@@ -253,15 +196,18 @@ async function rerankByRelated(index, papers, scores) {
 }
 
 /**
- * The stems that matched, their forms as far as their shards list them, and the query's own words.
+ * The forms that matched, their plurals, and the query's own words. In quotes, only the form that was typed.
  * @type {(wanted: Word[]) => string[]}
  */
 function highlightsOf(wanted) {
-  const terms = wanted
+  const forms = wanted
     .filter((word) => word.weight > WORD_WEIGHT.asking)
-    .flatMap((word) => word.matches.map(({ term }) => term));
-  const stems = new Set(terms.map((term) => term.text));
-  const stemTables = [...new Set(terms.map((term) => term.shard.header.stems))];
-  const forms = stemTables.flatMap((stemOf) => Object.keys(stemOf).filter((word) => stems.has(stemOf[word])));
-  return [...stems, ...forms, ...wanted.map((word) => word.meant ?? word.text)];
+    .flatMap(({ part, matches }) =>
+      matches.flatMap(({ term, forms }) => term.forms.filter((_, at) => part.kind === "words" || forms & (1 << at))),
+    );
+  const plurals = forms
+    .filter((form) => form.length > 2)
+    .flatMap((form) => [`${form}s`, form.replace(/y$/, "ies").replace(/(s|x|sh|ch)$/, "$1es")]);
+  const british = forms.map((form) => form.replace(/iz(?=e|ing|ation)/, "is"));
+  return [...new Set([...forms, ...plurals, ...british, ...wanted.map((word) => word.meant ?? word.text)])];
 }

@@ -1,5 +1,5 @@
 // Turning ranked papers into results: each gets a snippet from its own page.
-import { loadPaper, paperUrl } from "./paper-page.js";
+import { forgetPages, loadPaper, paperUrl } from "./paper-page.js";
 import { snippet } from "./snippet.js";
 
 /** @import { Answer } from "./engine.js" */
@@ -9,15 +9,22 @@ import { snippet } from "./snippet.js";
 
 const PAGES_AT_ONCE = 50;
 
+let versionOfPages = "";
+
 /**
  * A hit for each paper of the answer. Once `isWanted` gives false, no more pages are fetched.
- * @type {(answer: Answer, isWanted?: () => boolean) => Promise<Hit[]>}
+ * Each is handed to `onHit` as soon as its page is there.
+ * @type {(answer: Answer, isWanted?: () => boolean, onHit?: (hit: Hit) => void) => Promise<Hit[]>}
  */
-export async function hitsOf({ papers, highlights }, isWanted = () => true) {
+export async function hitsOf({ papers, highlights, version }, isWanted = () => true, onHit = () => {}) {
+  if (versionOfPages && version !== versionOfPages) forgetPages();
+  versionOfPages = version;
   const hits = [];
   for (let start = 0; start < papers.length && isWanted(); start += PAGES_AT_ONCE) {
     const batch = papers.slice(start, start + PAGES_AT_ONCE);
-    hits.push(...(await Promise.all(batch.map((paper) => hitOf(paper, highlights)))));
+    const loading = batch.map((paper) => hitOf(paper, highlights));
+    for (const hit of loading) hit.then(onHit);
+    hits.push(...(await Promise.all(loading)));
   }
   return hits;
 }

@@ -1,11 +1,18 @@
 // Reading the files that site_builder/site/search/index.py writes, each when it is first needed.
-// Papers go by their numbers. A term is a word's stem, or a label such as `year:2025`.
+// Papers go by their numbers. A term is a word's stem, or a label such as `:has:code`.
+import { piece, readBinary, readVarints, Shard } from "./shard.js";
+import { stem } from "./stems.js";
 
+/** @import { Term } from "./shard.js" */
 /**
  * @typedef {object} Meta What index.json holds.
  * @property {number} format
  * @property {number} papers How many there are.
  * @property {number} levels How many steps a term's weight in a paper is rounded to.
+ * @property {string} version Changes whenever any file of the index does.
+ * @property {number} hints How many different hints at a following word there are.
+ * @property {number} mostForms How many forms of a term are told apart.
+ * @property {string[]} has What `has:` takes.
  * @property {string[]} stopWords
  * @property {[british: string, american: string][]} spellings A pattern and its replacement.
  * @property {[slug: string, name: string][]} topics
@@ -18,14 +25,7 @@
  * @property {number} relatedSize
  * @property {string} facets A file name.
  * @property {string} dates A file name.
- */
-/**
- * @typedef {object} ShardHeader
- * @property {string[]} terms
- * @property {number[]} counts For each term, how many papers have it.
- * @property {number[]} sizes For each term, how many bytes its gaps take.
- * @property {Record<string, string>} stems The stem of each word that is not its own stem.
- * @property {[file: string, firstNumber: number]} places The places file, and the number there of the first term.
+ * @property {string} added A file name.
  */
 /**
  * @typedef {object} Facets Each list has one item a paper.
@@ -36,60 +36,11 @@
 /** @typedef {{slug: string, title: string}} Paper */
 /** @typedef {{word: string, commonness: number}} LexiconWord Commonness is log2 of its papers, rounded down. */
 
-const FORMAT = 1;
-const TIMEOUT_MS = 20_000;
-const NEWLINE = 0x0a;
+const FORMAT = 2;
+const TIMEOUT_MS = 10_000;
+const VERSION_TIMEOUT_MS = 1500;
 const LEXICON_HASH_FACTOR = 31;
-
-// A varint is a number in seven bits a byte, lowest first. A byte's top bit says that another follows.
-const VARINT_BITS = 7;
-const VARINT_VALUE = 0b0111_1111;
-const VARINT_CONTINUES = 0b1000_0000;
-
-// A weight is one byte: its level, then one bit that says whether the term is in the title.
-const LEVEL_SHIFT = 1;
-const IN_TITLE = 0b1;
-
-/** @type {(numbers: number[]) => number} */
-const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
-
-/**
- * One of several pieces that lie end to end and have the given sizes.
- * @type {(bytes: Uint8Array, sizes: number[], number: number) => Uint8Array}
- */
-function piece(bytes, sizes, number) {
-  const start = sum(sizes.slice(0, number));
-  return bytes.subarray(start, start + sizes[number]);
-}
-
-/** @type {(bytes: Uint8Array) => Int32Array} */
-function readVarints(bytes) {
-  const values = new Int32Array(bytes.length);
-  let count = 0;
-  let shift = 0;
-  for (let at = 0; at < bytes.length; at++) {
-    values[count] |= (bytes[at] & VARINT_VALUE) << shift;
-    if (bytes[at] & VARINT_CONTINUES) {
-      shift += VARINT_BITS;
-    } else {
-      shift = 0;
-      count++;
-    }
-  }
-  return values.subarray(0, count);
-}
-
-/**
- * A `.bin` file is compressed, and holds a line of JSON and then bytes.
- * @type {(reply: Response) => Promise<{header: any, body: Uint8Array}>}
- */
-async function readBinary(reply) {
-  const stream = reply.body?.pipeThrough(new DecompressionStream("deflate"));
-  const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
-  const lineEnd = bytes.indexOf(NEWLINE);
-  const header = JSON.parse(new TextDecoder().decode(bytes.subarray(0, lineEnd)));
-  return { header, body: bytes.subarray(lineEnd + 1) };
-}
+const LAST_CHARACTER = "\uffff";
 
 /** @type {(path: string, options?: RequestInit) => Promise<Response>} */
 async function fetchFile(path, options) {
@@ -98,83 +49,13 @@ async function fetchFile(path, options) {
   return reply;
 }
 
-/** The papers that have a term, and its weight in each. */
-export class Term {
-  #gaps;
-  #weights;
-
-  /**
-   * @param {Shard} shard
-   * @param {number} number Its position in the shard.
-   * @param {Uint8Array} gaps Varints: the distance from each paper to the one before.
-   * @param {Uint8Array} weights
-   */
-  constructor(shard, number, gaps, weights) {
-    this.shard = shard;
-    this.number = number;
-    this.text = shard.header.terms[number];
-    this.paperCount = weights.length;
-    this.#gaps = gaps;
-    this.#weights = weights;
-  }
-
-  /**
-   * The papers' numbers, in rising order.
-   * @type {() => Int32Array}
-   */
-  papers() {
-    const papers = readVarints(this.#gaps);
-    for (let at = 1; at < papers.length; at++) papers[at] += papers[at - 1];
-    return papers;
-  }
-
-  /**
-   * The weight in the paper `papers()[at]`, from 1 to `Meta.levels`.
-   * @type {(at: number) => number}
-   */
-  level(at) {
-    return this.#weights[at] >> LEVEL_SHIFT;
-  }
-
-  /** @type {(at: number) => boolean} */
-  isInTitle(at) {
-    return (this.#weights[at] & IN_TITLE) !== 0;
-  }
-}
-
-/** The terms of one stretch of the alphabet, and the stem of each word in that stretch. */
-class Shard {
-  /**
-   * Each term is made once, so that terms can be compared with `===`.
-   * @type {Map<string, Term>}
-   */
-  #terms = new Map();
-  #gaps;
-  #weights;
-
-  /** @param {{header: ShardHeader, body: Uint8Array}} file The body has all terms' gaps, then all their weights. */
-  constructor({ header, body }) {
-    const weightsStart = sum(header.sizes);
-    this.header = header;
-    this.#gaps = body.subarray(0, weightsStart);
-    this.#weights = body.subarray(weightsStart);
-  }
-
-  /** @type {(word: string) => string} */
-  stem(word) {
-    return Object.hasOwn(this.header.stems, word) ? this.header.stems[word] : word;
-  }
-
-  /** @type {(text: string) => Term | undefined} */
-  term(text) {
-    if (this.#terms.has(text)) return this.#terms.get(text);
-    const { terms, counts, sizes } = this.header;
-    const number = terms.indexOf(text);
-    if (number < 0 || counts[number] === 0) return undefined;
-    const term = new Term(this, number, piece(this.#gaps, sizes, number), piece(this.#weights, counts, number));
-    this.#terms.set(text, term);
-    return term;
-  }
+/**
+ * The version of the index that the host has now. Null if it does not say soon, since the open one may still do.
+ * @type {() => Promise<string | null>}
+ */
+export function publishedVersion() {
+  const reply = fetchFile("version.json", { cache: "no-cache", signal: AbortSignal.timeout(VERSION_TIMEOUT_MS) });
+  return reply.then((found) => found.json()).catch(() => null);
 }
 
 /** One build's index. It fetches each file once, and keeps it. */
@@ -233,6 +114,20 @@ export class Index {
     return low;
   }
 
+  /** @type {(prefix: string) => number[]} */
+  shardsStartingWith(prefix) {
+    const first = this.shardNumber(prefix);
+    return Array.from({ length: this.shardNumber(prefix + LAST_CHARACTER) - first + 1 }, (_, at) => first + at);
+  }
+
+  /** @type {(prefix: string) => Promise<Term[]>} */
+  async termsStartingWith(prefix) {
+    const shards = await Promise.all(this.shardsStartingWith(prefix).map((number) => this.shard(number)));
+    return shards.flatMap((shard) =>
+      shard.header.terms.flatMap((text, number) => (text.startsWith(prefix) ? [shard.termAt(number)] : [])),
+    );
+  }
+
   /** @type {(number: number) => Promise<Shard>} */
   shard(number) {
     return this.#load(`${this.meta.shards[number]}.bin`, async (reply) => new Shard(await readBinary(reply)));
@@ -244,36 +139,40 @@ export class Index {
     return shard.term(text);
   }
 
-  /**
-   * The term of a word that occurs in some paper.
-   * @type {(word: string) => Promise<Term | undefined>}
-   */
-  async termOfWord(word) {
-    const shard = await this.shard(this.shardNumber(word));
-    return this.term(shard.stem(word));
+  /** @type {(word: string) => Promise<Term | undefined>} */
+  termOfWord(word) {
+    return this.term(stem(this, word));
   }
 
   /**
-   * By paper, where in its text a term stands. With `among`, only for the papers that are keys of it.
-   * @type {(term: Term, among?: Map<number, unknown>) => Promise<Map<number, number[]>>}
+   * A bit for each form of the term that passes the test.
+   * @type {(term: Term, test: (form: string) => boolean) => number}
    */
-  async places(term, among) {
+  formBits(term, test) {
+    const last = this.meta.mostForms - 1;
+    return term.forms.reduce((bits, form, number) => (test(form) ? bits | (1 << Math.min(number, last)) : bits), 0);
+  }
+
+  /**
+   * For each of some papers, where in its text a term stands in one of the forms.
+   * @type {(term: Term, forms: number, among: Set<number>) => Promise<Map<number, number[]>>}
+   */
+  async places(term, forms, among) {
     const [name, firstNumber] = term.shard.header.places;
     const { header: sizes, body } = await this.#load(`${name}.bin`, readBinary);
-    // For each paper: one more than the distance from place to place, then a zero.
     const values = readVarints(piece(body, sizes, firstNumber + term.number));
     const byPaper = new Map();
     let at = 0;
-    for (const paper of term.papers()) {
+    for (const [number, paper] of term.papers.entries()) {
+      const own = term.formBits[number];
+      const isMixed = (own & (own - 1)) !== 0; // With several forms, each value also says which.
       const places = [];
-      let place = 0;
-      while (values[at]) {
-        place += values[at] - 1;
-        places.push(place);
-        at++;
+      for (let place = 0; values[at]; at++) {
+        place += (isMixed ? Math.floor(values[at] / this.meta.mostForms) : values[at]) - 1;
+        if (forms & (isMixed ? 1 << (values[at] % this.meta.mostForms) : own)) places.push(place);
       }
-      at++; // Past the zero.
-      if (places.length && (!among || among.has(paper))) byPaper.set(paper, places);
+      at++; // Past the zero that ends each paper.
+      if (among.has(paper)) byPaper.set(paper, places);
     }
     return byPaper;
   }
@@ -316,5 +215,10 @@ export class Index {
    */
   dates() {
     return this.#json(this.meta.dates);
+  }
+
+  /** @type {() => Promise<number[]>} */
+  daysAdded() {
+    return this.#json(this.meta.added);
   }
 }

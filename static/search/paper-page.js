@@ -16,10 +16,19 @@
 const MOST_CACHED = 2000;
 const TIMEOUT_MS = 15_000;
 const DESCRIPTION_TAG = /<meta name="description"[^>]*>/;
+const HAS_HOST = /^(?:[a-z][\w+.-]*:|\/\/)/i;
 const MAIN_UP_TO_ASIDE = /<main[\s\S]*?(?=<aside|<\/main>)/;
 
 /** @type {Map<string, Promise<PaperPage | null>>} */
 const cache = new Map();
+/** @type {RequestCache} */
+let browserCache = "default";
+
+/** After a new deployment, the pages that were fetched so far are out of date, in the browser's cache too. */
+export function forgetPages() {
+  cache.clear();
+  browserCache = "no-cache";
+}
 
 /** @type {(slug: string) => string} */
 export const paperUrl = (slug) => new URL(`../papers/${encodeURIComponent(slug)}/`, import.meta.url).href;
@@ -39,7 +48,7 @@ export function loadPaper(slug) {
 /** @type {(slug: string, options: {followsMerge: boolean}) => Promise<PaperPage | null>} */
 async function fetchPaper(slug, { followsMerge }) {
   const url = paperUrl(slug);
-  const reply = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT_MS) });
+  const reply = await fetch(url, { cache: browserCache, signal: AbortSignal.timeout(TIMEOUT_MS) });
   if (reply.status === 404) return null;
   if (!reply.ok) throw new Error(`${url} gave status ${reply.status}`);
   const page = parsePage(await reply.text());
@@ -95,9 +104,10 @@ function textIn(page, selector) {
 function copyContents(original, pageUrl) {
   if (!original) return [];
   const copy = /** @type {Element} */ (original.cloneNode(true));
-  for (const node of copy.querySelectorAll('[href^="."], [src^="."]')) {
+  for (const node of copy.querySelectorAll("[href], [src]")) {
     const name = node.hasAttribute("href") ? "href" : "src";
-    node.setAttribute(name, new URL(node.getAttribute(name) ?? "", pageUrl).href);
+    const address = node.getAttribute(name) ?? "";
+    if (!HAS_HOST.test(address)) node.setAttribute(name, new URL(address, pageUrl).href);
   }
   return [...copy.childNodes];
 }

@@ -1,73 +1,128 @@
-// Splitting what a reader typed into parts. Nothing is a syntax error: what is no operator is a word.
+// Reading a query as site_builder/analyse/query/syntax.py does, except that nothing here is a syntax error.
+import { identifiersIn } from "./identifiers.js";
 import { isIdeograph, words } from "./words.js";
 
 /**
  * @typedef {object} Part What stands between spaces, or in quotation marks.
- * @property {"words" | "phrase" | "id" | "topic" | "author" | "year" | "has"} kind
- * @property {string} text Without its minus, operator and quotation marks.
+ * @property {string} kind "words", "phrase", "id", or one of FILTERS.
+ * @property {string} text Without its minus, filter and quotation marks.
  * @property {string[]} words At least one; `KV-cache` has two.
- * @property {boolean} isNegated
+ * @property {string[]} identifiers
+ * @property {boolean} isNegated By its own minus, or by that of a bracket around it.
  * @property {boolean} isUnfinished The reader may still be typing it.
  */
+/** @typedef {{kind: "all" | "either" | "not", children: Node[]}} Group */
+/** @typedef {Part | Group} Node */
+/** @typedef {{tree: Node, parts: Part[], notices: Set<string>}} Query Notices tell the reader what was not understood. */
 
-const LONGEST_QUERY = 2000;
+export const LONGEST_QUERY = 2000;
+const MOST_NESTING = 100;
+const FILTERS = ["topic", "author", "venue", "tag", "year", "added", "category", "has"];
 
-// `cache`, `"memory wall"`, `-topic:theory`
-const MINUS = String.raw`(?<minus>-(?=[\p{L}\p{N}"]))`;
-const OPERATOR = "(?:(?<operator>topic|author|year|has):)";
-const VALUE = String.raw`(?:"(?<quoted>[^"]*)"|(?<bare>\S+))`;
-const PART = new RegExp(`${MINUS}?${OPERATOR}?${VALUE}`, "giu");
-const ENDS_IN_WORD = /[\p{L}\p{N}*]$/u;
+// `cache`, `"memory wall"`, `(-topic:theory`
+const OPENING = String.raw`(?<opening>(?:-?\()*)`;
+const MINUS = String.raw`(?<minus>-(?=[\w"\u00c0-\u1fff\u3040-\ud7ff]))?`;
+const FILTER = String.raw`(?:(?<filter>${FILTERS.join("|")}): *(?=\S))?`;
+const VALUE = String.raw`(?:"(?<quoted>[^"]*)"(?<after>\)*)|"?(?<bare>[^\s"]+))`;
+const TOKEN = new RegExp(OPENING + MINUS + FILTER + VALUE, "gi");
+const UNKNOWN_FILTER = /^(?!https?:|arxiv:|doi:|pmid:)([a-z_]+):(?!:)/i;
+const NAMED_IDENTIFIER = /\b(pmid|doi|arxiv):? (?=\d)/gi; // `PMID: 123`
+// `year: >= 2020`, `year:2020, 2022 - 2024`
+const FIRST_DATE = String.raw`\b(?:year|added): ?(?:[<>=≥≤]+ ?)?\d[\d-]*`;
+const FURTHER_DATE = String.raw`(?: ?(?:,|\.\.+|–|—|to) ?| - )\d{4}[\d-]*`;
+const SPACED_DATES = new RegExp(`${FIRST_DATE}(?:${FURTHER_DATE})*`, "gi");
+const CLOSING = /(?<!\))(\)+)[.,;:!?]*$/;
+const ENDS_IN_PUNCTUATION = /[ -)+-/:-@[-`{-~。]$/;
 
-// `2501.10000`, `arxiv:math.gt/0309136`, `arxiv.org/pdf/2501.10000v2.pdf`
-const ARXIV_START = "(?:^|arxiv[:.]|/)";
-const NEW_ARXIV_ID = String.raw`\d{4}\.\d{1,5}`;
-const OLD_ARXIV_ID = String.raw`[a-z-]+(?:\.[a-z]{2})?/\d{7}`;
-const ARXIV_END = String.raw`(?:v\d+)?(?:\.pdf|[/.,)])?$`;
-const ARXIV = new RegExp(`${ARXIV_START}(?<id>${NEW_ARXIV_ID}|${OLD_ARXIV_ID})${ARXIV_END}`);
-const SUBJECT_CLASS = /\.[a-z]{2}\//; // The `.gt/` of `math.gt/0309136`.
-
-// `10.1234/abc`, `doi:10.1234/abc`, `https://doi.org/10.1234/abc.`
-const DOI = /(?:^|doi:|doi\.org\/)(?<id>10\.\d{4,9}\/\S*?)[.,]?$/;
-const ARXIV_DOI_PREFIX = "10.48550/";
-
-const CRC_POLYNOMIAL = 0xedb88320;
-
-/** @type {(query: string) => Part[]} */
+/** @type {(query: string) => Query} */
 export function parse(query) {
-  const text = query.slice(0, LONGEST_QUERY).replace(/[“”„]/g, '"');
-  return [...text.matchAll(PART)].map((found) => partOf(found, text)).filter((part) => part.words.length > 0);
+  const text = query
+    .slice(0, LONGEST_QUERY)
+    .replace(/\s+/g, " ")
+    .replace(/[“”„]/g, '"')
+    .replace(NAMED_IDENTIFIER, "$1:")
+    .replace(SPACED_DATES, (dates) => dates.replaceAll(" ", ""));
+  /** @type {Set<string>} */
+  const notices = new Set();
+  if (query.length > LONGEST_QUERY) notices.add(`Only the first ${LONGEST_QUERY} characters are read.`);
+  const tokens = [...text.matchAll(TOKEN)].flatMap((found) => tokensOf(found, notices));
+  const tree = alternatives([...tokens], 0, false);
+  return { tree, parts: tokens.filter((token) => typeof token !== "string").filter(isPart), notices };
 }
 
-/** @type {(found: RegExpExecArray, query: string) => Part} */
-function partOf(found, query) {
-  const { minus, operator, quoted, bare } = found.groups ?? {};
-  const value = quoted ?? bare;
-  const id = operator ? undefined : identifierIn(value);
-  /** @type {Part["kind"]} */
-  let kind = bare ? "words" : "phrase";
-  if (id) kind = "id";
-  if (operator) kind = /** @type {Part["kind"]} */ (operator.toLowerCase());
-  const whole = found[0];
-  const endsQuery = found.index + whole.length === query.length;
-  return {
+/** @type {(node: Node) => node is Part} */
+export const isPart = (node) => "text" in node;
+
+/**
+ * A part, with the brackets and the minus around it.
+ * @type {(found: RegExpExecArray, notices: Set<string>) => (Part | string)[]}
+ */
+function tokensOf(found, notices) {
+  const { opening, minus, filter, quoted, after, bare } = found.groups ?? {};
+  const { text, closing } = bare ? withoutClosingBrackets(bare) : { text: quoted, closing: after.length };
+  const [before, behind] = [opening.match(/-?\(/g) ?? [], ")".repeat(closing)];
+  if (bare && !filter && !minus) {
+    if (text === "OR") return [...before, text, ...behind];
+    if (text === "AND") return [...before, ...behind];
+    if (text === "NOT") notices.add("To leave a word out, write -word.");
+  }
+  const identifiers = filter ? [] : identifiersIn(text);
+  const kind = filter?.toLowerCase() ?? (identifiers.length ? "id" : bare ? "words" : "phrase");
+  const end = found.index + found[0].length;
+  const name = kind === "words" ? UNKNOWN_FILTER.exec(text)?.[1] : undefined;
+  if (name && !FILTERS.includes(name.toLowerCase())) {
+    const hasValue = text.length > name.length + 1 || found.input[end] === '"'; // Unlike "Weave: Quick Models".
+    if (hasValue) notices.add(`“${name}:” is no filter, so it is read as a word. Filters are ${FILTERS.join(", ")}.`);
+  } else if (name || (filter && !words(text).length)) {
+    notices.add(`Nothing follows “${name ?? filter}:”.`);
+    return [...before, ...behind];
+  }
+  const part = {
     kind,
-    text: id ?? value,
-    words: kind === "words" && !minus ? pairIdeographs(words(value)) : words(value),
-    isNegated: Boolean(minus),
-    isUnfinished: endsQuery && ENDS_IN_WORD.test(whole),
+    text,
+    words: kind === "words" ? pairIdeographs(words(text)) : words(text),
+    identifiers,
+    isNegated: false,
+    isUnfinished: end === found.input.length && !ENDS_IN_PUNCTUATION.test(found[0]),
   };
+  if (!part.words.length) return [...before, ...behind];
+  return [...before, ...(minus ? ["-(", part, ")"] : [part]), ...behind];
 }
 
 /**
- * The DOI or arXiv identifier in a text, as the index spells it.
- * @type {(text: string) => string | undefined}
+ * That of `O(n)` stays.
+ * @type {(text: string) => {text: string, closing: number}}
  */
-function identifierIn(text) {
-  const lower = text.toLowerCase();
-  const doi = DOI.exec(lower)?.groups?.id;
-  if (doi && !doi.startsWith(ARXIV_DOI_PREFIX)) return doi;
-  return ARXIV.exec(lower)?.groups?.id.replace(SUBJECT_CLASS, "/");
+function withoutClosingBrackets(text) {
+  const found = CLOSING.exec(text);
+  const closing = Math.min(found?.[1].length ?? 0, text.split(")").length - text.split("(").length);
+  if (!found || closing <= 0) return { text, closing: 0 };
+  return { text: text.slice(0, found.index + found[1].length - closing), closing };
+}
+
+/**
+ * Takes tokens up to the closing bracket. `a b OR c` is `(a b) OR c`. A bracket may be left open, or stand alone.
+ * @type {(tokens: (Part | string)[], depth: number, isNegated: boolean) => Group}
+ */
+function alternatives(tokens, depth, isNegated) {
+  /** @type {Node[][]} */
+  const lists = [[]];
+  for (let token = tokens.shift(); token && !(token === ")" && depth > 0); token = tokens.shift()) {
+    const list = lists[lists.length - 1];
+    if (typeof token !== "string") {
+      token.isNegated = isNegated;
+      if (isNegated && token.kind === "words") token.kind = "phrase"; // After a minus, a word is meant as written.
+      list.push(token);
+    } else if (token === "OR") {
+      lists.push([]);
+    } else if (token !== ")" && depth < MOST_NESTING) {
+      const inner = alternatives(tokens, depth + 1, isNegated || token === "-(");
+      if (inner.children.length) list.push(token === "(" ? inner : { kind: "not", children: [inner] });
+    }
+  }
+  /** @type {Group[]} */
+  const children = lists.filter((list) => list.length).map((list) => ({ kind: "all", children: list }));
+  return children.length === 1 ? children[0] : { kind: "either", children };
 }
 
 /**
@@ -82,32 +137,4 @@ function pairIdeographs(found) {
     const endsLastPair = isIdeograph(found[at - 1] ?? "");
     return endsLastPair ? [] : [word];
   });
-}
-
-/**
- * The term under which a paper with exactly this title is indexed: `first-word:=checksum`.
- * It starts with a word of the title so that it lies in a shard which the search fetches anyway.
- * @type {(title: string, stopWords: Set<string>) => string}
- */
-export function titleTerm(title, stopWords) {
-  const titleWords = words(title.slice(0, LONGEST_QUERY));
-  const firstWord = titleWords.find((word) => !stopWords.has(word)) ?? "";
-  return `${firstWord}:=${crc32(titleWords.join("")).toString(16)}`;
-}
-
-/**
- * The standard CRC-32 of a text's UTF-8, as Python's zlib.crc32 gives it.
- * @type {(text: string) => number}
- */
-function crc32(text) {
-  let crc = 0xffffffff;
-  for (const byte of new TextEncoder().encode(text)) {
-    crc ^= byte;
-    for (let bit = 0; bit < 8; bit++) {
-      const isOdd = (crc & 1) === 1;
-      crc >>>= 1;
-      if (isOdd) crc ^= CRC_POLYNOMIAL;
-    }
-  }
-  return ~crc >>> 0; // Inverted, and read as unsigned.
 }

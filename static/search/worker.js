@@ -7,10 +7,11 @@ import { withIndex } from "./session.js";
 /** @type {Record<string, (index: Index, argument: any) => Promise<unknown>>} */
 const TASKS = { rank, count, paper: (index, number) => index.paper(number) };
 
+postMessage({ isReady: true });
 addEventListener("message", async (event) => {
   const { id, task, argument } = event.data;
   try {
-    const value = await withIndex((index) => TASKS[task](index, argument));
+    const value = await withIndex((index) => TASKS[task](index, argument), { checksVersion: task === "rank" });
     postMessage({ id, value });
   } catch (error) {
     postMessage({ id, error: `The search index could not be read: ${error}` });

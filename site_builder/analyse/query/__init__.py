@@ -1,17 +1,20 @@
-"""Queries, written as in the site's search. Here one may decide what is dropped, so nothing in it is guessed."""
+"""Queries, written as in the site's search. Here one may decide what is dropped, so nothing in it is guessed.
+
+static/search/matching.js must find the same papers; tests/test_exact_search.py tries both on one table.
+"""
 
 from collections.abc import Sequence
 from functools import partial
 
 from site_builder.analyse.query.filters import Test, filter_test
+from site_builder.analyse.query.identifiers import identifiers_in
 from site_builder.analyse.query.syntax import All, Either, Node, Not, Part, QueryError, parse
-from site_builder.analyse.query.text import has_identifier, has_phrase, has_words, identifier_in
+from site_builder.analyse.query.text import has_identifier, has_phrase, has_word, plain_words
 from site_builder.analyse.stems import STOP_WORDS
 from site_builder.model.errors import excerpt, refusal
 from site_builder.model.paper import Paper, Topic
 from site_builder.model.query import Query
 from site_builder.runtime.runner import Runner
-from site_builder.text.words import words
 
 _EITHER_IF_REPEATED = ("topic", "year")
 
@@ -31,41 +34,70 @@ def select(papers: Sequence[Paper], test: Test, runner: Runner) -> list[Paper]:
     ]
 
 
-def _test(node: Node, topics: Sequence[Topic], is_negated: bool = False) -> Test:
+def _test(node: Node, topics: Sequence[Topic]) -> Test:
     match node:
         case Not(inner):
-            return partial(_fails, _test(inner, topics, is_negated=True))
+            return partial(_fails, _test(_as_written(inner), topics))
         case Either(alternatives):
-            return partial(_passes_any, [_test(one, topics, is_negated) for one in alternatives])
+            return partial(_passes_any, [_test(one, topics) for one in alternatives])
         case All(parts):
-            return partial(_passes_all, [_test(one, topics, is_negated) for one in _as_meant(parts)])
-        case Part(filter, text, is_quoted):
+            return partial(_passes_all, _tests_of_all(parts, topics))
+        case Part(filter, text, _):
             if filter:
                 return filter_test(filter, text, topics)
-            if identifier := identifier_in(text):
-                return partial(has_identifier, identifier)
-            return partial(has_phrase if is_quoted or is_negated else has_words, words(text))
+            if identifiers := identifiers_in(text):
+                return partial(has_identifier, identifiers)
+            return partial(has_phrase, text)
 
 
-def _as_meant(parts: Sequence[Node]) -> list[Node]:
-    """As on the site, two topics or two years mean either, and "of" or "the" beside other words means nothing."""
-    repeated: dict[str, list[Node]] = {name: [] for name in _EITHER_IF_REPEATED}
-    filters, texts, small_words = list[Node](), list[Node](), list[Node]()
+def _as_written(node: Node) -> Node:
+    """After a minus, each word is taken as if it stood in quotes."""
+    match node:
+        case Either(alternatives):
+            return Either(list(map(_as_written, alternatives)))
+        case All(parts):
+            return All(list(map(_as_written, parts)))
+        case Part():
+            return node._replace(is_quoted=True)
+    return node
+
+
+def _tests_of_all(parts: Sequence[Node], topics: Sequence[Topic]) -> list[Test]:
+    """Two topics, years or identifiers mean either, and words beside an identifier are the rest of a reference."""
+    repeated: dict[str, list[Node]] = {name: [] for name in (*_EITHER_IF_REPEATED, "identifier")}
+    filters, others, plain = list[Node](), list[Node](), list[Part]()
     for part in parts:
-        if isinstance(part, Part) and part.filter:
-            repeated.get(part.filter, filters).append(part)
-        elif isinstance(part, Part) and not part.is_quoted and STOP_WORDS.issuperset(words(part.text)):
-            small_words.append(part)
+        if not isinstance(part, Part):
+            others.append(part)
+        elif part.filter:
+            (repeated[part.filter] if part.filter in _EITHER_IF_REPEATED else filters).append(part)
+        elif identifiers_in(part.text):
+            repeated["identifier"].append(part)
+        elif part.is_quoted:
+            others.append(part)
         else:
-            texts.append(part)
-    has_other_words = any(isinstance(part, Part) for part in texts)
+            plain.append(part)
     # Filters are quick, so they go first.
-    return [
-        *(Either(same) for same in repeated.values() if same),
-        *filters,
-        *texts,
-        *([] if has_other_words else small_words),
-    ]
+    tests = [_test(one, topics) for one in (*(Either(same) for same in repeated.values() if same), *filters, *others)]
+    if repeated["identifier"]:
+        return tests
+    return tests + _word_tests(plain, has_phrase_too=any(isinstance(part, Part) for part in others))
+
+
+def _word_tests(parts: Sequence[Part], *, has_phrase_too: bool) -> list[Test]:
+    """Beside other words, "of" or "the" means nothing. Neighbours may be one word in a paper: `data set`."""
+    groups = [plain_words(part.text) for part in parts]
+    typed = [(word, number) for number, group in enumerate(groups) for word in group]
+    keeps_small_words = not has_phrase_too and all(word in STOP_WORDS for word, _ in typed)
+    spellings = {at: [word] for at, (word, _) in enumerate(typed) if keeps_small_words or word not in STOP_WORDS}
+    for at, own in spellings.items():
+        word, number = typed[at]
+        if at - 1 in spellings or (at > 0 and typed[at - 1][1] == number):
+            own.append(typed[at - 1][0] + word)
+        if at + 1 in spellings or (at + 1 < len(typed) and typed[at + 1][1] == number):
+            own.append(word + typed[at + 1][0])
+        own.append("".join(groups[number]))
+    return [partial(has_word, [own[0], *(one for one in own if one not in STOP_WORDS)]) for own in spellings.values()]
 
 
 def _fails(test: Test, paper: Paper) -> bool:

@@ -1,23 +1,18 @@
 """The filters of a query, such as `topic:` and `added:`."""
 
-import re
 from collections.abc import Callable, Sequence
 from fnmatch import fnmatchcase
 from functools import partial
 
+from site_builder.analyse.labels import HAS, has, venue_labels, venue_labels_asked_by
 from site_builder.analyse.query.spans import Span, spans_in
 from site_builder.analyse.query.syntax import FILTERS, QueryError
 from site_builder.model.errors import excerpt
-from site_builder.model.fields import IDENTIFIERS
 from site_builder.model.paper import UNSORTED, Paper, Topic
 from site_builder.store import yamlio
-from site_builder.text import markdown
 from site_builder.text.words import words
 
 Test = Callable[[Paper], bool]
-
-_HAS = ("abstract", "code", "notes", "pick", *IDENTIFIERS)
-_YEAR = re.compile(r"(?:19|20)\d\d")
 
 
 def filter_test(name: str, value: str, topics: Sequence[Topic]) -> Test:
@@ -31,7 +26,7 @@ def filter_test(name: str, value: str, topics: Sequence[Topic]) -> Test:
         case "author":
             return partial(_is_by, words(value))
         case "venue":
-            return partial(_is_from_venue, words(value))
+            return partial(_is_from_venue, venue_labels_asked_by(value))
         case "tag":
             return partial(_has_tag, words(value))
         case "year":
@@ -40,9 +35,9 @@ def filter_test(name: str, value: str, topics: Sequence[Topic]) -> Test:
             return partial(_was_added_in, spans_in(value))
         case "category":
             return partial(_is_in_category, value.lower().split(","))
-    if value.lower() not in _HAS:
-        raise QueryError(f"Unknown filter `has:{value[:40]}`", yamlio.suggestion(value.lower(), _HAS))
-    return partial(_has, value.lower())
+    if value.lower() not in HAS:
+        raise QueryError(f"Unknown filter `has:{value[:40]}`", yamlio.suggestion(value.lower(), HAS))
+    return partial(has, value.lower())
 
 
 def topic_named(name: str, topics: Sequence[Topic]) -> str:
@@ -66,6 +61,8 @@ def _is_by(wanted: Sequence[str], paper: Paper) -> bool:
 
 def _is_name(wanted: Sequence[str], name: list[str]) -> bool:
     """Each wanted word takes one word of the name, in any order. An initial will do, if a whole word agrees too."""
+    # "Yang Liu" may be "Y. Liu", but not "Yang L. Smith".
+    has_surname = next((word for word in reversed(name) if len(word) > 1), "") in wanted
     without_a_whole_word = []
     for word in wanted:
         if word in name and len(word) > 1:
@@ -75,17 +72,15 @@ def _is_name(wanted: Sequence[str], name: list[str]) -> bool:
     if len(without_a_whole_word) == len(wanted) and not set(wanted) <= set(name):
         return False
     for word in without_a_whole_word:
-        fitting = [own for own in name if own == word[0] or own[0] == word]
+        fitting = [own for own in name if own[0] == word or (has_surname and own == word[0])]
         if not fitting:
             return False
         name.remove(fitting[0])
     return True
 
 
-def _is_from_venue(wanted: Sequence[str], paper: Paper) -> bool:
-    """By its whole name: `ICLR` is also "ICLR 2023"."""
-    venue = words(paper.facts.venue)
-    return wanted in (venue, [word for word in venue if not _YEAR.fullmatch(word)])
+def _is_from_venue(wanted: set[str], paper: Paper) -> bool:
+    return not wanted.isdisjoint(venue_labels(paper.facts.venue, paper.facts.year))
 
 
 def _has_tag(wanted: Sequence[str], paper: Paper) -> bool:
@@ -103,13 +98,7 @@ def _was_added_in(spans: Sequence[Span], paper: Paper) -> bool:
 def _is_in_category(patterns: Sequence[str], paper: Paper) -> bool:
     """`cs` is all of `cs.*`."""
     return any(
-        fnmatchcase(category.lower(), pattern) or category.lower().startswith(f"{pattern}.")
+        fnmatchcase(category.lower(), pattern.replace("[", "[[]")) or category.lower().startswith(f"{pattern}.")
         for category in paper.facts.categories
         for pattern in patterns
     )
-
-
-def _has(what: str, paper: Paper) -> bool:
-    if what == "notes":
-        return bool(markdown.without_comments(paper.notes).strip())
-    return paper.pick if what == "pick" else bool(getattr(paper.facts, what))

@@ -8,9 +8,12 @@ from site_builder.model.errors import excerpt
 from site_builder.text import dates
 
 _DATE = r"(?:\d{4}(?:-\d\d(?!\d)){0,2}|today|yesterday)"
-_FROM_TO = re.compile(rf"(?P<first>{_DATE})?(?:\.\.+|[-–/+])(?P<last>{_DATE})?")
+_FROM_TO = re.compile(rf"(?P<first>{_DATE})?(?:\.\.+|[-–—/+:]|to)(?P<last>{_DATE})?")
 _COMPARISON = re.compile(rf"(?P<sign>[<>]=?|=?)(?P<date>{_DATE})")
 _LAST_DAYS = re.compile(r"(?P<count>[1-9]\d{0,3})(?P<unit>[dw])")
+_DECADE = re.compile(r"(?P<decade>\d{3})0s")
+_SHORT_SPAN = re.compile(r"(?P<century>\d\d)(?P<first>\d\d)[-–](?P<last>1[3-9]|[2-9]\d)")  # 2023-25, which is no month
+_SIGNS = str.maketrans({" ": "", "≥": ">=", "≤": "<=", ";": ",", "|": ","})
 _REMEDY = "Write it like 2025, 2025-07-18, 2025-07-01..2025-07-18, >=2024, today, or 7d for the last seven days."
 _EVER, _FOREVER = "0000-01-01", "9999-12-31"
 
@@ -25,12 +28,16 @@ class Span(NamedTuple):
 
 def spans_in(text: str) -> list[Span]:
     try:
-        return [_span(one) for one in text.lower().replace(" ", "").split(",")]
+        return [_span(one) for one in text.lower().translate(_SIGNS).rstrip(",").split(",")]
     except ValueError:
         raise QueryError(f"{excerpt(text)} is no day and no span", _REMEDY) from None
 
 
 def _span(text: str) -> Span:
+    if found := _DECADE.fullmatch(text):
+        text = found.expand(r"\g<decade>0..\g<decade>9")
+    if (found := _SHORT_SPAN.fullmatch(text)) and found["first"] < found["last"]:
+        text = found.expand(r"\g<century>\g<first>..\g<century>\g<last>")
     if found := _LAST_DAYS.fullmatch(text):
         days = int(found["count"]) * (7 if found["unit"] == "w" else 1)
         return Span(dates.days_after(dates.today(), 1 - days), _FOREVER)
@@ -43,7 +50,7 @@ def _span(text: str) -> Span:
             ">=": Span(first, _FOREVER),
         }.get(found["sign"], Span(first, last))
     found = _FROM_TO.fullmatch(text)
-    if not found:
+    if not found or not (found["first"] or found["last"]):
         raise ValueError(text)
     start = _whole(found["first"]) if found["first"] else Span(_EVER, _EVER)
     end = _whole(found["last"]) if found["last"] else Span(_FOREVER, _FOREVER)

@@ -11,11 +11,18 @@ from site_builder.text.words import words
 _TOKEN = re.compile(
     r"""
     (?P<before>(?:-?\()*)  (?P<minus>-(?=[\w"]))?
-    (?: (?P<filter>(?!https?:|arxiv:|doi:)[a-z_]+) : (?P<gap>\ *) (?=[^\s]) )?    # author:
+    (?: (?P<filter>(?!https?:|arxiv:|doi:|pmid:)[a-z_]+) : (?P<gap>\ *) (?=[^\s]) )?    # author:
     (?: "(?P<quoted>[^"]*)"(?P<after>\)*) | (?P<bare>[^\s"]+) | (?P<lone_quote>") )
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_NAMED_IDENTIFIER = re.compile(r"\b(pmid|doi|arxiv):? (?=\d)", re.IGNORECASE)  # PMID: 123
+_SPACED_DATES = re.compile(
+    r"""\b(?:year|added):[ ]? (?:[<>=≥≤]+[ ]?)? \d[\d-]*                # year: >= 2020
+        (?: (?:[ ]?(?:,|\.\.+|–|—|to)[ ]? | [ ]-[ ]) \d{4}[\d-]* )*     # , 2022 - 2024""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_PUNCTUATION = ".,;:!?"
 FILTERS = ("topic", "author", "venue", "tag", "year", "added", "category", "has")
 _OR, _OPEN_NOT, _CLOSE = "OR", "-(", ")"
 
@@ -52,7 +59,8 @@ def parse(query: str) -> Node:
         return All([])
     if len(query) > limits.QUERY_CHARS:
         raise QueryError(f"There are more than {limits.QUERY_CHARS:,} characters", "Shorten it.")
-    tokens = deque(_tokens(re.sub("[“”„]", '"', " ".join(query.split()))))
+    text = _NAMED_IDENTIFIER.sub(r"\1:", re.sub("[“”„]", '"', " ".join(query.split())))
+    tokens = deque(_tokens(_SPACED_DATES.sub(lambda found: found[0].replace(" ", ""), text)))
     node = _alternatives(tokens, depth=0)
     if tokens:
         raise QueryError("A bracket is closed that was never opened", "Remove it.")
@@ -70,8 +78,8 @@ def _tokens(query: str) -> Iterator[Node | str]:
         if filter not in FILTERS and found["gap"]:  # No filter, but a title: "Weave: Quick Models".
             filter, text, position = "", filter, found.start("gap")
         closing = len(found["after"] or "") if position == found.end() else 0
-        while found["bare"] and text.endswith(")") and text.count(")") > text.count("("):  # But not that of O(n).
-            text, closing = text.removesuffix(")"), closing + 1
+        if found["bare"]:
+            text, closing = _without_closing_brackets(text)
         is_quoted = found["quoted"] is not None and position == found.end()
         if text in ("or", "Or", "|", "||") and not (filter or is_quoted):
             raise QueryError(f"`{text}` is no operator", "Write OR, in capitals, or put it in quotes to look for it.")
@@ -87,6 +95,13 @@ def _tokens(query: str) -> Iterator[Node | str]:
         yield from [_CLOSE] * closing
 
 
+def _without_closing_brackets(text: str) -> tuple[str, int]:
+    """Also says how many there were. That of `O(n)` stays."""
+    bare = text.rstrip(_PUNCTUATION)
+    closing = min(len(bare) - len(bare.rstrip(")")), text.count(")") - text.count("("))
+    return (bare[:-closing], closing) if closing > 0 else (text, 0)
+
+
 def _alternatives(tokens: deque[Node | str], depth: int) -> Node:
     if depth > limits.NESTING:
         raise QueryError(f"Brackets nest deeper than {limits.NESTING} levels", "Remove some.")
@@ -94,7 +109,7 @@ def _alternatives(tokens: deque[Node | str], depth: int) -> Node:
     while tokens and tokens[0] == _OR:
         tokens.popleft()
         alternatives.append(_parts(tokens, depth))
-    return Either(alternatives)
+    return Either(alternatives) if len(alternatives) > 1 else alternatives[0]
 
 
 def _parts(tokens: deque[Node | str], depth: int) -> Node:

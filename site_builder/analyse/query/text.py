@@ -4,75 +4,84 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
-from site_builder.analyse.chunks import words_and_variants
-from site_builder.analyse.stems import stem
-from site_builder.analyse.topics.mentions import form, is_prefix
-from site_builder.model.fields import IDENTIFIERS
+from site_builder.analyse.chunks import GAP, chunks_of, ends_sentence, words_and_variants
+from site_builder.analyse.corpus import section_texts
+from site_builder.analyse.labels import words_beside_the_text
+from site_builder.analyse.stems import STOP_WORDS, exact_form, stem
+from site_builder.analyse.topics.mentions import is_prefix
 from site_builder.model.paper import Paper
-from site_builder.text import markdown
-from site_builder.text.maths import without_tex
-from site_builder.text.words import words
+from site_builder.text.words import is_ideograph, words
 
-_SHORTEST_BARE_PMID = 7  # A shorter number is a word.
-_SENTENCE_END = re.compile(r"(?<=[^\W\d_]{2})[.!?] (?=[A-Z])|[。！？]")
+_FULL_STOP, _GAP = ".", "|"
+_MAY_END_SENTENCE = re.compile(r"[.!?。！？]\W{0,3}$")
 
 
-def _texts(paper: Paper) -> tuple[str, ...]:
-    facts = paper.facts
-    lists = (*facts.former_titles, *facts.keywords, *facts.tags, *facts.authors, *facts.categories)
-    return (
-        facts.title,
-        facts.abstract,
-        facts.organization,
-        facts.venue,
-        paper.notes and markdown.to_text(paper.notes),
-        *lists,
-    )
+class _Text(NamedTuple):
+    stems: set[str]  # Of its words and of their parts.
+    joined: list[str]  # Each two neighbours as one word.
+    forms: str  # In reading order, with a space before and after each.
 
 
-@lru_cache(maxsize=1)  # All parts of a query are tried on one paper before the next.
-def _stems(texts: tuple[str, ...]) -> set[str]:
-    """Of its words, of their parts, and of each two neighbours as one word."""
-    found: set[str] = set()
-    for text in texts:
-        chunks = [words_and_variants(chunk) for chunk in without_tex(text).split()]
-        written = [word for own, _ in chunks for word in own]
-        found.update(written, map(stem, written), (stem(variant) for _, variants in chunks for _, variant in variants))
-        found.update(first + second for first, second in pairwise(written))
-    return found
+_last_read: list[tuple[Paper, _Text]] = []  # All parts of a query are tried on one paper before the next.
 
 
-@lru_cache(maxsize=1)
-def _sentences(texts: tuple[str, ...]) -> str:
-    """A line for each, with a space before and after every word."""
-    sentences = (sentence for text in texts for sentence in _SENTENCE_END.split(without_tex(text)))
-    return "\n".join(f" {' '.join(map(form, words(sentence)))} " for sentence in sentences)
+def _text_of(paper: Paper) -> _Text:
+    for known, text in _last_read:
+        if known is paper:
+            return text
+    written, stems = list[str](), set(map(stem, words_beside_the_text(paper)))
+    for chunk in chunks_of(f" {GAP} ".join(section_texts(paper))):
+        own, variants = words_and_variants(chunk)
+        written += [_GAP] if chunk == GAP else [*own, _FULL_STOP] if ends_sentence(chunk) else own
+        stems.update(stem(variant) for _, variant in variants)
+    joined = [first + second for first, second in pairwise(written) if STOP_WORDS.isdisjoint((first, second))]
+    text = _Text(stems.union(map(stem, written)), joined, f" {' '.join(map(exact_form, written))} ")
+    _last_read[:] = [(paper, text)]
+    return text
 
 
-def has_words(wanted: Sequence[str], paper: Paper) -> bool:
-    """In any of their forms, anywhere in the paper or in the name of one of its topics."""
-    stems = _stems((*_texts(paper), *(membership.name for membership in paper.memberships)))
+def plain_words(text: str) -> list[str]:
+    """Chinese and Japanese have no spaces, so their words are taken to be each two neighbouring characters."""
+    found = ["", *words(text), ""]
+    paired = []
+    for before, word, after in zip(found, found[1:], found[2:], strict=False):
+        if is_ideograph(word) and is_ideograph(after):
+            paired.append(word + after)
+        elif not (is_ideograph(word) and is_ideograph(before)):
+            paired.append(word)
+    return paired
 
-    def has(word: str) -> bool:
-        if is_prefix(word):
-            return any(known.startswith(word.removesuffix("*")) for known in stems)
-        return word in stems or stem(word) in stems
 
-    return all(map(has, wanted)) or has("".join(wanted))
+def has_word(spellings: Sequence[str], paper: Paper) -> bool:
+    """One of these with any ending, anywhere in the paper or in the name of one of its topics."""
+    if is_prefix(spellings[0]):
+        return has_phrase(spellings[0], paper)
+    text = _text_of(paper)
+    stems = list(map(stem, spellings))
+    if not text.stems.isdisjoint(stems):
+        return True
+    start = spellings[0][:3]  # Stemming all pairs would be slow.
+    return any(stem(pair) == stems[0] for pair in text.joined if pair.startswith(start))
 
 
-def has_phrase(wanted: Sequence[str], paper: Paper) -> bool:
+def has_phrase(phrase: str, paper: Paper) -> bool:
     """These very words, plurals and British spelling aside, one after the other in one sentence."""
-    phrase = " ".join(map(form, wanted))
-    return (f" {phrase.removesuffix('*')}" if is_prefix(wanted[-1]) else f" {phrase} ") in _sentences(_texts(paper))
+    return bool(_pattern(phrase).search(_text_of(paper).forms))
 
 
-def identifier_in(text: str) -> str:
-    if text.isdigit() and len(text) < _SHORTEST_BARE_PMID:
-        return ""
-    return next(filter(None, (identifier.find(text) for identifier in IDENTIFIERS.values())), "")
+@lru_cache(maxsize=1024)
+def _pattern(phrase: str) -> re.Pattern[str]:
+    """A full stop may stand where the phrase has one."""
+    pattern = " "
+    for chunk in chunks_of(phrase):
+        for word in words(chunk):
+            pattern += rf"{re.escape(word[:-1])}\S* " if is_prefix(word) else f"{re.escape(exact_form(word))} "
+        if _MAY_END_SENTENCE.search(chunk):
+            pattern += f"(?:{re.escape(_FULL_STOP)} )?"
+    return re.compile(pattern)
 
 
-def has_identifier(identifier: str, paper: Paper) -> bool:
-    return identifier in paper.facts.identifiers().values()
+def has_identifier(identifiers: Sequence[str], paper: Paper) -> bool:
+    return any(own in identifiers for own in paper.facts.identifiers().values())

@@ -7,10 +7,10 @@ syntax that our modules use, and no more.
 import re
 from pathlib import Path
 
-ENTRY_POINTS = ("search/api.js", "search/worker.js")
+ENTRY_POINTS = ("search/api.js", "search/worker.js", "js/quick-search.js")
 
 # import { Index } from "./index.js";
-_IMPORT = re.compile(r'import (?P<names>\{[^}]*\}) from "\./(?P<module>[\w-]+)\.js";')
+_IMPORT = re.compile(r'import (?P<names>\{[^}]*\}) from "(?P<path>[./\w-]+\.js)";')
 # The first word of `export class Index`. Its group is the name.
 _EXPORT = re.compile(r"^export (?=(?:async function|function|const|class) (\w+))", re.MULTILINE)
 _COMMENT = re.compile(
@@ -29,16 +29,22 @@ def bundle(entry: Path) -> bytes:
 
     def code_of(path: Path) -> str:
         code = _COMMENT.sub("", path.read_text("utf-8"))
-        return _IMPORT.sub(replace_import, code)
+        return _IMPORT.sub(lambda found: replace_import(found, path.parent), code)
 
-    def replace_import(found: re.Match[str]) -> str:
-        constant = "$" + found["module"].replace("-", "_")
+    def replace_import(found: re.Match[str], folder: Path) -> str:
+        module = (folder / found["path"]).resolve()
+        constant = f"${module.parent.name}_{module.stem}".replace("-", "_")
         if constant not in definitions:
-            definitions[constant] = _as_constant(constant, code_of(entry.with_name(f"{found['module']}.js")))
+            definitions[constant] = _as_constant(constant, code_of(module))
         return f"const {found['names']} = {constant};"
 
     own_code = code_of(entry)
     return _SPACE_AROUND_LINES.sub("\n", "\n".join([*definitions.values(), own_code])).encode()
+
+
+def with_index(code: bytes, contents: bytes) -> bytes:
+    """With index.json written into it, which saves a first search one round of requests."""
+    return code.replace(b"const BUILT_IN_META = null;", b"const BUILT_IN_META = " + contents + b";")
 
 
 def _as_constant(constant: str, code: str) -> str:

@@ -24,14 +24,15 @@ class DataFiles:
     def add_json(self, value: object) -> str:
         return self._add(as_json(value), "json")
 
-    def add_binary(self, header: object, body: bytes) -> str:
+    def add_binary(self, header: object, *bodies: bytes) -> str:
         """A line of JSON, and then bytes. It is compressed here, because hosts do that only for text."""
         line = as_json(header)
         # Numbers have no repeats to find, and looking for them is most of the time.
-        strategy = zlib.Z_HUFFMAN_ONLY if len(body) > _MOSTLY_BODY * len(line) else zlib.Z_DEFAULT_STRATEGY
+        strategy = zlib.Z_HUFFMAN_ONLY if sum(map(len, bodies)) > _MOSTLY_BODY * len(line) else zlib.Z_DEFAULT_STRATEGY
         packer = zlib.compressobj(_COMPRESSION_LEVEL, strategy=strategy)
-        packed_header = packer.compress(line + b"\n") + packer.flush(zlib.Z_BLOCK)  # The body gets codes of its own.
-        return self._add(packed_header + packer.compress(body) + packer.flush(), "bin")
+        # Each piece gets codes of its own.
+        pieces = [packer.compress(piece) + packer.flush(zlib.Z_BLOCK) for piece in (line + b"\n", *bodies)]
+        return self._add(b"".join(pieces) + packer.flush(), "bin")
 
     def _add(self, data: bytes, ending: str) -> str:
         whole_hash = hashlib.sha256(data).hexdigest()

@@ -3,24 +3,28 @@
 static/search/index.js reads them, and describes each key of index.json.
 """
 
+import hashlib
 import re
 from typing import NamedTuple
 
 from site_builder.analyse.corpus import Corpus
 from site_builder.analyse.digest import Digest
+from site_builder.analyse.labels import HAS
 from site_builder.analyse.stems import STOP_WORDS
 from site_builder.model import urls
 from site_builder.model.page import File
 from site_builder.model.paper import Paper
 from site_builder.runtime.batches import batches
 from site_builder.site.search.data_files import DataFiles, as_json
+from site_builder.site.search.followers import HINTS, hashes_of
+from site_builder.site.search.forms import MOST_FORMS, forms
 from site_builder.site.search.lexicon import lexicon
 from site_builder.site.search.postings import LEVELS, postings
 from site_builder.site.search.shards import Shard, add_shards
 from site_builder.text.maths import without_tex
 from site_builder.text.words import SPELLINGS
 
-FORMAT = 1
+FORMAT = 2
 
 # How much goes into one file.
 _SHARD_BYTES = 18_000
@@ -29,6 +33,8 @@ _TITLES_A_CHUNK = 40
 _PAPERS_A_RELATED_FILE = 250
 
 _NOT_PLAIN_LETTERS = re.compile("[^A-Za-z0-9]+")
+_VERSION_FILE = f"{urls.SEARCH}version.json"  # Each search asks for it, and so notices a new deployment.
+_VERSION_DIGITS = 12
 _DATE_DIGITS = len("YYYYMMDD")
 
 
@@ -49,8 +55,9 @@ def term_files(corpus: Corpus) -> TermFiles:
     files = DataFiles()
     if not corpus.paper_count:
         return TermFiles(files, [], [])
-    found = postings(corpus)
-    shards = add_shards(corpus, found, files, _SHARD_BYTES)
+    written, hashes = forms(corpus), hashes_of(corpus.terms)
+    found = postings(corpus, written, hashes)
+    shards = add_shards(corpus, found, written, hashes, files, _SHARD_BYTES)
     buckets = lexicon(corpus, found, _WORDS_A_BUCKET)
     return TermFiles(files, shards, [files.add_json(bucket) for bucket in buckets])
 
@@ -62,6 +69,9 @@ def index_files(terms: TermFiles, digest: Digest) -> IndexFiles:
         "format": FORMAT,
         "papers": len(papers),
         "levels": LEVELS,
+        "hints": HINTS,
+        "mostForms": MOST_FORMS,
+        "has": HAS,
         "stopWords": sorted(STOP_WORDS),
         "spellings": SPELLINGS,
         "topics": [[topic.slug, topic.name] for topic in digest.topics],
@@ -73,10 +83,13 @@ def index_files(terms: TermFiles, digest: Digest) -> IndexFiles:
         "relatedSize": _PAPERS_A_RELATED_FILE,
         "related": [files.add_json(rows) for rows in batches(digest.likeness.related, _PAPERS_A_RELATED_FILE)],
         "facets": files.add_json(_facets(digest)),
-        "dates": files.add_json(_dates(digest)),
+        "dates": files.add_json([_as_number(paper.facts.date) for paper in papers]),
+        "added": files.add_json([_as_number(paper.day_added) for paper in papers]),
     }
+    version = hashlib.sha256(as_json(meta)).hexdigest()[:_VERSION_DIGITS]
     data_files = [File(path, data) for path, data in files.by_path.items()]
-    return IndexFiles(File(urls.SEARCH_INDEX, as_json(meta)), data_files)
+    contents = File(urls.SEARCH_INDEX, as_json(meta | {"version": version}))
+    return IndexFiles(contents, [*data_files, File(_VERSION_FILE, as_json(version))])
 
 
 def _title_and_slug(paper: Paper) -> tuple[str, str | int]:
@@ -98,6 +111,6 @@ def _facets(digest: Digest) -> dict[str, object]:
     }
 
 
-def _dates(digest: Digest) -> list[int]:
-    """Each paper's date as YYYYMMDD, with zeros for what is not known."""
-    return [int(paper.facts.date.replace("-", "").ljust(_DATE_DIGITS, "0")) for paper in digest.papers]
+def _as_number(date: str) -> int:
+    """YYYYMMDD, with zeros for what is not known."""
+    return int(date.replace("-", "").ljust(_DATE_DIGITS, "0"))

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 
 from site_builder.analyse.arrays import Flags, Ints, Longs, is_first_of_run
 from site_builder.analyse.corpus import Corpus, Section
+from site_builder.site.search.followers import HINTS
+from site_builder.site.search.forms import MOST_FORMS, Forms
 from site_builder.site.search.occurrences import Packing, sorted_occurrences
 from site_builder.site.search.streams import Stream, joined, varints
 
@@ -29,6 +31,7 @@ _WORTH = {
     Section.LABEL: 0.5,
 }
 _WORTH_OF_SECTION = np.array([_WORTH[section] for section in Section], np.float32)
+_MOST_PAPERS_WITH_HINTS = 15_000  # A commoner term's hints would cost more bytes than they are worth.
 _OCCURRENCES_AT_ONCE = 2**18  # Keeps the arrays small.
 
 
@@ -37,27 +40,25 @@ class Postings(NamedTuple):
 
     gaps: Stream  # Varints: the distance from each paper to the one before.
     weights: Stream  # A byte for each paper: the level, then one bit that says whether the term is in the title.
-    places: Stream  # Varints, for each paper: one more than the distance from place to place, then a zero.
+    forms: Stream  # A varint for each paper, with a bit for each form in which it has the term.
+    followers: Stream  # A varint for each paper, with a bit for each hint of followers.py.
+    places: Stream  # Varints, for each paper: one for each time that it is written, then a zero. See `_places`.
 
     def paper_counts(self, terms: range) -> Longs:
         return self.weights.sizes(terms)
 
 
-def postings(corpus: Corpus) -> Postings:
+def postings(corpus: Corpus, forms: Forms, hashes: Longs) -> Postings:
     damping = _damping(corpus)
     packing = Packing(corpus)
-    occurrences = sorted_occurrences(corpus, packing)
+    occurrences = sorted_occurrences(corpus, packing, forms, hashes)
     term_starts = packing.term_starts(occurrences, len(corpus.terms))
     first_terms = np.searchsorted(term_starts, np.arange(0, len(occurrences), _OCCURRENCES_AT_ONCE))
     parts = [
         _encode(occurrences[term_starts[first] : term_starts[end]], range(first, end), packing, damping)
         for first, end in pairwise(np.unique([0, *first_terms, len(corpus.terms)]))
     ]
-    return Postings(
-        gaps=joined([part.gaps for part in parts]),
-        weights=joined([part.weights for part in parts]),
-        places=joined([part.places for part in parts]),
-    )
+    return Postings(*map(joined, zip(*parts, strict=True)))
 
 
 def _damping(corpus: Corpus) -> NDArray[np.float32]:
@@ -82,12 +83,18 @@ def _encode(occurrences: Longs, terms: range, packing: Packing, damping: NDArray
     term, paper = packing.term_and_paper(occurrences[posting_starts])
     term_starts = np.searchsorted(term, np.arange(terms.start, terms.stop + 1))  # Counted in postings.
 
-    has_place = section != Section.LABEL
-    posting = (np.cumsum(starts_posting) - 1)[has_place]
+    is_written = packing.is_written(occurrences)
+    posting = (np.cumsum(starts_posting) - 1)[is_written]
+    form = packing.form(occurrences)
+    form_bits = np.bitwise_or.reduceat((1 << form) * is_written, posting_starts)
+    hint_bits = np.bitwise_or.reduceat((1 << packing.hint(occurrences)) * is_written, posting_starts) % 2**HINTS
+    hint_bits[np.diff(term_starts)[term - terms.start] > _MOST_PAPERS_WITH_HINTS] = 0
     return Postings(
         gaps=varints(_distances(paper, restarts=is_first_of_run(term))).grouped(term_starts),
         weights=Stream(_weights(section, posting_starts, damping[paper]), term_starts),
-        places=_places(packing.place(occurrences[has_place]), posting, term_starts),
+        forms=varints(form_bits).grouped(term_starts),
+        followers=varints(hint_bits).grouped(term_starts),
+        places=_places(packing.place(occurrences[is_written]), form[is_written], posting, term_starts),
     )
 
 
@@ -100,12 +107,20 @@ def _weights(section: NDArray[np.uint8], posting_starts: Longs, damping: NDArray
     return weights.tobytes()
 
 
-def _places(place: Ints, posting: Longs, term_starts: Longs) -> Stream:
-    """`place` and `posting`, the number of its posting, have an item for each occurrence that has a place."""
+def _places(place: Ints, form: Ints, posting: Longs, term_starts: Longs) -> Stream:
+    """A value is one more than the distance from the place before.
+
+    In a paper that has the term in several forms, it is that times MOST_FORMS, plus the form.
+    `place`, `form` and `posting`, the number of its posting, have an item for each written occurrence.
+    """
     posting_count = term_starts[-1]
     values = np.zeros(len(place) + posting_count, np.int32)
+    restarts = is_first_of_run(posting)
+    is_mixed = np.zeros(posting_count, bool)
+    is_mixed[posting[is_first_of_run(form) & ~restarts]] = True
+    steps = 1 + _distances(place, restarts)
     # Each posting ends in a zero, so a value stands later by the number of postings before it.
-    values[np.arange(len(place)) + posting] = 1 + _distances(place, restarts=is_first_of_run(posting))
+    values[np.arange(len(place)) + posting] = np.where(is_mixed[posting], steps * MOST_FORMS + form, steps)
     return varints(values).grouped(np.searchsorted(posting, term_starts) + term_starts)
 
 

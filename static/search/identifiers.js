@@ -1,0 +1,64 @@
+// The identifiers in whatever was pasted, as site_builder/analyse/query/identifiers.py finds them.
+
+const YYMM = String.raw`\d\d(?:0[1-9]|1[0-2])`;
+const NEW_ARXIV = new RegExp(String.raw`(?<!\d)(?<!\d\.)${YYMM}\.\d{4,5}(?!\d)`); // 2501.10000
+const BEFORE_OLD_ARXIV = String.raw`(?:^|[(\[<]|arxiv[:.]|(?:abs|pdf|html)/)`;
+const OLD_ARXIV = new RegExp(String.raw`${BEFORE_OLD_ARXIV}([a-z-]+)(?:\.[a-z-]+)?/(${YYMM}\d{3})(?!\d)`);
+const PMID = /(?:\bpmid[:=]?|pubmed[.-]ncbi[^/]*\/|\/pubmed\/|europepmc\.org\/\w+\/med\/)([1-9]\d{0,8})(?!\d)/;
+const NATURE = "nature.com/articles/"; // Its addresses leave out the first half of the DOI.
+const DOI = /(?<!\d)10\.\d{4,9}\/.+/;
+const ARXIV_DOI_START = "10.48550/arxiv.";
+const AFTER_A_DOI = /[?#&]|\]\(/;
+const VIEW = /(?:v\d+)?(?:\.(?:full|abstract|short|long|pdf|epub|html|xml|supplementary)[a-z+-]*)*$/;
+const CLOSING = ".,;:!)]}>'’/";
+const ESCAPES = /(?:%[\da-f]{2})+/gi;
+
+/** @type {(text: string) => string} */
+function unescaped(text) {
+  return text.replace(ESCAPES, (run) => {
+    const bytes = run.split("%").slice(1);
+    return new TextDecoder().decode(Uint8Array.from(bytes, (hex) => Number.parseInt(hex, 16)));
+  });
+}
+
+/**
+ * All that a text may name, since a publisher's address does not show where its DOI ends.
+ * @type {(pasted: string) => string[]}
+ */
+export function identifiersIn(pasted) {
+  if (!/\d/.test(pasted)) return [];
+  const text = unescaped(unescaped(pasted)).toLowerCase().replaceAll("\\", "").replace(NATURE, "/10.1038/");
+  const doi = DOI.exec(text);
+  if (doi && !doi[0].startsWith(ARXIV_DOI_START)) {
+    const before = text.slice(0, doi.index);
+    return dois(doi[0], before.includes("/") && !before.endsWith("doi.org/"));
+  }
+  const arxiv = NEW_ARXIV.exec(text)?.[0];
+  if (arxiv) return [arxiv, `${arxiv}0`]; // A spreadsheet drops a last zero.
+  const old = OLD_ARXIV.exec(text);
+  if (old) return [`${old[1]}/${old[2]}`];
+  return PMID.exec(text)?.slice(1) ?? [];
+}
+
+/**
+ * The text, and what is left of it as each closing sign goes: any of them may be the DOI's own.
+ * @type {(text: string) => string[]}
+ */
+function shortenings(text) {
+  const found = [text];
+  for (let end = text.length - 1; CLOSING.includes(text[end]); end--) found.push(text.slice(0, end));
+  return found;
+}
+
+/** @type {(text: string, isPublishers: boolean) => string[]} */
+function dois(text, isPublishers) {
+  const cut = shortenings(text.split(AFTER_A_DOI)[0]);
+  const bare = cut[cut.length - 1];
+  const found = [bare, text, ...shortenings(text).slice(-1), ...cut];
+  const steps = isPublishers ? bare.split("/") : []; // …/10.1101/123456v2.full, …/10.1002/abc/pdf
+  for (let count = 2; count <= steps.length; count++) {
+    const path = steps.slice(0, count).join("/");
+    found.push(path, path.replace(VIEW, ""));
+  }
+  return [...new Set(found)];
+}

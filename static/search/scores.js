@@ -1,0 +1,87 @@
+// How well each paper answers the words of a query: BM25, with the rules of docs/search.md on top.
+import { crc32 } from "./crc32.js";
+import { WORD_WEIGHT } from "./meaning.js";
+
+/** @import { Index } from "./index.js" */
+/** @import { Match, Meaning, Word } from "./meaning.js" */
+
+const SHORT = { title: 0.35, exact: 0, sideBySide: 0.7 };
+const QUESTION = { title: 0, exact: 0, sideBySide: 0.15 };
+const EXACT_WORDS_BONUS = 1e4; // Outweighs any sum of the words' own scores.
+const FARTHEST_FOLLOWER = 3;
+
+/**
+ * Every paper's score: the sum, over the words, of the word's best match in that paper.
+ * @type {(index: Index, meaning: Meaning) => Float64Array}
+ */
+export function scorePapers(index, { wanted, isShort }) {
+  const { papers: total, levels } = index.meta;
+  const bonus = isShort ? SHORT : QUESTION;
+  const needed = isShort ? wanted.filter((word) => word.weight === WORD_WEIGHT.full) : [];
+  // Each of these has one item a paper.
+  const scores = new Float64Array(total);
+  const exactWords = new Uint16Array(total);
+  const bestForWord = new Float64Array(total);
+  const lastExactWord = new Int16Array(total).fill(-1);
+
+  for (const [wordNumber, word] of wanted.entries()) {
+    bestForWord.fill(0);
+    const isNeeded = needed.includes(word);
+    for (const match of word.matches) {
+      const { term, forms } = match;
+      const weight = word.weight * match.weight * rarity(word, match, total);
+      const onlyIn = match.onlyIn ? new Set(match.onlyIn) : null;
+      for (let at = 0; at < term.papers.length; at++) {
+        const paper = term.papers[at];
+        if (onlyIn && !onlyIn.has(paper)) continue;
+        // As part of a name in the title, "FlashAttention", a word counts as exact too.
+        const isExact = term.formBits[at] ? (term.formBits[at] & forms) !== 0 : forms !== 0 && term.isInTitle(at);
+        const score =
+          weight *
+          ((term.level(at) / levels) * (isExact ? 1 + bonus.exact : 1) + (term.isInTitle(at) ? bonus.title : 0));
+        if (score > bestForWord[paper]) {
+          scores[paper] += score - bestForWord[paper];
+          bestForWord[paper] = score;
+        }
+        if (isNeeded && isExact && lastExactWord[paper] !== wordNumber) {
+          lastExactWord[paper] = wordNumber;
+          exactWords[paper]++;
+          if (exactWords[paper] === needed.length) scores[paper] += EXACT_WORDS_BONUS;
+        }
+      }
+    }
+    if (wordNumber > 0) addSideBySide(index, wanted[wordNumber - 1], word, bonus.sideBySide, scores);
+  }
+  return scores;
+}
+
+/**
+ * Adds to the papers in which one word seems to follow the other as it does in the query, or both are one word.
+ * @type {(index: Index, first: Word, second: Word, bonus: number, scores: Float64Array) => void}
+ */
+function addSideBySide(index, first, second, bonus, scores) {
+  const distance = second.place - first.place;
+  const [left, right] = [first.matches[0], second.matches[0]];
+  if (!left || !right || distance > FARTHEST_FOLLOWER) return;
+  const total = index.meta.papers;
+  const gain =
+    bonus * Math.min(first.weight * rarity(first, left, total), second.weight * rarity(second, right, total));
+  const hint = 1 << ((crc32(right.term.text) + distance) % index.meta.hints);
+  const mayGain = new Uint8Array(total);
+  for (const paper of right.term.papers) mayGain[paper] = 1;
+  const followed = left.term.papers.filter((paper, at) => mayGain[paper] && left.term.followerBits[at] & hint);
+  const joined = first.matches
+    .filter((match) => second.matches.includes(match))
+    .flatMap(({ term }) => [...term.papers]);
+  for (const paper of new Set([...followed, ...joined])) scores[paper] += gain;
+}
+
+/**
+ * BM25's inverse document frequency, among `total` papers.
+ * @type {(word: Word, match: Match, total: number) => number}
+ */
+function rarity(word, match, total) {
+  // A rare completion must not outweigh the common word that was typed, which is the first match.
+  const papers = Math.max(...[match, word.matches[0]].map(({ onlyIn, term }) => (onlyIn ?? term.papers).length));
+  return Math.log(1 + (total - papers + 0.5) / (papers + 0.5));
+}

@@ -1,0 +1,68 @@
+// Spans of time as people type them, as site_builder/analyse/query/spans.py reads them. A day is the number YYYYMMDD.
+
+/** @typedef {{first: number, last: number}} Span */
+
+const DATE = String.raw`(?:\d{4}(?:-\d\d(?!\d)){0,2}|today|yesterday)`;
+const FROM_TO = new RegExp(String.raw`^(${DATE})?(?:\.\.+|[-–—/+:]|to)(${DATE})?$`);
+const COMPARISON = new RegExp(`^([<>]=?|=?)(${DATE})$`);
+const LAST_DAYS = /^([1-9]\d{0,3})([dw])$/;
+const DECADE = /^(\d{3})0s$/;
+const SHORT_SPAN = /^(\d\d)(\d\d)[-–](1[3-9]|[2-9]\d)$/; // 2023-25, which is no month
+const ALWAYS = { first: 1, last: 99991231 };
+const DAY_MS = 86_400_000;
+
+/** @type {(days: number) => string} */
+const daysAgo = (days) => new Date(Date.now() - days * DAY_MS).toISOString().split("T")[0];
+
+/**
+ * A year, a month or a day, if it exists.
+ * @type {(typed: string) => Span | undefined}
+ */
+function whole(typed) {
+  const date = { today: daysAgo(0), yesterday: daysAgo(1) }[typed] ?? typed;
+  if (!new Date(date).toJSON()?.startsWith(date)) return undefined;
+  const [year, month, day] = date.split("-");
+  return {
+    first: Number(year + (month ?? "01") + (day ?? "01")),
+    last: Number(year + (month ?? "12") + (day ?? "31")),
+  };
+}
+
+/** @type {(typed: string) => Span | undefined} */
+function spanOf(typed) {
+  const text = typed
+    .replace(DECADE, (_, decade) => `${decade}0..${decade}9`)
+    .replace(SHORT_SPAN, (all, century, from, to) => (from < to ? `${century}${from}..${century}${to}` : all));
+  const [, count, unit] = LAST_DAYS.exec(text) ?? [];
+  if (count) return spanOf(`>=${daysAgo(Number(count) * (unit === "w" ? 7 : 1) - 1)}`);
+  const [, sign, date] = COMPARISON.exec(text) ?? [];
+  if (date) {
+    const span = whole(date);
+    if (!span) return undefined;
+    if (sign[0] === "<") return { ...ALWAYS, last: sign === "<" ? span.first - 1 : span.last };
+    if (sign[0] === ">") return { ...ALWAYS, first: sign === ">" ? span.last + 1 : span.first };
+    return span;
+  }
+  const [, from, to] = FROM_TO.exec(text) ?? [];
+  if (!from && !to) return undefined;
+  if (!from || !to) return spanOf(from ? `>=${from}` : `<=${to}`);
+  const [start, end] = [whole(from), whole(to)];
+  return start && end && { first: Math.min(start.first, end.first), last: Math.max(start.last, end.last) };
+}
+
+/**
+ * A test of dates, in which zeros stand for what is not known. None if the text cannot be read.
+ * @type {(text: string) => ((date: number) => boolean) | undefined}
+ */
+export function dateTest(text) {
+  const plain = text.toLowerCase().replaceAll(" ", "").replaceAll("≥", ">=").replaceAll("≤", "<=");
+  const spans = plain
+    .replace(/[,;|]+$/, "")
+    .split(/[,;|]/)
+    .map(spanOf);
+  if (!spans.every((span) => span !== undefined)) return undefined;
+  return (date) => {
+    const firstDay = date + (date % 10_000 ? 0 : 100) + (date % 100 ? 0 : 1);
+    return date > 0 && spans.some(({ first, last }) => first <= firstDay && firstDay <= last);
+  };
+}

@@ -1,0 +1,36 @@
+// A word's exact form and its stem, as site_builder/analyse/stems.py gives them. One list of words tests both.
+import { porterStem } from "./porter.js";
+
+/** @typedef {{stopWords: Set<string>, spellings: {british: RegExp, american: string}[]}} Language An Index is one. */
+
+const SHORTEST_PLURAL = 4;
+const SINGULAR_ENDINGS = ["ss", "is", "ous"];
+const PLURALS_WITH_ES = ["sses", "xes", "shes", "tches", "oaches", "rches"];
+const BRITISH_SIGN = /is[eia]|ys|our|[tb]r[ei]|ll[ei]|logue|nce|mme|[ao]e|grey|tef|lph|gei/;
+
+/** @type {(word: string) => string} */
+function singular(word) {
+  if (word.length < SHORTEST_PLURAL || !word.endsWith("s")) return word;
+  if (SINGULAR_ENDINGS.some((ending) => word.endsWith(ending))) return word;
+  if (word.endsWith("ies")) return `${word.slice(0, -3)}y`;
+  return word.slice(0, PLURALS_WITH_ES.some((ending) => word.endsWith(ending)) ? -2 : -1);
+}
+
+/**
+ * The word as quotes mean it: American and singular, unless that makes or unmakes a stop word.
+ * @type {(language: Language, word: string) => string}
+ */
+export function exactForm({ stopWords, spellings }, word) {
+  let form = word;
+  if (BRITISH_SIGN.test(word)) for (const { british, american } of spellings) form = form.replace(british, american);
+  form = singular(form);
+  return stopWords.has(word) || stopWords.has(form) ? word : form;
+}
+
+/** @type {(language: Language, word: string) => string} */
+export function stem(language, word) {
+  const form = exactForm(language, word);
+  if (language.stopWords.has(form) || !/^[a-z]+$/.test(form)) return form;
+  const stemmed = porterStem(form);
+  return language.stopWords.has(stemmed) ? form : stemmed;
+}
