@@ -1,4 +1,7 @@
-"""nDCG@10 of the shipped client, in Chromium, on the labelled search sets."""
+"""nDCG@10 of the shipped client, in Chromium, on the labelled search sets.
+
+Only titles and abstracts are ingested, since the baselines index no more.
+"""
 
 import math
 from collections import defaultdict
@@ -22,7 +25,7 @@ def _dcg(gains: list[float]) -> float:
 
 def ndcg(folder: Path, site: Path) -> float:
     documents, queries = json_lines(folder / "docs.jsonl"), json_lines(folder / "queries.jsonl")
-    records = [{key: document[key] for key in ("title", "abstract", "authors")} for document in documents]
+    records = [{key: document[key] for key in ("title", "abstract")} for document in documents]
     slug_at = site_with(site, write_json_lines(site.with_suffix(".jsonl"), records))
     # Documents that ingest merged are one result, which counts as the first of them.
     document_of = {slug: documents[position - 1]["id"] for position, slug in sorted(slug_at.items(), reverse=True)}

@@ -12,14 +12,11 @@ _API = f"{urls.SEARCH}api.js"
 
 
 def static_file(path: str, static_files: Mapping[str, Path], index: File | None = None) -> File:
-    """The search's modules are joined, unless the site replaces one of them."""
+    """The search's modules are joined, unless the site replaces one that may be among them."""
     if path in ENTRY_POINTS:
-        modules = (
-            file
-            for other, file in static_files.items()
-            if other.startswith((urls.SEARCH, path.partition("/")[0] + "/"))
-        )
+        folders = (urls.SEARCH, f"{Path(path).parent}/")
+        modules = (file for other, file in static_files.items() if other.startswith(folders))
         if all(file.is_relative_to(theme.BUILT_IN / "static") for file in modules):
             code = bundle(static_files[path])
-            return File(path, with_index(code, index.data) if index and path == _API else code)
+            return File(path, with_index(code, index.content) if index and path == _API else code)
     return File(path, static_files[path].read_bytes())

@@ -62,8 +62,9 @@ export async function asTwoWords(index, word) {
     const tail = word.slice(head.length);
     const isLoneLetter = tail.length === 1 && !/\d/.test(tail);
     if (isLoneLetter || index.stopWords.has(head) || index.stopWords.has(tail)) continue;
-    const terms = await Promise.all([index.termOfWord(head), index.termOfWord(tail)]);
-    if (!terms.every((term) => term !== undefined)) continue;
+    const [first, second] = await Promise.all([index.termOfWord(head), index.termOfWord(tail)]);
+    if (!first || !second) continue;
+    const terms = [first, second];
     const steps = terms.map((term) => ({ writings: [{ term, forms: ANY_FORM }], mayEndSentence: false }));
     const papers = await papersWithSteps(index, steps);
     if (papers.length) return { terms, papers };

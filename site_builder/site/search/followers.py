@@ -20,7 +20,7 @@ def hashes_of(terms: list[str]) -> Longs:
 
 
 def follower_hints(batch: Tokens, term: Ints, hashes: Longs, is_stop: Flags) -> Longs:
-    """For each written token, from the hash of the next term in its sentence that is no stop word, and the distance to that."""
+    """For each written token, from the next term in its sentence that is no stop word: its hash and distance."""
     telling = np.flatnonzero(~is_stop[term[batch.written]])
     distance = np.diff(telling)
     is_near = (distance <= _FARTHEST) & (np.diff(batch.place[telling]) == distance)
