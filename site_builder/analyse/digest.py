@@ -83,8 +83,7 @@ class Digest:
     @cached_property
     def groups(self) -> dict[str, Groups]:
         """The authors, the venues and the tags."""
-        numbers = self.number_of_slug if self.name_rules else {}
-        return {kind: Groups(kind, self.papers, self.name_rules, numbers) for kind in KINDS}
+        return {kind: Groups(kind, self.papers, self.name_rules) for kind in KINDS}
 
     @cached_property
     def picks(self) -> list[int]:

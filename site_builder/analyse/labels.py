@@ -27,7 +27,7 @@ def labels(paper: Paper) -> list[str]:
     found += [f":has:{what}" for what in HAS if has(what, paper)]
     found += [f":tag:{' '.join(words(tag))}" for tag in facts.tags]
     found += [f":category:{category.lower()}" for category in facts.categories]
-    found += venue_labels(facts.venue, facts.year)
+    found += _venue_labels(facts.venue, facts.year)
     for author in facts.authors:
         found += _author_labels(author)
     return found + words_beside_the_text(paper)
@@ -54,19 +54,20 @@ def _author_labels(author: str) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=4096)
-def venue_labels(venue: str, year: str) -> tuple[str, ...]:
-    """As it is written, as a series, and as one meeting of that. A venue that names no year has the paper's."""
-    if not venue:
-        return ()
-    series = f":venue:{venue_key(venue)}"
-    meetings = filter(None, (_year_in(venue) or year[2:], _ordinal_in(venue)))
-    return (f":venue:{' '.join(words(venue))}", series, *(f"{series}:{meeting}" for meeting in meetings))
+def _venue_labels(venue: str, year: str) -> tuple[str, ...]:
+    """As it is written, as a series, and as one meeting of that."""
+    meetings = (f":meeting:{meeting}" for meeting in meetings_of(venue, year))
+    return (f":venue:{' '.join(words(venue))}", f":venue:{venue_key(venue)}", *meetings) if venue else ()
 
 
-def venue_labels_asked_by(venue: str) -> set[str]:
-    """A paper needs one of them. static/search/venues.js does the same."""
-    series, meeting = f":venue:{venue_key(venue)}", _year_in(venue) or _ordinal_in(venue)
-    return {f":venue:{' '.join(words(venue))}", f"{series}:{meeting}" if meeting else series}
+def meetings_of(venue: str, year: str) -> list[str]:
+    """What tells one meeting of a series from the others. A venue that names no year has the paper's."""
+    return list(filter(None, (_year_in(venue) or year[2:], _ordinal_in(venue))))
+
+
+def meeting_asked_by(venue: str) -> str:
+    """static/search/venues.js does the same."""
+    return _year_in(venue) or _ordinal_in(venue)
 
 
 def _year_in(venue: str) -> str:

@@ -11,6 +11,16 @@ from lunr.stop_word_filter import WORDS
 from site_builder.text.words import american, singular
 
 STOP_WORDS = frozenset(WORDS) | {"s", "t", "via", "such", "been", "being", "each", "those", "through", "between"}
+_IRREGULAR = (
+    "alias:aliases analysis:analyses apparatus:apparatuses atlas:atlases axis:axes bias:biases branch:branches "
+    "bus:buses campus:campuses canvas:canvases child:children cookie:cookies corpus:corpora crisis:crises "
+    "criterion:criteria diagnosis:diagnoses echo:echoes fetus:fetuses fungus:fungi gas:gases hypothesis:hypotheses "
+    "index:indices lens:lenses locus:loci man:men matrix:matrices metastasis:metastases mouse:mice movie:movies "
+    "news:news nucleus:nuclei phenomenon:phenomena prosthesis:prostheses spectrum:spectra status:statuses "
+    "stimulus:stimuli thesis:theses tooth:teeth vertex:vertices virus:viruses woman:women"
+)
+IRREGULAR_PLURALS = [pair.split(":") for pair in _IRREGULAR.split()]  # Those that `singular` would get wrong.
+_SINGULAR_OF = {word: pair[0] for pair in IRREGULAR_PLURALS for word in pair}
 CACHED_WORDS = 2**17
 _LAST_LETTERS_OF_SUFFIXES = "sdgylirnmetcu"  # The stemmer is slow, and changes no word that ends otherwise.
 _stemmer = PorterStemmer()
@@ -19,7 +29,7 @@ _stemmer = PorterStemmer()
 @lru_cache(maxsize=CACHED_WORDS)
 def exact_form(word: str) -> str:
     """The word as quotes mean it: American and singular, unless that makes or unmakes a stop word."""
-    form = singular(american(word))
+    form = _SINGULAR_OF.get(word) or singular(american(word))
     return word if word in STOP_WORDS or form in STOP_WORDS else form
 
 

@@ -13,6 +13,6 @@ from site_builder.store.site import Site
 def list_papers(site: Site, text: str, limit: int | None = None, *, with_edits: bool = False) -> Sequence[Paper]:
     """Those that were added last come first, and within a day the picks."""
     digest = load(site)
-    papers = query.select(digest.papers, query.compiled(Query(text), digest.topics), site.runner)
+    papers = query.select(digest.papers, query.compiled(Query(text), digest.topics, digest.name_rules), site.runner)
     papers.sort(key=lambda paper: (paper.day_added, paper.pick), reverse=True)
     return with_records(site, papers[:limit]) if with_edits else papers[:limit]

@@ -55,7 +55,7 @@ class Snapshot:
     @cached_property
     def _search_index(self) -> Mapping[str, bytes]:
         index = index_files(term_files(self.digest.likeness.corpus), self.digest)
-        return dict([index.contents, *index.parts])
+        return dict([index.contents, index.version, *index.parts])
 
     @cached_property
     def _map_data(self) -> bytes:
@@ -126,4 +126,4 @@ def _is_editors_scrap(path: str) -> bool:
 
 
 def _needs_all_papers(path: str) -> bool:
-    return path in (urls.SEARCH_INDEX, urls.MAP_DATA) or path.startswith(urls.SEARCH_DATA)
+    return path in (urls.SEARCH_INDEX, urls.SEARCH_VERSION, urls.MAP_DATA) or path.startswith(urls.SEARCH_DATA)

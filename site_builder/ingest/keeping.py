@@ -16,7 +16,7 @@ from site_builder.ingest.read import NewDump
 from site_builder.ingest.shelf import Shelf
 from site_builder.model.dump import Dump, Entry, Ref
 from site_builder.model.paper import Paper
-from site_builder.store import config
+from site_builder.store import config, names_file
 from site_builder.text import dates
 from site_builder.text.slugs import short_hash
 
@@ -84,8 +84,8 @@ def _unwanted(shelf: Shelf, dumps: Sequence[NewDump]) -> set[Ref]:
     """A paper is judged with all its entries, and comes in if the rule of any of their dumps wants it."""
     if not any(new.keep.text for new in dumps):
         return set()
-    topics = config.load_topics(shelf.content.root)
-    tests = {new.dump.id: query.compiled(new.keep, topics) for new in dumps}
+    topics, name_rules = config.load_topics(shelf.content.root), names_file.read(shelf.content)
+    tests = {new.dump.id: query.compiled(new.keep, topics, name_rules) for new in dumps}
     entries: dict[Ref, Entry] = {}
     homes: dict[Ref, str] = {}
     for new in dumps:

@@ -14,6 +14,7 @@ READING_LIST = "list/"
 MAP = "map/"
 MAP_DATA = f"{MAP}points.json"
 SEARCH_INDEX = f"{SEARCH}index.json"
+SEARCH_VERSION = f"{SEARCH}version.json"  # Each search asks for it, and so notices a new deployment.
 SEARCH_DATA = f"{SEARCH}data/"
 ACCENT_STYLE = "css/accent.css"
 NOT_FOUND = "404.html"

@@ -48,10 +48,10 @@ def publish(site: Site, digest: Digest, out: Path, last_build: LastBuild) -> Pub
 
     index = index_files(terms(), digest)
     data = [*index.parts, map_data()]
-    folder.claim(file.path for file in (*data, index.contents))
+    folder.claim(file.path for file in (*data, index.contents, index.version))
     written = output.write(out, data) + sum(pages_written)
     written += sum(output.write(out, [static_file(path, static_files, index.contents)]) for path in static_files)
-    written += output.write(out, [index.contents])  # Last, so that a reader's search finds all that it names.
+    written += output.write(out, [index.contents, index.version])  # Last, so that all they name is there.
     files, removed = folder.finish()
     return Published(files, written, removed)
 

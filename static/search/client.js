@@ -8,7 +8,7 @@
  * @type {Map<number, {resolve: (value: any) => void, reject: (error: Error) => void}>}
  */
 const waiting = new Map();
-const START_TIMEOUT_MS = 10_000;
+const START_TIMEOUT_MS = 8000;
 let lastId = 0;
 /** @type {Worker | null} */
 let worker = startWorker();

@@ -9,7 +9,7 @@ import { words } from "./words.js";
 
 /** @import { Index, Paper } from "./index.js" */
 /** @import { Meaning, Word } from "./meaning.js" */
-/** @import { Part } from "./query.js" */
+/** @import { Notice, Part } from "./query.js" */
 /**
  * @typedef {object} Request
  * @property {string} query
@@ -26,13 +26,23 @@ import { words } from "./words.js";
  * @property {number} others How many more have only some of the words. They come after those.
  * @property {boolean} isQuestion
  * @property {string} version Of the index that answered.
- * @property {string[]} notices What the reader should know about how the query was read.
+ * @property {Notice[]} notices What the reader should know about how the query was read.
  * @property {Paper[]} papers Those from `offset` on, best first.
  * @property {{typed: string, meant: string}[]} corrections
+ * @property {string[][]} authors The words of each name that `author:` asks for.
  * @property {string[]} highlights The words to highlight in titles and snippets.
  */
 /** @typedef {{value: string, name: string, papers: number}} Choice A topic or a year, and how many papers it leaves. */
-/** @typedef {{topics: Choice[], years: Choice[], code: number}} Counts */
+/** @typedef {{topics: Choice[], years: Choice[], code: number, version: string}} Counts */
+/**
+ * @typedef {object} Found
+ * @property {number[]} all The papers that have all the words, highest number first.
+ * @property {number[]} some Those that have only some.
+ * @property {Float64Array} scores Of every paper.
+ * @property {Meaning} meaning
+ * @property {Notice[]} notices
+ * @property {Part[]} parts
+ */
 /** @typedef {(paper: number) => boolean} PaperTest */
 
 const WHOLE_TITLE_BONUS = 1e6; // Outweighs all else.
@@ -47,7 +57,7 @@ const TITLE_WITH_OPERATORS_FROM_PARTS = 5;
 export async function rank(index, request) {
   const { query, limit, offset = 0 } = request;
   const isFiltered = Boolean(request.topic || request.year || request.code);
-  const [{ all, some, scores, meaning, notices }, passes, dates] = await Promise.all([
+  const [{ all, some, scores, meaning, notices, parts }, passes, dates] = await Promise.all([
     findPapers(index, query, { emptyFindsAll: isFiltered }),
     isFiltered ? filterTests(index, request) : null,
     request.sort === "date" ? index.dates() : null,
@@ -72,6 +82,7 @@ export async function rank(index, request) {
     notices,
     papers: await Promise.all(best.slice(offset, offset + limit).map((paper) => index.paper(paper))),
     corrections: meaning.wanted.flatMap(({ text, meant }) => (meant ? [{ typed: text, meant }] : [])),
+    authors: parts.filter((part) => part.kind === "author" && !part.isNegated).map((part) => part.words),
     highlights: highlightsOf(meaning.wanted),
   };
 }
@@ -103,15 +114,14 @@ export async function count(index, request) {
   }
   const newestFirst = [...byYear.keys()].sort().reverse();
   const years = newestFirst.map((year) => ({ value: year, name: year, papers: byYear.get(year) ?? 0 }));
-  return { topics, years, code };
+  return { topics, years, code, version: index.meta.version };
 }
 
 /**
- * The papers that have all the words and those that have some, highest number first, and every paper's score.
  * @param {Index} index
  * @param {string} text
  * @param {{emptyFindsAll: boolean}} options
- * @returns {Promise<{all: number[], some: number[], scores: Float64Array, meaning: Meaning, notices: string[]}>}
+ * @returns {Promise<Found>}
  */
 async function findPapers(index, text, { emptyFindsAll }) {
   const query = parse(index.meta.papers ? text : "");
@@ -135,7 +145,8 @@ async function findPapers(index, text, { emptyFindsAll }) {
     if (fits[paper] === FIT.all) all.push(paper);
     else if (fits[paper] === FIT.some) some.push(paper);
   }
-  return { all, some, scores, meaning, notices: isPasted && titled.length ? [] : [...query.notices] };
+  const notices = isPasted && titled.length ? [] : query.notices;
+  return { all, some, scores, meaning, notices, parts: query.parts };
 }
 
 /**

@@ -15,6 +15,7 @@ import { stem } from "./stems.js";
  * @property {string[]} has What `has:` takes.
  * @property {string[]} stopWords
  * @property {[british: string, american: string][]} spellings A pattern and its replacement.
+ * @property {[singular: string, plural: string][]} plurals The irregular ones.
  * @property {[slug: string, name: string][]} topics
  * @property {string[]} firstTerms Where each shard starts.
  * @property {string[]} shards File names.
@@ -24,6 +25,7 @@ import { stem } from "./stems.js";
  * @property {string[]} related File names: the related papers of `relatedSize` papers each.
  * @property {number} relatedSize
  * @property {string} facets A file name.
+ * @property {Record<string, string>} names A file name for each kind of name that the owner has rules for.
  * @property {string} dates A file name.
  * @property {string} added A file name.
  */
@@ -33,11 +35,18 @@ import { stem } from "./stems.js";
  * @property {number[]} code 1 if the paper has code, else 0.
  * @property {number[][]} topics Positions in `Index.topics`.
  */
+/**
+ * @typedef {object} NameRule One name of content/names.yml.
+ * @property {string[]} askedBy Spellings, as their words.
+ * @property {string[]} keys Those of all its spellings.
+ * @property {boolean} isForAllPapers
+ * @property {number[]} papers
+ */
 /** @typedef {{slug: string, title: string}} Paper */
 /** @typedef {{word: string, commonness: number}} LexiconWord Commonness is log2 of its papers, rounded down. */
 
 const FORMAT = 2;
-const TIMEOUT_MS = 10_000;
+export const TIMEOUT_MS = 8000;
 const VERSION_TIMEOUT_MS = 1500;
 const LEXICON_HASH_FACTOR = 31;
 const LAST_CHARACTER = "\uffff";
@@ -75,6 +84,7 @@ export class Index {
     this.meta = meta;
     this.stopWords = new Set(meta.stopWords);
     this.spellings = meta.spellings.map(([british, american]) => ({ british: new RegExp(british), american }));
+    this.singulars = new Map(meta.plurals.flatMap((pair) => pair.map((word) => [word, pair[0]])));
     this.topics = meta.topics.map(([slug, name]) => ({ slug, name }));
   }
 
@@ -137,6 +147,12 @@ export class Index {
   async term(text) {
     const shard = await this.shard(this.shardNumber(text));
     return shard.term(text);
+  }
+
+  /** @type {(labels: string[]) => Promise<number[]>} */
+  async papersWithAny(labels) {
+    const terms = await Promise.all(labels.map((label) => this.term(label)));
+    return terms.flatMap((term) => (term ? [...term.papers] : []));
   }
 
   /** @type {(word: string) => Promise<Term | undefined>} */
@@ -202,6 +218,11 @@ export class Index {
   /** @type {(paper: number) => Promise<number[]>} */
   related(paper) {
     return this.#itemOf(this.meta.related, this.meta.relatedSize, paper);
+  }
+
+  /** @type {(kind: "authors" | "venues" | "tags") => Promise<NameRule[]>} */
+  async nameRules(kind) {
+    return this.meta.names[kind] ? this.#json(this.meta.names[kind]) : [];
   }
 
   /** @type {() => Promise<Facets>} */

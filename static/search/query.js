@@ -13,7 +13,14 @@ import { isIdeograph, words } from "./words.js";
  */
 /** @typedef {{kind: "all" | "either" | "not", children: Node[]}} Group */
 /** @typedef {Part | Group} Node */
-/** @typedef {{tree: Node, parts: Part[], notices: Set<string>}} Query Notices tell the reader what was not understood. */
+/**
+ * @typedef {object} Notice Something in a query that was not understood. js/search-messages.js words it.
+ * @property {"tooLong" | "not" | "unknownFilter" | "noValue" | "noDate" | "unknownHas" | "unknownTopic"
+ *   | "similarTopics" | "unknownIdentifier"} kind
+ * @property {string} text
+ * @property {string[]} [choices]
+ */
+/** @typedef {{tree: Node, parts: Part[], notices: Notice[]}} Query */
 
 export const LONGEST_QUERY = 2000;
 const MOST_NESTING = 100;
@@ -42,9 +49,9 @@ export function parse(query) {
     .replace(/[“”„]/g, '"')
     .replace(NAMED_IDENTIFIER, "$1:")
     .replace(SPACED_DATES, (dates) => dates.replaceAll(" ", ""));
-  /** @type {Set<string>} */
-  const notices = new Set();
-  if (query.length > LONGEST_QUERY) notices.add(`Only the first ${LONGEST_QUERY} characters are read.`);
+  /** @type {Notice[]} */
+  const notices = [];
+  if (query.length > LONGEST_QUERY) notices.push({ kind: "tooLong", text: String(LONGEST_QUERY) });
   const tokens = [...text.matchAll(TOKEN)].flatMap((found) => tokensOf(found, notices));
   const tree = alternatives([...tokens], 0, false);
   return { tree, parts: tokens.filter((token) => typeof token !== "string").filter(isPart), notices };
@@ -55,7 +62,7 @@ export const isPart = (node) => "text" in node;
 
 /**
  * A part, with the brackets and the minus around it.
- * @type {(found: RegExpExecArray, notices: Set<string>) => (Part | string)[]}
+ * @type {(found: RegExpExecArray, notices: Notice[]) => (Part | string)[]}
  */
 function tokensOf(found, notices) {
   const { opening, minus, filter, quoted, after, bare } = found.groups ?? {};
@@ -64,7 +71,7 @@ function tokensOf(found, notices) {
   if (bare && !filter && !minus) {
     if (text === "OR") return [...before, text, ...behind];
     if (text === "AND") return [...before, ...behind];
-    if (text === "NOT") notices.add("To leave a word out, write -word.");
+    if (text === "NOT") notices.push({ kind: "not", text });
   }
   const identifiers = filter ? [] : identifiersIn(text);
   const kind = filter?.toLowerCase() ?? (identifiers.length ? "id" : bare ? "words" : "phrase");
@@ -72,9 +79,9 @@ function tokensOf(found, notices) {
   const name = kind === "words" ? UNKNOWN_FILTER.exec(text)?.[1] : undefined;
   if (name && !FILTERS.includes(name.toLowerCase())) {
     const hasValue = text.length > name.length + 1 || found.input[end] === '"'; // Unlike "Weave: Quick Models".
-    if (hasValue) notices.add(`“${name}:” is no filter, so it is read as a word. Filters are ${FILTERS.join(", ")}.`);
+    if (hasValue) notices.push({ kind: "unknownFilter", text: name, choices: FILTERS });
   } else if (name || (filter && !words(text).length)) {
-    notices.add(`Nothing follows “${name ?? filter}:”.`);
+    notices.push({ kind: "noValue", text: name ?? filter });
     return [...before, ...behind];
   }
   const part = {

@@ -1,5 +1,5 @@
 // Keeps the index open from one search to the next, for as long as it is the one that is published.
-import { Index, publishedVersion } from "./index.js";
+import { Index, publishedVersion, TIMEOUT_MS } from "./index.js";
 
 /**
  * A build writes index.json in here, in its copy for api.js.
@@ -16,10 +16,11 @@ let current = BUILT_IN_META && Promise.resolve(new Index(BUILT_IN_META));
  * @type {<T>(task: (index: Index) => Promise<T>, options?: {checksVersion: boolean}) => Promise<T>}
  */
 export async function withIndex(task, { checksVersion } = { checksVersion: true }) {
+  const start = performance.now();
   try {
     return await attempt(task, current && checksVersion ? publishedVersion() : null);
   } catch (error) {
-    if (error instanceof Error && error.name === "TimeoutError") throw error; // The reader has waited long enough.
+    if (performance.now() - start > TIMEOUT_MS / 2) throw error; // The reader has waited long enough.
     return attempt(task, null);
   }
 }

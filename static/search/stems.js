@@ -1,7 +1,12 @@
 // A word's exact form and its stem, as site_builder/analyse/stems.py gives them. One list of words tests both.
 import { porterStem } from "./porter.js";
 
-/** @typedef {{stopWords: Set<string>, spellings: {british: RegExp, american: string}[]}} Language An Index is one. */
+/**
+ * @typedef {object} Language An Index is one.
+ * @property {Set<string>} stopWords
+ * @property {{british: RegExp, american: string}[]} spellings
+ * @property {Map<string, string>} singulars Of the words that the rules would get wrong.
+ */
 
 const SHORTEST_PLURAL = 4;
 const SINGULAR_ENDINGS = ["ss", "is", "ous"];
@@ -20,10 +25,10 @@ function singular(word) {
  * The word as quotes mean it: American and singular, unless that makes or unmakes a stop word.
  * @type {(language: Language, word: string) => string}
  */
-export function exactForm({ stopWords, spellings }, word) {
+export function exactForm({ stopWords, spellings, singulars }, word) {
   let form = word;
   if (BRITISH_SIGN.test(word)) for (const { british, american } of spellings) form = form.replace(british, american);
-  form = singular(form);
+  form = singulars.get(word) ?? singular(form);
   return stopWords.has(word) || stopWords.has(form) ? word : form;
 }
 

@@ -1,4 +1,4 @@
-// The labels that `venue:` asks for, as site_builder/analyse/labels.py and text/venues.py make them.
+// A venue's series and its meeting, as site_builder/text/venues.py and analyse/labels.py find them.
 import { words } from "./words.js";
 
 const YEAR = String.raw`(?:19|20)\d\d`;
@@ -11,22 +11,34 @@ const CHANGING_PARTS = [
   String.raw`(?<=[\d ])\(?\b(?:[Oo]ral|[Ss]potlight|[Pp]oster)\)?$`,
 ];
 const CHANGING = new RegExp(CHANGING_PARTS.join("|"), "g");
+const DAYS = /\b(?:January|February|March|April|May|June|July|August|September|October|November|December)\b/;
+const ACRONYM_AND_YEAR = new RegExp(String.raw`[A-Z]\S* ?(?:${YEAR}|['’]\d\d)$`);
 const END_OF_YEAR = /(?<!\d)(?:19|20)(\d\d)(?!\d)|['’](\d\d)\b/;
 
+/**
+ * DBLP writes "Shore Workshop, SHORE 2023, Kiel, Germany, June 5-7, 2023".
+ * @type {(venue: string) => string}
+ */
+function withoutPlaceAndDays(venue) {
+  const parts = venue.split(", ");
+  const daysAt = parts.findIndex((part, at) => at > 0 && DAYS.test(part));
+  if (daysAt < 0) return venue;
+  const acronymAt = parts.slice(0, daysAt).findIndex((part) => ACRONYM_AND_YEAR.test(part));
+  return parts.slice(0, acronymAt < 0 ? daysAt : acronymAt + 1).join(", ");
+}
+
 /** @type {(venue: string) => string} */
-function venueKey(venue) {
-  const series = words(venue.replace(CHANGING, ""));
+export function venueKey(venue) {
+  const series = words(withoutPlaceAndDays(venue).replace(CHANGING, ""));
   const found = (series.length ? series : words(venue)).filter((word) => word !== "and");
   return (found.length > 1 && found[0] === "the" ? found.slice(1) : found).join(" ");
 }
 
 /**
- * A paper needs one of them: the name as it is written, or else its series, or one meeting of that.
- * @type {(venue: string) => string[]}
+ * The last two digits of its year, or else its ordinal.
+ * @type {(venue: string) => string | undefined}
  */
-export function venueLabels(venue) {
+export function meetingAskedBy(venue) {
   const year = END_OF_YEAR.exec(venue);
-  const meeting = year ? (year[1] ?? year[2]) : venue.match(ORDINAL)?.[0];
-  const series = `:venue:${venueKey(venue)}`;
-  return [`:venue:${words(venue).join(" ")}`, meeting ? `${series}:${meeting}` : series];
+  return year ? (year[1] ?? year[2]) : venue.match(ORDINAL)?.[0];
 }

@@ -6,7 +6,7 @@ static/search/matching.js must find the same papers; tests/test_exact_search.py 
 from collections.abc import Sequence
 from functools import partial
 
-from site_builder.analyse.query.filters import Test, filter_test
+from site_builder.analyse.query.filters import Known, Test, filter_test
 from site_builder.analyse.query.identifiers import identifiers_in
 from site_builder.analyse.query.syntax import All, Either, Node, Not, Part, QueryError, parse
 from site_builder.analyse.query.text import has_identifier, has_phrase, has_word, plain_words
@@ -15,14 +15,15 @@ from site_builder.model.errors import excerpt, refusal
 from site_builder.model.paper import Paper, Topic
 from site_builder.model.query import Query
 from site_builder.runtime.runner import Runner
+from site_builder.store.names_file import NameRule
 
 _EITHER_IF_REPEATED = ("topic", "year")
 
 
-def compiled(query: Query, topics: Sequence[Topic]) -> Test:
+def compiled(query: Query, topics: Sequence[Topic], name_rules: Sequence[NameRule] = ()) -> Test:
     """The test that a paper must pass. Every paper passes that of an empty query."""
     try:
-        return _test(parse(query.text), topics)
+        return _test(parse(query.text), Known(topics, name_rules))
     except QueryError as error:
         cause = f"{error.cause} in the query {excerpt(query.text)}"
         raise refusal(cause, error.remedy, query.file, query.line) from None
@@ -34,17 +35,17 @@ def select(papers: Sequence[Paper], test: Test, runner: Runner) -> list[Paper]:
     ]
 
 
-def _test(node: Node, topics: Sequence[Topic]) -> Test:
+def _test(node: Node, known: Known) -> Test:
     match node:
         case Not(inner):
-            return partial(_fails, _test(_as_written(inner), topics))
+            return partial(_fails, _test(_as_written(inner), known))
         case Either(alternatives):
-            return partial(_passes_any, [_test(one, topics) for one in alternatives])
+            return partial(_passes_any, [_test(one, known) for one in alternatives])
         case All(parts):
-            return partial(_passes_all, _tests_of_all(parts, topics))
+            return partial(_passes_all, _tests_of_all(parts, known))
         case Part(filter, text, _):
             if filter:
-                return filter_test(filter, text, topics)
+                return filter_test(filter, text, known)
             if identifiers := identifiers_in(text):
                 return partial(has_identifier, identifiers)
             return partial(has_phrase, text)
@@ -62,7 +63,7 @@ def _as_written(node: Node) -> Node:
     return node
 
 
-def _tests_of_all(parts: Sequence[Node], topics: Sequence[Topic]) -> list[Test]:
+def _tests_of_all(parts: Sequence[Node], known: Known) -> list[Test]:
     """Two topics, years or identifiers mean either, and words beside an identifier are the rest of a reference."""
     repeated: dict[str, list[Node]] = {name: [] for name in (*_EITHER_IF_REPEATED, "identifier")}
     filters, others, plain = list[Node](), list[Node](), list[Part]()
@@ -78,7 +79,7 @@ def _tests_of_all(parts: Sequence[Node], topics: Sequence[Topic]) -> list[Test]:
         else:
             plain.append(part)
     # Filters are quick, so they go first.
-    tests = [_test(one, topics) for one in (*(Either(same) for same in repeated.values() if same), *filters, *others)]
+    tests = [_test(one, known) for one in (*(Either(same) for same in repeated.values() if same), *filters, *others)]
     if repeated["identifier"]:
         return tests
     return tests + _word_tests(plain, has_phrase_too=any(isinstance(part, Part) for part in others))

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from site_builder.analyse.corpus import Corpus
 from site_builder.analyse.digest import Digest
 from site_builder.analyse.labels import HAS
-from site_builder.analyse.stems import STOP_WORDS
+from site_builder.analyse.naming import Naming, as_typed, key_of_rule, spellings_that_ask_for
+from site_builder.analyse.stems import IRREGULAR_PLURALS, STOP_WORDS
 from site_builder.model import urls
 from site_builder.model.page import File
 from site_builder.model.paper import Paper
@@ -21,6 +22,7 @@ from site_builder.site.search.forms import MOST_FORMS, forms
 from site_builder.site.search.lexicon import lexicon
 from site_builder.site.search.postings import LEVELS, postings
 from site_builder.site.search.shards import Shard, add_shards
+from site_builder.store.names_file import KINDS
 from site_builder.text.maths import without_tex
 from site_builder.text.words import SPELLINGS
 
@@ -33,7 +35,6 @@ _TITLES_A_CHUNK = 40
 _PAPERS_A_RELATED_FILE = 250
 
 _NOT_PLAIN_LETTERS = re.compile("[^A-Za-z0-9]+")
-_VERSION_FILE = f"{urls.SEARCH}version.json"  # Each search asks for it, and so notices a new deployment.
 _VERSION_DIGITS = 12
 _DATE_DIGITS = len("YYYYMMDD")
 
@@ -47,8 +48,9 @@ class TermFiles(NamedTuple):
 
 
 class IndexFiles(NamedTuple):
-    contents: File  # Names all the others.
     parts: list[File]
+    contents: File  # Names all the parts.
+    version: File
 
 
 def term_files(corpus: Corpus) -> TermFiles:
@@ -65,6 +67,7 @@ def term_files(corpus: Corpus) -> TermFiles:
 def index_files(terms: TermFiles, digest: Digest) -> IndexFiles:
     files, papers = terms.files, digest.papers
     chunks = (list(map(_title_and_slug, chunk)) for chunk in batches(papers, _TITLES_A_CHUNK))
+    ruled_kinds = {rule.kind for rule in digest.name_rules}
     meta = {
         "format": FORMAT,
         "papers": len(papers),
@@ -74,6 +77,7 @@ def index_files(terms: TermFiles, digest: Digest) -> IndexFiles:
         "has": HAS,
         "stopWords": sorted(STOP_WORDS),
         "spellings": SPELLINGS,
+        "plurals": IRREGULAR_PLURALS,
         "topics": [[topic.slug, topic.name] for topic in digest.topics],
         "firstTerms": [shard.first_term for shard in terms.shards],
         "shards": [shard.name for shard in terms.shards],
@@ -83,13 +87,14 @@ def index_files(terms: TermFiles, digest: Digest) -> IndexFiles:
         "relatedSize": _PAPERS_A_RELATED_FILE,
         "related": [files.add_json(rows) for rows in batches(digest.likeness.related, _PAPERS_A_RELATED_FILE)],
         "facets": files.add_json(_facets(digest)),
+        "names": {kind: files.add_json(_name_rules(digest, kind)) for kind in KINDS if kind in ruled_kinds},
         "dates": files.add_json([_as_number(paper.facts.date) for paper in papers]),
         "added": files.add_json([_as_number(paper.day_added) for paper in papers]),
     }
     version = hashlib.sha256(as_json(meta)).hexdigest()[:_VERSION_DIGITS]
     data_files = [File(path, data) for path, data in files.by_path.items()]
     contents = File(urls.SEARCH_INDEX, as_json(meta | {"version": version}))
-    return IndexFiles(contents, [*data_files, File(_VERSION_FILE, as_json(version))])
+    return IndexFiles(data_files, contents, File(urls.SEARCH_VERSION, as_json(version)))
 
 
 def _title_and_slug(paper: Paper) -> tuple[str, str | int]:
@@ -109,6 +114,24 @@ def _facets(digest: Digest) -> dict[str, object]:
         "code": [1 if paper.facts.code else 0 for paper in digest.papers],
         "topics": [[topic_number[member.topic] for member in paper.memberships] for paper in digest.papers],
     }
+
+
+def _name_rules(digest: Digest, kind: str) -> list[dict[str, object]]:
+    """The owner's rules for one kind of name, each with the papers that it holds on."""
+    naming = Naming(kind, digest.name_rules)
+    papers: dict[str, list[int]] = {key_of_rule(rule): [] for rule in naming.rules}
+    for number, paper in enumerate(digest.papers):
+        for key in papers.keys() & naming.keys(paper):
+            papers[key].append(number)
+    return [
+        {
+            "askedBy": list(map(as_typed, spellings_that_ask_for(rule))),
+            "keys": list(map(naming.key, rule.spellings)),
+            "isForAllPapers": not rule.papers,
+            "papers": papers[key_of_rule(rule)],
+        }
+        for rule in naming.rules
+    ]
 
 
 def _as_number(date: str) -> int:
