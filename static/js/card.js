@@ -1,37 +1,39 @@
 // A card made in the browser, like the one of templates/card.html.
 import { paperUrl } from "../search/paper-page.js";
-import { matchesIn } from "../search/snippet.js";
+import { words } from "../search/words.js";
 import { element } from "./dom.js";
+import { highlighted } from "./highlight.js";
+import { isName } from "../search/names.js";
 
 /** @import { PaperPage } from "../search/paper-page.js" */
-
+/** @typedef {{slug: string, title: string, snippet: string, page: PaperPage | null}} Shown */
 /**
- * A text in pieces, with each highlighted word in a `<mark>`.
- * @type {(text: string, highlights: string[]) => (Node | string)[]}
+ * @typedef {object} Options
+ * @property {string[]} [highlights]
+ * @property {string[][]} [authors] The words of each name that was asked for.
+ * @property {boolean} [canOpen] A card that can open shows the abstract on a click.
  */
-export function highlighted(text, highlights) {
-  const pieces = [];
-  let at = 0;
-  for (const { start, end } of matchesIn(text, highlights)) {
-    pieces.push(text.slice(at, start), element("mark", {}, text.slice(start, end)));
-    at = end;
-  }
-  return [...pieces, text.slice(at)];
-}
 
-/**
- * @param {{slug: string, title: string, snippet: string, page: PaperPage | null}} paper
- * @param {{highlights?: string[], canOpen?: boolean}} [options] A card that can open shows the abstract on a click.
- * @returns {HTMLElement}
- */
-export function card({ slug, title, snippet, page }, { highlights = [], canOpen = true } = {}) {
-  const link = element("a", { href: paperUrl(slug) }, ...highlighted(title, highlights));
+const FIRST_AUTHORS = 3;
+
+/** @type {(paper: Shown, options?: Options) => HTMLElement} */
+export function card(paper, options = {}) {
+  const { slug, title } = paper;
+  const link = element("a", { href: paperUrl(slug) }, ...highlighted(title, options.highlights ?? []));
   const star = element("button", { type: "button", "data-star": "", "aria-label": "Star" });
   const read = element("button", { type: "button", "data-read": "", "aria-label": "Mark as read" });
   const article = element("article", { class: "card", "data-paper": slug });
-  if (page?.aliases) article.dataset.aliases = page.aliases;
   article.append(element("h3", {}, link), element("div", { class: "marks" }, star, read));
+  fillCard(article, paper, options);
+  return article;
+}
 
+/**
+ * Adds to a card all that stands below its title.
+ * @type {(article: HTMLElement, paper: Shown, options: Options) => void}
+ */
+export function fillCard(article, { snippet, page }, { highlights = [], authors = [], canOpen = true }) {
+  if (page?.aliases) article.dataset.aliases = page.aliases;
   const text = highlighted(snippet, highlights);
   if (canOpen && page?.abstract) {
     const summary = element("summary", {}, element("span", {}, ...text));
@@ -43,6 +45,25 @@ export function card({ slug, title, snippet, page }, { highlights = [], canOpen 
   if (page && note.length) {
     article.append(element("p", { class: "voice" }, element("b", {}, ...page.copyOf("[data-voice]")), " ", ...note));
   }
-  if (page) article.append(element("p", { class: "meta" }, ...page.copyOf("[data-meta]")));
-  return article;
+  if (!page) return;
+  const meta = element("p", { class: "meta" }, ...page.copyOf("[data-meta]"));
+  const names = shortByline(page, highlights, authors);
+  if (names.length) meta.insertBefore(element("span", {}, ...names), meta.querySelector("a, .venue"));
+  article.append(meta);
+}
+
+/**
+ * The first authors, and any further one that was asked for.
+ * @type {(page: PaperPage, highlights: string[], asked: string[][]) => (Node | string)[]}
+ */
+function shortByline({ authors, byline }, highlights, asked) {
+  if (!authors.length) return byline ? highlighted(byline, highlights) : [];
+  const shown = authors.flatMap((name, at) => {
+    const isAsked = asked.some((wanted) => isName(wanted, words(name)));
+    const pieces = isAsked ? [element("mark", {}, name)] : highlighted(name, highlights);
+    const isMarked = pieces.some((piece) => piece instanceof Node);
+    return isMarked || at < FIRST_AUTHORS || authors.length === FIRST_AUTHORS + 1 ? [pieces] : [];
+  });
+  const listed = shown.flatMap((pieces, at) => (at ? [", ", ...pieces] : pieces));
+  return shown.length < authors.length ? [...listed, " et al."] : listed;
 }

@@ -3,6 +3,7 @@
 /** The address of the site's home page. */
 export const ROOT = new URL("..", import.meta.url);
 
+const INPUT_METHOD_KEY = 229;
 const NOTICE_MS = 2000;
 const NOTICE_MS_PER_CHARACTER = 50;
 
@@ -46,6 +47,12 @@ export function arrowStep(event) {
   if (event.key === "ArrowUp") return -1;
   return 0;
 }
+
+/**
+ * Whether a key belongs to an input method. Safari ends the composition before it tells of the key that did so.
+ * @type {(event: KeyboardEvent) => boolean}
+ */
+export const isComposing = (event) => event.isComposing || event.keyCode === INPUT_METHOD_KEY;
 
 /**
  * Shows a message at the foot of the window, for long enough to read it.

@@ -1,8 +1,9 @@
 // The first few results, under the search box of any page.
 import { rank } from "../search/client.js";
 import { paperUrl } from "../search/paper-page.js";
-import { highlighted } from "./card.js";
-import { all, arrowStep, countOf, element, one, ROOT } from "./dom.js";
+import { all, arrowStep, element, isComposing, one, ROOT } from "./dom.js";
+import { highlighted } from "./highlight.js";
+import { countsOf, FAILED, remarksOn, SEARCHING, SLOW_AFTER_MS } from "./search-messages.js";
 
 /** @import { Answer } from "../search/engine.js" */
 
@@ -13,58 +14,93 @@ const form = one(".quick-search");
 const input = one("input", form);
 const box = element("div", { class: "quick-results", hidden: "" });
 const status = element("p", { class: "unseen", role: "status" });
-form.append(box, status);
+
+/** Counts up, so that a search can tell that a later one has taken its place. */
+let latestSearch = 0;
 
 /** @type {(query: string) => string} */
 const searchUrl = (query) => new URL(`search/?${new URLSearchParams({ q: query })}`, ROOT).href;
 
-/** @type {(answer: Answer) => string} */
-function summaryOf({ total, corrections }) {
-  if (!total) return "No paper matches.";
-  const results = countOf(total, "result");
-  if (!corrections.length) return results;
-  return `${results} for ${corrections.map(({ meant }) => `“${meant}”`).join(", ")}`;
+/** @type {(spoken: string, ...shown: HTMLElement[]) => void} */
+function show(spoken, ...shown) {
+  status.textContent = spoken;
+  box.hidden = !shown.length || !form.contains(document.activeElement);
+  box.replaceChildren(...shown);
 }
 
 async function search() {
+  latestSearch++;
+  const thisSearch = latestSearch;
   const query = input.value;
-  const answer = query.trim() ? await rank({ query, limit: MOST_RESULTS }).catch(() => null) : null;
-  if (query !== input.value) return; // A later search has begun.
-  box.hidden = !answer || !form.contains(document.activeElement);
+  if (!query.trim()) return show("");
+  const slowTimer = setTimeout(() => {
+    if (thisSearch === latestSearch) show(SEARCHING, element("p", {}, SEARCHING));
+  }, SLOW_AFTER_MS);
+  const answer = await rank({ query, limit: MOST_RESULTS }).catch(() => null);
+  clearTimeout(slowTimer);
+  if (thisSearch !== latestSearch) return;
   if (answer) showAnswer(answer, query);
+  else showFailure();
 }
 
-/** @type {(answer: Answer, query: string) => void} */
+function showFailure() {
+  const retry = element("button", { type: "button", class: "link" }, "Try again");
+  retry.addEventListener("click", () => {
+    input.focus();
+    search();
+  });
+  show(FAILED, element("p", {}, FAILED, " ", retry));
+}
+
+/**
+ * Papers that lack words are shown only if none has them all.
+ * @type {(answer: Answer, query: string) => void}
+ */
 function showAnswer(answer, query) {
-  const rows = answer.papers.map(({ slug, title }) => {
+  const rows = answer.papers.slice(0, answer.total || undefined).map(({ slug, title }) => {
     const link = element("a", { href: paperUrl(slug) }, ...highlighted(title, answer.highlights));
     return element("li", { "data-paper": slug }, link);
   });
-  const summary = summaryOf(answer);
-  status.textContent = summary;
-  const foot = answer.total ? element("a", { href: searchUrl(query) }, `${summary} →`) : element("p", {}, summary);
-  box.replaceChildren(element("ol", { "data-results": "" }, ...rows), foot);
+  const counts = countsOf(answer) || "No paper matches.";
+  const remarks = remarksOn(answer);
+  show(
+    [counts, ...remarks].join(" "),
+    ...remarks.map((remark) => element("p", {}, remark)),
+    element("ol", { "data-results": "" }, ...rows),
+    rows.length ? element("a", { href: searchUrl(query) }, `${counts} →`) : element("p", {}, counts),
+  );
 }
 
-input.addEventListener("input", search);
-input.addEventListener("focus", search);
-// Safari gives a clicked link no focus, so the box must not close between press and release.
-box.addEventListener("mousedown", (event) => event.preventDefault());
-form.addEventListener("focusout", ({ relatedTarget }) => {
-  const staysInForm = relatedTarget instanceof Node && form.contains(relatedTarget);
-  if (!staysInForm) box.hidden = true;
-});
-form.addEventListener("keydown", (event) => {
+/** @type {(event: KeyboardEvent) => void} */
+function onKey(event) {
+  if (isComposing(event)) return;
   const step = arrowStep(event);
   if (step) {
     event.preventDefault();
-    const focusable = [input, ...all("a", box)];
+    const focusable = [input, ...all("a, button", box)];
     const at = focusable.indexOf(/** @type {HTMLElement} */ (event.target));
     focusable[at + step]?.focus();
   } else if (event.key === "Escape") {
     input.value = "";
     input.focus();
-    box.hidden = true;
+    search();
   }
-});
-search(); // This module is loaded by the first keystroke.
+}
+
+/** The first keystroke loads this module, and then calls this. */
+export function start() {
+  form.append(box, status);
+  input.addEventListener("input", search);
+  input.addEventListener("focus", ({ relatedTarget }) => {
+    const comesFromResults = relatedTarget instanceof Node && box.contains(relatedTarget);
+    if (!comesFromResults) search();
+  });
+  // Safari gives a clicked link no focus, so the box must not close between press and release.
+  box.addEventListener("mousedown", (event) => event.preventDefault());
+  form.addEventListener("focusout", ({ relatedTarget }) => {
+    const staysInForm = relatedTarget instanceof Node && form.contains(relatedTarget);
+    if (!staysInForm) box.hidden = true;
+  });
+  form.addEventListener("keydown", onKey);
+  search();
+}

@@ -1,13 +1,12 @@
 // The search page. Its whole state is in the URL.
 import { count, rank } from "../search/client.js";
-import { hitsOf } from "../search/hits.js";
-import { card } from "./card.js";
-import { arrowStep, countOf, element, one } from "./dom.js";
+import { arrowStep, isComposing, one } from "./dom.js";
 import { moveFocus } from "./keys.js";
-import { showMarks } from "./marks.js";
+import { countsOf, FAILED, remarksOn, SEARCHING, SLOW_AFTER_MS } from "./search-messages.js";
+import { awaitPlace, presentPlace, returnToPlace, savePlace } from "./search-place.js";
+import { results, showResults } from "./search-results.js";
 
 /** @import { Answer, Choice, Request } from "../search/engine.js" */
-/** @import { Hit } from "../search/hits.js" */
 
 const FIRST_RESULTS = 10;
 const MORE_RESULTS = 20;
@@ -26,15 +25,17 @@ const topicSelect = one('[name="topic"]', form);
 const yearSelect = one('[name="year"]', form);
 /** @type {HTMLSelectElement} */
 const sortSelect = one('[name="sort"]', form);
-const results = one("[data-results]");
 const status = one("[data-status]");
 const tips = one("[data-tips]");
 const moreButton = one("[data-more]");
+const moreStatus = one("[data-more-status]");
 const retryButton = one("[data-retry]");
 const clearButton = one("[data-clear]");
 
 /** Counts up, so that a search can tell that a later one has taken its place. */
 let latestSearch = 0;
+/** That of the index from which the results on the page came. */
+let shownVersion = "";
 let typingTimer = 0;
 // One burst of typing is one step in the browser's history. On an empty page, the first burst adds none.
 let nextStepAfter = location.search ? 0 : Infinity;
@@ -68,59 +69,85 @@ function fillSelect(select, choices, chosen = select.value) {
 /** @type {(isLatest: () => boolean) => Promise<void>} */
 async function showCounts(isLatest) {
   const counts = await count(requestFromForm(0, 0)).catch(() => null);
-  if (!counts || !isLatest()) return;
+  if (counts?.version !== shownVersion || !isLatest()) return;
   counts.topics.sort((a, b) => b.papers - a.papers);
   fillSelect(topicSelect, counts.topics);
   fillSelect(yearSelect, counts.years);
   one("[data-code-count]").textContent = `(${counts.code})`;
 }
 
-/** @type {(answer: Answer, isFiltered: boolean) => string} */
-function statusOf({ total, corrections }, isFiltered) {
-  if (total) {
-    const notes = corrections.map(({ typed, meant }) => ` Showing results for “${meant}” instead of “${typed}”.`);
-    return `${countOf(total, "result")}.${notes.join("")}`;
-  }
+/** @type {(isFiltered: boolean) => string} */
+function nothingFound(isFiltered) {
   if (isFiltered) return "No results with these filters.";
   const query = input.value.trim();
   return query ? `No results for “${query}”. Try fewer or other words.` : "";
 }
 
-/** @type {(answer: Answer, hits: Hit[], isFiltered: boolean) => void} */
-function appendResults(answer, hits, isFiltered) {
-  results.append(...hits.map((hit) => element("li", {}, card(hit, { highlights: answer.highlights }))));
-  showMarks();
-  history.replaceState({ shown: results.children.length }, ""); // So that Back shows as many again.
-  status.textContent = statusOf(answer, isFiltered);
-  moreButton.hidden = results.children.length >= answer.total;
+/** @type {(answer: Answer, shown: number) => void} */
+function showStatus(answer, shown) {
+  const isFiltered = Boolean(topicSelect.value || yearSelect.value || codeCheckbox.checked);
+  status.textContent = [countsOf(answer) || nothingFound(isFiltered), ...remarksOn(answer)].join(" ");
+  moreButton.hidden = shown >= answer.total + answer.others;
   clearButton.hidden = !isFiltered;
-  tips.hidden = answer.total > 0;
+  tips.hidden = shown > 0;
 }
 
 /**
- * Searches for what the form says. With an offset, the results are added to those on the page.
+ * Searches for what the form says. With an offset, the results are added to those on the page, and the first of them
+ * takes the focus.
  * @type {(range?: {offset?: number, limit?: number}) => Promise<void>}
  */
 async function search({ offset = 0, limit = FIRST_RESULTS } = {}) {
   latestSearch++;
   const thisSearch = latestSearch;
   const isLatest = () => thisSearch === latestSearch;
-  const isFiltered = Boolean(topicSelect.value || yearSelect.value || codeCheckbox.checked);
+  const statusInView = offset ? moreStatus : status;
   results.setAttribute("aria-busy", "true");
+  const slowTimer = setTimeout(() => {
+    if (isLatest()) statusInView.textContent = SEARCHING;
+  }, SLOW_AFTER_MS);
   const answer = await rank(requestFromForm(offset, limit)).catch(() => null);
-  const hits = answer ? await hitsOf(answer, isLatest) : [];
+  clearTimeout(slowTimer);
   if (!isLatest()) return;
 
   results.removeAttribute("aria-busy");
-  retryButton.hidden = Boolean(answer);
-  if (offset === 0) results.replaceChildren();
-  if (answer) {
-    appendResults(answer, hits, isFiltered);
-    await showCounts(isLatest); // After the results, which matter more and need fewer files.
-  } else {
-    status.textContent = "The search could not be loaded. Check your connection.";
+  moreStatus.textContent = "";
+  if (!answer) {
+    statusInView.textContent = FAILED;
+    if (offset) return;
+    results.replaceChildren();
     moreButton.hidden = true;
+    retryButton.hidden = false;
+  } else if (offset && answer.version !== shownVersion) {
+    await searchAgain(limit); // The results above are those of an earlier deployment.
+  } else {
+    await showAnswer(answer, offset, isLatest);
   }
+}
+
+/** @type {(answer: Answer, offset: number, isLatest: () => boolean) => Promise<void>} */
+async function showAnswer(answer, offset, isLatest) {
+  shownVersion = answer.version;
+  if (!offset) retryButton.hidden = true;
+  showStatus(answer, offset + answer.papers.length);
+  const filling = showResults(answer, offset);
+  if (offset) results.children[offset]?.querySelector("a")?.focus({ preventScroll: true });
+  const [isComplete] = await Promise.all([filling, showCounts(isLatest)]);
+  if (!isLatest()) return;
+  if (!isComplete) retryButton.hidden = false;
+  returnToPlace();
+  awaitPlace(null);
+  savePlace();
+}
+
+/**
+ * Fetches anew the results that are on the page, and so many more, and keeps the reader's place.
+ * @type {(more: number) => Promise<void>}
+ */
+function searchAgain(more) {
+  const place = presentPlace();
+  awaitPlace(place);
+  return search({ limit: Math.max(FIRST_RESULTS, place.shown + more) });
 }
 
 /**
@@ -135,8 +162,12 @@ function writeUrl({ isNewStep }) {
   const queryString = parameters.toString();
   const url = new URL(queryString ? `?${queryString}` : location.pathname, location.href);
   if (url.href === location.href) return;
-  if (isNewStep) history.pushState(null, "", url);
-  else history.replaceState(null, "", url);
+  if (isNewStep) {
+    savePlace();
+    history.pushState(null, "", url);
+  } else {
+    history.replaceState(null, "", url);
+  }
 }
 
 function searchFromUrl() {
@@ -147,6 +178,7 @@ function searchFromUrl() {
   fillSelect(yearSelect, [], parameters.get("year") ?? "");
   codeCheckbox.checked = parameters.has("code");
   sortSelect.value = parameters.get("sort") === "date" ? "date" : "";
+  awaitPlace(history.state);
   search({ limit: Math.max(FIRST_RESULTS, history.state?.shown ?? 0) });
 }
 
@@ -154,6 +186,7 @@ function searchFromUrl() {
 function searchFromForm({ isNewStep }) {
   clearTimeout(typingTimer);
   writeUrl({ isNewStep });
+  awaitPlace(null);
   search();
 }
 
@@ -175,13 +208,11 @@ form.addEventListener("submit", (event) => {
   nextStepAfter = 0;
   searchFromForm({ isNewStep: false });
 });
-moreButton.addEventListener("click", async () => {
-  const shown = results.children.length;
-  await search({ offset: shown, limit: MORE_RESULTS });
-  results.children[shown]?.querySelector("a")?.focus({ preventScroll: true });
+moreButton.addEventListener("click", () => search({ offset: results.children.length, limit: MORE_RESULTS }));
+retryButton.addEventListener("click", () => {
+  input.focus();
+  searchAgain(0);
 });
-// A script that failed to load stays failed until the page is loaded again.
-retryButton.addEventListener("click", () => location.reload());
 clearButton.addEventListener("click", () => {
   topicSelect.value = "";
   yearSelect.value = "";
@@ -191,7 +222,7 @@ clearButton.addEventListener("click", () => {
 });
 document.addEventListener("keydown", (event) => {
   const step = arrowStep(event);
-  if (!step || event.isComposing) return;
+  if (!step || isComposing(event)) return;
   const entersResults = event.target === input && step > 0;
   if (!entersResults && !results.contains(document.activeElement)) return;
   event.preventDefault();
@@ -202,6 +233,7 @@ document.addEventListener("keydown", (event) => {
 });
 addEventListener("popstate", searchFromUrl);
 
+one("[data-not-started]")?.remove();
 if (!location.search) input.focus();
 const typedBeforeLoad = input.value && !location.search;
 if (typedBeforeLoad) searchFromForm({ isNewStep: false });

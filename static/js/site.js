@@ -1,7 +1,9 @@
 // What every page has. The rest is loaded where, and when, it is needed.
-import { copyToClipboard, one, showNotice } from "./dom.js";
+import { copyToClipboard, element, one, showNotice } from "./dom.js";
 import "./keys.js";
 import "./marks.js";
+
+const SCRIPT_TIMEOUT_MS = 8000;
 
 /**
  * For the extras: without them a page still reads, and its search box still submits.
@@ -36,11 +38,27 @@ async function fillAbstract(details) {
   details.classList.add("is-filled");
 }
 
+/**
+ * If its script does not come, that is said under the box, and the next keystroke tries again.
+ * @type {(form: Element, failures: number) => Promise<void>}
+ */
+async function startQuickSearch(form, failures) {
+  // A browser remembers that an import failed, so each try needs an address of its own.
+  const loading = import(failures ? `./quick-search.js?try=${failures}` : "./quick-search.js").catch(() => null);
+  const loaded = await Promise.race([loading, new Promise((resolve) => setTimeout(resolve, SCRIPT_TIMEOUT_MS))]);
+  if (loaded) return loaded.start();
+  const message = element("p", {}, "The search could not be loaded. Check your connection.");
+  const box = element("div", { class: "quick-results", role: "alert" }, message);
+  form.append(box);
+  for (const name of ["input", "focusout"]) form.addEventListener(name, () => box.remove(), { once: true });
+  form.addEventListener("input", () => startQuickSearch(form, failures + 1), { once: true });
+}
+
 if (document.querySelector("[data-orders]")) ignoreFailure(import("./order.js"));
 if (document.querySelector("[data-tools]")) ignoreFailure(import("./list-tools.js"));
 if (document.querySelector("[data-additions]")) ignoreFailure(import("./since-last-visit.js"));
-const searchBox = document.querySelector(".quick-search input");
-searchBox?.addEventListener("input", () => ignoreFailure(import("./quick-search.js")), { once: true });
+const searchForm = document.querySelector(".quick-search");
+searchForm?.addEventListener("input", () => startQuickSearch(searchForm, 0), { once: true });
 for (const button of document.querySelectorAll("[data-copy]")) {
   button.addEventListener("click", () => copyCitation(button));
 }

@@ -46,7 +46,7 @@ import { words } from "./words.js";
 /** @typedef {(paper: number) => boolean} PaperTest */
 
 const WHOLE_TITLE_BONUS = 1e6; // Outweighs all else.
-const RELATED_SHARE = 0.6;
+const RELATED_SHARE = 0.5;
 const RERANKED_PAPERS = 25;
 const TITLE_WITH_OPERATORS_FROM_PARTS = 5;
 

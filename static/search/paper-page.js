@@ -8,13 +8,14 @@
  * @property {string} abstract
  * @property {string} notes
  * @property {string} byline
+ * @property {string[]} authors
  * @property {string} keySentence
  * @property {string} bibtex
  * @property {(selector: string) => Node[]} copyOf What an element holds, fit to be placed on any page.
  */
 
 const MOST_CACHED = 2000;
-const TIMEOUT_MS = 15_000;
+const TIMEOUT_MS = 8000;
 const DESCRIPTION_TAG = /<meta name="description"[^>]*>/;
 const HAS_HOST = /^(?:[a-z][\w+.-]*:|\/\/)/i;
 const MAIN_UP_TO_ASIDE = /<main[\s\S]*?(?=<aside|<\/main>)/;
@@ -63,6 +64,7 @@ async function fetchPaper(slug, { followsMerge }) {
     abstract,
     notes: textIn(page, "[data-notes]"),
     byline: textIn(page, "[data-byline]"),
+    authors: [...page.querySelectorAll("[data-byline] a")].map((link) => link.textContent ?? ""),
     keySentence: abstract ? description : "",
     bibtex: page.querySelector("[data-bibtex]")?.textContent ?? "",
     copyOf: (selector) => copyContents(page.querySelector(selector), url),

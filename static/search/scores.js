@@ -5,8 +5,9 @@ import { WORD_WEIGHT } from "./meaning.js";
 /** @import { Index } from "./index.js" */
 /** @import { Match, Meaning, Word } from "./meaning.js" */
 
-const SHORT = { title: 0.35, exact: 0, sideBySide: 0.7 };
-const QUESTION = { title: 0, exact: 0, sideBySide: 0.15 };
+// Bonuses, as shares of the most that a word can score.
+const SHORT = { title: 0.35, sideBySide: 0.7 };
+const QUESTION = { title: 0, sideBySide: 0.45 };
 const EXACT_WORDS_BONUS = 1e4; // Outweighs any sum of the words' own scores.
 const FARTHEST_FOLLOWER = 3;
 
@@ -36,9 +37,7 @@ export function scorePapers(index, { wanted, isShort }) {
         if (onlyIn && !onlyIn.has(paper)) continue;
         // As part of a name in the title, "FlashAttention", a word counts as exact too.
         const isExact = term.formBits[at] ? (term.formBits[at] & forms) !== 0 : forms !== 0 && term.isInTitle(at);
-        const score =
-          weight *
-          ((term.level(at) / levels) * (isExact ? 1 + bonus.exact : 1) + (term.isInTitle(at) ? bonus.title : 0));
+        const score = weight * (term.level(at) / levels + (term.isInTitle(at) ? bonus.title : 0));
         if (score > bestForWord[paper]) {
           scores[paper] += score - bestForWord[paper];
           bestForWord[paper] = score;

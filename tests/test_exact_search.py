@@ -1,0 +1,252 @@
+"""Which papers match a query: one table, through `list` and through the browser."""
+
+import pytest
+
+from site_builder.analyse.stems import IRREGULAR_PLURALS, exact_form, stem
+from site_builder.site.search import index
+from site_builder.text.venues import venue_key
+from site_builder.text.words import words
+from tests.support import Site, made_up, tree
+
+SEARCH = """async ([url, queries]) => {
+  const { search } = await import(url + "search/api.js");
+  const found = [];
+  for (const query of queries) found.push(await search(query, { limit: 200 }));
+  return found;
+}"""
+DBLP = "Shore Workshop, SHORE 2021, Kiel, Germany, June 5-7, 2021"
+# The first word of each title is the paper's name in the table.
+PAPERS = [
+    {
+        "title": "Alder: A Universal Cache",
+        "abstract": "We study generation at the memory wall. Viruses spread through branches of E. coli colonies.",
+        "authors": ["Yang Liu", "Zoë Müller"],
+        "date": "2020-03-04",
+        "venue": "ICLR 2020",
+        "tags": ["to read"],
+        "arxiv": "2408.06219",
+        "categories": ["cs.LG"],
+    },
+    {
+        "title": "Birch: Universities in General",
+        "abstract": "They lack memory. Wall paint is dry. A virus was news to the data set.",
+        "authors": ["Yang Chen", "Wei Liu", "Xiao-Ming Li"],
+        "date": "2022",
+        "venue": "ICLR'22 (Oral)",
+        "tags": ["read"],
+        "doi": "10.1234/birch(22)7",
+        "pmid": "31234567",
+        "categories": ["q-bio.PE"],
+    },
+    {
+        "title": "Cedar: Chunked Prefill",
+        "abstract": "LLM inference keeps its throughput and latency with continuous batching, on a new dataset.",
+        "authors": ["Chen Chen", "A. M. Example"],
+        "date": "2023-07",
+        "venue": "ICLR Workshop",
+        "doi": "10.1101/2023.07.01.123456",
+        "code": ["https://example.org/cedar"],
+    },
+    {
+        "title": "Dogwood: Serving Tea at a University",
+        "authors": ["Liu, Y.", "Bo Sample"],
+        "date": "2025",
+        "venue": "NIPS",
+        "tags": ["toread"],
+        "arxiv": "hep-th/9901001",
+    },
+    {"title": "Elder: Optimised Walls", "authors": ["Bo Sample"], "date": "2024", "venue": "NeurIPS 2024"},
+    {"title": "Fir: Tides", "venue": DBLP, "date": "2021", "doi": "10.1038/s41586-021-0001-2"},
+    {"title": "Gorse: Dunes", "venue": "Proceedings of the 3rd Shore Workshop"},
+    {"title": "Hazel: Cliffs", "venue": "Shore Workshop", "authors": ["Anna Former"]},
+]
+NAMES = """
+authors:
+  Anna Latter: [Anna Former]
+  Bo Sample (walls): {names: [Bo Sample], papers: [elder-optimised-walls]}
+venues:
+  NeurIPS: [NIPS]
+  Shore Workshop (geology): {names: [Shore Workshop], papers: [hazel-cliffs]}
+tags:
+  to read: [toread]
+"""
+TABLE = {
+    'author:"Yang Liu"': "alder dogwood",
+    'author: "Liu, Yang"': "alder dogwood",
+    'author:"Y. Liu"': "alder dogwood",
+    'author:"Chen Chen"': "cedar",
+    "author: muller": "alder",
+    "AUTHOR:Zoë": "alder",
+    'author:"Xiaoming Li"': "birch",
+    'author:"Example AM"': "cedar",
+    "author:liu author:chen": "birch",
+    "author:liu -author:yang": "dogwood",
+    'author:"Anna Latter"': "hazel",
+    'author:"Bo Sample (walls)"': "elder",
+    "venue:iclr": "alder birch",
+    'venue:"ICLR 2022"': "birch",
+    'venue:"iclr workshop"': "cedar",
+    "venue:workshop": "",
+    "venue:neurips": "dogwood elder",
+    'venue:"NIPS 2024"': "elder",
+    'venue:"shore workshop"': "gorse",
+    'venue:"Shore Workshop (geology)"': "hazel",
+    'venue:"proceedings of the 3rd shore workshop"': "gorse",
+    f'venue:"{DBLP}"': "fir",
+    "tag:read": "birch",
+    'tag:"To Read"': "alder dogwood",
+    "tag:toread": "alder dogwood",
+    "category:cs": "alder",
+    "category:*.pe,cs.LG": "alder birch",
+    "has:code": "cedar",
+    "has:pmid": "birch",
+    "has:notes": "gorse",
+    "has:arxiv added:7d": "alder dogwood",
+    "added:<2001": "",
+    "topic:llm-serving": "cedar",
+    "year:2020": "alder",
+    "year:2022-2023": "birch cedar",
+    "year:2022-23": "birch cedar",
+    "year: 2023 – 2022": "birch cedar",
+    "year:2024..": "dogwood elder",
+    "year:2024+": "dogwood elder",
+    "year:2024-": "dogwood elder",
+    "year:2019..2021": "alder fir",
+    "year: >= 2024": "dogwood elder",
+    "year:>2024": "dogwood",
+    "year:<=2020 has:arxiv": "alder",
+    "year:2020, 2025": "alder dogwood",
+    "year:2020 year:2025": "alder dogwood",
+    "year:>2020 year:<2023": "birch fir",
+    "year:2020s -year:2021-2024": "alder dogwood",
+    "tides OR dunes": "fir gorse",
+    "memory paint OR cliffs": "birch hazel",
+    "memory (paint OR cliffs)": "birch",
+    "venue:iclr OR tag:toread": "alder birch dogwood",
+    "year:2020s -(memory OR tea OR walls)": "cedar fir",
+    "university": "alder birch dogwood",
+    '"university"': "birch dogwood",
+    '"universal"': "alder",
+    '"virus"': "alder birch",
+    '"branch"': "alder",
+    '"news"': "birch",
+    '"optimized wall"': "elder",
+    "memory -general": "alder",
+    "year:2020s -serving": "alder birch cedar elder fir",
+    '"memory wall"': "alder",
+    '"memory. Wall"': "alder birch",
+    '"e coli colonies"': "alder",
+    '"cache we"': "",
+    "memory wall": "alder birch",
+    "memory tides": "",
+    "dataset": "birch cedar",
+    "data set": "birch cedar",
+    "univers*": "alder birch dogwood",
+    "kelp": "gorse",
+    "urchin": "",
+    "https://arxiv.org/abs/2408.06219?context=cs": "alder",
+    "(arXiv:2408.06219v2).": "alder",
+    "https://huggingface.co/papers/2408.06219#community": "alder",
+    "https://doi.org/10.48550/arXiv.2408.06219": "alder",
+    "[pdf](https://arxiv.org/pdf/hep-th/9901001v1.pdf)": "dogwood",
+    "https://journal.example/doi/full/10.1234%2FBIRCH%2822%297?from=mail#top": "birch",
+    "Chen, Y. (2022). Other words. doi: 10.1234/birch(22)7.": "birch",
+    "<https://www.biorxiv.org/content/10.1101/2023.07.01.123456v2.full.pdf>": "cedar",
+    "https://www.nature.com/articles/s41586-021-0001-2": "fir",
+    "10.1101/555555": "fir",
+    "PMID: 31234567": "birch",
+    "31234567": "birch",
+    "https://pubmed.ncbi.nlm.nih.gov/31234567/?from=x": "birch",
+    "2408.06219 hep-th/9901001": "alder dogwood",
+    "2408.99999": "",
+}
+
+
+@pytest.fixture(scope="module")
+def grove(tmp_path_factory):
+    site = Site(tmp_path_factory.mktemp("exact") / "digest")
+    site.ingest([*PAPERS, *(paper | {"date": "1999"} for paper in made_up(30))])
+    site.ingest("TY  - JOUR\nTI  - Ivy: Roots\nPY  - 1999\nN1  - A private limpet.\nER  - \n", name="library.ris")
+    site.write("content/names.yml", NAMES)
+    site.append("content/papers/gorse-dunes.md", "\nWorth a kelp. <!-- urchin -->\n")
+    site.edit("fir-tides", "---\n", "---\npreprint_doi: 10.1101/555555\n")
+    with pytest.MonkeyPatch.context() as patch:  # As many files as a large site has.
+        patch.setattr(index, "_SHARD_BYTES", 400)
+        site.build()
+    return site
+
+
+def named(papers):
+    return " ".join(sorted(paper["slug"].split("-")[0] for paper in papers))
+
+
+def answers(page, url, queries):
+    page.goto(url)
+    return dict(zip(queries, page.evaluate(SEARCH, [url, list(queries)]), strict=True))
+
+
+def test_the_table_through_list(grove):
+    assert {query: named(grove.ok("list", "--json", "--", query).json) for query in TABLE} == TABLE
+
+
+def test_the_table_through_the_browser(grove, url_of, page):
+    found = answers(page, url_of(grove), TABLE)
+    assert {query: named(one["results"][: one["total"]]) for query, one in found.items()} == TABLE
+
+
+def test_private_words_are_not_in_the_index(grove, url_of, page):
+    assert grove.ok("list", "ivy", "--json").json[0]["source_notes"] == ["A private limpet."]
+    assert [one["results"] for one in answers(page, url_of(grove), ["limpet", "urchin"]).values()] == [[], []]
+    lexicon_and_all = b"".join(tree(grove.public / "search").values())
+    assert b"kelp" in lexicon_and_all and b"limpet" not in lexicon_and_all and b"urchin" not in lexicon_and_all
+
+
+def test_exact_words_and_neighbours_lead_and_a_shared_typo_is_corrected(site, url_of, page):
+    papers = {
+        "Stems: Generic Modelling, Generated Models": "Generators generate models, and modelling is generic.",
+        "Apart: Shells": "One model is small and another is general, as we show on sand and on stones.",
+        "Together: Pebbles": "One general model is small and another is not, as we show on mud and on rocks.",
+        "Lacking: General General General": "",
+        "Typo: Specualtive Dreams": "",
+        "Right: Speculative Fiction": "",
+        "Sound: Speculative Markets": "",
+    }
+    site.ingest([{"title": title, "abstract": abstract} for title, abstract in papers.items()])
+    site.build()
+    ranked, corrected = answers(page, url_of(site), ["general model", "specualtive"]).values()
+    assert [named([hit]) for hit in ranked["results"]] == ["together", "apart", "stems", "lacking"]
+    assert ranked["total"] == 3
+    assert named(corrected["results"]) == "right sound typo"
+
+
+def in_both_languages(page, url, vocabulary):
+    script = """async ([url, words]) => {
+      const index = await (await import(url + "search/index.js")).Index.open();
+      const { exactForm, stem } = await import(url + "search/stems.js");
+      return words.map((word) => [exactForm(index, word), stem(index, word)]);
+    }"""
+    page.goto(url)
+    in_browser = dict(zip(vocabulary, page.evaluate(script, [url, vocabulary]), strict=True))
+    return in_browser, {word: [exact_form(word), stem(word)] for word in vocabulary}
+
+
+def test_both_languages_stem_alike(grove, url_of, page):
+    roots = ["hop", "relate", "colour", "analys", "sky", "agree", "general", "control", "be", "it", "fizz", "y"]
+    endings = "s es ies ed ing ly ation ational ization iveness fulness alism ement ion ability ical ous e ll y"
+    vocabulary = [root + ending for root in roots for ending in ("", *endings.split())]
+    vocabulary += [word for pair in IRREGULAR_PLURALS for word in pair]
+    in_browser, in_python = in_both_languages(page, url_of(grove), vocabulary)
+    assert in_browser == in_python
+
+
+def test_both_languages_stem_real_abstracts_alike(real_site, url_of, page):
+    vocabulary = sorted({word for paper in real_site.papers() for word in words(paper["abstract"])})
+    in_browser, in_python = in_both_languages(page, url_of(real_site), vocabulary)
+    assert in_browser == in_python
+
+
+def test_both_languages_know_a_series_alike(grove, url_of, page):
+    venues = [paper["venue"] for paper in PAPERS] + ["The Cell", "Sand & Stone", "19th Century Tides", "2020", "X, May"]
+    page.goto(url_of(grove))
+    script = "async ([url, venues]) => venues.map((await import(url + 'search/venues.js')).venueKey)"
+    assert page.evaluate(script, [url_of(grove), venues]) == list(map(venue_key, venues))
