@@ -158,6 +158,7 @@ TABLE = {
     "31234567": "birch",
     "https://pubmed.ncbi.nlm.nih.gov/31234567/?from=x": "birch",
     "2408.06219 hep-th/9901001": "alder dogwood",
+    'Y. Liu, "Its old title" (arXiv 2408.06219)': "alder",
     "2408.99999": "",
 }
 

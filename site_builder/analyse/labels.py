@@ -23,7 +23,7 @@ def labels(paper: Paper) -> list[str]:
     titles = (facts.title, *facts.former_titles)
     with_and_without_tex = dict.fromkeys((*titles, *map(without_tex, titles)))
     found = list(map(_title_label, with_and_without_tex))
-    found += [f":id:{identifier}" for identifier in facts.identifiers().values()]
+    found += [f":id:{identifier}" for identifier in all_identifiers(paper)]
     found += [f":has:{what}" for what in HAS if has(what, paper)]
     found += [f":tag:{' '.join(words(tag))}" for tag in facts.tags]
     found += [f":category:{category.lower()}" for category in facts.categories]
@@ -31,6 +31,10 @@ def labels(paper: Paper) -> list[str]:
     for author in facts.authors:
         found += _author_labels(author)
     return found + words_beside_the_text(paper)
+
+
+def all_identifiers(paper: Paper) -> list[str]:
+    return list(filter(None, (*paper.facts.identifiers().values(), paper.facts.preprint_doi)))
 
 
 def words_beside_the_text(paper: Paper) -> list[str]:

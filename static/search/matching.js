@@ -13,6 +13,11 @@ import { isPart } from "./query.js";
 export const FIT = { none: 0, some: 1, all: 2 };
 const PROSE_FROM_WORDS = LONGEST_SHORT_QUERY + 2;
 const EITHER_IF_REPEATED = ["year", "topic", "id"];
+const COMPARISON = /^[<>≤≥]/; // `year:>2020 year:<2023` means both.
+
+/** @type {(node: Node) => boolean} */
+const isEitherIfRepeated = (node) =>
+  isPart(node) && (node.kind === "id" || (EITHER_IF_REPEATED.includes(node.kind) && !COMPARISON.test(node.text)));
 
 /**
  * The papers of each filter, identifier and phrase.
@@ -57,11 +62,14 @@ export function fitsOf(index, { tree, parts }, wanted, conditions) {
 
   /** @type {(nodes: Node[]) => Fits} */
   function fitAll(nodes) {
-    const repeated = EITHER_IF_REPEATED.map((kind) => nodes.filter((node) => node.kind === kind));
+    const repeated = EITHER_IF_REPEATED.map((kind) =>
+      nodes.filter((node) => node.kind === kind && isEitherIfRepeated(node)),
+    );
     // Words beside an identifier are the rest of a pasted reference.
     const hasIdentifier = nodes.some((node) => node.kind === "id");
     const others = nodes.filter((node) => {
-      if (node.kind !== "words") return !EITHER_IF_REPEATED.includes(node.kind);
+      if (node.kind === "phrase") return !hasIdentifier;
+      if (node.kind !== "words") return !isEitherIfRepeated(node);
       return !hasIdentifier && wanted.some((word) => word.part === node && word.isNeeded);
     });
     const needed = [

@@ -124,7 +124,9 @@ function alternatives(tokens, depth, isNegated) {
       lists.push([]);
     } else if (token !== ")" && depth < MOST_NESTING) {
       const inner = alternatives(tokens, depth + 1, isNegated || token === "-(");
-      if (inner.children.length) list.push(token === "(" ? inner : { kind: "not", children: [inner] });
+      if (token === "(" && inner.kind === "all")
+        list.push(...inner.children); // Brackets without OR change nothing.
+      else if (inner.children.length) list.push(token === "(" ? inner : { kind: "not", children: [inner] });
     }
   }
   /** @type {Group[]} */

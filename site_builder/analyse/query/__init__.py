@@ -18,6 +18,7 @@ from site_builder.runtime.runner import Runner
 from site_builder.store.names_file import NameRule
 
 _EITHER_IF_REPEATED = ("topic", "year")
+_COMPARISONS = tuple("<>≤≥")  # `year:>2020 year:<2023` means both.
 
 
 def compiled(query: Query, topics: Sequence[Topic], name_rules: Sequence[NameRule] = ()) -> Test:
@@ -66,23 +67,24 @@ def _as_written(node: Node) -> Node:
 def _tests_of_all(parts: Sequence[Node], known: Known) -> list[Test]:
     """Two topics, years or identifiers mean either, and words beside an identifier are the rest of a reference."""
     repeated: dict[str, list[Node]] = {name: [] for name in (*_EITHER_IF_REPEATED, "identifier")}
-    filters, others, plain = list[Node](), list[Node](), list[Part]()
+    filters, others, phrases, plain = list[Node](), list[Node](), list[Node](), list[Part]()
     for part in parts:
         if not isinstance(part, Part):
             others.append(part)
         elif part.filter:
-            (repeated[part.filter] if part.filter in _EITHER_IF_REPEATED else filters).append(part)
+            is_either = part.filter in _EITHER_IF_REPEATED and not part.text.startswith(_COMPARISONS)
+            (repeated[part.filter] if is_either else filters).append(part)
         elif identifiers_in(part.text):
             repeated["identifier"].append(part)
         elif part.is_quoted:
-            others.append(part)
+            phrases.append(part)
         else:
             plain.append(part)
     # Filters are quick, so they go first.
     tests = [_test(one, known) for one in (*(Either(same) for same in repeated.values() if same), *filters, *others)]
     if repeated["identifier"]:
         return tests
-    return tests + _word_tests(plain, has_phrase_too=any(isinstance(part, Part) for part in others))
+    return [*tests, *(_test(one, known) for one in phrases), *_word_tests(plain, has_phrase_too=bool(phrases))]
 
 
 def _word_tests(parts: Sequence[Part], *, has_phrase_too: bool) -> list[Test]:

@@ -122,7 +122,7 @@ def _parts(tokens: deque[Node | str], depth: int) -> Node:
                 raise QueryError("A bracket is never closed", "Close it.")
             tokens.popleft()
             token = Not(inner) if token == _OPEN_NOT else inner
-        parts.append(token)
+        parts += token.parts if isinstance(token, All) else [token]  # Brackets without OR change nothing.
     if not parts:
         raise QueryError("There is nothing to look for", "Put words or a filter there, and on both sides of OR.")
     return All(parts)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from site_builder.analyse.chunks import GAP, chunks_of, ends_sentence, words_and_variants
 from site_builder.analyse.corpus import section_texts
-from site_builder.analyse.labels import words_beside_the_text
+from site_builder.analyse.labels import all_identifiers, words_beside_the_text
 from site_builder.analyse.stems import STOP_WORDS, exact_form, stem
 from site_builder.analyse.topics.mentions import is_prefix
 from site_builder.model.paper import Paper
@@ -84,4 +84,4 @@ def _pattern(phrase: str) -> re.Pattern[str]:
 
 
 def has_identifier(identifiers: Sequence[str], paper: Paper) -> bool:
-    return any(own in identifiers for own in paper.facts.identifiers().values())
+    return any(own in identifiers for own in all_identifiers(paper))
