@@ -10,7 +10,7 @@ import { stem } from "./stems.js";
  * @property {number} papers How many there are.
  * @property {number} levels How many steps a term's weight in a paper is rounded to.
  * @property {string} version Changes whenever any file of the index does.
- * @property {number} hints How many different hints at a following word there are.
+ * @property {number} hints How many different hints at a neighbouring word there are.
  * @property {number} mostForms How many forms of a term are told apart.
  * @property {string[]} has What `has:` takes.
  * @property {string[]} stopWords

@@ -4,12 +4,14 @@ import { WORD_WEIGHT } from "./meaning.js";
 
 /** @import { Index } from "./index.js" */
 /** @import { Match, Meaning, Word } from "./meaning.js" */
+/** @import { Term } from "./shard.js" */
 
 // Bonuses, as shares of the most that a word can score.
 const SHORT = { title: 0.35, sideBySide: 0.7 };
 const QUESTION = { title: 0, sideBySide: 0.45 };
 const EXACT_WORDS_BONUS = 1e4; // Outweighs any sum of the words' own scores.
 const FARTHEST_FOLLOWER = 3;
+const ALIKE_BELOW_PAPERS = 64;
 
 /**
  * Every paper's score: the sum, over the words, of the word's best match in that paper.
@@ -65,15 +67,28 @@ function addSideBySide(index, first, second, bonus, scores) {
   const total = index.meta.papers;
   const gain =
     bonus * Math.min(first.weight * rarity(first, left, total), second.weight * rarity(second, right, total));
-  const hint = 1 << ((crc32(right.term.text) + distance) % index.meta.hints);
-  const mayGain = new Uint8Array(total);
-  for (const paper of right.term.papers) mayGain[paper] = 1;
-  const followed = left.term.papers.filter((paper, at) => mayGain[paper] && left.term.followerBits[at] & hint);
+  const followed = papersWithHint(index, left.term, right.term, distance);
   const joined = first.matches
     .filter((match) => second.matches.includes(match))
     .flatMap(({ term }) => [...term.papers]);
   for (const paper of new Set([...followed, ...joined])) scores[paper] += gain;
 }
+
+/**
+ * The rarer term has the hints at the other, as site_builder/site/search/neighbours.py writes them.
+ * @type {(index: Index, left: Term, right: Term, distance: number) => Int32Array}
+ */
+function papersWithHint({ meta }, left, right, distance) {
+  const leftKeeps = commonness(left) <= commonness(right);
+  const [keeper, other] = leftKeeps ? [left, right] : [right, left];
+  const hint = 1 << ((crc32(other.text) + (leftKeeps ? distance : meta.hints - distance)) % meta.hints);
+  const hasOther = new Uint8Array(meta.papers);
+  for (const paper of other.papers) hasOther[paper] = 1;
+  return keeper.papers.filter((paper, at) => hasOther[paper] && keeper.hintBits[at] & hint);
+}
+
+/** @type {(term: Term) => number} */
+const commonness = (term) => Math.max(-1, Math.floor(Math.log2(term.papers.length / ALIKE_BELOW_PAPERS)));
 
 /**
  * BM25's inverse document frequency, among `total` papers.

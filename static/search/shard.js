@@ -5,7 +5,7 @@
  * @property {string[]} terms
  * @property {number[]} counts For each term, how many papers have it.
  * @property {string[]} forms For each term, how it is written, with spaces between. Empty if only as itself.
- * @property {number[]} streams How many bytes the gaps, the weights, the forms and the followers take.
+ * @property {number[]} streams How many bytes the gaps, the weights, the forms and the hints take.
  * @property {[file: string, firstNumber: number]} places The places file, and the number there of the first term.
  */
 
@@ -81,8 +81,8 @@ export class Term {
     for (let at = 1; at < this.papers.length; at++) this.papers[at] += this.papers[at - 1];
     /** A bit for each of `forms` that the paper has. None if the term is only part of a word, or a label. */
     this.formBits = shard.formBits.subarray(start, end);
-    /** A bit for each hint at a word that follows the term in the paper. */
-    this.followerBits = shard.followerBits.subarray(start, end);
+    /** A bit for each hint at a word that stands beside the term in the paper. */
+    this.hintBits = shard.hintBits.subarray(start, end);
     this.#weights = shard.weights.subarray(start, end);
   }
 
@@ -110,12 +110,12 @@ export class Shard {
 
   /** @param {{header: ShardHeader, body: Uint8Array}} file */
   constructor({ header, body }) {
-    const [gaps, weights, forms, followers] = header.streams.map((_, at) => piece(body, header.streams, at));
+    const [gaps, weights, forms, hints] = header.streams.map((_, at) => piece(body, header.streams, at));
     this.header = header;
     this.gaps = readVarints(gaps);
     this.weights = weights;
     this.formBits = readVarints(forms);
-    this.followerBits = readVarints(followers);
+    this.hintBits = readVarints(hints);
     this.starts = [0];
     for (const count of header.counts) this.starts.push(this.starts[this.starts.length - 1] + count);
   }

@@ -17,9 +17,9 @@ from site_builder.model.page import File
 from site_builder.model.paper import Paper
 from site_builder.runtime.batches import batches
 from site_builder.site.search.data_files import DataFiles, as_json
-from site_builder.site.search.followers import HINTS, hashes_of
 from site_builder.site.search.forms import MOST_FORMS, forms
 from site_builder.site.search.lexicon import lexicon
+from site_builder.site.search.neighbours import HINTS, hashes_of
 from site_builder.site.search.postings import LEVELS, postings
 from site_builder.site.search.shards import Shard, add_shards
 from site_builder.store.names_file import KINDS

@@ -6,21 +6,19 @@ from numpy.typing import NDArray
 from site_builder.analyse.arrays import Flags, Ints, Longs
 from site_builder.analyse.corpus import Corpus, Section, Tokens
 from site_builder.site.search.compounds import CompoundFinder
-from site_builder.site.search.followers import follower_hints
 from site_builder.site.search.forms import Forms
 
 _USABLE_BITS = 63  # All but the sign.
 _MOST_PLACE_BITS = 20
 _SECTION_MASK = 0b0111
 _VARIANT_FLAG = 0b1000  # Keeps a variant apart from the same term as it is written at the same place.
-_FIVE_BITS = 0b1_1111
-_HINT_SHIFT = 4
-_FORM_SHIFT = 9
-_PLACE_SHIFT = 14
+_FORM_MASK = 0b1_1111
+_FORM_SHIFT = 4
+_PLACE_SHIFT = 9
 
 
 class Packing:
-    """How an occurrence is packed. From the highest bits down: term, paper, place, form, hint, variant flag, section.
+    """How an occurrence is packed. From the highest bits down: term, paper, place, form, variant flag, section.
 
     Its term and paper together are its posting.
     """
@@ -45,8 +43,8 @@ class Packing:
     def with_terms(self, packed: Longs, term: Ints) -> Longs:
         return (term.astype(np.int64) << self._term_shift) | packed
 
-    def with_details(self, packed: Longs, form: Longs, hint: Longs) -> Longs:
-        return packed | (form << _FORM_SHIFT) | (hint << _HINT_SHIFT)
+    def with_forms(self, packed: Longs, form: Longs) -> Longs:
+        return packed | (form << _FORM_SHIFT)
 
     def as_variants(self, packed: Longs) -> Longs:
         return packed | _VARIANT_FLAG
@@ -66,10 +64,7 @@ class Packing:
         return np.asarray((occurrences >> _PLACE_SHIFT) & self._place_mask, np.int32)
 
     def form(self, occurrences: Longs) -> Ints:
-        return np.asarray((occurrences >> _FORM_SHIFT) & _FIVE_BITS, np.int32)
-
-    def hint(self, occurrences: Longs) -> Ints:
-        return np.asarray((occurrences >> _HINT_SHIFT) & _FIVE_BITS, np.int32)
+        return np.asarray((occurrences >> _FORM_SHIFT) & _FORM_MASK, np.int32)
 
     def is_written(self, occurrences: Longs) -> Flags:
         """Neither a variant nor a label."""
@@ -79,7 +74,7 @@ class Packing:
         return (occurrences & _SECTION_MASK).astype(np.uint8)
 
 
-def sorted_occurrences(corpus: Corpus, packing: Packing, forms: Forms, hashes: Longs) -> Longs:
+def sorted_occurrences(corpus: Corpus, packing: Packing, forms: Forms) -> Longs:
     """One for each token, and one for each two tokens that make a compound."""
     compounds = CompoundFinder(corpus)
     parts = []
@@ -87,12 +82,8 @@ def sorted_occurrences(corpus: Corpus, packing: Packing, forms: Forms, hashes: L
     for number, batch in enumerate(corpus.batches):
         packed = packing.without_terms(batch, first_paper)
         term = corpus.term_of_word[number][batch.word]
-        details = packing.with_details(
-            packed[batch.written],
-            form=forms.number_of_word[number][batch.word[batch.written]],
-            hint=follower_hints(batch, term, hashes, corpus.is_stop),
-        )
-        parts.append(packing.with_terms(np.concatenate([details, packed[batch.written_count :]]), term))
+        written = packing.with_forms(packed[batch.written], forms.number_of_word[number][batch.word[batch.written]])
+        parts.append(packing.with_terms(np.concatenate([written, packed[batch.written_count :]]), term))
         token, compound_term = compounds.in_batch(number)
         parts.append(packing.with_terms(packing.as_variants(packed[token]), compound_term))
         first_paper += batch.paper_count

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from site_builder.analyse.arrays import Flags, Ints, Longs, is_first_of_run
 from site_builder.analyse.corpus import Corpus, Section
-from site_builder.site.search.followers import HINTS
 from site_builder.site.search.forms import MOST_FORMS, Forms
+from site_builder.site.search.neighbours import Hints
 from site_builder.site.search.occurrences import Packing, sorted_occurrences
 from site_builder.site.search.streams import Stream, joined, varints
 
@@ -31,7 +31,6 @@ _WORTH = {
     Section.LABEL: 0.5,
 }
 _WORTH_OF_SECTION = np.array([_WORTH[section] for section in Section], np.float32)
-_MOST_PAPERS_WITH_HINTS = 15_000  # A commoner term's hints would cost more bytes than they are worth.
 _OCCURRENCES_AT_ONCE = 2**18  # Keeps the arrays small.
 
 
@@ -41,7 +40,7 @@ class Postings(NamedTuple):
     gaps: Stream  # Varints: the distance from each paper to the one before.
     weights: Stream  # A byte for each paper: the level, then one bit that says whether the term is in the title.
     forms: Stream  # A varint for each paper, with a bit for each form in which it has the term.
-    followers: Stream  # A varint for each paper, with a bit for each hint of followers.py.
+    hints: Stream  # A varint for each paper, with a bit for each hint of neighbours.py.
     places: Stream  # Varints, for each paper: one for each time that it is written, then a zero. See `_places`.
 
     def paper_counts(self, terms: range) -> Longs:
@@ -51,11 +50,13 @@ class Postings(NamedTuple):
 def postings(corpus: Corpus, forms: Forms, hashes: Longs) -> Postings:
     damping = _damping(corpus)
     packing = Packing(corpus)
-    occurrences = sorted_occurrences(corpus, packing, forms, hashes)
+    occurrences = sorted_occurrences(corpus, packing, forms)
     term_starts = packing.term_starts(occurrences, len(corpus.terms))
+    paper_counts = np.add.reduceat(is_first_of_run(packing.posting(occurrences)), term_starts[:-1], dtype=np.int64)
+    hints = Hints(corpus, hashes, paper_counts)
     first_terms = np.searchsorted(term_starts, np.arange(0, len(occurrences), _OCCURRENCES_AT_ONCE))
     parts = [
-        _encode(occurrences[term_starts[first] : term_starts[end]], range(first, end), packing, damping)
+        _encode(occurrences[term_starts[first] : term_starts[end]], range(first, end), packing, damping, hints)
         for first, end in pairwise(np.unique([0, *first_terms, len(corpus.terms)]))
     ]
     return Postings(*map(joined, zip(*parts, strict=True)))
@@ -74,7 +75,7 @@ def _damping(corpus: Corpus) -> NDArray[np.float32]:
     return np.asarray(_K1 * (1 - _B + _B * lengths / usual_length), np.float32)
 
 
-def _encode(occurrences: Longs, terms: range, packing: Packing, damping: NDArray[np.float32]) -> Postings:
+def _encode(occurrences: Longs, terms: range, packing: Packing, damping: NDArray[np.float32], hints: Hints) -> Postings:
     """The postings of some terms, from all their occurrences."""
     occurrences = occurrences[is_first_of_run(occurrences)]  # A compound may also be a variant of its chunk.
     section = packing.section(occurrences)
@@ -87,13 +88,11 @@ def _encode(occurrences: Longs, terms: range, packing: Packing, damping: NDArray
     posting = (np.cumsum(starts_posting) - 1)[is_written]
     form = packing.form(occurrences)
     form_bits = np.bitwise_or.reduceat((1 << form) * is_written, posting_starts)
-    hint_bits = np.bitwise_or.reduceat((1 << packing.hint(occurrences)) * is_written, posting_starts) % 2**HINTS
-    hint_bits[np.diff(term_starts)[term - terms.start] > _MOST_PAPERS_WITH_HINTS] = 0
     return Postings(
         gaps=varints(_distances(paper, restarts=is_first_of_run(term))).grouped(term_starts),
         weights=Stream(_weights(section, posting_starts, damping[paper]), term_starts),
         forms=varints(form_bits).grouped(term_starts),
-        followers=varints(hint_bits).grouped(term_starts),
+        hints=varints(hints.bits(term, paper)).grouped(term_starts),
         places=_places(packing.place(occurrences[is_written]), form[is_written], posting, term_starts),
     )
 

@@ -38,7 +38,7 @@ def add_shards(
         for number in numbers:
             terms = stretches[number]
             texts = corpus.terms[terms.start : terms.stop]
-            streams = (postings.gaps, postings.weights, postings.forms, postings.followers)
+            streams = (postings.gaps, postings.weights, postings.forms, postings.hints)
             bodies = [stream.bytes_of(terms) for stream in streams]
             header = {
                 "terms": texts,
