@@ -41,7 +41,7 @@ PAPERS = [
     {
         "title": "Cedar: Chunked Prefill",
         "abstract": "LLM inference keeps its throughput and latency with continuous batching, on a new dataset.",
-        "authors": ["Chen Chen", "A. M. Example"],
+        "authors": ["Chen Chen", "A. M. Example", "L. Yang"],
         "date": "2023-07",
         "venue": "ICLR Workshop",
         "doi": "10.1101/2023.07.01.123456",

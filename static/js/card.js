@@ -56,8 +56,8 @@ export function fillCard(article, { snippet, page }, { highlights = [], authors 
  * The first authors, and any further one that was asked for.
  * @type {(page: PaperPage, highlights: string[], asked: string[][]) => (Node | string)[]}
  */
-function shortByline({ authors, byline }, highlights, asked) {
-  if (!authors.length) return byline ? highlighted(byline, highlights) : [];
+function shortByline({ authors, organization }, highlights, asked) {
+  if (!authors.length) return organization ? highlighted(organization, highlights) : [];
   const shown = authors.flatMap((name, at) => {
     const isAsked = asked.some((wanted) => isName(wanted, words(name)));
     const pieces = isAsked ? [element("mark", {}, name)] : highlighted(name, highlights);

@@ -2,6 +2,7 @@
 import { crc32 } from "./crc32.js";
 import { conditionsOf, FIT, fitsOf } from "./matching.js";
 import { meaningOf, WORD_WEIGHT } from "./meaning.js";
+import { spokenWords } from "./names.js";
 import { LONGEST_QUERY, parse } from "./query.js";
 import { scorePapers } from "./scores.js";
 import { stem } from "./stems.js";
@@ -82,7 +83,7 @@ export async function rank(index, request) {
     notices,
     papers: await Promise.all(best.slice(offset, offset + limit).map((paper) => index.paper(paper))),
     corrections: meaning.wanted.flatMap(({ text, meant }) => (meant ? [{ typed: text, meant }] : [])),
-    authors: parts.filter((part) => part.kind === "author" && !part.isNegated).map((part) => part.words),
+    authors: parts.filter((part) => part.kind === "author" && !part.isNegated).map((part) => spokenWords(part.text)),
     highlights: highlightsOf(meaning.wanted),
   };
 }

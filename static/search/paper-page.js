@@ -9,6 +9,7 @@
  * @property {string} notes
  * @property {string} byline
  * @property {string[]} authors
+ * @property {string} organization
  * @property {string} keySentence
  * @property {string} bibtex
  * @property {(selector: string) => Node[]} copyOf What an element holds, fit to be placed on any page.
@@ -65,6 +66,7 @@ async function fetchPaper(slug, { followsMerge }) {
     notes: textIn(page, "[data-notes]"),
     byline: textIn(page, "[data-byline]"),
     authors: [...page.querySelectorAll("[data-byline] a")].map((link) => link.textContent ?? ""),
+    organization: textIn(page, "[data-organization]"),
     keySentence: abstract ? description : "",
     bibtex: page.querySelector("[data-bibtex]")?.textContent ?? "",
     copyOf: (selector) => copyContents(page.querySelector(selector), url),

@@ -8,7 +8,7 @@ import { WORD_WEIGHT } from "./meaning.js";
 
 // Bonuses, as shares of the most that a word can score.
 const SHORT = { title: 0.35, sideBySide: 0.7 };
-const QUESTION = { title: 0, sideBySide: 0.45 };
+const QUESTION = { title: 0.1, sideBySide: 0.45 };
 const EXACT_WORDS_BONUS = 1e4; // Outweighs any sum of the words' own scores.
 const FARTHEST_FOLLOWER = 3;
 const ALIKE_BELOW_PAPERS = 64;

@@ -13,7 +13,9 @@ class NameTest:
     """Whether a paper has the name that was typed."""
 
     def __init__(self, kind: str, typed: str, rules: Sequence[NameRule]) -> None:
-        self._naming, self._words, self._text = Naming(kind, rules), words(typed), as_typed(typed)
+        self._naming, self._text = Naming(kind, rules), as_typed(typed)
+        family, _, given = typed.partition(",")
+        self._spoken = words(f"{given} {family}")
         self._key, self._meeting = self._naming.key(typed), meeting_asked_by(typed)
         asking = [(spelling, rule) for rule in self._naming.rules for spelling in spellings_that_ask_for(rule)]
         asked = [rule for spelling, rule in asking if as_typed(spelling) == self._text]
@@ -24,7 +26,7 @@ class NameTest:
     def has_author(self, paper: Paper) -> bool:
         if self._ruled and not self._ruled.isdisjoint(self._naming.keys(paper)):
             return True
-        return any(_is_name(self._words, words(author)) for author in paper.facts.authors)
+        return any(_is_name(self._spoken, words(author)) for author in paper.facts.authors)
 
     def has_venue(self, paper: Paper) -> bool:
         """With a year or an ordinal, only that meeting of the series."""
@@ -53,8 +55,8 @@ def _is_name_with_other_spaces(wanted: list[str], name: list[str]) -> bool:
 
 def _fits_words_of_name(wanted: list[str], name: list[str]) -> bool:
     """Each wanted word takes one word of the name, in any order. An initial will do, if a whole word agrees too."""
-    # "Yang Liu" may be "Y. Liu", but not "Yang L. Smith".
-    has_surname = next((word for word in reversed(name) if len(word) > 1), "") in wanted
+    # "Yang Liu" may be "Y. Liu", but not "L. Yang" or "Yang L. Smith".
+    has_surname = next((word for word in reversed(name) if len(word) > 1), "") == wanted[-1]
     left, without_a_whole_word = list(name), list[str]()
     for word in wanted:
         if word in left and len(word) > 1:
