@@ -58,7 +58,7 @@ PAPERS = [
     {"title": "Elder: Optimised Walls", "authors": ["Bo Sample"], "date": "2024", "venue": "NeurIPS 2024"},
     {"title": "Fir: Tides", "venue": DBLP, "date": "2021", "doi": "10.1038/s41586-021-0001-2"},
     {"title": "Gorse: Dunes", "venue": "Proceedings of the 3rd Shore Workshop"},
-    {"title": "Hazel: Cliffs", "venue": "Shore Workshop", "authors": ["Anna Former"]},
+    {"title": "Hazel: Cliffs", "venue": "Shore Workshop", "authors": ["Anna Former", "X. Y. Liu"]},
 ]
 NAMES = """
 authors:
@@ -73,14 +73,14 @@ tags:
 TABLE = {
     'author:"Yang Liu"': "alder dogwood",
     'author: "Liu, Yang"': "alder dogwood",
-    'author:"Y. Liu"': "alder dogwood",
+    'author:"Y. Liu"': "alder dogwood hazel",
     'author:"Chen Chen"': "cedar",
     "author: muller": "alder",
     "AUTHOR:Zoë": "alder",
     'author:"Xiaoming Li"': "birch",
     'author:"Example AM"': "cedar",
     "author:liu author:chen": "birch",
-    "author:liu -author:yang": "dogwood",
+    "author:liu -author:yang": "dogwood hazel",
     'author:"Anna Latter"': "hazel",
     'author:"Bo Sample (walls)"': "elder",
     "venue:iclr": "alder birch",

@@ -47,7 +47,8 @@ class Snapshot:
             cards = {number: render_card(self._templates, self.digest.papers[number]) for number in page.cards}
             return render(self._templates, page, cards).content
         if path in self._static_files:
-            return static_file(path, self._static_files).content
+            index = self._search_index[urls.SEARCH_INDEX] if path == urls.SEARCH_API else None
+            return static_file(path, self._static_files, index).content
         if path == urls.MAP_DATA:
             return self._map_data
         return self._search_index.get(path) if _needs_all_papers(path) else None
@@ -126,4 +127,6 @@ def _is_editors_scrap(path: str) -> bool:
 
 
 def _needs_all_papers(path: str) -> bool:
-    return path in (urls.SEARCH_INDEX, urls.SEARCH_VERSION, urls.MAP_DATA) or path.startswith(urls.SEARCH_DATA)
+    return path in (urls.SEARCH_API, urls.SEARCH_INDEX, urls.SEARCH_VERSION, urls.MAP_DATA) or path.startswith(
+        urls.SEARCH_DATA
+    )

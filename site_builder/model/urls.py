@@ -13,6 +13,7 @@ SEARCH = "search/"
 READING_LIST = "list/"
 MAP = "map/"
 MAP_DATA = f"{MAP}points.json"
+SEARCH_API = f"{SEARCH}api.js"
 SEARCH_INDEX = f"{SEARCH}index.json"
 SEARCH_VERSION = f"{SEARCH}version.json"  # Each search asks for it, and so notices a new deployment.
 SEARCH_DATA = f"{SEARCH}data/"

@@ -50,7 +50,9 @@ def publish(site: Site, digest: Digest, out: Path, last_build: LastBuild) -> Pub
     data = [*index.parts, map_data()]
     folder.claim(file.path for file in (*data, index.contents, index.version))
     written = output.write(out, data) + sum(pages_written)
-    written += sum(output.write(out, [static_file(path, static_files, index.contents)]) for path in static_files)
+    written += sum(
+        output.write(out, [static_file(path, static_files, index.contents.content)]) for path in static_files
+    )
     written += output.write(out, [index.contents, index.version])  # Last, so that all they name is there.
     files, removed = folder.finish()
     return Published(files, written, removed)

@@ -8,15 +8,13 @@ from site_builder.model.page import File
 from site_builder.site.search.bundle import ENTRY_POINTS, bundle, with_index
 from site_builder.store import theme
 
-_API = f"{urls.SEARCH}api.js"
 
-
-def static_file(path: str, static_files: Mapping[str, Path], index: File | None = None) -> File:
-    """The search's modules are joined, unless the site replaces one that may be among them."""
+def static_file(path: str, static_files: Mapping[str, Path], index: bytes | None = None) -> File:
+    """The search's modules are joined, unless the site replaces one that may be among them. `index` is index.json."""
     if path in ENTRY_POINTS:
         folders = (urls.SEARCH, f"{Path(path).parent}/")
         modules = (file for other, file in static_files.items() if other.startswith(folders))
         if all(file.is_relative_to(theme.BUILT_IN / "static") for file in modules):
             code = bundle(static_files[path])
-            return File(path, with_index(code, index.content) if index and path == _API else code)
+            return File(path, with_index(code, index) if index and path == urls.SEARCH_API else code)
     return File(path, static_files[path].read_bytes())

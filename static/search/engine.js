@@ -5,6 +5,7 @@ import { meaningOf, WORD_WEIGHT } from "./meaning.js";
 import { spokenWords } from "./names.js";
 import { LONGEST_QUERY, parse } from "./query.js";
 import { scorePapers } from "./scores.js";
+import { sum } from "./shard.js";
 import { stem } from "./stems.js";
 import { words } from "./words.js";
 
@@ -199,7 +200,8 @@ async function rerankByRelated(index, papers, scores) {
   const first = await Promise.all(
     papers.slice(0, RERANKED_PAPERS).map(async (paper) => {
       const related = await index.related(paper);
-      const mean = related.reduce((sum, other) => sum + withoutTitleBonus(other), 0) / related.length;
+      const weights = related.map((_, at) => related.length - at); // The most alike come first, and count most.
+      const mean = sum(related.map((other, at) => weights[at] * withoutTitleBonus(other))) / sum(weights);
       return { paper, score: scores[paper] + RELATED_SHARE * mean };
     }),
   );

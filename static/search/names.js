@@ -88,9 +88,9 @@ function fitsWordsOfName(wanted, name) {
     if (at >= 0) left.splice(at, 1);
     return at >= 0;
   }
-  // "Yang Liu" may be "Y. Liu", but not "L. Yang" or "Yang L. Smith".
+  // "Yang Liu" may be "Y. Liu", but not "L. Yang", "X. Y. Liu" or "Yang L. Smith".
   const hasSurname = name.findLast((word) => word.length > 1) === wanted.at(-1);
   const rest = wanted.filter((word) => word.length === 1 || !take((own) => own === word));
   if (rest.length === wanted.length && !wanted.every((word) => name.includes(word))) return false;
-  return rest.every((word) => take((own) => own[0] === word || (hasSurname && own === word[0])));
+  return rest.every((word) => take((own) => own[0] === word || (hasSurname && own === word[0] && own === left[0])));
 }

@@ -65,8 +65,8 @@ function addSideBySide(index, first, second, bonus, scores) {
   const [left, right] = [first.matches[0], second.matches[0]];
   if (!left || !right || distance > FARTHEST_FOLLOWER) return;
   const total = index.meta.papers;
-  const gain =
-    bonus * Math.min(first.weight * rarity(first, left, total), second.weight * rarity(second, right, total));
+  const worths = [first.weight * rarity(first, left, total), second.weight * rarity(second, right, total)];
+  const gain = bonus * Math.sqrt(worths[0] * worths[1]);
   const followed = papersWithHint(index, left.term, right.term, distance);
   const joined = first.matches
     .filter((match) => second.matches.includes(match))

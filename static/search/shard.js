@@ -21,7 +21,7 @@ const LEVEL_SHIFT = 1;
 const IN_TITLE = 0b1;
 
 /** @type {(numbers: number[]) => number} */
-const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+export const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
 /**
  * One of several pieces that lie end to end and have the given sizes.

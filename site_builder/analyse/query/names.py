@@ -55,7 +55,7 @@ def _is_name_with_other_spaces(wanted: list[str], name: list[str]) -> bool:
 
 def _fits_words_of_name(wanted: list[str], name: list[str]) -> bool:
     """Each wanted word takes one word of the name, in any order. An initial will do, if a whole word agrees too."""
-    # "Yang Liu" may be "Y. Liu", but not "L. Yang" or "Yang L. Smith".
+    # "Yang Liu" may be "Y. Liu", but not "L. Yang", "X. Y. Liu" or "Yang L. Smith".
     has_surname = next((word for word in reversed(name) if len(word) > 1), "") == wanted[-1]
     left, without_a_whole_word = list(name), list[str]()
     for word in wanted:
@@ -66,7 +66,7 @@ def _fits_words_of_name(wanted: list[str], name: list[str]) -> bool:
     if len(without_a_whole_word) == len(wanted) and not set(wanted) <= set(name):
         return False
     for word in without_a_whole_word:
-        fitting = [own for own in left if own[0] == word or (has_surname and own == word[0])]
+        fitting = [own for own in left if own[0] == word or (has_surname and own == left[0] == word[0])]
         if not fitting:
             return False
         left.remove(fitting[0])
