@@ -36,6 +36,7 @@ bench-large: .venv/.installed-bench
 bench-quality: .venv/.installed-bench
 	$(BIN)/python -m benchmarks.search_quality
 	$(BIN)/python -m benchmarks.topics
+	$(BIN)/python -m benchmarks.recommend
 	$(BIN)/python -m benchmarks.dedup
 
 fuzz: .venv/.installed-dev

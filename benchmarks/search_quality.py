@@ -19,7 +19,7 @@ _SEARCH = """async (queries) => {
 }"""
 
 
-def _dcg(gains: list[float]) -> float:
+def dcg(gains: list[float]) -> float:
     return sum(gain / math.log2(rank + 2) for rank, gain in enumerate(gains[:10]))
 
 
@@ -40,7 +40,7 @@ def ndcg(folder: Path, site: Path) -> float:
         rankings = page.evaluate(_SEARCH, [query["text"] for query in queries])
     judged = (gains[query["id"]] for query in queries)
     return mean(
-        _dcg([own.get(document_of[slug], 0) for slug in slugs]) / _dcg(sorted(own.values(), reverse=True))
+        dcg([own.get(document_of[slug], 0) for slug in slugs]) / dcg(sorted(own.values(), reverse=True))
         for own, slugs in zip(judged, rankings, strict=True)
     )
 

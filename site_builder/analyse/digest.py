@@ -33,6 +33,7 @@ class Likeness:
     tokens: Sequence[Tokens]
     slugs: Sequence[str]
     sentence_vectors: Callable[[], Sequence[bytes]] = tuple  # One for each paper, or none at all.
+    is_stable: bool = True  # Whether one more paper must leave the others' vectors as they are.
 
     @cached_property
     def corpus(self) -> Corpus:
@@ -44,7 +45,7 @@ class Likeness:
         from site_builder.analyse.similarity.meaning import with_meaning
         from site_builder.analyse.similarity.vectors import embed
 
-        space, vectors = embed(self.corpus, self.slugs), self.sentence_vectors()
+        space, vectors = embed(self.corpus, self.slugs, self.is_stable), self.sentence_vectors()
         return with_meaning(space, vectors) if vectors else space
 
     @cached_property

@@ -91,6 +91,8 @@ def candidates(digest: "Digest") -> list[Paper]:
     used = {number for edition in digest.editions for number in edition.papers}
     since = digest.editions[0].date if digest.editions else ""
     unused = (paper for number, paper in enumerate(digest.papers) if number not in used)
+    eligible = [paper for paper in unused if paper.pick or (paper.is_news and not paper.facts.waiting)]
+    places = _places_by_likeness_to_picks(digest, eligible)
 
     def merit(paper: Paper) -> tuple[object, ...]:
         return (
@@ -98,6 +100,7 @@ def candidates(digest: "Digest") -> list[Paper]:
             bool(paper.notes),
             paper.day_added >= since,  # then what is new,
             bool(paper.facts.abstract),
+            -places.get(paper.slug, 0),  # then what is like the picks,
             paper.facts.upvotes or 0,  # then what others have noticed.
             len(paper.dumps),
             bool(paper.memberships),
@@ -105,15 +108,18 @@ def candidates(digest: "Digest") -> list[Paper]:
             paper.time_added,
         )
 
-    return sorted(
-        (paper for paper in unused if paper.pick or (paper.is_news and not paper.facts.waiting)),
-        key=merit,
-        reverse=True,
-    )
+    return sorted(eligible, key=merit, reverse=True)
+
+
+def _places_by_likeness_to_picks(digest: "Digest", papers: Sequence[Paper]) -> dict[str, int]:
+    """By slug. The picks themselves have none, and nor has any paper of a site without picks."""
+    others = [digest.number_of_slug[paper.slug] for paper in reversed(papers) if not paper.pick]
+    ranked = digest.likeness.most_like(digest.picks, others) if digest.picks else []
+    return {digest.papers[number].slug: place for place, number in enumerate(ranked)}
 
 
 def sections(best_first: Sequence[Paper], limit: int | None) -> dict[str, list[Paper]]:
-    """The picks, then the others by topic, the largest first."""
+    """The picks, then the others by topic, in the order of each topic's best paper."""
     picks = [paper for paper in best_first if paper.pick]
     chosen = best_first[: limit or max(_USUAL_SIZE, len(picks))]
     by_topic: defaultdict[str, list[Paper]] = defaultdict(list)
@@ -121,6 +127,6 @@ def sections(best_first: Sequence[Paper], limit: int | None) -> dict[str, list[P
         if not paper.pick:
             by_topic[_OTHERS if paper.main_topic == UNSORTED else paper.memberships[0].name].append(paper)
     found = {PICKS: [paper for paper in chosen if paper.pick]} if picks else {}
-    for name in sorted(by_topic, key=lambda name: (name == _OTHERS, -len(by_topic[name]))):
+    for name in sorted(by_topic, key=lambda name: name == _OTHERS):
         found.setdefault(name, []).extend(by_topic[name])
     return found

@@ -13,6 +13,7 @@ from site_builder.analyse.digest import Digest, Likeness
 from site_builder.analyse.editions import gone_papers, numbers_by_slug, with_papers
 from site_builder.analyse.groups import unknown_papers
 from site_builder.analyse.labels import labels
+from site_builder.analyse.topics.examples import unknown_examples, with_topics_by_example
 from site_builder.analyse.topics.rules import assign, unknown_topics
 from site_builder.model.errors import Problem, ShelfError, excerpt
 from site_builder.model.paper import EntryRef, Paper, Topic
@@ -58,12 +59,16 @@ def load(site: Site, latest: int | None = None, *, with_drafts: bool = False) ->
     if errors := [error for result in results for error in result.errors]:
         raise ShelfError(*errors)
     papers = _with_entries([paper for result in results for paper in result.papers], history, paths)
+    tokens = [result.tokens for result in results]
+    likeness = Likeness(tokens, slugs, partial(sentence_vectors.of_papers, site.root, papers))
+    if any(topic.examples for topic in topics):
+        papers = with_topics_by_example(papers, likeness.space.dense, topics, numbers_by_slug(papers))
     editions = with_papers([one for one in read_editions(content) if with_drafts or not one.is_draft], papers, topics)
     name_rules, gone = names_file.read(content), list[Problem]()
     if len(slugs) == len(by_arrival):  # Or else they may only be old.
-        gone = gone_papers(editions, dropped) + unknown_papers(
-            name_rules, numbers_by_slug(papers) if name_rules else {}
-        )
+        numbers = numbers_by_slug(papers)
+        gone = gone_papers(editions, dropped) + unknown_papers(name_rules, numbers)
+        gone += unknown_examples(topics, numbers, content.text(config.TOPICS_FILE))
     still_dropped = [_still_dropped(paths[slug], as_dropped) for slug, as_dropped in twins.items()]
     return Digest(
         site.settings,
@@ -71,9 +76,7 @@ def load(site: Site, latest: int | None = None, *, with_drafts: bool = False) ->
         site.plain_pages(),
         history.dumps(),
         papers,
-        likeness=Likeness(
-            [result.tokens for result in results], slugs, partial(sentence_vectors.of_papers, site.root, papers)
-        ),
+        likeness,
         warnings=[
             *still_dropped,
             *(warning for result in results for warning in result.warnings),

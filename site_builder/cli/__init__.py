@@ -35,6 +35,7 @@ class _InOrder(click.Group):
         fetch.fetch,
         fetch.enrich,
         fetch.sources,
+        digest.embed,
         curate.topics,
         curate.review,
         curate.merge,

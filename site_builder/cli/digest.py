@@ -11,10 +11,11 @@ from site_builder.text.plural import count_of
 # A query may start with a minus, as `-has:code` does, so no short option can be told from it.
 @click.command("list", context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
 @click.argument("words", nargs=-1, metavar="[QUERY]")
+@click.option("--like", multiple=True, metavar="SLUG", help="Rank by likeness to this paper. It can be repeated.")
 @click.option("--limit", type=click.IntRange(0), metavar="N", help="Only the first N.")
 @json_option
 @click.pass_context
-def list_papers(context: click.Context, words: tuple[str, ...], limit: int | None) -> None:
+def list_papers(context: click.Context, words: tuple[str, ...], like: tuple[str, ...], limit: int | None) -> None:
     """List the papers that match, with their files, the latest added first.
 
     A query has words, "a phrase", -without, OR, and topic:, author:, venue:, tag:, year:, added:, category:
@@ -30,7 +31,7 @@ def list_papers(context: click.Context, words: tuple[str, ...], limit: int | Non
     if unknown := next((word for word in words if word.startswith("--")), None):
         raise click.NoSuchOption(unknown)
     with site_of(console) as site:
-        papers = listing.list_papers(site, " ".join(words), limit, with_edits=console.wants_json)
+        papers = listing.list_papers(site, " ".join(words), limit, like=like, with_edits=console.wants_json)
     if console.wants_json:
         console.json([as_object(paper) | {"file": paper.file} for paper in papers])
         return
@@ -60,3 +61,22 @@ def new(console: Console, name: str, limit: int | None, publish: bool) -> None:
     console.result(f"Wrote {console.root / report.file} with {papers}{left}.")
     if not publish:
         console.result("`papershelf serve` shows the draft. Delete its line `draft: true` to publish it.")
+
+
+@click.command()
+@click.option("--model", metavar="NAME|FOLDER", help="A sentence model in ONNX, on Hugging Face or in a folder.")
+@json_option
+@click.pass_obj
+def embed(console: Console, model: str | None) -> None:
+    """Give each paper a sentence vector, for better related papers, topics and recommendations.
+
+    It needs the `embeddings` extra, and downloads its model the first time.
+    """
+    from site_builder.commands import embed as job
+
+    report = job.embed(console.root, model, console.say, console.progress)
+    if console.wants_json:
+        console.json(report._asdict())
+    else:
+        had = f"{report.papers - report.embedded:,} already had a vector"
+        console.result(f"Embedded {count_of(report.embedded, 'paper')} with {report.model}; {had}.")

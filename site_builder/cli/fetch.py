@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from site_builder.cli.console import Console, problems_as_json
-from site_builder.cli.options import checked_by, json_option, keep_option, site_of
+from site_builder.cli.options import checked_by, json_option, keep_option, keep_top_option, like_option, site_of
 from site_builder.cli.reports import joined_lines, show_ingest
 from site_builder.text.plural import count_of
 
@@ -41,11 +41,20 @@ class _WithOptionsOfSources(click.Command):
 @click.command(cls=_WithOptionsOfSources)
 @click.option("--limit", type=click.IntRange(1), metavar="N", help="Take the newest N of each source, however old.")
 @keep_option
+@keep_top_option
+@like_option
 @click.option("--remember-failures", is_flag=True, help="Write down which sources failed, for `papershelf sources`.")
 @json_option
 @click.pass_obj
 def fetch(
-    console: Console, /, limit: int | None, keep: str | None, remember_failures: bool, **values: tuple[str, ...]
+    console: Console,
+    /,
+    limit: int | None,
+    keep: str | None,
+    keep_top: int | None,
+    like: str | None,
+    remember_failures: bool,
+    **values: tuple[str, ...],
 ) -> None:
     """Get new papers from the sources given, or else from those in content/site.yml."""
     from site_builder.commands import fetch as job
@@ -54,7 +63,9 @@ def fetch(
 
     options = all_options()
     given = [option.query(value) for option in options for value in values[_parameter_name(option)]]
-    report = job.fetch(console.root, given, job.Options(limit, keep, remember_failures), console.say, console.progress)
+    report = job.fetch(
+        console.root, given, job.Options(limit, keep, keep_top, like, remember_failures), console.say, console.progress
+    )
     errors: dict[str, object] = {"errors": problems_as_json(report.failures)}
     if report.stored:
         show_ingest(console, report.stored, errors)

@@ -5,7 +5,7 @@ import codecs
 import click
 
 from site_builder.cli.console import Console
-from site_builder.cli.options import day, json_option, keep_option, site_of, strict_option
+from site_builder.cli.options import day, json_option, keep_option, keep_top_option, like_option, site_of, strict_option
 from site_builder.cli.reports import loss_lines, losses_as_json, show_ingest, total_line
 from site_builder.model.errors import Problem, ShelfError, refuse_warnings
 from site_builder.text.plural import count_of
@@ -33,6 +33,8 @@ def _encoding(name: str) -> str:
 @click.option("--dry-run", is_flag=True, help="Report, but write nothing.")
 @click.option("--restore", is_flag=True, help="Bring back papers of a known dump whose files were deleted.")
 @keep_option
+@keep_top_option
+@like_option
 @click.option("--sync", is_flag=True, help="Replace the last file of this name that was ingested with --sync.")
 @click.option("--force", is_flag=True, help="With --sync: even if the file is cut off, or would remove many papers.")
 @strict_option
@@ -48,6 +50,8 @@ def ingest(
     dry_run: bool,
     restore: bool,
     keep: str | None,
+    keep_top: int | None,
+    like: str | None,
     sync: bool,
     force: bool,
     strict: bool,
@@ -58,11 +62,13 @@ def ingest(
 
     if force and not sync:
         raise click.UsageError("--force only goes with --sync.")
+    if sync and keep_top:
+        raise click.UsageError("--sync follows a whole library, and does not go with --keep-top.")
     plugin_warnings = _check_format(format or "")
     if strict:
         refuse_warnings(plugin_warnings)
     reading = ReadOptions(format or "", date_order or "", encoding or "")
-    options = job.Options(reading, date or "", dry_run, strict, restore, sync, force, keep)
+    options = job.Options(reading, date or "", dry_run, strict, restore, sync, force, keep, keep_top, like)
     with site_of(console) as site:
         try:
             report = job.ingest(site, paths, options)

@@ -22,6 +22,10 @@ json_option = click.option(
 )
 strict_option = click.option("--strict", is_flag=True, help="Change nothing, and exit with 1, if there is any warning.")
 keep_option = click.option("--keep", metavar="QUERY", help="Take only the new papers that match, in place of `keep:`.")
+keep_top_option = click.option(
+    "--keep-top", type=click.IntRange(0), metavar="N", help="Of those, take only the N most like the picks."
+)
+like_option = click.option("--like", metavar="QUERY", help="With --keep-top: like these papers, such as tag:zotero.")
 
 
 def checked_by(check: Callable[[str], None]) -> Callable[[str], str]:

@@ -4,11 +4,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from site_builder.analyse.load import load
 from site_builder.analyse.query import compiled
 from site_builder.ingest import report, sources
 from site_builder.ingest.download import Download, downloads
 from site_builder.ingest.from_sources import store_downloads
 from site_builder.ingest.health import note_outcomes
+from site_builder.ingest.most_alike import Top, liked_papers, wanted_top
 from site_builder.ingest.sources._base import Query, Wanted
 from site_builder.ingest.sources._client import Client
 from site_builder.model.errors import Problem
@@ -16,11 +18,14 @@ from site_builder.model.progress import Progress
 from site_builder.model.query import Query as Rule
 from site_builder.store import config, memory
 from site_builder.store.site import Site, open_site
+from site_builder.text import dates
 
 
 class Options(NamedTuple):
     limit: int | None = None
     keep: str | None = None
+    keep_top: int | None = None
+    like: str | None = None
     remember_failures: bool = False
 
 
@@ -36,6 +41,7 @@ def fetch(
     with open_site(root, say) as site:
         in_settings = sources.queries_in(site.settings.sources)
         queries = _with_rules(site, given or in_settings, options.keep)
+        top = _top_for_today(site, queries, options)
         client = Client(say, sources.texts_in(site.settings.sources))
         successes = memory.read(root, memory.FETCHED)
 
@@ -44,7 +50,7 @@ def fetch(
     def store(brought: list[Download]) -> None:
         if answers := [download for download in brought if download.entries or not download.failures]:
             with open_site(root, say, progress) as site:
-                reports.append(store_downloads(site, answers))
+                reports.append(store_downloads(site, answers, top))
 
     latest: list[Download] = []  # These are stored together, so that a paper is judged with all its entries.
     for query in queries:
@@ -69,3 +75,15 @@ def _with_rules(site: Site, queries: Sequence[Query], given: str | None) -> list
     for rule in rules:
         compiled(rule, topics)
     return [query._replace(keep=rule) for query, rule in zip(queries, rules, strict=True)]
+
+
+def _top_for_today(site: Site, queries: Sequence[Query], options: Options) -> Top | None:
+    """The count is for a day, or each further run would take as many of the runners-up."""
+    if not (top := wanted_top(site, options.keep_top, options.like)):
+        return None
+    digest = load(site)
+    liked_papers(site, digest, top.like)  # If there are none, that is said before anything is fetched.
+    names = {query.dump_name for query in queries}
+    first_dumps = (paper.entries[0].dump for paper in digest.papers if paper.entries)
+    taken = sum(dump.name in names and dump.day_added == dates.today() for dump in first_dumps)
+    return top._replace(count=top.count - taken, is_for_each_dump=False)

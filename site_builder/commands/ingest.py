@@ -7,6 +7,7 @@ from site_builder.ingest.absorb import absorb
 from site_builder.ingest.changing import changing
 from site_builder.ingest.dump_files import read_dump_files
 from site_builder.ingest.keeping import take
+from site_builder.ingest.most_alike import wanted_top
 from site_builder.ingest.read import ReadOptions
 from site_builder.ingest.report import Report, report_on
 from site_builder.ingest.sync import sync
@@ -24,6 +25,8 @@ class Options(NamedTuple):
     sync: bool = False
     force: bool = False
     keep: str | None = None
+    keep_top: int | None = None
+    like: str | None = None
 
 
 def ingest(site: Site, paths: Sequence[str], options: Options) -> Report:
@@ -36,6 +39,6 @@ def ingest(site: Site, paths: Sequence[str], options: Options) -> Report:
         if options.sync:
             texts, outcome, losses = sync(shelf, dumps, options.force, options.restore)
         else:
-            texts = take(shelf, dumps)
+            texts = take(shelf, dumps, wanted_top(site, options.keep_top, options.like))
             outcome, losses = absorb(shelf, texts, options.restore), None
         return report_on(shelf, texts, outcome, warnings, losses)

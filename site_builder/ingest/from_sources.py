@@ -9,6 +9,7 @@ from site_builder.ingest.download import Download
 from site_builder.ingest.keeping import take
 from site_builder.ingest.lookup import Answer, tells_more
 from site_builder.ingest.lookup_plan import Batch, Plan, memory_key
+from site_builder.ingest.most_alike import Top
 from site_builder.ingest.read import NewDump
 from site_builder.ingest.report import Report, report_on
 from site_builder.ingest.shelf import Shelf
@@ -22,11 +23,11 @@ from site_builder.text.slugs import short_hash
 _DUMP_ID_LENGTH = 16
 
 
-def store_downloads(site: Site, downloads: Sequence[Download]) -> Report:
+def store_downloads(site: Site, downloads: Sequence[Download], top: Top | None) -> Report:
     with changing(site) as shelf:
         dumps = [_dump_of_download(shelf, download) for download in downloads]
         warnings = [warning for download in downloads for warning in download.warnings]
-        texts = take(shelf, dumps)
+        texts = take(shelf, dumps, top)
         report = report_on(shelf, texts, absorb(shelf, texts), warnings)
         _mark_retracted(shelf, [doi for download in downloads for doi in download.retracted_dois])
         _remember(shelf, memory.FETCHED, {one.name: one.reached for one in downloads if one.reached})

@@ -3,7 +3,7 @@
 What is taken of a text at one time is a dump of its own, so a wider rule can later take more of the same text.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from site_builder.analyse import query
@@ -11,11 +11,12 @@ from site_builder.analyse.load import with_topics
 from site_builder.ingest.combine import combine
 from site_builder.ingest.dating import dated, with_own_year
 from site_builder.ingest.following import follow
+from site_builder.ingest.most_alike import Ranker, Top
 from site_builder.ingest.placing import groups_of_new_papers
 from site_builder.ingest.read import NewDump
 from site_builder.ingest.shelf import Shelf
 from site_builder.model.dump import Dump, Entry, Ref
-from site_builder.model.paper import Paper
+from site_builder.model.paper import Paper, Topic
 from site_builder.store import config, names_file
 from site_builder.text import dates
 from site_builder.text.slugs import short_hash
@@ -34,10 +35,13 @@ class Taken(NamedTuple):
         return [*self.earlier, self.now] if self.now.entries or not self.earlier else self.earlier
 
 
-def take(shelf: Shelf, dumps: Sequence[NewDump], *, ignore_earlier_parts: bool = False) -> list[Taken]:
+def take(
+    shelf: Shelf, dumps: Sequence[NewDump], top: Top | None = None, *, ignore_earlier_parts: bool = False
+) -> list[Taken]:
     earlier = [[] if ignore_earlier_parts else _parts_on_file(shelf, new) for new in dumps]
     rest = list(map(_not_yet_taken, dumps, earlier))
-    unwanted = _unwanted(shelf, rest)
+    taken = {new.dump.id: sum(len(part.entries) for part in parts) for new, parts in zip(dumps, earlier, strict=True)}
+    unwanted = _unwanted(shelf, rest, top, taken)
     found = []
     for new, parts, left in zip(dumps, earlier, rest, strict=True):
         wanted = [entry for entry in left.entries if entry.ref not in unwanted]
@@ -80,12 +84,34 @@ def _part_of(new: NewDump, entries: Sequence[Entry]) -> NewDump:
     return new._replace(dump=dump, entries=[entry._replace(dump=id) for entry in entries], homes=homes)
 
 
-def _unwanted(shelf: Shelf, dumps: Sequence[NewDump]) -> set[Ref]:
-    """A paper is judged with all its entries, and comes in if the rule of any of their dumps wants it."""
-    if not any(new.keep.text for new in dumps):
+class _NewPaper(NamedTuple):
+    paper: Paper
+    entries: Sequence[Entry]
+
+    @property
+    def dump_ids(self) -> set[str]:
+        return {entry.dump for entry in self.entries}
+
+
+def _unwanted(shelf: Shelf, dumps: Sequence[NewDump], top: Top | None, taken: Mapping[str, int]) -> set[Ref]:
+    """A paper is judged with all its entries, and comes in if any of their dumps wants it.
+
+    `taken` says for each dump how much of its text came in before.
+    """
+    if not top and not any(new.keep.text for new in dumps):
         return set()
     topics, name_rules = config.load_topics(shelf.content.root), names_file.read(shelf.content)
     tests = {new.dump.id: query.compiled(new.keep, topics, name_rules) for new in dumps}
+    papers = _new_papers(shelf, dumps, topics)
+    wanted = [one for one in papers if any(tests[dump_id](one.paper) for dump_id in one.dump_ids)]
+    if top and wanted:
+        wanted = _most_alike(shelf, wanted, top, taken)
+    return {entry.ref for one in papers for entry in one.entries} - {
+        entry.ref for one in wanted for entry in one.entries
+    }
+
+
+def _new_papers(shelf: Shelf, dumps: Sequence[NewDump], topics: Sequence[Topic]) -> list[_NewPaper]:
     entries: dict[Ref, Entry] = {}
     homes: dict[Ref, str] = {}
     for new in dumps:
@@ -94,9 +120,16 @@ def _unwanted(shelf: Shelf, dumps: Sequence[NewDump]) -> set[Ref]:
         homes |= {(dump.id, position): home for position, home in new.homes.items()}
     groups = groups_of_new_papers(shelf, list(entries.values()), homes)
     papers = with_topics([Paper("", combine(group), added=dates.today()) for group in groups], topics)
-    return {
-        entry.ref
-        for group, paper in zip(groups, papers, strict=True)
-        if not any(tests[dump_id](paper) for dump_id in {entry.dump for entry in group})
-        for entry in group
-    }
+    return list(map(_NewPaper, papers, groups))
+
+
+def _most_alike(shelf: Shelf, papers: Sequence[_NewPaper], top: Top, taken: Mapping[str, int]) -> list[_NewPaper]:
+    """A text that is ingested again has had its share. A paper that is only listed as replaced uses up none."""
+    news = [one for one in papers if not all(entry.is_replacement for entry in one.entries)]
+    ranker = Ranker(shelf.site, top.like, [one.paper for one in news])
+    if not top.is_for_each_dump:
+        return [news[at] for at in ranker.best(range(len(news)), top.count)]
+    chosen = set()
+    for dump_id, count in taken.items():
+        chosen.update(ranker.best([at for at, one in enumerate(news) if dump_id in one.dump_ids], top.count - count))
+    return [news[at] for at in sorted(chosen)]

@@ -23,6 +23,7 @@ from site_builder.store.identity import Claim, identify, read_paper
 from site_builder.store.ledger import Ledger
 from site_builder.store.site import DROPPED, PAPERS, Site, paper_files, slug_of_paper_file
 from site_builder.text import slugs
+from site_builder.text.slugs import slug_in
 
 
 class _Derived(NamedTuple):
@@ -63,7 +64,7 @@ class OpenPaper:
 
 class Shelf:
     def __init__(self, site: Site, content: Content) -> None:
-        self.content, self._runner = content, site.runner
+        self.site, self.content, self._runner = site, content, site.runner
         self.history, self.ledger = History(content), Ledger(content)
         self.notices: list[str] = []  # What the user should know was done besides.
         self.dropped_again: list[str] = []
@@ -261,8 +262,3 @@ class Shelf:
         changes = self.content.save(self._runner.progress)
         self.index.save(changes, self._ledger_dumps())
         return [change.path for change in changes]
-
-
-def slug_in(name: str) -> str:
-    """A user may name a paper by its slug, its file or its URL."""
-    return name.rstrip("/").replace("\\", "/").rpartition("/")[2].removesuffix(".md")

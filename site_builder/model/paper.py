@@ -19,6 +19,7 @@ class Topic(NamedTuple):
     hints: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     categories: tuple[str, ...] = ()
+    examples: tuple[str, ...] = ()  # Slugs of papers. It also takes those that are like them.
     parent: str = ""  # A slug. That topic holds this one's papers too.
 
 

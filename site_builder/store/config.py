@@ -14,7 +14,7 @@ from site_builder.runtime import files
 from site_builder.store import theme, yamlio
 from site_builder.text import links
 from site_builder.text.clean import clean
-from site_builder.text.slugs import is_slug
+from site_builder.text.slugs import is_slug, slug_in
 from site_builder.text.words import words
 
 FORMAT = 2
@@ -198,6 +198,7 @@ def _topic(slug: str, topics: yamlio.Fields) -> Topic:
         hints=_phrases(fields, "hints"),
         exclude=_phrases(fields, "exclude"),
         categories=fields.texts("categories"),
+        examples=tuple(map(slug_in, fields.texts("examples"))),
         parent=_parent(slug, topics),
     )
 

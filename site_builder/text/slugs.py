@@ -53,3 +53,8 @@ def variants(slug: str, seed: object) -> Iterator[str]:
 
 def unused(slug: str, taken: Container[str]) -> str:
     return next(variant for variant in variants(slug, slug) if variant not in taken)
+
+
+def slug_in(name: str) -> str:
+    """A user may name a paper by its slug, its file or its URL."""
+    return name.rstrip("/").replace("\\", "/").rpartition("/")[2].removesuffix(".md")

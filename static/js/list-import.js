@@ -7,6 +7,7 @@ import { currentState, fromJson, isSlug, update, VERSION, withoutRepeats } from 
 /** @import { State } from "./state.js" */
 
 const LARGEST_BACKUP_BYTES = 20_000_000;
+const PLAIN_LISTS = /** @type {const} */ (["read", "mutedWords", "mutedTopics", "notForMe", "likedTopics"]);
 
 /** @type {(state: State) => string[]} */
 const starredIn = (state) => state.starred.map(({ slug }) => slug);
@@ -33,9 +34,7 @@ class Addition {
       this.#before = structuredClone(state);
       const had = new Set(starredIn(state));
       state.starred = withoutRepeats([...other.starred.filter(({ slug }) => !had.has(slug)), ...state.starred]);
-      state.read = state.read.concat(without(other.read, state.read));
-      state.mutedWords = state.mutedWords.concat(without(other.mutedWords, state.mutedWords));
-      state.mutedTopics = state.mutedTopics.concat(without(other.mutedTopics, state.mutedTopics));
+      for (const list of PLAIN_LISTS) state[list] = state[list].concat(without(other[list], state[list]));
     });
   }
 
@@ -46,17 +45,21 @@ class Addition {
       read: without(this.#other.read.map(slugToday), this.#before.read.map(slugToday)),
       words: without(this.#other.mutedWords, this.#before.mutedWords),
       topics: without(this.#other.mutedTopics, this.#before.mutedTopics),
+      notForMe: without(this.#other.notForMe.map(slugToday), this.#before.notForMe.map(slugToday)),
+      likedTopics: without(this.#other.likedTopics, this.#before.likedTopics),
     };
   }
 
   undo() {
-    const { stars, read, words, topics } = this.brought();
+    const { stars, read, words, topics, notForMe, likedTopics } = this.brought();
     unstar(stars);
     const unread = new Set(read);
     update((state) => {
       state.read = state.read.filter((slug) => !unread.has(slugToday(slug)));
       state.mutedWords = without(state.mutedWords, words);
       state.mutedTopics = without(state.mutedTopics, topics);
+      state.notForMe = state.notForMe.filter((slug) => !notForMe.includes(slugToday(slug)));
+      state.likedTopics = without(state.likedTopics, likedTopics);
     });
   }
 }
@@ -147,7 +150,8 @@ export async function addFromBackup(file) {
   const correct = report([`Checking the ${countOf(other.starred.length, "paper")} of ${file.name}…`], undo);
   await lookUp(starredIn(other));
 
-  const { stars, read, words, topics } = addition.brought();
+  const brought = addition.brought();
+  const { stars, read, words, topics } = brought;
   const mutes = words.length + topics.length;
   const gone = thoseThatAre(stars, "gone").length;
   const sentences = [
@@ -157,5 +161,5 @@ export async function addFromBackup(file) {
     gone ? `The digest no longer has ${countOf(gone, "paper")} of these.` : "",
     aboutUnreachable(stars),
   ];
-  correct(sentences, stars.length || read.length || mutes ? undo : undefined);
+  correct(sentences, Object.values(brought).some((list) => list.length) ? undo : undefined);
 }

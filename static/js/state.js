@@ -9,6 +9,9 @@ import { ROOT, showNotice } from "./dom.js";
  * @property {string[]} read Slugs.
  * @property {string[]} mutedWords
  * @property {string[]} mutedTopics Slugs.
+ * @property {string[]} notForMe Slugs, the latest first.
+ * @property {string[]} likedTopics Slugs.
+ * @property {boolean} newFirst
  * @property {boolean} hideRead
  * @property {boolean} shortcuts
  * @property {string} lastAdded The time of the latest addition that the reader has seen.
@@ -48,6 +51,9 @@ export function fromJson(data) {
     read: asList(data.read).filter(isSlug),
     mutedWords: asList(data.mutedWords).filter((word) => typeof word === "string"),
     mutedTopics: asList(data.mutedTopics).filter(isSlug),
+    notForMe: asList(data.notForMe).filter(isSlug),
+    likedTopics: asList(data.likedTopics).filter(isSlug),
+    newFirst: data.newFirst === true,
     hideRead: data.hideRead === true,
     shortcuts: data.shortcuts !== false,
     lastAdded: typeof data.lastAdded === "string" ? data.lastAdded : "",
@@ -136,13 +142,15 @@ export function withoutRepeats(stars) {
  */
 export function moveMarks(oldSlugs, newSlug) {
   /** @type {(slug: string) => boolean} */
-  const isMarked = (slug) => state.read.includes(slug) || state.starred.some((star) => star.slug === slug);
+  const isMarked = (slug) =>
+    state.read.includes(slug) || state.notForMe.includes(slug) || state.starred.some((star) => star.slug === slug);
   if (!oldSlugs.some(isMarked)) return;
   /** @type {(slug: string) => string} */
   const renamed = (slug) => (oldSlugs.includes(slug) ? newSlug : slug);
   update(
     (state) => {
       state.read = [...new Set(state.read.map(renamed))];
+      state.notForMe = [...new Set(state.notForMe.map(renamed))];
       state.starred = withoutRepeats(state.starred.map((star) => ({ ...star, slug: renamed(star.slug) })));
     },
     { quietly: true },

@@ -2,6 +2,7 @@
 
 /** @import { Answer, Counts, Request } from "./engine.js" */
 /** @import { Paper } from "./index.js" */
+/** @import { Similar, Wishes } from "./similar.js" */
 
 /**
  * The calls that the worker has yet to answer, by id.
@@ -38,7 +39,7 @@ function startWorker() {
   return started;
 }
 
-/** @type {(task: "rank" | "count" | "paper", argument: unknown) => Promise<any>} */
+/** @type {(task: "rank" | "count" | "similar" | "paper", argument: unknown) => Promise<any>} */
 function callWorker(task, argument) {
   return new Promise((resolve, reject) => {
     worker ??= startWorker();
@@ -62,3 +63,9 @@ export const count = (request) => callWorker("count", request);
 
 /** @type {(number: number) => Promise<Paper>} */
 export const paperByNumber = (number) => callWorker("paper", number);
+
+/**
+ * The papers most like some others, without snippets.
+ * @type {(wishes: Wishes) => Promise<Similar>}
+ */
+export const similar = (wishes) => callWorker("similar", wishes);

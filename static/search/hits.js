@@ -2,9 +2,9 @@
 import { forgetPages, loadPaper, paperUrl } from "./paper-page.js";
 import { snippet } from "./snippet.js";
 
-/** @import { Answer } from "./engine.js" */
 /** @import { Paper } from "./index.js" */
 /** @import { PaperPage } from "./paper-page.js" */
+/** @typedef {{papers: Paper[], highlights: string[], version: string}} Ranked */
 /** @typedef {{slug: string, url: string, title: string, snippet: string, page: PaperPage | null}} Hit */
 
 const PAGES_AT_ONCE = 50;
@@ -14,7 +14,7 @@ let versionOfPages = "";
 /**
  * A hit for each paper of the answer. Once `isWanted` gives false, no more pages are fetched.
  * Each is handed to `onHit` as soon as its page is there.
- * @type {(answer: Answer, isWanted?: () => boolean, onHit?: (hit: Hit) => void) => Promise<Hit[]>}
+ * @type {(answer: Ranked, isWanted?: () => boolean, onHit?: (hit: Hit) => void) => Promise<Hit[]>}
  */
 export async function hitsOf({ papers, highlights, version }, isWanted = () => true, onHit = () => {}) {
   if (versionOfPages && version !== versionOfPages) forgetPages();

@@ -28,6 +28,7 @@ import { stem } from "./stems.js";
  * @property {Record<string, string>} names A file name for each kind of name that the owner has rules for.
  * @property {string} dates A file name.
  * @property {string} added A file name.
+ * @property {import("./tastes.js").TastesMeta} tastes
  */
 /**
  * @typedef {object} Facets Each list has one item a paper.
@@ -98,6 +99,11 @@ export class Index {
   /** @type {(name: string) => Promise<any>} */
   #json(name) {
     return this.#load(`${name}.json`, (reply) => reply.json());
+  }
+
+  /** @type {(name: string) => ReturnType<typeof readBinary>} */
+  binary(name) {
+    return this.#load(`${name}.bin`, readBinary);
   }
 
   /**
@@ -175,7 +181,7 @@ export class Index {
    */
   async places(term, forms, among) {
     const [name, firstNumber] = term.shard.header.places;
-    const { header: sizes, body } = await this.#load(`${name}.bin`, readBinary);
+    const { header: sizes, body } = await this.binary(name);
     const values = readVarints(piece(body, sizes, firstNumber + term.number));
     const byPaper = new Map();
     let at = 0;

@@ -15,10 +15,10 @@ from site_builder.analyse.similarity.vectors import Indexes, Space, unit_rows
 Tastes = NDArray[np.int8]
 """A row for each paper: how it differs from the average one, in bytes that can be sent to a browser."""
 
-SCALE = 127
+_LARGEST_BYTE = 127
 _OWN_WEIGHT = 6  # A related paper has 1.
 _SATIETY = 1.0  # How fast a liked paper has had its share.
-_WHOLLY_SERVED_FROM = 0.2  # So little likeness that the papers of one interest are all served together.
+_WHOLLY_SERVED_FROM = 0.1  # So little likeness that the papers of one interest are all served together.
 _TAKING_TURNS = 200  # So many places are filled one by one, and the rest in a single sort.
 
 
@@ -27,7 +27,7 @@ def tastes(space: Space, related: Indexes) -> Tastes:
     has_words = space.broad.any(axis=1)
     if len(vectors):
         vectors[has_words] -= vectors[space.sample].mean(axis=0)
-    return np.asarray(np.rint(SCALE * vectors.clip(-1, 1)), np.int8)
+    return np.asarray(np.rint(_LARGEST_BYTE * vectors.clip(-1, 1)), np.int8)
 
 
 def most_like(all_tastes: Tastes, liked: Sequence[int], candidates: Sequence[int]) -> list[int]:

@@ -44,8 +44,9 @@ class Space(NamedTuple):
     sample: Indexes  # The papers on which all was fitted, in an order that is as good as random.
 
 
-def embed(corpus: Corpus, slugs: Sequence[str]) -> Space:
-    sample = _stable_sample(slugs)
+def embed(corpus: Corpus, slugs: Sequence[str], is_stable: bool = True) -> Space:
+    """Unless `is_stable`, the latest papers are in the sample too."""
+    sample = _sample_of(slugs[: _settled_count(len(slugs))] if is_stable else slugs)
     words = _term_counts(corpus)
     papers_with_term = np.bincount(words[sample].indices, minlength=words.shape[1])
     rarity = np.log((2 + len(sample)) / (1 + np.maximum(papers_with_term, 1))).astype(np.float32)
@@ -65,12 +66,16 @@ def _without_what_all_share(vectors: Floats, sample: Indexes) -> Floats:
     return unit_rows(np.where(vectors.any(axis=1, keepdims=True), vectors - mean, 0))
 
 
-def _stable_sample(slugs: Sequence[str]) -> Indexes:
+def _settled_count(papers: int) -> int:
     """Papers come in the order of their arrival. The sample is renewed each time that they have grown by a tenth."""
     settled = _FIRST_SETTLED
-    while int(settled * _SAMPLE_GROWTH) <= len(slugs):
+    while int(settled * _SAMPLE_GROWTH) <= papers:
         settled = int(settled * _SAMPLE_GROWTH)
-    hashes = [zlib.crc32(slug.encode()) for slug in slugs[:settled]]
+    return settled
+
+
+def _sample_of(slugs: Sequence[str]) -> Indexes:
+    hashes = [zlib.crc32(slug.encode(errors="replace")) for slug in slugs]
     return np.argsort(hashes, kind="stable")[:_LARGEST_SAMPLE]
 
 

@@ -1,6 +1,6 @@
 """Giving papers their topics: first by their text (see points.py), then by what sources and the owner say."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
@@ -21,6 +21,19 @@ def assign(papers: Sequence[Paper], tokens: Tokens, topics: Sequence[Topic]) -> 
     for paper, topic, points, why in topics_by_text(tokens, topics):
         scores[paper][topics[topic].slug] = points, why
     return list(map(_Topics(topics).memberships, papers, scores))
+
+
+def with_more_topics(
+    papers: Sequence[Paper], reasons: Mapping[int, Mapping[str, str]], topics: Sequence[Topic]
+) -> list[Paper]:
+    """`reasons` has, by a paper's number, why it is in further topics. They follow those that it has."""
+    known, papers = _Topics(topics), list(papers)
+    for number, why_in in reasons.items():
+        paper = papers[number]
+        scores = {one.topic: (ENOUGH, one.why) for one in paper.memberships}
+        more = {slug: (ENOUGH, why) for slug, why in why_in.items() if slug not in scores}
+        papers[number] = paper._replace(memberships=known.memberships(paper, scores | more))
+    return papers
 
 
 class _Topics:

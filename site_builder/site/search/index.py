@@ -22,6 +22,7 @@ from site_builder.site.search.lexicon import lexicon
 from site_builder.site.search.neighbours import HINTS, hashes_of
 from site_builder.site.search.postings import LEVELS, postings
 from site_builder.site.search.shards import Shard, add_shards
+from site_builder.site.search.tastes import add_tastes
 from site_builder.store.names_file import KINDS
 from site_builder.text.maths import without_tex
 from site_builder.text.words import SPELLINGS
@@ -90,6 +91,7 @@ def index_files(terms: TermFiles, digest: Digest) -> IndexFiles:
         "names": {kind: files.add_json(_name_rules(digest, kind)) for kind in KINDS if kind in ruled_kinds},
         "dates": files.add_json([_as_number(paper.facts.date) for paper in papers]),
         "added": files.add_json([_as_number(paper.day_added) for paper in papers]),
+        "tastes": add_tastes(digest, files),
     }
     version = hashlib.sha256(as_json(meta)).hexdigest()[:_VERSION_DIGITS]
     data_files = [File(path, data) for path, data in files.by_path.items()]

@@ -1,0 +1,175 @@
+// Ranking papers by their likeness to those that a reader likes. It runs in the worker.
+// site_builder/analyse/similarity/recommend.py explains the method, and must give the same order.
+import { numbersOf, recentPapers, tastesOf } from "./tastes.js";
+
+/** @import { Index, Paper } from "./index.js" */
+/** @import { Taste } from "./tastes.js" */
+/**
+ * @typedef {object} Wishes All lists hold slugs.
+ * @property {string[]} liked
+ * @property {number} limit
+ * @property {string[]} [likedTopics] Each counts as one paper, the average of its own.
+ * @property {string[]} [disliked] The latest first.
+ * @property {string[]} [leftOut]
+ * @property {string[]} [mutedTopics]
+ * @property {string[]} [first] These come before all others. If there are none, those added on the last day do.
+ */
+/** @typedef {{paper?: string, topic?: string}} Reason The slug of what a paper is most like. */
+/** @typedef {{taste: Taste, reason: Reason}} Like */
+/** @typedef {{number: number, taste: Taste, penalty: number, isFirst: boolean}} Candidate */
+/**
+ * @typedef {object} Similar
+ * @property {number} total How many papers were ranked.
+ * @property {(Paper & {reason: Reason})[]} papers
+ * @property {string[]} highlights
+ * @property {string} version Of the index that answered.
+ */
+
+const SATIETY = 1;
+const WHOLLY_SERVED_FROM = 0.1;
+const TAKING_TURNS = 200;
+const MOST_DISLIKED = 100;
+const DISLIKE_PENALTY = 100; // For a copy of a disliked paper. A copy of a liked one scores about as much.
+
+/** @type {(index: Index, wishes: Wishes) => Promise<Similar>} */
+export async function similar(index, wishes) {
+  const recent = recentPapers(index);
+  const [likes, recentTastes] = await Promise.all([likesOf(index, wishes), tastesOf(index, recent)]);
+  const candidates = likes.length ? await candidatesAmong(index, recent, recentTastes, wishes) : [];
+  const groups = [candidates.filter(({ isFirst }) => isFirst), candidates.filter(({ isFirst }) => !isFirst)];
+  /** @type {Candidate[]} */
+  let best = [];
+  for (const group of groups) best = best.concat(inTurns(group, likes, wishes.limit - best.length));
+  const papers = best.map(async ({ number, taste }) => {
+    const nearest = highest(likes, (like) => cosine(like.taste, taste));
+    return { ...(await index.paper(number)), reason: nearest.reason };
+  });
+  return { total: candidates.length, papers: await Promise.all(papers), highlights: [], version: index.meta.version };
+}
+
+/** @type {(index: Index, wishes: Wishes) => Promise<Like[]>} */
+async function likesOf(index, { liked, likedTopics = [] }) {
+  const numbers = await numbersOf(index, liked);
+  const slugByNumber = new Map([...numbers].map(([slug, number]) => [number, slug]));
+  const tastes = await tastesOf(index, [...slugByNumber.keys()]);
+  /** @type {Like[]} */
+  const likes = [...slugByNumber.values()].map((slug, at) => ({ taste: tastes[at], reason: { paper: slug } }));
+  for (const slug of likedTopics) {
+    const members = await tastesOf(index, await recentInTopics(index, [slug]));
+    if (!members.length) continue;
+    const weights = members.map(() => 1 / members.length);
+    likes.push({ taste: weightedSum(members, weights), reason: { topic: slug } });
+  }
+  return likes.filter(({ taste }) => taste.some(Boolean));
+}
+
+/** @type {(index: Index, slugs: string[]) => Promise<number[]>} */
+async function recentInTopics(index, slugs) {
+  if (!slugs.length) return [];
+  const { topics } = await index.facets();
+  return recentPapers(index).filter((paper) => topics[paper].some((at) => slugs.includes(index.topics[at].slug)));
+}
+
+/** @type {(index: Index, numbers: number[], tastes: Taste[], wishes: Wishes) => Promise<Candidate[]>} */
+async function candidatesAmong(
+  index,
+  numbers,
+  tastes,
+  { liked, disliked = [], leftOut = [], mutedTopics = [], first },
+) {
+  const [known, muted, against, firstOnes] = await Promise.all([
+    numbersOf(index, [...liked, ...disliked, ...leftOut]),
+    recentInTopics(index, mutedTopics),
+    numbersOf(index, disliked.slice(0, MOST_DISLIKED)).then((found) => tastesOf(index, [...found.values()])),
+    first ? papersToPutFirst(index, first) : new Set(),
+  ]);
+  const unwanted = new Set([...known.values(), ...muted]);
+  const dislikes = against.map(unit);
+  return numbers.flatMap((number, at) => {
+    if (unwanted.has(number)) return [];
+    const taste = tastes[at];
+    const likeness = Math.max(0, ...dislikes.map((dislike) => dot(dislike, taste))) / lengthOf(taste);
+    // Squared, so that it is the close neighbours of a disliked paper that sink, and not its whole field.
+    return [{ number, taste, penalty: DISLIKE_PENALTY * likeness ** 2, isFirst: firstOnes.has(number) }];
+  });
+}
+
+/** @type {(index: Index, slugs: string[]) => Promise<Set<number>>} */
+async function papersToPutFirst(index, slugs) {
+  if (slugs.length) return new Set((await numbersOf(index, slugs)).values());
+  const days = await index.daysAdded();
+  const lastDay = highest(days, (day) => day);
+  return new Set(recentPapers(index).filter((paper) => days[paper] === lastDay));
+}
+
+/**
+ * The best so many. After each choice, the likes that it resembles count for less.
+ * @type {(candidates: Candidate[], likes: Like[], count: number) => Candidate[]}
+ */
+function inTurns(candidates, likes, count) {
+  const likedTastes = likes.map(({ taste }) => taste);
+  const served = likes.map(() => 0);
+  function scorer() {
+    const weights = served.map((times) => 1 / (1 + SATIETY * times));
+    const direction = unit(weightedSum(likedTastes, weights));
+    return (/** @type {Candidate} */ candidate) => dot(direction, candidate.taste) - candidate.penalty;
+  }
+  const left = [...candidates];
+  const chosen = [];
+  while (left.length && chosen.length < Math.min(count, TAKING_TURNS)) {
+    const best = highest(left, scorer());
+    chosen.push(...left.splice(left.indexOf(best), 1));
+    for (const [at, taste] of likedTastes.entries()) {
+      served[at] += Math.min(1, Math.max(0, cosine(taste, best.taste) / WHOLLY_SERVED_FROM));
+    }
+  }
+  if (!left.length || chosen.length >= count) return chosen;
+  const score = scorer();
+  const rest = left.map((candidate) => ({ candidate, score: score(candidate) })).sort((a, b) => b.score - a.score);
+  return chosen.concat(rest.map(({ candidate }) => candidate)).slice(0, count);
+}
+
+/**
+ * The first item with the highest value.
+ * @type {<T>(items: T[], value: (item: T) => number) => T}
+ */
+function highest(items, value) {
+  let best = items[0];
+  let most = Number.NEGATIVE_INFINITY;
+  for (const item of items) {
+    const own = value(item);
+    if (own > most) [best, most] = [item, own];
+  }
+  return best;
+}
+
+/** @type {(a: Taste, b: Taste) => number} */
+function dot(a, b) {
+  let total = 0;
+  for (let at = 0; at < a.length; at++) total += a[at] * b[at];
+  return total;
+}
+
+/**
+ * Never zero, so that it can divide.
+ * @type {(taste: Taste) => number}
+ */
+const lengthOf = (taste) => Math.sqrt(dot(taste, taste)) || 1;
+
+/** @type {(a: Taste, b: Taste) => number} */
+const cosine = (a, b) => dot(a, b) / (lengthOf(a) * lengthOf(b));
+
+/** @type {(taste: Taste) => Taste} */
+function unit(taste) {
+  const length = lengthOf(taste);
+  return taste.map((value) => value / length);
+}
+
+/** @type {(tastes: Taste[], weights: number[]) => Taste} */
+function weightedSum(tastes, weights) {
+  const total = new Float64Array(tastes[0].length);
+  for (const [number, taste] of tastes.entries()) {
+    for (let at = 0; at < total.length; at++) total[at] += weights[number] * taste[at];
+  }
+  return total;
+}
