@@ -7,7 +7,8 @@ import pytest
 
 from site_builder.ingest.sources import arxiv, pubmed
 from site_builder.text import dates
-from tests.stand_ins import NOON, articles, listed
+from tests import layouts
+from tests.stand_ins import NOON, articles, listed, pubmed_records
 from tests.support import tree
 
 pytestmark = pytest.mark.usefixtures("service")
@@ -206,3 +207,47 @@ def test_a_failure_three_days_after_the_last_success_fails_the_check(site, servi
     service.faults = GONE
     site.run("fetch", "--remember-failures")
     assert f"has failed since {day(0)}" in site.refused("sources")
+
+
+def test_feeds_that_differ_only_in_their_parameters_fail_apart(site, service, go_to):
+    site.append("content/site.yml", f"sources:\n  feeds: ['{service.url}/rss?j=a', '{service.url}/rss?j=b']\n")
+    service.faults = dict.fromkeys((2, 4, 6), (404, {}, ""))
+    for number in range(3):
+        go_to(number)
+        site.run("fetch", "--remember-failures")
+    assert [one["days_failed"] for one in site.run("sources", "--json").json["sources"]] == [0, 3]
+
+
+@pytest.mark.parametrize(
+    ("kind", "empty", "request_number"),
+    [("papers", layouts.arxiv_api([], 0), 2), ("records", "<PubmedArticleSet></PubmedArticleSet>", 2)],
+)
+def test_a_false_empty_reply_loses_no_slice(site, service, go_to, kind, empty, request_number):
+    site.ok("fetch", *OPTIONS[kind])
+    wanted = stock(service, kind, range(1, 40), each=1)
+    service.faults = {len(service.requests) + request_number: (200, {}, empty)}
+    go_to(40)
+    site.ok("fetch", *OPTIONS[kind])
+    assert titles(site.papers()) == titles(wanted)
+
+
+def test_a_trial_with_another_rule_does_not_count_as_catching_up(site, service, go_to):
+    site.append("content/site.yml", "sources:\n  journals: [1234-5679]\n")
+    site.ok("fetch")
+    wanted = stock(service, "works", range(1, 40), each=1)
+    go_to(40)
+    assert site.ok("fetch", "--journal", "1234-5679", "--keep", "nothing", "--json").json["passed_over"] == 39
+    site.ok("fetch")
+    assert titles(site.papers()) == titles(wanted)
+
+
+def test_a_notice_in_pubmed_marks_its_paper(site, service):
+    paper, notice = service.records = articles(2)
+    site.ingest([{"title": paper["title"], "pmid": paper["pmid"]}])
+    target = f'<CommentsCorrections RefType="RetractionOf"><PMID>{paper["pmid"]}</PMID></CommentsCorrections>'
+    record = pubmed_records([notice]).replace(
+        "</Article>", f"</Article><CommentsCorrectionsList>{target}</CommentsCorrectionsList>"
+    )
+    service.records, service.faults = [notice], {2: (200, {}, record)}
+    site.ok("fetch", "--pubmed", "x", "--limit", "1")
+    assert {one["pmid"]: one["retracted"] for one in site.papers()} == {paper["pmid"]: True, notice["pmid"]: False}

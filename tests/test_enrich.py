@@ -48,6 +48,7 @@ def test_a_title_goes_to_crossref_only_if_arxiv_lacks_it_and_is_verified(site, s
     service.works = [
         right,
         right | {"doi": "10.1101/1", "crossref": POSTED},
+        sequel | {"doi": "10.5555/report", "crossref": {"type": "peer-review"}},
         sequel | {"title": f"{sequel['title']} 2"},
         by_others | {"authors": ["Cy Test"], "abstract": "Other."},
         twice,

@@ -51,7 +51,9 @@ def test_workflows_pass_actionlint(site):
     need(shutil.which("actionlint"), "actionlint on PATH")
     site.ok("init", "--ci", "github", "--install-from", SOURCE)
     assert shell(f"actionlint {WORKFLOW} {REPOSITORY / WORKFLOW}", site.root) == ""
-    assert (site.root / WORKFLOW).read_text().replace(SOURCE, ".") == (REPOSITORY / WORKFLOW).read_text()
+    assert (site.root / WORKFLOW).read_text().replace(f"papershelf[embeddings] @ {SOURCE}", ".[embeddings]").replace(
+        SOURCE, "."
+    ) == (REPOSITORY / WORKFLOW).read_text()
 
 
 def steps_of(host, root):

@@ -86,3 +86,15 @@ def test_a_key_is_sent_to_pubmed_alone_and_never_shown(site, service, monkeypatc
     result = site.run("fetch", "--pubmed", "x", "--json")
     assert "The key … is invalid" in result.err
     assert_hidden(site, result, but="content/site.yml")
+
+
+@pytest.mark.parametrize("path", ["/rss?token=${PAPERSHELF_WORD}", "/${PAPERSHELF_WORD}/rss", "/rss?apiKey=s3cret!"])
+def test_a_feeds_key_is_neither_stored_nor_shown(site, service, monkeypatch, path):
+    monkeypatch.setenv("PAPERSHELF_WORD", "s3cret!")
+    links = [f"{service.url}/a?token=s3cret!", f"{service.url}/s3cret%21/b", with_login(service.url, "p@s3cret$")]
+    items = "".join(f"<item><title>Paper {'I' * len(link)}</title><link>{link}</link></item>" for link in links)
+    service.faults = {1: (200, {}, f"<rss><channel>{items}</channel></rss>"), 2: (400, {}, "bad token s3cret!")}
+    assert_hidden(site, site.ok("fetch", "--feed", with_login(service.url, "other") + path))
+    result = site.run("fetch", "--feed", service.url + path)
+    assert "bad token …" in result.err and site.papers()
+    assert_hidden(site, result)

@@ -122,10 +122,14 @@ def _show_enrich(console: Console, report: "Report") -> None:
     asked, found = len(report.asked), len(report.found)
     if console.wants_json:
         counts = {"asked": asked, "found": found, "resting": report.resting, "merged": len(report.joined)}
-        console.json(counts | {"retracted": report.retracted, "errors": problems_as_json(report.failures)})
+        slugs = {"retracted": report.retracted, "by_title_alone": report.by_title_alone}
+        console.json(counts | slugs | {"errors": problems_as_json(report.failures)})
         return
     summary = f"Looked up {count_of(asked, 'paper')}: {found:,} found, {asked - found:,} not found."
     console.result(summary, *joined_lines(report.joined), *(f"{slug} was retracted." for slug in report.retracted))
+    if report.by_title_alone:
+        heading = "These had only a title to go by, which another work may share:"
+        console.result(heading, *(f"  {slug}" for slug in report.by_title_alone))
     if report.resting:
         resting = count_of(report.resting, "paper")
         console.result(f"Left {resting} that lately could not be completed; --retry asks again.")

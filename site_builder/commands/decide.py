@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from site_builder.ingest import decide
 from site_builder.ingest.changing import changing
-from site_builder.ingest.shelf import slug_in
 from site_builder.store.site import Site
+from site_builder.text.slugs import slug_in
 
 
 def merge(site: Site, keep_name: str, other_name: str) -> tuple[str, str]:

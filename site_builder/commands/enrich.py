@@ -23,6 +23,7 @@ class Report:
     resting: int  # Not completed before, and not yet due to be asked for again.
     asked: set[str] = field(default_factory=set)
     found: set[str] = field(default_factory=set)
+    by_title_alone: list[str] = field(default_factory=list)
     retracted: list[str] = field(default_factory=list)
     joined: list[tuple[str, str]] = field(default_factory=list)
     failures: list[Problem] = field(default_factory=list)
@@ -50,6 +51,9 @@ def enrich(root: Path, retry: bool, say: Callable[[str], None], progress: Progre
             stored = store_answer(site, plan, batch, answer)
         report.asked |= {paper.slug for paper in batch.papers}
         report.found |= answer.matches.keys()
+        if batch.lookup.by == "title":
+            bare = (paper.slug for paper in batch.papers if not (paper.facts.authors or paper.facts.abstract))
+            report.by_title_alone += [slug for slug in bare if slug in answer.matches]
         report.retracted += stored.retracted
         report.joined += stored.joined
     return report

@@ -40,7 +40,9 @@ def fetch(
     """The site is not locked while the network is waited for. A source that fails spares the others."""
     with open_site(root, say) as site:
         in_settings = sources.queries_in(site.settings.sources)
-        queries = _with_rules(site, given or in_settings, options.keep)
+        queries = _with_rules(
+            site, _beside(in_settings, sources.told_apart(given), options) or in_settings, options.keep
+        )
         top = _top_for_today(site, queries, options)
         client = Client(say, sources.texts_in(site.settings.sources))
         successes = memory.read(root, memory.FETCHED)
@@ -61,16 +63,31 @@ def fetch(
                 latest.append(download)
             else:
                 store([download])
-                say(f"{query.dump_name} has caught up to {download.reached}.")
+                say(
+                    f"Stored a slice of {query.dump_name}" + (f", up to {download.reached}" if download.reached else "")
+                )
     store(latest)
     with open_site(root, say) as site:
         note_outcomes(site, latest, options.remember_failures)
     return Report(report.summed(reports), [problem for download in latest for problem in download.failures])
 
 
+def _beside(in_settings: Sequence[Query], given: Sequence[Query], options: Options) -> list[Query]:
+    """A source that the settings have too keeps its rule. A trial with another must not make it miss papers."""
+    known = {query.name: query for query in in_settings}
+    is_a_trial = options.keep is not None or bool(options.keep_top)
+    return [
+        query._replace(keep=known[query.name].keep, catches_up=query.catches_up and not is_a_trial)
+        if query.name in known
+        else query
+        for query in given
+    ]
+
+
 def _with_rules(site: Site, queries: Sequence[Query], given: str | None) -> list[Query]:
     """Each with the rule for which of its papers to keep. The rules are checked before anything is fetched."""
-    rules = [query.keep or site.settings.keep if given is None else Rule(given) for query in queries]
+    in_settings = [query.keep or site.settings.keep for query in queries]
+    rules = in_settings if given is None else [Rule(given)] * len(queries)
     topics = config.load_topics(site.root)
     for rule in rules:
         compiled(rule, topics)
@@ -86,4 +103,4 @@ def _top_for_today(site: Site, queries: Sequence[Query], options: Options) -> To
     names = {query.dump_name for query in queries}
     first_dumps = (paper.entries[0].dump for paper in digest.papers if paper.entries)
     taken = sum(dump.name in names and dump.day_added == dates.today() for dump in first_dumps)
-    return top._replace(count=top.count - taken, is_for_each_dump=False)
+    return top._replace(papers=top.papers - taken, is_for_each_dump=False)

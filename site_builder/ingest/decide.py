@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from site_builder.ingest.combine import combine
 from site_builder.ingest.match.profile import title_key
-from site_builder.ingest.shelf import OpenPaper, Shelf, slug_in
+from site_builder.ingest.shelf import OpenPaper, Shelf
 from site_builder.model.dump import Entry
 from site_builder.model.errors import refusal
 from site_builder.model.fields import IDENTIFIERS
@@ -19,7 +19,7 @@ from site_builder.store.edits import NO_EDITS, Edits, edits_in, replace_edits
 from site_builder.store.identity import is_same_paper
 from site_builder.store.site import DROPPED, PAPERS
 from site_builder.store.three_way import join, join_files, keep_both
-from site_builder.text.slugs import slugify
+from site_builder.text.slugs import slug_in, slugify
 
 _GIVEN_BY_THE_KEPT = ("title", "abstract", *IDENTIFIERS)
 

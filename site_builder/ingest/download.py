@@ -21,7 +21,7 @@ class Download(NamedTuple):
     entries: list[Entry]  # Each once, and in no dump yet.
     skipped: int
     warnings: list[Problem]
-    retracted_dois: list[str]
+    retracts: list[str]
     keep: Rule
     reached: str = ""  # The day from which the next `fetch` may go on, if that has moved.
     is_last: bool = True  # Of its query.
@@ -35,7 +35,9 @@ def downloads(client: Client, query: Query, wanted: Wanted, progress: Progress) 
     try:
         for page in query.fetch(client, wanted):
             if isinstance(page, Reached):
-                yield _download(query, pages, wanted)._replace(reached=page.day, is_last=False)
+                yield _download(query, pages, wanted)._replace(
+                    reached=page.day if query.catches_up else "", is_last=False
+                )
                 pages = []
                 continue
             pages.append(page)
@@ -58,7 +60,7 @@ def _download(query: Query, pages: list[NewDump], wanted: Wanted) -> Download:
         entries=_distinct_entries(pages, wanted.limit),
         skipped=sum(page.skipped for page in pages),
         warnings=[warning for page in pages for warning in page.warnings],
-        retracted_dois=[doi for page in pages for doi in page.retracted_dois],
+        retracts=[doi for page in pages for doi in page.retracts],
         keep=query.keep or Rule(),
     )
 

@@ -29,7 +29,7 @@ def store_downloads(site: Site, downloads: Sequence[Download], top: Top | None) 
         warnings = [warning for download in downloads for warning in download.warnings]
         texts = take(shelf, dumps, top)
         report = report_on(shelf, texts, absorb(shelf, texts), warnings)
-        _mark_retracted(shelf, [doi for download in downloads for doi in download.retracted_dois])
+        _mark_retracted(shelf, [doi for download in downloads for doi in download.retracts])
         _remember(shelf, memory.FETCHED, {one.name: one.reached for one in downloads if one.reached})
     return _counting_repeats(report, downloads)
 
@@ -67,7 +67,7 @@ def store_answer(site: Site, plan: Plan, batch: Batch, answer: Answer) -> Stored
     with changing(site) as shelf:
         still_there = {paper.id: entry for slug, entry in news.items() if (paper := shelf.with_slug(slug))}
         joined = _add_to_papers(shelf, f"{batch.service} look-up", batch.lookup.format, still_there)
-        by_notices = _mark_retracted(shelf, answer.retracted_dois)
+        by_notices = _mark_retracted(shelf, answer.retracts)
         opened = (shelf.with_slug(paper.slug) for paper in batch.papers)
         now = [shelf.says(paper) for paper in opened if paper and paper.path]
         plan.note_answer(answer.matches, now, merged_away=[other for _, other in joined])
@@ -77,13 +77,14 @@ def store_answer(site: Site, plan: Plan, batch: Batch, answer: Answer) -> Stored
     return Stored(joined, sorted(are_retracted - were_retracted))
 
 
-def _mark_retracted(shelf: Shelf, dois: Sequence[str]) -> list[str]:
+def _mark_retracted(shelf: Shelf, identifiers: Sequence[str]) -> list[str]:
     """Of the papers that notices retract, marks those that the site has. Returns their slugs."""
     marks, slugs = {}, []
-    for paper in shelf.lookalikes([Facts(doi=doi) for doi in dois]) if dois else ():
+    retracted = [Facts(pmid=one) if one.isdecimal() else Facts(doi=one) for one in identifiers if one]
+    for paper in shelf.lookalikes(retracted) if retracted else ():
         facts = shelf.says(paper).facts
-        if paper.path and facts.doi in dois and not facts.retracted:
-            marks[paper.id] = Entry(Facts(doi=facts.doi, retracted=True))
+        if paper.path and not facts.retracted and any(one and one in identifiers for one in (facts.doi, facts.pmid)):
+            marks[paper.id] = Entry(Facts(doi=facts.doi, pmid=facts.pmid, retracted=True))
             slugs.append(paper.slug)
     _add_to_papers(shelf, "Retraction notices", "crossref", marks)
     return slugs

@@ -20,8 +20,9 @@ class Health(NamedTuple):
 
     @property
     def is_broken(self) -> bool:
-        is_long_ago = "" < self.last_success <= dates.days_after(dates.today(), -PATIENCE_DAYS)
-        return self.days_failed >= PATIENCE_DAYS or (self.days_failed > 0 and is_long_ago)
+        if self.days_failed and self.last_success:
+            return dates.days_after(self.last_success, PATIENCE_DAYS) <= dates.today()
+        return self.days_failed >= PATIENCE_DAYS
 
 
 def health_of_sources(site: Site) -> list[Health]:

@@ -128,8 +128,8 @@ def _most_alike(shelf: Shelf, papers: Sequence[_NewPaper], top: Top, taken: Mapp
     news = [one for one in papers if not all(entry.is_replacement for entry in one.entries)]
     ranker = Ranker(shelf.site, top.like, [one.paper for one in news])
     if not top.is_for_each_dump:
-        return [news[at] for at in ranker.best(range(len(news)), top.count)]
+        return [news[at] for at in ranker.best(range(len(news)), top.papers)]
     chosen = set()
     for dump_id, count in taken.items():
-        chosen.update(ranker.best([at for at, one in enumerate(news) if dump_id in one.dump_ids], top.count - count))
+        chosen.update(ranker.best([at for at, one in enumerate(news) if dump_id in one.dump_ids], top.papers - count))
     return [news[at] for at in sorted(chosen)]

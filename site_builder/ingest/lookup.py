@@ -23,7 +23,7 @@ _WORTH_STORING = {*IDENTIFIERS, "preprint_doi", "authors", "date", "abstract", "
 
 class Answer(NamedTuple):
     matches: dict[str, Entry]  # The verified match of each paper that has one, by slug.
-    retracted_dois: list[str]
+    retracts: list[str]
 
 
 def is_incomplete(facts: Facts) -> bool:
@@ -42,7 +42,7 @@ def tells_more(ours: Facts, theirs: Facts) -> bool:
 def look_up(client: Client, lookup: Lookup, papers: Sequence[Paper]) -> Answer:
     candidates = _candidates(client, lookup, papers)
     profiles = {entry: Profile(entry.facts) for entry in candidates.entries}
-    answer = Answer({}, list(candidates.retracted_dois))
+    answer = Answer({}, list(candidates.retracts))
     for paper in papers:
         if match := _only_match(paper.facts, profiles, lookup):
             answer.matches[paper.slug] = match
@@ -52,7 +52,7 @@ def look_up(client: Client, lookup: Lookup, papers: Sequence[Paper]) -> Answer:
         for half in batches(rest, math.ceil(len(rest) / 2)):
             of_half = look_up(client, lookup, half)
             answer.matches.update(of_half.matches)
-            answer.retracted_dois.extend(of_half.retracted_dois)
+            answer.retracts.extend(of_half.retracts)
     return answer
 
 

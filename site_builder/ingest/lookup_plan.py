@@ -35,6 +35,12 @@ class _Way(NamedTuple):
         return bool(getattr(facts, self.lookup.by)) and not has_no_title and self.lookup.suits(facts)
 
 
+class _Question(NamedTuple):
+    slug: str
+    way: _Way
+    value: str  # A paper that gains another DOI is a new question.
+
+
 class Plan:
     """Hands out batches until every service that could tell more of a paper has been asked."""
 
@@ -42,7 +48,7 @@ class Plan:
         """A paper that was asked for lately, by `visits`, is left out."""
         ways = _all_ways()
         self._ways = _ways_in_use(ways)
-        self._asked: set[tuple[str, _Way, str]] = set()  # The slug, and the value that it was asked by.
+        self._asked: set[_Question] = set()
         self._found: set[str] = set()
         self._failed_services: set[str] = set()
         open_papers = [paper for paper in papers if self._ways_left(paper)]
@@ -100,12 +106,12 @@ class Plan:
         ]
 
     def _is_worth(self, way: _Way, paper: Paper) -> bool:
+        """Once a service has found a paper, another is only asked if it is likely to add something."""
         if paper.slug not in self._found:
             return _is_wanted_for_any(way, [paper])
-        awaits_its_venue = paper.facts.kind == "preprint" or not paper.facts.venue
-        return way.lookup.by == "pmid" or (
-            way.lookup.by == "doi" and awaits_its_venue
-        )  # Only PubMed may know it retracted.
+        if way.lookup.by == "doi":
+            return paper.facts.kind == "preprint" or not paper.facts.venue
+        return way.lookup.by == "pmid"  # PubMed may be alone in knowing of a retraction.
 
 
 def memory_key(paper: Paper) -> str:
@@ -114,8 +120,8 @@ def memory_key(paper: Paper) -> str:
     return f"{paper.slug} {short_hash(asked_by, 6)}"
 
 
-def _question(paper: Paper, way: _Way) -> tuple[str, _Way, str]:
-    return paper.slug, way, getattr(paper.facts, way.lookup.by)
+def _question(paper: Paper, way: _Way) -> _Question:
+    return _Question(paper.slug, way, getattr(paper.facts, way.lookup.by))
 
 
 def _is_wanted_for_any(way: _Way, papers: Sequence[Paper]) -> bool:

@@ -20,7 +20,7 @@ from site_builder.store.site import Site
 class Top(NamedTuple):
     """Only so many new papers are wanted: those most like the site's papers that match a query."""
 
-    count: int
+    papers: int
     like: Query
     is_for_each_dump: bool = True  # Or else for all together.
 

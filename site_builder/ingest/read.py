@@ -29,7 +29,7 @@ class NewDump(NamedTuple):
     homes: Mapping[int, str] = {}  # By position, the papers that entries are known to be: from `enrich` and --sync.
     keep: Query = Query()  # Which new papers are wanted of it.
     next_cursor: str = ""  # By which the service gives the page after this.
-    retracted_dois: Sequence[str] = ()  # What the notices among its entries retract.
+    retracts: Sequence[str] = ()  # The DOIs and PMIDs that the notices among its entries retract.
 
     @property
     def size(self) -> int:
@@ -67,7 +67,7 @@ def read_dump(data: bytes, name: str, options: ReadOptions = ReadOptions(), runn
         raise
     warnings = sorted([*plugin_warnings, *faults, *raw.warnings], key=lambda problem: problem.line or 0)
     new = NewDump(dump, entries, len(faults), warnings, raw.total, raw.is_cut, encoding)
-    return new._replace(next_cursor=raw.next_cursor, retracted_dois=raw.retracted_dois)
+    return new._replace(next_cursor=raw.next_cursor, retracts=raw.retracts)
 
 
 def _unpacked(data: bytes, raw: RawDump, options: ReadOptions, plugin_warnings: list[Problem]) -> _Unpacked:

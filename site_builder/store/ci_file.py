@@ -31,10 +31,15 @@ class _Requirement(NamedTuple):
     text: str
     is_reachable: bool  # From a hosted runner.
 
+    @property
+    def with_embeddings(self) -> str:
+        return f"papershelf[embeddings] @ {self.text}" if _URL.match(self.text) else f"{self.text}[embeddings]"
+
 
 def text_and_warnings(root: Path, ci: str, install_from: str | None) -> tuple[str, list[Problem]]:
     requirement = _requirement(root, install_from or _installed_from())
     text = starter_text(f"{ci}.yml").replace("@SOURCE@", _as_one_word(requirement.text, ci))
+    text = text.replace("@EMBEDDINGS@", _as_one_word(requirement.with_embeddings, ci))
     if requirement.is_reachable:
         return text, []
     cause = f"CI will install Papershelf from {requirement.text}, which a hosted runner probably cannot reach"

@@ -38,7 +38,9 @@ class Site(NamedTuple):
         root = self.root.resolve()
         linked = [path for path in (root / "content").iterdir() if path.is_symlink()]
         themes = [base / folder for base in (root, theme.BUILT_IN) for folder in ("templates", "static")]
-        return files.fingerprint_of_folders(root / "content", root / sentence_vectors.FOLDER, *linked, *themes)
+        return files.fingerprint_of_folders(root / "content", *linked, *themes) + files.stamp(
+            f"{root}/{sentence_vectors.FILE}"
+        )
 
     def plain_pages(self) -> list[PlainPage]:
         return [self._page(name) for name in files.walk(self.root / PAGES) if is_markdown(name)]

@@ -30,7 +30,7 @@ class RawDump:
     is_cut: bool = False
     total: int | None = None  # How many results a service says that there are, over all its pages.
     next_cursor: str = ""  # By which the service gives the page after this.
-    retracted_dois: list[str] = field(default_factory=list)  # What the notices among its records retract.
+    retracts: list[str] = field(default_factory=list)  # The DOIs and PMIDs that the notices among its records retract.
 
     def add(self, line: int | None, fields: dict[str, Any]) -> None:
         self.records.append(Record(line, fields))

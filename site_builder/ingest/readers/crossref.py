@@ -47,7 +47,7 @@ def _add(value: object, line: int, raw: RawDump) -> None:
         _add(value["items"], line, raw)
     elif "DOI" in value or isinstance(value.get("title"), list):
         raw.add(line, _reference.known(_fields(value)))
-        raw.retracted_dois += _retracted_by(value)
+        raw.retracts += _retracted_by(value)
     else:  # A file may mix Crossref's works with other people's.
         _json.add_papers(value, line, raw)
 

@@ -25,6 +25,7 @@ def read(text: str, raw: RawDump) -> None:
             raw.warnings.append(Problem(cause, "Remove those papers yourself, if you have them.", raw.name, line))
         else:
             raw.add(line, _reference.known(_fields(record)))
+            raw.retracts += texts_at(record, ".//CommentsCorrections[@RefType='RetractionOf']/PMID")
     if not raw.records and (error := records.around.get("ERROR")):
         raise service_error(raw.name, error)
 

@@ -4,6 +4,8 @@ Each file has a `SOURCE`, which declares all that the rest of Papershelf knows o
 Every command reads these files to check content/site.yml, so they import nothing heavy at their top.
 """
 
+from collections import Counter
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from site_builder.ingest.sources._base import Option, Query, Source, TextSetting
@@ -26,7 +28,18 @@ def queries_in(section: "Fields") -> list[Query]:
     """What `sources:` in site.yml asks for. An unknown key or a wrong value is refused by file and line."""
     settings = [setting for source in all_sources() for setting in source.settings]
     section.allow_only(list(dict.fromkeys(setting.key for setting in settings)), "source")
-    return [query for setting in settings for query in setting.queries(section)]
+    return told_apart([query for setting in settings for query in setting.queries(section)])
+
+
+def told_apart(queries: Sequence[Query]) -> list[Query]:
+    """Feeds may differ only in what their names leave out. The second of one name is "name (2)"."""
+    seen: Counter[str] = Counter()
+    named = []
+    for query in queries:
+        seen[query.name] += 1
+        is_namesake = seen[query.name] > 1 and not query.catches_up
+        named.append(query._replace(name=f"{query.name} ({seen[query.name]})") if is_namesake else query)
+    return named
 
 
 def texts_in(section: "Fields") -> dict[TextSetting, str]:

@@ -1,7 +1,6 @@
 """The parts from which a source's file declares its `SOURCE`."""
 
 import os
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import urlencode
@@ -16,12 +15,6 @@ if TYPE_CHECKING:
     from site_builder.ingest.read import NewDump
     from site_builder.ingest.sources._client import Client
     from site_builder.store.yamlio import Fields
-
-_LOGIN = re.compile(
-    r"""// (?: [^/\s]* @                          # //user:password@
-             | [^/\s:]* : (?!\d+[/?]) \S* @ )    # Also if the password has a slash that should have been encoded.""",
-    re.VERBOSE,
-)
 
 
 class Reached(NamedTuple):
@@ -145,7 +138,6 @@ class TextSetting(NamedTuple):
 
     key: str
     variable: str
-    is_secret: bool = False
 
     def value(self, section: "Fields") -> str:
         return (os.environ.get(self.variable) or section.text(self.key)).strip()
@@ -163,13 +155,13 @@ class Candidates(NamedTuple):
 
     entries: Sequence[Entry]
     is_all: bool = True  # False if the service has more results; `enrich` then asks for fewer papers at once.
-    retracted_dois: Sequence[str] = ()
+    retracts: Sequence[str] = ()
 
     @classmethod
     def of(cls, pages: Iterable["NewDump"]) -> "Candidates":
         pages = list(pages)
         entries = [entry for page in pages for entry in page.entries if not entry.facts.waiting]
-        return cls(entries, retracted_dois=[doi for page in pages for doi in page.retracted_dois])
+        return cls(entries, retracts=[doi for page in pages for doi in page.retracts])
 
 
 class Lookup(NamedTuple):
@@ -189,8 +181,3 @@ class Source(NamedTuple):
     options: Sequence[Option] = ()
     lookups: Sequence[Lookup] = ()  # A paper is asked for once: by an identifier if it can be, or else by title.
     order: int = 0  # Sources take their turns by this, and then by the names of their files.
-
-
-def without_password(text: str) -> str:
-    """Drops `user:password@` from the addresses in a text."""
-    return _LOGIN.sub("//", text)

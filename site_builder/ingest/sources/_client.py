@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
+from site_builder.ingest.sources._address import Address
 from site_builder.ingest.sources._base import Service, TextSetting
 from site_builder.model.errors import Problem, ShelfError
 
@@ -60,21 +61,17 @@ class Client:
             raise ThrottledError(Problem(f"{service.name} is turning requests away, so it was not asked", TRY_LATER))
         if service.name in self._free_from:
             time.sleep(max(0, self._free_from[service.name] - time.monotonic()))
-        asked_gap = 0.0
+        address, asked_gap = Address(url), 0.0
         try:
-            answer, asked_gap = get(Request(service, url, lambda text: self.say(self._without_keys(text))), read)
+            answer, asked_gap = get(Request(service, address, self.say), read)
             return answer
         except ShelfError as error:
             if isinstance(error, ThrottledError):
                 self._throttling.add(service.name)
-            error.problems = tuple(one._replace(cause=self._without_keys(one.cause)) for one in error.problems)
+            error.problems = tuple(
+                one._replace(cause=address.hidden_in(one.cause), file=address.hidden_in(one.file))
+                for one in error.problems
+            )
             raise
         finally:
             self._free_from[service.name] = time.monotonic() + max(service.gap, asked_gap)
-
-    def _without_keys(self, text: str) -> str:
-        """A service may quote the key that it rejects."""
-        for setting, value in self.settings.items():
-            if setting.is_secret and value:
-                text = text.replace(value, "…")
-        return text

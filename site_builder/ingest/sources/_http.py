@@ -9,11 +9,11 @@ from typing import TypeVar
 
 import urllib3
 
-from site_builder.ingest.sources._base import without_password
+from site_builder.ingest.sources._address import Address
 from site_builder.ingest.sources._client import TRY_LATER, BadReplyError, HttpStatusError
 from site_builder.ingest.sources._proxies import NotWebError, pool_for
 from site_builder.ingest.sources._replies import reason_in
-from site_builder.ingest.sources._request import Request, login_in, shown
+from site_builder.ingest.sources._request import Request
 from site_builder.ingest.sources._retry import LONGEST_WAIT_SECONDS, REDIRECTS, PoliteRetry, SlowReplyError
 from site_builder.model import limits
 from site_builder.model.errors import refusal
@@ -36,24 +36,26 @@ def get(request: Request, read: Callable[[bytes, str], _Answer]) -> tuple[_Answe
     while True:
         with _open(request, retry) as reply:
             try:
-                return read(_body(reply, request), request.shown_url), _asked_gap(reply)
+                return read(_body(reply, request), request.address.shown), _asked_gap(reply)
             except (BadReplyError, *_BROKEN_CONNECTION) as error:
-                retry = (reply.retries or retry).increment("GET", request.shown_url, error=error)
+                retry = (reply.retries or retry).increment("GET", request.address.shown, error=error)
         retry = retry.new(redirect=REDIRECTS)  # The next try starts from the first address again.
         retry.sleep()
 
 
 def _open(request: Request, retry: urllib3.Retry) -> urllib3.BaseHTTPResponse:
-    method, url = ("POST", request.url.partition("?")[0]) if request.form else ("GET", request.url)
     try:
+        url = request.address.url
+        method, url = ("POST", url.partition("?")[0]) if request.form else ("GET", url)
         return pool_for(url).urlopen(
             method, url, body=request.form or None, retries=retry, preload_content=False, timeout=SILENCE_SECONDS
         )
     except NotWebError as error:
-        raise refusal("Only http and https addresses are followed", "Correct the source.", shown(str(error))) from None
+        cause = "Only http and https addresses are followed"
+        raise refusal(cause, "Correct the source.", Address(str(error)).shown) from None
     except (ValueError, urllib3.exceptions.HTTPError):  # Its words may quote a part of the password.
         remedy = "Check its host and port, and those of your proxy. Percent-encode any of /?#@ in a password."
-        raise refusal("This address cannot be used", remedy, request.shown_url) from None
+        raise refusal("This address cannot be used", remedy, request.address.shown) from None
 
 
 def _body(reply: urllib3.BaseHTTPResponse, request: Request) -> bytes:
@@ -61,10 +63,8 @@ def _body(reply: urllib3.BaseHTTPResponse, request: Request) -> bytes:
         reason = ""
         with suppress(*_BROKEN_CONNECTION, BadReplyError):
             reason = reason_in(_whole(reply, request)) if reply.status == HTTPStatus.BAD_REQUEST else ""
-        raise HttpStatusError(reply.status, without_password(reason), request.shown_url)
-    body = _whole(reply, request)
-    login = login_in(request.url)
-    return body.replace(f"//{login}@".encode(), b"//") if login else body  # A private feed may put it into its links.
+        raise HttpStatusError(reply.status, reason, request.address.shown)
+    return request.address.taken_out_of(_whole(reply, request))
 
 
 def _whole(reply: urllib3.BaseHTTPResponse, request: Request) -> bytes:
@@ -75,7 +75,7 @@ def _whole(reply: urllib3.BaseHTTPResponse, request: Request) -> bytes:
         body += chunk
         if len(body) > limits.REPLY_BYTES:
             megabytes = limits.REPLY_BYTES // limits.MB
-            raise refusal(f"The reply is over the size limit of {megabytes} MB", TRY_LATER, request.shown_url)
+            raise refusal(f"The reply is over the size limit of {megabytes} MB", TRY_LATER, request.address.shown)
         if time.monotonic() > deadline:
             raise SlowReplyError("The reply was too slow")
     return bytes(body)

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import urllib3
 
-from site_builder.ingest.sources._request import basic_credentials, login_in
+from site_builder.ingest.sources._address import Address
 from site_builder.text import links
 
 _THIS_MACHINE = ("127.0.0.1", "localhost", "::1")
@@ -24,7 +24,7 @@ class _Pool(urllib3.PoolManager):
         if pool is not self:
             return pool.urlopen(method, url, redirect, **options)
         options["headers"] = options["retries"].request.headers_for(url)
-        return super().urlopen(method, _without_login(url), redirect, **options)
+        return super().urlopen(method, url, redirect, **options)
 
 
 class _ProxyPool(_Pool, urllib3.ProxyManager):
@@ -45,12 +45,6 @@ def pool_for(url: str) -> urllib3.PoolManager:
 def _pool(proxy: str | None) -> urllib3.PoolManager:
     if not proxy:
         return _Pool()
-    proxy = proxy if "://" in proxy else f"http://{proxy}"  # As curl takes it.
-    login = login_in(proxy)
-    headers = urllib3.make_headers(proxy_basic_auth=basic_credentials(login)) if login else {}
-    return _ProxyPool(_without_login(proxy), proxy_headers=headers)
-
-
-def _without_login(url: str) -> str:
-    """A proxy is given the whole address, and may log it."""
-    return url.replace(f"{login}@", "", 1) if (login := login_in(url)) else url
+    address = Address(proxy if "://" in proxy else f"http://{proxy}")  # As curl takes it.
+    headers = urllib3.make_headers(proxy_basic_auth=address.credentials) if address.credentials else {}
+    return _ProxyPool(address.url, proxy_headers=headers)

@@ -76,7 +76,8 @@ class PoliteRetry(Retry):
     def sleep(self, response: BaseHTTPResponse | None = None) -> None:
         service, failure = self.request.service, self.history[-1]
         wait = max(self._asked_wait(response), self._waits()[len(self.history) - 1], service.gap)
-        self.request.say(f"{service.name}: {_cause(response, failure.error)}; trying again in {wait:.0f} s.")
+        cause = self.request.address.hidden_in(_cause(response, failure.error))
+        self.request.say(f"{service.name}: {cause}; trying again in {wait:.0f} s.")
         time.sleep(wait)
 
     def _waits(self) -> tuple[int, ...]:
@@ -93,7 +94,7 @@ class PoliteRetry(Retry):
     def _after_redirect(self, response: BaseHTTPResponse) -> Self:
         """A redirect costs no try, and gives none back: the reply knows of the failures that came before it."""
         if not self.redirect:
-            raise refusal(f"More than {REDIRECTS} redirects", "Correct the source.", self.request.shown_url)
+            raise refusal(f"More than {REDIRECTS} redirects", "Correct the source.", self.request.address.shown)
         so_far = response.retries or self
         return self.new(redirect=self.redirect - 1, total=so_far.total, history=so_far.history)
 
@@ -109,7 +110,7 @@ class PoliteRetry(Retry):
 
     def _giving_up(self, response: BaseHTTPResponse | None, error: Exception | None) -> ShelfError:
         tries = count_of(len(self.history) + 1, "time")
-        problem = Problem(f"{_cause(response, error)} (tried {tries})", TRY_LATER, self.request.shown_url)
+        problem = Problem(f"{_cause(response, error)} (tried {tries})", TRY_LATER, self.request.address.shown)
         is_throttled = response is not None and response.status in self.request.service.throttles_with
         return ThrottledError(problem) if is_throttled else ShelfError(problem)
 

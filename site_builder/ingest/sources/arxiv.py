@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -60,56 +61,74 @@ def _search(search: str) -> Query:
 def _newest(search: str, client: Client, wanted: Wanted) -> Pages:
     if wanted.limit:
         return _listing(client, search, most=wanted.limit)
-    return in_slices(wanted, partial(_announced, client, search, wanted), _ANNOUNCEMENT_DAYS, _ANNOUNCEMENT_DAYS)
+    return in_slices(
+        wanted, _Announcements(client, search, wanted.since).between, _ANNOUNCEMENT_DAYS, _ANNOUNCEMENT_DAYS
+    )
 
 
-def _announced(client: Client, search: str, wanted: Wanted, first: str, last: str) -> Pages:
-    """The papers submitted on those days. The first slice also has older ones that were announced only then.
+@dataclass
+class _Announcements:
+    """The new papers of one search, a slice at a time."""
 
-    The API does not say when a paper was announced, but identifiers are given out in that order.
-    """
-    is_first_slice = first <= (wanted.since or first)
-    oldest = dates.days_after(first, -_MODERATION_DAYS) if wanted.since and is_first_slice else first
-    always_taken = _ALWAYS_TAKEN if is_first_slice else 0
-    numbers: list[str] = []  # Of the papers submitted in time, which are listed first.
-    position = 0
-    for page in _listing(client, search, last_day=last if last < dates.today() else ""):
-        numbers += [entry.facts.arxiv for entry in page.entries if entry.facts.date >= first]
-        lowest_number = min(filter(None, numbers), default="")
-        entries = []
-        for entry in page.entries:
-            position += 1
-            day, number = entry.facts.date or first, entry.facts.arxiv
-            was_held = day >= oldest and "" < lowest_number < number and "/" not in number
-            if day >= first or was_held or position <= always_taken:
-                entries.append(entry)
-        yield page._replace(entries=entries)
-        if position >= always_taken and "" < _last_day(page) < oldest:
-            return
+    client: Client
+    search: str
+    since: str
+    is_first_slice: bool = True
+    total: int = 0  # A later slice's listing holds an earlier one's, so it cannot be empty after one that was not.
+
+    def between(self, first: str, last: str) -> Pages:
+        """Those submitted on these days. The first slice also has older ones that were announced only then."""
+        looks_back = self.is_first_slice and bool(self.since)
+        oldest = dates.days_after(first, -_MODERATION_DAYS) if looks_back else first
+        always_taken = _ALWAYS_TAKEN if self.is_first_slice else 0
+        self.is_first_slice = False
+        in_time: list[str] = []  # The identifiers of the papers submitted on these days, which are listed first.
+        listed = 0
+        for page in _listing(self.client, self.search, last if last < dates.today() else "", known_total=self.total):
+            self.total = max(self.total, page.total or 0)
+            in_time += [one.facts.arxiv for one in page.entries if one.facts.arxiv and one.facts.date >= first]
+            lowest = min(in_time, default=None)
+            entries = []
+            for position, entry in enumerate(page.entries, listed + 1):
+                day = entry.facts.date or first
+                if day >= first or position <= always_taken or (day >= oldest and _came_after(entry, lowest)):
+                    entries.append(entry)
+            yield page._replace(entries=entries)
+            listed += len(page.entries)
+            if listed >= always_taken and (_last_day(page) or oldest) < oldest:
+                return
 
 
-def _listing(client: Client, search: str, last_day: str = "", most: int | None = None) -> Iterator["NewDump"]:
+def _came_after(entry: Entry, identifier: str | None) -> bool:
+    """The API does not say when a paper was announced, but identifiers are given out in that order."""
+    return identifier is not None and entry.facts.arxiv > identifier
+
+
+def _listing(
+    client: Client, search: str, last_day: str = "", most: int = _MOST_RESULTS, known_total: int = 0
+) -> Iterator["NewDump"]:
     """Newest first. Where one search can go no further, the next starts at the day that it has come to."""
-    while True:
-        span = f"submittedDate:[{_OPENING_DAY}0000 TO {last_day}2359]".replace("-", "")
-        query = f"({search}) AND {span}" if last_day else search
-        parameters = {"search_query": query, "sortBy": "submittedDate", "sortOrder": "descending"}
-        for page in _pages(client, parameters, min(most or _MOST_RESULTS, _MOST_RESULTS)):
-            yield page
-        if (page.total or 0) < _MOST_RESULTS or (most and most <= _MOST_RESULTS):
-            return
-        if not "" < _last_day(page) < (last_day or "9999"):
+    span = f"submittedDate:[{_OPENING_DAY}0000 TO {last_day}2359]".replace("-", "")
+    query = f"({search}) AND {span}" if last_day else search
+    parameters = {"search_query": query, "sortBy": "submittedDate", "sortOrder": "descending"}
+    listed, day_reached = 0, last_day
+    for page in _pages(client, parameters, min(most, _MOST_RESULTS), known_total):
+        listed += page.size
+        day_reached = _last_day(page) or day_reached
+        yield page
+    if listed >= _MOST_RESULTS:
+        if day_reached == last_day:
             raise refusal(f"It has over {_MOST_RESULTS:,} results on one day", "Narrow the query.")
-        last_day = _last_day(page)
+        yield from _listing(client, search, day_reached)
 
 
 def _last_day(page: "NewDump") -> str:
     return page.entries[-1].facts.date if page.entries else ""
 
 
-def _pages(client: Client, parameters: Mapping[str, object], most: int) -> Iterator["NewDump"]:
+def _pages(client: Client, parameters: Mapping[str, object], most: int, known_total: int = 0) -> Iterator["NewDump"]:
     """Advances by what arrived, since arXiv may send less than was asked for."""
-    start = total = 0
+    start, total = 0, known_total
     while True:
         url = SERVICE.url("/api/query", {**parameters, "start": start, "max_results": min(_PAGE_SIZE, most - start)})
         page = client.page(SERVICE, url, "feed", partial(_check_not_a_false_end, start, total))

@@ -1,7 +1,7 @@
 """The API of bioRxiv and medRxiv: what is posted in a category."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 SERVICE = Service("bioRxiv", gap=1.0, origin="https://api.biorxiv.org", variable="PAPERSHELF_BIORXIV_URL")
 _EVERY_CATEGORY = "all"
 _OPENING_DAY = "2013-11-01"
+_FIRST_DAYS = 7
 _LISTING_DAYS = 3  # A preprint may show a day or two after the day that it bears.
 
 
@@ -32,10 +33,18 @@ def _as_written_in_urls(category: str) -> str:
 
 def _new_preprints(server: str, category: str, client: Client, wanted: Wanted) -> Pages:
     listing = partial(_posted, client, server, category)
-    if not wanted.limit:
-        yield from in_slices(wanted, listing, _LISTING_DAYS, first_days=7)
-        return
-    # A listing starts with its oldest, so each span is handed over whole, and they grow until there are enough.
+    if wanted.limit:
+        yield from _newest_first(listing)
+    elif wanted.since:
+        yield from in_slices(wanted, listing, _LISTING_DAYS, _FIRST_DAYS)
+    elif pages := list(listing(dates.days_after(dates.today(), -_FIRST_DAYS), dates.today())):
+        yield from pages
+    else:
+        client.say(f"{server} has nothing under {category} in {_FIRST_DAYS} days. Check the category's name.")
+
+
+def _newest_first(listing: Callable[[str, str], Iterator["NewDump"]]) -> Pages:
+    """A listing starts with its oldest, so each span is handed over whole, and they grow until there are enough."""
     last, days = dates.today(), 2
     while last >= _OPENING_DAY:
         first = dates.days_after(last, 1 - days)
@@ -45,14 +54,15 @@ def _new_preprints(server: str, category: str, client: Client, wanted: Wanted) -
 
 
 def _posted(client: Client, server: str, category: str, first: str, last: str) -> Iterator["NewDump"]:
-    """Advances by what arrived. The total may overstate, so an empty page ends the listing too."""
+    """Advances by what arrived. The total may overstate, so a page that is empty or came before ends it too."""
     parameters = {} if category == _EVERY_CATEGORY else {"category": category}
-    offset = 0
+    offset, seen = 0, set()
     while True:
         url = SERVICE.url(f"/details/{server.lower()}/{first}/{last}/{offset}/json", parameters)
         page = client.page(SERVICE, url, "biorxiv")
-        if not page.size:
+        if not page.size or page.dump.id in seen:
             return
+        seen.add(page.dump.id)
         yield page
         offset += page.size
         if page.total is not None and offset >= page.total:

@@ -102,7 +102,9 @@ def _one_work(client: Client, doi: str) -> list["NewDump"]:
 def _by_title(client: Client, papers: Sequence[Facts]) -> Candidates:
     """It answers any title with something, and `enrich` checks whether that is the paper."""
     searches = ({"query.bibliographic": _citation(facts), "rows": _RESULTS_FOR_A_TITLE} for facts in papers)
-    return Candidates.of(_page(client, "/works", search) for search in searches)
+    found = Candidates.of(_page(client, "/works", search) for search in searches)
+    # A referee's report, a figure or a data set may bear its paper's title.
+    return found._replace(entries=[entry for entry in found.entries if entry.facts.kind])
 
 
 def _citation(facts: Facts) -> str:

@@ -1,6 +1,7 @@
 """PubMed's E-utilities: searches for `fetch`, and look-ups by PMID for `enrich`."""
 
 import datetime as dt
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -19,7 +20,7 @@ from site_builder.ingest.sources._base import (
     TextSetting,
     Wanted,
 )
-from site_builder.ingest.sources._client import BadReplyError, Client
+from site_builder.ingest.sources._client import TRY_LATER, BadReplyError, Client
 from site_builder.ingest.sources._slices import in_slices
 from site_builder.model.errors import excerpt, refusal
 from site_builder.model.fields import Facts
@@ -33,10 +34,13 @@ SERVICE = Service(  # Three requests a second.
     "PubMed", gap=0.35, origin="https://eutils.ncbi.nlm.nih.gov", variable="PAPERSHELF_PUBMED_URL", longest_query=1000
 )
 _WITH_A_KEY = SERVICE._replace(gap=0.11)  # Ten.
-_KEY = TextSetting("ncbi_api_key", "NCBI_API_KEY", is_secret=True)
+_KEY = TextSetting("ncbi_api_key", "NCBI_API_KEY")
 _MOST_HITS = 9_999
 _RECORDS_AT_ONCE = 70  # So many fit into an address.
-_INDEXING_DAYS = 7  # A record gets its subject headings, and so matches a search, some days after it came.
+_DELETED_MEANWHILE = 2
+_LISTING_DAYS = 7
+_INDEXING_DAYS = 30  # A record gets its subject headings and its type some time after it came.
+_ASKS_FOR_INDEXING = re.compile(r"\[(?:mesh|mh|majr|sh|pt|publication type|subheading)", re.IGNORECASE)  # sepsis[MeSH]
 _FIRST_FETCH_AT_LEAST = 20
 
 
@@ -56,9 +60,10 @@ def _new_records(term: str, client: Client, wanted: Wanted) -> Pages:
         newest = _hits(client, {"term": term}, most)
         if newest.unknown_terms:
             client.say(f"PubMed does not know {', '.join(map(excerpt, newest.unknown_terms))}, and leaves that out.")
-        yield from _records(client, _all_of(newest, client, {"term": term}, most))
+        yield from _listed_records(client, _all_of(newest, client, {"term": term}, most))
     if not wanted.limit:
-        yield from in_slices(wanted, partial(_entered, client, term), _INDEXING_DAYS, first_days=7)
+        overlap_days = _INDEXING_DAYS if _ASKS_FOR_INDEXING.search(term) else _LISTING_DAYS
+        yield from in_slices(wanted, partial(_entered, client, term), overlap_days, first_days=7)
 
 
 def _entered(client: Client, term: str, first: str, last: str) -> Pages:
@@ -66,7 +71,7 @@ def _entered(client: Client, term: str, first: str, last: str) -> Pages:
     search = {"term": term, "datetype": "edat", "mindate": first.replace("-", "/"), "maxdate": last.replace("-", "/")}
     hits = _hits(client, search, _MOST_HITS)
     if hits.total <= _MOST_HITS:
-        yield from _records(client, _all_of(hits, client, search, _MOST_HITS))
+        yield from _listed_records(client, _all_of(hits, client, search, _MOST_HITS))
     elif first == last:
         cause = f"It has {hits.total:,} hits on {first}, and PubMed gives no more than {_MOST_HITS:,}"
         raise refusal(cause, "Narrow the query.")
@@ -104,6 +109,20 @@ def _read_hits(start: int, body: bytes, _name: str) -> _Hits:
     if not pmids and start < int(count) <= _MOST_HITS:
         raise BadReplyError("An empty page came in mid-listing")
     return _Hits(pmids, int(count), [term.text or "" for term in result.iterfind("ErrorList/*")])
+
+
+def _listed_records(client: Client, pmids: Sequence[str]) -> Iterator["NewDump"]:
+    """A search has just listed them, so those that a reply leaves out are asked for once more."""
+    missing = dict.fromkeys(pmids)
+    for _ in range(2):
+        for page in _records(client, list(missing)):
+            yield page
+            for entry in page.entries:
+                missing.pop(entry.facts.pmid, None)
+    if len(missing) > max(_DELETED_MEANWHILE, len(pmids) // 10) or len(missing) == len(pmids) > 1:
+        raise refusal(f"It lists {len(missing):,} records that it does not give", TRY_LATER)
+    if missing:
+        client.say(f"PubMed lists but does not give {', '.join(list(missing)[:20])}; they may have been deleted.")
 
 
 def _records(client: Client, pmids: Sequence[str]) -> Iterator["NewDump"]:

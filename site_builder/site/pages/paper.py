@@ -17,6 +17,7 @@ class Related(Struct):
     slug: str
     title: str
     date: str  # The year alone.
+    retracted: bool
 
 
 class Names(Struct):
@@ -40,7 +41,10 @@ def _names(digest: Digest, number: int) -> Names:
 
 
 def pages(digest: Digest) -> Iterator[Page]:
-    links = [Related(paper.slug, without_tex(paper.facts.title), paper.facts.year) for paper in digest.papers]
+    links = [
+        Related(paper.slug, without_tex(paper.facts.title), paper.facts.year, paper.facts.retracted)
+        for paper in digest.papers
+    ]
     in_use = {slug for paper in digest.papers for slug in paper.slugs}
     keys = cite_keys(digest.papers, digest.settings.cite_keys)
     for number, (paper, others) in enumerate(zip(digest.papers, digest.likeness.related, strict=True)):

@@ -92,6 +92,21 @@ jobs:
         run: |
           mkdir -p inbox
           papershelf ingest inbox
+      - name: Keep the vectors and their model between runs
+        # Set the repository variable EMBEDDINGS to any value, for better related papers and recommendations.
+        if: vars.EMBEDDINGS
+        uses: actions/cache@v4
+        with:
+          path: |
+            .papershelf-vectors
+            ~/.cache/huggingface
+          key: vectors-${{ github.run_id }}
+          restore-keys: vectors-
+      - name: Embed the new papers
+        if: vars.EMBEDDINGS
+        run: |
+          python -m pip install @EMBEDDINGS@
+          papershelf embed || echo "::warning::Some papers have no vector. The site is built from their words."
       - id: pages
         if: github.event_name != 'pull_request'
         uses: actions/configure-pages@v6

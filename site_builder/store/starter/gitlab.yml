@@ -1,6 +1,7 @@
 # Written by `papershelf init --ci gitlab`. For a daily update, add a pipeline schedule under Build > Pipeline schedules.
 # To keep what is fetched, store a project access token with the write_repository scope in the masked
 # variable DIGEST_PUSH_TOKEN. For an edition each week, give the schedule a variable EDITION_DAY such as Fri.
+# For better related papers and recommendations, set a variable EMBEDDINGS to any value.
 default:
   image: python:3.12
   before_script:
@@ -44,8 +45,16 @@ publish:
         done
         git push --push-option=ci.skip "$remote" "HEAD:$CI_COMMIT_BRANCH"
       fi
+    - |
+      if [ -n "${EMBEDDINGS:-}" ]; then
+        python -m pip install @EMBEDDINGS@
+        HF_HOME=.papershelf-vectors/models papershelf embed || echo "Some papers have no vector."
+      fi
     - papershelf build --default-base-url "$CI_PAGES_URL"
     - papershelf check
+  cache:
+    key: vectors
+    paths: [.papershelf-vectors]
   pages: true
   artifacts:
     paths: [public, content/fetched.tsv, content/failing.tsv]

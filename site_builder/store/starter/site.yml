@@ -13,6 +13,10 @@ host: @HOST@
 # Which new papers `ingest` and `fetch` take, as a query for `papershelf list`. Without it they take all.
 # keep: topic:kv-cache OR "speculative decoding"
 
+# Of those, only the 15 that are most like your picks, or like the papers of another query.
+# keep_top: 15
+# keep_like: tag:zotero
+
 # Your name, which heads your notes, and the site's look. The images are files in static/.
 # author: Ada Example
 # accent: "#a03c14"
