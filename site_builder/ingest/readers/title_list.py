@@ -1,5 +1,6 @@
-"""A list with one title a line."""
+"""A list with one title a line. A line that is plainly a whole reference is read as one."""
 
+from site_builder.ingest.readers._bibliography import read_reference
 from site_builder.ingest.readers._list_lines import listed_lines, lone_identifier
 from site_builder.ingest.readers.base import RawDump, Reader
 
@@ -11,7 +12,7 @@ def recognises(text: str) -> bool:
 
 def read(text: str, raw: RawDump) -> None:
     for number, line in listed_lines(text):
-        raw.add(number, {"arxiv": line} if lone_identifier(line) else {"title": line})
+        raw.add(number, {"arxiv": line} if lone_identifier(line) else read_reference(line) or {"title": line})
 
 
 READER = Reader("titles", recognises, read, order=110, hint="a list of titles needs `--format titles`")

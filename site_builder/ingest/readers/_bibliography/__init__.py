@@ -1,0 +1,65 @@
+"""A reference as a bibliography prints it: in APA, Harvard, Vancouver, Chicago, MLA, IEEE or Nature style.
+
+All of them give the authors, perhaps the year, the title, the source and the identifiers, in that order.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from site_builder.ingest.readers._bibliography.authors import Byline, byline_of
+from site_builder.ingest.readers._bibliography.identifiers import identifiers_in, without_identifiers
+from site_builder.ingest.readers._bibliography.numbering import MONTH, YEAR
+from site_builder.ingest.readers._bibliography.sources import source_of, title_and_source
+from site_builder.ingest.readers._reference import known
+
+LONGEST_REFERENCE = 5000
+
+_YEAR_AFTER_AUTHORS = re.compile(
+    rf"""(?: \( (?: (?P<bracketed>{YEAR})[a-z]? (?:,[ ](?P<day>{MONTH}(?:[ ]\d\d?)?))? [^()]{{0,20}}  # (2019a, May 4)
+                  | n\.d\. | in[ ]press | forthcoming )
+             \) [.,:]?
+           | (?P<bare>{YEAR})[a-z]? [.,:]                                                            # 2019.
+           | n\.d\.
+         ) [ ]""",
+    re.VERBOSE,
+)
+_QUOTED_TITLE = re.compile(
+    r"""["“‘'] (?P<title>.+?)
+        (?: [.,]["”’'] | (?<=[?!])["”’'],? | ["”’'][.,] | ["”](?=[ ](?:[A-Z(]|in[ ])) ) (?:[ ]|$)""",
+    re.VERBOSE,
+)
+
+
+def read_reference(text: str, set_apart: Sequence[str] = ()) -> dict[str, Any] | None:
+    """The fields, or None if the text is not plainly a reference. `set_apart` has its italic and linked parts."""
+    if len(text) > LONGEST_REFERENCE:
+        return None
+    text = " ".join(text.split())
+    byline = byline_of(text)
+    if not byline:
+        return None
+    year = _YEAR_AFTER_AUTHORS.match(byline.rest)
+    date = _date(year) if year else ""
+    rest = without_identifiers(byline.rest[year.end() if year else 0 :])
+    quoted = _QUOTED_TITLE.match(rest)
+    if quoted:
+        work = {"title": quoted["title"]} | source_of(rest[quoted.end() :], date)
+    else:
+        work = title_and_source(rest, date, set_apart)
+    fields = known({byline.role: byline.names, "date": date}) | known(work) | identifiers_in(text)
+    is_dated = bool(year) or "date" in fields
+    return fields if is_dated and _is_plain(byline, fields, is_marked=bool(quoted or year)) else None
+
+
+def _date(year: re.Match[str]) -> str:
+    return " ".join(filter(None, (year["bracketed"] or year["bare"], year["day"])))
+
+
+def _is_plain(byline: Byline, fields: dict[str, Any], is_marked: bool) -> bool:
+    """A name such as "Wet Stones" may be a title, so more must speak for it: quotes, the year's place or the source."""
+    if not any(map(str.isalpha, fields.get("title", ""))):
+        return False
+    if byline.is_unmistakable or fields.keys() & {"volume", "pages", "publisher", "school"}:
+        return True
+    return "venue" in fields and (is_marked or byline.has_initials or len(byline.names) > 1)

@@ -1,0 +1,124 @@
+"""The names with which a reference opens."""
+
+import re
+from typing import NamedTuple
+
+from site_builder.ingest.readers.base import any_of
+from site_builder.text import names
+
+_CAPITAL = "[A-ZÀ-ÖØ-ÞĀ-ŽȘȚΑ-ΩА-Я]"
+_PARTICLE = any_of(*sorted(names.PARTICLES), "op", "te", "y")
+_WORD = rf"(?:[a-z]{{1,2}}['’-])?{_CAPITAL}(?:['’-]?[^\W\d_])++"  # Example, O'Test, al-Sample
+_FAMILY = rf"(?:{_PARTICLE} ){{0,2}}{_WORD}(?: (?:{_PARTICLE} ){{0,2}}{_WORD}){{0,2}}"  # van der Example Sample
+_INITIALS = rf"{_CAPITAL}(?:\.?-[^\W\d]|\. ?{_CAPITAL}(?=[.-])|{_CAPITAL}){{0,4}}\."  # A. B., J.-P., AB.
+_BARE_INITIALS = rf"{_CAPITAL}(?:-?{_CAPITAL}){{0,3}}\b"  # AB, J-P
+_GIVEN = any_of(rf"{_WORD}(?: {_WORD})?(?: {_INITIALS}|(?: {_CAPITAL})+(?=,| and))?", rf"{_INITIALS} {_WORD}")
+_SUFFIX = rf"(?:,? (?P<suffix>{names.SUFFIX.pattern})(?!\w))?"
+_ORGANISATION_WORD = any_of(
+    "Organi[sz]ation|Association|Society|Committee|Commission|Council|Consortium|Collaborat(?:ion|ors)|Group|Team",
+    "Investigators|Institutes?|Ministry|Department|Agency|Bureau|Office|Foundation|Academy|Nations|Bank|Cent(?:er|re)s?",
+)
+
+_EXAMPLE_A_DOT = re.compile(
+    rf"(?P<family>{_FAMILY}), (?P<given>{any_of(_INITIALS, _BARE_INITIALS)}(?: {_PARTICLE}\b(?=[.,]| \())?){_SUFFIX}"
+)
+_EXAMPLE_AB = re.compile(
+    rf"(?P<family>{_FAMILY}) (?P<given>{_CAPITAL}\.(?:-?{_CAPITAL}\.)+|{_CAPITAL}\.(?=,)|{_BARE_INITIALS}){_SUFFIX}"
+)
+_A_DOT_EXAMPLE = re.compile(rf"(?P<given>{_INITIALS}) ?(?P<family>{_FAMILY}){_SUFFIX}")
+_EXAMPLE_ADA = re.compile(
+    rf"(?!{_WORD} {_WORD}(?: {_WORD})?, {_WORD} )"  # "Ada Example, Bo Sample" is two people.
+    rf"(?P<family>{_FAMILY}), (?P<given>{_GIVEN}(?: {_PARTICLE}\b(?=[.,]))?){_SUFFIX}"
+)
+_ADA_EXAMPLE = re.compile(
+    rf"(?P<spoken>{_WORD}(?: {any_of(_WORD, _INITIALS, _CAPITAL, _PARTICLE)}){{0,3}} {_WORD}){_SUFFIX}"
+)
+_ORGANISATION = re.compile(
+    rf"(?=[^.,:()]{{0,100}}\b{_ORGANISATION_WORD}\b|[A-Z]{{3,8}}\.? \()"
+    rf"(?P<literal>{_CAPITAL}[\w'’-]*+(?: (?:[A-Z\d][\w'’-]*+|of|for|on|the|and)){{0,14}}?)(?=\.| \(|[,;] )"
+)
+
+_BETWEEN_NAMES = re.compile(r"[,;]? (?:(?:…|\.\.\.|\. \. \.) ?(?:& )?|(?P<last>and|&) )|[,;] ")
+_AND_OTHERS = re.compile(r"[,;]? (?:et\.? al\b\.?|and others)")
+_EDITORS = re.compile(r",? \(?(?:[Ee]ds?\b\.?|editors?\b)\)?")
+_END = re.compile(r"[.,:] |(?<=\.) | (?=\(|\d{4}[a-z]?[.,])|\.?$")
+
+Person = str | dict[str, str]
+
+
+class _Style(NamedTuple):
+    first: re.Pattern[str]
+    others: tuple[re.Pattern[str], ...]
+    has_initials: bool = True
+
+
+_STYLES = (
+    _Style(_EXAMPLE_A_DOT, (_EXAMPLE_A_DOT,)),  # APA, Harvard, Nature
+    _Style(_EXAMPLE_AB, (_EXAMPLE_AB,)),  # Vancouver
+    _Style(_A_DOT_EXAMPLE, (_A_DOT_EXAMPLE,)),  # IEEE
+    _Style(_ORGANISATION, (), has_initials=False),
+    _Style(_EXAMPLE_ADA, (_ADA_EXAMPLE, _A_DOT_EXAMPLE, _EXAMPLE_ADA), has_initials=False),  # Chicago, MLA
+    _Style(_EXAMPLE_A_DOT, (_A_DOT_EXAMPLE, _ADA_EXAMPLE)),  # The same, for an author known by initials
+    _Style(_ADA_EXAMPLE, (_ADA_EXAMPLE, _A_DOT_EXAMPLE), has_initials=False),  # Chicago's notes, ACM, ACL
+)
+
+
+class Byline(NamedTuple):
+    names: list[Person]
+    role: str  # "authors" or "editors"
+    rest: str  # The text after them.
+    has_initials: bool
+    is_unmistakable: bool  # "Example, A." is, but "Explainable AI" and "Wet Stones" may be titles.
+
+
+def byline_of(text: str) -> Byline | None:
+    """In the style that explains the most of the text."""
+    bylines = filter(None, (_byline(text, style) for style in _STYLES))
+    return min(bylines, key=lambda byline: len(byline.rest), default=None)
+
+
+def _byline(text: str, style: _Style) -> Byline | None:
+    found = _names(text, style)
+    if not found:
+        return None
+    position = found[-1].end()
+    if others := _AND_OTHERS.match(text, position):
+        position = others.end()
+    if editors := _EDITORS.match(text, position):
+        position = editors.end()
+    end = _END.match(text, position)
+    if not end:
+        return None
+    has_sure_initials = style.has_initials and (len(found) > 1 or style.first is not _EXAMPLE_AB)
+    role = "editors" if editors else "authors"
+    is_unmistakable = bool(has_sure_initials or others or editors)
+    return Byline(list(map(_person, found)), role, text[end.end() :], style.has_initials, is_unmistakable)
+
+
+def _names(text: str, style: _Style) -> list[re.Match[str]]:
+    found: list[re.Match[str]] = []
+    name, was_last = style.first.match(text), False
+    while name:
+        found.append(name)
+        between = _BETWEEN_NAMES.match(text, name.end())
+        if not between or (was_last and not between["last"]):  # A comma after "and Bo Sample" leads to the title.
+            break
+        was_last = bool(between["last"])
+        may_be_group = was_last or between[0] == "; " or style.first is _EXAMPLE_AB
+        patterns = (*style.others, _ORGANISATION) if may_be_group else style.others
+        name = _whole_name(text, between.end(), patterns)
+    return found
+
+
+def _whole_name(text: str, start: int, patterns: tuple[re.Pattern[str], ...]) -> re.Match[str] | None:
+    """Not the "Sorting Pebbles" of "Sorting Pebbles by Weight"."""
+    for pattern in patterns:
+        name = pattern.match(text, start)
+        if name and any(after.match(text, name.end()) for after in (_BETWEEN_NAMES, _AND_OTHERS, _END)):
+            return name
+    return None
+
+
+def _person(name: re.Match[str]) -> Person:
+    parts = name.groupdict("")
+    return name[0] if "spoken" in parts else parts

@@ -1,0 +1,83 @@
+"""The numbers after a journal's name: "2006;444(7122):1027-31", "12, no. 3 (1982): 65–83", "vol. 9, pp. 1-9, 2017"."""
+
+import re
+
+from site_builder.ingest.readers._reference import known
+from site_builder.ingest.readers.base import any_of
+
+YEAR = r"(?:1[5-9]|20)\d\d"
+MONTH = any_of(
+    "Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?",
+    "Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?",
+)
+_TIME_OF_YEAR = any_of(rf"{MONTH}\b\.?", "Spring|Summer|Autumn|Fall|Winter")
+_NUMBER = r"(?:[A-Za-z]{1,4}(?=\d{3})|[A-Ze])?\d+[A-Za-z]?\b(?:\.e\d+)?"  # 12, e1002, S14, eaaz1234, 280.e8
+_RANGE = rf"{_NUMBER}(?: ?[-–—/]+ ?{_NUMBER})?"
+_LABEL = r"(?i:vol(?:ume)?|nos?|issue|pp?|pages|article|art|suppl|pt)\b\.?"
+_PART = rf"(?:{_LABEL} ?){{0,2}}(?:{_TIME_OF_YEAR}[ /-]?){{0,2}}{_RANGE}|(?:{_TIME_OF_YEAR}[/-]?){{1,2}}(?=[;:)])"
+_RUN = re.compile(rf"(?<=[ (])\(?(?:{_PART})(?:(?:[ ,;:()]{{1,4}}|\)?\. (?=pp?\.))(?:{_PART})){{0,9}}\)?")
+_END_OF_RUN = re.compile(r"[.,;]?$|\. |,? [-–—(\[]")
+
+_DATE = re.compile(
+    rf"""(?: (?:(?<![\d–-])(?P<day_before>\d\d?)[ ])? (?P<month_before>{_TIME_OF_YEAR})
+             (?:[/-]{_TIME_OF_YEAR})? (?:[ ](?P<day_between>\d\d?),)? [ ] )?
+        (?<![\w–-]) (?<!p\.[ ]) (?P<year>{YEAR}) (?![\w–-])
+        (?: [ ](?P<month_after>{_TIME_OF_YEAR}) (?:[ ](?P<day_after>\d\d?)\b)? (?:[/-]{_TIME_OF_YEAR})? )?""",
+    re.VERBOSE,
+)
+_LABELLED = {
+    "volume": re.compile(rf"\bvol(?:ume)?\.? ?({_RANGE})", re.I),
+    "pages": re.compile(rf"\b(?:pp?\.|pages|Article|Art\. no\.) ?({_RANGE})", re.I),
+    "issue": re.compile(rf"\b(?:nos?\.|issue) ?({_RANGE})", re.I),
+}
+_ISSUE_IN_BRACKETS = re.compile(r"\(([^()]*\d[^()]*)\)")
+
+
+def runs_in(text: str) -> list[re.Match[str]]:
+    """The runs of numbers that close the text or one of its sentences."""
+    return [run for run in _RUN.finditer(text) if _END_OF_RUN.match(text, run.end())]
+
+
+def numbering(run: str, known_date: str = "") -> dict[str, str]:
+    """What has no label is the volume, the issue and the pages, in that order."""
+    date, run = _take_date(run, known_date)
+    fields = {"date": date}
+    for name, pattern in _LABELLED.items():
+        fields[name], run = _take(pattern, run)
+    if not fields["issue"]:
+        fields["issue"], run = _take(_ISSUE_IN_BRACKETS, run)
+    numbers = re.findall(_RANGE, run)
+    is_only_pages = len(numbers) == 1 and not fields["pages"] and (re.search(r"\d[-–—]", run) or run.strip()[0] == ":")
+    if numbers and not fields["volume"] and not is_only_pages:
+        fields["volume"] = numbers.pop(0)
+    if numbers and not fields["pages"]:
+        fields["pages"] = numbers.pop()
+    if numbers and not fields["issue"]:
+        fields["issue"] = numbers[0]
+    return known(fields | {"pages": _in_full(fields["pages"])})
+
+
+def _take(pattern: re.Pattern[str], text: str) -> tuple[str, str]:
+    found = pattern.search(text)
+    return (found[1], f"{text[: found.start()]} {text[found.end() :]}") if found else ("", text)
+
+
+def _take_date(run: str, known_date: str) -> tuple[str, str]:
+    """A volume or a page may look like a year. The year is the one in brackets, or else the first."""
+    dates = [found for found in _DATE.finditer(run) if known_date[:4] in ("", found["year"])]
+    found = next((date for date in reversed(dates) if run.startswith(")", date.end())), dates[0] if dates else None)
+    if not found:
+        return "", run
+    month = found["month_before"] or found["month_after"]
+    day = found["day_before"] or found["day_between"] or found["day_after"]
+    date = " ".join(filter(None, (found["year"], month and month.rstrip("."), day)))
+    return max(date, known_date, key=len), f"{run[: found.start()]} {run[found.end() :]}"
+
+
+def _in_full(pages: str) -> str:
+    """Vancouver and Chicago write 1027-1031 as "1027-31"."""
+    found = re.fullmatch(r"(\d+)[-–](\d+)", pages)
+    if not found or len(found[2]) >= len(found[1]):
+        return pages
+    first, last = found.groups()
+    return f"{first}-{first[: -len(last)]}{last}"
