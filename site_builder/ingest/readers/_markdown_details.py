@@ -1,166 +1,88 @@
-"""The date, authors and venue of an item in a Markdown list: in the text around its title, and in its badges."""
+"""Guessing the authors, venue and date of an item that follows no style of reference, from all but its title."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from site_builder.ingest.readers import _columns
-from site_builder.ingest.readers._markdown_people import are_authors, may_be_sole_author
-from site_builder.ingest.readers._markdown_spans import LINK, MOST_CHARS, Span
-from site_builder.ingest.readers._markdown_venues import (
-    JOURNAL_ABBREVIATIONS,
-    MONTH,
-    WELL_KNOWN,
-    YEAR,
-    Venue,
-    possible_venue,
-    stated_venue,
+from site_builder.ingest.readers._bibliography.books import PUBLISHING_WORD
+from site_builder.ingest.readers._bibliography.identifiers import identifiers_in, without_identifiers
+from site_builder.ingest.readers._bibliography.numbering import numbering, runs_in
+from site_builder.ingest.readers._markdown_dates import date_in, whole_date
+from site_builder.ingest.readers._markdown_people import authors_in, lone_names
+from site_builder.ingest.readers._markdown_spans import MOST_CHARS, Span
+from site_builder.ingest.readers._markdown_venue_search import (
+    evident_venue,
+    pieces_of,
+    venue_by_place,
+    venue_of_badges,
 )
-from site_builder.ingest.readers.base import any_of
-from site_builder.text import dates, links
+from site_builder.ingest.readers._markdown_venues import WELL_KNOWN, YEAR, Venue, possible_venue, stated_venue
+from site_builder.ingest.readers._reference import known
+from site_builder.text import links
 
-_DATE = re.compile(
-    rf"""(?:\b(?:(?P<day_before>\d\d?)\ )? (?P<month_name>{MONTH})\.? (?:\ (?P<day_after>\d\d?))? ,?\ )?
-    (?<![\w./:-])                          # Not within an identifier or a path.
-    (?P<year>{YEAR})
-    (?: [./-] (?P<month>1[0-2]|0?[1-9])
-        (?: [./-] (?P<day>\d\d) )? )?
-    (?![\w/]|\.\d|[-–]\d{{3}})             # Nor the first of some pages.""",
-    re.VERBOSE,
-)
-_LABELLED_LINE = re.compile(r"^\W{0,4}(?P<label>[^\W\d][\w ;()]{1,20}?) ?[:：] *(?P<value>.*)$", re.M)
-_PROSE_LABEL = re.compile(r"tl;?dr|summary|abstract|notes?|comments?|description|key ?words?|tags?", re.I)
-_BETWEEN_AUTHORS_AND_REST = re.compile(
-    any_of(
-        rf"[{LINK}\n\[\]()|]| [-–—] ",
-        r"(?<=[a-z]{2})(?<! al)(?<! et)\.(?: |$)",  # A full stop, but not that of an initial or "et al."
-        r"(?<=et al)\.?[,;]? ",
-        rf"(?:\b{MONTH}\.? (?:\d\d?, )?)?\b{YEAR}\b",
-    )
-)
-_NOT_AFTER_ABBREVIATION = "".join(rf"(?<!\b{word}\.)" for word in ("[A-Z]", *JOURNAL_ABBREVIATIONS))
-_BETWEEN_PIECES = re.compile(any_of(rf"[{LINK}\n\[\]()【】|·•]", "[,;] | [-–—] ", rf"\.{_NOT_AFTER_ABBREVIATION} "))
-_GAP_BEFORE_YEAR = re.compile(rf"(?<=[\w.])(?:, | \()(?=(?:{MONTH}\.? )?{YEAR}\b(?![-–]\d{{3}}))")
+_LABELLED_LINE = re.compile(r"\W{0,4}(?P<label>[^\W\d][\w ;()]{1,20}?) ?[:：] *(?P<value>.*)")  # "Venue: Reefs"
+_LABEL_OF_PROSE = re.compile(r"tl;?dr|summary|abstract|notes?|comments?|description|key ?words?|tags?", re.I)
 _NAME_BEFORE_VENUE = re.compile(rf"(, [A-Z][a-z]+ [A-Z][a-z]+) (?={WELL_KNOWN}\b)")  # ", Bo Sample ICLR"
-_VENUE_BADGE = re.compile(r"(?:venue|conference|journal|publication|published|accepted)[ :]+(?P<venue>.+)", re.I)
 
 
 def details(around: str, spans: Sequence[Span] = ()) -> dict[str, str]:
-    """`spans` are those of the whole item, for what its badges and italics tell."""
-    stated, around = _labelled(links.URL.sub(LINK, around[:MOST_CHARS]))
-    around = _NAME_BEFORE_VENUE.sub(r"\1. ", around)
-    marks = [span.badge or span.text for span in spans if span.badge or span.code]
-    date = _date_in(around) or next(filter(None, map(_date_of_mark, marks)), "")
-    written, venue = _evident_venue(around, is_dated=bool(date))
-    authors = _authors_in(around.replace(written, "\n") if written else around)
-    venue = venue or venue_of_marks(marks) or _venue_by_place(around, spans, authors, is_dated=bool(date))
-    if not authors and (venue or date):
-        authors = _sole_author(around, venue)
-    found = (venue.fields() if venue else {}) | {
-        key: text for key, text in (("date", date), ("authors", authors)) if text
-    }
-    return found | stated
+    """What a label states counts before any guess. `spans` are the whole item's, for its badges and italics."""
+    stated, rest = _take_labelled_lines(links.URL.sub("\n", around[:MOST_CHARS]))
+    return _guessed(_NAME_BEFORE_VENUE.sub(r"\1. ", rest), spans) | identifiers_in(rest) | stated
 
 
-def _labelled(around: str) -> tuple[dict[str, str], str]:
+def _take_labelled_lines(text: str) -> tuple[dict[str, str], str]:
     """What lines such as "Venue: Reefs" state, and the text without them and without summaries."""
     stated: dict[str, str] = {}
     rest = []
-    for line in around.split("\n"):
-        found = _LABELLED_LINE.match(line)
-        meaning = found and _columns.meaning(found["label"])
-        field = meaning.field if meaning else ""
-        value = found["value"].partition(LINK)[0].strip(" [(,") if found else ""
-        if field == "authors" and value and ":" not in value:
-            stated["authors"] = _authors_in(value) or value
+    for line in text.split("\n"):
+        found = _LABELLED_LINE.fullmatch(line)
+        label, value = (found["label"], found["value"].strip(" [(,")) if found else ("", "")
+        meaning = _columns.meaning(label)
+        field = meaning.field if meaning and value and ":" not in value else ""
+        if field == "authors":
+            stated["authors"] = authors_in(value) or value
             rest.append(value.replace(stated["authors"], ""))
-        elif field == "venue" and value and ":" not in value:
+        elif field == "venue":
             stated = stated_venue(value).fields() | stated
-        elif field in ("date", "year") and _DATE.fullmatch(value):
-            stated["date"] = _date_in(value)
-        elif not (found and _PROSE_LABEL.fullmatch(found["label"])):
+        elif field in ("date", "year") and whole_date(value):
+            stated["date"] = whole_date(value)
+        elif not _LABEL_OF_PROSE.fullmatch(label):
             rest.append(line)
     return stated, "\n".join(rest)
 
 
-def _date_in(text: str) -> str:
-    """The most exact."""
-    return max(map(_numeric_date, _DATE.finditer(text)), key=len, default="")
+def _guessed(text: str, spans: Sequence[Span]) -> dict[str, str]:
+    badges = [span.badge or span.text for span in spans if span.badge or span.code]
+    date = date_in(text) or next(filter(None, map(whole_date, badges)), "")
+    venue_as_written, venue = evident_venue(text, is_dated=bool(date))
+    publisher = "" if venue else _publisher_in(text)
+    # Either would pass for one more author.
+    text_with_authors = text.replace(venue_as_written or publisher, "\n") if venue or publisher else text
+    authors = authors_in(text_with_authors)
+    if publisher:
+        authors = authors or _sole_author(text_with_authors, None)
+        return known({"authors": authors, "date": date, "publisher": publisher, "kind": "book"})
+    venue = venue or venue_of_badges(badges) or venue_by_place(text, spans, authors, is_dated=bool(date))
+    if not authors and (venue or date):
+        authors = _sole_author(text, venue)
+    return (_with_numbers(venue, text) if venue else {}) | known({"date": date, "authors": authors})
 
 
-def _numeric_date(found: re.Match[str]) -> str:
-    if found["month_name"]:
-        parts = (
-            found["year"],
-            str(dates.month_number(found["month_name"][:3])),
-            found["day_before"] or found["day_after"],
-        )
-    else:
-        parts = (found["year"], found["month"], found["day"])
-    return "-".join(filter(None, parts))
+def _publisher_in(text: str) -> str:
+    """Only one that calls itself so, since "Springer" and "Elsevier" also stand for their journals."""
+    names = (re.sub(f" {YEAR}.*", "", piece) for piece in pieces_of(text) if possible_venue(piece))
+    return next((name for name in names if re.search(f" {PUBLISHING_WORD}", name)), "")
 
 
-def _date_of_mark(mark: str) -> str:
-    found = _DATE.fullmatch(re.sub(r"(?i)^(?:arxiv|year|date)[ :]*", "", mark))
-    return _numeric_date(found) if found else ""
+def _sole_author(text: str, venue: Venue | None) -> str:
+    names = (name for name in lone_names(text) if not Venue(name).is_journal)
+    return next((name for name in names if not (venue and venue.name in name)), "")
 
 
-def _authors_in(text: str) -> str:
-    for part in _BETWEEN_AUTHORS_AND_REST.split(text):
-        part = part.strip(" ,;:–—-").lstrip(". ")
-        part = re.sub(r"^(?:[Bb]y|Authors?:) ", "", part)
-        if are_authors(part):
-            return re.sub(r"(?<=[a-z])\.$", "", part)  # An initial keeps its full stop.
-    return ""
-
-
-def _sole_author(around: str, venue: Venue | None) -> str:
-    """A name that opens a line of its own, as the authors of the other items do."""
-    for line in around.split("\n")[1:]:
-        name = _BETWEEN_AUTHORS_AND_REST.split(line.strip(), maxsplit=1)[0].strip(" ,")
-        if (
-            may_be_sole_author(name)
-            and not (venue and venue.name in line[: len(name) + 1])
-            and not Venue(name).is_journal
-        ):
-            return name
-    return ""
-
-
-def _pieces(around: str) -> Iterator[tuple[str, Venue]]:
-    """Those that have the shape of a venue, each with the words that open it."""
-    for piece in _BETWEEN_PIECES.split(_GAP_BEFORE_YEAR.sub(" ", around)):
-        piece = piece.strip(" ,:").lstrip(". ")
-        if piece and (venue := possible_venue(piece)):
-            yield piece, venue
-
-
-def _evident_venue(around: str, is_dated: bool) -> tuple[str, Venue | None]:
-    """With its name as it is written, which could otherwise pass for the last author's."""
-    for piece, venue in _pieces(around):
-        if venue.is_evident or (is_dated and venue.is_journal):
-            return piece if piece in around else venue.name, venue
-    return "", None
-
-
-def venue_of_marks(marks: Sequence[str]) -> Venue | None:
-    """Of badges or tags, most of which name a method or a subject."""
-    for mark in marks:
-        labelled = _VENUE_BADGE.fullmatch(mark)
-        venue = possible_venue(labelled["venue"] if labelled else mark)
-        if venue and (labelled or venue.is_evident):
-            return venue
-    return None
-
-
-def _venue_by_place(around: str, spans: Sequence[Span], authors: str, is_dated: bool) -> Venue | None:
-    """Any name is a venue in "(*Reefs*)" and "[2021 Reefs]", and beside known authors and a year."""
-    for span in spans:
-        if span.italic and span.text in around and (venue := possible_venue(span.text.strip(" ,"))):
-            is_beside_authors = is_dated and authors and venue.name not in authors and authors not in span.text
-            if is_beside_authors or venue.is_journal or f"({span.text})" in around:
-                return venue
-    for piece, venue in _pieces(around):
-        is_beside_authors = authors and venue.name not in authors and not are_authors(venue.name)
-        if venue.year and (is_beside_authors or (piece.startswith(venue.year) and f"[{piece}]" in around)):
-            return venue
-    return None
+def _with_numbers(venue: Venue, text: str) -> dict[str, str]:
+    """The venue's fields, with the "12(3), 45-67" that follows its name."""
+    after = without_identifiers(text.partition(venue.name)[2].partition("\n")[0]).rstrip(" [(")
+    runs = [run for run in runs_in(after) if not after[: run.start()].strip(" .,")]
+    numbers = numbering(runs[0][0]) if runs else {}
+    return (numbers if numbers.keys() & {"issue", "pages"} else {}) | venue.fields()

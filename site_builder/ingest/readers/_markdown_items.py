@@ -1,15 +1,28 @@
 """One bullet, paragraph or section of a Markdown list: whether it is a paper, and with which fields."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from site_builder.ingest.readers._citation import bare_title, split_title
+from site_builder.ingest.readers._bibliography.authors import byline_of
+from site_builder.ingest.readers._bibliography.numbering import YEAR
+from site_builder.ingest.readers._markdown_decoration import bare_title
 from site_builder.ingest.readers._markdown_details import details
 from site_builder.ingest.readers._markdown_people import are_authors
-from site_builder.ingest.readers._markdown_spans import Span, is_paper_url, links_to_paper, plain, urls_of
+from site_builder.ingest.readers._markdown_references import reference_in
+from site_builder.ingest.readers._markdown_spans import (
+    MOST_CHARS,
+    Span,
+    has_identifier,
+    is_paper_url,
+    lines_of,
+    links_to_paper,
+    plain,
+    urls_of,
+)
+from site_builder.ingest.readers._markdown_title import find_title
 from site_builder.ingest.readers._markdown_venues import MOST_WORDS_IN_MARK, possible_venue
-from site_builder.text import ids, links
+from site_builder.text import links
 
 _DETAIL_LABEL = re.compile(  # "First author:"
     r"[\w ]{0,15}(?:authors?|paper|code|link|venue|tl;?dr|summary|abstract)s?\s*:", re.I
@@ -17,20 +30,63 @@ _DETAIL_LABEL = re.compile(  # "First author:"
 _LABEL_AND_URL = re.compile(r"^[\w ]{1,12}: ?(?:http\S+)?$")  # "Paper link: https://…"
 _OTHER_MEDIUM = re.compile(r"\((?:Book|Blog|Video|Course)\b")
 _FEWEST_WORDS_IN_DOUBT = 4
+_IDENTIFIERS = {"doi", "pmid", "arxiv"}
 
 
 class Item(NamedTuple):
     line: int
     fields: dict[str, Any]
     is_paper: bool = True  # Else it only looks like one, and has no more than a title and links.
+    is_prose: bool = False  # A sentence without a year, a link or authors.
 
 
 def doubtful(line: int, title: str, spans: list[Span]) -> Iterator[Item]:
-    """What was not read as a paper, if it links to one, or has a title and is no link within the page or to code."""
-    urls = urls_of(spans)
+    """What was not read as a paper, if it might be one. A link within the page or to code alone is none."""
+    urls, text = urls_of(spans), plain(spans)
+    has_year = bool(re.search(rf"\b{YEAR}\b", text))
     leads_elsewhere = any(span.url for span in spans) and all(map(links.is_code, urls))
-    if links_to_paper(spans) or (len(title.split()) >= _FEWEST_WORDS_IN_DOUBT and not leads_elsewhere):
-        yield Item(line, {"title": title or plain(spans), "links": urls}, is_paper=False)
+    is_long_enough = title and (len(text.split()) >= _FEWEST_WORDS_IN_DOUBT or (" " in title and (urls or has_year)))
+    if links_to_paper(spans) or (is_long_enough and not leads_elsewhere):
+        is_prose = text.endswith((".", "!", "?", ":")) and not (urls or has_year or _opens_with_authors(text))
+        shown = text if _opens_with_authors(text) else title or text
+        yield Item(line, {"title": shown, "links": urls}, is_paper=False, is_prose=is_prose)
+
+
+def _opens_with_authors(text: str) -> bool:
+    byline = byline_of(text[:MOST_CHARS])
+    return bool(byline and byline.rest and (byline.has_initials or byline.is_unmistakable))
+
+
+def references_in_paragraph(line: int, spans: list[Span]) -> list[Item]:
+    """One on each line, or one that is wrapped over all of them."""
+    lines = list(enumerate(lines_of(spans), line))
+    references = {number: fields for number, spans in lines if (fields := reference_in(spans))}
+    if len(references) < 2:
+        whole = reference_in(spans)
+        return [Item(line, whole)] if whole else [Item(number, fields) for number, fields in references.items()]
+    items: list[Item] = []
+    for number, spans in lines:
+        items += [Item(number, references[number])] if number in references else doubtful(number, plain(spans), spans)
+    return items
+
+
+def may_be_reference(spans: list[Span]) -> bool:
+    """Whether a paragraph opens as a reference or a listed paper does."""
+    opens_with_title = bool(spans) and (spans[0].strong or (spans[0].url and not spans[0].is_label))
+    return bool(opens_with_title and links_to_paper(spans)) or _opens_with_authors(plain(spans))
+
+
+def bullet_as_paper(first: list[Span], below: Sequence[Span]) -> dict[str, Any] | None:
+    """`below` are its further paragraphs and sub-bullets, which may add to a reference but do not overrule it."""
+    first_line, *other_lines = lines_of(first)
+    reference = reference_in(first_line) if other_lines and plain(first_line).endswith((".", "]")) else None
+    if reference and reference.keys() & {"pages", "publisher"}:  # The other lines are a remark.
+        below = [*(span for line in other_lines for span in line), Span("\n"), *below]
+    else:
+        reference = reference_in(first)
+    if reference:
+        return details(plain(below), below) | reference | {"links": urls_of([*first, *below])}
+    return _guessed_paper([*first, Span("\n"), *below])
 
 
 def section_as_paper(heading: list[Span], lines: list[list[Span]]) -> dict[str, Any] | None:
@@ -54,14 +110,14 @@ def _is_title_of_paper(heading: list[Span], lines: list[list[Span]]) -> bool:
 
 
 def _has_own_title(spans: list[Span]) -> bool:
-    title = _LABEL_AND_URL.sub("", split_title(spans).title)
-    return " " in title and not are_authors(title) and not _is_venue(title)
+    title = _LABEL_AND_URL.sub("", find_title(spans).title)
+    return bool(reference_in(spans)) or (" " in title and not are_authors(title) and not _is_venue(title))
 
 
 def paragraph_as_paper(spans: list[Span]) -> dict[str, Any] | None:
     """It opens with a bold or linked title and has a link such as [paper], or it is a reference with a link."""
     spans = [span for span in spans if span.text.strip() or span.url or span.badge or "\n" in span.text]
-    fields = cited_paper(spans) if links_to_paper(spans) else None
+    fields = _guessed_paper(spans) if links_to_paper(spans) else None
     if not fields or " " not in fields["title"]:
         return None
     opens_with_title = spans[0].strong or spans[0].url
@@ -73,33 +129,36 @@ def paragraph_as_paper(spans: list[Span]) -> dict[str, Any] | None:
 
 def is_own_paper(sub_bullet: list[Span]) -> bool:
     """Rather than the authors or links of the bullet above it."""
-    if _DETAIL_LABEL.match(plain(sub_bullet)) or not links_to_paper(sub_bullet):
+    if _DETAIL_LABEL.match(plain(sub_bullet)):
         return False
-    title = split_title(sub_bullet).title
+    if reference_in(sub_bullet):
+        return True
+    if not links_to_paper(sub_bullet):
+        return False
+    title = find_title(sub_bullet).title
     venue = possible_venue(title) if len(title.split()) <= MOST_WORDS_IN_MARK else None
     return len(title.split()) > 2 and "authors" not in details(title) and not (venue and venue.is_evident)
 
 
-def cited_paper(spans: list[Span]) -> dict[str, Any] | None:
+def _guessed_paper(spans: list[Span]) -> dict[str, Any] | None:
     """The fields, if the text links to a paper or cites one."""
-    title, around = split_title(spans)
-    urls = urls_of(spans)
-    fields: dict[str, Any] = {"title": "" if title.startswith("http") else title, "links": urls}
+    found = find_title(spans)
+    title, around, urls = found.title, found.around, urls_of(spans)
+    if title.lower().startswith(("http", "doi:", "pmid")):
+        title, around = "", plain(spans)
+    fields: dict[str, Any] = {"title": title, "links": urls}
     fields |= details(around, spans)
-    is_linked = any(map(_is_label_of_paper, spans)) or any(map(is_paper_url, urls))
+    is_identified = bool(fields.keys() & _IDENTIFIERS) or any(map(has_identifier, urls))
+    is_linked = is_identified or any(map(_is_label_of_paper, spans)) or any(map(is_paper_url, urls))
     is_cited = _is_cited(fields, around)
     if _OTHER_MEDIUM.search(around) or not (is_linked or is_cited) or _is_venue(title):
         return None
-    if not fields["title"] and not any(arxiv for arxiv, _ in map(ids.arxiv_in, urls)):
-        return None
-    if named := re.search(r"arXiv: ?\d\S+", around):
-        fields["arxiv"] = named[0]
-    return fields
+    return fields if title or is_identified else None
 
 
 def _is_cited(fields: dict[str, Any], around: str) -> bool:
     if "authors" in fields:
-        return "date" in fields or "venue" in fields or " et al" in around
+        return bool(fields.keys() & {"date", "venue", "publisher"}) or " et al" in around
     return "venue" in fields and "date" in fields and len(fields["title"].split()) > 2
 
 

@@ -1,7 +1,9 @@
-"""Telling a list of authors from a title, a venue or an institution."""
+"""Finding the authors of an item in a Markdown list, and telling them from a title, a venue or an institution."""
 
 import re
+from collections.abc import Iterator
 
+from site_builder.ingest.readers._bibliography.numbering import MONTH, YEAR
 from site_builder.ingest.readers.base import any_of
 
 INSTITUTION = r"\b(?:University|Institute|College|Labs?|Laboratory|Inc)\b"
@@ -21,6 +23,42 @@ _COMMON_NOUN = re.compile(  # "Image Classification" and "Best Paper" have the s
         r"\b[A-Z]{2}",
     )
 )
+_AROUND_AUTHORS = re.compile(
+    any_of(
+        r"[\n\[\]()|]| [-–—] ",
+        r"(?<=[a-z]{2})(?<! al)(?<! et)\.(?: |$)",  # A full stop, but not that of an initial or "et al."
+        r"(?<=et al)\.?[,;]? ",
+        rf"(?:\b{MONTH}\.? (?:\d\d?, )?)?\b{YEAR}\b",
+    )
+)
+_SURNAME = r"[A-ZÀ-ÞĀ-Ž][a-zß-ÿā-ž]+(?:-[A-Z][a-z]+)?"
+_AUTHOR_AND_YEAR = re.compile(rf"(?P<names>{_SURNAME}(?: (?:&|and) {_SURNAME}| et al\.?)?),? \(?{YEAR}[a-z]?\)?")
+_ONE_WORD_VENUES = ("Nature", "Science", "Cell", "Lancet", "Neuron", "Interspeech", "Arxiv", "Preprint", "Survey")
+
+
+def authors_in(text: str) -> str:
+    if names := author_and_year(text.partition("\n")[0]):
+        return names
+    for part in _AROUND_AUTHORS.split(text):
+        part = part.strip(" ,;:–—-").lstrip(". ")
+        names = re.sub(r"^(?:[Bb]y|Authors?:) ", "", part)
+        if are_authors(names) or (names != part and _is_lone_name(names)):
+            return re.sub(r"(?<=[a-z])\.$", "", names)  # An initial keeps its full stop.
+    return ""
+
+
+def author_and_year(text: str) -> str:
+    """The names, if the text is a short citation such as "Example 2019" or "Example & Sample (2019)"."""
+    found = _AUTHOR_AND_YEAR.fullmatch(text)
+    return found["names"] if found and found["names"] not in _ONE_WORD_VENUES else ""
+
+
+def lone_names(around: str) -> Iterator[str]:
+    """Those that follow the title or open a line. One name is too weak a sign without a venue or a date."""
+    for line in around.split("\n")[1:]:
+        name = _AROUND_AUTHORS.split(line.strip(" ,"), maxsplit=1)[0].strip(" ,")
+        if _is_lone_name(name):
+            yield name
 
 
 def are_authors(text: str) -> bool:
@@ -37,8 +75,7 @@ def are_authors(text: str) -> bool:
     return is_cited and all(_is_person(name) or name.istitle() for name in names)
 
 
-def may_be_sole_author(text: str) -> bool:
-    """Too weak a sign by itself: the text must also stand where a list has its authors."""
+def _is_lone_name(text: str) -> bool:
     return _is_person(text) and text.count(" ") < 3 and not _COMMON_NOUN.search(text) and are_authors(f"{text} et al")
 
 

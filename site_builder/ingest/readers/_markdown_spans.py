@@ -12,7 +12,6 @@ from site_builder.text import ids, links
 if TYPE_CHECKING:
     from markdown_it.token import Token
 
-LINK = "\0"  # Stands in a text where a link such as [pdf] was.
 MOST_CHARS = 5000  # Of an item, that are searched for its title and details.
 EMOJI = any_of(
     r"[\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\ufe0f\u200d\U0001f000-\U0001faff]",
@@ -22,7 +21,7 @@ EMOJI = any_of(
 _LABEL_WORD = any_of(
     "pdf|paper|code|link|html?|web|website|arxiv|abs|abstract|project|page|homepage|home|github|gitlab|slides?|video",
     "demo|blog|bib(?:tex)?|doi|openreview|poster|talk|data(?:set)?s?|models?|docs?|repo|official|pytorch|tensorflow",
-    r"author|supp\w*|hugging ?face|hf|here|url|preprint|version|论文|代码",
+    r"author|supp\w*|hugging ?face|hf|here|url|preprint|version|jstor|pubmed|pmc|ssrn|biorxiv|full ?text|论文|代码",
 )
 _LABEL = re.compile(
     rf"(?:{_LABEL_WORD}\b|10\.\d{{4,9}}/\S+|[\W_]|[\d.v/]+)++", re.I
@@ -134,6 +133,15 @@ def _continues(last: Span, span: Span) -> bool:
     return (last.strong, last.code, last.italic) == (span.strong, span.code, span.italic)
 
 
+def lines_of(spans: Sequence[Span]) -> list[list[Span]]:
+    lines: list[list[Span]] = [[]]
+    for span in spans:
+        first, *others = span.text.split("\n")
+        lines[-1].append(span._replace(text=first))
+        lines += [[span._replace(text=text)] for text in others]
+    return lines
+
+
 def plain(spans: Sequence[Span]) -> str:
     return "".join(span.text for span in spans).strip()
 
@@ -150,6 +158,11 @@ def is_paper_url(url: str) -> bool:
     if _HOME_PAGE.fullmatch(url):
         return False
     return bool(_PAPER_URL.search(url)) and (not links.is_code(url) or url.endswith(".pdf"))
+
+
+def is_publishers_url(url: str) -> bool:
+    """Or a preprint server's. Any other PDF is as likely a course's slides."""
+    return has_identifier(url) or is_paper_url(url.removesuffix(".pdf"))
 
 
 def has_identifier(url: str) -> bool:

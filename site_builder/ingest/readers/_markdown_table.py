@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from site_builder.ingest.readers import _columns
-from site_builder.ingest.readers._citation import split_title
-from site_builder.ingest.readers._markdown_details import details, venue_of_marks
+from site_builder.ingest.readers._markdown_details import details
 from site_builder.ingest.readers._markdown_items import Item, doubtful
+from site_builder.ingest.readers._markdown_references import reference_in
 from site_builder.ingest.readers._markdown_spans import (
     MOST_CHARS,
     Span,
@@ -17,6 +17,8 @@ from site_builder.ingest.readers._markdown_spans import (
     spans_of,
     urls_of,
 )
+from site_builder.ingest.readers._markdown_title import find_title
+from site_builder.ingest.readers._markdown_venue_search import venue_of_badges
 from site_builder.ingest.readers._markdown_venues import MOST_WORDS_IN_MARK, possible_venue, stated_venue
 from site_builder.text import links
 
@@ -44,10 +46,14 @@ def papers_in_table(tokens: Sequence["Token"]) -> Iterator[Item]:
     title_columns = _title_columns(names)
     for row in rows:
         column = _column_with_title(row.cells, title_columns)
-        if column is not None and (fields := _paper_in_row(row.cells, names, column)):
+        cited = row.cells if column is None else [row.cells[column]]
+        if reference := next(filter(None, map(reference_in, cited)), None):
+            urls = [url for cell in row.cells for url in urls_of(cell)]
+            yield Item(row.line, _stated(row.cells, names) | reference | {"links": urls})
+        elif column is not None and (fields := _paper_in_row(row.cells, names, column)):
             yield Item(row.line, fields)
         else:
-            title = "" if column is None else split_title(row.cells[column], whole_cell=True).title
+            title = "" if column is None else find_title(row.cells[column], whole_cell=True).title
             yield from doubtful(row.line, title, [span for cell in row.cells for span in cell])
 
 
@@ -98,19 +104,22 @@ def _is_only_labels(cell: _Cell) -> bool:
 
 
 def _paper_in_row(cells: list[_Cell], names: list[str], title_column: int) -> dict[str, Any] | None:
-    title, around = split_title(cells[title_column], whole_cell=True)
-    if not re.search(r"[^\W\d]", title):
+    found = find_title(cells[title_column], whole_cell=True)
+    if not re.search(r"[^\W\d]", found.title):
         return None
-    texts = [(name, _cell_text(cell, name)) for name, cell in zip(names, cells, strict=True)]
-    fields = details(around, cells[title_column]) | _with_plain_venue(_columns.by_field(texts))
-    for vague in _VAGUE_FIELDS:
-        fields.pop(vague, None)
+    fields = details(found.around, cells[title_column]) | _stated(cells, names)
     urls = [url for cell in cells for url in urls_of(cell)]
     has_details = names[title_column].lower() != "name" and len(fields) > 1
     links_beyond_code = not all(map(links.is_code, urls))
     if any(map(is_paper_url, urls)) or (_columns.names_papers(names) and (has_details or links_beyond_code)):
-        return _venue_in_any(cells, names, fields) | fields | {"title": title, "links": urls}
+        return _venue_in_any(cells, names, fields) | fields | {"title": found.title, "links": urls}
     return None
+
+
+def _stated(cells: list[_Cell], names: list[str]) -> dict[str, Any]:
+    """What the columns with a field's name say."""
+    fields = _columns.by_field((name, _cell_text(cell, name)) for name, cell in zip(names, cells, strict=True))
+    return _with_plain_venue({name: value for name, value in fields.items() if name not in _VAGUE_FIELDS})
 
 
 def _with_plain_venue(fields: dict[str, Any]) -> dict[str, Any]:
@@ -129,7 +138,7 @@ def _venue_in_any(cells: list[_Cell], names: list[str], fields: dict[str, Any]) 
     """A badge or a link such as "ICLR 2021" tells the venue in any column, and such a text in an unknown one."""
     marks = [span.badge or span.text for cell in cells for span in cell if span.badge or span.url]
     marks += [plain(cell) for cell, name in zip(cells, names, strict=True) if not _columns.meaning(name)]
-    venue = venue_of_marks([mark for mark in marks if len(mark.split()) <= MOST_WORDS_IN_MARK])
+    venue = venue_of_badges([mark for mark in marks if len(mark.split()) <= MOST_WORDS_IN_MARK])
     return _unless_dated(venue.fields(), fields) if venue else {}
 
 

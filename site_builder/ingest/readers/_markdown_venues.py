@@ -3,14 +3,15 @@
 import re
 from typing import NamedTuple
 
+from site_builder.ingest.readers._bibliography.numbering import MONTH
 from site_builder.ingest.readers._markdown_people import INSTITUTION
 from site_builder.ingest.readers._markdown_spans import EMOJI
 from site_builder.ingest.readers.base import any_of
 
-YEAR = r"(?:19|20)\d\d"
-MONTH = any_of(
-    "Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?",
-    "Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?",
+YEAR = r"(?:19|20)\d\d"  # An earlier one needs the form of a reference to be told from any other number.
+VENUE_TAG = any_of(
+    rf"[A-Z][A-Za-z/&-]*[A-Z][A-Za-z]*[ '’-]*(?:{YEAR}|\d\d)[\w ,/-]{{0,20}}",  # NeurIPS 2020 Oral, ACL'24
+    r"arXiv[\w .'’]{0,12}",  # arXiv 2024.03
 )
 MOST_WORDS_IN_MARK = 4  # Of a link or cell that names a venue. More may be a title.
 JOURNAL_ABBREVIATIONS = (

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from site_builder.ingest.readers._citation import split_title
+from site_builder.ingest.readers._bibliography import read_reference
+from site_builder.ingest.readers._list_lines import listed_lines
 from site_builder.ingest.readers._markdown_headings import (
     BOLD_LEVEL,
     BULLET_LEVEL,
@@ -16,23 +18,25 @@ from site_builder.ingest.readers._markdown_headings import (
 from site_builder.ingest.readers._markdown_html import tokens_of
 from site_builder.ingest.readers._markdown_items import (
     Item,
-    cited_paper,
+    bullet_as_paper,
     doubtful,
     is_own_paper,
+    may_be_reference,
     paragraph_as_paper,
+    references_in_paragraph,
     section_as_paper,
 )
+from site_builder.ingest.readers._markdown_sections import Contents, contents_under
 from site_builder.ingest.readers._markdown_spans import (
     Span,
-    has_identifier,
-    is_paper_url,
+    is_publishers_url,
     line_of,
-    links_to_paper,
     plain,
     spans_of,
     urls_of,
 )
 from site_builder.ingest.readers._markdown_table import lists_papers, papers_in_table
+from site_builder.ingest.readers._markdown_title import find_title
 from site_builder.ingest.readers._markdown_venues import YEAR
 from site_builder.ingest.readers._own_list import take_papers
 from site_builder.ingest.readers.base import RawDump, Reader, any_of, check_markup_size, not_a_dump
@@ -46,13 +50,14 @@ if TYPE_CHECKING:
 _BULLET_OR_TABLE = re.compile(any_of(r"^ {0,8}(?:[-*+]|\d+\.) +\S", r"\|[ :]*--", r"--[ :]*\|"), re.M)
 # A line that starts with bold text or is a linked heading or a fold, and a link within the next four lines.
 _TITLE_THEN_LINK = re.compile(r"^(?:\*\*|#+ \[|<summary>)[^\n]*(?:\n\n?[^\n]+){0,4}\]\(http", re.M)
-_HEADING = re.compile(r"^#{1,6} \S", re.M)
-_LINKED_REFERENCE = re.compile(rf"\({YEAR}\)\. [^\n]{{10,500}}https?://")  # "(2018). A Title. Reefs. https://…"
+_HEADING_OR_ITALICS = re.compile(r"^#{1,6} \S| [*_]\w|\]\(http", re.M)
+_LINES_TO_JUDGE_BY = 300
 _SIGN_OF_PAPERS = re.compile(any_of(r"\]\(", r"\*\*", "https?://", r"\|[ :]*--", rf"\({YEAR}\)"))
 _UNREAD_ROW = re.compile(r"\s*\||.*<(?:td|li)\b", re.I)  # Of a table without a proper header, or in HTML.
 _LIST_OPENINGS = ("bullet_list_open", "ordered_list_open", "table_open")
 
 _Tokens = Sequence["Token"]
+_Section = list[tuple[Item, str]]  # Each item with the heading above it that is least like one of papers.
 
 
 class _Block(NamedTuple):
@@ -67,8 +72,12 @@ def recognises(text: str) -> bool:
         return True
     head = text[:300_000]
     is_list = _BULLET_OR_TABLE.search(head) or _TITLE_THEN_LINK.search(head)
-    has_references = _HEADING.search(head) and _LINKED_REFERENCE.search(head)
-    return bool((is_list and _SIGN_OF_PAPERS.search(head)) or has_references)
+    if is_list and _SIGN_OF_PAPERS.search(head):
+        return True
+    lines = islice(listed_lines(head), _LINES_TO_JUDGE_BY)
+    return bool(is_list or _HEADING_OR_ITALICS.search(head)) and any(
+        read_reference(line.replace("*", "")) for _, line in lines
+    )
 
 
 def read(text: str, raw: RawDump) -> None:
@@ -90,34 +99,52 @@ def read(text: str, raw: RawDump) -> None:
         raise not_a_dump(raw.name, "This Markdown lists no papers", remedy)
 
 
-def _take(section: list[tuple[Item, str]], raw: RawDump) -> None:
-    """What is left out is reported if it links to a publisher or stands among papers."""
-    has_papers = any(item.is_paper and not against for item, against in section)
-    for item, against in section:
-        if item.is_paper and not against:
+def _take(section: _Section, raw: RawDump) -> None:
+    """All that is left out is reported, but for prose away from papers, and the courses under "Courses"."""
+    has_papers = any(_counts(item, contents_under(heading)) for item, heading in section)
+    for item, heading in section:
+        contents = contents_under(heading)
+        if _counts(item, contents):
             raw.add(item.line, item.fields)
-        elif any(map(_is_publishers, item.fields["links"])) or (has_papers and not against):
-            raw.warnings.append(_passed_over(item, against, raw.name))
+        elif (
+            item.is_paper
+            or _links_to_publisher(item)
+            or (contents is not Contents.OTHER_THINGS and (has_papers or not item.is_prose))
+        ):
+            raw.warnings.append(_passed_over(item, heading, raw.name))
 
 
-def _is_publishers(url: str) -> bool:
-    """Or a preprint server's. Any other PDF is as likely a course's slides."""
-    return has_identifier(url) or is_paper_url(url.removesuffix(".pdf"))
+def _counts(item: Item, contents: Contents) -> bool:
+    """A plain reference is a paper under any heading. A slide deck or a blog post may look like a paper, too."""
+    given = item.fields.keys()
+    has_source = bool(given & {"venue", "publisher", "school", "doi", "pmid", "arxiv"}) or _links_to_publisher(item)
+    is_cited = "date" in given and bool(given & {"authors", "editors"})
+    match contents:
+        case Contents.PAPERS:
+            return item.is_paper
+        case Contents.EITHER:
+            return item.is_paper and (has_source or is_cited)
+        case Contents.OTHER_THINGS:
+            return item.is_paper and has_source and is_cited
+
+
+def _links_to_publisher(item: Item) -> bool:
+    return any(map(is_publishers_url, item.fields["links"]))
 
 
 def _passed_over(item: Item, heading: str, name: str) -> Problem:
     cause = f"{excerpt(item.fields['title'])} was passed over"
-    if heading:
-        cause += f", since it stands under {excerpt(heading)}"
-        return Problem(cause, "If it is a paper, move it under another heading.", name, item.line)
+    if item.is_paper:
+        remedy = "If it is a paper, give its authors, year and venue, or move it under another heading."
+        return Problem(f"{cause}, since it stands under {excerpt(heading)}", remedy, name, item.line)
     remedy = "If it is one, write it as a bullet with its title and a [paper](…) link, or with its authors and year."
     return Problem(f"{cause}, since it could not be read as a paper", remedy, name, item.line)
 
 
-def _sections(tokens: _Tokens) -> Iterator[list[tuple[Item, str]]]:
-    """The items from one heading to the next, each with the heading that speaks against it, if any does."""
+def _sections(tokens: _Tokens) -> Iterator[_Section]:
+    """The items from one heading to the next."""
     headings = Headings()
-    section: list[tuple[Item, str]] = []
+    section: _Section = []
     document_title = _document_title(tokens)
     index = 0
     while index < len(tokens):
@@ -134,7 +161,7 @@ def _sections(tokens: _Tokens) -> Iterator[list[tuple[Item, str]]]:
             headings.enter(*minor)
             block = _Block([], index + 1)
         for item in block.items:
-            section.append((item._replace(fields=headings.added_to(item.fields)), headings.against(item.fields)))
+            section.append((item._replace(fields=headings.added_to(item.fields)), headings.least_like_papers()))
         index = block.end
     yield section
 
@@ -168,10 +195,11 @@ def _block_at(tokens: _Tokens, start: int) -> _Block:
         return _Block(list(_items_in_paragraph(tokens[start + 1])), start + 1)
     elif token.type == "list_item_open":
         end = _end_of_bullet(tokens, start)
-        if fields := cited_paper(_bullet_spans(tokens[start:end])):
+        first_end = min(start + 3, end)  # After the opening and the text of its first paragraph.
+        spans = _bullet_spans(tokens[start:first_end])[:-1]
+        if fields := bullet_as_paper(spans, _bullet_spans(tokens[first_end:end])):
             return _Block([Item(line, fields)], end)
-        spans = _bullet_spans(tokens[start : min(start + 3, end)])  # Its sub-bullets are yet to be read.
-        return _Block(list(doubtful(line, split_title(spans).title, spans)), start + 1)
+        return _Block(list(doubtful(line, find_title(spans).title, spans)), start + 1)
     elif token.type == "table_open":
         end = _next_of_type("table_close", tokens, start)
         return _Block(list(papers_in_table(tokens[start:end])), end)
@@ -187,10 +215,12 @@ def _items_in_paragraph(inline: "Token") -> Iterator[Item]:
         for line, row in rows:
             if urls := links.find_urls(row):
                 yield Item(line, {"title": re.sub("<[^<>]*>", "", row).strip(" |"), "links": urls}, is_paper=False)
+    elif references := references_in_paragraph(line_of(inline), spans):
+        yield from references
     elif fields := paragraph_as_paper(spans):
         yield Item(line_of(inline), fields)
-    elif links_to_paper(spans) and (spans[0].strong or (spans[0].url and not spans[0].is_label)):
-        yield from doubtful(line_of(inline), split_title(spans).title, spans)
+    elif may_be_reference(spans):
+        yield from doubtful(line_of(inline), find_title(spans).title, spans)
 
 
 def _end_of_prose(tokens: _Tokens, heading: int) -> int:

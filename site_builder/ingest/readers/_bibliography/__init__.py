@@ -31,8 +31,11 @@ _QUOTED_TITLE = re.compile(
 )
 
 
-def read_reference(text: str, set_apart: Sequence[str] = ()) -> dict[str, Any] | None:
-    """The fields, or None if the text is not plainly a reference. `set_apart` has its italic and linked parts."""
+def read_reference(text: str, italics: Sequence[str] = (), titles: Sequence[str] = ()) -> dict[str, Any] | None:
+    """The fields, or None if the text is not plainly a reference.
+
+    `italics` are its parts in italics, and `titles` those that may be its title since they are bold or linked.
+    """
     if len(text) > LONGEST_REFERENCE:
         return None
     text = " ".join(text.split())
@@ -46,8 +49,10 @@ def read_reference(text: str, set_apart: Sequence[str] = ()) -> dict[str, Any] |
     if quoted:
         work = {"title": quoted["title"]} | source_of(rest[quoted.end() :], date)
     else:
-        work = title_and_source(rest, date, set_apart)
+        work = title_and_source(rest, date, italics, titles)
     fields = known({byline.role: byline.names, "date": date}) | known(work) | identifiers_in(text)
+    if year and year[0].endswith(", ") and not (quoted or byline.is_unmistakable):  # "Wet Stones (2016), A. Example"
+        return None
     is_dated = bool(year) or "date" in fields
     return fields if is_dated and _is_plain(byline, fields, is_marked=bool(quoted or year)) else None
 

@@ -9,10 +9,15 @@ from site_builder.text import names
 _CAPITAL = "[A-ZÀ-ÖØ-ÞĀ-ŽȘȚΑ-ΩА-Я]"
 _PARTICLE = any_of(*sorted(names.PARTICLES), "op", "te", "y")
 _WORD = rf"(?:[a-z]{{1,2}}['’-])?{_CAPITAL}(?:['’-]?[^\W\d_])++"  # Example, O'Test, al-Sample
-_FAMILY = rf"(?:{_PARTICLE} ){{0,2}}{_WORD}(?: (?:{_PARTICLE} ){{0,2}}{_WORD}){{0,2}}"  # van der Example Sample
+_FAMILY = (
+    rf"(?:{_PARTICLE} ){{0,2}}{_WORD}(?: (?:{_PARTICLE} ){{0,2}}{_WORD}(?<![A-Z])){{0,2}}"  # van der Example Sample
+)
 _INITIALS = rf"{_CAPITAL}(?:\.?-[^\W\d]|\. ?{_CAPITAL}(?=[.-])|{_CAPITAL}){{0,4}}\."  # A. B., J.-P., AB.
 _BARE_INITIALS = rf"{_CAPITAL}(?:-?{_CAPITAL}){{0,3}}\b"  # AB, J-P
-_GIVEN = any_of(rf"{_WORD}(?: {_WORD})?(?: {_INITIALS}|(?: {_CAPITAL})+(?=,| and))?", rf"{_INITIALS} {_WORD}")
+_GIVEN = any_of(
+    rf"{_WORD}(?: {_WORD})?(?: {_INITIALS}|(?: {_CAPITAL})+(?=,| and))?",  # Ada B.
+    rf"{_INITIALS} {_WORD}(?=\. [\d\"“]|, (?:and )?{_WORD} {_CAPITAL}|, et al)",  # A. Bea, unless that opens the title
+)
 _SUFFIX = rf"(?:,? (?P<suffix>{names.SUFFIX.pattern})(?!\w))?"
 _ORGANISATION_WORD = any_of(
     "Organi[sz]ation|Association|Society|Committee|Commission|Council|Consortium|Collaborat(?:ion|ors)|Group|Team",
@@ -31,7 +36,7 @@ _EXAMPLE_ADA = re.compile(
     rf"(?P<family>{_FAMILY}), (?P<given>{_GIVEN}(?: {_PARTICLE}\b(?=[.,]))?){_SUFFIX}"
 )
 _ADA_EXAMPLE = re.compile(
-    rf"(?P<spoken>{_WORD}(?: {any_of(_WORD, _INITIALS, _CAPITAL, _PARTICLE)}){{0,3}} {_WORD}){_SUFFIX}"
+    rf"(?P<spoken>{_WORD}(?: {any_of(_WORD, _INITIALS, _CAPITAL, _PARTICLE)}){{0,3}} {_WORD})(?<![A-Z]){_SUFFIX}"
 )
 _ORGANISATION = re.compile(
     rf"(?=[^.,:()]{{0,100}}\b{_ORGANISATION_WORD}\b|[A-Z]{{3,8}}\.? \()"
@@ -42,6 +47,7 @@ _BETWEEN_NAMES = re.compile(r"[,;]? (?:(?:…|\.\.\.|\. \. \.) ?(?:& )?|(?P<last
 _AND_OTHERS = re.compile(r"[,;]? (?:et\.? al\b\.?|and others)")
 _EDITORS = re.compile(r",? \(?(?:[Ee]ds?\b\.?|editors?\b)\)?")
 _END = re.compile(r"[.,:] |(?<=\.) | (?=\(|\d{4}[a-z]?[.,])|\.?$")
+_VANCOUVER_YEAR = re.compile(r"\b\d{4}[\w -]{0,12};\d|; \d{4}\.")  # "2006;444", "Reef Press; 2002."
 
 Person = str | dict[str, str]
 
@@ -52,9 +58,10 @@ class _Style(NamedTuple):
     has_initials: bool = True
 
 
+_VANCOUVER = _Style(_EXAMPLE_AB, (_EXAMPLE_AB,))
 _STYLES = (
     _Style(_EXAMPLE_A_DOT, (_EXAMPLE_A_DOT,)),  # APA, Harvard, Nature
-    _Style(_EXAMPLE_AB, (_EXAMPLE_AB,)),  # Vancouver
+    _VANCOUVER,
     _Style(_A_DOT_EXAMPLE, (_A_DOT_EXAMPLE,)),  # IEEE
     _Style(_ORGANISATION, (), has_initials=False),
     _Style(_EXAMPLE_ADA, (_ADA_EXAMPLE, _A_DOT_EXAMPLE, _EXAMPLE_ADA), has_initials=False),  # Chicago, MLA
@@ -73,6 +80,8 @@ class Byline(NamedTuple):
 
 def byline_of(text: str) -> Byline | None:
     """In the style that explains the most of the text."""
+    if _VANCOUVER_YEAR.search(text) and (byline := _byline(text, _VANCOUVER)):
+        return byline  # Or "Example A. Wet Stones" would be one name.
     bylines = filter(None, (_byline(text, style) for style in _STYLES))
     return min(bylines, key=lambda byline: len(byline.rest), default=None)
 
@@ -89,7 +98,7 @@ def _byline(text: str, style: _Style) -> Byline | None:
     end = _END.match(text, position)
     if not end:
         return None
-    has_sure_initials = style.has_initials and (len(found) > 1 or style.first is not _EXAMPLE_AB)
+    has_sure_initials = style.has_initials and (len(found) > 1 or style is not _VANCOUVER)
     role = "editors" if editors else "authors"
     is_unmistakable = bool(has_sure_initials or others or editors)
     return Byline(list(map(_person, found)), role, text[end.end() :], style.has_initials, is_unmistakable)
@@ -104,7 +113,7 @@ def _names(text: str, style: _Style) -> list[re.Match[str]]:
         if not between or (was_last and not between["last"]):  # A comma after "and Bo Sample" leads to the title.
             break
         was_last = bool(between["last"])
-        may_be_group = was_last or between[0] == "; " or style.first is _EXAMPLE_AB
+        may_be_group = was_last or between[0] == "; " or style is _VANCOUVER
         patterns = (*style.others, _ORGANISATION) if may_be_group else style.others
         name = _whole_name(text, between.end(), patterns)
     return found

@@ -9,9 +9,10 @@ from site_builder.ingest.readers._bibliography.sentences import split_off_last, 
 from site_builder.ingest.readers._reference import known
 from site_builder.ingest.readers.base import any_of
 
-PUBLISHER = re.compile(
+PUBLISHING_WORD = r"\b(?:Press|Books|Publish(?:ers?|ing)|Publications|Verlag|[ÉE]ditions|Sons|UP)\b"
+_PUBLISHER = re.compile(
     any_of(
-        r"\b(?:Press|Books|Publish(?:ers?|ing)|Publications|Verlag|[ÉE]ditions|Sons|UP)\b",
+        PUBLISHING_WORD,
         r"^(?:Springer|Wiley|Elsevier|Routledge|Sage|SAGE|Penguin|Palgrave|Macmillan|Blackwell|Norton|Verso|Brill)\b",
         r"^(?:Pearson|McGraw|Addison|Prentice|O'Reilly|Harper|Random House|Vintage|Knopf|Gallimard|Suhrkamp)",
     )
@@ -20,7 +21,8 @@ _PLACE = re.compile(r"(?P<address>[A-ZÀ-Þ][\w.'-]*(?:,? \(?(?:[A-Z][\w.'-]*|an
 _EDITION = re.compile(r"[.,]? \(?(\d+(?:st|nd|rd|th)|Rev\.|Revised|Second|Third) (?:edn?\b\.?|edition)\)?", re.I)
 _THESIS = re.compile(
     r"""[ ][(\[]? (?:Unpublished[ ])?
-        (?P<degree> (?:Ph\.?[ ]?D\.?|[Dd]octoral|[Mm]aster['’]?s|M\.?Sc?\.?|M\.?A\.?) [ ](?:[Tt]hesis|[Dd]iss(?:ertation|\.))
+        (?P<degree> (?:Ph\.?[ ]?D\.?|[Dd]octoral|[Mm]aster['’]?s|M\.?Sc?\.?|M\.?A\.?)
+                    [ ](?:[Tt]hesis|[Dd]iss(?:ertation|\.))
                   | (?<=\[)(?:dissertation|thesis) )
         [)\]]? [.,] [ ](?P<school>[^()\[\]]+)""",
     re.VERBOSE,
@@ -57,7 +59,7 @@ def book_in(text: str, title: str = "") -> dict[str, str] | None:
         title, _, imprint = text.rpartition("(")
     else:
         name, imprint = split_off_last(text)
-        if not (edition or _PLACE.fullmatch(imprint) or PUBLISHER.search(imprint)):
+        if not (edition or _PLACE.fullmatch(imprint) or _PUBLISHER.search(imprint)):
             return None
         title = name
     fields = {"title": title.strip(), "kind": "book", "date": date, "edition": edition and edition[1]}
@@ -70,7 +72,7 @@ def imprint_of(text: str) -> dict[str, str]:
     if place := _PLACE.fullmatch(text):
         return place.groupdict()
     publisher, _, address = text.partition(", ")
-    if PUBLISHER.search(publisher) and address and not re.match("Inc|Ltd", address):
+    if _PUBLISHER.search(publisher) and address and not re.match("Inc|Ltd", address):
         return {"publisher": publisher, "address": address}
     return {"publisher": text}
 

@@ -11,7 +11,11 @@ MONTH = any_of(
     "Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?",
 )
 _TIME_OF_YEAR = any_of(rf"{MONTH}\b\.?", "Spring|Summer|Autumn|Fall|Winter")
-_NUMBER = r"(?:[A-Za-z]{1,4}(?=\d{3})|[A-Ze])?\d+[A-Za-z]?\b(?:\.e\d+)?"  # 12, e1002, S14, eaaz1234, 280.e8
+_NUMBER = any_of(
+    r"[A-Ze]?\d+(?:\.e?\d+)?[A-Za-z]?\b",  # 12, S14, e1002, 280.e8
+    r"(?:[a-z]{2,4}|[A-Z]{2})\d{4,}\b",  # eaaz1234, CD001234
+    r"(?:(?<=\()|(?<=no\. ))[A-Z]{2,5}\d\b",  # An issue such as PEB2
+)
 _RANGE = rf"{_NUMBER}(?: ?[-–—/]+ ?{_NUMBER})?"
 _LABEL = r"(?i:vol(?:ume)?|nos?|issue|pp?|pages|article|art|suppl|pt)\b\.?"
 _PART = rf"(?:{_LABEL} ?){{0,2}}(?:{_TIME_OF_YEAR}[ /-]?){{0,2}}{_RANGE}|(?:{_TIME_OF_YEAR}[/-]?){{1,2}}(?=[;:)])"

@@ -15,19 +15,19 @@ _MOST_WORDS_IN_VENUE = 20
 _Fields = dict[str, Any]
 
 
-def title_and_source(text: str, date: str, set_apart: Sequence[str]) -> _Fields:
+def title_and_source(text: str, date: str, italics: Sequence[str], titles: Sequence[str]) -> _Fields:
     """For a title without quotes. `date` is the one that stood before it, if any did."""
     if thesis := thesis_in(text):
         return thesis
-    if title := _title_set_apart(text, set_apart):
+    if title := _opening_part(text, [*italics, *titles]):
         source = source_of(text[len(title) :].lstrip(".,: "), date)
-        is_in_something = source.keys() & {"volume", "pages", "kind"}
-        return (not is_in_something and _book(text, title, source)) or {"title": title} | source
+        is_book = title in " ".join(italics) and not source.keys() & {"volume", "pages", "editors"}
+        return (is_book and _book(text, title, source)) or {"title": title} | source
     if found := _IN_AFTER_TITLE.search(text):
         container = container_of(text[found.end() :], date)
-        if container.keys() & {"editors", "pages"} or not _article(text, date, set_apart).get("volume"):
+        if container.keys() & {"editors", "pages"} or not _article(text, date, italics).get("volume"):
             return {"title": text[: found.start()]} | container
-    article = _article(text, date, set_apart)
+    article = _article(text, date, italics)
     if article.keys() & {"volume", "pages"}:
         return article
     return book_in(text) or article or _without_numbers(text, date)
@@ -53,21 +53,21 @@ def _book(text: str, title: str, source: _Fields) -> _Fields | None:
     return book_in(text, title) if venue and not re.fullmatch(r"\w*[A-Z]\w*[A-Z]\w*", venue) else None
 
 
-def _title_set_apart(text: str, set_apart: Sequence[str]) -> str:
-    """But not the "*E. coli*" with which a title opens."""
-    for part in set_apart:
+def _opening_part(text: str, parts: Sequence[str]) -> str:
+    """The one that is the whole title, which the "*E. coli*" of "*E. coli* in sand" is not."""
+    for part in parts:
         if text.startswith(part) and (part[-1] in ".?!," or re.match(r"[.,]|$| \(", text[len(part) :])):
             return part.rstrip(",")
     return ""
 
 
-def _article(text: str, date: str, set_apart: Sequence[str]) -> _Fields:
+def _article(text: str, date: str, italics: Sequence[str]) -> _Fields:
     """As in "A Title. Reef Letters, 12(3), 45-67". Empty if no numbers follow a name."""
     run = _fullest([run for run in runs_in(text) if len(sentences_of(text[: run.start()])) > 1])
     if not run:
         return {}
     before = text[: run.start()].rstrip(" ,")
-    in_italics = next((part for part in set_apart if before.rstrip(".").endswith(f" {part.rstrip('.,')}")), "")
+    in_italics = next((part for part in italics if before.rstrip(".").endswith(f" {part.rstrip('.,')}")), "")
     title, journal = split_off_last(before)
     if in_italics and (start := before.rindex(in_italics.rstrip(".,"))) and before[start - 2] in ".?!,":
         title, journal = before[:start].rstrip(" ,"), before[start:]
