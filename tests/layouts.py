@@ -232,6 +232,16 @@ def markdown_table(papers):
     )
 
 
+def references(papers):
+    entry = "{inverted[0]}, and {authors[1]}. {year}. “{title}.” Shell Letters 2 ({month} {day}, {year}): 1–9. arXiv:{arxiv}.\n"
+    return _each(entry, papers)
+
+
+def pubmed_abstracts(papers):
+    entry = "1. ArXiv. {year} {month} {day}. doi: 10.48550/arXiv.{arxiv}.\n\n{title}.\n\n{names}\n\n{abstract}\n\nPMID: 9{day}\n\n\n"
+    return _each(entry, papers)
+
+
 # Each layout, with the facts that it does not carry.
 LAYOUTS = {
     hf_api: (),
@@ -264,4 +274,6 @@ LAYOUTS = {
     journal_feed: (),
     markdown_bullets: ("abstract",),
     markdown_table: (),
+    references: ("abstract",),
+    pubmed_abstracts: (),
 }

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from site_builder.ingest.readers._bibliography.authors import byline_of
+from site_builder.ingest.readers._bibliography.authors import Person, byline_of
 from site_builder.ingest.readers._bibliography.numbering import YEAR
 from site_builder.ingest.readers._markdown_decoration import bare_title
 from site_builder.ingest.readers._markdown_details import details
@@ -20,7 +20,7 @@ from site_builder.ingest.readers._markdown_spans import (
     plain,
     urls_of,
 )
-from site_builder.ingest.readers._markdown_title import find_title
+from site_builder.ingest.readers._markdown_title import TitledText, find_title
 from site_builder.ingest.readers._markdown_venues import MOST_WORDS_IN_MARK, possible_venue
 from site_builder.text import links
 
@@ -36,7 +36,7 @@ _IDENTIFIERS = {"doi", "pmid", "arxiv"}
 class Item(NamedTuple):
     line: int
     fields: dict[str, Any]
-    is_paper: bool = True  # Else it only looks like one, and has no more than a title and links.
+    is_paper: bool = True  # Else it only looks like one, and has no more than a title, links and authors.
     is_prose: bool = False  # A sentence without a year, a link or authors.
 
 
@@ -47,14 +47,15 @@ def doubtful(line: int, title: str, spans: list[Span]) -> Iterator[Item]:
     leads_elsewhere = any(span.url for span in spans) and all(map(links.is_code, urls))
     is_long_enough = title and (len(text.split()) >= _FEWEST_WORDS_IN_DOUBT or (" " in title and (urls or has_year)))
     if links_to_paper(spans) or (is_long_enough and not leads_elsewhere):
-        is_prose = text.endswith((".", "!", "?", ":")) and not (urls or has_year or _opens_with_authors(text))
-        shown = text if _opens_with_authors(text) else title or text
-        yield Item(line, {"title": shown, "links": urls}, is_paper=False, is_prose=is_prose)
+        authors = _opening_authors(text)
+        is_prose = text.endswith((".", "!", "?", ":")) and not (urls or has_year or authors)
+        fields: dict[str, Any] = {"title": text, "authors": authors} if authors else {"title": title or text}
+        yield Item(line, fields | {"links": urls}, is_paper=False, is_prose=is_prose)
 
 
-def _opens_with_authors(text: str) -> bool:
+def _opening_authors(text: str) -> list[Person]:
     byline = byline_of(text[:MOST_CHARS])
-    return bool(byline and byline.rest and (byline.has_initials or byline.is_unmistakable))
+    return byline.names if byline and byline.rest and (byline.has_initials or byline.is_unmistakable) else []
 
 
 def references_in_paragraph(line: int, spans: list[Span]) -> list[Item]:
@@ -73,7 +74,7 @@ def references_in_paragraph(line: int, spans: list[Span]) -> list[Item]:
 def may_be_reference(spans: list[Span]) -> bool:
     """Whether a paragraph opens as a reference or a listed paper does."""
     opens_with_title = bool(spans) and (spans[0].strong or (spans[0].url and not spans[0].is_label))
-    return bool(opens_with_title and links_to_paper(spans)) or _opens_with_authors(plain(spans))
+    return bool((opens_with_title and links_to_paper(spans)) or _opening_authors(plain(spans)))
 
 
 def bullet_as_paper(first: list[Span], below: Sequence[Span]) -> dict[str, Any] | None:
@@ -147,13 +148,22 @@ def _guessed_paper(spans: list[Span]) -> dict[str, Any] | None:
     if title.lower().startswith(("http", "doi:", "pmid")):
         title, around = "", plain(spans)
     fields: dict[str, Any] = {"title": title, "links": urls}
-    fields |= details(around, spans)
+    fields |= _details_of(found, spans) if title else details(around, spans)
     is_identified = bool(fields.keys() & _IDENTIFIERS) or any(map(has_identifier, urls))
     is_linked = is_identified or any(map(_is_label_of_paper, spans)) or any(map(is_paper_url, urls))
     is_cited = _is_cited(fields, around)
     if _OTHER_MEDIUM.search(around) or not (is_linked or is_cited) or _is_venue(title):
         return None
     return fields if title or is_identified else None
+
+
+def _details_of(found: TitledText, spans: list[Span]) -> dict[str, Any]:
+    """The authors that follow a title may be written in a style of reference: "Example A, Sample B"."""
+    guessed = details(found.around, spans)
+    byline = byline_of(found.after[:MOST_CHARS].lstrip(" .,:-–—\n"))
+    if "authors" in guessed or not (byline and byline.is_unmistakable and len(byline.names) > 1):
+        return guessed
+    return details(f"{found.before}\n{byline.rest}", spans) | {byline.role: byline.names}
 
 
 def _is_cited(fields: dict[str, Any], around: str) -> bool:

@@ -29,6 +29,7 @@ from site_builder.ingest.readers._markdown_items import (
 from site_builder.ingest.readers._markdown_sections import Contents, contents_under
 from site_builder.ingest.readers._markdown_spans import (
     Span,
+    is_paper_url,
     is_publishers_url,
     line_of,
     plain,
@@ -57,7 +58,7 @@ _UNREAD_ROW = re.compile(r"\s*\||.*<(?:td|li)\b", re.I)  # Of a table without a 
 _LIST_OPENINGS = ("bullet_list_open", "ordered_list_open", "table_open")
 
 _Tokens = Sequence["Token"]
-_Section = list[tuple[Item, str]]  # Each item with the heading above it that is least like one of papers.
+_Section = list[tuple[Item, str]]  # Each item with the heading that asks the most of it.
 
 
 class _Block(NamedTuple):
@@ -100,18 +101,20 @@ def read(text: str, raw: RawDump) -> None:
 
 
 def _take(section: _Section, raw: RawDump) -> None:
-    """All that is left out is reported, but for prose away from papers, and the courses under "Courses"."""
     has_papers = any(_counts(item, contents_under(heading)) for item, heading in section)
     for item, heading in section:
         contents = contents_under(heading)
         if _counts(item, contents):
             raw.add(item.line, item.fields)
-        elif (
-            item.is_paper
-            or _links_to_publisher(item)
-            or (contents is not Contents.OTHER_THINGS and (has_papers or not item.is_prose))
-        ):
+        elif _may_be_paper(item, contents, has_papers):
             raw.warnings.append(_passed_over(item, heading, raw.name))
+
+
+def _may_be_paper(item: Item, contents: Contents, is_among_papers: bool) -> bool:
+    """All that is left out may be, but for prose away from papers, and a course under "Courses"."""
+    if contents is Contents.OTHER_THINGS:
+        return "authors" in item.fields or any(map(is_paper_url, item.fields["links"]))
+    return is_among_papers or not item.is_prose
 
 
 def _counts(item: Item, contents: Contents) -> bool:
@@ -193,6 +196,8 @@ def _block_at(tokens: _Tokens, start: int) -> _Block:
             return _Block([Item(line, fields)], end)
     elif token.type == "paragraph_open" and token.level == 0:
         return _Block(list(_items_in_paragraph(tokens[start + 1])), start + 1)
+    elif token.type == "paragraph_open" and token.level == 1:  # In a quotation.
+        return _Block(references_in_paragraph(line, _spans_within(tokens, start)), start + 1)
     elif token.type == "list_item_open":
         end = _end_of_bullet(tokens, start)
         first_end = min(start + 3, end)  # After the opening and the text of its first paragraph.

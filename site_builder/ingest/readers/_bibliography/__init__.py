@@ -24,11 +24,9 @@ _YEAR_AFTER_AUTHORS = re.compile(
          ) [ ]""",
     re.VERBOSE,
 )
-_QUOTED_TITLE = re.compile(
-    r"""["“‘'] (?P<title>.+?)
-        (?: [.,]["”’'] | (?<=[?!])["”’'],? | ["”’'][.,] | ["”](?=[ ](?:[A-Z(]|in[ ])) ) (?:[ ]|$)""",
-    re.VERBOSE,
-)
+_YEAR_ALONE = re.compile(rf"\. {YEAR}\b")  # Vancouver's "Reef Lett. 1991."
+_IN_DOUBLE_QUOTES = re.compile(r'["“](?P<title>.+?)(?:[.,]["”]|["”][.,]|(?<=[?!’])["”]|["”](?= [A-Z(]| in ))(?: |$)')
+_IN_SINGLE_QUOTES = re.compile(r"['‘](?P<title>.+?)(?:[.,]['’]|['’][.,]|(?<=[?!])['’])(?: |$)")
 
 
 def read_reference(text: str, italics: Sequence[str] = (), titles: Sequence[str] = ()) -> dict[str, Any] | None:
@@ -45,26 +43,29 @@ def read_reference(text: str, italics: Sequence[str] = (), titles: Sequence[str]
     year = _YEAR_AFTER_AUTHORS.match(byline.rest)
     date = _date(year) if year else ""
     rest = without_identifiers(byline.rest[year.end() if year else 0 :])
-    quoted = _QUOTED_TITLE.match(rest)
+    quoted = _IN_DOUBLE_QUOTES.match(rest) or _IN_SINGLE_QUOTES.match(rest)
     if quoted:
         work = {"title": quoted["title"]} | source_of(rest[quoted.end() :], date)
     else:
         work = title_and_source(rest, date, italics, titles)
     fields = known({byline.role: byline.names, "date": date}) | known(work) | identifiers_in(text)
-    if year and year[0].endswith(", ") and not (quoted or byline.is_unmistakable):  # "Wet Stones (2016), A. Example"
-        return None
-    is_dated = bool(year) or "date" in fields
-    return fields if is_dated and _is_plain(byline, fields, is_marked=bool(quoted or year)) else None
+    is_whole = (year or "date" in fields) and any(map(str.isalpha, fields.get("title", "")))
+    if is_whole and (byline.is_unmistakable or _has_marks_of_style(byline, fields, bool(quoted))):
+        return fields
+    return None
+
+
+def _has_marks_of_style(byline: Byline, fields: dict[str, Any], has_quotes: bool) -> bool:
+    """A name such as "Wet Stones" or "Explainable AI" may be a title, so more must speak for the reference."""
+    year = _YEAR_AFTER_AUTHORS.match(byline.rest)
+    if year and year[0].endswith(", ") and not has_quotes:  # "Wet Stones (2016), A. Example"
+        return False
+    if fields.keys() & {"volume", "pages", "publisher", "school"}:
+        return True
+    is_vancouver = byline.has_initials and _YEAR_ALONE.search(byline.rest)
+    has_marks = bool(has_quotes or year or is_vancouver or len(byline.names) > 1)
+    return has_marks and ("venue" in fields or byline.is_organisation)
 
 
 def _date(year: re.Match[str]) -> str:
     return " ".join(filter(None, (year["bracketed"] or year["bare"], year["day"])))
-
-
-def _is_plain(byline: Byline, fields: dict[str, Any], is_marked: bool) -> bool:
-    """A name such as "Wet Stones" may be a title, so more must speak for it: quotes, the year's place or the source."""
-    if not any(map(str.isalpha, fields.get("title", ""))):
-        return False
-    if byline.is_unmistakable or fields.keys() & {"volume", "pages", "publisher", "school"}:
-        return True
-    return "venue" in fields and (is_marked or byline.has_initials or len(byline.names) > 1)

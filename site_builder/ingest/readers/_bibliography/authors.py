@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from site_builder.ingest.readers.base import any_of
-from site_builder.text import names
+from site_builder.text import name_lists, names
 
 _CAPITAL = "[A-ZÀ-ÖØ-ÞĀ-ŽȘȚΑ-ΩА-Я]"
 _PARTICLE = any_of(*sorted(names.PARTICLES), "op", "te", "y")
@@ -37,17 +37,19 @@ _EXAMPLE_ADA = re.compile(
 )
 _ADA_EXAMPLE = re.compile(
     rf"(?P<spoken>{_WORD}(?: {any_of(_WORD, _INITIALS, _CAPITAL, _PARTICLE)}){{0,3}} {_WORD})(?<![A-Z]){_SUFFIX}"
+    r"(?<!Press)(?! \([^()]*, \d{4}\))"  # Neither a publisher nor "Wet Stones (Reef Press, 1963)"
 )
 _ORGANISATION = re.compile(
-    rf"(?=[^.,:()]{{0,100}}\b{_ORGANISATION_WORD}\b|[A-Z]{{3,8}}\.? \()"
+    rf"(?=[^.,:()]{{0,100}}\b{_ORGANISATION_WORD}(?:[.,;]| \(| (?:of|for|on|and) )|[A-Z]{{3,8}}\.? \()"
     rf"(?P<literal>{_CAPITAL}[\w'’-]*+(?: (?:[A-Z\d][\w'’-]*+|of|for|on|the|and)){{0,14}}?)(?=\.| \(|[,;] )"
 )
 
 _BETWEEN_NAMES = re.compile(r"[,;]? (?:(?:…|\.\.\.|\. \. \.) ?(?:& )?|(?P<last>and|&) )|[,;] ")
 _AND_OTHERS = re.compile(r"[,;]? (?:et\.? al\b\.?|and others)")
 _EDITORS = re.compile(r",? \(?(?:[Ee]ds?\b\.?|editors?\b)\)?")
-_END = re.compile(r"[.,:] |(?<=\.) | (?=\(|\d{4}[a-z]?[.,])|\.?$")
+_END = re.compile(r"[.,:] |(?<=[.)]) | (?=\(|\d{4}[a-z]?[.,])|\.?$")
 _VANCOUVER_YEAR = re.compile(r"\b\d{4}[\w -]{0,12};\d|; \d{4}\.")  # "2006;444", "Reef Press; 2002."
+_MORE_NAMES_THEN_YEAR = re.compile(r"[^()]*, [A-Z. -]+\. (?=\(\d{4}[a-z]?\)\. \w)")  # After a name of an odd shape.
 
 Person = str | dict[str, str]
 
@@ -77,13 +79,21 @@ class Byline(NamedTuple):
     has_initials: bool
     is_unmistakable: bool  # "Example, A." is, but "Explainable AI" and "Wet Stones" may be titles.
 
+    @property
+    def is_organisation(self) -> bool:
+        return isinstance(self.names[0], dict) and "literal" in self.names[0]
+
 
 def byline_of(text: str) -> Byline | None:
     """In the style that explains the most of the text."""
     if _VANCOUVER_YEAR.search(text) and (byline := _byline(text, _VANCOUVER)):
         return byline  # Or "Example A. Wet Stones" would be one name.
     bylines = filter(None, (_byline(text, style) for style in _STYLES))
-    return min(bylines, key=lambda byline: len(byline.rest), default=None)
+    best = min(bylines, key=lambda byline: len(byline.rest), default=None)
+    if best and best.is_unmistakable and (more := _MORE_NAMES_THEN_YEAR.match(best.rest)):
+        rest = best.rest[more.end() :]
+        return best._replace(names=list(name_lists.split_authors(text.removesuffix(rest))), rest=rest)
+    return best
 
 
 def _byline(text: str, style: _Style) -> Byline | None:

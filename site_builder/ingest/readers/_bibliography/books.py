@@ -28,7 +28,9 @@ _THESIS = re.compile(
     re.VERBOSE,
 )
 _CLOSING_YEAR = re.compile(rf"[,;.]? \(?({YEAR})\)?\.?(?: \d+ p\.)?$")
-_PAGES = re.compile(r"[.,]? \(?(?:pp?\.|pages) ?(\w+(?: ?[-–—]+ ?\w+)?)\)?|,? (\d+[-–]\d+)(?=\. | \()")
+_PAGES = re.compile(
+    r"[.,]? \(?(?:pp?\.|pages) ?(?:Article |Paper )?(\w+(?: ?[-–—]+ ?\w+)?)\)?|,? (\d+[-–]\d+)(?=\. | \()"
+)
 _EDITED_BY = re.compile(r"[.,] (?:[Ee]dited by|eds?\.) | \(eds?\.? ")
 _MEETING = re.compile(r"\b(?:Proc\b|Proceedings|Conf\b|Conference|Symposium|Workshop|Meeting|Congress)")
 
@@ -87,7 +89,7 @@ def container_of(text: str, known_date: str) -> dict[str, Any]:
     elif runs := runs_in(text):
         fields |= {"venue": trimmed(text[: runs[-1].start()])} | numbering(runs[-1][0], known_date)
     else:
-        fields["venue"] = trimmed(text)
+        fields["venue"] = trimmed(text[: pages.start()] if pages and not editors else text)
     is_chapter = (editors or book) and not _MEETING.search(fields["venue"])
     return known(fields | {"editors": editors, "kind": "chapter" if is_chapter else "conference"})
 

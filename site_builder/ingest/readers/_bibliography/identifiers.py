@@ -39,5 +39,5 @@ def without_identifiers(text: str) -> str:
     if not start:
         return text
     year = re.search(r"(?: \(\d{4}\)|(?<=\d), \d{4})(?=\.?$)", text[start.start() :])
-    before = text[: start.start()].rstrip(" ([<")
+    before = text[: start.start()].rstrip(" ([<,")
     return f"{before} ({year[0].strip(' ,()')})" if year and "Accessed" not in text else before

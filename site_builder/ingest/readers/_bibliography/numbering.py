@@ -17,7 +17,7 @@ _NUMBER = any_of(
     r"(?:(?<=\()|(?<=no\. ))[A-Z]{2,5}\d\b",  # An issue such as PEB2
 )
 _RANGE = rf"{_NUMBER}(?: ?[-–—/]+ ?{_NUMBER})?"
-_LABEL = r"(?i:vol(?:ume)?|nos?|issue|pp?|pages|article|art|suppl|pt)\b\.?"
+_LABEL = r"(?i:vol(?:ume)?|nos?|issue|pp?|pages|article|art|paper|suppl|pt)\b\.?"
 _PART = rf"(?:{_LABEL} ?){{0,2}}(?:{_TIME_OF_YEAR}[ /-]?){{0,2}}{_RANGE}|(?:{_TIME_OF_YEAR}[/-]?){{1,2}}(?=[;:)])"
 _RUN = re.compile(rf"(?<=[ (])\(?(?:{_PART})(?:(?:[ ,;:()]{{1,4}}|\)?\. (?=pp?\.))(?:{_PART})){{0,9}}\)?")
 _END_OF_RUN = re.compile(r"[.,;]?$|\. |,? [-–—(\[]")
@@ -31,7 +31,7 @@ _DATE = re.compile(
 )
 _LABELLED = {
     "volume": re.compile(rf"\bvol(?:ume)?\.? ?({_RANGE})", re.I),
-    "pages": re.compile(rf"\b(?:pp?\.|pages|Article|Art\. no\.) ?({_RANGE})", re.I),
+    "pages": re.compile(rf"\b(?:pp?\.|pages|Article|Paper|Art\. no\.) ?({_RANGE})", re.I),
     "issue": re.compile(rf"\b(?:nos?\.|issue) ?({_RANGE})", re.I),
 }
 _ISSUE_IN_BRACKETS = re.compile(r"\(([^()]*\d[^()]*)\)")
@@ -69,6 +69,8 @@ def _take(pattern: re.Pattern[str], text: str) -> tuple[str, str]:
 def _take_date(run: str, known_date: str) -> tuple[str, str]:
     """A volume or a page may look like a year. The year is the one in brackets, or else the first."""
     dates = [found for found in _DATE.finditer(run) if known_date[:4] in ("", found["year"])]
+    if known_date:  # Some journals number their volumes by the year: "2019(3)".
+        dates = [date for date in dates if not run.startswith("(", date.end())]
     found = next((date for date in reversed(dates) if run.startswith(")", date.end())), dates[0] if dates else None)
     if not found:
         return "", run
