@@ -20,7 +20,8 @@ SICI = "10.5555/(SICI)1-2(199804)17:8<857::AID-P7>3.0.CO;2-E"
 REFERENCES = [
     (APA, ARTICLE | {"authors": ("A. Example",)}),
     (
-        f"Example, A. B., van Test, J.-P., … Sample, C. (2019a). {TITLE}. *Shell Letters*, 12(3), 145-167. doi: 10.5555/a",
+        f"Example, A. B., van Test, J.-P., … Sample, C. (2019a). {TITLE}. *Shell Letters*, 12(3), 145-167."
+        " doi: 10.5555/a",
         ARTICLE | {"authors": ("A. B. Example", "J.-P. van Test", "C. Sample"), "doi": "10.5555/a"},
     ),
     (
@@ -93,7 +94,7 @@ def test_a_reference_is_read_whole(text, expected, layout):
 
 @pytest.mark.parametrize(
     "title",
-    ["St. Example and the Diggers", "Life of E. coli. I. Sand", "Is sand wet? A trial", "Reefs of Peru, 1990-2019"],
+    ["St. Example and the Diggers", "Life of E. coli. I. Growth in sand", "Is sand wet? A trial", "Reefs of Peru, 1990-2019"],
 )
 @pytest.mark.parametrize("style", ["Example A. {}. Am Reef. 1991;8:1-9.", "Example, A. (1991). {}. Am Reef, 8, 1-9."])
 def test_a_title_may_hold_stops_and_numbers(title, style):

@@ -16,13 +16,14 @@ from site_builder.ingest.readers._markdown_venue_search import (
     venue_by_place,
     venue_of_badges,
 )
-from site_builder.ingest.readers._markdown_venues import WELL_KNOWN, YEAR, Venue, possible_venue, stated_venue
+from site_builder.ingest.readers._markdown_venues import WELL_KNOWN, YEAR, Venue, stated_venue
 from site_builder.ingest.readers._reference import known
 from site_builder.text import links
 
 _LABELLED_LINE = re.compile(r"\W{0,4}(?P<label>[^\W\d][\w ;()]{1,20}?) ?[:：] *(?P<value>.*)")  # "Venue: Reefs"
 _LABEL_OF_PROSE = re.compile(r"tl;?dr|summary|abstract|notes?|comments?|description|key ?words?|tags?", re.I)
 _NAME_BEFORE_VENUE = re.compile(rf"(, [A-Z][a-z]+ [A-Z][a-z]+) (?={WELL_KNOWN}\b)")  # ", Bo Sample ICLR"
+_LONGEST_PUBLISHER = 60
 
 
 def details(around: str, spans: Sequence[Span] = ()) -> dict[str, str]:
@@ -71,7 +72,7 @@ def _guessed(text: str, spans: Sequence[Span]) -> dict[str, str]:
 
 def _publisher_in(text: str) -> str:
     """Only one that calls itself so, since "Springer" and "Elsevier" also stand for their journals."""
-    names = (re.sub(f" {YEAR}.*", "", piece) for piece in pieces_of(text) if possible_venue(piece))
+    names = (re.sub(f" {YEAR}.*", "", piece) for piece in pieces_of(text) if piece[0].isupper() and len(piece) < _LONGEST_PUBLISHER)
     return next((name for name in names if re.search(f" {PUBLISHING_WORD}", name)), "")
 
 

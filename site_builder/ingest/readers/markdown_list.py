@@ -52,6 +52,7 @@ _BULLET_OR_TABLE = re.compile(any_of(r"^ {0,8}(?:[-*+]|\d+\.) +\S", r"\|[ :]*--"
 # A line that starts with bold text or is a linked heading or a fold, and a link within the next four lines.
 _TITLE_THEN_LINK = re.compile(r"^(?:\*\*|#+ \[|<summary>)[^\n]*(?:\n\n?[^\n]+){0,4}\]\(http", re.M)
 _HEADING_OR_ITALICS = re.compile(r"^#{1,6} \S| [*_]\w|\]\(http", re.M)
+_MARKUP = re.compile(r"^\[\d+\] |[*_]")  # Of a line that may be a reference.
 _LINES_TO_JUDGE_BY = 300
 _SIGN_OF_PAPERS = re.compile(any_of(r"\]\(", r"\*\*", "https?://", r"\|[ :]*--", rf"\({YEAR}\)"))
 _UNREAD_ROW = re.compile(r"\s*\||.*<(?:td|li)\b", re.I)  # Of a table without a proper header, or in HTML.
@@ -77,7 +78,7 @@ def recognises(text: str) -> bool:
         return True
     lines = islice(listed_lines(head), _LINES_TO_JUDGE_BY)
     return bool(is_list or _HEADING_OR_ITALICS.search(head)) and any(
-        read_reference(line.replace("*", "")) for _, line in lines
+        read_reference(_MARKUP.sub("", line)) for _, line in lines
     )
 
 

@@ -56,7 +56,7 @@ def _article(paragraphs: list[str]) -> dict[str, Any]:
     source = source[:LONGEST_REFERENCE]
     return source_of(without_identifiers(source), "") | {
         "title": title,
-        "authors": "" if authors == "[No authors listed]" else authors,
+        "authors": "" if authors == "[No authors listed]" else authors.removesuffix("."),
         "abstract": " ".join(paragraph for paragraph in rest if not _NOT_ABSTRACT.match(paragraph)),
         "doi": identifiers_in(source).get("doi"),
         "retracted": is_retracted,

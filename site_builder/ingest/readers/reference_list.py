@@ -17,7 +17,7 @@ _ENTRIES_TO_JUDGE_BY = 20
 _MARKDOWN = re.compile(r"^#{1,6} |\]\(http|\*[^\s*][^*\n]{0,300}\*|(?<!\S)_[^\s_][^_\n]{0,300}_|^\|", re.M)
 _MARK = re.compile(rf"(?:[-*•]|(?!{YEAR}\.)\d{{1,5}}[.):])\s+|\[\d{{1,5}}\]\s*")  # "- ", "12. ", "12: ", "[12] "
 _HEADING = re.compile(r"(?:references?|bibliography|works cited|literature(?: cited)?|further reading):?", re.I)
-_SAME_AUTHORS = re.compile(r"[—–_-]{2,}(?=[.,])")  # Chicago's "———. 1986."
+_SAME_AUTHORS = re.compile(r"[—–_-]{2,}[.,] ")
 _UNFINISHED = re.compile(r"(?:[,;:&–-]|\band)$")
 
 
@@ -31,12 +31,7 @@ def recognises(text: str) -> bool:
 
 
 def read(text: str, raw: RawDump) -> None:
-    last_byline = ""
     for line, entry in _entries(text):
-        if dashes := _SAME_AUTHORS.match(entry):
-            entry = last_byline + entry[dashes.end() :].lstrip(".," if last_byline.endswith((".", ",")) else "")
-        byline = byline_of(entry[:LONGEST_REFERENCE])
-        last_byline = entry[:LONGEST_REFERENCE].removesuffix(byline.rest).strip() if byline else ""
         if fields := read_reference(entry):
             raw.add(line, fields | {"links": links.find_urls(entry)})
         elif identifiers := identifiers_in(entry[:LONGEST_REFERENCE]):
@@ -48,7 +43,7 @@ def read(text: str, raw: RawDump) -> None:
 
 def _entries(text: str) -> Iterator[tuple[int, str]]:
     """Each on one line and without its number, with the line on which it starts."""
-    start, entry = 0, ""
+    start, entry, previous = 0, "", ""
     for number, written in enumerate([*text.split("\n"), ""], 1):
         line = " ".join(written.split())
         if entry and line and _continues(entry, line, is_indented=written[0].isspace()):
@@ -56,24 +51,36 @@ def _entries(text: str) -> Iterator[tuple[int, str]]:
             continue
         if entry and not _HEADING.fullmatch(entry):
             yield start, entry
-        mark = _MARK.match(line)
-        start, entry = number, line[mark.end() :] if mark else line
+            previous = entry
+        if line:
+            mark = _MARK.match(line)
+            start, entry = number, _with_authors(line[mark.end() :] if mark else line, previous)
+        else:
+            entry = ""
+
+
+def _with_authors(line: str, previous: str) -> str:
+    """Chicago and MLA write "———." for the authors of the entry above."""
+    dashes = _SAME_AUTHORS.match(line)
+    byline = byline_of(previous[:LONGEST_REFERENCE]) if dashes else None
+    if not dashes or not byline:
+        return line
+    return previous[:LONGEST_REFERENCE].removesuffix(byline.rest) + line[dashes.end() :]
 
 
 def _continues(entry: str, line: str, is_indented: bool) -> bool:
     """Whether a line is more of the reference above it."""
-    if len(entry) + len(line) > LONGEST_REFERENCE or _SAME_AUTHORS.match(line):
+    if len(entry) + len(line) > LONGEST_REFERENCE or _SAME_AUTHORS.match(line) or _HEADING.fullmatch(entry):
         return False
-    if not byline_of(entry) and not _SAME_AUTHORS.match(entry) and not _UNFINISHED.search(entry):
-        return not _HEADING.fullmatch(entry) and not _MARK.match(line) and not read_reference(line) and "," in entry
-    if _UNFINISHED.search(entry) or not without_identifiers(f". {line}").strip(". "):
+    is_only_identifiers = not without_identifiers(f". {line}").strip(". ")
+    if _UNFINISHED.search(entry) or (is_only_identifiers and byline_of(entry)):
         return True
     if _MARK.match(line):
         return False
-    if not re.search(YEAR, entry):
-        return not (entry.endswith(".") and read_reference(line))
+    if not re.search(YEAR, entry):  # The authors may run on, so that the line looks like a reference itself.
+        return bool("," in entry or byline_of(entry)) and not (entry.endswith(".") and read_reference(line))
     byline = byline_of(line)
-    if (byline and byline.is_unmistakable and entry[-1] in ".)") or read_reference(line):
+    if read_reference(line) or (byline and byline.is_unmistakable and entry.endswith((".", ")"))):
         return False
     return is_indented or not _is_whole(entry)
 
