@@ -11,9 +11,13 @@ PICKS = "picks/"
 EDITIONS = "editions/"
 SEARCH = "search/"
 READING_LIST = "list/"
+NEW = "new/"
+LATEST_ADDITION = f"{NEW}latest.json"
 MAP = "map/"
 MAP_DATA = f"{MAP}points.json"
+SEARCH_API = f"{SEARCH}api.js"
 SEARCH_INDEX = f"{SEARCH}index.json"
+SEARCH_VERSION = f"{SEARCH}version.json"  # Each search asks for it, and so notices a new deployment.
 SEARCH_DATA = f"{SEARCH}data/"
 ACCENT_STYLE = "css/accent.css"
 NOT_FOUND = "404.html"
@@ -67,6 +71,10 @@ def month(name: str) -> str:
 def dump(dump: Dump) -> str:
     """It only redirects to the dump's week."""
     return f"{ARCHIVE}{dump.slug}/"
+
+
+def additions(part: int) -> str:
+    return f"{NEW}additions-{part}.json"
 
 
 def plain_page(slug: str) -> str:

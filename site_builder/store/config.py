@@ -41,7 +41,7 @@ class Settings(NamedTuple):
     back_url: str = ""
     back_title: str = ""
     page_size: int = 50
-    feed_size: int = 100
+    feed_size: int | None = None
     citation_tags: bool = True
     cite_keys: str = "slug"
     bibtex_unicode: bool = False
@@ -49,6 +49,9 @@ class Settings(NamedTuple):
     host: str = "github"
     max_papers: int | None = None
     keep: Query = Query()
+    keep_top: int | None = None
+    keep_like: Query = Query("has:pick")
+    embedding_model: str = ""
     logo: str = ""
     preview_image: str = ""
     accent: str = ""
@@ -91,7 +94,7 @@ def load_settings(root: Path) -> Settings:
         back_url=_address(fields, "back_url"),
         back_title=clean(fields.text("back_title")),
         page_size=fields.number("page_size", 1) or default.page_size,
-        feed_size=fields.number("feed_size", 1) or default.feed_size,
+        feed_size=fields.number("feed_size", 1),
         citation_tags=fields.flag("citation_tags", default.citation_tags),
         cite_keys=_one_of(fields, "cite_keys", ("slug", "source")),
         bibtex_unicode=fields.flag("bibtex_unicode"),
@@ -99,6 +102,9 @@ def load_settings(root: Path) -> Settings:
         host=_one_of(fields, "host", HOSTS),
         max_papers=fields.number("max_papers", 1),
         keep=fields.query("keep"),
+        keep_top=fields.number("keep_top", 1),
+        keep_like=fields.query("keep_like") if fields.text("keep_like") else default.keep_like,
+        embedding_model=fields.text("embedding_model"),
         logo=_image(fields, "logo", root),
         preview_image=_image(fields, "preview_image", root),
         accent=_accent(fields),
