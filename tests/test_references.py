@@ -58,6 +58,8 @@ REFERENCES = [
     (f"Example, A. (2019). {TITLE}. *Shores*, 2, 1-9. — A classic", {"source_notes": ("A classic",)}),
     (f"World Reef Organization. (2020). *{TITLE}*.", {"authors": ("World Reef Organization",), "date": "2020"}),
     (f"Example, Ada. *{TITLE}*. London: Reef Press, 1863.", BOOK),
+    (f"Example, Ada. 1863. *{TITLE}*. London: Reef Press. Dull.", BOOK | {"source_notes": ("Dull.",)}),
+    (f"Example, Ada. *{TITLE}*. London: Reef Press, 1863. Dull.", BOOK),
     (f"Example A. {TITLE}. 2nd ed. London: Reef Press; 1863.", BOOK | {"edition": "2nd"}),
     (f"Example, A. (1863). *{TITLE}*. Reef Press.", BOOK | {"address": ""}),
     (f"Example, A. (2010). {TITLE}. In B. Sample (Ed.), *Handbook of Shores* (pp. 10–25). Reef Press.", CHAPTER),
@@ -94,7 +96,12 @@ def test_a_reference_is_read_whole(text, expected, layout):
 
 @pytest.mark.parametrize(
     "title",
-    ["St. Example and the Diggers", "Life of E. coli. I. Growth in sand", "Is sand wet? A trial", "Reefs of Peru, 1990-2019"],
+    [
+        "St. Example and the Diggers",
+        "Life of E. coli. I. Growth in sand",
+        "Is sand wet? A trial",
+        "Reefs of Peru, 1990-2019",
+    ],
 )
 @pytest.mark.parametrize("style", ["Example A. {}. Am Reef. 1991;8:1-9.", "Example, A. (1991). {}. Am Reef, 8, 1-9."])
 def test_a_title_may_hold_stops_and_numbers(title, style):

@@ -72,7 +72,11 @@ def _guessed(text: str, spans: Sequence[Span]) -> dict[str, str]:
 
 def _publisher_in(text: str) -> str:
     """Only one that calls itself so, since "Springer" and "Elsevier" also stand for their journals."""
-    names = (re.sub(f" {YEAR}.*", "", piece) for piece in pieces_of(text) if piece[0].isupper() and len(piece) < _LONGEST_PUBLISHER)
+    names = (
+        re.sub(f" {YEAR}.*", "", piece)
+        for piece in pieces_of(text)
+        if piece[0].isupper() and len(piece) < _LONGEST_PUBLISHER
+    )
     return next((name for name in names if re.search(f" {PUBLISHING_WORD}", name)), "")
 
 

@@ -74,7 +74,9 @@ def references_in_paragraph(line: int, spans: list[Span]) -> list[Item]:
 def may_be_reference(spans: list[Span]) -> bool:
     """Whether a paragraph opens as a reference or a listed paper does."""
     opens_with_title = bool(spans) and (spans[0].strong or (spans[0].url and not spans[0].is_label))
-    return bool((opens_with_title and links_to_paper(spans)) or _opening_authors(plain(spans)))
+    text = plain(spans)[:MOST_CHARS]
+    has_names_and_year = byline_of(text) and re.search(rf"\b{YEAR}\b", text)
+    return bool((opens_with_title and links_to_paper(spans)) or _opening_authors(text) or has_names_and_year)
 
 
 def bullet_as_paper(first: list[Span], below: Sequence[Span]) -> dict[str, Any] | None:

@@ -79,16 +79,19 @@ def _continues(entry: str, line: str, is_indented: bool) -> bool:
         return False
     if not re.search(YEAR, entry):  # The authors may run on, so that the line looks like a reference itself.
         return bool("," in entry or byline_of(entry)) and not (entry.endswith(".") and read_reference(line))
-    byline = byline_of(line)
-    if read_reference(line) or (byline and byline.is_unmistakable and entry.endswith((".", ")"))):
+    byline = byline_of(line.rstrip(","))
+    if read_reference(line) or (byline and byline.is_unmistakable and _is_closed(entry)):
         return False
     return is_indented or not _is_whole(entry)
 
 
+def _is_closed(entry: str) -> bool:
+    return entry.endswith((".", ")")) or without_identifiers(entry) != entry
+
+
 def _is_whole(entry: str) -> bool:
     fields = read_reference(entry) or {}
-    is_closed = entry.endswith(".") or without_identifiers(entry) != entry
-    return is_closed and bool(fields.keys() & {"pages", "publisher", "school", "doi", "pmid", "arxiv"})
+    return _is_closed(entry) and bool(fields.keys() & {"pages", "publisher", "school", "doi", "pmid", "arxiv"})
 
 
 READER = Reader("references", recognises, read, order=85, other_names=("pubmed-summary",))

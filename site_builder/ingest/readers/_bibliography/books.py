@@ -5,7 +5,7 @@ from typing import Any
 
 from site_builder.ingest.readers._bibliography.authors import byline_of
 from site_builder.ingest.readers._bibliography.numbering import YEAR, numbering, runs_in
-from site_builder.ingest.readers._bibliography.sentences import split_off_last, trimmed
+from site_builder.ingest.readers._bibliography.sentences import sentences_of, split_off_last, trimmed
 from site_builder.ingest.readers._reference import known
 from site_builder.ingest.readers.base import any_of
 
@@ -32,6 +32,7 @@ _PAGES = re.compile(
     r"[.,]? \(?(?:pp?\.|pages) ?(?:Article |Paper )?(\w+(?: ?[-–—]+ ?\w+)?)\)?|,? (\d+[-–]\d+)(?=\. | \()"
 )
 _EDITED_BY = re.compile(r"[.,] (?:[Ee]dited by|eds?\.) | \(eds?\.? ")
+_CREDIT = re.compile(r"(?:Translated|Edited|With|Introduction|Foreword|Vol)\b")
 _MEETING = re.compile(r"\b(?:Proc\b|Proceedings|Conf\b|Conference|Symposium|Workshop|Meeting|Congress)")
 
 
@@ -50,13 +51,15 @@ def _school(text: str) -> dict[str, str]:
     return known({"school": trimmed(place["publisher"] if place else text), "address": place and place["address"]})
 
 
-def book_in(text: str, title: str = "") -> dict[str, str] | None:
+def book_in(text: str, title: str = "") -> dict[str, Any] | None:
     """As in "A Title. 2nd ed. London: Reef Press, 1963". A `title` that is known already needs no known publisher."""
+    text, remark = _split_off_remark(text)
     date, text = _take_year(text)
     edition = _EDITION.search(text)
     text = _EDITION.sub(".", text).replace("..", ".")
     if title:
-        imprint = split_off_last(f"Title. {text.removeprefix(title).lstrip('., ')}")[1]
+        after_title = sentences_of(text.removeprefix(title).lstrip("., "))
+        imprint = " ".join(sentence for sentence in after_title if not _CREDIT.match(sentence))
     elif text.count("(") > text.count(")"):  # "A Title (Reef Press, 1963)" has lost its bracket with its year.
         title, _, imprint = text.rpartition("(")
     else:
@@ -64,8 +67,20 @@ def book_in(text: str, title: str = "") -> dict[str, str] | None:
         if not (edition or _PLACE.fullmatch(imprint) or _PUBLISHER.search(imprint)):
             return None
         title = name
-    fields = {"title": title.strip(), "kind": "book", "date": date, "edition": edition and edition[1]}
+    fields: dict[str, Any] = {"title": title.strip(), "kind": "book", "date": date, "edition": edition and edition[1]}
+    fields["source_notes"] = [remark] if remark else []
     return known(fields) | imprint_of(imprint) if imprint else None
+
+
+def _split_off_remark(text: str) -> tuple[str, str]:
+    """What follows the sentence with the publisher, as in "Reef Press, 1963. A classic"."""
+    sentences = sentences_of(text)
+    for count, sentence in enumerate(sentences[1:-1], 2):
+        is_imprint = re.search(PUBLISHING_WORD, sentence) or (_PLACE.match(sentence) and _CLOSING_YEAR.search(sentence))
+        remark = " ".join(sentences[count:])
+        if is_imprint and not _CLOSING_YEAR.fullmatch(f" {remark}") and not _PLACE.match(remark):
+            return " ".join(sentences[:count]), remark
+    return text, ""
 
 
 def imprint_of(text: str) -> dict[str, str]:

@@ -11,7 +11,7 @@ _ARXIV = re.compile(r"\barXiv(?: preprint)?[: ] ?[\w./-]+\d(?: \[[\w.-]+\])?", r
 _ISBN = re.compile(r"\bISBN(?:-1[03])?:? ?(\d[\d-]{8,15}[\dX])")
 _START_OF_IDENTIFIERS = re.compile(
     any_of(
-        r"https?://|\b(?i:doi)(?::| 10\.)|\b10\.\d{4,9}/|\bPMC?ID\b|\bISBN\b",
+        r"https?://|\b(?i:doi)(?::| 10\.)|\b10\.\d{4,9}/|\b(?:PubMed )?PMC?ID\b|\bISBN\b",
         r"\b(?:arXiv preprint\b|arXiv:|Preprint at\b)",
         r"(?<=[.,)] )(?:Available (?:at|from|online)\b|Available:|Retrieved\b|\(?Accessed\b|\[Online\]|URL\b)",
         r"(?<=\. )(?:Epub|eCollection|(?:Erratum|Comment|Update|Retraction) (?:in|on|of|for):)",  # PubMed

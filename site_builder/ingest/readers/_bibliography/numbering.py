@@ -21,6 +21,7 @@ _LABEL = r"(?i:vol(?:ume)?|nos?|issue|pp?|pages|article|art|paper|suppl|pt)\b\.?
 _PART = rf"(?:{_LABEL} ?){{0,2}}(?:{_TIME_OF_YEAR}[ /-]?){{0,2}}{_RANGE}|(?:{_TIME_OF_YEAR}[/-]?){{1,2}}(?=[;:)])"
 _RUN = re.compile(rf"(?<=[ (])\(?(?:{_PART})(?:(?:[ ,;:()]{{1,4}}|\)?\. (?=pp?\.))(?:{_PART})){{0,9}}\)?")
 _END_OF_RUN = re.compile(r"[.,;]?$|\. |,? [-–—(\[]")
+_MOST_RUNS = 10
 
 _DATE = re.compile(
     rf"""(?: (?:(?<![\d–-])(?P<day_before>\d\d?)[ ])? (?P<month_before>{_TIME_OF_YEAR})
@@ -39,7 +40,7 @@ _ISSUE_IN_BRACKETS = re.compile(r"\(([^()]*\d[^()]*)\)")
 
 def runs_in(text: str) -> list[re.Match[str]]:
     """The runs of numbers that close the text or one of its sentences."""
-    return [run for run in _RUN.finditer(text) if _END_OF_RUN.match(text, run.end())]
+    return [run for run in _RUN.finditer(text) if _END_OF_RUN.match(text, run.end())][-_MOST_RUNS:]
 
 
 def numbering(run: str, known_date: str = "") -> dict[str, str]:
