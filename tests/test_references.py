@@ -60,6 +60,8 @@ REFERENCES = [
     (f"Example, Ada. *{TITLE}*. London: Reef Press, 1863.", BOOK),
     (f"Example, Ada. 1863. *{TITLE}*. London: Reef Press. Dull.", BOOK | {"source_notes": ("Dull.",)}),
     (f"Example, Ada. *{TITLE}*. London: Reef Press, 1863. Dull.", BOOK),
+    (f"Example AB. {TITLE}. Shorehouse; 1970.", {"publisher": "Shorehouse", "date": "1970"}),
+    (f"Example A. {TITLE}. Shell Notes. 2019;52 LNPS(PEB):1-9.", {"volume": "52 LNPS", "issue": "PEB"}),
     (f"Example A. {TITLE}. 2nd ed. London: Reef Press; 1863.", BOOK | {"edition": "2nd"}),
     (f"Example, A. (1863). *{TITLE}*. Reef Press.", BOOK | {"address": ""}),
     (f"Example, A. (2010). {TITLE}. In B. Sample (Ed.), *Handbook of Shores* (pp. 10–25). Reef Press.", CHAPTER),

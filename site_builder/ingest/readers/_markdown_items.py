@@ -75,7 +75,8 @@ def may_be_reference(spans: list[Span]) -> bool:
     """Whether a paragraph opens as a reference or a listed paper does."""
     opens_with_title = bool(spans) and (spans[0].strong or (spans[0].url and not spans[0].is_label))
     text = plain(spans)[:MOST_CHARS]
-    has_names_and_year = byline_of(text) and re.search(rf"\b{YEAR}\b", text)
+    is_labelled = "," not in text.partition(":")[0] and ":" in text  # "Last Update: 2024"
+    has_names_and_year = not is_labelled and byline_of(text) and re.search(rf"\b{YEAR}\b", text)
     return bool((opens_with_title and links_to_paper(spans)) or _opening_authors(text) or has_names_and_year)
 
 

@@ -24,7 +24,7 @@ _YEAR_AFTER_AUTHORS = re.compile(
          ) [ ]""",
     re.VERBOSE,
 )
-_YEAR_ALONE = re.compile(rf"\. {YEAR}\b")  # Vancouver's "Reef Lett. 1991."
+_YEAR_ALONE = re.compile(rf"[.;] {YEAR}\b")  # Vancouver's "Reef Lett. 1991."
 _IN_DOUBLE_QUOTES = re.compile(r'["“](?P<title>.+?)(?:[.,]["”]|["”][.,]|(?<=[?!’])["”]|["”](?= [A-Z(]| in ))(?: |$)')
 _IN_SINGLE_QUOTES = re.compile(r"['‘](?P<title>.+?)(?:[.,]['’]|['’][.,]|(?<=[?!])['’])(?: |$)")
 
@@ -62,8 +62,9 @@ def _has_marks_of_style(byline: Byline, fields: dict[str, Any], has_quotes: bool
         return False
     if fields.keys() & {"volume", "pages", "publisher", "school"}:
         return True
-    is_vancouver = byline.has_initials and _YEAR_ALONE.search(byline.rest)
-    has_marks = bool(has_quotes or year or is_vancouver or len(byline.names) > 1)
+    if byline.has_initials and _YEAR_ALONE.search(byline.rest):
+        return True
+    has_marks = bool(has_quotes or year or len(byline.names) > 1)
     return has_marks and ("venue" in fields or byline.is_organisation)
 
 

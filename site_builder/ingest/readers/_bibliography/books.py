@@ -54,6 +54,7 @@ def _school(text: str) -> dict[str, str]:
 def book_in(text: str, title: str = "") -> dict[str, Any] | None:
     """As in "A Title. 2nd ed. London: Reef Press, 1963". A `title` that is known already needs no known publisher."""
     text, remark = _split_off_remark(text)
+    is_vancouver = re.search(rf"; {YEAR}\.?$", text)  # After a journal, it has a full stop.
     date, text = _take_year(text)
     edition = _EDITION.search(text)
     text = _EDITION.sub(".", text).replace("..", ".")
@@ -64,7 +65,7 @@ def book_in(text: str, title: str = "") -> dict[str, Any] | None:
         title, _, imprint = text.rpartition("(")
     else:
         name, imprint = split_off_last(text)
-        if not (edition or _PLACE.fullmatch(imprint) or _PUBLISHER.search(imprint)):
+        if not (is_vancouver or edition or _PLACE.fullmatch(imprint) or _PUBLISHER.search(imprint)):
             return None
         title = name
     fields: dict[str, Any] = {"title": title.strip(), "kind": "book", "date": date, "edition": edition and edition[1]}
