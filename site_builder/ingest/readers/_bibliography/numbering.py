@@ -12,7 +12,7 @@ MONTH = any_of(
 )
 _TIME_OF_YEAR = any_of(rf"{MONTH}\b\.?", "Spring|Summer|Autumn|Fall|Winter")
 _NUMBER = any_of(
-    r"\d+ [A-Z]{4,5}(?=[,:]| \()",  # A volume with its series: 523 LNCS
+    r"\d+ [A-Z]{4,5}(?=[,:]| ?\()",  # A volume with its series: 523 LNCS
     r"[A-Ze]?\d+(?:\.e?\d+)?[A-Za-z]?\b",  # 12, S14, e1002, 280.e8
     r"(?:[a-z]{2,4}|[A-Z]{2}(?=\d{4}))\d{3,}\b",  # eaaz1234, CD001234
     r"(?:(?<=\()|(?<=no\. ))[A-Z]{2,5}\d?\b",  # An issue such as PEB2
