@@ -4,7 +4,7 @@
 {% for entry in entries %}
 <entry>
 <id>{{ entry.id }}</id>
-<title type="text">{{ entry.title }}</title>
+<title type="text">{{ "[Retracted] " if entry.retracted }}{{ entry.title }}</title>
 <link href="{{ site.base_url }}{{ entry.path }}"/>
 <updated>{{ entry.added }}</updated>
 {% for name in entry.authors %}

@@ -110,6 +110,7 @@ def test_a_later_retraction_shows_on_the_card_and_the_page(site, service, monkey
     cards = site.page("papers").select("[data-paper]")
     assert [card["data-paper"] for card in cards if "Retracted" in card.text] == [slug] and len(cards) == 2
     assert site.page(f"papers/{slug}").select_one("[data-meta] .retracted").text == "Retracted"
+    assert (site.public / "feed.xml").read_text().count(">[Retracted] ") == 1
 
 
 def test_no_real_service_is_asked_beside_a_replaced_one(site, service, monkeypatch):

@@ -68,3 +68,16 @@ def test_suggest_on_almost_nothing(site):
     grouped = [slug for topic in found for slug in topic["papers"]]
     assert len(found) >= 3 and all(topic["papers"] and topic["terms"] for topic in found)
     assert len(grouped) == len(set(grouped)) and set(slugs[2:]) <= set(grouped) and "of" not in grouped
+
+
+def test_a_suggested_name_is_a_whole_phrase_of_its_papers(site):
+    phrases = ["bone marrow mesenchymal stem cells", "mRNA vaccines", "Markov chains"]
+    frames = ["We study {} in {}.", "Little is known of {}, or of {}.", "How do {} differ from {}?"]
+    papers = [
+        {"title": f"On {phrase} in {word}", "abstract": frame.format(phrase, word)}
+        for number, phrase in enumerate(phrases)
+        for frame, word in zip(frames * 4, (paper["title"].split(":")[0] for paper in made_up(12, number)), strict=True)
+    ]
+    site.ingest(papers)
+    names = {topic["name"] for topic in site.ok("topics", "suggest", "--count", "3", "--json").json}
+    assert names == {"Bone marrow mesenchymal stem cells", "mRNA vaccines", "Markov chains"}

@@ -14,12 +14,12 @@ from site_builder.analyse.topics.mentions import form
 from site_builder.model.paper import Paper
 from site_builder.text.maths import without_tex
 
-_MOST_WORDS = 4
+_MOST_WORDS = 5
 _WORD_OR_MARK = re.compile(r"(?P<word>\w+(?:[-’'/]\w+)*)|\S")
 _PROPER_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+\b(?! [A-Z(])")  # "a Markov chain", not "a Neural Net (NN)".
 _LONGEST_WORD = 30
 _TITLE_WEIGHT = 2.0  # An abstract has 1.
-_WEIGHT_BY_WORDS = {1: 1, 2: 6, 3: 7, 4: 6}  # One word is commoner than two, and says less.
+_WEIGHT_BY_WORDS = {1: 1, 2: 6, 3: 7, 4: 6, 5: 5}  # One word is commoner than two, and says less.
 _ACRONYM_WEIGHT = 0.6
 _PLURAL_WEIGHT = 4
 _LEAST_SHARE_ENDING = 0.25

@@ -36,11 +36,14 @@ def recognises(text: str) -> bool:
 
 
 def read(text: str, raw: RawDump) -> None:
-    from bs4 import BeautifulSoup
+    from bs4 import BeautifulSoup, ParserRejectedMarkup
 
     check_markup_size(text, raw.name)
     _check_nesting(text, raw.name)
-    page = BeautifulSoup(text, "html.parser")
+    try:
+        page = BeautifulSoup(text, "html.parser")
+    except ParserRejectedMarkup:
+        raise not_a_dump(raw.name, "This HTML is damaged beyond reading", "Save the page again.") from None
     if element := page.select_one(_HUGGING_FACE_DATA):
         _read_hugging_face(element, raw)
     elif results := page.select("li.arxiv-result"):

@@ -68,6 +68,7 @@ class Entry(Struct):
     authors: Sequence[str]
     topics: list[tuple[str, str]]
     pick: bool
+    retracted: bool
     note: Markup
     title_with_tex: str
     abstract: str
@@ -97,6 +98,7 @@ def _entry(paper: Paper, base_url: str) -> Entry:
         paper.facts.authors[:_MOST_AUTHORS],
         [(membership.topic, membership.name) for membership in paper.memberships],
         paper.pick,
+        paper.facts.retracted,
         first_paragraph_html(paper.notes, Place(base_url, urls.paper(paper.slug), is_simple=True)),
         paper.facts.title,
         paper.facts.abstract,
