@@ -18,7 +18,7 @@ WIDE = {
     "title": f"Wide {'W' * 90} $\\sum_{{i=1}}^n {'x_i + ' * 30} y$",
     "abstract": f"We show https://example.org/{'a' * 200} and ${'a_1 + ' * 60} b$ at last.",
     "links": [f"https://{'b' * 60}.example.org/"],
-    "authors": ["N" * 80],
+    "authors": ["N" * 80, "Ada Example"],
 }
 
 

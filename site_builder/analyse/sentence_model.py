@@ -34,7 +34,9 @@ class SentenceModel:
             self._tokenizer.enable_truncation(_MOST_TOKENS)
             self._tokenizer.no_padding()
             onnxruntime.disable_telemetry_events()
-            self._session = onnxruntime.InferenceSession(weights, providers=["CPUExecutionProvider"])
+            options = onnxruntime.SessionOptions()
+            options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # It crawls on a busy machine.
+            self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
             dimensions = len(self.vector("A trial."))
         except Exception as error:  # Neither library has a narrower type.
             raise refusal(f"The model {name} cannot be run ({excerpt(str(error), 200)})", _HOW_TO_NAME) from None

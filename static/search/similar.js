@@ -27,6 +27,7 @@ import { numbersOf, recentPapers, tastesOf } from "./tastes.js";
 
 const SATIETY = 1;
 const WHOLLY_SERVED_FROM = 0.1;
+const PRECISION = 1e6;
 const TAKING_TURNS = 200;
 const MOST_DISLIKED = 100;
 const DISLIKE_PENALTY = 100; // For a copy of a disliked paper. A copy of a liked one scores about as much.
@@ -112,7 +113,8 @@ function inTurns(candidates, likes, count) {
   function scorer() {
     const weights = served.map((times) => 1 / (1 + SATIETY * times));
     const direction = unit(weightedSum(likedTastes, weights));
-    return (/** @type {Candidate} */ candidate) => dot(direction, candidate.taste) - candidate.penalty;
+    return (/** @type {Candidate} */ candidate) =>
+      Math.round(PRECISION * (dot(direction, candidate.taste) - candidate.penalty));
   }
   const left = [...candidates];
   const chosen = [];

@@ -1,6 +1,7 @@
 """Cutting a collection into groups of similar papers.
 
 k-means gives other groups from each random start, so papers are grouped once more by how often it put them together.
+Last, each paper moves to the group whose words it has too.
 """
 
 import numpy as np
@@ -12,7 +13,9 @@ from site_builder.analyse.similarity.vectors import Floats, Indexes, Space, unit
 _NO_GROUP = -1
 _OWN_WEIGHT = 5  # A related paper has 1.
 _LARGEST_SAMPLE = 8000
-_STARTS = 24
+_STARTS = 16
+_SETTLING_ROUNDS = 4
+_WORDS_WEIGHT = 3  # A paper has few of its group's words, so these products are small.
 _ROUNDS = 60
 _DRAWS_A_CENTRE = 4
 _NO_DISTANCE = 1e-4
@@ -20,6 +23,8 @@ _NO_DISTANCE = 1e-4
 
 def group(space: Space, count: int) -> Indexes:
     """Each paper's group; -1 for a paper with no usable word."""
+    spread = np.maximum(space.dense.std(axis=0), _NO_DISTANCE)
+    space = space._replace(dense=unit_rows(space.dense / np.sqrt(spread)))  # So that small fields get a group too.
     vectors = blended(space.dense, related(space), _OWN_WEIGHT)
     has_words = vectors.any(axis=1)
     if not has_words.any():
@@ -33,7 +38,16 @@ def group(space: Space, count: int) -> Indexes:
         return float((votes[sample] @ centres.T).max(axis=1).sum())
 
     centres = max(_tries(votes[sample], count, random), key=fit)
-    return np.where(has_words, (votes @ centres.T).argmax(axis=1), _NO_GROUP)
+    return np.where(has_words, _settled(space, (votes @ centres.T).argmax(axis=1), count), _NO_GROUP)
+
+
+def _settled(space: Space, groups: Indexes, count: int) -> Indexes:
+    for _ in range(_SETTLING_ROUNDS):
+        members = np.eye(count, dtype=np.float32)[groups]
+        by_vectors = space.dense @ unit_rows(members.T @ space.dense).T
+        by_words = space.words @ unit_rows((space.words.T @ members).T).T
+        groups = (by_vectors + _WORDS_WEIGHT * by_words).argmax(axis=1)
+    return groups
 
 
 def _tries(vectors: Floats, count: int, random: np.random.Generator) -> list[Floats]:

@@ -19,6 +19,7 @@ _LARGEST_BYTE = 127
 _OWN_WEIGHT = 6  # A related paper has 1.
 _SATIETY = 1.0  # How fast a liked paper has had its share.
 _WHOLLY_SERVED_FROM = 0.1  # So little likeness that the papers of one interest are all served together.
+_DECIMALS = 6  # Papers that are level stay so, however a machine adds up.
 _TAKING_TURNS = 200  # So many places are filled one by one, and the rest in a single sort.
 
 
@@ -36,12 +37,16 @@ def most_like(all_tastes: Tastes, liked: Sequence[int], candidates: Sequence[int
     liked_directions = unit_rows(liked_vectors)
     served = np.zeros(len(liked))
     is_left = np.ones(len(candidates), bool)
+
+    def scores() -> NDArray[np.float64]:
+        direction = liked_vectors.T @ (1 / (1 + _SATIETY * served))
+        return np.asarray((vectors @ direction / (np.linalg.norm(direction) or 1)).round(_DECIMALS))
+
     order = []
     for _ in range(min(_TAKING_TURNS, len(candidates))):
-        scores = vectors @ (liked_vectors.T @ (1 / (1 + _SATIETY * served)))
-        best = int(np.where(is_left, scores, -np.inf).argmax())
+        best = int(np.where(is_left, scores(), -np.inf).argmax())
         order.append(best)
         is_left[best] = False
         served += (liked_directions @ unit_rows(vectors[[best]])[0] / _WHOLLY_SERVED_FROM).clip(0, 1)
-    rest = np.argsort(-(vectors @ (liked_vectors.T @ (1 / (1 + _SATIETY * served)))), kind="stable")
+    rest = np.argsort(-scores(), kind="stable")
     return [candidates[at] for at in (*order, *rest[is_left[rest]].tolist())]
