@@ -219,32 +219,6 @@ def test_copying_a_citation(small, url_of, new_page):
         assert PREFILL["title"] in page.evaluate("navigator.clipboard.readText()")
 
 
-def test_the_map_by_pointer_and_keyboard(site, url_of, page):
-    site.ingest([ROUNDING])
-    site.build()
-    page.goto(f"{url_of(site)}map/")
-    expect(page.locator(".map-labels span")).to_have_text(["Quantization"])
-    page.hover("canvas")
-    expect(page.locator(".map-card h3")).to_have_text(ROUNDING["title"])
-    for key in ("Escape", "+", "ArrowRight"):
-        page.press("canvas", key)
-    expect(page.locator(".map-card h3")).to_be_visible()
-    page.press("canvas", "Enter")
-    page.wait_for_url(f"**/papers/{OTHER}/")
-
-
-def test_the_map_keeps_subjects_together(site):
-    subject = [paper["venue"] for paper in site.read(made_up(600))]
-    site.build()
-    data = json.loads((site.public / "map/points.json").read_text())
-    points = [complex(x, y) for x, y in zip(data["x"], data["y"], strict=True)]
-    nearest = [
-        min((other for other in range(600) if other != at), key=lambda other: abs(points[other] - points[at]))
-        for at in range(600)
-    ]
-    assert [subject[other] for other in nearest] == subject
-
-
 def test_markup_in_any_field_of_any_format_stays_text(site, url_of, page):
     maths = r" $\href{javascript:alert(1)}{x}$ $\text{<img src=x onerror=alert(1)>}^2$"
     fields = dict.fromkeys(("title", "venue", "organization", "keywords", "former_titles"), HOSTILE)

@@ -1,60 +1,31 @@
-// Drawing the map, and converting between its coordinates and the screen's. Each point is a paper.
-import { element } from "./dom.js";
+// Drawing the map, for the screen and for print.
+import { Camera } from "./map-camera.js";
+import { Labels } from "./map-labels.js";
 
-/** @typedef {{x: number, y: number}} XY A place or a distance. */
-/**
- * @typedef {object} MapData What site_builder writes for the map. `gaps`, `x`, `y` and `topic` have one item a point.
- * @property {number} grid The width and height of the map, in its own units.
- * @property {number[]} gaps How far each paper's number in the search index is from the one before.
- * @property {number[]} x
- * @property {number[]} y
- * @property {number[]} topic A label's `number`, or NO_TOPIC.
- * @property {{number: number, name: string, at: [x: number, y: number]}[]} labels The largest topic first.
- */
-/** @typedef {{left: number, top: number, width: number}} LabelBox */
-
-const NO_TOPIC = -1;
-const MOST_ZOOM = 40;
-const MOST_STRETCH = 1.8;
+/** @import { MapData, Topic, XY } from "./map-data.js" */
 
 // Lengths are in pixels.
-const MARGIN = 28;
 const DOT = { leastRadius: 1.1, mostRadius: 6, roundFromRadius: 1.8, shareOfSpacing: 0.1, zoomPower: 0.4 };
-const OPACITY = { normal: 0.9, dimmed: 0.12 };
+const LEAST_LIT_RADIUS = 2.5;
+const OPACITY = { normal: 0.9, dimmed: 0.35 };
 const RING = { width: 2, gap: 3 };
-const LABEL = { height: 24, raisedBy: 26, gap: 8, margin: 2 };
-
-const COLOUR = { firstHue: 190, chroma: 0.135, lightOnDark: 0.76, lightOnLight: 0.6, darkerBy: 0.07, noTopic: "#8888" };
-const GOLDEN_ANGLE = 137.5;
-const darkScheme = matchMedia("(prefers-color-scheme: dark)");
-
-/** @type {(value: number, low: number, high: number) => number} */
-const clamp = (value, low, high) => Math.min(high, Math.max(low, value));
-
-/** @type {(a: LabelBox, b: LabelBox) => boolean} */
-function areApart(a, b) {
-  const onOtherLines = Math.abs(a.top - b.top) > LABEL.height;
-  return onOtherLines || a.left > b.left + b.width + LABEL.gap || b.left > a.left + a.width + LABEL.gap;
-}
+const PRINT_PIXEL_RATIO = 3;
+const GREY = 0;
 
 export class MapView {
-  zoom = 1;
   /** @type {number | null} */
   chosenPoint = null;
-  /** @type {number | null} */
-  highlightedTopic = null;
+  /** @type {Topic | null} */
+  chosenTopic = null;
   #canvas;
-  #data;
-  /** The corners of the smallest box around all points. */
-  #low;
-  #high;
-  /** The place on the map that is in the middle of the screen. */
-  #centre = { x: 0, y: 0 };
-  #width = 0;
-  #height = 0;
-  /** @type {Map<number, number[]>} */
-  #pointsByTopic = new Map();
+  #labels;
+  #pointsByColour;
   #frame = 0;
+  /**
+   * Where the camera was, while the whole map is shown for the printer.
+   * @type {{zoom: number, centre: XY} | null}
+   */
+  #beforePrint = null;
 
   /**
    * @param {HTMLCanvasElement} canvas
@@ -62,74 +33,21 @@ export class MapView {
    * @param {MapData} data
    */
   constructor(canvas, labelLayer, data) {
+    this.data = data;
+    this.camera = new Camera(data);
     this.#canvas = canvas;
-    this.#data = data;
-    this.#low = { x: Math.min(...data.x), y: Math.min(...data.y) };
-    this.#high = { x: Math.max(...data.x), y: Math.max(...data.y) };
+    this.#labels = new Labels(labelLayer, data.topics);
+    // Points are drawn in this order, so the grey ones lie lowest.
+    this.#pointsByColour = Array.from({ length: Math.max(...data.colours) + 1 }, (_, colour) =>
+      [...data.colours.keys()].filter((point) => data.colours[point] === colour),
+    );
 
-    // Points are drawn in this order, so those without a topic lie lowest.
-    this.#pointsByTopic.set(NO_TOPIC, []);
-    for (const { number } of data.labels) this.#pointsByTopic.set(number, []);
-    for (const [point, topic] of data.topic.entries()) this.#pointsByTopic.get(topic)?.push(point);
-
-    this.labels = data.labels.map(({ number, name, at: [x, y] }) => ({
-      topic: number,
-      name,
-      place: { x, y },
-      node: element("span", {}, name),
-      width: 0,
-    }));
-    labelLayer.append(...this.labels.map(({ node }) => node));
-    for (const label of this.labels) label.width = label.node.offsetWidth;
-
-    this.#reset();
+    this.#resize();
     new ResizeObserver(() => this.#resize()).observe(canvas);
-    darkScheme.addEventListener("change", () => this.redraw());
-  }
-
-  /**
-   * The number that a point's paper has in the search index.
-   * @type {(point: number) => number}
-   */
-  paperNumber(point) {
-    return this.#data.gaps.slice(0, point + 1).reduce((sum, gap) => sum + gap);
-  }
-
-  /**
-   * Hues are a golden angle apart, so that the largest topics differ most. Every second one is darker.
-   * @type {(topic: number) => string}
-   */
-  colour(topic) {
-    const rank = this.labels.findIndex((label) => label.topic === topic);
-    if (rank < 0) return COLOUR.noTopic;
-    let lightness = darkScheme.matches ? COLOUR.lightOnDark : COLOUR.lightOnLight;
-    if (rank % 2 === 1) lightness -= COLOUR.darkerBy;
-    const hue = (COLOUR.firstHue + rank * GOLDEN_ANGLE) % 360;
-    return `oklch(${lightness} ${COLOUR.chroma} ${hue})`;
-  }
-
-  /**
-   * Pixels to a unit of the map. Only nearness has a meaning here, so the map may stretch a little to fill its frame.
-   * @type {() => XY}
-   */
-  #scale() {
-    const leastSpan = this.#data.grid / 2;
-    const fitX = (this.#width - 2 * MARGIN) / Math.max(this.#high.x - this.#low.x, leastSpan);
-    const fitY = (this.#height - 2 * MARGIN) / Math.max(this.#high.y - this.#low.y, leastSpan);
-    const most = MOST_STRETCH * Math.min(fitX, fitY);
-    return { x: this.zoom * Math.min(fitX, most), y: this.zoom * Math.min(fitY, most) };
-  }
-
-  /**
-   * A function from the map to the screen, good until the view changes.
-   * @type {() => (x: number, y: number) => XY}
-   */
-  #projection() {
-    const scale = this.#scale();
-    return (x, y) => ({
-      x: (x - this.#centre.x) * scale.x + this.#width / 2,
-      y: (y - this.#centre.y) * scale.y + this.#height / 2,
-    });
+    this.camera.addEventListener("change", () => this.redraw());
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.redraw());
+    addEventListener("beforeprint", () => this.#setPrinting(true));
+    addEventListener("afterprint", () => this.#setPrinting(false));
   }
 
   /**
@@ -137,21 +55,19 @@ export class MapView {
    * @type {(point: number) => XY}
    */
   placeOf(point) {
-    const toScreen = this.#projection();
-    return toScreen(this.#data.x[point], this.#data.y[point]);
+    return this.camera.toScreen([this.data.places[point]])[0];
   }
 
   /**
    * The point whose place on the screen has the least distance, or null if all have an infinite one.
-   * @type {(distanceTo: (place: XY) => number) => number | null}
+   * @type {(distanceTo: (place: XY) => number, among?: Iterable<number>) => number | null}
    */
-  nearestPoint(distanceTo) {
-    const toScreen = this.#projection();
-    const { x, y } = this.#data;
+  nearestPoint(distanceTo, among = this.data.places.keys()) {
+    const dots = this.camera.toScreen(this.data.places);
     let nearest = null;
     let least = Infinity;
-    for (let point = 0; point < x.length; point++) {
-      const distance = distanceTo(toScreen(x[point], y[point]));
+    for (const point of among) {
+      const distance = distanceTo(dots[point]);
       if (distance < least) {
         nearest = point;
         least = distance;
@@ -160,39 +76,26 @@ export class MapView {
     return nearest;
   }
 
-  #reset() {
-    this.zoom = 1;
-    this.#centre = { x: (this.#low.x + this.#high.x) / 2, y: (this.#low.y + this.#high.y) / 2 };
-    this.redraw();
-  }
-
-  /** @type {(pixels: XY) => void} */
-  pan(pixels) {
-    const scale = this.#scale();
-    this.#centre = {
-      x: clamp(this.#centre.x - pixels.x / scale.x, this.#low.x, this.#high.x),
-      y: clamp(this.#centre.y - pixels.y / scale.y, this.#low.y, this.#high.y),
-    };
-    this.redraw();
-  }
-
   /**
-   * Zooms so that the place `fixed` on the screen stays where it is. A factor of 0 shows the whole map.
-   * @type {(factor: number, fixed?: XY) => void}
+   * No script runs once the printed page is laid out, so a class gives the map its size and colours beforehand.
+   * @type {(isPrinting: boolean) => void}
    */
-  zoomBy(factor, fixed = { x: this.#width / 2, y: this.#height / 2 }) {
-    const zoom = clamp(this.zoom * factor, 1, MOST_ZOOM);
-    const growth = zoom / this.zoom;
-    this.zoom = zoom;
-    this.pan({ x: (fixed.x - this.#width / 2) * (1 - growth), y: (fixed.y - this.#height / 2) * (1 - growth) });
-    if (zoom === 1) this.#reset();
+  #setPrinting(isPrinting) {
+    const { zoom, centre } = this.#beforePrint ?? this.camera;
+    this.#beforePrint = isPrinting ? { zoom, centre } : null;
+    document.documentElement.classList.toggle("is-printing", isPrinting);
+    this.camera.moveTo(isPrinting ? 1 : zoom, centre);
+    this.#resize();
   }
 
   #resize() {
-    this.#width = this.#canvas.clientWidth;
-    this.#height = this.#canvas.clientHeight;
-    this.#canvas.width = Math.round(this.#width * devicePixelRatio);
-    this.#canvas.height = Math.round(this.#height * devicePixelRatio);
+    const ratio = this.#beforePrint ? PRINT_PIXEL_RATIO : devicePixelRatio;
+    this.camera.width = this.#canvas.clientWidth;
+    this.camera.height = this.#canvas.clientHeight;
+    this.#canvas.width = Math.round(this.camera.width * ratio);
+    this.#canvas.height = Math.round(this.camera.height * ratio);
+    this.#canvas.getContext("2d")?.scale(ratio, ratio);
+    this.#labels.measure();
     this.#draw();
   }
 
@@ -205,12 +108,35 @@ export class MapView {
   #draw() {
     const context = this.#canvas.getContext("2d");
     if (!context) return;
-    context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-    context.clearRect(0, 0, this.#width, this.#height);
+    const { width, height } = this.camera;
+    const dots = this.camera.toScreen(this.data.places);
     const radius = this.#dotRadius();
-    this.#drawDots(context, radius);
-    if (this.chosenPoint !== null) drawRing(context, this.placeOf(this.chosenPoint), radius + RING.gap);
-    this.#placeLabels();
+    const style = getComputedStyle(this.#canvas);
+    /** @type {(colour: number | "lit" | "ring") => string} */
+    const paint = (colour) => style.getPropertyValue(`--map-${colour}`);
+
+    /** @type {(points: Iterable<number>, fill: string, size: number, opacity?: number) => void} */
+    const drawDots = (points, fill, size, opacity = OPACITY.normal) => {
+      context.fillStyle = fill;
+      context.globalAlpha = opacity;
+      for (const point of points) {
+        const { x, y } = dots[point];
+        if (x > -size && y > -size && x < width + size && y < height + size) drawDot(context, x, y, size);
+      }
+    };
+
+    context.clearRect(0, 0, width, height);
+    if (this.chosenTopic) {
+      const { points, colour } = this.chosenTopic;
+      drawDots(dots.keys(), paint(GREY), radius, OPACITY.dimmed);
+      drawDots(points, paint(colour === GREY ? "lit" : colour), Math.max(radius, LEAST_LIT_RADIUS), 1);
+    } else {
+      for (const [colour, points] of this.#pointsByColour.entries()) drawDots(points, paint(colour), radius);
+    }
+    if (this.chosenPoint !== null && !this.#beforePrint) {
+      drawRing(context, dots[this.chosenPoint], radius + RING.gap, paint("ring"));
+    }
+    this.#labels.place(this.camera, dots, this.chosenTopic);
   }
 
   /**
@@ -218,43 +144,10 @@ export class MapView {
    * @type {() => number}
    */
   #dotRadius() {
-    const spacing = Math.sqrt((this.#width * this.#height) / this.#data.x.length);
+    const { width, height, zoom } = this.camera;
+    const spacing = Math.sqrt((width * height) / this.data.places.length);
     const unzoomed = Math.max(DOT.leastRadius, DOT.shareOfSpacing * spacing);
-    return Math.min(DOT.mostRadius, unzoomed * this.zoom ** DOT.zoomPower);
-  }
-
-  /** @type {(context: CanvasRenderingContext2D, radius: number) => void} */
-  #drawDots(context, radius) {
-    const toScreen = this.#projection();
-    for (const [topic, points] of this.#pointsByTopic) {
-      const isDimmed = this.highlightedTopic !== null && this.highlightedTopic !== topic;
-      context.fillStyle = this.colour(topic);
-      context.globalAlpha = isDimmed ? OPACITY.dimmed : OPACITY.normal;
-      for (const point of points) {
-        const { x, y } = toScreen(this.#data.x[point], this.#data.y[point]);
-        const isOutside = x < -radius || y < -radius || x > this.#width + radius || y > this.#height + radius;
-        if (!isOutside) drawDot(context, x, y, radius);
-      }
-    }
-  }
-
-  /** The largest topics first; a label that would cover another waits for more zoom. */
-  #placeLabels() {
-    const toScreen = this.#projection();
-    /** @type {LabelBox[]} */
-    const taken = [];
-    for (const { topic, place, node, width } of this.labels) {
-      const { x, y } = toScreen(place.x, place.y);
-      const left = Math.max(LABEL.margin, Math.min(x - width / 2, this.#width - width - LABEL.margin));
-      const top = Math.max(LABEL.margin, y - LABEL.raisedBy);
-      const box = { left, top, width };
-      const isInside = x > 0 && y > 0 && x < this.#width && y < this.#height;
-      const hasRoom = taken.every((other) => areApart(box, other));
-      const isShown = isInside && (this.highlightedTopic === null ? hasRoom : this.highlightedTopic === topic);
-      if (isShown) taken.push(box);
-      node.style.visibility = isShown ? "" : "hidden";
-      node.style.translate = `${Math.round(left)}px ${Math.round(top)}px`;
-    }
+    return Math.min(DOT.mostRadius, unzoomed * zoom ** DOT.zoomPower);
   }
 }
 
@@ -270,11 +163,11 @@ function drawDot(context, x, y, radius) {
   }
 }
 
-/** @type {(context: CanvasRenderingContext2D, centre: XY, radius: number) => void} */
-function drawRing(context, { x, y }, radius) {
+/** @type {(context: CanvasRenderingContext2D, centre: XY, radius: number, colour: string) => void} */
+function drawRing(context, { x, y }, radius, colour) {
   context.globalAlpha = 1;
   context.lineWidth = RING.width;
-  context.strokeStyle = darkScheme.matches ? "#fff" : "#000";
+  context.strokeStyle = colour;
   context.beginPath();
   context.arc(x, y, radius, 0, 2 * Math.PI);
   context.stroke();

@@ -36,6 +36,7 @@ async function fillAbstract(details) {
   details.classList.add("is-filled");
 }
 
+if (document.querySelector("math, .prose table")) ignoreFailure(import("./print.js"));
 if (document.querySelector("[data-orders]")) ignoreFailure(import("./order.js"));
 if (document.querySelector("[data-tools]")) ignoreFailure(import("./list-tools.js"));
 if (document.querySelector("[data-additions]")) ignoreFailure(import("./since-last-visit.js"));

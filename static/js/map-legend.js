@@ -1,0 +1,50 @@
+// The legend, in which a reader chooses a topic, and the line that says what is lit.
+import { all, element, one, ROOT } from "./dom.js";
+import { choosePaper } from "./map-card.js";
+
+/** @import { Topic } from "./map-data.js" */
+/** @import { MapView } from "./map-view.js" */
+
+/** @type {(topic: Topic) => string} */
+function litSentence({ points, size }) {
+  const [lit, total] = [points.size, size].map((count) => count.toLocaleString("en"));
+  if (points.size < size) return `The map has ${lit} of its ${total} papers.`;
+  return size === 1 ? "Its one paper is lit." : `All its ${total} papers are lit.`;
+}
+
+/**
+ * Lights all papers of a topic, or with null ends that.
+ * @type {(view: MapView, topic: Topic | null) => void}
+ */
+export function lightTopic(view, topic) {
+  view.chosenTopic = topic;
+  view.redraw();
+  for (const button of all("[data-legend] button")) {
+    button.setAttribute("aria-pressed", String(button.dataset.slug === topic?.slug));
+  }
+  const status = one(".map-status");
+  status.replaceChildren();
+  if (!topic) return;
+  const link = element("a", { href: new URL(`topics/${encodeURIComponent(topic.slug)}/`, ROOT).href }, topic.name);
+  status.append(link, " ", element("span", {}, litSentence(topic)));
+}
+
+/** @type {(view: MapView, topic: Topic) => void} */
+function toggleTopic(view, topic) {
+  choosePaper(view, null);
+  lightTopic(view, topic === view.chosenTopic ? null : topic);
+  if (view.chosenTopic) view.camera.fit([...topic.points].map((point) => view.data.places[point]));
+  else view.camera.moveTo(1);
+  one("[data-map]").scrollIntoView({ block: "nearest" });
+}
+
+/** @type {(view: MapView) => void} */
+export function fillLegend(view) {
+  for (const topic of view.data.topics) {
+    const button = element("button", { type: "button", "data-slug": topic.slug, "aria-pressed": "false" }, topic.name);
+    button.style.setProperty("--colour", `var(--map-${topic.colour})`);
+    button.classList.toggle("is-subtopic", topic.depth > 0);
+    button.addEventListener("click", () => toggleTopic(view, topic));
+    one("[data-legend]").append(element("li", {}, button));
+  }
+}
