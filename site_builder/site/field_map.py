@@ -64,6 +64,8 @@ def _colours(lineages: _Lineages, main_topics: list[str]) -> dict[str, int]:
 
 def _legend_order(digest: Digest, lineages: _Lineages, colours: Mapping[str, int]) -> list[str]:
     """The topics that have papers: those with a colour first, then by size, and subtopics after their parent."""
+    if not any(digest.members[topic.slug] for topic in digest.topics):
+        return []  # "Unsorted" alone would be no choice.
 
     def rank(slug: str) -> list[tuple[bool, bool, int, str]]:
         return [(up == UNSORTED, colours[up] == _GREY, -len(digest.members[up]), up) for up in lineages[slug][::-1]]
@@ -92,7 +94,7 @@ def _map_data(digest: Digest, drawn: Indexes, points: Floats) -> bytes:
         return {
             "slug": slug,
             "name": digest.topic_of_slug[slug].name,
-            "depth": len(lineages[slug]) - 1,
+            "parent": digest.topic_of_slug[slug].parent,
             "size": len(digest.members[slug]),
             "colour": colours[slug],
             "gaps": _gaps(np.flatnonzero(is_member[order])),

@@ -6,7 +6,7 @@ import { ROOT } from "./dom.js";
  * @typedef {object} Topic
  * @property {string} slug
  * @property {string} name
- * @property {number} depth How many topics lie above it.
+ * @property {string} parent The slug of the topic above it, or "".
  * @property {number} size Its papers in the whole site, of which the map may be a sample.
  * @property {number} colour
  * @property {Set<number>} points

@@ -47,8 +47,11 @@ export class Labels {
    * @param {Topic[]} topics
    */
   constructor(layer, topics) {
+    // Where two names want one place, the narrower topic says more.
+    const parents = new Set(topics.map(({ parent }) => parent));
     this.#labels = topics
       .filter(({ spots }) => spots.length)
+      .sort((a, b) => Number(parents.has(a.slug)) - Number(parents.has(b.slug)))
       .map((topic) => ({ topic, node: element("span", {}, topic.name), width: 0, height: 0 }));
     layer.append(...this.#labels.map(({ node }) => node));
   }

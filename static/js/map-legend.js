@@ -19,6 +19,7 @@ function litSentence({ points, size }) {
 export function lightTopic(view, topic) {
   view.chosenTopic = topic;
   view.redraw();
+  one("[data-map]").classList.toggle("is-lit", topic !== null);
   for (const button of all("[data-legend] button")) {
     button.setAttribute("aria-pressed", String(button.dataset.slug === topic?.slug));
   }
@@ -38,13 +39,24 @@ function toggleTopic(view, topic) {
   one("[data-map]").scrollIntoView({ block: "nearest" });
 }
 
+/**
+ * The list of a topic's subtopics, inside its item.
+ * @type {(item: HTMLElement) => HTMLElement}
+ */
+const sublistOf = (item) => item.querySelector("ul") ?? item.appendChild(element("ul", { class: "chips" }));
+
 /** @type {(view: MapView) => void} */
 export function fillLegend(view) {
+  /** @type {Map<string, HTMLElement>} */
+  const itemOfSlug = new Map();
   for (const topic of view.data.topics) {
     const button = element("button", { type: "button", "data-slug": topic.slug, "aria-pressed": "false" }, topic.name);
     button.style.setProperty("--colour", `var(--map-${topic.colour})`);
-    button.classList.toggle("is-subtopic", topic.depth > 0);
     button.addEventListener("click", () => toggleTopic(view, topic));
-    one("[data-legend]").append(element("li", {}, button));
+    const item = element("li", {}, button);
+    const parentItem = itemOfSlug.get(topic.parent);
+    (parentItem ? sublistOf(parentItem) : one("[data-legend]")).append(item);
+    itemOfSlug.set(topic.slug, item);
   }
+  one(".map-legend").hidden = !itemOfSlug.size;
 }

@@ -130,6 +130,8 @@ export class MapView {
       const { points, colour } = this.chosenTopic;
       drawDots(dots.keys(), paint(GREY), radius, OPACITY.dimmed);
       drawDots(points, paint(colour === GREY ? "lit" : colour), Math.max(radius, LEAST_LIT_RADIUS), 1);
+    } else if (!this.data.topics.length) {
+      drawDots(dots.keys(), paint("lit"), radius);
     } else {
       for (const [colour, points] of this.#pointsByColour.entries()) drawDots(points, paint(colour), radius);
     }
