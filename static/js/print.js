@@ -17,19 +17,23 @@ function fitTable(table) {
 }
 
 /**
- * A formula breaks only between its outermost terms, so the widest of those must fit.
+ * Long rows break, the innermost first, such as a numerator. What is then still too wide shrinks.
  * @type {(formula: MathMLElement) => void}
  */
 function fitFormula(formula) {
-  const row = formula.querySelector(":scope > mrow:only-child") ?? formula;
-  const terms = [...row.children].map((term) => widthInEms(term, formula));
-  const ems = Math.max(widthInEms(row, formula), 1);
-  const isFitted = ems <= MOST_EMS.formula;
-  formula.style.setProperty("--ems", String(isFitted ? ems : Math.max(...terms)));
-  formula.classList.toggle("is-fitted", isFitted);
+  formula.classList.add("is-fitted");
+  formula.style.width = "max-content";
+  for (const row of [formula, ...formula.querySelectorAll("mrow")].reverse()) {
+    if (widthInEms(row, formula) > MOST_EMS.formula) row.classList.add("is-broken");
+  }
+  formula.style.setProperty("--ems", String(Math.max(1, widthInEms(formula))));
+  formula.style.width = "";
 }
 
 addEventListener("beforeprint", () => {
   for (const table of document.querySelectorAll("table")) fitTable(table);
   for (const formula of document.querySelectorAll("math")) fitFormula(formula);
+});
+addEventListener("afterprint", () => {
+  for (const row of document.querySelectorAll(".is-broken")) row.classList.remove("is-broken");
 });
