@@ -17,7 +17,10 @@ const { arc, clearRect, fill } = pen;
 let last;
 pen.clearRect = function (...box) { window.dots = []; clearRect.apply(this, box); };
 pen.arc = function (x, y, ...rest) { last = { x, y }; arc.call(this, x, y, ...rest); };
-pen.fill = function () { dots.push({ ...last, colour: this.fillStyle, lit: this.globalAlpha === 1 }); fill.call(this); };
+pen.fill = function () {
+  dots.push({ ...last, colour: this.fillStyle, lit: this.globalAlpha === 1 });
+  fill.call(this);
+};
 """
 LABELS = """() => {
   const frame = document.querySelector("canvas").getBoundingClientRect();

@@ -1,4 +1,5 @@
 // Measures tables and formulas before printing, so that the style sheet can shrink them to the width of the paper.
+export {};
 
 // Anything wider would become too small to read, and breaks into lines instead.
 const MOST_EMS = { table: 85, formula: 50 };
@@ -24,7 +25,9 @@ function fitFormula(formula) {
   formula.classList.add("is-fitted");
   formula.style.width = "max-content";
   for (const row of [formula, ...formula.querySelectorAll("mrow")].reverse()) {
-    if (widthInEms(row, formula) > MOST_EMS.formula) row.classList.add("is-broken");
+    // What follows a broken row must go below it, or it would seem to follow the first line.
+    const mustBreak = row.querySelector(":scope > .is-broken") || widthInEms(row, formula) > MOST_EMS.formula;
+    if (mustBreak) row.classList.add("is-broken");
   }
   formula.style.setProperty("--ems", String(Math.max(1, widthInEms(formula))));
   formula.style.width = "";
