@@ -82,6 +82,8 @@ class Digest:
     mistakes: Sequence[Problem]  # Warnings to `build`, and errors to `check`.
     editions: Sequence[Edition]  # The latest first.
     name_rules: Sequence[NameRule]
+    feed_id: str  # See store/feed_id.py.
+    days_of_unpublished: Sequence[str]  # When each paper came that `max_papers` leaves out.
 
     @cached_property
     def newest_first(self) -> list[int]:
@@ -103,8 +105,7 @@ class Digest:
     @cached_property
     def groups(self) -> dict[str, Groups]:
         """The authors, the venues and the tags."""
-        numbers = self.number_of_slug if self.name_rules else {}
-        return {kind: Groups(kind, self.papers, self.name_rules, numbers) for kind in KINDS}
+        return {kind: Groups(kind, self.papers, self.name_rules) for kind in KINDS}
 
     @cached_property
     def picks(self) -> list[int]:

@@ -3,24 +3,30 @@
 static/search/index.js reads them, and describes each key of index.json.
 """
 
+import hashlib
 import re
 from typing import NamedTuple
 
 from site_builder.analyse.corpus import Corpus
 from site_builder.analyse.digest import Digest
-from site_builder.analyse.stems import STOP_WORDS
+from site_builder.analyse.labels import HAS
+from site_builder.analyse.naming import Naming, as_typed, key_of_rule, spellings_that_ask_for
+from site_builder.analyse.stems import IRREGULAR_PLURALS, STOP_WORDS
 from site_builder.model import urls
 from site_builder.model.page import File
 from site_builder.model.paper import Paper
 from site_builder.runtime.batches import batches
 from site_builder.site.search.data_files import DataFiles, as_json
+from site_builder.site.search.forms import MOST_FORMS, forms
 from site_builder.site.search.lexicon import lexicon
+from site_builder.site.search.neighbours import HINTS, hashes_of
 from site_builder.site.search.postings import LEVELS, postings
 from site_builder.site.search.shards import Shard, add_shards
+from site_builder.store.names_file import KINDS
 from site_builder.text.maths import without_tex
 from site_builder.text.words import SPELLINGS
 
-FORMAT = 1
+FORMAT = 2
 
 # How much goes into one file.
 _SHARD_BYTES = 18_000
@@ -29,6 +35,7 @@ _TITLES_A_CHUNK = 40
 _PAPERS_A_RELATED_FILE = 250
 
 _NOT_PLAIN_LETTERS = re.compile("[^A-Za-z0-9]+")
+_VERSION_DIGITS = 12
 _DATE_DIGITS = len("YYYYMMDD")
 
 
@@ -41,16 +48,18 @@ class TermFiles(NamedTuple):
 
 
 class IndexFiles(NamedTuple):
-    contents: File  # Names all the others.
     parts: list[File]
+    contents: File  # Names all the parts.
+    version: File
 
 
 def term_files(corpus: Corpus) -> TermFiles:
     files = DataFiles()
     if not corpus.paper_count:
         return TermFiles(files, [], [])
-    found = postings(corpus)
-    shards = add_shards(corpus, found, files, _SHARD_BYTES)
+    written, hashes = forms(corpus), hashes_of(corpus.terms)
+    found = postings(corpus, written, hashes)
+    shards = add_shards(corpus, found, written, hashes, files, _SHARD_BYTES)
     buckets = lexicon(corpus, found, _WORDS_A_BUCKET)
     return TermFiles(files, shards, [files.add_json(bucket) for bucket in buckets])
 
@@ -58,12 +67,17 @@ def term_files(corpus: Corpus) -> TermFiles:
 def index_files(terms: TermFiles, digest: Digest) -> IndexFiles:
     files, papers = terms.files, digest.papers
     chunks = (list(map(_title_and_slug, chunk)) for chunk in batches(papers, _TITLES_A_CHUNK))
+    ruled_kinds = {rule.kind for rule in digest.name_rules}
     meta = {
         "format": FORMAT,
         "papers": len(papers),
         "levels": LEVELS,
+        "hints": HINTS,
+        "mostForms": MOST_FORMS,
+        "has": HAS,
         "stopWords": sorted(STOP_WORDS),
         "spellings": SPELLINGS,
+        "plurals": IRREGULAR_PLURALS,
         "topics": [[topic.slug, topic.name] for topic in digest.topics],
         "firstTerms": [shard.first_term for shard in terms.shards],
         "shards": [shard.name for shard in terms.shards],
@@ -73,10 +87,14 @@ def index_files(terms: TermFiles, digest: Digest) -> IndexFiles:
         "relatedSize": _PAPERS_A_RELATED_FILE,
         "related": [files.add_json(rows) for rows in batches(digest.likeness.related, _PAPERS_A_RELATED_FILE)],
         "facets": files.add_json(_facets(digest)),
-        "dates": files.add_json(_dates(digest)),
+        "names": {kind: files.add_json(_name_rules(digest, kind)) for kind in KINDS if kind in ruled_kinds},
+        "dates": files.add_json([_as_number(paper.facts.date) for paper in papers]),
+        "added": files.add_json([_as_number(paper.day_added) for paper in papers]),
     }
+    version = hashlib.sha256(as_json(meta)).hexdigest()[:_VERSION_DIGITS]
     data_files = [File(path, data) for path, data in files.by_path.items()]
-    return IndexFiles(File(urls.SEARCH_INDEX, as_json(meta)), data_files)
+    contents = File(urls.SEARCH_INDEX, as_json(meta | {"version": version}))
+    return IndexFiles(data_files, contents, File(urls.SEARCH_VERSION, as_json(version)))
 
 
 def _title_and_slug(paper: Paper) -> tuple[str, str | int]:
@@ -98,6 +116,24 @@ def _facets(digest: Digest) -> dict[str, object]:
     }
 
 
-def _dates(digest: Digest) -> list[int]:
-    """Each paper's date as YYYYMMDD, with zeros for what is not known."""
-    return [int(paper.facts.date.replace("-", "").ljust(_DATE_DIGITS, "0")) for paper in digest.papers]
+def _name_rules(digest: Digest, kind: str) -> list[dict[str, object]]:
+    """The owner's rules for one kind of name, each with the papers that it holds on."""
+    naming = Naming(kind, digest.name_rules)
+    papers: dict[str, list[int]] = {key_of_rule(rule): [] for rule in naming.rules}
+    for number, paper in enumerate(digest.papers):
+        for key in papers.keys() & naming.keys(paper):
+            papers[key].append(number)
+    return [
+        {
+            "askedBy": list(map(as_typed, spellings_that_ask_for(rule))),
+            "keys": list(map(naming.key, rule.spellings)),
+            "isForAllPapers": not rule.papers,
+            "papers": papers[key_of_rule(rule)],
+        }
+        for rule in naming.rules
+    ]
+
+
+def _as_number(date: str) -> int:
+    """YYYYMMDD, with zeros for what is not known."""
+    return int(date.replace("-", "").ljust(_DATE_DIGITS, "0"))
