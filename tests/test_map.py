@@ -121,7 +121,7 @@ def test_every_topic_lights_all_its_papers_and_brings_them_into_view(built, devi
         open_map(page, url_of(site))
         assert 3 < len({dot["colour"] for dot in dots_of(page)}) <= 8  # Seven, and grey.
         for slug in sorted({slug for paper in papers for slug in paper["topics"]}):
-            page.click(f"[data-slug={slug}]")
+            page.click(f"[data-lights={slug}]")
             lit = [dot for dot in dots_of(page) if dot["lit"] and is_in(dot, frame_of(page))]
             assert len(lit) == sum(slug in paper["topics"] for paper in papers), slug
             expect(page.locator("canvas")).to_be_in_viewport(ratio=0.99)
@@ -129,13 +129,13 @@ def test_every_topic_lights_all_its_papers_and_brings_them_into_view(built, devi
 
 def test_the_legend_nests_as_the_topics_do(nested, url_of, page):
     open_map(page, url_of(nested))
-    expect(page.locator("[data-slug=animals] + ul [data-slug=all-reef] + ul button")).to_have_count(8)
-    expect(page.locator("[data-slug=empty]")).to_have_count(0)
-    page.click("[data-slug=animals]")
+    expect(page.locator("[data-lights=animals] + ul [data-lights=all-reef] + ul button")).to_have_count(8)
+    expect(page.locator("[data-lights=empty]")).to_have_count(0)
+    page.click("[data-lights=animals]")
     expect(page.locator(".map-status")).to_have_text("Animals All its 60 papers are lit.")
-    page.click("[data-slug=unsorted]")
+    page.click("[data-lights=unsorted]")
     expect(page.locator(".map-status")).to_have_text("Unsorted Its one paper is lit.")
-    page.click("[data-slug=unsorted]")
+    page.click("[data-lights=unsorted]")
     assert [dot["lit"] for dot in dots_of(page)] == [False] * 91
 
 
@@ -154,15 +154,15 @@ def test_a_sample_has_every_topic_and_says_what_it_lacks(site, url_of, page, mon
     site.ingest([*made_up(60), ROUNDING])
     site.build()
     open_map(page, url_of(site))
-    page.click("[data-slug=quantization]")
+    page.click("[data-lights=quantization]")
     assert sum(dot["lit"] for dot in dots_of(page)) == 1
-    page.click("[data-slug=unsorted]")
+    page.click("[data-lights=unsorted]")
     expect(page.locator(".map-status")).to_contain_text("The map has 4 of its 60 papers.")
 
 
 def test_back_and_a_reload_keep_the_view(nested, url_of, page):
     open_map(page, url_of(nested))
-    page.click("[data-slug=all-bird]")
+    page.click("[data-lights=all-bird]")
     for key in ("+", "ArrowLeft"):
         page.press("canvas", key)
     title, before = page.inner_text(".map-card h3"), dots_of(page)
@@ -171,7 +171,7 @@ def test_back_and_a_reload_keep_the_view(nested, url_of, page):
     for come_back in (page.go_back, page.reload):
         come_back()
         expect(page.locator(".map-card h3")).to_have_text(title)
-        expect(page.locator("[data-slug=all-bird]")).to_have_attribute("aria-pressed", "true")
+        expect(page.locator("[data-lights=all-bird]")).to_have_attribute("aria-pressed", "true")
         assert dots_of(page) == before
 
 

@@ -136,12 +136,12 @@ def test_the_map_leads_to_a_paper_and_back(visitor):
     has_ink = """const canvas = document.querySelector("canvas");
         return canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean)"""
     visitor.open("map/")
-    visitor.find("[data-slug=quantization]").click()
+    visitor.find("[data-lights=quantization]").click()
     assert visitor.driver.execute_script(has_ink)
     visitor.find("canvas").click()  # The topic's one paper has come to the middle.
     assert visitor.sees(".map-card h3", ROUNDING["title"])
     visitor.find(".map-card h3 a").click()
     assert visitor.sees("h1", ROUNDING["title"])
     visitor.driver.back()
-    visitor.find("[data-slug=quantization][aria-pressed=true]")
+    visitor.find("[data-lights=quantization][aria-pressed=true]")
     assert visitor.sees(".map-card h3", ROUNDING["title"])

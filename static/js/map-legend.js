@@ -21,7 +21,7 @@ export function lightTopic(view, topic) {
   view.redraw();
   one("[data-map]").classList.toggle("is-lit", topic !== null);
   for (const button of all("[data-legend] button")) {
-    button.setAttribute("aria-pressed", String(button.dataset.slug === topic?.slug));
+    button.setAttribute("aria-pressed", String(button.dataset.lights === topic?.slug));
   }
   const status = one(".map-status");
   status.replaceChildren();
@@ -50,7 +50,11 @@ export function fillLegend(view) {
   /** @type {Map<string, HTMLElement>} */
   const itemOfSlug = new Map();
   for (const topic of view.data.topics) {
-    const button = element("button", { type: "button", "data-slug": topic.slug, "aria-pressed": "false" }, topic.name);
+    const button = element(
+      "button",
+      { type: "button", "data-lights": topic.slug, "aria-pressed": "false" },
+      topic.name,
+    );
     button.style.setProperty("--colour", `var(--map-${topic.colour})`);
     button.addEventListener("click", () => toggleTopic(view, topic));
     const item = element("li", {}, button);
