@@ -55,6 +55,7 @@ async function startQuickSearch(form, failures) {
   form.addEventListener("input", () => startQuickSearch(form, failures + 1), { once: true });
 }
 
+if (document.querySelector("math, .prose table")) ignoreFailure(import("./print.js"));
 if (document.querySelector("[data-orders]")) ignoreFailure(import("./order.js"));
 if (document.querySelector("[data-tools]")) ignoreFailure(import("./list-tools.js"));
 ignoreFailure(currentVisit());
