@@ -163,7 +163,7 @@ def _rows(paper: "Paper") -> dict[str, str]:
         "title": facts.title,
         "authors": ", ".join(facts.authors[:_AUTHORS_LISTED]) + (", …" if len(facts.authors) > _AUTHORS_LISTED else ""),
         "date": facts.date,
-        "venue": ", ".join(filter(None, (facts.venue, facts.volume, facts.pages))),
+        **{name: getattr(facts, name) for name in ("kind", "venue", "volume", "issue", "pages", "edition")},
         "ids": " ".join(facts.identifiers().values()),
         "abstract": textwrap.shorten(facts.abstract, 160, placeholder="…"),
     }

@@ -1,152 +1,232 @@
-"""The reasons for which two records stay two papers, however alike they are otherwise."""
+"""The reasons for which two records stay two papers, however alike they are otherwise.
+
+Each rule says which pairs it keeps apart, and which it must let through. tests/test_no_wrong_merge.py has both sorts.
+"""
 
 from collections.abc import Iterator
 
 from site_builder.ingest.match import genres, weights
-from site_builder.ingest.match.profile import Profile
+from site_builder.ingest.match.pair import Pair
 from site_builder.ingest.match.weights import Evidence
+from site_builder.text import dates
 
-_SAME_PLACE = {weights.SAME_VOLUME_AND_PAGE_RUN, weights.SAME_VOLUME_AND_FIRST_PAGE}
-_SAME_AUTHORS = {weights.SAME_AUTHORS, weights.SAME_AUTHORS_AS_LISTED}
-_TELLING_TITLES = {weights.SAME_TITLE, weights.SAME_TITLE_MISSPELT}
-_OTHER_YEAR = {weights.DIFFERENT_YEARS, weights.NEXT_YEAR_OF_SAME_ISSUE}
-_OTHER_PAGES = {weights.DIFFERENT_PAGES, weights.DIFFERENT_PAGES_OF_LONG_TITLE}
-_BOOK_AND_PAPER = ({"book", "article"}, {"book", "conference"})
-_SMALLEST_TEAM = 3
-_DATED_BY_ISSUER = ("book", "report", "thesis")  # Unlike an article, these have no earlier year of coming online.
+_BOOK_AND_PAPER = ({"book", "article"}, {"book", "conference"}, {"book", "chapter"})
+_DATED_BY_ISSUER = ({"book"}, {"report"}, {"thesis"})  # Unlike an article, these do not come online a year earlier.
+_MOST_COLUMNISTS = 2
+_PAGES_OF_A_MAGAZINE = 100  # Where pages run on through a volume, no column has the same one twice.
 
 
-def barriers(a: Profile, b: Profile, found: set[Evidence]) -> Iterator[Evidence]:
-    """`found` is all the other evidence on the two."""
-    yield from _other_identifiers(a, b)
-    if a.facts.waiting or b.facts.waiting:
+def barriers(pair: Pair) -> Iterator[Evidence]:
+    for name, barrier in weights.DIFFERENT_IDENTIFIERS.items():
+        if _have_other_identifiers(pair, name):
+            yield barrier
+    if pair.either(lambda one: one.facts.waiting):
         return
     # One reason is enough, and each further one would only say it again.
-    for rule in (_other_work, _other_part, _other_publication, _other_year, _other_kind, _other_people, _other_title):
-        if barrier := rule(a, b, found):
+    for holds, barrier in _RULES:
+        if holds(pair):
             yield barrier
             return
 
 
-def _other_identifiers(a: Profile, b: Profile) -> Iterator[Evidence]:
-    for name, barrier in weights.DIFFERENT_IDENTIFIERS.items():
-        is_listed_twice = name == "pmid" and a.is_preprint != b.is_preprint  # PubMed numbers preprints too.
-        if getattr(a.facts, name) and getattr(b.facts, name) and not is_listed_twice:
-            yield barrier
-
-
-def _other_work(a: Profile, b: Profile, found: set[Evidence]) -> Evidence | None:
-    """Parts I and II, a paper and its erratum, or two editions."""
-    if weights.SAME_VOLUME_AND_PAGE_RUN in found and weights.SAME_AUTHORS in found:
-        return None  # Then one database has added to the title.
-    # Some databases list a review under the bare title of its book.
-    is_one_review = {a.notice, b.notice} == {"review", ""} and weights.SAME_VENUE in found and found & _SAME_AUTHORS
-    if a.notice != b.notice and not is_one_review:
-        return weights.PAPER_AND_NOTICE
-    if weights.TITLES_NUMBERED_APART in found:
-        return weights.ANOTHER_OF_A_SERIES
-    if a.edition and b.edition and a.edition != b.edition:
-        return weights.DIFFERENT_EDITIONS
-    return None
-
-
-def _other_part(a: Profile, b: Profile, found: set[Evidence]) -> Evidence | None:
-    """Of one book, volume or supplement, whose DOI and blurb its parts may all carry."""
-    if _are_in_other_issues(a, b, found):
-        return weights.DIFFERENT_ISSUES
-    if found & _TELLING_TITLES:
-        return None
-    if a.chapter and b.chapter and a.chapter != b.chapter:
-        return weights.DIFFERENT_PARTS
-    is_one_whole = weights.SAME_DOI in found or weights.SAME_VENUE in found or bool(a.isbns & b.isbns)
-    if is_one_whole and a.pages and b.pages and a.pages.are_apart_from(b.pages):
-        return weights.DIFFERENT_PARTS
-    if found & weights.OTHER_TITLES and found.isdisjoint(_SAME_PLACE):
-        is_blurb = genres.is_blurb(a.facts.abstract) and genres.is_blurb(b.facts.abstract)
-        if (a.is_in_a_book and b.is_in_a_book) or (is_blurb and not a.facts.kind == b.facts.kind == "book"):
-            return weights.DIFFERENT_PARTS
-    return None
-
-
-def _are_in_other_issues(a: Profile, b: Profile, found: set[Evidence]) -> bool:
-    if not a.issues.are_apart_from(b.issues):
+def _have_other_identifiers(pair: Pair, name: str) -> bool:
+    """Apart: two arXiv identifiers. Not: the PMIDs of a preprint and its article, since PubMed numbers both."""
+    if name == "pmid" and pair.a.is_preprint != pair.b.is_preprint:
         return False
-    if weights.SAME_DOI in found and found & _TELLING_TITLES:
+    return pair.both(lambda one: getattr(one.facts, name))
+
+
+def _is_one_printing_retitled(pair: Pair) -> bool:
+    """With the same authors on the same run of pages, one database has only added to the title."""
+    return pair.has(weights.SAME_VOLUME_AND_PAGE_RUN) and pair.has(weights.SAME_AUTHORS)
+
+
+def _are_paper_and_notice(pair: Pair) -> bool:
+    """Apart: "Tides" and "Erratum: Tides". Not: one person's review, listed once under the bare title of its book."""
+    if pair.a.notice == pair.b.notice or _is_one_printing_retitled(pair):
+        return False
+    is_review_and_bare_title = {pair.a.notice, pair.b.notice} == {"review", ""}
+    return not (is_review_and_bare_title and pair.has(weights.SAME_VENUE) and pair.same_authors)
+
+
+def _are_of_a_series(pair: Pair) -> bool:
+    """Apart: "Tides, Part I" and "Tides, Part II"; "Tides in Niger" and "Tides in Nigeria"."""
+    differ = pair.has(weights.TITLES_NUMBERED_APART, weights.TITLES_NAME_OTHER_COUNTRIES)
+    return differ and not _is_one_printing_retitled(pair)
+
+
+def _are_other_editions(pair: Pair) -> bool:
+    """Apart: the second edition and the third."""
+    differ = pair.both(lambda one: one.edition) and pair.a.edition != pair.b.edition
+    return differ and not _is_one_printing_retitled(pair)
+
+
+def _are_other_volumes(pair: Pair) -> bool:
+    """Apart: volumes II and III of a book, or a column in two volumes of its journal."""
+    if not pair.has(weights.DIFFERENT_VOLUME) or pair.has(weights.DIFFERENT_VENUE):
+        return False
+    return pair.short_title or "book" in pair.kinds or not pair.either(lambda one: one.venue_words)
+
+
+def _are_in_other_issues(pair: Pair) -> bool:
+    """Apart: a column in issues 1 and 2. Not: a team's paper and its one-page abstract or correction."""
+    if not pair.a.issues.are_apart_from(pair.b.issues):
+        return False
+    if pair.same_doi and pair.same_title:
         return False  # A slip, or an article's number in the place of the issue.
-    # A team's long title does not recur as a column's does. With a run of pages each it was printed twice, but on a
-    # single page it is the paper's abstract or its correction.
-    is_a_team = bool(found & _SAME_AUTHORS) and min(len(a.people), len(b.people)) >= _SMALLEST_TEAM
-    is_telling = found.isdisjoint(weights.OTHER_TITLES) and not a.has_short_title and not b.has_short_title
-    are_two_runs = bool(found & _OTHER_PAGES) and all(one.pages and one.pages.last > one.pages.first for one in (a, b))
-    is_borne_out = bool(found & _TELLING_TITLES) or weights.SAME_ABSTRACT in found
-    return are_two_runs or not (is_a_team and is_telling and is_borne_out)
+    if pair.other_pages and pair.both(lambda one: one.pages and one.pages.last > one.pages.first):
+        return True  # It was printed twice.
+    if pair.short_title or pair.other_title or not pair.same_team:
+        return True
+    return not (pair.same_title or pair.same_abstract)
 
 
-def _is_one_printing(a: Profile, b: Profile, found: set[Evidence]) -> bool:
-    """The same pages are not enough: a column has them in every issue, and letters share them."""
-    is_telling = weights.SAME_ABSTRACT in found or not (a.has_short_title or b.has_short_title)
-    return bool(found & _SAME_PLACE) and is_telling and found.isdisjoint(weights.OTHER_TITLES)
+def _are_other_parts(pair: Pair) -> bool:
+    """Apart: chapters with other titles that all carry their book's DOI or blurb."""
+    a, b = pair.a, pair.b
+    if pair.same_title:
+        return False
+    if a.chapter and b.chapter and a.chapter != b.chapter:
+        return True
+    are_in_one_whole = pair.same_doi or pair.same_isbn or pair.has(weights.SAME_VENUE)
+    if are_in_one_whole and a.pages and b.pages and a.pages.are_apart_from(b.pages):
+        return True
+    if not pair.other_title or pair.same_place:
+        return False
+    have_blurbs = pair.both(lambda one: genres.is_blurb(one.facts.abstract))
+    return pair.both(lambda one: one.is_in_a_book) or (have_blurbs and pair.kinds != {"book"})
 
 
-def _other_publication(a: Profile, b: Profile, found: set[Evidence]) -> Evidence | None:
-    if weights.SAME_DOI in found:
-        return None
-    if a.published_doi and b.published_doi and not _is_one_printing(a, b, found):
-        return weights.DIFFERENT_DOIS
-    other_volume, other_year = weights.DIFFERENT_VOLUME in found, bool(found & _OTHER_YEAR)
-    other_book = bool(a.isbns and b.isbns) and a.isbns.isdisjoint(b.isbns)
-    if weights.DIFFERENT_VENUE in found and (other_volume or other_year or other_book):
-        return weights.DIFFERENT_PLACES
-    if other_volume and (other_year or found & _OTHER_PAGES or a.has_short_title or b.has_short_title):
-        return weights.DIFFERENT_PLACES
-    return None
+def _have_other_dois(pair: Pair) -> bool:
+    """Apart: two publishers' DOIs. Not: one printing that got a second DOI when its journal moved."""
+    if pair.same_doi or not pair.both(lambda one: one.published_doi):
+        return False
+    if not pair.same_place or pair.other_title:
+        return True
+    return pair.short_title and not pair.same_abstract  # A column has the same pages in every issue.
 
 
-def _other_year(a: Profile, b: Profile, found: set[Evidence]) -> Evidence | None:
-    """A column, a yearly report or a new edition, as opposed to an article that came online a year before its issue."""
-    is_one_publication = weights.SAME_DOI in found or found & _SAME_PLACE or a.isbns & b.isbns
-    if not a.year or not b.year or a.year == b.year or is_one_publication:
-        return None
-    recurs = weights.SAME_RECURRING_TITLE in found or all(genres.is_yearly(one.facts.title) for one in (a, b))
-    is_reissued = (a.isbns and b.isbns) or (a.facts.kind == b.facts.kind and a.facts.kind in _DATED_BY_ISSUER)
-    may_be_a_column = a.has_short_title and b.has_short_title and weights.SAME_ABSTRACT not in found
-    is_published_again = weights.DIFFERENT_YEARS in found and (may_be_a_column or abs(a.year - b.year) > 1)
-    return weights.DIFFERENT_EDITIONS if recurs or is_reissued or is_published_again else None
+def _are_in_other_books(pair: Pair) -> bool:
+    """Apart: one author's "Tides" in two encyclopedias. Not: a chapter listed once under its book's series."""
+    if pair.kinds != {"chapter"} or not pair.has(weights.DIFFERENT_VENUE):
+        return False
+    series = {one.facts.series.casefold() for one in (pair.a, pair.b)}
+    is_under_its_series = pair.either(lambda one: one.facts.venue.casefold() in series)
+    return not (pair.same_isbn or pair.has(weights.SAME_PAGES) or is_under_its_series)
 
 
-def _other_kind(a: Profile, b: Profile, found: set[Evidence]) -> Evidence | None:
-    if weights.SAME_DOI in found and found & _TELLING_TITLES:
-        return None  # Then one source has the kind wrong.
-    kinds = {a.facts.kind, b.facts.kind}
-    if kinds in _BOOK_AND_PAPER or kinds == {"book", "chapter"}:
-        return weights.BOOK_AND_PAPER
-    if (a.is_thesis and b.has_a_publisher) or (b.is_thesis and a.has_a_publisher):
-        return weights.THESIS_AND_PAPER
-    return None
+def _are_in_other_places(pair: Pair) -> bool:
+    """Apart: a conference paper and its journal version. Not: two names for one venue."""
+    if pair.has(weights.DIFFERENT_VOLUME):
+        return True
+    return pair.has(weights.DIFFERENT_VENUE) and (pair.other_year or pair.other_isbn)
 
 
-def _other_people(a: Profile, b: Profile, found: set[Evidence]) -> Evidence | None:
-    """One paper may be credited to a team here and to its members there, so it takes more than other names."""
-    if weights.NO_AUTHOR_SHARED not in found:
-        return None
-    shares_a_page = weights.SAME_VOLUME_AND_FIRST_PAGE in found and weights.SAME_ABSTRACT not in found
-    if shares_a_page or found & weights.OTHER_TITLES or weights.SAME_RECURRING_TITLE in found:
-        return weights.DIFFERENT_PEOPLE
-    return None
+def _are_of_other_years(pair: Pair) -> bool:
+    """Apart: a column, a yearly report or a new edition. Not: an article that came online a year before its issue."""
+    a, b = pair.a, pair.b
+    if not a.year or not b.year or a.year == b.year:
+        return False
+    if pair.same_doi or pair.same_place or pair.same_isbn:
+        return False
+    if pair.has(weights.SAME_RECURRING_TITLE) or pair.both(lambda one: genres.is_yearly(one.facts.title)):
+        return True
+    if pair.other_isbn or pair.kinds in _DATED_BY_ISSUER:
+        return True
+    may_be_a_column = pair.both(lambda one: one.has_short_title) and not pair.same_abstract
+    return pair.has(weights.DIFFERENT_YEARS) and (may_be_a_column or abs(a.year - b.year) > 1)
 
 
-def _other_title(a: Profile, b: Profile, found: set[Evidence]) -> Evidence | None:
-    """A paper may be renamed or translated, but authors, a page and a DOI are also what a team's abstracts share."""
-    if found.isdisjoint(weights.OTHER_TITLES) or weights.SAME_ABSTRACT in found:
-        return None
-    has_same_doi = weights.SAME_DOI in found
-    if has_same_doi and not a.published_doi:
-        return None  # A preprint server gives each paper its own.
-    if weights.SAME_VOLUME_AND_PAGE_RUN in found and found & _SAME_AUTHORS:
-        is_same_issue = bool(a.facts.issue) and a.facts.issue == b.facts.issue
-        is_alike = weights.SIMILAR_ABSTRACT in found or weights.TITLES_DIFFER_IN_A_WORD in found
-        if has_same_doi or is_same_issue or is_alike:
-            return None
-    if weights.SIMILAR_ABSTRACT in found and not (a.is_published and b.is_published):
-        return None  # A revised version.
-    return weights.NOTHING_BRIDGES_TITLES
+def _are_of_other_dates(pair: Pair) -> bool:
+    """Apart: letters of 11 January and 23 February; a column of March and of September. Not: online and in print."""
+    if not pair.other_date or pair.either(lambda one: one.facts.arxiv or one.is_preprint):
+        return False
+    if pair.same_doi or pair.same_isbn or pair.same_issue or pair.same_abstract or pair.has(weights.SIMILAR_ABSTRACT):
+        return False
+    return _are_known_by_their_dates(pair) or _are_instalments(pair)
+
+
+def _are_known_by_their_dates(pair: Pair) -> bool:
+    """As letters, diaries and newspapers are."""
+    have_days = pair.both(lambda one: dates.is_day(one.date))
+    if "newspaper" in pair.kinds:
+        return True
+    if pair.either(lambda one: one.is_published):
+        return False
+    if genres.is_dated_document(pair.a.facts.title):
+        return True
+    is_one_persons_note = pair.short_title and pair.both(lambda one: len(one.people) == 1 and not one.has_abstract)
+    return have_days and ("unpublished" in pair.kinds or is_one_persons_note)
+
+
+def _are_instalments(pair: Pair) -> bool:
+    """Of a column whose records give a month or a day, but no issue."""
+    a, b = pair.a, pair.b
+    if not pair.has(weights.SAME_VENUE) or "conference" in pair.kinds or not pair.both(lambda one: "-" in one.date):
+        return False
+    if pair.either(lambda one: len(one.people) > _MOST_COLUMNISTS):
+        return False
+    if bool(a.volume) != bool(b.volume):
+        return False  # One is not yet in an issue.
+    if pair.same_place and a.pages:
+        earlier, later = sorted((a.date, b.date))
+        is_online_then_issue = dates.is_day(earlier) and not dates.is_day(later)
+        if is_online_then_issue or a.pages.first > _PAGES_OF_A_MAGAZINE:
+            return False
+        return pair.short_title or not a.pages.is_run
+    return pair.short_title and pair.both(lambda one: one.people or one.volume or dates.is_day(one.date))
+
+
+def _has_a_kind_wrong(pair: Pair) -> bool:
+    return pair.same_doi and pair.same_title
+
+
+def _are_book_and_paper(pair: Pair) -> bool:
+    """Apart: a book, and the chapter or article that has its title."""
+    return pair.kinds in _BOOK_AND_PAPER and not _has_a_kind_wrong(pair)
+
+
+def _are_thesis_and_paper(pair: Pair) -> bool:
+    """Apart: a thesis, and the article that was made of it."""
+    are_both = pair.either(lambda one: one.is_thesis) and pair.either(lambda one: one.has_a_publisher)
+    return are_both and not _has_a_kind_wrong(pair)
+
+
+def _are_by_other_people(pair: Pair) -> bool:
+    """Apart: two people's letters on one page. Not: a paper credited to a team here and to its members there."""
+    if not pair.has(weights.NO_AUTHOR_SHARED):
+        return False
+    only_share_a_page = pair.has(weights.SAME_VOLUME_AND_FIRST_PAGE) and not pair.same_abstract
+    return only_share_a_page or pair.other_title or pair.has(weights.SAME_RECURRING_TITLE)
+
+
+def _have_unbridged_titles(pair: Pair) -> bool:
+    """Apart: a team's abstracts that share a page and a DOI. Not: a paper that was renamed or translated."""
+    if not pair.other_title or pair.same_abstract:
+        return False
+    if pair.same_doi and not pair.a.published_doi:
+        return False  # A preprint server gives each paper its own.
+    if pair.has(weights.SIMILAR_ABSTRACT) and not pair.both(lambda one: one.is_published):
+        return False  # A revised version.
+    are_on_the_same_pages = pair.has(weights.SAME_VOLUME_AND_PAGE_RUN) and pair.same_authors
+    are_alike = pair.has(weights.SIMILAR_ABSTRACT, weights.TITLES_DIFFER_IN_A_WORD)
+    return not (are_on_the_same_pages and (pair.same_doi or pair.same_issue or are_alike))
+
+
+_RULES = (
+    (_are_paper_and_notice, weights.PAPER_AND_NOTICE),
+    (_are_of_a_series, weights.ANOTHER_OF_A_SERIES),
+    (_are_other_editions, weights.DIFFERENT_EDITIONS),
+    (_are_other_volumes, weights.DIFFERENT_VOLUMES),
+    (_are_in_other_issues, weights.DIFFERENT_ISSUES),
+    (_are_other_parts, weights.DIFFERENT_PARTS),
+    (_have_other_dois, weights.DIFFERENT_DOIS),
+    (_are_in_other_books, weights.DIFFERENT_BOOKS),
+    (_are_in_other_places, weights.DIFFERENT_PLACES),
+    (_are_of_other_years, weights.DIFFERENT_EDITIONS),
+    (_are_of_other_dates, weights.DIFFERENT_DATES),
+    (_are_book_and_paper, weights.BOOK_AND_PAPER),
+    (_are_thesis_and_paper, weights.THESIS_AND_PAPER),
+    (_are_by_other_people, weights.DIFFERENT_PEOPLE),
+    (_have_unbridged_titles, weights.NOTHING_BRIDGES_TITLES),
+)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from site_builder.ingest.match import weights
 from site_builder.ingest.match.authors import author_evidence
 from site_builder.ingest.match.barriers import barriers
+from site_builder.ingest.match.pair import Pair
 from site_builder.ingest.match.profile import ABSTRACT_CHARS, SMALL_WORDS, Profile, title_words
 from site_builder.ingest.match.publication import publication_evidence
 from site_builder.ingest.match.titles import title_evidence
@@ -42,6 +43,7 @@ _REASONS = {
     weights.SAME_RECORD,
 }
 _PLAINLY_TWO = {weights.DIFFERENT_ISSUES, weights.DIFFERENT_PARTS, weights.DIFFERENT_PEOPLE, weights.PAPER_AND_NOTICE}
+_INSTALMENTS = {weights.DIFFERENT_VOLUMES, weights.DIFFERENT_DATES}  # These have one title and one author by nature.
 
 
 class Verdict(NamedTuple):
@@ -73,29 +75,46 @@ class Verdict(NamedTuple):
 
 
 def compare(a: Profile, b: Profile) -> Verdict:
+    """An identifier decides alone. Otherwise the evidence is added up, and a barrier caps the sum."""
+    if verdict := _by_identifiers(a, b):
+        return verdict
+    evidence = _evidence(a, b)
+    pair = Pair(a, b, frozenset(evidence))
+    against = tuple(barriers(pair))
+    score = sum(piece.weight for piece in evidence)
+    for barrier in against:
+        is_plain = barrier in _PLAINLY_TWO or barrier in _INSTALMENTS
+        score = min(score + barrier.weight, 0 if is_plain else _MOST_WITH_A_BARRIER)
+    if _is_for_the_owner(pair, against):
+        score = max(score, DOUBTFUL_FROM)
+    return Verdict(evidence + against, score)
+
+
+def _by_identifiers(a: Profile, b: Profile) -> Verdict | None:
     for name in weights.SAME_IDENTIFIER:
         if getattr(a.facts, name) and getattr(a.facts, name) == getattr(b.facts, name):
             return _on_the_same_identifier(name, a, b)
     if (a.facts.preprint_doi or b.facts.preprint_doi) and a.facts.dois & b.facts.dois:
         return Verdict((weights.PREPRINT_OF_IT,), weights.PREPRINT_OF_IT.weight)
-    titles = tuple(title_evidence(a, b))
-    abstracts = tuple(_abstract_evidence(a, b))
-    is_renamed = weights.SAME_ABSTRACT in abstracts and weights.DIFFERENT_TITLE in titles
-    if is_renamed and not _abstract_bears_on_title(a) and not _abstract_bears_on_title(b):
+    return None
+
+
+def _evidence(a: Profile, b: Profile) -> tuple[Evidence, ...]:
+    titles, abstracts = tuple(title_evidence(a, b)), tuple(_abstract_evidence(a, b))
+    seems_renamed = weights.SAME_ABSTRACT in abstracts and weights.DIFFERENT_TITLE in titles
+    if seems_renamed and not _abstract_bears_on_title(a) and not _abstract_bears_on_title(b):
         abstracts = ()  # A publisher's standard text.
     evidence = (*titles, *abstracts, *author_evidence(a, b), *publication_evidence(a, b))
     if weights.SAME_DOI in evidence and (a.facts.waiting or b.facts.waiting):
         evidence = (weights.DOI_OF_WAITING,)
-    if a.facts == b.facts and (a.facts.abstract or a.pages or a.facts.links):
-        evidence += (weights.SAME_RECORD,)
-    score = sum(piece.weight for piece in evidence)
-    found = set(evidence)
-    for barrier in barriers(a, b, found):
-        evidence += (barrier,)
-        score = min(score + barrier.weight, 0 if barrier in _PLAINLY_TWO else _MOST_WITH_A_BARRIER)
-    if weights.SAME_TITLE in found and weights.SAME_AUTHORS in found and a.notice == b.notice:
-        score = max(score, DOUBTFUL_FROM)  # Such as a conference paper and its journal version: the owner decides.
-    return Verdict(evidence, score)
+    are_copies = a.facts == b.facts and (a.facts.abstract or a.pages or a.facts.links)
+    return (*evidence, weights.SAME_RECORD) if are_copies else evidence
+
+
+def _is_for_the_owner(pair: Pair, against: tuple[Evidence, ...]) -> bool:
+    """Whether it is worth a look whatever its score, as a conference paper and its journal version are."""
+    is_one_work = pair.has(weights.SAME_TITLE) and pair.has(weights.SAME_AUTHORS) and pair.a.notice == pair.b.notice
+    return is_one_work and _INSTALMENTS.isdisjoint(against)
 
 
 def _on_the_same_identifier(name: str, a: Profile, b: Profile) -> Verdict:

@@ -44,6 +44,11 @@ _STAMP = re.compile(
 )
 _MENTION = re.compile(r"\.\[\w+ .*")  # The Title.[Erratum appears in ...]
 _YEARLY = re.compile(r"\b(?:annual|yearly|year ?book|year in review|jahresbericht|rapport annuel)\b", re.IGNORECASE)
+_DATED_DOCUMENT = re.compile(
+    r"(?:letter|telegram|postcard|e-?mail|memo(?:randum)?|brief|lettre|carta) (?:to|from|an|von|à|a|de) "
+    r"|(?:diary|journal) entry|minutes of |interview with ",
+    re.IGNORECASE,
+)
 _BLURB = re.compile(
     r"\bth(?:is|ese) (?:[\w-]+ ){,3}?"  # This open access book
     r"(?:(?:hand|text)?book|volume|proceedings|anthology|encyclopa?edia|special issue)\b",
@@ -69,6 +74,11 @@ def corrected_title(title: str) -> str:
 
 def is_yearly(title: str) -> bool:
     return bool(_YEARLY.search(title))
+
+
+def is_dated_document(title: str) -> bool:
+    """Whether it is a letter or the like, of which one person writes many under one title."""
+    return bool(_DATED_DOCUMENT.match(title))
 
 
 def is_blurb(abstract: str) -> bool:

@@ -1,10 +1,16 @@
 """The numbers that place a record in a journal or book, read from the many ways in which they are written."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 _PAGES = re.compile(r"\D{0,4}(?P<first>\d{1,9})(?:[a-zA-Z]?-\D{0,4}(?P<last>\d{1,9}))?")  # "pp. 12-19", "S12-S19"
 _VOLUME = re.compile(r"[^\d(]{0,10}(?P<number>\d{1,9}+)(?!\))")  # "Vol. 30", but not the "3)" left of "30 (Suppl 3)"
+_ROMAN = re.compile(r"(?=.)c{0,3}(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,3})")  # Up to 399.
+_ROMAN_DIGITS = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100}
+_ROMAN_AT_START = re.compile(  # "XII", "Bd. II/1", but not the series in "C 12"
+    r"(?:(?:vol(?:ume|umen)?|bd|band|t|tom[eo]|no|nr|heft)\b\.? ?)?(?P<numeral>[ivxlc]+)(?=$|[.,:/]| ?\()", re.I
+)
 _ISSUES = re.compile(
     r"""(?:(?:no|nr|issue|heft)\.?[ ]?)?
     (?P<first>\d{1,5}) (?:[ ]?[-–/]+[ ]?(?P<last>\d{1,5}))?  # A double issue: 3-4
@@ -52,13 +58,27 @@ def pages_in(text: str) -> Pages | None:
     return Pages(int(first), int(first[:left_out] + last))
 
 
+def roman(word: str) -> int | None:
+    """The number that a word in lower case is."""
+    if not _ROMAN.fullmatch(word):
+        return None
+    digits = [_ROMAN_DIGITS[letter] for letter in word]
+    return sum(-digit if digit < following else digit for digit, following in pairwise([*digits, 0]))
+
+
+def _in_digits(text: str) -> str:
+    found = _ROMAN_AT_START.match(text)
+    number = roman(found["numeral"].lower()) if found else None
+    return f"{number}{text[found.end() :]}" if found and number else text
+
+
 def volume_in(text: str) -> int | None:
-    found = _VOLUME.match(text)
+    found = _VOLUME.match(_in_digits(text))
     return (int(found["number"]) or None) if found else None
 
 
 def issues_in(text: str) -> Issues:
-    found = _ISSUES.fullmatch(text)
+    found = _ISSUES.fullmatch(_in_digits(text))
     if not found:
         season = text.lower().replace("fall", "autumn")
         return Issues(season=season if season in _SEASONS else "")

@@ -139,9 +139,14 @@ class Profile:
         return [name for name in map(name_words, self.facts.authors[:_MOST_AUTHORS]) if name]
 
     @property
+    def date(self) -> str:
+        """Empty if it is only a guess."""
+        return "" if self.facts.date_inferred else self.facts.date
+
+    @property
     def year(self) -> int | None:
         """None if it is unknown, or only a guess."""
-        return int(self.facts.year) if self.facts.date and not self.facts.date_inferred else None
+        return int(self.facts.year) if self.date else None
 
     @cached_property
     def published_doi(self) -> str:

@@ -1,13 +1,14 @@
 """What the titles of two records say about their being one paper."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from operator import attrgetter
 
 from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA, Indel
 
-from site_builder.ingest.match import weights
+from site_builder.ingest.match import numbering, weights
+from site_builder.ingest.match.countries import countries_in
 from site_builder.ingest.match.profile import SMALL_WORDS, Profile
 from site_builder.ingest.match.weights import Evidence
 from site_builder.text.words import singular
@@ -42,8 +43,6 @@ _MARKER = re.compile(
     """,
     re.VERBOSE,
 )
-# Those that a profile leaves as they are, since they may be words or letters.
-_ROMAN = {"i": "1", "v": "5", "vi": "6", "vii": "7", "viii": "8", "ix": "9", "xi": "11", "xii": "12"}
 _WORDS_FOR_A_PART = frozenset("part pt teil partie parte volume vol".split())
 _STARTS_OF_NOTE_WORDS = ("errat", "corrig", "correction", "reply", "comment", "retract")
 _NO_DIGIT_OR_SYMBOL = re.compile(r"[^\d+#*]")
@@ -57,39 +56,71 @@ def title_evidence(a: Profile, b: Profile) -> Iterator[Evidence]:
 
 
 def _compare(a: tuple[str, ...], b: tuple[str, ...]) -> Evidence:
-    if "".join(a) != "".join(b):
+    """From the closest likeness to the loosest. What marks another paper is looked for before it can pass as a slip."""
+    if not _are_equal(a, b):
         a, b = _without_roman_numerals(a), _without_roman_numerals(b)
-    if "".join(a) != "".join(b) and _are_numbered_apart(a, b):
-        return weights.TITLES_NUMBERED_APART
     ours, theirs = _main_words(a), _main_words(b)
-    if "".join(a) == "".join(b) or "".join(ours) == "".join(theirs):
-        return weights.SAME_RECURRING_TITLE if _recurs(ours) or _recurs(theirs) else weights.SAME_TITLE
+    same_title = weights.SAME_RECURRING_TITLE if _recurs(ours) or _recurs(theirs) else weights.SAME_TITLE
+    if _are_equal(a, b):
+        return same_title
+    if _are_numbered_apart(a, b):
+        return weights.TITLES_NUMBERED_APART
+    if _are_equal(ours, theirs):
+        return same_title
+    likeness = _by_changed_words(ours, theirs)
+    if likeness != weights.DIFFERENT_TITLE and _name_other_countries(a, b):
+        return weights.TITLES_NAME_OTHER_COUNTRIES
+    return likeness
 
+
+def _by_changed_words(ours: list[str], theirs: list[str]) -> Evidence:
     only_ours, only_theirs = _differences(ours, theirs)
     changed = only_ours + only_theirs
-    if not changed:
+    shorter, longer = sorted((ours, theirs), key=len)
+    if not changed:  # "Tidal Clocks", "Tidal Clokcs"
         return weights.SAME_RECURRING_TITLE if _recurs(ours) else weights.SAME_TITLE_MISSPELT
-    shorter = min(ours, theirs, key=len)
+
     are_few = len(changed) <= min(_FEW_CHANGES, len(shorter) + 1)
-    if are_few and any(map(_MARKER.fullmatch, changed)):
+    if are_few and any(map(_MARKER.fullmatch, changed)):  # "Tides Matter", "Tides Never Matter"
         return weights.TITLES_DIFFER_IN_MARKER
 
-    one_extends_the_other = not only_ours or not only_theirs
-    if one_extends_the_other and len(shorter) >= _SHORTEST_EXTENDED and not _recurs(shorter):
-        if any(word.startswith(_STARTS_OF_NOTE_WORDS) for word in changed):
-            return weights.TITLE_OF_A_NOTE
-        return weights.LONG_TITLE_EXTENDED if len(shorter) >= _LONG_EXTENDED else weights.SHORT_TITLE_EXTENDED
-    is_cut_inside_a_word = "".join(ours).startswith("".join(theirs)) or "".join(theirs).startswith("".join(ours))
-    if is_cut_inside_a_word and len(shorter) >= _LONG_EXTENDED:
+    only_adds_words = not only_ours or not only_theirs
+    if only_adds_words and len(shorter) >= _SHORTEST_EXTENDED and not _recurs(shorter):
+        return _on_added_words(shorter, changed)  # "Tidal Clocks", "Tidal Clocks: A Survey"
+    if _is_cut_short(shorter, longer):
         return weights.LONG_TITLE_EXTENDED
-    if fuzz.ratio(" ".join(ours), " ".join(theirs)) >= _SIMILAR_PERCENT:
-        is_replaced = fuzz.token_set_ratio(" ".join(only_ours), " ".join(only_theirs)) < _UNRELATED_BELOW_PERCENT
-        return weights.TITLES_DIFFER_IN_A_WORD if is_replaced and not one_extends_the_other else weights.SIMILAR_TITLE
-    return weights.DIFFERENT_TITLE
+
+    if fuzz.ratio(" ".join(ours), " ".join(theirs)) < _SIMILAR_PERCENT:
+        return weights.DIFFERENT_TITLE
+    are_unrelated = fuzz.token_set_ratio(" ".join(only_ours), " ".join(only_theirs)) < _UNRELATED_BELOW_PERCENT
+    if are_unrelated and not only_adds_words:  # "Sorting Wet Pebbles by Weight", "Sorting Wet Pebbles by Hue"
+        return weights.TITLES_DIFFER_IN_A_WORD
+    return weights.SIMILAR_TITLE
+
+
+def _are_equal(a: Sequence[str], b: Sequence[str]) -> bool:
+    return "".join(a) == "".join(b)
+
+
+def _on_added_words(shorter: list[str], added: list[str]) -> Evidence:
+    if any(word.startswith(_STARTS_OF_NOTE_WORDS) for word in added):
+        return weights.TITLE_OF_A_NOTE
+    return weights.LONG_TITLE_EXTENDED if len(shorter) >= _LONG_EXTENDED else weights.SHORT_TITLE_EXTENDED
+
+
+def _is_cut_short(shorter: list[str], longer: list[str]) -> bool:
+    """Within a word, and with more words lost. A last word that only goes on is another word: "Graph", "Graphene"."""
+    return _LONG_EXTENDED <= len(shorter) < len(longer) and "".join(longer).startswith("".join(shorter))
+
+
+def _name_other_countries(a: tuple[str, ...], b: tuple[str, ...]) -> bool:
+    ours, theirs = countries_in(a), countries_in(b)
+    return bool(ours - theirs and theirs - ours)
 
 
 def _without_roman_numerals(title: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(_ROMAN.get(word, word) for word in title)
+    """A profile leaves most of them, since they may be words or letters. So are X, L and C more often than not."""
+    return tuple(word if word in ("x", "l", "c") else str(numbering.roman(word) or word) for word in title)
 
 
 def _are_numbered_apart(a: tuple[str, ...], b: tuple[str, ...]) -> bool:
@@ -98,7 +129,7 @@ def _are_numbered_apart(a: tuple[str, ...], b: tuple[str, ...]) -> bool:
     if at is None:
         added = max(a, b, key=len)[min(len(a), len(b)) :]
         return len(added) > 1 and added[0] in _WORDS_FOR_A_PART and added[1].isdigit() and added[1] != "1"
-    if a[at].isdigit() and b[at].isdigit():
+    if all(word.isdigit() or word == "x" for word in (a[at], b[at])):
         return at > 0 or a[1:] == b[1:]  # A number in front of other words may be a name, or a place in a list.
     return at > 0 and all(len(word) == 1 and word.isascii() and word.isalpha() for word in (a[at], b[at]))
 

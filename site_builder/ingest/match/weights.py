@@ -30,7 +30,7 @@ TITLES_DIFFER_IN_A_WORD = Evidence("titles differ in a word", 0)
 TITLES_NUMBERED_APART = Evidence("titles are numbered differently", -3.5)
 TITLES_DIFFER_IN_MARKER = Evidence("titles differ in a number, symbol or negation", -3.5)
 TITLE_OF_A_NOTE = Evidence("one title is a note on the other", -3.5)
-OTHER_TITLES = frozenset((DIFFERENT_TITLE, TITLES_DIFFER_IN_A_WORD))
+TITLES_NAME_OTHER_COUNTRIES = Evidence("titles name different countries", -3.5)
 
 SAME_ABSTRACT = Evidence("same abstract", 6)
 SIMILAR_ABSTRACT = Evidence("similar abstract", 3)
@@ -63,12 +63,15 @@ DIFFERENT_IDENTIFIERS = {name: Evidence(f"different {words}s", -5) for name, wor
 DIFFERENT_DOIS = Evidence("different DOIs", -5)
 DIFFERENT_PLACES = Evidence("published in different places", -5)
 DIFFERENT_EDITIONS = Evidence("different editions or years", -5)
+DIFFERENT_VOLUMES = Evidence("volumes of one work or journal", -5)
+DIFFERENT_DATES = Evidence("of different dates", -5)
+DIFFERENT_BOOKS = Evidence("in different books", -5)
 DIFFERENT_ISSUES = Evidence("different issues", -5)
 DIFFERENT_PARTS = Evidence("different parts or chapters", -5)
 DIFFERENT_PEOPLE = Evidence("by different people", -5)
 BOOK_AND_PAPER = Evidence("a book and a paper", -5)
 THESIS_AND_PAPER = Evidence("a thesis and a paper", -5)
 PAPER_AND_NOTICE = Evidence("one is a notice, reply or review", -5)
-ANOTHER_OF_A_SERIES = Evidence("another of a series", 0)  # The titles' numbers have been counted already.
+ANOTHER_OF_A_SERIES = Evidence("another of a series", 0)  # The titles have been counted already.
 # Too light to be a conflict: a third record, with the title of one and the abstract of the other, may still join them.
 NOTHING_BRIDGES_TITLES = Evidence("nothing shows that it was renamed", -1.5)
