@@ -92,6 +92,27 @@ DIFFERENT = {
     "a thesis and its article": each(PAPER | ABSTRACT, {"kind": "thesis", "school": "Shore University"}, VOLUME),
     "a publisher's standard text": each(STANDARD_TEXT, PEBBLES, SHELLS),
 }
+CHAPTER = COLUMN | {"kind": "chapter", "date": "2020"}
+DIFFERENT |= {
+    "letters": each(ADA | {"title": "Letter to Bo Sample"}, *varied("date", "11 January 1844", "23 February 1844")),
+    "letters of two years": each(ADA | {"title": "Letter to Bo Sample"}, *varied("date", "1844", "1845")),
+    "manuscripts": each(PAPER | {"kind": "manuscript"}, *varied("date", "1844-01-11", "1844-02-23")),
+    "a newspaper's column": each(PAPER | JOURNAL | {"kind": "NEWS"}, *varied("date", "1941-03-02", "1941-12-08")),
+    "a column by its days": each(COLUMN | JOURNAL, *varied("date", "1941-03-02", "1941-03-09")),
+    "a column by its months": each(COLUMN | VOLUME | {"pages": "3"}, *varied("date", "2020-03", "2020-09")),
+    "a column with a long title": each(PAPER | VOLUME | {"pages": "3"}, *varied("date", "2020-03-01", "2020-09-01")),
+    "a book's Roman volumes": each(PAPER | BLURB | {"kind": "book"}, *varied("volume", "II", "Bd. III")),
+    "a journal's Roman volumes": each(PAPER | JOURNAL, *varied("volume", "XII", "xiii")),
+    "Roman issues": each(COLUMN | VOLUME, *varied("issue", "I", "IV")),
+    "high Roman parts": each(ADA | ABSTRACT, *titled(f"{TITLE} XXIII", f"{TITLE} XXIV")),
+    "chapters of two books": each(CHAPTER, *varied("venue", "The Pebble Book", "A Dictionary of Sand")),
+    "a longer last word": each(ADA | JOURNAL, *titled(f"{TITLE} with a Graph", f"{TITLE} with Graphene")),
+}
+COUNTRIES = ("Niger", "Nigeria"), ("Iceland", "Ireland"), ("Sudan", "South Sudan"), ("Niger", "Nigeria: A Survey")
+DIFFERENT |= {
+    " and ".join(pair): each(TEAM | JOURNAL | ABSTRACT, *titled(*(f"{TITLE} in {country}" for country in pair)))
+    for pair in COUNTRIES
+}
 NOTICES = (
     "Erratum: {}", "Correction to: {}", "{} (vol 7, pg 54, 2020)", "{} (Pebble Letters (2020) 7 (54-59))",
     "Retraction Note: {}", "Expression of Concern: {}", "Re: {}", "Response to “{}”", "{} - Reply",
@@ -124,6 +145,18 @@ SAME = {
         PUBLISHED | {"pmid": "22222222"},
     ],
 }
+ONLINE, IN_PRINT = {"date": "2020-01-15"}, {"date": "2020-09"}
+SAME |= {
+    "online and in print": each(COLUMN | JOURNAL, ONLINE, VOLUME | PAGES | IN_PRINT),
+    "online and in print, both with pages": each(COLUMN | VOLUME | PAGES, ONLINE, IN_PRINT),
+    "two days for one DOI": each(COLUMN | JOURNAL | DOI, ONLINE, {"date": "2020-09-03"}),
+    "two days for a long title": each(PAPER | JOURNAL, ONLINE, {"date": "2020-09-03"}),
+    "a letter's day and its year": each(ADA | {"title": "Letter to Bo Sample"}, *varied("date", "1844-01-11", "1844")),
+    "a volume in two spellings": each(PAPER | JOURNAL, *varied("volume", "XII", "12")),
+    "a slip in the volume": each(PAPER | ABSTRACT | JOURNAL | PAGES, *varied("volume", "58", "1")),
+    "a chapter under its series": each(CHAPTER, BOOK | {"series": "Shore Notes"}, {"venue": "Shore Notes"}),
+    "a title that was cut": each(ADA | JOURNAL, *titled(TITLE[:-10], TITLE)),
+}
 PREPRINT_DOIS = "10.48550/arXiv.1801.10000 10.1101/123456 10.64898/2026.01.02.1 10.2139/ssrn.1 10.21203/rs.3.rs-1/v1"
 SAME |= {doi: [PAPER | {"doi": doi, "date": "2018"}, PUBLISHED] for doi in PREPRINT_DOIS.split()}
 
@@ -146,6 +179,14 @@ def test_different_papers_stay_apart(new_site, case):
 @pytest.mark.parametrize("case", SAME)
 def test_one_paper_stays_one(new_site, case):
     assert counts(new_site, SAME[case]) == {1}
+
+
+def test_review_leaves_out_the_volumes_of_one_work_and_names_each_number(site):
+    site.ingest(each(COLUMN | {"kind": "book"}, *varied("volume", "1", "2", "3")))
+    assert site.ok("review", "--json").json == []
+    site.ingest(each(PAPER, VOLUME, {"venue": "Shore Meeting", "date": "2018"}))
+    rows = {line.split()[0]: line for line in site.ok("review").out.splitlines() if line.strip()}
+    assert "7" in rows["volume"] and "7" not in rows["venue"]
 
 
 def test_a_bare_doi_joins_no_chapters(new_site):

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 _GUESSED_FROM = {"printed": "the years that it does print", "clock": "today's date"}
 _FILES_LISTED = 30
 _IF_MISREAD = "If its letters look wrong, `papershelf forget` it and name its --encoding."
+_FIELDS_LISTED = 20
 _SLUGS_LISTED = 20
 _AUTHORS_LISTED = 6
 _MANY_UNSORTED = 0.25
@@ -123,6 +124,9 @@ def _advice(report: "Report") -> Iterator[str]:
     for file in report.files:
         if file.encoding != "utf-8":
             yield f"Read {file.file} as {file.encoding}. {_IF_MISREAD}"
+        if file.not_kept:
+            more = ", …" if len(file.not_kept) > _FIELDS_LISTED else ""
+            yield f"Not kept from {file.file}: {', '.join(file.not_kept[:_FIELDS_LISTED])}{more}."
     for (name, year, source), count in sorted(report.guessed_years.items()):
         basis = _GUESSED_FROM.get(source, "the day on which it was taken")
         yield (

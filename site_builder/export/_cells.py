@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from site_builder.model.fields import FIELDS, IDENTIFIERS, Facts, Holds
+from site_builder.model.kinds import KINDS, NO_KIND, Kind
 from site_builder.model.paper import Paper
 
 _COULD_SEPARATE = re.compile(r"[;|,，、；()\[]| and | & ")
@@ -35,6 +36,13 @@ def list_cell(items: Sequence[str]) -> str:
     return "; ".join(items)
 
 
+def plain_list(items: Sequence[str]) -> str:
+    """For a field that other tools show. A last semicolon says that the commas of a lone item part nothing."""
+    if any(";" in item or item.startswith("[") for item in items):
+        return list_cell(items)
+    return "; ".join(items) + (";" if len(items) == 1 and re.search("[,|]", items[0]) else "")
+
+
 def urls(facts: Facts) -> list[str]:
     """The paper's page on arXiv, and its other links but those to code."""
     on_arxiv = [IDENTIFIERS["arxiv"].url_start + facts.arxiv] if facts.arxiv else []
@@ -56,4 +64,9 @@ def cite_keys(papers: Sequence[Paper], wanted: str) -> dict[str, str]:
 
 def issuer(facts: Facts) -> str:
     """RIS and CSL have one field for a book's publisher, a thesis's school and a report's institution."""
-    return facts.publisher or {"thesis": facts.school, "report": facts.organization}.get(facts.kind, "")
+    issuers = {"thesis": facts.school, "report": facts.organization, "manual": facts.organization}
+    return facts.publisher or issuers.get(facts.kind, "")
+
+
+def kind_of(facts: Facts) -> Kind:
+    return KINDS.get(facts.kind, NO_KIND)

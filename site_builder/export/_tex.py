@@ -30,7 +30,29 @@ _NOT_ASCII = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻]+|[₀-₉]+|[\u2e80
 _ACCENTS = {mark: command for command, mark in ACCENTS.items() if command != "k"}
 _LETTERS = dict(zip("ßøØłŁæÆœŒı§¶", "ss o O l L ae AE oe OE i S P".split(), strict=True))
 _SET_UP_BY_LATEX = frozenset("‘’“”…¡¿©®™°£€†‡•")
-_DASHES = {"–": "--", "—": "---"}
+_SIGNS = {
+    "–": "--",
+    "—": "---",
+    "−": r"{\ensuremath{-}}",
+    "′": r"{\ensuremath{'}}",
+    "″": r"{\ensuremath{''}}",
+    "√": r"{\ensuremath{\surd}}",
+    "⇌": r"{\ensuremath{\rightleftharpoons}}",
+    "‖": r"{\ensuremath{\Vert}}",
+    "‰": r"{\textperthousand}",
+    "‱": r"{\textpertenthousand}",
+    "¢": r"{\textcent}",
+    "¥": r"{\textyen}",
+    "№": r"{\textnumero}",
+    "«": "``",
+    "„": "``",
+    "»": "''",
+}
+# Signs that stand for one which TeX has.
+_LOOKALIKES = str.maketrans("∆⩽⩾≦≧⋅∙∕⁄∶˜⟶➔✕⨯⨉˚º", "Δ≤≥≤≥··//:∼→→×××°°")
+_GREEK = "\u0370-\u03ff\u1f00-\u1fff"
+_GREEK_PHRASE = re.compile(f"[{_GREEK}]+(?:[ ,.:;’']{{1,3}}[{_GREEK}]+)*")
+_GREEK_WORD = re.compile(f"[{_GREEK}]{{4}}|[ςάέήίόύώ\u1f00-\u1fff]")  # Longer than "αβγ", or with an accent.
 
 
 def escape(text: str) -> str:
@@ -41,10 +63,15 @@ def escape(text: str) -> str:
 
 
 def portable(text: str) -> str:
-    """Letters of other scripts are transliterated, but Greek ones become symbols."""
+    """Words of other scripts are transliterated, but a Greek letter that stands for something becomes a symbol."""
     if text.isascii() and not _SPECIAL.search(text):
         return text
-    return _by_parts(text, lambda prose: _NOT_ASCII.sub(_in_ascii, _literal(prose)), _formulas.without_packages)
+    return _by_parts(text, _portable_prose, _formulas.without_packages)
+
+
+def _portable_prose(prose: str) -> str:
+    prose = _GREEK_PHRASE.sub(lambda found: anyascii(found[0]) if _GREEK_WORD.search(found[0]) else found[0], prose)
+    return _NOT_ASCII.sub(lambda found: _tex_for(found[0]), _literal(prose.translate(_LOOKALIKES)))
 
 
 def _by_parts(text: str, of_prose: Callable[[str], str], of_formula: Callable[[str], str]) -> str:
@@ -60,16 +87,12 @@ def _literal(text: str) -> str:
     return _SPECIAL.sub(lambda found: _ESCAPES[found[0]], text)
 
 
-def _in_ascii(found: re.Match[str]) -> str:
-    return _tex_for(found[0])
-
-
 @cache
 def _tex_for(characters: str) -> str:
     if characters in _SET_UP_BY_LATEX:
         return characters
-    if characters in _DASHES:
-        return _DASHES[characters]
+    if characters in _SIGNS:
+        return _SIGNS[characters]
     if characters in _LETTERS:
         return f"{{\\{_LETTERS[characters]}}}"
     letter, *accents = list(unicodedata.normalize("NFD", characters))
@@ -82,7 +105,17 @@ def _tex_for(characters: str) -> str:
         return f"\\text{position}script{{{_literal(anyascii(characters))}}}"
     if command := _commands().get(unicodedata.normalize("NFKC", characters)):
         return f"{{\\ensuremath{{\\{command}}}}}"
+    if len(characters) == 1 and unicodedata.category(characters).startswith(("S", "No")):
+        return _spelt_out(characters)
     return _literal(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", anyascii(characters)))  # 李明 gives LiMing.
+
+
+def _spelt_out(sign: str) -> str:
+    """By its parts, as ℃ and ½ are, or else by its name. A likeness in ASCII would pass for another sign."""
+    parts = unicodedata.normalize("NFKC", sign)
+    if parts != sign:
+        return _portable_prose(parts)
+    return f"[{unicodedata.name(sign, 'sign').lower().removesuffix(' sign')}]"
 
 
 @cache

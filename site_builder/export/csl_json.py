@@ -4,20 +4,13 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from site_builder.export._cells import cell, cite_keys, issuer, urls
+from site_builder.export._cells import cell, cite_keys, issuer, kind_of, plain_list, urls
 from site_builder.export._request import Request
-from site_builder.model.fields import FIELDS, Facts
+from site_builder.model.fields import FIELDS, Facts, Holds
 from site_builder.model.paper import Paper
 from site_builder.text import names
 
-_TYPES = {
-    "article": "article-journal",
-    "conference": "paper-conference",
-    "chapter": "chapter",
-    "book": "book",
-    "thesis": "thesis",
-    "report": "report",
-}
+_VARIABLES = {name: field.csl for name, field in FIELDS.items()} | {"degree": "genre", "work_type": "genre"}
 
 
 def write(request: Request) -> Iterator[str]:
@@ -35,11 +28,14 @@ def _item(paper: Paper, key: str) -> dict[str, object]:
     item: dict[str, object] = {"id": key}
     custom: dict[str, object] = {}
     for name, value in facts.known().items():
-        if variable := FIELDS[name].csl or ("genre" if name == "degree" else ""):
+        if variable := "number" if name == "issue" and facts.kind == "report" else _VARIABLES[name]:
             item[variable] = _value(name, value, facts)
         elif name != "cited_as":
             custom[name] = value
-    item["type"] = _TYPES.get(facts.kind, "document" if facts.venue else "article")
+    item["type"] = kind_of(facts).csl if facts.kind or facts.venue else "article"
+    if facts.kind == "manual":  # CSL has no type for it.
+        custom["kind"] = facts.kind
+    custom |= _names_as_written(facts)
     if links := urls(facts):
         item["URL"] = links[0]
     return item | {"custom": custom | {"slug": paper.slug, "topics": paper.topic_slugs}}
@@ -47,11 +43,22 @@ def _item(paper: Paper, key: str) -> dict[str, object]:
 
 def _value(name: str, value: Any, facts: Facts) -> object:
     if name in ("authors", "editors"):
-        return list(map(_person, names.with_parts(value, facts.cited_as)))
+        people = [_person(names.with_initials_apart(one)) for one in names.with_parts(value, facts.cited_as)]
+        return [*people, {"literal": "others"}] if name == "authors" and facts.more_authors else people
     if name == "date":
         date = {"date-parts": [[int(part) for part in value.split("-")]]}
         return date | {"circa": True} if facts.date_inferred else date
-    return cell(name, value)
+    return plain_list(value) if FIELDS[name].holds is Holds.LIST else cell(name, value)
+
+
+def _names_as_written(facts: Facts) -> dict[str, object]:
+    """The lists in which initials had to be set apart."""
+    lists = {role: names.with_parts(getattr(facts, role), facts.cited_as) for role in ("authors", "editors")}
+    return {
+        role: list(map(_person, people))
+        for role, people in lists.items()
+        if any(names.with_initials_apart(one) != one for one in people)
+    }
 
 
 def _person(name: names.Name) -> dict[str, str]:

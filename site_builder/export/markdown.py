@@ -85,8 +85,8 @@ def _link(label: str, url: str) -> str:
 def _item(paper: Paper, base_url: str, comment: str = "") -> str:
     facts = paper.facts
     authors = list(map(escape_all, facts.authors[:_AUTHORS_NAMED]))
-    if authors and (more := (facts.head_count or 0) - len(authors)):
-        authors.append(f"and {more} more")
+    if authors and facts.has_authors_beyond(len(authors)):
+        authors.append(f"and {facts.head_count - len(authors)} more" if facts.head_count else "et al.")
     papers = [IDENTIFIERS[name].url_start + quote(value) for name, value in facts.identifiers().items()]
     pieces = [
         f"{own_list.PICK if paper.pick else ''}**{escape_all(facts.title)}**",

@@ -3,19 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from site_builder.export._cells import cell, cite_keys, issuer, list_cell
+from site_builder.export._cells import cell, cite_keys, issuer, kind_of, list_cell
 from site_builder.export._request import Request
 from site_builder.model.fields import FIELDS, IDENTIFIERS, Facts
 from site_builder.text import names
 
-_TYPES = {
-    "article": "JOUR",
-    "conference": "CONF",
-    "chapter": "CHAP",
-    "book": "BOOK",
-    "thesis": "THES",
-    "report": "RPRT",
-}
 _NOTE = "N1"
 
 
@@ -23,7 +15,7 @@ def write(request: Request) -> Iterator[str]:
     keys = cite_keys(request.digest.papers, request.digest.settings.cite_keys)
     for paper in request.papers:
         facts = paper.facts._replace(publisher=issuer(paper.facts))
-        lines = [("TY", _TYPES.get(facts.kind, "GEN")), ("ID", keys.get(paper.slug, paper.slug))]
+        lines = [("TY", kind_of(facts).ris), ("ID", keys.get(paper.slug, paper.slug))]
         for name, value in facts.known().items():
             lines += _lines(name, value, facts)
         lines.append((_NOTE, f"Slug: {paper.slug}"))
@@ -36,11 +28,15 @@ def _lines(name: str, value: Any, facts: Facts) -> list[tuple[str, str]]:
     """The tags and texts that one field becomes."""
     field = FIELDS[name]
     match name:
-        case "kind" | "cited_as":  # The first opens the record, and the second shows in the names.
+        case "kind":  # It opens the record, unless RIS has no type for it.
+            return [(_NOTE, f"Kind: {value}")] if value == "manual" else []
+        case "cited_as":  # It shows in the names.
             return []
+        case "more_authors":
+            return [(FIELDS["authors"].ris, "et al.")]
         case "authors" | "editors":
             return [(field.ris, person.family_first) for person in names.with_parts(value, facts.cited_as)]
-        case "degree":
+        case "degree" | "work_type":
             return [("M3", value)]
         case "source_notes":
             return [("RN", note) for note in value]

@@ -38,6 +38,8 @@ def _best_of(entries: Sequence[Entry]) -> Facts:
         authors=authors,
         cited_as=tuple(name for name in values["cited_as"] if names.parse(name).spoken in authors + values["editors"]),
         author_count=values["author_count"] if (values["author_count"] or 0) > len(authors) else None,
+        more_authors=any(record.more_authors and len(record.authors) == len(authors) for record in records),
+        kind="" if values["kind"] == "unpublished" and values["venue"] else values["kind"],
         date=date,
         date_inferred=date_inferred,
         doi=doi,

@@ -80,7 +80,8 @@ def _as_one(folder: str, pages: dict[str, NewDump]) -> NewDump:
         entries.append(entry._replace(dump=id, position=position, key=key))
     dump = next(iter(pages.values())).dump._replace(id=id, name=clean(Path(folder).resolve().name))
     warnings = [problem for new in pages.values() for problem in new.warnings]
-    return NewDump(dump, entries, warnings=_without_repeats(warnings))
+    not_kept = dict.fromkeys(name for new in pages.values() for name in new.not_kept)
+    return NewDump(dump, entries, warnings=_without_repeats(warnings), not_kept=list(not_kept))
 
 
 def _without_repeats(problems: Sequence[Problem]) -> list[Problem]:

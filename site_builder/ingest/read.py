@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from site_builder.ingest import formats, unpack
@@ -13,7 +14,11 @@ from site_builder.model.errors import Problem, ShelfError, excerpt, refusal
 from site_builder.model.query import Query
 from site_builder.runtime.runner import Runner
 from site_builder.text import dates
+from site_builder.text.clean import clean
 from site_builder.text.decoding import UTF_8
+
+_LONGEST_NAME = 60
+_MOST_NAMES = 200
 
 
 class NewDump(NamedTuple):
@@ -30,6 +35,7 @@ class NewDump(NamedTuple):
     keep: Query = Query()  # Which new papers are wanted of it.
     next_cursor: str = ""  # By which the service gives the page after this.
     retracted_dois: Sequence[str] = ()  # What the notices among its entries retract.
+    not_kept: Sequence[str] = ()  # The columns or fields whose content no entry holds.
 
     @property
     def size(self) -> int:
@@ -67,7 +73,12 @@ def read_dump(data: bytes, name: str, options: ReadOptions = ReadOptions(), runn
         raise
     warnings = sorted([*plugin_warnings, *faults, *raw.warnings], key=lambda problem: problem.line or 0)
     new = NewDump(dump, entries, len(faults), warnings, raw.total, raw.is_cut, encoding)
-    return new._replace(next_cursor=raw.next_cursor, retracted_dois=raw.retracted_dois)
+    return new._replace(next_cursor=raw.next_cursor, retracted_dois=raw.retracted_dois, not_kept=_not_kept(raw))
+
+
+def _not_kept(raw: RawDump) -> list[str]:
+    names = dict.fromkeys(name for record in raw.records for name in record.fields.get("not_kept", ()))
+    return [clean(name[:_LONGEST_NAME]) for name in islice(names, _MOST_NAMES)]
 
 
 def _unpacked(data: bytes, raw: RawDump, options: ReadOptions, plugin_warnings: list[Problem]) -> _Unpacked:

@@ -25,6 +25,7 @@ class FileReport(NamedTuple):
     passed_over: int
     known: bool
     encoding: str
+    not_kept: Sequence[str]
 
 
 class GuessedYear(NamedTuple):
@@ -73,7 +74,16 @@ def _file_report(text: Taken, new: int, known: bool) -> FileReport:
     whole, read = text.whole, len(text.whole.entries)
     seen = read - new - text.passed_over
     return FileReport(
-        whole.dump.name, whole.dump.format, read, new, seen, whole.skipped, text.passed_over, known, whole.encoding
+        whole.dump.name,
+        whole.dump.format,
+        read,
+        new,
+        seen,
+        whole.skipped,
+        text.passed_over,
+        known,
+        whole.encoding,
+        whole.not_kept,
     )
 
 

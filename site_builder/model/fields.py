@@ -75,10 +75,12 @@ class Facts(NamedTuple):
     authors: Annotated[Texts, Field(
         Holds.LIST, Rule.OWN, bibtex="author", ris="AU", csl="author",
         also_called="authorsparsed authorfullnames authorships authors author authornames authorlist af au a1"
-        " creators creator firstauthor autor autoren auteurs autores 作者")] = ()
+        " creators creator firstauthor autor autoren verfasser auteur auteurs autores 作者")] = ()
     author_count: Annotated[int | None, Field(Holds.NUMBER, Rule.OWN, also_called="authorcount numauthors")] = None
+    more_authors: Annotated[bool, Field(Holds.FLAG, Rule.OWN)] = False  # The list ended in "et al.".
     editors: Annotated[Texts, Field(
-        Holds.LIST, Rule.PUBLISHED, bibtex="editor", ris="ED", csl="editor", also_called="editors editor")] = ()
+        Holds.LIST, Rule.PUBLISHED, bibtex="editor", ris="ED", csl="editor",
+        also_called="editors editor herausgeber hrsg")] = ()
     cited_as: Annotated[Texts, Field(Holds.LIST, Rule.OWN)] = ()  # See `names.unusual`.
     organization: Annotated[str, Field(
         Holds.TEXT, Rule.NEWEST, bibtex="institution",
@@ -103,31 +105,43 @@ class Facts(NamedTuple):
     venue: Annotated[str, Field(
         Holds.TEXT, Rule.PUBLISHED, bibtex="journal", ris="T2", csl="container-title",
         also_called="venue journal journaltitle journalname booktitle publicationtitle sourcetitle containertitle"
-        " conference conferencename journalbook publishedin publication t2 jf jo bt so ja j2 journalref")] = ""
+        " conference conferencename journalbook publishedin publication t2 jf jo bt so ja j2 journalref"
+        " zeitschrift revue revista")] = ""
     kind: Annotated[str, Field(
         Holds.MARK, Rule.PUBLISHED, ris="TY", csl="type",
         also_called="kind itemtype documenttype publicationtype ty type")] = ""
     volume: Annotated[str, Field(
-        Holds.MARK, Rule.PUBLISHED, bibtex="volume", ris="VL", csl="volume", also_called="volume vol vl")] = ""
-    issue: Annotated[str, Field(Holds.MARK, Rule.PUBLISHED, bibtex="number", ris="IS", csl="issue")] = ""
-    pages: Annotated[str, Field(Holds.MARK, Rule.PUBLISHED, bibtex="pages", ris="SP", csl="page")] = ""
+        Holds.MARK, Rule.PUBLISHED, bibtex="volume", ris="VL", csl="volume",
+        also_called="volume vol vl band bd jahrgang tome volumen tomo")] = ""
+    issue: Annotated[str, Field(
+        Holds.MARK, Rule.PUBLISHED, bibtex="number", ris="IS", csl="issue",
+        also_called="issue number is heft fascicule")] = ""
+    pages: Annotated[str, Field(
+        Holds.MARK, Rule.PUBLISHED, bibtex="pages", ris="SP", csl="page",
+        also_called="pages page pp seiten páginas paginas")] = ""
     chapter: Annotated[str, Field(Holds.MARK, Rule.PUBLISHED, bibtex="chapter", csl="chapter-number")] = ""
-    edition: Annotated[str, Field(Holds.MARK, Rule.PUBLISHED, bibtex="edition", ris="ET", csl="edition")] = ""
+    edition: Annotated[str, Field(
+        Holds.MARK, Rule.PUBLISHED, bibtex="edition", ris="ET", csl="edition",
+        also_called="edition auflage édition edición")] = ""
     series: Annotated[str, Field(
         Holds.TEXT, Rule.PUBLISHED, bibtex="series", ris="T3", csl="collection-title",
-        also_called="series seriestitle bookseriestitle")] = ""
-    publisher: Annotated[str, Field(Holds.TEXT, Rule.PUBLISHED, bibtex="publisher", ris="PB", csl="publisher")] = ""
+        also_called="series seriestitle bookseriestitle reihe")] = ""
+    publisher: Annotated[str, Field(
+        Holds.TEXT, Rule.PUBLISHED, bibtex="publisher", ris="PB", csl="publisher",
+        also_called="publisher verlag éditeur editeur editorial")] = ""
     address: Annotated[str, Field(
         Holds.TEXT, Rule.PUBLISHED, bibtex="address", ris="CY", csl="publisher-place",
-        also_called="address place placepublished")] = ""
+        also_called="address place placepublished ort verlagsort erscheinungsort lieu lugar")] = ""
     school: Annotated[str, Field(Holds.TEXT, Rule.PUBLISHED, bibtex="school", also_called="school university")] = ""
     degree: Annotated[str, Field(  # As it is cited: "PhD thesis".
         Holds.TEXT, Rule.PUBLISHED, also_called="degree thesistype")] = ""
+    work_type: Annotated[str, Field(Holds.TEXT, Rule.PUBLISHED)] = ""  # Of a report or the like: "Working paper".
     categories: Annotated[Texts, Field(
         Holds.LIST, Rule.ALL, also_called="categories category primarycategory subjects")] = ()
     keywords: Annotated[Texts, Field(
         Holds.LIST, Rule.ALL, ris="KW", csl="keyword",
-        also_called="keywords keyword authorkeywords indexkeywords automatictags aikeywords kw de")] = ()
+        also_called="keywords keyword authorkeywords indexkeywords automatictags aikeywords kw de"
+        " schlagwörter schlagworte motsclés palabrasclave")] = ()
     tags: Annotated[Texts, Field(
         Holds.LIST, Rule.ALL, also_called="tags tag manualtags mendeleytags groups collections topics topic")] = ()
     code: Annotated[Texts, Field(
@@ -142,7 +156,8 @@ class Facts(NamedTuple):
     cite_key: Annotated[str, Field(
         Holds.MARK, Rule.NEWEST, csl="citation-key", also_called="citekey citationkey bibtexkey")] = ""
     source_notes: Annotated[Texts, Field(
-        Holds.LIST, Rule.ALL, also_called="sourcenotes notes note annote annotation researchnotes")] = ()
+        Holds.LIST, Rule.ALL, also_called="sourcenotes notes note annote annotation researchnotes"
+        " notizen anmerkungen notas")] = ()
     abstract: Annotated[str, Field(
         Holds.TEXT, Rule.OWN, ris="AB", csl="abstract",
         also_called="abstract abstractnote abstracttext paperabstract ab n2 summary abstracts description abs"
@@ -163,12 +178,15 @@ class Facts(NamedTuple):
 
     @property
     def year(self) -> str:
-        return self.date[:4]
+        return self.date[:4].lstrip("0")
 
     @property
     def head_count(self) -> int | None:
         """How many authors there are: `author_count` is only set where the names fall short."""
-        return self.author_count or len(self.authors) or None
+        return self.author_count or (None if self.more_authors else len(self.authors) or None)
+
+    def has_authors_beyond(self, named: int) -> bool:
+        return self.more_authors or (self.head_count or 0) > named
 
     @property
     def caveats(self) -> list[str]:

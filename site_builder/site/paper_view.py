@@ -27,6 +27,8 @@ from site_builder.text.venues import series_name
 _AUTHORS_ON_CARD = 3
 _LONGEST_LINK_TEXT = 48
 _LONGEST_VENUE = 60
+_KINDS_ON_ARXIV = ("", "article", "conference", "preprint")
+_FIRST_YEAR_OF_ARXIV = "1991"
 _PDF = re.compile(r"[./]pdf(?:$|[?#])", re.IGNORECASE)  # paper.pdf, openreview.net/pdf?id=x
 _NEEDS_QUOTING = re.compile(r"[^A-Za-z0-9 _.~-]+")
 
@@ -96,11 +98,11 @@ class PaperView(Struct):
 
     def byline_html(self, paths: Sequence[str]) -> Markup:
         """For its own page, with each name as a link to its path."""
-        root, unnamed = urls.root_from(self.path), (self.author_count or 0) - len(paths)
+        root = urls.root_from(self.path)
         links = (
             f'<a href="{root}{escape(path)}">{escape(name)}</a>' for name, path in zip(self.authors, paths, strict=True)
         )
-        return Markup(", ".join(links) + (f" and {unnamed:,} more" if unnamed else "") if paths else self.byline)
+        return Markup(", ".join(links) + _rest_of_byline(self._paper.facts, len(paths)) if paths else self.byline)
 
     @property
     def short_byline(self) -> str:
@@ -204,7 +206,7 @@ class PaperView(Struct):
                 found.append(Link("PDF", self.pdf_url))
         if facts.preprint_doi:
             found.append(Link("Preprint", IDENTIFIERS["doi"].url_start + quote(facts.preprint_doi)))
-        if not found:
+        if not found and _may_be_on_arxiv(facts):
             search = f"https://arxiv.org/search/?searchtype=title&query={_as_query(self.title)}"
             found.append(Link("Find on arXiv", search))
         found += [Link("Code" if len(facts.code) == 1 else _link_text(url), url) for url in facts.code]
@@ -246,4 +248,14 @@ def _byline(facts: Facts, most: int) -> str:
     if count == most + 1:  # One more name is no longer than "and 1 more".
         most += 1
     names = facts.authors[:most]
-    return ", ".join(names) + (f" and {count - len(names):,} more" if count > len(names) else "")
+    return ", ".join(names) + _rest_of_byline(facts, len(names))
+
+
+def _rest_of_byline(facts: Facts, named: int) -> str:
+    if not facts.has_authors_beyond(named):
+        return ""
+    return f" and {facts.head_count - named:,} more" if facts.head_count else " et al."
+
+
+def _may_be_on_arxiv(facts: Facts) -> bool:
+    return facts.kind in _KINDS_ON_ARXIV and (not facts.date or facts.date >= _FIRST_YEAR_OF_ARXIV)

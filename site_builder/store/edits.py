@@ -161,10 +161,12 @@ def derive_paper(before: Paper, derived: Facts, edits: Edits, identity: Record) 
 
 def _fitting(derived: Facts, values: Mapping[str, Any]) -> Facts:
     """Without what an owner's value has made untrue."""
-    if "date" in values and values["date"][:4] != derived.year:
+    if "date" in values and values["date"][:4] != derived.date[:4]:
         derived = derived._replace(date_inferred=False)
     if "authors" in values and (derived.author_count or 0) <= len(values["authors"]):
         derived = derived._replace(author_count=None)
+    if len(values.get("authors", ())) > len(derived.authors):
+        derived = derived._replace(more_authors=False)
     return derived
 
 

@@ -24,7 +24,7 @@ _MONTH_NAMES = (
 _JUIN_OR_JUILLET = "jui"
 
 _MONTHS_A_YEAR = 12
-_EARLIEST_YEAR = 1000
+_EARLIEST_YEAR = 100
 _LATEST_YEAR = 2200
 _LONGEST_DATE = 100
 _SPREADSHEET_EPOCH = dt.date(1899, 12, 30)
@@ -68,6 +68,7 @@ _YEAR_ALONE = re.compile(
         (?: [.,]0+ | [a-z] | [-–/]\d{4} )?            # 2025.0, 2025a, 2025-2026""",
     re.VERBOSE,
 )
+_EARLY_YEAR = re.compile(r"(?:(?:c|ca|circa)\.? ?)?(?:AD )?(?P<year>\d{3})(?P<rest>(?:-\d\d?){0,2})(?: AD| CE)?")
 _SPREADSHEET_DAY = re.compile(r"(?P<days>[2-5]\d{4})(?:[.,]\d+)?")  # "45856.5"
 _UNIX_TIME = re.compile(r"\d{9,10}(?:\d{3}|\.\d+)?")
 _WORD = re.compile(r"[^\W\d_]+")
@@ -128,7 +129,7 @@ def year_of(date: str) -> int:
 def last_day(date: str) -> str:
     """The day on which a year or a month ends; a day itself."""
     year, month, *day = map(int, (date if "-" in date else f"{date}-12").split("-"))
-    return date if day else f"{year}-{month:02}-{calendar.monthrange(year, month)[1]}"
+    return date if day else f"{year:04}-{month:02}-{calendar.monthrange(year, month)[1]}"
 
 
 def monday_of(day: str) -> str:
@@ -162,14 +163,14 @@ def iso(year: int, month: int | None = None, day: int | None = None) -> str:
     checked = dt.date(year, month or 1, day or 1)
     if month and day:
         return checked.isoformat()
-    return f"{year}-{month:02}" if month else str(year)
+    return f"{year:04}-{month:02}" if month else f"{year:04}"
 
 
 def spoken(date: str) -> str:
     """As it is printed for a reader: "18 Jul 2025"."""
     if len(date) < len("YYYY-MM"):
-        return date
-    year, month, day = date[:4], date[5:7], date[8:10]
+        return date.lstrip("0")
+    year, month, day = date[:4].lstrip("0"), date[5:7], date[8:10]
     return f"{day.lstrip('0')} {MONTHS[int(month) - 1]} {year}".lstrip()
 
 
@@ -193,7 +194,7 @@ def parse(text: str, order: str = "") -> str:
     text = _TIME.sub("", " ".join(text.split())).strip("()[]{}' ")
     if not text or _NO_DATE.fullmatch(text):
         return ""
-    text = _start_of_span(_UNCERTAIN.sub("", text))
+    text = _start_of_span(_with_four_digits(_UNCERTAIN.sub("", text)))
     if found := _YEAR_FIRST.fullmatch(text) or _ALL_DIGITS.fullmatch(text):
         if not found["month"] and month_in(text):  # 2025/july
             return _from_words(text)
@@ -209,6 +210,14 @@ def parse(text: str, order: str = "") -> str:
     if _UNIX_TIME.fullmatch(text):
         return _from_unix_time(float(text))
     return _from_words(text)
+
+
+def _with_four_digits(text: str) -> str:
+    """The year 987 is kept as "0987". A bare "202" is more likely a year that has lost a digit."""
+    found = _EARLY_YEAR.fullmatch(text)
+    if not found or (int(found["year"]) * 10 <= _LATEST_YEAR and not _WORD.search(text)):
+        return text
+    return f"0{found['year']}{found['rest']}"
 
 
 def _start_of_span(text: str) -> str:

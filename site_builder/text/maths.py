@@ -30,10 +30,11 @@ _GROUP = r"\{((?:[^{}]|\{[^{}]*\})*)\}"  # {x^{2}}
 _FRACTION = re.compile(rf"\\[dt]?frac{_GROUP}{_GROUP}")
 _NESTED_FRACTIONS = 2
 _ARGUMENT = re.compile(r"(?P<sign>[\^√])\{(?P<argument>[^{}]*)\}")
+_DOUBLE_BRACES = re.compile(r"\{(\{[^{}]*\})\}")  # What is left of {\textrm{2}}.
 _OPERATOR = re.compile(r"[-+/ ]")
 _STYLE = re.compile(r"\\(?:text[a-z]{0,2}|math[a-z]+|operatorname|left|right|rm|bf|it|cal)(?![a-zA-Z]) ?")
 _MACRO = re.compile(r"\\(?P<name>[a-zA-Z]+)")
-_RAISED_NUMBER = re.compile(r"\^(?:(?P<digit>\d)|\{(?P<number>[-+]?\d+)\})")  # ^2, ^{-10}
+_RAISED_NUMBER = re.compile(r"\^(?:(?P<digit>[-+\d])|\{(?P<number>[-+]?\d+|\d*[-+])\})")  # ^2, ^{-10}, ^{2+}
 _LOWERED_NUMBER = re.compile(r"_(?:(?P<digit>\d)|\{(?P<number>\d+)\})")
 _SPACING_AND_BRACES = re.compile(r"\\[,;:! ]|[{}\\]")
 _SUPERSCRIPTS = str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻")
@@ -164,7 +165,7 @@ def _as_one(tex: str) -> str:
 
 
 def _plain_formula(tex: str) -> str:
-    tex = _STYLE.sub("", tex)
+    tex = _DOUBLE_BRACES.sub(r"\1", _STYLE.sub("", tex))
     for _ in range(_NESTED_FRACTIONS):
         tex = _FRACTION.sub(lambda found: f"{_as_one(found[1])}/{_as_one(found[2])}", tex)
     tex = _MACRO.sub(lambda found: symbol(found["name"]) or found["name"].replace("sqrt", "√"), tex)

@@ -2,7 +2,16 @@
 
 import re
 
-from site_builder.text.names import AND_OTHERS, DEGREE, INITIALS, INITIALS_LAST, PARTICLES, SUFFIX, is_east_asian
+from site_builder.text.names import (
+    AND_OTHERS,
+    DEGREE,
+    INITIALS,
+    INITIALS_LAST,
+    PARTICLES,
+    SUFFIX,
+    is_east_asian,
+    is_organisation,
+)
 
 _IN_BRACKETS = re.compile(r" ?\([^()]*\)")  # Affiliations and Scopus ids.
 _DEEPEST_BRACKETS = 3
@@ -32,13 +41,20 @@ def split_authors(text: str) -> list[str]:
 def _split_at_semicolons(text: str) -> list[str]:
     names = []
     for between_semicolons in _SEMICOLON.split(text):
-        for part in map(str.strip, _AND_AFTER_SEMICOLON.split(between_semicolons)):
+        for part in map(str.strip, _split_at_and(between_semicolons)):
             before_comma, _, _ = part.partition(",")
             if INITIALS_LAST.fullmatch(before_comma):  # "Example AB, Sample C; The Study Group"
                 names += part.split(", ")
             else:
                 names.append(part)
     return names
+
+
+def _split_at_and(text: str) -> list[str]:
+    """But not within "Shell Study and Research Team"."""
+    first, *rest = _AND_AFTER_SEMICOLON.split(text)
+    is_one_body = len(rest) == 1 and first.strip() and "," not in text and is_organisation(rest[0])
+    return [text] if is_one_body and not rest[0].startswith("the ") else [first, *rest]
 
 
 def _split_at_commas(text: str) -> list[str]:

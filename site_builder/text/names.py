@@ -15,6 +15,11 @@ INITIALS_LAST = re.compile(  # "Example AB", "Example AB Jr"
     rf"(?P<family>[^.]{{1,60}}?[^\W\dA-Z_]) (?!I[IV]+$)(?P<initials>{INITIALS.pattern})"
     rf"(?: (?P<suffix>{SUFFIX.pattern}))?"
 )
+_CAPITALS_AND_INITIALS = re.compile(  # "EXAMPLE AB", which only a database's own tag tells from "SHORE LAB".
+    rf"(?P<family>[^.]{{1,60}}?) (?P<initials>[A-Z]{{1,4}})(?: (?P<suffix>{SUFFIX.pattern}))?"
+)
+_RUN_OF_INITIALS = re.compile(r"(?<!\S)(?:(?!I[IV]+\b)[A-Z]{2,3}\.?|(?:[A-Z]\.){2,4})(?!\S)")  # "AB", "A.B."
+_COMPANY = re.compile(r".* (?:AI|AG|SA|BV|LLP|PLC|UK|USA?)")
 AND_OTHERS = re.compile(
     r"""[,;]?[ ]?
         (?: \bet[. ]{1,2}al\b\.?
@@ -71,6 +76,46 @@ def is_east_asian(text: str) -> bool:
     return text[:1] >= _FIRST_EAST_ASIAN_CHARACTER
 
 
+def is_organisation(text: str) -> bool:
+    return bool(_ORGANISATION.search(text))
+
+
+def from_parts(family: str, given: str, suffix: str = "") -> Name:
+    """Many formats have no place for "Jr." but after the given name."""
+    first_names, _, last_word = given.rpartition(" ")
+    if first_names and not suffix and SUFFIX.fullmatch(last_word):
+        return Name(family, first_names.rstrip(","), last_word)
+    return Name(family, given, suffix)
+
+
+def of_person(text: str) -> Name:
+    """For a name that is known to be a person's, with the family name first: "Example, Ada Jr" or "EXAMPLE AB"."""
+    family, comma, given = text.partition(",")
+    if not comma and (found := INITIALS_LAST.fullmatch(text) or _CAPITALS_AND_INITIALS.fullmatch(text)):
+        return _with_initials_last(found)
+    return from_parts(family.strip(), " ".join(given.replace(",", " ").split()))
+
+
+def ends_in_initials(text: str) -> bool:
+    """As "Example AB" does, but not "Malcolm X" or "Shore AI"."""
+    found = INITIALS_LAST.fullmatch(text)
+    if not found or "," in text or is_organisation(text) or _COMPANY.fullmatch(text):
+        return False
+    return len(found["initials"]) > 1
+
+
+def _with_initials_last(found: re.Match[str]) -> Name:
+    return Name(found["family"], found["initials"], found["suffix"] or "")
+
+
+def with_initials_apart(name: Name) -> Name:
+    """As "A. B.", since a citation style takes "AB" for one name and prints only its A."""
+    if name.family.isupper() and re.fullmatch("(?=.*[AEIOU])[A-Z]{3}", name.given):  # "EXAMPLE, ADA"
+        return name
+    given = _RUN_OF_INITIALS.sub(lambda run: " ".join(f"{letter}." for letter in run[0].replace(".", "")), name.given)
+    return name if given == name.given else name._replace(given=given)
+
+
 @lru_cache(maxsize=4096)
 def parse(text: str) -> Name:
     """Commas tell the parts. Without them the family name is taken to be the last word, with its particles."""
@@ -91,10 +136,7 @@ def _at_commas(text: str) -> Name:
         return Name(text)
     if not given:  # "Ada Example, Jr."
         return _guessed(" ".join((family, *suffixes)))
-    first_names, _, last_word = given[0].rpartition(" ")
-    if first_names and last_word in ("Jr", "Jr.", "Sr", "Sr.", "2nd", "3rd", "III"):  # "Example, Ada Jr"
-        return Name(family, first_names, last_word)
-    return Name(family, given[0], " ".join(suffixes))
+    return from_parts(family, given[0], " ".join(suffixes))
 
 
 def _guessed(text: str) -> Name:
@@ -112,12 +154,11 @@ def tidy(people: Iterable[str | Name]) -> list[Name]:
     """Without footnote marks, titles or "et al.". A name whose parts are known keeps them."""
     bare = (_without_marks(one) if isinstance(one, str) else _parts_without_marks(one) for one in people)
     kept = [one for one in bare if any(map(str.isalpha, "".join(one)))]
-    # One "Malcolm X" is just a name. Where most end in capitals, those are initials.
-    texts = [one for one in kept if isinstance(one, str)]
-    initials_last = {text: found for text in texts if "," not in text and (found := INITIALS_LAST.fullmatch(text))}
-    if len(initials_last) <= len([text for text in set(texts) if not _ORGANISATION.search(text)]) / 2:
-        initials_last = {}
-    names = {text: Name(one["family"], one["initials"], one["suffix"] or "") for text, one in initials_last.items()}
+    # One "Malcolm X" is just a name. Where most of those without a comma end in capitals, those are initials.
+    texts = {one for one in kept if isinstance(one, str) and "," not in one and not is_organisation(one)}
+    names = {text: _with_initials_last(found) for text in texts if (found := INITIALS_LAST.fullmatch(text))}
+    if len(names) <= len(texts) / 2:
+        names = {}
     return [names.get(one) or parse(one) if isinstance(one, str) else one for one in kept]
 
 

@@ -93,6 +93,7 @@ _POWER_IN_PROSE = re.compile(r"(?<=[\w)])\^\{(?P<number>[-+]?\d+)\}")  # 10^{-3}
 
 # Formulas that are really text.
 _LONE_SCRIPT = re.compile(r"(?:\{\})?(?P<sign>[\^_])(?:(?P<digit>[-+\d])|\{(?P<number>[-+\d]+)\})")  # R$^2$, CO$_2$
+_UPRIGHT_NUMBER = re.compile(r"\{\\(?:text|textrm|mathrm|mbox)\{([-+−\d]+)\}\}")  # Zotero's Ca$^{\textrm{2+}}$
 _STYLED_WORD = re.compile(r"\\(?:text[a-z]{0,2}|emph|mathrm|mathtt|mathsf)\{[^{}\\$]+\}")  # \texttt{Weave}
 _NEEDLESS_BRACES = re.compile(r"\{([^\w{}\\]|[\d.]+)\}")  # 1{,}000
 _TRIVIAL_FORMULA = re.compile(
@@ -153,7 +154,7 @@ def _mend_formula(formula: str) -> str:
     if not formula:
         return ""
     body = formula.strip("$").strip()
-    if script := _LONE_SCRIPT.fullmatch(body):
+    if script := _LONE_SCRIPT.fullmatch(_UPRIGHT_NUMBER.sub(r"{\1}", body).replace("−", "-")):
         return (superscript if script["sign"] == "^" else subscript)(script["digit"] or script["number"])
     plain = tex.convert(body).replace("^∘", "°").replace("^{∘}", "°")
     plain = _NEEDLESS_BRACES.sub(r"\1", plain)

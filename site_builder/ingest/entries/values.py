@@ -1,7 +1,7 @@
 """Texts, lists, numbers and links, from values of whatever shape a dump gave them."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from site_builder.ingest.readers._columns import Joined, is_blank
 from site_builder.model import limits
@@ -19,6 +19,9 @@ _NUMBER = re.compile(
     re.VERBOSE,
 )
 _MISSING_SCHEME = re.compile(r"(?<![\w./])(?=www\.|arxiv\.org/|doi\.org/)")  # Just before "doi.org/10.1/a".
+
+
+Mend = Callable[[str], str]  # One of the functions in text/repair.py.
 
 
 class UnreadableError(ValueError):
@@ -41,11 +44,15 @@ def text_of(value: object, key: str, limit: int = limits.FIELD_CHARS) -> str:
     return text
 
 
+def text_at(fields: Mapping[str, object], key: str, limit: int = limits.FIELD_CHARS) -> str:
+    return text_of(fields[key], key, limit) if key in fields else ""
+
+
 def texts_of(values: Iterable[object], key: str) -> list[str]:
     return [text_of(value, key) for value in values]
 
 
-def labels_of(value: object, key: str, separators: str = ";|,", mend: Callable[[str], str] = repair) -> tuple[str, ...]:
+def labels_of(value: object, key: str, separators: str = ";|,", mend: Mend = repair) -> tuple[str, ...]:
     """The distinct members of a list. One that came as a single text is split at the first separator that it has."""
     if value is None:
         return ()

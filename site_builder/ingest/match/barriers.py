@@ -116,10 +116,13 @@ def _are_in_other_books(pair: Pair) -> bool:
 
 
 def _are_in_other_places(pair: Pair) -> bool:
-    """Apart: a conference paper and its journal version. Not: two names for one venue."""
-    if pair.has(weights.DIFFERENT_VOLUME):
-        return True
-    return pair.has(weights.DIFFERENT_VENUE) and (pair.other_year or pair.other_isbn)
+    """Apart: a conference paper and its journal version. Not: two names for one venue, or a slip in the volume."""
+    other_volume = pair.has(weights.DIFFERENT_VOLUME)
+    if pair.has(weights.DIFFERENT_VENUE):
+        return other_volume or pair.other_year or pair.other_isbn
+    is_one_text = pair.same_abstract or pair.has(weights.SIMILAR_ABSTRACT, weights.SAME_PAGES)
+    may_be_a_slip = is_one_text and not pair.other_year and not pair.other_pages
+    return other_volume and not may_be_a_slip
 
 
 def _are_of_other_years(pair: Pair) -> bool:

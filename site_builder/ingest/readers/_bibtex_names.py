@@ -21,7 +21,8 @@ def people(value: str) -> list[Person] | str:
     written = [name.strip(", ") for name in _split(" ".join(value.split()), _AND)]
     if _is_list_with_commas(written):
         return plain_text(value)
-    return [person for name in written for person in _people_in(name)]
+    found = [person for name in written for person in _people_in(name)]
+    return [*found, "others"] if written and names.AND_OTHERS.search(plain_text(written[-1])) else found
 
 
 def _split(text: str, marks: re.Pattern[str]) -> list[str]:
@@ -62,9 +63,6 @@ def _people_in(name: str) -> list[Person]:
         case [_, last] if names.SUFFIX.fullmatch(last) or names.DEGREE.fullmatch(last) or not last:
             return [text]
         case [family, given] if "{" in name or not name_lists.is_many_names(text):
-            first_names, _, last_word = given.rpartition(" ")
-            if first_names and names.SUFFIX.fullmatch(last_word):
-                return [{"family": family, "given": first_names, "suffix": last_word}]
             return [{"family": family, "given": given}]
         case [family, suffix, given] if names.SUFFIX.fullmatch(suffix) or _is_suffix(suffix, given):
             return [{"family": family, "given": given, "suffix": suffix}]

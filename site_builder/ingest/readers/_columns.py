@@ -1,4 +1,4 @@
-"""The names that dumps give to the same field: CSV headers, JSON keys, RIS tags and BibTeX fields."""
+"""The names that dumps give to the same field: CSV headers, JSON keys and BibTeX fields."""
 
 import re
 from collections.abc import Iterable
@@ -18,6 +18,8 @@ _EXTRA_FIELDS = {
     "id": "id paperid entryid identifier",
     "first_page": "pagestart startpage firstpage sp bp",
     "last_page": "pageend endpage lastpage ep",
+    "article_number": "articlenumber artno c7",
+    "group_authors": "groupauthors corporateauthors",
     "remarks": "comment comments extra howpublished archiveid archivelocation",
     "slug": "slug",
     "key": "key itemkey eid",
@@ -25,13 +27,13 @@ _EXTRA_FIELDS = {
 # Fields in which the values under several names add up.
 _GATHERED = {
     "remarks",
+    "not_kept",
     *(name for name, field in FIELDS.items() if field.rule is Rule.ALL or field.holds is Holds.URLS),
 }
 _BLANKS = {
     *("", "-", "–", "—", "n/a", "na", "#n/a", "null", "none", "nan"),
     *("[no abstract available]", "[no author name available]"),
 }
-_AUTHORS_ADDRESS = re.compile(r"@|\b(?:Dep(?:artmen)?t|Faculty|School of|Institute|Laborator|Hospital|Universit)", re.I)
 
 
 class Meaning(NamedTuple):
@@ -113,17 +115,15 @@ def by_field(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     return fields
 
 
-def without_lookalikes(fields: dict[str, Any]) -> dict[str, Any]:
-    """In a sheet made by hand, `address` and `university` are often an author's, not a publisher's or a thesis's."""
-    if "slug" in fields:  # Our own export means what it says.
-        return fields
-    is_thesis = "thes" in f"{fields.get('kind')} {fields.get('degree')}".lower()
-    if is_thesis:
-        return fields if "kind" in fields else fields | {"kind": "thesis"}
-    kept = dict(fields)
-    if "school" in kept:
-        kept.setdefault("organization", kept.pop("school"))
-    is_issued = "publisher" in kept or re.search("book|report|proceedings", str(kept.get("kind")), re.I)
-    if "address" in kept and (not is_issued or _AUTHORS_ADDRESS.search(str(kept["address"]))):
-        del kept["address"]
-    return kept
+def merged(*several: dict[str, Any]) -> dict[str, Any]:
+    """Each has values under our names. The first value of a field wins, but lists of links and labels add up."""
+    fields: dict[str, Any] = {}
+    for one in several:
+        for field, value in one.items():
+            if is_blank(value):
+                continue
+            if field in _GATHERED:
+                fields.setdefault(field, []).extend(value if isinstance(value, list) else [Joined(value)])
+            else:
+                fields.setdefault(field, value)
+    return fields

@@ -3,19 +3,11 @@
 import re
 from typing import Any
 
-from site_builder.ingest.readers import _columns, _zotero
+from site_builder.ingest.readers import _columns, _not_kept, _zotero
 
 _OWN_KEYS = ("issued", "container-title", "citation-key", "publisher-place", "collection-title")
-_RENAMED = {
-    "number": "url",  # A report's or a preprint's, and not an issue.
-    "genre": "thesistype",
-    "event-title": "conferencename",
-    "event": "conferencename",
-    "id": "",
-    "note": "",
-}
+_READ_APART = ("number", "genre", "event-title", "event", "event-place", "id", "note", "issued")
 _DATABASE_ID = re.compile(r"\d+(?:/\w+)?|https?://.*")  # Zotero's 123 or 123/ABCD2345, which nobody cites by.
-_ARXIV_LINE = re.compile(r"(?im)^(?:arxiv|_eprint): ?\S+(?: \[[\w., -]+\])?$")
 
 
 def is_csl(item: dict[str, Any]) -> bool:
@@ -24,22 +16,30 @@ def is_csl(item: dict[str, Any]) -> bool:
 
 
 def fields_of(item: dict[str, Any], pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    pairs = [(_RENAMED.get(key, key), _date(value) if key == "issued" else value) for key, value in pairs]
-    if "arxiv" in str(item.get("number", "")).lower():
-        pairs.append(("arxiv", item["number"]))
-    fields = _columns.by_field([*pairs, *_pairs_in_note(item.get("note"))])
+    pairs = [(key, value) for key, value in pairs if key not in _READ_APART]
+    usual = _columns.by_field(pairs)
+    note = item.get("note")  # Zotero writes its Extra here.
+    fields = _columns.merged(
+        {"date": _date(item.get("issued"))},
+        usual,
+        {"work_type": item.get("genre"), "venue": item.get("event-title") or item.get("event")},
+        _number(item.get("number"), item.get("type")),
+        _zotero.fields_in_extra(note) if isinstance(note, str) else {"source_notes": note},
+        {"not_kept": _not_kept.among(pairs, usual)},
+    )
     id = item.get("id")
     if isinstance(id, str) and id != fields.get("slug"):
         fields.setdefault("key" if _DATABASE_ID.fullmatch(id) else "cite_key", id)
     return fields
 
 
-def _pairs_in_note(note: object) -> list[tuple[str, Any]]:
-    """Zotero writes its Extra field here, in which facts stand among the user's own lines."""
-    if not isinstance(note, str):
-        return [("note", note)]
-    named, rest = _zotero.split_extra(note)
-    return [*named, ("extra", _ARXIV_LINE.findall(rest)), ("note", _ARXIV_LINE.sub("", rest))]
+def _number(number: object, kind: object) -> dict[str, Any]:
+    """A report's, an article's in the place of its pages, or a preprint's identifier."""
+    if "arxiv" in str(number).lower():
+        return {"arxiv": number}
+    if kind == "report":
+        return {"issue": number}
+    return {"article_number" if kind == "article-journal" else "links": number}
 
 
 def _date(value: object) -> object:

@@ -6,26 +6,16 @@ from typing import Any
 
 from site_builder.ingest.readers import _reference
 from site_builder.ingest.readers._columns import Joined
+from site_builder.model.kinds import kind_named
 
 Values = Mapping[str, list[str]]  # By the name of the field's XML element. A text may have several lines.
 
-_KINDS = {
-    "journal article": "article",
-    "electronic article": "article",
-    "magazine article": "article",
-    "newspaper article": "article",
-    "conference paper": "conference",
-    "conference proceedings": "conference",
-    "book section": "chapter",
-    "electronic book section": "chapter",
-    "book": "book",
-    "edited book": "book",
-    "electronic book": "book",
-    "thesis": "thesis",
-    "report": "report",
-    "government document": "report",
-    "preprint": "preprint",
-    "unpublished work": "preprint",
+_NOT_KEPT = {
+    "auth-address": "author's address",
+    "call-num": "call number",
+    "subsidiary-authors": "translators",
+    "tertiary-authors": "series editors",
+    "translated-title": "translated title",
 }
 _PUBMED = re.compile(r"\b(?:NLM|PubMed|MEDLINE)\b", re.IGNORECASE)
 _ISSN = re.compile(r"\d{4}-?\d{3}[\dXx](?![\d-])")
@@ -38,7 +28,7 @@ def fields(values: Values) -> dict[str, Any]:
         return next((text for name in names for text in values.get(name, []) if text), "")
 
     reference_type = first("ref-type").lower()
-    kind = _KINDS.get(reference_type, "")
+    kind = kind_named(reference_type)
     container = first("journal", "secondary-title", "full-title", "alt-title" if kind == "article" else "")
     authors, editors = _people(values, "authors"), _people(values, "secondary-authors")
     if reference_type == "conference proceedings" and not container and not authors:  # The volume, not a paper in it.
@@ -60,7 +50,7 @@ def fields(values: Values) -> dict[str, Any]:
         "edition": first("edition") if kind in ("book", "chapter", "report") else "",  # Else the day it went online.
         "publisher": first("publisher"),
         "address": first("pub-location"),
-        "degree": first("work-type"),
+        "work_type": first("work-type"),
         "isbn": next((line for line in _lines(values, "isbn") if not _ISSN.match(line)), ""),
         "doi": first("electronic-resource-num"),
         "pmid": first("accession-num") if is_from_pubmed or "PMID" in first("accession-num") else "",
@@ -68,6 +58,7 @@ def fields(values: Values) -> dict[str, Any]:
         "keywords": _keywords(_lines(values, "keywords")),
         "source_notes": [*values.get("research-notes", []), *values.get("notes", [])],
         "retracted": "Retracted Publication" in _lines(values, "notes"),
+        "not_kept": [what for name, what in _NOT_KEPT.items() if first(name)],
     }
     return _reference.known(found | _reference.dated(first("year"), first("date")) | _label(first("label")))
 
@@ -77,11 +68,7 @@ def _lines(values: Values, name: str) -> list[str]:
 
 
 def _people(values: Values, name: str) -> list[object]:
-    """An organisation ends in a comma, or has the one within its name doubled."""
-    return [
-        {"literal": line.replace(",,", ",").rstrip(", ")} if line.endswith(",") or ",," in line else line
-        for line in _lines(values, name)
-    ]
+    return list(map(_reference.marked_name, _lines(values, name)))
 
 
 def _keywords(lines: list[str]) -> list[object]:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from site_builder.ingest.readers import _columns, _csl
+from site_builder.ingest.readers import _columns, _csl, _not_kept
 from site_builder.ingest.readers.base import RawDump, service_error, too_deep
 from site_builder.model import limits
 from site_builder.model.fields import IDENTIFIERS
@@ -102,8 +102,15 @@ def _holds_papers(value: object) -> bool:
 def fields_of(paper: dict[str, Any]) -> dict[str, Any]:
     if {"slug", "sources", "notes"} <= paper.keys():
         return _backup_fields(paper)
-    pairs = [*paper.items(), *_nested_pairs(paper)]
-    return _csl.fields_of(paper, pairs) if _csl.is_csl(paper) else _columns.by_field(pairs)
+    pairs = [*(pair for pair in paper.items() if not _is_nested(*pair)), *_nested_pairs(paper)]
+    if _csl.is_csl(paper):
+        return _csl.fields_of(paper, pairs)
+    fields = _columns.by_field(pairs)
+    return fields | {"not_kept": _not_kept.among(pairs, fields)}
+
+
+def _is_nested(key: str, value: object) -> bool:
+    return isinstance(value, dict) and key in (*_KEYS_WITH_MORE_FIELDS, "primary_location", "abstract_inverted_index")
 
 
 def _backup_fields(paper: dict[str, Any]) -> dict[str, Any]:

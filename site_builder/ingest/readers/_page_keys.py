@@ -9,6 +9,7 @@ from site_builder.ingest.readers._zotero import listed
 
 # They tell of the page and not of the paper.
 _PAGE_KEYS = ("publishdate", "created", "updated", "slug", "id", "projects", "layout")
+_READ_HERE = ("url_", "publication_types", "hugoblox", "collection", "citation")
 _HUGO_KINDS = {"1": "conference", "2": "article", "3": "preprint", "4": "report", "5": "book", "6": "chapter"}
 _HUGO_KINDS |= {"7": "thesis", "article": "preprint"}
 _JEKYLL_KINDS = {"manuscripts": "article", "conferences": "conference", "books": "book"}
@@ -26,6 +27,7 @@ def fields_of(front: dict[str, Any]) -> dict[str, Any]:
     if page.get("collection") == "publications" or "paperurl" in page:
         page = _jekyll(page)
     fields = _json.fields_of(page)
+    fields["not_kept"] = [key for key in fields.get("not_kept", ()) if not key.startswith(_READ_HERE)]
     if isinstance(fields.get("authors"), list):
         fields["authors"] = [name for member in fields["authors"] for name in _flattened(member)]
     if isinstance(fields.get("venue"), str):

@@ -5,8 +5,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from site_builder.ingest.readers._columns import is_blank
-from site_builder.text import dates
-from site_builder.text.names import SUFFIX
+from site_builder.text import dates, names
 
 _DOI_IN_LINK = re.compile(
     r"""(?: \bdoi\.org/
@@ -18,6 +17,8 @@ _DOI_IN_LINK = re.compile(
       | (?:bio|med)rxiv\.org/content/ (?P<preprint>10\.\d{4,9}/[\d.]*\d)  # Without its version.""",
     re.VERBOSE,
 )
+_WITH_INITIALS = re.compile(r"[^,]+, (?:\w\.[ -]?)+")  # "Example, A. B."
+_ARTICLE_NUMBER = re.compile(r"[A-Za-z]{0,6}\d{1,8}")  # "e57443", but not Elsevier's "S0140-6736(20)30183-5".
 
 
 def doi_in_link(url: str) -> str:
@@ -26,12 +27,14 @@ def doi_in_link(url: str) -> str:
     return found["doi"] or found["preprint"] if found else ""
 
 
-def person(family_first: str) -> dict[str, str]:
-    """The parts of "Example, Ada", "Example, Ada Jr" or "Example, Ada, Jr."."""
-    family, _, given = family_first.partition(",")
-    words = given.replace(",", " ").split()
-    suffix = words.pop() if len(words) > 1 and SUFFIX.fullmatch(words[-1]) else ""
-    return {"family": family.strip(), "given": " ".join(words), "suffix": suffix}
+def marked_name(name: str) -> object:
+    """In RIS and EndNote the family name comes first. An organisation ends in a comma, or has its own doubled."""
+    whole = name.rstrip(", ")
+    if _WITH_INITIALS.fullmatch(whole):  # EBSCO and EndNote also leave a comma after these.
+        return whole
+    if name.endswith(",") or ",," in name:
+        return {"literal": whole.replace(",,", ",")}
+    return {"person": name} if names.ends_in_initials(name) else name
 
 
 def dated(year: str, rest: str) -> dict[str, str]:
@@ -51,6 +54,11 @@ def pubmed_title(english: str, original: str) -> str:
 
 def pubmed_kind(publication_types: list[str]) -> str:
     return "preprint" if "Preprint" in publication_types else "article"
+
+
+def pubmed_article_number(locations: list[str]) -> str:
+    """Among the publisher's identifiers, which PubMed calls pii."""
+    return next(filter(_ARTICLE_NUMBER.fullmatch, locations), "")
 
 
 def mesh_heading(mesh: str) -> str:

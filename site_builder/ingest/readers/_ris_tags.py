@@ -1,23 +1,52 @@
 """What the tags of a RIS record mean, which depends on its type and on who wrote it."""
 
 import re
-from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
-from site_builder.ingest.readers import _columns, _notes
+from site_builder.ingest.readers import _columns, _notes, _reference
 from site_builder.model.fields import FIELDS
 
 Tags = dict[str, list[list[str]]]  # By tag its values, each of which may be wrapped over several lines.
-_Pairs = Iterator[tuple[str, object]]
+_Fields = dict[str, Any]
 
-OTHER_TAGS = set("ER ID AN AD DB DP LA LB LK ST RN PP CP VO CT SE NV OP RP CA CN TA TT AV".split())
-_NOT_AS_IN_A_SHEET = {"ID", "DE", "BP", "AU", "A1", "AF", "ED", "T2", "JF", "JO", "BT", "SN", "ET", "EA"}
-_LINKS = ("L1", "L2", "LK")
-_LIST_TAGS = {field.ris for field in FIELDS.values() if field.is_list}
+# Fields that every type of record has under the same tags, the most telling first.
+_FIRST_OF = {
+    "title": ("TI", "T1", "CT", "BT"),
+    "date": ("DA", "Y1", "PD"),
+    "year": ("PY",),
+    "doi": ("DO", "DI"),
+    "volume": ("VL", "VO"),
+    "issue": ("IS",),
+    "series": ("T3",),
+    "publisher": ("PB",),
+    "address": ("CY", "PP"),
+}
+_ALL_OF = {"keywords": ("KW",), "links": ("UR", "L1", "L2", "LK"), "remarks": ("AN",)}
+# What the functions below read.
+_READ_APART = "TY ID AB N2 AF AU A1 A2 ED T2 JF JO JA J2 SO C2 C3 C7 SP EP SN ET SE CP M1 M3 L3 N1 RN".split()
+_BOOKKEEPING = "ER DB DP LA ST J1 Y2 L4 RP NV".split()
+_NOT_KEPT = {
+    "A3": "series editors",
+    "A4": "translators",
+    "AD": "addresses",
+    "AV": "archive",
+    "CA": "caption",
+    "CN": "call number",
+    "LB": "label",
+    "OP": "original publication",
+    "TA": "translated authors",
+    "TT": "translated title",
+}
+_NAMED_HERE = {*chain(*_FIRST_OF.values(), *_ALL_OF.values()), *_READ_APART, *_BOOKKEEPING, *_NOT_KEPT}
+# A new row of the field table is read under its tag, with no word here.
+_NEWER_FIELDS = {name: field for name, field in FIELDS.items() if field.ris and field.ris not in _NAMED_HERE}
+_KNOWN = _NAMED_HERE | {field.ris for field in _NEWER_FIELDS.values()}
 _OWN_NOTE_NAMES = [
     "Former title",
     "Topics",
     "Slug",
+    "Kind",
     "Source notes",
     *(name.replace("_", " ").capitalize() for name, field in FIELDS.items() if not field.ris),
 ]
@@ -38,50 +67,59 @@ def _first(tags: Tags, *names: str) -> str:
     return next(iter(texts(tags, *names)), "")
 
 
-def fields(tags: Tags) -> dict[str, Any]:
+def is_known(tag: str) -> bool:
+    return tag in _KNOWN or tag[1].isdigit()
+
+
+def fields(tags: Tags) -> _Fields:
     kind = _first(tags, "TY").upper()
-    usual = [*_plain(tags), *_people(tags, kind), *_containers(tags, kind), *_notes_and_own_facts(tags)]
-    return _columns.by_field([*_numbers(tags, kind), *_identifiers(tags)]) | _columns.by_field(usual)
+    return _columns.merged(
+        _own_facts(tags),
+        {name: _first(tags, *names) for name, names in _FIRST_OF.items()},
+        {name: texts(tags, *names) for name, names in _ALL_OF.items()},
+        {"kind": kind, "abstract": " ".join(dict.fromkeys(texts(tags, "AB") or texts(tags, "N2")))},
+        _people(tags, kind),
+        _containers(tags, kind),
+        _pages(tags, kind),
+        _numbers(tags, kind),
+        _identifiers(tags),
+        *_notes_in(tags),
+        {name: texts(tags, field.ris) for name, field in _NEWER_FIELDS.items()},
+        {"not_kept": _not_kept(tags, kind)},
+    )
 
 
-def _plain(tags: Tags) -> _Pairs:
-    for tag in tags:
-        if tag in _LINKS or tag in _LIST_TAGS - _NOT_AS_IN_A_SHEET - {"RN"}:
-            yield ("url" if tag in _LINKS else tag), texts(tags, tag)
-        elif tag in ("AB", "N2"):
-            yield tag, " ".join(dict.fromkeys(texts(tags, tag)))
-        elif tag not in _NOT_AS_IN_A_SHEET and tag != "RN":
-            yield tag, _first(tags, tag)
-    yield "name", _first(tags, "CT", "BT")  # The title, if there is no other.
+def _not_kept(tags: Tags, kind: str) -> list[str]:
+    lost = [tag for tag in tags if (tag in _NOT_KEPT or tag not in _KNOWN) and texts(tags, tag)]
+    if kind in _BOOKS and "A3" in lost:  # Its editors.
+        lost.remove("A3")
+    return [f"{_NOT_KEPT[tag]} ({tag})" if tag in _NOT_KEPT else tag for tag in lost]
 
 
-def _people(tags: Tags, kind: str) -> _Pairs:
+def _is_our_export(tags: Tags) -> bool:
+    return any(note.startswith("Slug: ") for note in texts(tags, "N1"))
+
+
+def _people(tags: Tags, kind: str) -> _Fields:
     authors = texts(tags, "AF") or texts(tags, "AU") or texts(tags, "A1")
     editors = texts(tags, "ED")
     if kind in _BOOKS:  # Where a book names its series, A2 edited that.
         editors = editors or texts(tags, "A3") or ([] if "T2" in tags else texts(tags, "A2"))
-    elif kind not in ("THES", "RPRT", "PAT"):  # Here A2 is an adviser, a series editor or an owner.
+    elif kind not in ("THES", "RPRT", "PAT", "PCOMM"):  # An adviser, a series editor, an owner or a recipient.
         editors = editors or texts(tags, "A2")
     if kind == "EDBOOK" and not editors:
         authors, editors = [], authors
-    yield "authors", list(map(_person, authors))
-    yield "editors", list(map(_person, editors))
+    return {"authors": list(map(_person, authors)), "editors": list(map(_person, editors))}
 
 
 def _person(name: str) -> object:
-    """A comma ends an organisation, but EBSCO and EndNote also leave one after "Example, A."."""
-    name = re.sub(r",? [(\[](?:Eds?|Editor|Author)\.?[)\]]$", "", name, flags=re.IGNORECASE)
-    whole = name.rstrip(", ")
-    if not name.endswith(","):
-        return name
-    return whole if re.fullmatch(r"[^,]+, (?:\w\.[ -]?)+", whole) else {"literal": whole.replace(",,", ",")}
+    return _reference.marked_name(re.sub(r",? [(\[](?:Eds?|Editor|Author)\.?[)\]]$", "", name, flags=re.IGNORECASE))
 
 
-def _containers(tags: Tags, kind: str) -> _Pairs:
+def _containers(tags: Tags, kind: str) -> _Fields:
     secondary, journal = _first(tags, "T2"), _first(tags, "JF", "JO")
-    is_our_export = list(tags)[:2] == ["TY", "ID"] and not _first(tags, "ID").isdigit()
     book = _first(tags, "BT") if texts(tags, "TI", "T1", "CT") else ""
-    if kind in (*_BOOKS, "RPRT") and not is_our_export:
+    if kind in (*_BOOKS, "RPRT") and not _is_our_export(tags):
         venue, series = journal, secondary
     elif kind in _CHAPTERS and book:  # ScienceDirect
         venue, series = book, "" if secondary == book else secondary
@@ -90,8 +128,7 @@ def _containers(tags: Tags, kind: str) -> _Pairs:
     else:
         proceedings = _first(tags, "C3") if kind in ("CONF", "CPAPER") else ""
         venue, series = proceedings or secondary or journal or book, ""
-    yield "venue", venue
-    yield "collection title", series  # Less telling than T3.
+    return {"venue": venue or _first(tags, "SO", "JA", "J2"), "series": series}
 
 
 def _abbreviates(short: str, full: str) -> bool:
@@ -99,50 +136,51 @@ def _abbreviates(short: str, full: str) -> bool:
     return len(short) < len(full) and all(letter in letters for letter in short.lower() if letter.isalpha())
 
 
-def _numbers(tags: Tags, kind: str) -> _Pairs:
-    """What counts only where the record has no more usual tag for it."""
+def _pages(tags: Tags, kind: str) -> _Fields:
+    first, last = _first(tags, "SP"), _first(tags, "EP")
+    if kind in (*_BOOKS, "THES") and not last and "-" not in first and not _is_our_export(tags):
+        return {}  # It is how many there are.
+    return {"first_page": first, "last_page": last, "article_number": _first(tags, "C7") if kind in _ARTICLES else ""}
+
+
+def _numbers(tags: Tags, kind: str) -> _Fields:
     standard_numbers, number, edition = "; ".join(texts(tags, "SN")), _first(tags, "M1"), _first(tags, "ET")
-    yield "isbn", standard_numbers
-    yield "volume", _first(tags, "VO")
-    yield "address", _first(tags, "PP")
-    if "SP" not in tags and kind in _ARTICLES:
-        yield "pages", _first(tags, "C7")  # The article's number.
+    types = [text for text in texts(tags, "M3", "M1") if not (_DOI.match(text) or text.isdigit())]
+    found = {"isbn": standard_numbers}
     if not (kind in _ARTICLES and re.match(r"\d{4}", edition)):  # EndNote keeps the day of going online here.
-        yield "edition", edition
+        found["edition"] = edition
     if kind == "THES":
-        degrees = (text for text in texts(tags, "M3", "M1") if not (_DOI.match(text) or text.isdigit()))
-        yield "degree", next(degrees, "")
-    elif kind in _CHAPTERS:
-        yield "chapter", _first(tags, "SE")
+        found["degree"] = next(iter(types), "")
+    elif _first(tags, "M3") in types:
+        found["work_type"] = _first(tags, "M3")
+    if kind in _CHAPTERS:
+        found["chapter"] = _first(tags, "SE")
     elif kind in _ARTICLES:
-        yield "issue", _first(tags, "CP") or (number if re.fullmatch(r"[\d-]{1,5}", number) else "")
+        found["issue"] = _first(tags, "CP") or (number if re.fullmatch(r"[\d-]{1,5}", number) else "")
     elif kind == "RPRT":
-        yield "issue", number or ("" if re.fullmatch(r"[-\dXx ;]{8,}", standard_numbers) else standard_numbers)
+        found["issue"] = number or ("" if re.fullmatch(r"[-\dXx ;]{8,}", standard_numbers) else standard_numbers)
+    return found
 
 
-def _identifiers(tags: Tags) -> _Pairs:
+def _identifiers(tags: Tags) -> _Fields:
     databases, key = texts(tags, "DB", "DP"), _first(tags, "ID")
-    yield "key", key
-    yield "cite key", "" if key.isdigit() else key
-    yield "doi", next(filter(_DOI.match, texts(tags, "M3", "L3", "M1", "AN", "N1")), "")
+    found = {"key": key, "cite_key": "" if key.isdigit() else key}
+    found["doi"] = next(filter(_DOI.match, texts(tags, "M3", "L3", "M1", "AN", "N1")), "")
     if any(map(_MEDLINE.search, databases)):
         is_ovid = any("ovid" in name.lower() for name in databases)
-        yield "pmid", _first(tags, "AN") or (key if is_ovid and key.isdigit() else "")
+        found["pmid"] = _first(tags, "AN") or (key if is_ovid and key.isdigit() else "")
     elif "Scopus" in databases:
-        yield "pmid", _first(tags, "C2")
+        found["pmid"] = _first(tags, "C2")
+    return found
 
 
-def _notes_and_own_facts(tags: Tags) -> _Pairs:
-    former_titles = []
-    yield "extra", texts(tags, "AN")
-    for lines in tags.get("N1", ()):
-        found = _OWN_NOTE.fullmatch(" ".join(lines))
-        if not found:
-            yield from _notes.sorted_out(lines)
-        elif found[1] == "Former title":
-            former_titles.append(found[2])
-        else:
-            yield found[1], found[2]
-    yield "former titles", former_titles
-    if not any(map(_WITH_REGISTRY_NUMBERS.search, texts(tags, "DB", "DP"))):
-        yield "source notes", texts(tags, "RN")
+def _own_facts(tags: Tags) -> _Fields:
+    labelled = [(found[1], found[2]) for note in texts(tags, "N1") if (found := _OWN_NOTE.fullmatch(note))]
+    former_titles = [text for label, text in labelled if label == "Former title"]
+    return _columns.by_field(labelled) | {"former_titles": former_titles}
+
+
+def _notes_in(tags: Tags) -> list[_Fields]:
+    notes = [_notes.sorted_out(lines) for lines in tags.get("N1", ()) if not _OWN_NOTE.fullmatch(" ".join(lines))]
+    names_chemicals = any(map(_WITH_REGISTRY_NUMBERS.search, texts(tags, "DB", "DP")))
+    return notes if names_chemicals else [*notes, {"source_notes": texts(tags, "RN")}]

@@ -4,9 +4,11 @@ from typing import Any
 
 from site_builder.ingest.readers import _reference
 from site_builder.ingest.readers._tagged import Tagged
+from site_builder.model.kinds import kind_named
 
 PEOPLE_TAGS = ("AU", "AF", "BA", "BF", "BE", "ED", "CA", "GP")
 _NOBODY = "[Anonymous]"
+_NOT_KEPT = {"C1": "affiliations", "CR": "cited references", "FU": "grants", "SC": "research areas"}
 
 
 def fields(record: Tagged) -> dict[str, Any]:
@@ -27,8 +29,9 @@ def fields(record: Tagged) -> dict[str, Any]:
         "series": record.first("SE"),
         "volume": record.first("VL"),
         "issue": record.first("IS"),
-        "first_page": record.first("BP", "AR"),
+        "first_page": record.first("BP"),
         "last_page": record.first("EP"),
+        "article_number": record.first("AR"),
         "doi": record.first("DI") or (record.first("D2") if kind == "book" else ""),  # D2 is the whole book's.
         "pmid": record.first("PM"),
         "isbn": record.first("BN"),
@@ -36,6 +39,7 @@ def fields(record: Tagged) -> dict[str, Any]:
         "address": "" if is_article else record.first("PI"),
         "keywords": _listed(record, "DE") + _listed(record, "ID"),
         "retracted": "Retracted Publication" in types,
+        "not_kept": [f"{what} ({tag})" for tag, what in _NOT_KEPT.items() if record.first(tag)],
     }
     return _reference.known(found | _reference.dated(year, day))
 
@@ -47,18 +51,13 @@ def _listed(record: Tagged, tag: str) -> list[str]:
 def _people(record: Tagged, *tags: str) -> list[dict[str, str]]:
     """Under the first of the tags that has any."""
     names = next(filter(None, map(record.lines, tags)), [])
-    return [_reference.person(name) for name in names if name != _NOBODY]
+    return [{"person": name} for name in names if name != _NOBODY]
 
 
 def _kind(publication_type: str, document_types: list[str]) -> str:
-    if "Book Chapter" in document_types:
-        return "chapter"
-    if "Book" in document_types:
-        return "book"
-    if "preprint" in map(str.lower, document_types):
-        return "preprint"
+    named = kind_named(";".join(document_types))
+    if named in ("chapter", "book", "preprint", "thesis"):
+        return named
     if publication_type == "J":  # Also where the article was first a talk.
         return "article"
-    if publication_type == "C" or "Proceedings Paper" in document_types:
-        return "conference"
-    return "thesis" if "Dissertation/Thesis" in document_types else ""
+    return "conference" if publication_type == "C" or "Proceedings Paper" in document_types else ""

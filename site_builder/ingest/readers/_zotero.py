@@ -3,23 +3,24 @@
 import re
 from typing import Any
 
-from site_builder.ingest.readers import _columns
+from site_builder.ingest.readers import _columns, _not_kept, _notes
 from site_builder.ingest.readers.base import RawDump
 from site_builder.text.plural import count_of
 
 NO_PAPERS = ("attachment", "note", "annotation")
 
-# Zotero's names that we spell otherwise, or that would be misread: its `code` is a code of law.
-_RENAMED = {
-    "proceedingsTitle": "booktitle",
-    "encyclopediaTitle": "booktitle",
-    "dictionaryTitle": "booktitle",
+# Zotero's own names for our fields, where `_columns` does not know them.
+_FIELDS = {
+    "proceedingsTitle": "venue",
+    "encyclopediaTitle": "venue",
+    "dictionaryTitle": "venue",
     "caseName": "title",
     "nameOfAct": "title",
-    "reportNumber": "number",
-    **dict.fromkeys(("code", "repository", "collections", "tags", "creators", "notes", "note", "extra", "type"), ""),
+    "reportNumber": "issue",
+    **dict.fromkeys(("type", "reportType", "manuscriptType", "letterType"), "work_type"),
 }
-_KINDS = {"magazineArticle": "article", "newspaperArticle": "article", "encyclopediaArticle": "chapter"}
+# These have a shape of their own, or would be misread: its `code` is a code of law.
+_READ_APART = ("code", "repository", "collections", "tags", "creators", "notes", "note", "extra", "archiveID")
 AUTHOR_ROLES = "author inventor programmer presenter artist director cartographer podcaster interviewee".split()
 _AUTOMATIC_TAG = "1"
 _FIELD_IN_EXTRA = re.compile(r"(?P<name>Citation Key|PMID|DOI|ISBN|Publisher|Place): *(?P<value>\S.*)", re.I)
@@ -28,57 +29,65 @@ _TAG = re.compile(r"</?[A-Za-z][^<>]*+>")
 
 
 def fields_of(item: dict[str, Any]) -> dict[str, Any]:
-    kind = str(item.get("itemType"))
-    named, remarks = split_extra(str(item.get("extra") or ""))
-    pairs = [(_RENAMED.get(key, key), value) for key, value in item.items() if key != "itemType"]
-    pairs += [
-        *named,
-        ("extra", remarks),
-        ("itemType", _KINDS.get(kind, kind)),
-        ("thesisType", item.get("type")),
-        ("authors", _people(item, AUTHOR_ROLES)),
-        ("editors", _people(item, ["editor"])),
-        ("notes", [note_text(note) for note in listed(item.get("notes"))]),
-    ]
-    for tag in listed(item.get("tags")):
-        if isinstance(tag, dict):  # An automatic tag is the publisher's keyword, not the user's.
-            pairs.append(("keywords" if str(tag.get("type")) == _AUTOMATIC_TAG else "tags", [tag.get("tag")]))
-        else:
-            pairs.append(("tags", [tag]))
-    return _columns.by_field(pairs)
+    pairs = [(key, value) for key, value in item.items() if key not in _FIELDS and key not in _READ_APART]
+    usual = _columns.by_field(pairs)
+    return _columns.merged(
+        *({field: item.get(key)} for key, field in _FIELDS.items()),
+        usual,
+        {"authors": _people(item, AUTHOR_ROLES), "editors": _people(item, ["editor"])},
+        {"source_notes": [note_text(note) for note in listed(item.get("notes"))]},
+        {"remarks": listed(item.get("archiveID"))},
+        fields_in_extra(str(item.get("extra") or "")),
+        *map(_tag, listed(item.get("tags"))),
+        {"not_kept": [*_not_kept.among(pairs, usual), *_other_roles(item)]},
+    )
+
+
+def _tag(tag: object) -> dict[str, Any]:
+    """An automatic one is the publisher's keyword, not the user's."""
+    if not isinstance(tag, dict):
+        return {"tags": [tag]}
+    return {"keywords" if str(tag.get("type")) == _AUTOMATIC_TAG else "tags": [tag.get("tag")]}
 
 
 def listed(value: object) -> list[Any]:
     return value if isinstance(value, list) else [value] if value else []
 
 
-def split_extra(extra: str) -> tuple[list[tuple[str, str]], str]:
-    """Zotero keeps what an item type has no field for as lines like "PMID: 123". Returns those, and the other lines."""
+def fields_in_extra(extra: str) -> dict[str, Any]:
+    """Among the user's own lines, Zotero keeps what an item type has no field for, as in "PMID: 123"."""
     named, others = [], []
     for line in extra.split("\n"):
         if found := _FIELD_IN_EXTRA.fullmatch(line.strip()):
             named.append((found["name"], found["value"]))
         else:
             others.append(line)
-    return named, "\n".join(others)
+    return _columns.merged(_columns.by_field(named), _notes.sorted_out(others))
+
+
+def _creators(item: dict[str, Any]) -> list[dict[str, Any]]:
+    return [one if isinstance(one, dict) else {"name": one} for one in listed(item.get("creators"))]
+
+
+def _role(creator: dict[str, Any]) -> str:
+    return str(creator.get("creatorType") or "author")
 
 
 def _people(item: dict[str, Any], roles: list[str]) -> list[object]:
-    people = []
-    for creator in listed(item.get("creators")):
-        if not isinstance(creator, dict):
-            creator = {"name": creator}
-        if _columns.bare(str(creator.get("creatorType") or "author")) in roles:
-            people.append(person(creator.get("name") or creator.get("lastName"), creator.get("firstName")))
-    return people
+    return [
+        person(creator.get("name") or creator.get("lastName"), creator.get("firstName"))
+        for creator in _creators(item)
+        if _columns.bare(_role(creator)) in roles
+    ]
+
+
+def _other_roles(item: dict[str, Any]) -> list[str]:
+    return [role for role in map(_role, _creators(item)) if _columns.bare(role) not in (*AUTHOR_ROLES, "editor")]
 
 
 def person(family: object, given: object) -> object:
-    """A name in one field is an organisation's. Zotero has no field for "Jr.", which follows the given name."""
-    if not given:
-        return {"literal": family}
-    given, _, suffix = str(given).partition(", ")
-    return {"family": family, "given": given, "suffix": suffix}
+    """A name in one field is an organisation's."""
+    return {"family": family, "given": given} if given else {"literal": family}
 
 
 def note_text(note: object) -> str:

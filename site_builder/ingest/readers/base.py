@@ -13,7 +13,7 @@ class Record(NamedTuple):
     """An entry before it is cleaned: its values are still as the dump spelt them."""
 
     line: int | None
-    fields: dict[str, Any]  # Under the names that `_columns.by_field` gives.
+    fields: dict[str, Any]  # Under the names of the field table and of `_columns`, and `not_kept`.
     fault: str = ""  # Why it could not be read, in which case it has no fields.
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from site_builder.ingest.readers import _bibtex_names, _columns, _notes
+from site_builder.ingest.readers import _bibtex_names, _columns, _not_kept, _notes
 from site_builder.ingest.readers._bibtex_links import Strings, Values, with_inherited
 from site_builder.ingest.readers._bibtex_syntax import ENTRY_START, Block, blocks
 from site_builder.ingest.readers.base import RawDump, Reader, not_a_dump
@@ -20,7 +20,7 @@ _VERBATIM = {"url", "pdf", "ee", "date", "slug"} | {
     for name, field in FIELDS.items()
     if field.holds in (Holds.URLS, Holds.IDENTIFIER)
 }
-# In BibTeX these name a sponsor, a file or a kind of thesis, and not what they name in a spreadsheet.
+# In BibTeX these name a sponsor, a file or a type of report, and not what they name in a spreadsheet.
 _NOT_AS_IN_A_SHEET = {"organization", "affiliation", "type", "id", "name", "abs", "created", "paper", "eid", "da"}
 _NOT_PAPERS = ("xdata", "set", "control", "ieeetranbstctl")
 _NOTES = ("note", "annote", "annotation", "comment", "review", "addendum")
@@ -32,10 +32,11 @@ _FALLBACKS = {
     "organization": "publisher",
     "eventtitle": "venue",
     "shortjournal": "venue",
-    "eid": "pages",
-    "article-number": "pages",
+    "eid": "article_number",
+    "type": "work_type",
 }
 _OTHER_NAMES = {"primaryclass": "categories", "eprintclass": "categories", "keywords-plus": "keywords"}
+_USED_UP = ("crossref", "xref", "xdata", "booksubtitle", "howpublished")  # They go into other fields.
 _URL = re.compile(r"https?://|www\.|\\url")
 _MACRO_ALONE = re.compile(r"[{ ]*\\([a-zA-Z]+)[{} ]*")  # {\mnras}
 
@@ -111,50 +112,64 @@ def _is_read(name: str) -> bool:
 
 
 def _fields(kind: str, values: Values) -> dict[str, Any]:
-    pairs: list[tuple[str, Any]] = [("kind", kind)]
-    if "slug" in values:  # Our own export.
+    is_our_export = "slug" in values
+    if is_our_export:
         values = _as_before_the_export(values)
-    for name, value in values.items():
-        pairs += _pairs(kind, name, value, values)
-    fallbacks = [(field, _plain_text(values[name])) for name, field in _FALLBACKS.items() if name in values]
+    notes = [note for name, value in values.items() if _is_note(name) for note in value.split(_NEXT_NOTE)]
+    named = {name: _field(name, value, values) for name, value in values.items() if not _is_note(name)}
+    fallbacks = [{field: _plain_text(values[name])} for name, field in _FALLBACKS.items() if name in values]
     if kind == "misc" and not _URL.search(values.get("howpublished", "")):
-        fallbacks.append(("venue", _plain_text(values.get("howpublished", ""))))
-    return _columns.by_field(fallbacks) | _columns.by_field(pairs)
+        fallbacks.append({"venue": _plain_text(values.get("howpublished", ""))})
+    return _columns.merged(
+        _columns.by_field(filter(None, named.values())),
+        {"kind": kind, "not_kept": [name for name, field in named.items() if not field and _is_a_loss(name)]},
+        *map(_own_notes if is_our_export else _note, notes),
+        *fallbacks,
+    )
 
 
 def _as_before_the_export(values: Values) -> Values:
-    """Its `note` only repeats other fields, and one like `exacttitle` has what pdflatex cannot print."""
+    """Its `note` only repeats other fields, and one like `exacttitle` has what had to be changed for BibTeX."""
     exact = {name.removeprefix("exact"): value for name, value in values.items() if name.startswith("exact")}
-    return {name: value for name, value in values.items() if name != "note"} | exact
+    return {name: value for name, value in (values | exact).items() if name != "note" and not name.startswith("exact")}
 
 
-def _pairs(kind: str, name: str, value: str, values: Values) -> list[tuple[str, Any]]:
-    """What one field says, under names that `_columns` knows."""
+def _is_note(name: str) -> bool:
+    return name in _NOTES or name.startswith("comment-")  # JabRef has a comment for each user.
+
+
+def _is_a_loss(name: str) -> bool:
+    return name not in _FALLBACKS and name not in _USED_UP and not _not_kept.is_bookkeeping(name)
+
+
+def _field(name: str, value: str, values: Values) -> tuple[str, Any] | None:
+    """Its value as text, under its own name or that of the field which it stands for."""
     if name in ("author", "editor"):
-        return [(name, _bibtex_names.people(value) if len(value) <= limits.AUTHORS_CHARS else value)]
-    if name in _NOTES or name.startswith("comment-"):  # JabRef has a comment for each user.
-        return [pair for note in value.split(_NEXT_NOTE) for pair in _note(note)]
+        return name, _bibtex_names.people(value) if len(value) <= limits.AUTHORS_CHARS else value
     if name == "eprint":
         archive = (values.get("archiveprefix") or values.get("eprinttype") or "arxiv").lower()
-        name = "arxiv" if "arxiv" in archive else "pmid" if archive in ("pubmed", "pmid") else ""
-        return [(name, tex_values.identifier(value))]
+        field = "arxiv" if "arxiv" in archive else "pmid" if archive in ("pubmed", "pmid") else ""
+        return (field, tex_values.identifier(value)) if field else None
     if name in _VERBATIM or (name == "howpublished" and _URL.search(value)):
-        return [("url" if name == "howpublished" else name, tex_values.identifier(value))]
+        return "links" if name == "howpublished" else name, tex_values.identifier(value)
     if name in ("journal", "journaltitle", "booktitle", "series") and (macro := _MACRO_ALONE.fullmatch(value)):
-        return [(name, JOURNALS.get(macro[1].lower(), macro[1]))]
+        return name, JOURNALS.get(macro[1].lower(), macro[1])
     if name == "booktitle" and values.get("booksubtitle"):
         value = f"{value}: {values['booksubtitle']}"
-    name = "degree" if name == "type" and kind.endswith("thesis") else _OTHER_NAMES.get(name, name)
-    return [(name, _plain_text(value))] if name not in _NOT_AS_IN_A_SHEET and _columns.meaning(name) else []
+    name = _OTHER_NAMES.get(name, name)
+    return (name, _plain_text(value)) if name not in _NOT_AS_IN_A_SHEET and _columns.meaning(name) else None
 
 
-def _note(value: str) -> list[tuple[str, Any]]:
-    whole = _plain_text(value)
-    if whole.startswith('["') and whole.endswith('"]'):  # Our own export's list.
-        return [("source notes", whole)]
+def _own_notes(value: str) -> dict[str, Any]:
+    return {"source_notes": list(map(_plain_text, value.split("\n\n")))}
+
+
+def _note(value: str) -> dict[str, Any]:
+    if value.startswith('["') and value.endswith('"]'):  # A list of notes, as JSON.
+        return {"source_notes": _plain_text(value)}
     lines = value.split("\n")
     lines_stand_alone = all(line.count("{") == line.count("}") for line in lines)
-    return _notes.sorted_out([_plain_text(line) for line in lines] if lines_stand_alone else [whole])
+    return _notes.sorted_out(list(map(_plain_text, lines if lines_stand_alone else [value])))
 
 
 def _plain_text(value: str) -> str:

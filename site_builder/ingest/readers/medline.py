@@ -6,7 +6,6 @@ from typing import Any
 from site_builder.ingest.readers import _reference, _tagged
 from site_builder.ingest.readers._tagged import Tagged
 from site_builder.ingest.readers.base import RawDump, Reader
-from site_builder.text.names import INITIALS_LAST
 
 _DASH = "[-–—]"  # A word processor may have made it longer.
 _TAG = re.compile(
@@ -16,6 +15,16 @@ _TAG = re.compile(
     re.VERBOSE,
 )
 _SYNTAX = _tagged.Syntax(_TAG, start="PMID", title="TI")
+# MEDLINE's other tags are the library's own bookkeeping.
+_NOT_KEPT = {
+    "AD": "affiliations",
+    "COIS": "conflicts of interest",
+    "FIR": "investigators",
+    "GN": "general notes",
+    "GR": "grants",
+    "RN": "substances",
+    "TT": "original titles",
+}
 
 
 def recognises(text: str) -> bool:
@@ -50,6 +59,8 @@ def _fields(record: Tagged) -> dict[str, Any]:
         "volume": record.first("VI"),
         "issue": record.first("IP"),
         "pages": record.first("PG"),
+        "article_number": _reference.pubmed_article_number([text.removesuffix(" [pii]") for text in record.all("LID")]),
+        "not_kept": [f"{what} ({tag})" for tag, what in _NOT_KEPT.items() if tag in record.tags],
         "keywords": [*map(_reference.mesh_heading, record.all("MH")), *(text.lstrip("*") for text in record.all("OT"))],
         "retracted": "Retracted Publication" in publication_types or "RIN" in record.tags,
     }
@@ -74,16 +85,10 @@ def _people(record: Tagged, full: str, short: str, group: str = "") -> list[dict
         if value.tag == group:
             people.append({"literal": value.text})
         elif value.tag == full or (value.tag == short and previous_tag != full):
-            people.append(_person(value.text))
+            people.append({"person": value.text})
         if value.tag in (full, short):
             previous_tag = value.tag
     return people
-
-
-def _person(text: str) -> dict[str, str]:
-    if "," not in text and (found := INITIALS_LAST.fullmatch(text)):
-        return {"family": found["family"], "given": found["initials"], "suffix": found["suffix"] or ""}
-    return _reference.person(text)
 
 
 READER = Reader("medline", recognises, read, order=45, other_names=("nbib", "pubmed"))

@@ -11,6 +11,14 @@ from site_builder.model.errors import Problem
 
 _RECORDS = ("PubmedArticle", "PubmedBookArticle", "MedlineCitation", "DeleteCitation")
 _ROOTS = (*_RECORDS, "PubmedArticleSet", "PubmedBookArticleSet", "MedlineCitationSet", "eFetchResult")
+_NOT_KEPT = {
+    "affiliations": "*/AuthorList/Author/AffiliationInfo",
+    "conflicts of interest": "CoiStatement",
+    "grants": "*/GrantList",
+    "investigators": "InvestigatorList",
+    "original titles": "*/VernacularTitle",
+    "substances": "ChemicalList",
+}
 
 
 def recognises(text: str) -> bool:
@@ -45,6 +53,8 @@ def _fields(record: Element) -> dict[str, Any]:
         "pmid": text_at(citation, "PMID"),
         "doi": text_at(record, "*/ArticleIdList/ArticleId[@IdType='doi']") or _located_doi(work),
         "pages": text_at(work, "Pagination/MedlinePgn") or "-".join(first_and_last),
+        "article_number": _reference.pubmed_article_number(texts_at(work, "ELocationID[@EIdType='pii']")),
+        "not_kept": [name for name, path in _NOT_KEPT.items() if citation.find(path) is not None],
         "keywords": texts_at(citation, "MeshHeadingList/*/DescriptorName") + texts_at(citation, "KeywordList/Keyword"),
         "retracted": "Retracted Publication" in publication_types or retraction is not None,
     }

@@ -2,7 +2,7 @@
 
 import re
 
-from site_builder.ingest.readers import _columns, _ris_tags
+from site_builder.ingest.readers import _ris_tags
 from site_builder.ingest.readers._ris_tags import Tags
 from site_builder.ingest.readers.base import RawDump, Reader
 from site_builder.model.errors import Problem, excerpt
@@ -50,8 +50,7 @@ def read(text: str, raw: RawDump) -> None:
 def _is_wrapped_prose(found: re.Match[str]) -> bool:
     """As in "UK - based": it has one space where a tag has two, and is no tag that we know."""
     tag = found[1]
-    is_known = _columns.meaning(tag) or tag in _ris_tags.OTHER_TAGS or tag[1].isdigit()
-    return found[0].startswith(f"{tag} -") and not is_known
+    return found[0].startswith(f"{tag} -") and not _ris_tags.is_known(tag)
 
 
 def _add(raw: RawDump, line: int, tags: Tags) -> None:

@@ -11,6 +11,7 @@ _NAMESPACES = ("zotero.org/namespaces/export", "purl.org/net/biblio")
 _CLASSES = """Article Attachment Blog Book BookSection Collection ConferenceProceedings CourtReporter Data Description
     Document Forum Illustration Image Interview Journal Legislation Letter Manuscript Memo MotionPicture Newspaper
     Patent Periodical Recording Report Series Thesis Website""".split()
+_ROLES_NOT_KEPT = ("translator", "contributor", "seriesEditor", "recipient", "bookAuthor", "reviewedAuthor")
 _MOST_CONTAINERS = 4  # A section of a journal of a series. The bound also ends a circle of addresses.
 
 
@@ -86,6 +87,9 @@ class _Library:
             "archiveID": text_at(element, "number") if text_at(element, "itemType") == "preprint" else "",
             "url": text_at(element, "identifier/URI/value"),
             "extra": text_at(element, "description"),
+            "archive": text_at(element, "archive"),
+            "archiveLocation": text_at(element, "coverage"),
+            "callNumber": text_at(element, "subject/LCC/value"),
             "creators": _creators(element),
             "tags": [*manual, *self.collections.get(element.get("rdf:about", ""), ()), *automatic],
         }
@@ -134,7 +138,7 @@ def _creators(element: Element) -> list[dict[str, str]]:
             "lastName": text_at(person, "surname", "name"),
             "firstName": text_at(person, "givenName", "givenname"),
         }
-        for role in (*_zotero.AUTHOR_ROLES, "editor")
+        for role in (*_zotero.AUTHOR_ROLES, "editor", *_ROLES_NOT_KEPT)
         for person in element.iterfind(f"{role}s//Person")
     ]
 

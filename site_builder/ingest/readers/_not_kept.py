@@ -1,0 +1,44 @@
+"""What a record has that no field holds. A reader lists those names under `not_kept`, and the report gives them."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any
+
+from site_builder.ingest.readers import _columns
+
+# What a tool notes about its own record, and what only says a kept field again.
+_BOOKKEEPING = re.compile(
+    r"""\d* | unnamed\d+ | no | nr | row | index | t | version | versions | status | source | database | schema
+      | (?:date)?(?:added|modified|accessed|ofexport) | (?:access|create|creation|modification|export|url)date
+      | timestamp | created | owner | files? | (?:file|link)?attachments | bdsk.* | markedentry | sortkey | relations
+      | bib(?:source|url) | ads(?:url|note) | archiveprefix | eprinttype | librarycatalog | publicationstage
+      | (?:abbrev|short).* | .*(?:abbreviation|short) | e?issns? | coden | lang(?:uage|id)?(?:oforiginaldocument)?
+      | (?:num|numberof)(?:pages|volumes|comments) | page(?:count|total) | .*(?:timescited|citedby|citationcount).*
+      | (?:discussion|user|item|library|nihms|pmc|corpus|mag|unique|researcher|orc)ids? | ut(?:uniquewosid)? | uri
+      | copyright | rights | licen[sc]e | openaccess | thumbnail | mediaurls | submitt(?:er|ed.*) | githubstars
+      | la | db | st | inpublications | githubrepoaddedby | isauthorparticipating | draft | featured | image | layout | permalink | share""",
+    re.VERBOSE,
+)
+_PROSE = ("abstract",)  # Under two names it is two texts, where a date or a venue is one fact in two forms.
+
+
+@lru_cache(maxsize=4096)
+def is_bookkeeping(name: str) -> bool:
+    return bool(_BOOKKEEPING.fullmatch(_columns.bare(name[:100])))
+
+
+def among(pairs: Iterable[tuple[str, Any]], fields: dict[str, Any]) -> list[str]:
+    """The names whose values did not reach `fields`."""
+    return [name for name, value in pairs if _is_lost(name, value, fields) and not is_bookkeeping(name)]
+
+
+def _is_lost(name: str, value: object, fields: dict[str, Any]) -> bool:
+    if not value or _columns.is_blank(value):
+        return False
+    meaning = _columns.meaning(name)
+    if not meaning or meaning.field == "remarks":  # Those are only searched for identifiers and code.
+        return True
+    if meaning.field in _PROSE:
+        return fields.get(meaning.field, value) != value and not str(value).startswith("http")
+    return False
