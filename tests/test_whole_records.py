@@ -211,7 +211,7 @@ def test_the_ends_of_pages(written, ends):
         ("∆F508", r"{\ensuremath{\Delta}}F508"),
         ("♀ mice", "[female] mice"),
         ("25‰ at 5 ℃", r"25{\textperthousand} at 5 °C"),
-        ("On ὁ λόγος and α", r"On o logos and {\ensuremath{\alpha}}"),
+        ("On ὁ λόγος and α", r"On ho logos and {\ensuremath{\alpha}}"),
     ],
 )
 def test_signs_for_pdflatex(text, tex):

@@ -165,7 +165,8 @@ def _are_known_by_their_dates(pair: Pair) -> bool:
 def _are_instalments(pair: Pair) -> bool:
     """Of a column whose records give a month or a day, but no issue."""
     a, b = pair.a, pair.b
-    if not pair.has(weights.SAME_VENUE) or "conference" in pair.kinds or not pair.both(lambda one: "-" in one.date):
+    is_one_journal = pair.same_place or pair.has(weights.SAME_VENUE)
+    if not is_one_journal or "conference" in pair.kinds or not pair.both(lambda one: "-" in one.date):
         return False
     if pair.either(lambda one: len(one.people) > _MOST_COLUMNISTS):
         return False

@@ -17,7 +17,8 @@ _BOOKKEEPING = re.compile(
       | (?:num|numberof)(?:pages|volumes|comments) | page(?:count|total) | .*(?:timescited|citedby|citationcount).*
       | (?:discussion|user|item|library|nihms|pmc|corpus|mag|unique|researcher|orc)ids? | ut(?:uniquewosid)? | uri
       | copyright | rights | licen[sc]e | openaccess | thumbnail | mediaurls | submitt(?:er|ed.*) | githubstars
-      | la | db | st | inpublications | githubrepoaddedby | isauthorparticipating | draft | featured | image | layout | permalink | share""",
+      | la | db | st | inpublications | githubrepoaddedby
+      | isauthorparticipating | draft | featured | image | layout | permalink | share""",
     re.VERBOSE,
 )
 _PROSE = ("abstract",)  # Under two names it is two texts, where a date or a venue is one fact in two forms.

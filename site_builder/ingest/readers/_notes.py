@@ -10,7 +10,7 @@ _MACHINE_REMARK = re.compile(
           | zscc | mag[ ]id | google-books-id | export[ ]date | funding[ ]information | times[ ]cited | query[ ]date
           | accession[ ]number | (?:last[ ])?accessed(?:[ ]on)? | available[ ]at
         ) [ ]? :
-      | (?:place|number|issue|version|section|type|page) : (?:[ ]\S+){1,3} $  # A person may start a sentence with these.
+      | (?:place|number|issue|version|section|type|page) : (?:[ ]\S+){1,3} $  # A person may start a sentence so.
       | cited[ ]by (?:[ ]\(since[ ]\d+\))? [: ]+ \d                 # Scopus
       | \d+[ ]cites?: | \d+[ ]citations[ ]\(                        # Zotero's add-ons
       | (?:copyright|last[ ]updated|document[ ]feature|SubjectsTermNotLitGenreText)[ ]-[ ]  # ProQuest
