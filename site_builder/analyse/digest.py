@@ -33,6 +33,7 @@ class Likeness:
     tokens: Sequence[Tokens]
     slugs: Sequence[str]
     sentence_vectors: Callable[[], Sequence[bytes]] = tuple  # One for each paper, or none at all.
+    is_stable: bool = True  # Whether one more paper must leave the others' vectors as they are.
 
     @cached_property
     def corpus(self) -> Corpus:
@@ -44,7 +45,7 @@ class Likeness:
         from site_builder.analyse.similarity.meaning import with_meaning
         from site_builder.analyse.similarity.vectors import embed
 
-        space, vectors = embed(self.corpus, self.slugs), self.sentence_vectors()
+        space, vectors = embed(self.corpus, self.slugs, self.is_stable), self.sentence_vectors()
         return with_meaning(space, vectors) if vectors else space
 
     @cached_property
@@ -82,6 +83,8 @@ class Digest:
     mistakes: Sequence[Problem]  # Warnings to `build`, and errors to `check`.
     editions: Sequence[Edition]  # The latest first.
     name_rules: Sequence[NameRule]
+    feed_id: str  # See store/feed_id.py.
+    days_of_unpublished: Sequence[str]  # When each paper came that `max_papers` leaves out.
 
     @cached_property
     def newest_first(self) -> list[int]:
@@ -103,8 +106,7 @@ class Digest:
     @cached_property
     def groups(self) -> dict[str, Groups]:
         """The authors, the venues and the tags."""
-        numbers = self.number_of_slug if self.name_rules else {}
-        return {kind: Groups(kind, self.papers, self.name_rules, numbers) for kind in KINDS}
+        return {kind: Groups(kind, self.papers, self.name_rules) for kind in KINDS}
 
     @cached_property
     def picks(self) -> list[int]:

@@ -2,20 +2,31 @@
 
 /** @import { Answer, Counts, Request } from "./engine.js" */
 /** @import { Paper } from "./index.js" */
+/** @import { Similar, Wishes } from "./similar.js" */
 
 /**
  * The calls that the worker has yet to answer, by id.
  * @type {Map<number, {resolve: (value: any) => void, reject: (error: Error) => void}>}
  */
 const waiting = new Map();
+const START_TIMEOUT_MS = 8000;
 let lastId = 0;
 /** @type {Worker | null} */
 let worker = startWorker();
 
 /** @type {() => Worker} */
 function startWorker() {
-  const started = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+  const started = new Worker(new URL("../search/worker.js", import.meta.url), { type: "module" });
+  function giveUp() {
+    clearTimeout(timer);
+    started.terminate();
+    worker = null; // The next call tries again.
+    for (const { reject } of waiting.values()) reject(new Error("The search could not be loaded."));
+    waiting.clear();
+  }
+  const timer = setTimeout(giveUp, START_TIMEOUT_MS);
   started.onmessage = (event) => {
+    clearTimeout(timer);
     const { id, value, error } = event.data;
     if (error) waiting.get(id)?.reject(new Error(error));
     else waiting.get(id)?.resolve(value);
@@ -23,14 +34,12 @@ function startWorker() {
   };
   started.onerror = (event) => {
     event.preventDefault();
-    worker = null; // The next call tries again.
-    for (const { reject } of waiting.values()) reject(new Error("The search could not be loaded."));
-    waiting.clear();
+    giveUp();
   };
   return started;
 }
 
-/** @type {(task: "rank" | "count" | "paper", argument: unknown) => Promise<any>} */
+/** @type {(task: "rank" | "count" | "similar" | "paper", argument: unknown) => Promise<any>} */
 function callWorker(task, argument) {
   return new Promise((resolve, reject) => {
     worker ??= startWorker();
@@ -54,3 +63,9 @@ export const count = (request) => callWorker("count", request);
 
 /** @type {(number: number) => Promise<Paper>} */
 export const paperByNumber = (number) => callWorker("paper", number);
+
+/**
+ * The papers most like some others, without snippets.
+ * @type {(wishes: Wishes) => Promise<Similar>}
+ */
+export const similar = (wishes) => callWorker("similar", wishes);

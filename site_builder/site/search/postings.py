@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 
 from site_builder.analyse.arrays import Flags, Ints, Longs, is_first_of_run
 from site_builder.analyse.corpus import Corpus, Section
+from site_builder.site.search.forms import MOST_FORMS, Forms
+from site_builder.site.search.neighbours import Hints
 from site_builder.site.search.occurrences import Packing, sorted_occurrences
 from site_builder.site.search.streams import Stream, joined, varints
 
@@ -37,27 +39,27 @@ class Postings(NamedTuple):
 
     gaps: Stream  # Varints: the distance from each paper to the one before.
     weights: Stream  # A byte for each paper: the level, then one bit that says whether the term is in the title.
-    places: Stream  # Varints, for each paper: one more than the distance from place to place, then a zero.
+    forms: Stream  # A varint for each paper, with a bit for each form in which it has the term.
+    hints: Stream  # A varint for each paper, with a bit for each hint of neighbours.py.
+    places: Stream  # Varints, for each paper: one for each time that it is written, then a zero. See `_places`.
 
     def paper_counts(self, terms: range) -> Longs:
         return self.weights.sizes(terms)
 
 
-def postings(corpus: Corpus) -> Postings:
+def postings(corpus: Corpus, forms: Forms, hashes: Longs) -> Postings:
     damping = _damping(corpus)
     packing = Packing(corpus)
-    occurrences = sorted_occurrences(corpus, packing)
+    occurrences = sorted_occurrences(corpus, packing, forms)
     term_starts = packing.term_starts(occurrences, len(corpus.terms))
+    paper_counts = np.add.reduceat(is_first_of_run(packing.posting(occurrences)), term_starts[:-1], dtype=np.int64)
+    hints = Hints(corpus, hashes, paper_counts)
     first_terms = np.searchsorted(term_starts, np.arange(0, len(occurrences), _OCCURRENCES_AT_ONCE))
     parts = [
-        _encode(occurrences[term_starts[first] : term_starts[end]], range(first, end), packing, damping)
+        _encode(occurrences[term_starts[first] : term_starts[end]], range(first, end), packing, damping, hints)
         for first, end in pairwise(np.unique([0, *first_terms, len(corpus.terms)]))
     ]
-    return Postings(
-        gaps=joined([part.gaps for part in parts]),
-        weights=joined([part.weights for part in parts]),
-        places=joined([part.places for part in parts]),
-    )
+    return Postings(*map(joined, zip(*parts, strict=True)))
 
 
 def _damping(corpus: Corpus) -> NDArray[np.float32]:
@@ -73,7 +75,7 @@ def _damping(corpus: Corpus) -> NDArray[np.float32]:
     return np.asarray(_K1 * (1 - _B + _B * lengths / usual_length), np.float32)
 
 
-def _encode(occurrences: Longs, terms: range, packing: Packing, damping: NDArray[np.float32]) -> Postings:
+def _encode(occurrences: Longs, terms: range, packing: Packing, damping: NDArray[np.float32], hints: Hints) -> Postings:
     """The postings of some terms, from all their occurrences."""
     occurrences = occurrences[is_first_of_run(occurrences)]  # A compound may also be a variant of its chunk.
     section = packing.section(occurrences)
@@ -82,12 +84,16 @@ def _encode(occurrences: Longs, terms: range, packing: Packing, damping: NDArray
     term, paper = packing.term_and_paper(occurrences[posting_starts])
     term_starts = np.searchsorted(term, np.arange(terms.start, terms.stop + 1))  # Counted in postings.
 
-    has_place = section != Section.LABEL
-    posting = (np.cumsum(starts_posting) - 1)[has_place]
+    is_written = packing.is_written(occurrences)
+    posting = (np.cumsum(starts_posting) - 1)[is_written]
+    form = packing.form(occurrences)
+    form_bits = np.bitwise_or.reduceat((1 << form) * is_written, posting_starts)
     return Postings(
         gaps=varints(_distances(paper, restarts=is_first_of_run(term))).grouped(term_starts),
         weights=Stream(_weights(section, posting_starts, damping[paper]), term_starts),
-        places=_places(packing.place(occurrences[has_place]), posting, term_starts),
+        forms=varints(form_bits).grouped(term_starts),
+        hints=varints(hints.bits(term, paper)).grouped(term_starts),
+        places=_places(packing.place(occurrences[is_written]), form[is_written], posting, term_starts),
     )
 
 
@@ -100,12 +106,20 @@ def _weights(section: NDArray[np.uint8], posting_starts: Longs, damping: NDArray
     return weights.tobytes()
 
 
-def _places(place: Ints, posting: Longs, term_starts: Longs) -> Stream:
-    """`place` and `posting`, the number of its posting, have an item for each occurrence that has a place."""
+def _places(place: Ints, form: Ints, posting: Longs, term_starts: Longs) -> Stream:
+    """A value is one more than the distance from the place before.
+
+    In a paper that has the term in several forms, it is that times MOST_FORMS, plus the form.
+    `place`, `form` and `posting`, the number of its posting, have an item for each written occurrence.
+    """
     posting_count = term_starts[-1]
     values = np.zeros(len(place) + posting_count, np.int32)
+    restarts = is_first_of_run(posting)
+    is_mixed = np.zeros(posting_count, bool)
+    is_mixed[posting[is_first_of_run(form) & ~restarts]] = True
+    steps = 1 + _distances(place, restarts)
     # Each posting ends in a zero, so a value stands later by the number of postings before it.
-    values[np.arange(len(place)) + posting] = 1 + _distances(place, restarts=is_first_of_run(posting))
+    values[np.arange(len(place)) + posting] = np.where(is_mixed[posting], steps * MOST_FORMS + form, steps)
     return varints(values).grouped(np.searchsorted(posting, term_starts) + term_starts)
 
 
