@@ -40,7 +40,7 @@ def pages_in_other_orders(digest: Digest, orders: Orders, title: str, papers: Se
     for order, places in (("added", digest.places_by_arrival), ("title", digest.places_by_title)):
         listed = (digest.papers[number] for number in sorted(papers, key=places.__getitem__))
         rows = [
-            Row(paper.slug, without_tex(paper.facts.title), paper.day_added if order == "added" else paper.facts.date)
+            Row(paper.slug, without_tex(paper.facts.title), paper.day_added if order == "added" else paper.facts.date.lstrip("0"))
             for paper in listed
         ]
         for pager, on_page in paged(urls.in_order(orders.first_page, order), rows, _ROWS_A_PAGE):
