@@ -1,16 +1,18 @@
 """Markdown: storing plain text in it, and rendering what the owner wrote. Raw HTML is always text."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from site_builder.model import limits
+from site_builder.text.delimiters import opened
 from site_builder.text.maths import FORMULA, is_formula, split_maths
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.rules_inline import StateInline
+    from markdown_it.token import Token
 
 _SPECIAL = re.compile(
     r"""
@@ -54,11 +56,19 @@ def without_comments(markdown: str, *, keep_lines: bool = False) -> str:
 
 
 def first_paragraph(markdown: str) -> str:
-    """Its Markdown. Headings and code are passed over, and of a list it is the first item."""
-    if not markdown:
-        return ""
-    tokens = parser().parse(without_comments(markdown))
-    return next((text.content for opening, text in pairwise(tokens) if opening.type == "paragraph_open"), "")
+    """Its Markdown."""
+    found = first_paragraph_in(parser().parse(without_comments(markdown))) if markdown else None
+    return found.content if found else ""
+
+
+def first_paragraph_in(tokens: Sequence["Token"]) -> "Token | None":
+    """Headings, code and footnotes are passed over, and of a list it is the first item."""
+    for at, token in enumerate(tokens):
+        if token.type == "footnote_block_open":
+            break
+        if token.type == "paragraph_open":
+            return tokens[at + 1]
+    return None
 
 
 def escape_all(text: str) -> str:
@@ -107,17 +117,34 @@ def as_plain(markdown: str) -> str | None:
 
 def to_text(markdown: str) -> str:
     """The words of Markdown, without its styling."""
+    return words_of(parser().parse(without_comments(markdown)))
+
+
+def words_of(blocks: Sequence["Token"]) -> str:
+    """Formulas stand between dollar signs, however they were typed."""
     parts = []
-    for block in parser().parse(without_comments(markdown)):
-        for token in block.children or [block]:
-            parts.append(" " if token.type.endswith("break") else token.content)
-        parts.append(" ")
+    for block in blocks:
+        parts += [*map(_words, block.children or [block]), " "]
     return " ".join("".join(parts).split())
+
+
+def _words(token: "Token") -> str:
+    if token.type == "maths" and not token.content.startswith("$"):
+        tex, is_displayed = opened(token.content)
+        return f"$${tex.strip()}$$" if is_displayed else f"${tex.strip()}$"
+    return " " if token.type.endswith("break") else token.content
 
 
 @cache
 def parser() -> "MarkdownIt":
-    return new_parser(html=False)
+    return owners_parser()
+
+
+def owners_parser() -> "MarkdownIt":
+    """For what the owner writes."""
+    from site_builder.text import markdown_rules
+
+    return new_parser(html=False).use(markdown_rules.add_to)
 
 
 def new_parser(*, html: bool) -> "MarkdownIt":

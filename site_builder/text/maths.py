@@ -65,11 +65,15 @@ _OWN_SYMBOLS = {
 }
 
 
+def prose_words(tex: str) -> int:
+    return len(_PROSE_WORD.findall(_TEX_WITH_LETTERS.sub("", tex)))
+
+
 def is_formula(found: re.Match[str]) -> bool:
     """Whether what stands between two dollar signs is maths, and not the words between two prices."""
     body = found["body"]
     has_tex = bool(_TEX_SIGN.search(body))
-    word_count = len(_PROSE_WORD.findall(_TEX_WITH_LETTERS.sub("", body)))
+    word_count = prose_words(body)
     next_character = found.string[found.end() : found.end() + 1]
     starts_with_digit = body[0].isdigit()
     is_between_prices = starts_with_digit and next_character.isdigit()  # $5-$10
@@ -147,7 +151,7 @@ def subscript(digits: str) -> str:
 
 
 def without_tex(text: str) -> str:
-    """Formulas as near as plain text gets, for a page's title, a search index or a comparison."""
+    """Formulas as near as plain text gets, for a search index or a comparison. It may lose their structure."""
     if "$" not in text:
         return text
     parts = []

@@ -1,0 +1,31 @@
+"""The links in what the owner writes."""
+
+from typing import NamedTuple
+
+
+class OwnLink(NamedTuple):
+    """A link or an image that names no other site."""
+
+    target: str  # As written, but without percent escapes: `../pages/about.md#us`, `[[weave]]`.
+    line: int
+
+    # What analyse/links.py adds.
+    address: str | None = None  # From the site's root; None if the link leads nowhere.
+    title: str = ""  # Of the paper, page or edition there.
+
+
+class Mention(NamedTuple):
+    """A note, an edition or a page that links to a paper."""
+
+    kind: str  # "edition", "note" or "page"
+    title: str
+    path: str
+
+
+def wiki_target(name: str) -> str:
+    return f"[[{name}]]"
+
+
+def wiki_name(target: str) -> str:
+    """ "" for an ordinary link."""
+    return target[2:-2] if target.startswith("[[") and target.endswith("]]") else ""

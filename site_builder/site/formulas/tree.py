@@ -1,0 +1,132 @@
+"""A formula as a tree of MathML, with only the elements and attributes that we know a browser to show right."""
+
+import re
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+from xml.etree.ElementTree import Element, ParseError, fromstring
+
+from site_builder.model import limits
+from site_builder.site.formulas.dialect import MACROS, Unclear, standard
+from site_builder.text.delimiters import opened
+
+if TYPE_CHECKING:
+    from math_core import LatexToMathML
+
+APPLY_FUNCTION = "\u2061"
+
+_ELEMENTS = frozenset(
+    (
+        "math mrow mi mn mo mtext mspace msub msup msubsup mfrac msqrt mroot mover munder munderover mtable mtr mtd"
+        " mmultiscripts mprescripts mstyle mpadded mphantom"
+    ).split()
+)
+_ATTRIBUTES = frozenset(
+    (
+        "display mathvariant stretchy symmetric largeop movablelimits form accent accentunder linethickness"
+        " displaystyle scriptlevel lspace rspace minsize maxsize width height depth"
+    ).split()
+)
+_LENGTH = re.compile(r"0|\d(?:\.\d+)?r?em")  # Not so long as to push the page apart.
+_COLOUR = re.compile(r"color:(#[0-9A-Fa-f]{6})")
+
+# A strict Content-Security-Policy forbids `style`, so static/css/site.css has a class for each that matters.
+_CLASS_OF_STYLE = {
+    "text-align:left": "left",
+    "text-align:right": "right",
+    "padding-left:0": "flush-left",
+    "padding-right:0": "flush-right",
+    "padding-left:1em": "case",
+    "padding-top:0": "tight",
+    "width:50%": "margin",
+    "margin-left:-0.16666667em": "back",
+    "border-left:0.05emsolidcurrentcolor": "rule-left",
+    "border-right:0.05emsolidcurrentcolor": "rule-right",
+    "border-top:0.05emsolidcurrentcolor": "rule-top",
+    "font-variant-caps:small-caps": "small-caps",
+}
+_NEEDLESS_STYLE = re.compile(r"justify-items:.*|padding-bottom:0|padding-(?:left|right):0\.1em|width:(?:[\d.]+rem|100%)|")
+_CLASS_OF_ENCLOSURE = {"box": "boxed", "updiagonalstrike": "struck"}
+_CLASS_OF_TEXT_TAG = {"b": "bold", "i": "italic", "em": "italic", "code": "typed", "span": ""}
+_LINE = "\u0332"  # Of \overline and \underline. Chromium does not stretch it.
+
+
+@lru_cache(maxsize=4096)
+def tree(formula: str) -> Element | None:
+    """Of a formula with its delimiters; None if it has to be shown as its source."""
+    from math_core import LatexError
+
+    written = opened(formula)
+    try:
+        xml = _converter().convert_with_local_state(standard(written), displaystyle=written.is_displayed)
+        root = _checked(fromstring(xml.replace("&ApplyFunction;", APPLY_FUNCTION)), depth=0)
+    except (LatexError, ParseError, Unclear):
+        return None
+    return root if "".join(root.itertext()).strip() else None
+
+
+@cache
+def _converter() -> "LatexToMathML":
+    from math_core import LatexToMathML
+
+    return LatexToMathML(macros=MACROS, fancy_error=False, allow_unreliable_rendering=True)
+
+
+def _checked(node: Element, depth: int) -> Element:
+    node = _in_core_mathml(node)
+    if node.tag not in _ELEMENTS or depth > limits.NESTING:
+        raise Unclear
+    for style in node.attrib.pop("style", "").replace(" ", "").split(";"):
+        _apply_style(node, style)
+    if node.attrib.keys() - _ATTRIBUTES - {"class", "mathcolor"}:
+        raise Unclear
+    if not all(_LENGTH.fullmatch(node.get(name, "0")) for name in ("width", "height", "depth")):
+        raise Unclear
+    node[:] = [_checked(child, depth + 1) for child in node]
+    return node
+
+
+def _in_core_mathml(node: Element) -> Element:
+    """What Chromium cannot draw by itself becomes a row with a class."""
+    if node.tag == "menclose" and (name := _CLASS_OF_ENCLOSURE.get(node.get("notation", ""))):
+        return _row(name, [child for child in node if "class" not in child.attrib])
+    if node.tag in ("mover", "munder") and node[-1].text == _LINE:
+        return _row("overline" if node.tag == "mover" else "underline", [node[0]])
+    if node.tag == "mtable":
+        _fill_rows(node)
+    if node.tag == "mtext" and len(node) == 1 and node[0].tag in _CLASS_OF_TEXT_TAG:
+        styled = node[0]
+        if not (node.text or styled.tail or len(styled)):
+            node = Element("mtext", styled.attrib)
+            node.text = styled.text
+            _add_class(node, _CLASS_OF_TEXT_TAG[styled.tag])
+    return node
+
+
+def _fill_rows(table: Element) -> None:
+    r"""A \hline is the top border of the cells below it, so a short row would cut it short."""
+    columns = max(map(len, table), default=0)
+    for row in table:
+        if len(row) and "border-top" in row[0].get("style", ""):
+            if len(row) == 1 and not len(row[0]):  # Below the last row.
+                row[0].attrib = {"class": "rule-top tight"}
+            row.extend([Element("mtd", {"class": "rule-top tight"}) for _ in range(columns - len(row))])
+
+
+def _row(name: str, children: list[Element]) -> Element:
+    row = Element("mrow", {"class": name})
+    row.extend(children)
+    return row
+
+
+def _apply_style(node: Element, style: str) -> None:
+    if style in _CLASS_OF_STYLE:
+        _add_class(node, _CLASS_OF_STYLE[style])
+    elif colour := _COLOUR.fullmatch(style):
+        node.set("mathcolor", colour[1])
+    elif not _NEEDLESS_STYLE.fullmatch(style):
+        raise Unclear
+
+
+def _add_class(node: Element, name: str) -> None:
+    if name:
+        node.set("class", f"{node.get('class', '')} {name}".lstrip())

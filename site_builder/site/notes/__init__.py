@@ -1,0 +1,1 @@
+"""What the owner writes in Markdown: notes, pages and editions. Raw HTML is always text."""

@@ -1,0 +1,42 @@
+"""The owner's Markdown for a file elsewhere, such as a README, where only whole addresses work."""
+
+import re
+from functools import partial
+from urllib.parse import unquote
+
+from site_builder.model.links import wiki_target
+from site_builder.site.notes.place import Place
+from site_builder.text import markdown
+
+_LINK_OR_CODE = re.compile(
+    rf"""
+    {markdown.CODE}
+    | {markdown.WIKI_LINK.pattern}
+    | (?P<before> (?<!\\)\]\( | ^[ ]{{0,3}}\[(?!\^)[^\]\n]+\]:[ ]* )   # `[text](` or `[label]: `
+      (?P<target> <[^<>\n]+> | [^()\s]+ )
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
+_FOOTNOTE_MARK = re.compile(r"(?<!\\)\[\^[^\]\s]+\]")
+
+
+def with_whole_links(text: str, place: Place) -> str:
+    return _LINK_OR_CODE.sub(partial(_whole, place), text)
+
+
+def portable_first_paragraph(text: str, place: Place) -> str:
+    """Without the marks of its footnotes, which stay on the page."""
+    paragraph = markdown.first_paragraph(text)
+    return with_whole_links(_FOOTNOTE_MARK.sub(lambda mark: "" if f"{mark[0]}:" in text else mark[0], paragraph), place)
+
+
+def _whole(place: Place, found: re.Match[str]) -> str:
+    if found["target"]:
+        address = place.address_of(unquote(found["target"].strip("<>")))
+        return found[0] if address is None else found["before"] + address
+    if not found["name"]:
+        return found[0]
+    target = wiki_target(found["name"].strip())
+    words = markdown.escape_all(found["text"] or place.title_of(target) or found["name"])
+    address = place.address_of(target)
+    return words if address is None else f"{found['is_image']}[{words}]({address})"
