@@ -3,6 +3,8 @@
 /** The address of the site's home page. */
 export const ROOT = new URL("..", import.meta.url);
 
+const TIMEOUT_MS = 20_000;
+const INPUT_METHOD_KEY = 229;
 const NOTICE_MS = 2000;
 const NOTICE_MS_PER_CHARACTER = 50;
 
@@ -48,6 +50,12 @@ export function arrowStep(event) {
 }
 
 /**
+ * Whether a key belongs to an input method. Safari ends the composition before it tells of the key that did so.
+ * @type {(event: KeyboardEvent) => boolean}
+ */
+export const isComposing = (event) => event.isComposing || event.keyCode === INPUT_METHOD_KEY;
+
+/**
  * Shows a message at the foot of the window, for long enough to read it.
  * @type {(text: string) => void}
  */
@@ -57,6 +65,16 @@ export function showNotice(text) {
   const parent = document.querySelector("main") ?? document.body;
   parent.append(notice);
   setTimeout(() => notice.remove(), NOTICE_MS + NOTICE_MS_PER_CHARACTER * text.length);
+}
+
+/**
+ * One of the site's files as it is now, whatever the browser has cached. Rejects if it cannot be had.
+ * @type {(path: string) => Promise<Response>}
+ */
+export async function fetchFresh(path) {
+  const reply = await fetch(new URL(path, ROOT), { cache: "no-cache", signal: AbortSignal.timeout(TIMEOUT_MS) });
+  if (!reply.ok) throw new Error(`${path} gave status ${reply.status}`);
+  return reply;
 }
 
 /**
