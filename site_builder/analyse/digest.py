@@ -1,9 +1,10 @@
 """The digest: a site's papers with all that is worked out about them. Pages and exports are made from it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 from anyascii import anyascii
 
@@ -13,6 +14,7 @@ from site_builder.analyse.groups import Groups
 from site_builder.model.dump import Dump
 from site_builder.model.edition import Edition
 from site_builder.model.errors import Problem
+from site_builder.model.links import Mention
 from site_builder.model.page import PlainPage
 from site_builder.model.paper import UNSORTED, Paper, Topic
 from site_builder.store.config import Settings
@@ -70,6 +72,15 @@ class Likeness:
         return most_like(self.tastes, liked, candidates)
 
 
+class Linked(NamedTuple):
+    """What following the owner's links has shown."""
+
+    files: Mapping[str, Path] = {}  # Those to publish, by their address.
+    mentions: Mapping[int, Sequence[Mention]] = {}  # By the number of the paper that is mentioned.
+    problems: Sequence[Problem] = ()
+    looked_for: Sequence[str] = ()  # Paths from the site's folder, whether there is such a file or not.
+
+
 @dataclass
 class Digest:
     settings: Settings
@@ -84,6 +95,7 @@ class Digest:
     name_rules: Sequence[NameRule]
     feed_id: str  # See store/feed_id.py.
     days_of_unpublished: Sequence[str]  # When each paper came that `max_papers` leaves out.
+    linked: Linked = Linked()  # noqa: RUF009 (it cannot be changed)
 
     @cached_property
     def newest_first(self) -> list[int]:

@@ -55,7 +55,7 @@ class _Follower:
             self._problems += (broken(link, origin.file, one.cause, one.remedy) for one in error.problems)
             return link
         if target.file:
-            self._files[urls.attachment_of(target.file)] = self._root / target.file
+            self._files[urls.attachment(target.file)] = self._root / target.file
         if target.paper is not None and not target.address.startswith(source.path):
             self.mentions[target.paper][source] = None
         return link._replace(address=target.address, title=target.title)

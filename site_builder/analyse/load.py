@@ -13,18 +13,20 @@ from site_builder.analyse.digest import Digest, Likeness
 from site_builder.analyse.editions import gone_papers, numbers_by_slug, with_papers
 from site_builder.analyse.groups import unknown_papers
 from site_builder.analyse.labels import labels
+from site_builder.analyse.links import with_links_followed
 from site_builder.analyse.topics.rules import assign, unknown_topics
 from site_builder.model.errors import Problem, ShelfError, excerpt
 from site_builder.model.paper import EntryRef, Paper, Topic
 from site_builder.runtime import files
 from site_builder.runtime.batches import batches
 from site_builder.runtime.runner import BATCH
-from site_builder.store import config, feed_id, names_file, paper_file, record, sentence_vectors, yamlio
+from site_builder.store import config, feed_id, names_file, paper_file, plain_pages, record, sentence_vectors, yamlio
 from site_builder.store.content import Content
 from site_builder.store.editions import read_all as read_editions
 from site_builder.store.history import History
 from site_builder.store.identity import Claim, dropped_twins, identify
 from site_builder.store.site import DROPPED, Site, paper_files
+from site_builder.text.own_links import links_in
 from site_builder.text.sentences import key_sentence
 
 # A library or a README that lists a replaced paper later does not make it news. These may.
@@ -65,10 +67,10 @@ def load(site: Site, latest: int | None = None, *, with_drafts: bool = False) ->
             name_rules, numbers_by_slug(papers) if name_rules else {}
         )
     still_dropped = [_still_dropped(paths[slug], as_dropped) for slug, as_dropped in twins.items()]
-    return Digest(
+    digest = Digest(
         site.settings,
         topics,
-        site.plain_pages(),
+        plain_pages.read_all(site.root),
         history.dumps(),
         papers,
         likeness=Likeness(
@@ -84,6 +86,7 @@ def load(site: Site, latest: int | None = None, *, with_drafts: bool = False) ->
         feed_id=feed_id.read(content),
         days_of_unpublished=_days_added(history, by_arrival[: len(by_arrival) - len(slugs)]),
     )
+    return with_links_followed(digest, site.root)
 
 
 def with_papers_read_again(digest: Digest, root: Path, paths: Collection[str]) -> Digest:
@@ -98,7 +101,8 @@ def with_papers_read_again(digest: Digest, root: Path, paths: Collection[str]) -
         papers[number] = paper._replace(
             id=old.id, entries=old.entries, arrived=old.arrived, is_replacement=old.is_replacement
         )
-    return replace(digest, papers=papers, editions=with_papers(read_editions(Content(root)), papers, digest.topics))
+    editions = with_papers(read_editions(Content(root)), papers, digest.topics)
+    return with_links_followed(replace(digest, papers=papers, editions=editions), root)
 
 
 def with_topics(papers: Sequence[Paper], topics: Sequence[Topic]) -> Iterator[Paper]:
@@ -170,7 +174,7 @@ def _read_papers(root: Path, topics: Sequence[Topic], to_read: Sequence[_PaperFi
         except ShelfError as error:
             errors += error.problems
         else:
-            papers.append(paper)
+            papers.append(_with_links(paper, text))
             paths.append(path)
             unknown += (_unknown_topic(name, topics, path, text) for name in unknown_topics(paper, topics))
     tokens = tokenise(papers)
@@ -179,6 +183,15 @@ def _read_papers(root: Path, topics: Sequence[Topic], to_read: Sequence[_PaperFi
         for paper, path, found in zip(papers, paths, assign(papers, tokens, topics), strict=True)
     ]
     return _Batch(papers, tokens.with_labels([labels(paper) for paper in papers]), errors, warnings, unknown)
+
+
+def _with_links(paper: Paper, text: str) -> Paper:
+    """`text` is that of its file."""
+    parts = [part for part in (paper.styled_abstract, paper.notes) if "[" in part]
+    if not parts:
+        return paper
+    links = (link for part in parts for link in links_in(part, text.count("\n", 0, text.rfind(part)) + 1))
+    return paper._replace(own_links=tuple(links))
 
 
 def _unknown_topic(name: str, topics: Sequence[Topic], path: str, text: str) -> Problem:

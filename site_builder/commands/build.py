@@ -1,5 +1,6 @@
 """`papershelf build`: content/ into a static site."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,8 +43,13 @@ def build(site: Site, out: Path, strict: bool) -> Report:
     warnings = [*digest.warnings, *digest.mistakes]
     if not site.settings.base_url:
         warnings.append(_NO_BASE_URL)
-    refuse_warnings(warnings if strict else ())
-    files, written, removed = publish(site, digest, out, last_build)
+
+    def warn(broken_links: Sequence[Problem]) -> None:
+        warnings.extend(broken_links)
+        refuse_warnings(warnings if strict else ())
+
+    last_build.also_reads(str(site.root / path) for path in digest.linked.looked_for)
+    files, written, removed = publish(site, digest, out, last_build, warn)
 
     unsorted = sum(not paper.memberships for paper in digest.papers)
     notices = list(feeds.notices(digest))

@@ -11,8 +11,11 @@ from site_builder.model.errors import Problem, ShelfError
 from site_builder.runtime import files
 from site_builder.site.broken_links import broken_links
 from site_builder.site.hosts import over_limits
+from site_builder.site.own_links import DeadEnd, dead_ends
 from site_builder.site.plan import plan
-from site_builder.store import output, theme
+from site_builder.site.static import static_files_of
+from site_builder.site.templates import templates_for
+from site_builder.store import output
 from site_builder.store.site import Site
 
 
@@ -26,6 +29,7 @@ class Report(NamedTuple):
 
 def check(site: Site, out: Path) -> Report:
     papers, errors, warnings = 0, list[Problem](), list[Problem]()
+    ends: list[DeadEnd] = []
     try:
         digest = load(site)
         papers = len(digest.papers)
@@ -34,7 +38,9 @@ def check(site: Site, out: Path) -> Report:
         own_rules = (query.keep for query in sources.queries_in(site.settings.sources))
         for rule in filter(None, (site.settings.keep, *own_rules)):
             compiled(rule, digest.topics)
-        plan(digest, theme.static_files(site.root))
+        static_files = static_files_of(site.root, digest)
+        ends = list(dead_ends(digest, plan(digest, static_files), static_files, templates_for(site.root, digest)))
+        errors += [*digest.linked.problems, *(end.problem for end in ends)]
     except ShelfError as error:
         errors += error.problems
     if not (out / "index.html").is_file():
@@ -44,7 +50,8 @@ def check(site: Site, out: Path) -> Report:
     sizes = {path: (out / path).stat().st_size for path in files.walk(out)}
     errors += over_limits(site.settings, out, sizes, papers)
     ours = set(output.written_before(out)) or sizes.keys()
-    errors += broken_links(out, [path for path in sizes if path.endswith(".html") and path in ours], site.runner)
+    pages = [path for path in sizes if path.endswith(".html") and path in ours]
+    errors += broken_links(out, pages, site.runner, [end.address for end in ends])
     return Report(papers, len(sizes), sum(sizes.values()), errors, warnings)
 
 

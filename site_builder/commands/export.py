@@ -61,6 +61,7 @@ def _edition(digest: Digest, name: str, warn: Callable[[Problem], None]) -> Edit
         raise refusal(f"There is no edition {excerpt(name)}", remedy, editions.FOLDER)
     if edition.is_draft:
         warn(Problem("This edition is a draft, so it has no page yet", "Delete `draft: true`.", edition.file, 1))
-    for problem in gone_papers([edition], {}):
+    broken_links = (problem for problem in digest.linked.problems if problem.file == edition.file)
+    for problem in (*gone_papers([edition], {}), *broken_links):
         warn(problem)
     return edition

@@ -13,12 +13,13 @@ from site_builder.model import urls
 from site_builder.model.errors import Problem, ShelfError
 from site_builder.runtime.runner import Runner
 from site_builder.site.field_map import start_map_data
+from site_builder.site.own_links import broken_own_links
 from site_builder.site.plan import plan
 from site_builder.site.render import render, render_card
 from site_builder.site.search.index import index_files, term_files
-from site_builder.site.static import static_file
+from site_builder.site.static import static_file, static_files_of
 from site_builder.site.templates import templates_for
-from site_builder.store import editions, theme
+from site_builder.store import editions
 from site_builder.store.site import PAPERS, is_markdown, open_site
 
 _MOST_EDITS = 100
@@ -29,13 +30,18 @@ class Snapshot:
 
     def __init__(self, root: Path, digest: Digest) -> None:
         self.digest = digest
-        self._templates, self._static_files = templates_for(root, digest), theme.static_files(root)
+        self._templates, self._static_files = templates_for(root, digest), static_files_of(root, digest)
         pages = plan(digest, self._static_files)
         self._pages = {page.file: page for page in pages}
 
-    @property
+    @cached_property
     def warnings(self) -> list[Problem]:
-        return [*self.digest.warnings, *self.digest.mistakes]
+        links = broken_own_links(self.digest, list(self._pages.values()), self._static_files, self._templates)
+        return [*self.digest.warnings, *self.digest.mistakes, *links]
+
+    @cached_property
+    def linked_elsewhere(self) -> list[str]:
+        return [path for path in self.digest.linked.looked_for if not path.startswith("content/")]
 
     def try_templates(self) -> None:
         """Render one page of each, so that a broken one is reported before anyone asks for its page."""
@@ -83,12 +89,23 @@ class Preview:
 
     def file(self, path: str) -> bytes | None:
         """Raises whatever keeps the site from being built."""
+        return self._current(must_be_whole=_needs_all_papers(path)).file(path)
+
+    def warnings(self) -> list[Problem]:
+        return self._current(must_be_whole=False).warnings
+
+    def linked_files(self) -> list[str]:
+        """The paths that links lead to, where those are outside content/."""
+        last = self._last_good()
+        return last.linked_elsewhere if last else []
+
+    def _current(self, must_be_whole: bool) -> Snapshot:
         while True:
             full_read, quick = self._full_read, self._quick
-            if quick and not full_read.done() and not _needs_all_papers(path):
-                return quick.file(path)
+            if quick and not full_read.done() and not must_be_whole:
+                return quick
             with suppress(CancelledError):  # A later change has overtaken it.
-                return full_read.result().file(path)
+                return full_read.result()
 
     def close(self) -> None:
         self._background.shutdown(wait=False, cancel_futures=True)

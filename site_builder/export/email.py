@@ -14,10 +14,11 @@ from site_builder.model.edition import Edition
 from site_builder.model.errors import Problem, excerpt, refusal
 from site_builder.site.colours import accents
 from site_builder.site.edition_view import EditionView, for_mail, place_in_mail
-from site_builder.site.markup import Place, plain_text
+from site_builder.site.notes.place import Place, place_of_note
+from site_builder.site.notes.plain import plain_first_paragraph, plain_text
 from site_builder.site.templates import templates_for
 from site_builder.store import config
-from site_builder.text import dates, markdown
+from site_builder.text import dates
 from site_builder.text.slugs import short_hash
 
 _WIDTH = 72
@@ -81,11 +82,11 @@ def _paragraphs(request: Request, edition: EditionView, place: Place) -> Iterato
     base_url = request.digest.settings.base_url
     yield _wrapped(f"{request.digest.settings.title}: {edition.title}\n{dates.spoken(edition.date)}")
     for part in edition.parts:
-        if paper := part.paper:
+        if part.number is not None and (paper := part.paper):
             about = " · ".join(filter(None, (paper.short_byline, paper.venue, paper.date_text)))
             title = _wrapped(paper.title, "  ", bullet="* ")
             yield "\n".join(filter(None, (title, _wrapped(about, "  "), _wrapped(paper.plain_sentence, "  "))))
-            note = plain_text(markdown.first_paragraph(paper.notes), Place(base_url, paper.path))
+            note = plain_first_paragraph(paper.notes, place_of_note(request.digest.papers[part.number], base_url))
             yield _wrapped("\n\n".join(filter(None, (note, plain_text(part.text, place)))), "  > ")
             yield "\n".join(
                 [f"  {base_url}{paper.path}", *(f"  {link.title}: {link.path}" for link in paper.direct_links)]

@@ -11,12 +11,12 @@ from site_builder.model.edition import Edition
 from site_builder.model.fields import IDENTIFIERS
 from site_builder.model.paper import Paper
 from site_builder.site.edition_view import place_in_mail
-from site_builder.site.markup import Place
-from site_builder.text import markdown, own_list
+from site_builder.site.notes.place import place_of_note
+from site_builder.site.notes.portable import portable_first_paragraph, with_whole_links
+from site_builder.text import own_list
 from site_builder.text.markdown import escape_all
 
 _AUTHORS_NAMED = 20
-_LINK_TARGET = re.compile(r"(?<=(?<!\\)\]\()[^()\s]+(?=[) ])")
 
 
 def write(request: Request) -> Iterator[str]:
@@ -63,15 +63,11 @@ def _edition(request: Request, edition: Edition) -> Iterator[str]:
     place = place_in_mail(digest, edition)
     yield f"# {escape_all(edition.title)}"
     for block in edition.blocks:
-        text = _with_whole_links(block.text, place)
+        text = with_whole_links(block.text, place)
         if block.paper is not None:
             yield _item(digest.papers[block.paper], digest.settings.base_url, text)
         else:
             yield f"- {escape_all(block.title)}\n{_quoted(text)}".strip() if block.slug else text
-
-
-def _with_whole_links(text: str, place: Place) -> str:
-    return _LINK_TARGET.sub(lambda found: place.address(found[0]), text)
 
 
 def _quoted(text: str) -> str:
@@ -97,6 +93,6 @@ def _item(paper: Paper, base_url: str, comment: str = "") -> str:
         *(_link("code", url) for url in facts.code),
         base_url and _link("digest", base_url + urls.paper(paper.slug)),
     ]
-    note = _with_whole_links(markdown.first_paragraph(paper.notes), Place(base_url, urls.paper(paper.slug)))
+    note = portable_first_paragraph(paper.notes, place_of_note(paper, base_url))
     below = _quoted("\n\n".join(filter(None, (note, comment))))
     return f"- {own_list.BETWEEN.join(filter(None, pieces))}\n{below}".rstrip()

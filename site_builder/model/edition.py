@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from site_builder.model.links import OwnLink
+
 
 class Block(NamedTuple):
     """A stretch of the owner's Markdown, or a paper with the comment on it."""
@@ -27,6 +29,7 @@ class Edition(NamedTuple):
     is_draft: bool
     blocks: Sequence[Block]
     file: str
+    links: Sequence[OwnLink]  # Besides those that stand for its papers.
 
     @property
     def papers(self) -> list[int]:

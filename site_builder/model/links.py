@@ -27,5 +27,5 @@ def wiki_target(name: str) -> str:
 
 
 def wiki_name(target: str) -> str:
-    """ "" for an ordinary link."""
+    """Empty for an ordinary link."""
     return target[2:-2] if target.startswith("[[") and target.endswith("]]") else ""

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from site_builder.model import urls
+from site_builder.model.links import OwnLink
 
 
 class Page(NamedTuple):
@@ -42,3 +43,6 @@ class PlainPage(NamedTuple):
     title: str
     markdown: str
     file: str
+    anchor: str  # That of the heading which became the title.
+    links: Sequence[OwnLink]
+    former_slug: str = ""  # It redirects here.

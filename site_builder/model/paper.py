@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from site_builder.model.dump import Dump
 from site_builder.model.fields import Facts
+from site_builder.model.links import OwnLink
 from site_builder.text import dates
 
 UNSORTED = "unsorted"
@@ -66,6 +67,7 @@ class Paper(NamedTuple):
     file: str = ""
     memberships: tuple[Membership, ...] = ()  # The strongest first.
     key_sentence: str = ""
+    own_links: tuple[OwnLink, ...] = ()  # Those in its notes and its styled abstract.
     entries: tuple[EntryRef, ...] = ()  # The earliest first.
     arrived: str = ""  # When it came, in RFC 3339.
     is_replacement: bool = False  # It came only in lists of papers that have a new version.

@@ -81,6 +81,11 @@ def plain_page(slug: str) -> str:
     return f"{slug}/"
 
 
+def attachment(file: str) -> str:
+    """Of a file that the owner links to. `file` starts at the site's folder."""
+    return f"files/{file.removeprefix('content/')}" if file.startswith("content/") else f"files/site/{file}"
+
+
 def feed(of: str = HOME) -> str:
     return f"{of}feed.xml"
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from site_builder.runtime import packing
+from site_builder.runtime import files, packing
 from site_builder.runtime.cache import Slot
 
 T = TypeVar("T")
@@ -14,6 +14,8 @@ class _Record(NamedTuple):
     inputs: bytes
     report: bytes
     page_keys: bytes  # Packed by themselves, since a build with nothing to do never reads them.
+    other_files: list[str]
+    their_fingerprint: str
 
 
 class LastBuild:
@@ -25,15 +27,22 @@ class LastBuild:
         self._outputs = outputs
         self._record = self._slot_for_outputs().load(_Record)
         self._keys_now: list[bytes] = []
+        self.also_reads(())
 
     def _slot_for_outputs(self) -> Slot:
         """If anyone has touched the output, the record is not found and everything is made anew."""
         return self._slot._replace(key=self._outputs().encode())
 
+    def also_reads(self, paths: Iterable[str]) -> None:
+        """Files that count as inputs, but are known only once the others have been read."""
+        self._other_files = list(paths)
+        self._their_fingerprint = files.fingerprint(self._other_files)
+
     def report_if_current(self, kind: type[T]) -> T | None:
         """Its report, if another build would change nothing."""
-        if self._record and self._record.inputs == self._inputs:
-            return packing.unpack(self._record.report, kind)
+        last = self._record
+        if last and last.inputs == self._inputs and last.their_fingerprint == files.fingerprint(last.other_files):
+            return packing.unpack(last.report, kind)
         return None
 
     def changed_pages(self, shared: object, pages: Iterable[T]) -> list[T]:
@@ -46,4 +55,5 @@ class LastBuild:
 
     def save(self, report: object) -> None:
         """This build becomes the last one."""
-        self._slot_for_outputs().save(_Record(self._inputs, packing.pack(report), packing.pack(self._keys_now)))
+        report, keys = packing.pack(report), packing.pack(self._keys_now)
+        self._slot_for_outputs().save(_Record(self._inputs, report, keys, self._other_files, self._their_fingerprint))

@@ -28,10 +28,10 @@ def serve(root: Path, host: str, port: int, terminal: Terminal) -> None:
     require_site(root)
     root = root.resolve()
     show_errors = partial(terminal.problems, "error")
-    with closing(Preview(root, terminal.say)) as preview, listen(host, port, preview.file, show_errors) as server:
+    with closing(Preview(root, terminal.say)) as preview, listen(host, port, preview, show_errors) as server:
         if port not in (0, server.port):
             terminal.say(f"Port {port} is busy, so port {server.port} is used.")
-        for count, changed in enumerate(changes(root)):
+        for count, changed in enumerate(changes(root, preview.linked_files)):
             with suppress(ShelfError, OSError):  # The preview reports it.
                 server.base = urlsplit(config.load_settings(root).base_url).path or "/"
             coming = preview.refresh(server.url, changed)
@@ -51,4 +51,5 @@ def _report(terminal: Terminal, server: Server, read: Future[Snapshot]) -> None:
         server.reload_browsers()
     else:
         terminal.problems("warning", read.result().warnings)
+        server.reload_unless_shown(read.result().warnings)
         terminal.say(f"Showing {count_of(len(read.result().digest.papers), 'paper')}.")

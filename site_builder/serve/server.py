@@ -1,7 +1,6 @@
 """The preview's HTTP server. It sends only what a build would write, and tells open pages when to reload."""
 
 import errno
-import html
 import ipaddress
 import mimetypes
 import socket
@@ -17,37 +16,16 @@ from socketserver import TCPServer
 from typing import Any
 from urllib.parse import quote, unquote
 
+from site_builder.commands.preview import Preview
 from site_builder.model import urls
 from site_builder.model.errors import Problem, explain, refusal
+from site_builder.serve import additions
 
-FileAt = Callable[[str], bytes | None]
 ShowErrors = Callable[[Sequence[Problem]], None]
 
 _PORTS_TRIED = 50
 _LAST_PORT = 65535
 _HEARTBEAT_SECONDS = 15
-_EVENTS, _SCRIPT = "/_papershelf/events", "/_papershelf/reload.js"
-# A hidden tab hangs up, because a browser keeps only six connections to one server.
-_RELOAD = f"""\
-const shown = new URL(import.meta.url).search.slice(1);
-let events;
-function listen() {{
-  events?.close();
-  if (document.hidden) return;
-  events = new EventSource("{_EVENTS}");
-  events.onmessage = ({{ data }}) => {{
-    if (data !== shown) location.reload();
-  }};
-}}
-document.addEventListener("visibilitychange", listen);
-listen();
-"""
-_ERROR_PAGE = """\
-<!doctype html>
-<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="color-scheme" content="light dark"><title>Build error</title></head>
-<body><main><h1>The build failed</h1>{}<p>This page reloads when the error is mended.</p></main></body></html>
-"""
 _HTML = "text/html; charset=utf-8"
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".html": _HTML, ".xml": "application/xml"}
 
@@ -56,11 +34,12 @@ class Server(ThreadingHTTPServer):
     allow_reuse_address = sys.platform != "win32"  # There it would let two servers share a port.
     request_queue_size = 128
 
-    def __init__(self, host: str, port: int, file_at: FileAt, show_errors: ShowErrors) -> None:
+    def __init__(self, host: str, port: int, preview: Preview, show_errors: ShowErrors) -> None:
         self.address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
         super().__init__((host, port), _Handler)
         self.host, self.port, self.base = host, self.server_address[1], "/"
-        self.file_at, self.show_errors = file_at, show_errors
+        self.preview, self.show_errors = preview, show_errors
+        self.warnings_shown: Sequence[Problem] | None = None  # On the last page that was sent in this state.
         self.state = ""  # Each page knows the state in which it was sent.
         self._state_changed = threading.Condition()
 
@@ -78,19 +57,24 @@ class Server(ThreadingHTTPServer):
 
     def reload_browsers(self) -> None:
         with self._state_changed:
-            self.state = uuid.uuid4().hex
+            self.state, self.warnings_shown = uuid.uuid4().hex, None
             self._state_changed.notify_all()
+
+    def reload_unless_shown(self, warnings: Sequence[Problem]) -> None:
+        """A page that was sent before all had been read may lack some, or have old ones."""
+        if self.warnings_shown not in (None, warnings):
+            self.reload_browsers()
 
     def wait_while(self, state: str) -> None:
         with self._state_changed:
             self._state_changed.wait_for(lambda: self.state != state, _HEARTBEAT_SECONDS)
 
 
-def listen(host: str, port: int, file_at: FileAt, show_errors: ShowErrors) -> Server:
+def listen(host: str, port: int, preview: Preview, show_errors: ShowErrors) -> Server:
     """On that port, or the next free one."""
     for candidate in range(port, min(port + _PORTS_TRIED, _LAST_PORT + 1)):
         try:
-            return Server(host, candidate, file_at, show_errors)
+            return Server(host, candidate, preview, show_errors)
         except OSError as error:
             if error.errno != errno.EADDRINUSE:
                 cause = f"Cannot listen on {host}:{candidate} ({error.strerror})"
@@ -100,6 +84,7 @@ def listen(host: str, port: int, file_at: FileAt, show_errors: ShowErrors) -> Se
 
 class _Handler(BaseHTTPRequestHandler):
     server: Server
+    _warnings: Sequence[Problem] = ()
 
     def log_message(self, format: str, *args: Any) -> None:
         """Requests are not worth a line each."""
@@ -113,9 +98,9 @@ class _Handler(BaseHTTPRequestHandler):
         path, base = unquote(self.path.partition("?")[0]), unquote(self.server.base)
         if not self._is_our_host():
             self._send(HTTPStatus.FORBIDDEN, b"Unknown host")
-        elif path == _SCRIPT:
-            self._send(HTTPStatus.OK, _RELOAD.encode(), _TYPES[".js"])
-        elif path == _EVENTS:
+        elif path in additions.FILES:
+            self._send(HTTPStatus.OK, additions.FILES[path].encode(), _TYPES[PurePosixPath(path).suffix])
+        elif path == additions.EVENTS:
             self._send_events()
         elif path != base and path in ("/", base.removesuffix("/")):
             self._send(HTTPStatus.FOUND, location=self.server.base)
@@ -143,9 +128,13 @@ class _Handler(BaseHTTPRequestHandler):
     def _send_from_site(self, path: str, base: str) -> None:
         file, is_in_site = urls.file_of(path.removeprefix(base)), path.startswith(base)
         try:
-            content = self.server.file_at(file) if is_in_site else None
-            is_folder = is_in_site and content is None and self.server.file_at(urls.file_of(f"{file}/")) is not None
-            not_found = self.server.file_at(urls.NOT_FOUND) if content is None else None
+            content = self.server.preview.file(file) if is_in_site else None
+            is_folder = (
+                is_in_site and content is None and self.server.preview.file(urls.file_of(f"{file}/")) is not None
+            )
+            not_found = self.server.preview.file(urls.NOT_FOUND) if content is None else None
+            if file.endswith(".html"):
+                self._warnings = self.server.warnings_shown = self.server.preview.warnings()
         except Exception as error:
             self._send_errors(explain(error), file)
             return
@@ -161,14 +150,11 @@ class _Handler(BaseHTTPRequestHandler):
     def _send_errors(self, problems: Sequence[Problem], file: str) -> None:
         if file.endswith(".html"):
             self.server.show_errors(problems)
-        lines = "".join(f"<p><samp>{html.escape(str(problem))}</samp></p>" for problem in problems)
-        self._send(HTTPStatus.INTERNAL_SERVER_ERROR, _ERROR_PAGE.format(lines).encode(errors="replace"), _HTML)
+        self._send(HTTPStatus.INTERNAL_SERVER_ERROR, additions.error_page(problems), _HTML)
 
     def _send(self, status: HTTPStatus, body: bytes = b"", kind: str = "text/plain", location: str = "") -> None:
         if kind == _HTML:
-            script = f'<script type="module" src="{_SCRIPT}?{self._state}"></script>'.encode()
-            page, end, rest = body.rpartition(b"</body>")
-            body = page + script + end + rest if end else body + script
+            body = additions.added_to(body, self._state, self._warnings)
         self.send_response(status)
         self.send_header("Content-Type", kind)
         self.send_header("Content-Length", str(len(body)))

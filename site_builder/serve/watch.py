@@ -1,7 +1,7 @@
 """Noticing changes to a site's sources."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,8 +12,18 @@ from site_builder.runtime import files
 _SOURCES = ("content", "templates", "static")
 
 
-def changes(root: Path) -> Iterator[set[str]]:
-    """The paths that have changed. As soon as a watch has begun, all of content/ counts, so that no edit slips by."""
+def changes(root: Path, other_files: Callable[[], Iterable[str]]) -> Iterator[set[str]]:
+    """The paths that have changed. As soon as a watch has begun, all of content/ counts, so that no edit slips by.
+
+    `other_files` names the few outside the source folders that matter. Those are polled.
+    """
+    stamps: dict[str, str] = {}
+
+    def changed_elsewhere() -> set[str]:
+        now = {path: files.stamp(f"{root}/{path}") for path in other_files()}
+        changed = {path for path, stamp in now.items() if stamps.get(path, stamp) != stamp}
+        stamps.update(now)
+        return changed
 
     def folders() -> dict[Path, int]:
         """Each with its inode, since a folder may be replaced by another of its name."""
@@ -32,8 +42,9 @@ def changes(root: Path) -> Iterator[set[str]]:
     while True:
         watched, is_first = folders(), True
         for found in watch(*watched, watch_filter=is_source, step=25, rust_timeout=100, yield_on_timeout=True):
-            if found or is_first:
-                yield {"content/"} if is_first else {relative(path) for _, path in found}
+            changed = {relative(path) for _, path in found} | changed_elsewhere()
+            if changed or is_first:
+                yield {"content/"} if is_first else changed
             is_first = False
             if folders() != watched:  # A folder has come or gone.
                 break

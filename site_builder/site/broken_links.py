@@ -3,7 +3,7 @@
 import html
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache, partial
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -27,12 +27,25 @@ _LONGEST_PATH = 250
 _REMEDY = "Correct it in the notes, page or template that it comes from, and build again."
 
 
-def broken_links(out: Path, pages: Sequence[str], runner: Runner) -> list[Problem]:
-    """A link that is broken on every page is reported once."""
+def broken_links(out: Path, pages: Sequence[str], runner: Runner, reported: Collection[str]) -> list[Problem]:
+    """A link that is broken on every page is reported once, and not at all if its address is among the `reported`."""
+    base = _base_path(out)
     broken: dict[str, Problem] = {}
-    for found in runner.by_batch("Checking links", partial(_broken_in, out, _base_path(out)), pages, 500):
+    for found in runner.by_batch("Checking links", partial(_broken_in, out, base), pages, 500):
         broken = found | broken
+    for address in reported:
+        path, _, fragment = address.partition("#")
+        broken.pop(f"{posixpath.normpath(base + unquote(path.partition('?')[0]))}#{fragment}", None)
     return sorted(broken.values())[:_MOST_REPORTED]
+
+
+def anchors_in(page: str) -> frozenset[str]:
+    return frozenset(map(html.unescape, _ANCHOR.findall(page)))
+
+
+def is_anchor(fragment: str) -> bool:
+    """`#papers=a,b` is for a script."""
+    return fragment not in ("", "top") and "=" not in fragment
 
 
 def _text(file: Path) -> str:
@@ -64,7 +77,7 @@ def _broken_in(out: Path, base: str, pages: Sequence[str]) -> dict[str, Problem]
 
     @lru_cache(maxsize=64)
     def anchors(file: str) -> frozenset[str]:
-        return frozenset(map(html.unescape, _ANCHOR.findall(_text(out / file))))
+        return anchors_in(_text(out / file))
 
     def fault(target: str, fragment: str) -> str:
         if not f"{target}/".startswith(base):  # It leads to the site around the digest.
@@ -72,7 +85,7 @@ def _broken_in(out: Path, base: str, pages: Sequence[str]) -> dict[str, Problem]
         file = file_at(target[len(base) :] or ".")
         if not file:
             return "there is no such page"
-        if fragment not in ("", "top") and file.endswith(".html") and unquote(fragment) not in anchors(file):
+        if is_anchor(fragment) and file.endswith(".html") and unquote(fragment) not in anchors(file):
             return "the page has no such anchor"
         return ""
 
@@ -86,5 +99,5 @@ def _broken_in(out: Path, base: str, pages: Sequence[str]) -> dict[str, Problem]
             if cause := fault(target, fragment):
                 line = text.count("\n", 0, offset) + 1
                 problem = Problem(f"Broken link {excerpt(link, 120)}: {cause}", _REMEDY, str(out / page), line)
-                broken.setdefault(f"{target}#{fragment}", problem)
+                broken.setdefault(f"{target.removesuffix('/index.html')}#{fragment}", problem)
     return broken

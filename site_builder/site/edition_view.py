@@ -1,8 +1,7 @@
 """An edition as templates know it: on its page, in a list, and in a mail or a feed."""
 
 import textwrap
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -10,12 +9,12 @@ from markupsafe import Markup
 from site_builder.analyse.digest import Digest
 from site_builder.model import urls
 from site_builder.model.edition import Block, Edition
-from site_builder.site.markup import Place, first_paragraph_html, markdown_html
+from site_builder.site.formulas.plain import readable
+from site_builder.site.notes.html import Writer
+from site_builder.site.notes.place import Place
+from site_builder.site.notes.plain import first_words
 from site_builder.site.paper_view import PaperView
 from site_builder.site.templates import Link
-from site_builder.store.edition_blocks import slug_linked
-from site_builder.text import markdown
-from site_builder.text.maths import without_tex
 
 _TITLES_IN_A_TEASER = 6
 _SUMMARY_CHARS = 240
@@ -49,18 +48,6 @@ class EditionView(NamedTuple):
         return f"{self.date}T00:00:00.000Z"
 
 
-def link_mender(digest: Digest) -> Callable[[str], str]:
-    """Turns a link to a paper's file into one to the page that the paper now has."""
-    return partial(_mended, digest)
-
-
-def _mended(digest: Digest, target: str) -> str:
-    if not (slug := slug_linked(target)):
-        return target
-    number = digest.number_of_slug.get(slug)
-    return "/" + urls.paper(slug if number is None else digest.papers[number].slug)
-
-
 def _introduction(edition: Edition) -> str:
     first = edition.blocks[0] if edition.blocks else Block("", 0)
     if first.slug:
@@ -70,8 +57,9 @@ def _introduction(edition: Edition) -> str:
 
 
 def _view(digest: Digest, edition: Edition) -> EditionView:
-    titles = (without_tex(digest.papers[number].facts.title) for number in edition.papers)
-    summary = without_tex(markdown.to_text(markdown.first_paragraph(_introduction(edition)))) or "; ".join(titles)
+    titles = (readable(digest.papers[number].facts.title) for number in edition.papers)
+    introduction = first_words(_introduction(edition), Place("", urls.edition(edition.name), edition.links))
+    summary = introduction or "; ".join(titles)
     summary = textwrap.shorten(summary, _SUMMARY_CHARS, placeholder="…")
     return EditionView(
         edition.title, urls.edition(edition.name), edition.date, edition.is_draft, len(edition.papers), summary
@@ -81,16 +69,16 @@ def _view(digest: Digest, edition: Edition) -> EditionView:
 def teaser(digest: Digest, edition: Edition) -> EditionView:
     view = _view(digest, edition)
     papers = [PaperView(digest.papers[number]) for number in edition.papers[:_TITLES_IN_A_TEASER]]
-    place = Place(urls.root_from(urls.HOME), view.path, link_mender(digest))
+    place = Place(urls.root_from(urls.HOME), view.path, edition.links)
     return view._replace(
-        introduction=first_paragraph_html(_introduction(edition), place),
+        introduction=Writer(place).first_paragraph(_introduction(edition)),
         first_papers=[Link(paper.title, paper.path) for paper in papers],
     )
 
 
 def for_page(digest: Digest, edition: Edition) -> EditionView:
     path = urls.edition(edition.name)
-    return _whole(digest, edition, Place(urls.root_from(path), path, link_mender(digest)))
+    return _whole(digest, edition, Place(urls.root_from(path), path, edition.links, is_own_page=True))
 
 
 def for_mail(digest: Digest, edition: Edition) -> EditionView:
@@ -98,15 +86,15 @@ def for_mail(digest: Digest, edition: Edition) -> EditionView:
 
 
 def place_in_mail(digest: Digest, edition: Edition) -> Place:
-    return Place(digest.settings.base_url, urls.edition(edition.name), link_mender(digest), is_simple=True)
+    return Place(digest.settings.base_url, urls.edition(edition.name), edition.links)
 
 
 def _whole(digest: Digest, edition: Edition, place: Place) -> EditionView:
     highest = min(filter(None, (block.heading_level for block in edition.blocks)), default=0)
-    parts = []
+    parts, writer = [], Writer(place)
     for block in edition.blocks:
         top_heading = 2 + block.heading_level - highest if block.heading_level else 4
         paper = None if block.paper is None else PaperView(digest.papers[block.paper])
-        parts.append(Part(markdown_html(block.text, place, top_heading), block.text, block.paper, paper, block.title))
+        parts.append(Part(writer.html(block.text, top_heading), block.text, block.paper, paper, block.title))
     first = next((block for block in edition.blocks if block.slug or block.heading_level), None)
     return _view(digest, edition)._replace(parts=parts, starts_with_heading=not first or not first.slug)

@@ -8,8 +8,8 @@ from msgspec import Struct
 from site_builder.analyse.digest import Digest
 from site_builder.model import urls
 from site_builder.model.page import Page
+from site_builder.site.formulas.plain import readable
 from site_builder.site.paging import paged
-from site_builder.text.maths import without_tex
 
 _ROWS_A_PAGE = 250
 
@@ -40,7 +40,7 @@ def pages_in_other_orders(digest: Digest, orders: Orders, title: str, papers: Se
     for order, places in (("added", digest.places_by_arrival), ("title", digest.places_by_title)):
         listed = (digest.papers[number] for number in sorted(papers, key=places.__getitem__))
         rows = [
-            Row(paper.slug, without_tex(paper.facts.title), paper.day_added if order == "added" else paper.facts.date)
+            Row(paper.slug, readable(paper.facts.title), paper.day_added if order == "added" else paper.facts.date)
             for paper in listed
         ]
         for pager, on_page in paged(urls.in_order(orders.first_page, order), rows, _ROWS_A_PAGE):

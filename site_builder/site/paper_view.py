@@ -16,11 +16,13 @@ from site_builder.model import urls
 from site_builder.model.fields import FIELDS, IDENTIFIERS, Facts
 from site_builder.model.paper import Paper
 from site_builder.site import reference
-from site_builder.site.markup import Place, first_paragraph_html, label_html, markdown_html, text_html
+from site_builder.site.formulas.plain import readable
+from site_builder.site.markup import label_html, text_html
+from site_builder.site.notes.html import Writer
+from site_builder.site.notes.place import Place, place_of_note
 from site_builder.site.templates import Link
 from site_builder.text import dates
 from site_builder.text.markdown import without_comments
-from site_builder.text.maths import without_tex
 from site_builder.text.plural import count_of
 from site_builder.text.venues import series_name
 
@@ -68,7 +70,7 @@ class PaperView(Struct):
 
     @property
     def title(self) -> str:
-        return without_tex(self._paper.facts.title)
+        return readable(self._paper.facts.title)
 
     @property
     def title_html(self) -> Markup:
@@ -76,7 +78,7 @@ class PaperView(Struct):
 
     @property
     def former_titles(self) -> list[str]:
-        return [without_tex(title) for title in self._paper.facts.former_titles]
+        return [readable(title) for title in self._paper.facts.former_titles]
 
     @property
     def date_text(self) -> str:
@@ -128,14 +130,18 @@ class PaperView(Struct):
     @property
     def abstract_html(self) -> Markup:
         if styled := self._paper.styled_abstract:
-            return markdown_html(without_comments(styled), Place(urls.root_from(self.path)))
+            return Writer(self._own_page, is_abstract=True).html(without_comments(styled))
         abstract = self._paper.facts.abstract
         return Markup(f"<p>{text_html(abstract)}</p>") if abstract else Markup()
 
     @property
     def notes_html(self) -> Markup:
         notes = without_comments(self._paper.notes).strip("\n")
-        return markdown_html(notes, Place(urls.root_from(self.path)), top_heading=3) if notes.strip() else Markup()
+        return Writer(self._own_page).html(notes, top_heading=3) if notes.strip() else Markup()
+
+    @property
+    def _own_page(self) -> Place:
+        return Place(urls.root_from(self.path), self.path, self._paper.own_links, is_own_page=True)
 
     @property
     def notes(self) -> str:
@@ -143,7 +149,8 @@ class PaperView(Struct):
 
     def note_html(self, root: str) -> Markup:
         """The first paragraph of the notes. With the site's whole address as `root`, it suits a mail or a feed."""
-        return first_paragraph_html(self._paper.notes, Place(root, self.path, is_simple="://" in root))
+        notes = self._paper.notes
+        return Writer(place_of_note(self._paper, root)).first_paragraph(notes) if notes else Markup()
 
     @property
     def has_notes(self) -> bool:
@@ -165,7 +172,7 @@ class PaperView(Struct):
 
     @property
     def plain_sentence(self) -> str:
-        return without_tex(self._paper.key_sentence)
+        return readable(self._paper.key_sentence)
 
     @property
     def direct_links(self) -> list[Link]:

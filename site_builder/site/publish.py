@@ -1,22 +1,24 @@
 """Rendering a digest into the output folder. Work is started before it is needed, so that no core stands idle."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from site_builder.analyse.digest import Digest
+from site_builder.model.errors import Problem
 from site_builder.model.page import Page
 from site_builder.model.paper import Paper
 from site_builder.runtime.last_build import LastBuild
 from site_builder.site.field_map import start_map_data
+from site_builder.site.own_links import broken_own_links
 from site_builder.site.plan import plan
 from site_builder.site.render import render, render_card
 from site_builder.site.search.index import index_files, term_files
-from site_builder.site.static import static_file
+from site_builder.site.static import static_file, static_files_of
 from site_builder.site.templates import Templates, templates_for
-from site_builder.store import output, theme
+from site_builder.store import output
 from site_builder.store.site import Site
 
 _PAGES_A_BATCH = 250
@@ -30,9 +32,12 @@ class Published(NamedTuple):
     removed: int
 
 
-def publish(site: Site, digest: Digest, out: Path, last_build: LastBuild) -> Published:
+def publish(
+    site: Site, digest: Digest, out: Path, last_build: LastBuild, warn: Callable[[Sequence[Problem]], None]
+) -> Published:
+    """`warn` is given the broken links before anything is written, and may refuse."""
     runner, folder = site.runner, output.Output(out)
-    templates, static_files = templates_for(site.root, digest), theme.static_files(site.root)
+    templates, static_files = templates_for(site.root, digest), static_files_of(site.root, digest)
 
     # Started now, and waited for below.
     cards = chain.from_iterable(
@@ -42,6 +47,7 @@ def publish(site: Site, digest: Digest, out: Path, last_build: LastBuild) -> Pub
     map_data = start_map_data(digest, runner)
 
     pages = plan(digest, static_files)
+    warn(broken_own_links(digest, pages, static_files, templates))
     folder.claim([*(page.file for page in pages), *static_files])
     changed = last_build.changed_pages(templates, _with_cards(pages, list(cards)))
     pages_written = runner.by_batch("Writing pages", partial(_write_pages, templates, out), changed, _PAGES_A_BATCH)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from site_builder.model.fields import IDENTIFIERS, Facts
+from site_builder.site.formulas.plain import readable
 from site_builder.text import names
-from site_builder.text.maths import without_tex
 
 _NAMES_CITED = 20
 _VENUE_TAGS = {"article": "journal_title", "conference": "conference_title", "chapter": "inbook_title"}
@@ -17,7 +17,7 @@ def as_text(facts: Facts) -> str:
     """Authors (year). Title. Where it appeared. Its address."""
     year = f"({facts.year or 'no date'})"
     editors = facts.editors and f"{_listed(facts.editors)} ({'eds' if len(facts.editors) > 1 else 'ed'}.)"
-    people, title = _listed(facts.authors, facts.head_count or 0) or editors, without_tex(facts.title)
+    people, title = _listed(facts.authors, facts.head_count or 0) or editors, readable(facts.title)
     parts = [f"{people} {year}", title] if people else [f"{title} {year}"]
     parts += _places(facts, (facts.authors and editors) or "")
     if facts.caveats:
@@ -66,7 +66,7 @@ def citation_tags(facts: Facts, most_authors: int, pdf_url: str) -> list[tuple[s
     first_page, _, last_page = facts.pages.partition("-")
     is_report = facts.kind == "report"
     tags = [
-        ("title", without_tex(facts.title)),
+        ("title", readable(facts.title)),
         *(("author", name) for name in _for_tags(facts.authors[:most_authors], facts)),
         *(("editor", name) for name in _for_tags(facts.editors[:most_authors], facts)),
         ("publication_date", "" if facts.date_inferred else facts.date.replace("-", "/")),
@@ -85,7 +85,7 @@ def citation_tags(facts: Facts, most_authors: int, pdf_url: str) -> list[tuple[s
         ("pmid", facts.pmid),
         ("arxiv_id", facts.arxiv),
         ("pdf_url", pdf_url),
-        ("abstract", without_tex(facts.abstract)),
+        ("abstract", readable(facts.abstract)),
     ]
     return [tag for tag in tags if tag[1]]
 

@@ -3,10 +3,16 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from site_builder.analyse.digest import Digest
 from site_builder.model import urls
 from site_builder.model.page import File
 from site_builder.site.search.bundle import ENTRY_POINTS, bundle, with_index
 from site_builder.store import theme
+
+
+def static_files_of(root: Path, digest: Digest) -> dict[str, Path]:
+    """By their addresses: the theme's files, and those that the owner links to."""
+    return {**digest.linked.files, **theme.static_files(root)}
 
 
 def static_file(path: str, static_files: Mapping[str, Path], index: bytes | None = None) -> File:

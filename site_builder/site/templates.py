@@ -13,6 +13,7 @@ from site_builder.analyse.digest import Digest
 from site_builder.model import urls
 from site_builder.model.errors import ShelfError, refusal
 from site_builder.runtime import files
+from site_builder.site.formulas.plain import readable
 from site_builder.store import theme
 from site_builder.store.config import MenuLink
 from site_builder.text import dates
@@ -138,7 +139,9 @@ def templates_for(root: Path, digest: Digest) -> Templates:
     site = SiteView(
         **settings,
         pages=tuple(
-            Link(page.title, urls.plain_page(page.slug)) for page in digest.plain_pages if "/" not in page.slug
+            Link(readable(page.title), urls.plain_page(page.slug))
+            for page in digest.plain_pages
+            if "/" not in page.slug
         ),
         has_editions=bool(digest.editions),
         has_picks=bool(digest.picks),

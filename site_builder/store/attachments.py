@@ -6,11 +6,13 @@ from pathlib import Path
 from site_builder.model import limits, urls
 from site_builder.model.errors import refusal
 from site_builder.runtime import files
+from site_builder.store import feed_id, sentence_vectors
 from site_builder.store.site import DROPPED, PAGES, PAPERS, is_markdown
 
 # An owner may keep any of these elsewhere, behind a symbolic link. The innermost come first.
 _MAY_BE_LINKED = (PAPERS, PAGES, "content/editions", "content", "static")
-_PRIVATE_FOLDERS = ("content/dumps", "content/ingested", "content/decisions", DROPPED, "templates", "inbox", "public")
+_RECORDS = ("content/dumps", "content/ingested", "content/decisions", DROPPED, feed_id.FILE, sentence_vectors.FOLDER)
+_PRIVATE = (*_RECORDS, "templates", "inbox", "public")
 _SETTINGS = (".yml", ".yaml", ".tsv", ".toml")  # Where they stand directly in the site's folder or in content/.
 
 
@@ -26,9 +28,7 @@ def address_of(root: Path, path: str) -> str:
     if (root / path).stat().st_size > limits.ATTACHMENT_BYTES:
         cause = f"it is over the size limit of {limits.ATTACHMENT_BYTES // limits.MB} MB"
         raise refusal(cause, "Put it on another host, and link to it there.")
-    if path.startswith("static/"):
-        return path.removeprefix("static/")
-    return urls.attachment(path.removeprefix("content/") if path.startswith("content/") else f"site/{path}")
+    return path.removeprefix("static/") if path.startswith("static/") else urls.attachment(path)
 
 
 def _real_path(root: Path, path: str) -> str | None:
@@ -52,6 +52,6 @@ def _is_private(path: str) -> bool:
     return (
         files.is_hidden(path)
         or is_markdown(path)
-        or path.startswith(tuple(f"{private}/" for private in _PRIVATE_FOLDERS))
+        or any(f"{path}/".startswith(f"{private}/") for private in _PRIVATE)
         or (folder in ("", "content") and path.endswith(_SETTINGS))
     )

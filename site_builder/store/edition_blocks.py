@@ -23,6 +23,7 @@ _LINK_FIRST = re.compile(
     re.VERBOSE,
 )
 _LINK_TO_PAPER = re.compile(rf"(?:/|(?:\.\./)+){urls.PAPERS}(?:(?P<file>.+\.(?:md|markdown))|(?P<slug>[^/]+)/?)", re.I)
+_FOOTNOTE_MARK = re.compile(r"\[\^([^\]\s]+)\]")
 
 
 class _Start(NamedTuple):
@@ -45,7 +46,9 @@ def blocks_in(body: str, first_line: int) -> list[Block]:
     """A comment runs up to the next paper, heading or rule."""
     body = markdown.without_comments(body, keep_lines=True)
     lines, env = body.split("\n"), dict[str, Any]()
-    starts = [_Start(Block("", 0), 0), *_starts(markdown.new_parser(html=False).parse(body, env))]
+    tokens = markdown.owners_parser().disable("footnote_tail").parse(body, env)
+    footnotes = _take_footnotes(tokens, lines)
+    starts = [_Start(Block("", 0), 0), *_starts(tokens)]
     ends = [*(start.block.line for start in starts[1:]), len(lines)]
     definitions = _definitions(env.get("references", {}), lines)
     blocks = []
@@ -53,9 +56,22 @@ def blocks_in(body: str, first_line: int) -> list[Block]:
         below = [re.sub(rf"^ {{0,{indent}}}", "", line) for line in lines[own_end:end]]
         text = "\n".join((block.text, textwrap.dedent("\n".join(below)))).strip()
         if text or block.slug:
+            labels = dict.fromkeys(_FOOTNOTE_MARK.findall(text))
+            text = "\n\n".join((text, *(footnotes[label] for label in labels if label in footnotes)))
             text = f"{text}\n\n{definitions}" if definitions and "]" in text else text
             blocks.append(block._replace(text=text, line=first_line + block.line))
     return blocks
+
+
+def _take_footnotes(tokens: Sequence["Token"], lines: list[str]) -> dict[str, str]:
+    """The lines of each footnote, by its label. They are blanked, to go with the block that refers to them."""
+    footnotes = {}
+    for token in tokens:
+        if token.type == "footnote_reference_open" and token.map:
+            first, end = token.map
+            footnotes[token.meta["label"]] = textwrap.dedent("\n".join(lines[first:end])).rstrip()
+            lines[first:end] = [""] * (end - first)
+    return footnotes
 
 
 def _definitions(references: Mapping[str, Any], lines: Sequence[str]) -> str:
@@ -72,7 +88,7 @@ def _starts(tokens: Sequence["Token"]) -> Iterator[_Start]:
             words = " ".join(tokens[at + 1].content.split("\n"))
             heading = Block(f"{'#' * int(token.tag.removeprefix('h'))} {words}", first)
             yield _Start(_paper(words, first) or heading, end)
-        elif token.type == "list_item_open" and token.level == 1:
+        elif token.type == "list_item_open" and token.level == 1 and not token.attrs:  # A task is no paper.
             yield from _item_start(token, tokens[at + 1 : at + 3])
         elif token.type == "paragraph_open" and token.level == 0:
             for number, line in enumerate(tokens[at + 1].content.split("\n"), first):

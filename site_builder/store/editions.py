@@ -10,11 +10,12 @@ from site_builder.model.errors import excerpt, refusal
 from site_builder.model.paper import Paper
 from site_builder.store import yamlio
 from site_builder.store.content import Content
-from site_builder.store.edition_blocks import blocks_in
+from site_builder.store.edition_blocks import blocks_in, slug_linked
 from site_builder.store.front_matter import split_front_matter
 from site_builder.store.site import is_markdown
 from site_builder.text import dates, markdown
 from site_builder.text.clean import clean
+from site_builder.text.own_links import links_in
 from site_builder.text.slugs import is_slug, slugify
 
 FOLDER = "content/editions"
@@ -50,9 +51,10 @@ def _edition(text: str, file: str) -> Edition:
     first_line = text.count("\n", 0, len(text) - len(body)) + 1
     stem = PurePosixPath(file).stem
     title, blocks = _with_title(clean(fields.text("title")), blocks_in(body, first_line))
-    return Edition(
-        _url_name(stem), title or _title_of(stem), date and dates.first_day(date), fields.flag("draft"), blocks, file
-    )
+    papers = {(block.line, block.slug) for block in blocks if block.slug}
+    links = [link for link in links_in(body, first_line) if (link.line, slug_linked(link.target)) not in papers]
+    day = date and dates.first_day(date)
+    return Edition(_url_name(stem), title or _title_of(stem), day, fields.flag("draft"), blocks, file, links)
 
 
 def _with_title(title: str, blocks: list[Block]) -> tuple[str, list[Block]]:

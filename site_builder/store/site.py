@@ -8,17 +8,13 @@ from typing import NamedTuple
 
 from site_builder.model import urls
 from site_builder.model.errors import refusal
-from site_builder.model.page import PlainPage
 from site_builder.model.progress import Progress, silent
 from site_builder.runtime import cache, files
 from site_builder.runtime.runner import Runner
 from site_builder.store import config, sentence_vectors, theme, transaction
 from site_builder.store.content import Content
-from site_builder.store.front_matter import split_front_matter
 from site_builder.store.lock import locked
-from site_builder.text import markdown
-from site_builder.text.clean import clean
-from site_builder.text.slugs import slug_of_file, slugify
+from site_builder.text.slugs import slug_of_file
 
 PAPERS = "content/papers"
 DROPPED = "content/dropped"
@@ -39,20 +35,6 @@ class Site(NamedTuple):
         linked = [path for path in (root / "content").iterdir() if path.is_symlink()]
         themes = [base / folder for base in (root, theme.BUILT_IN) for folder in ("templates", "static")]
         return files.fingerprint_of_folders(root / "content", root / sentence_vectors.FOLDER, *linked, *themes)
-
-    def plain_pages(self) -> list[PlainPage]:
-        return [self._page(name) for name in files.walk(self.root / PAGES) if is_markdown(name)]
-
-    def _page(self, name: str) -> PlainPage:
-        file = f"{PAGES}/{name}"
-        fields, _, body = split_front_matter(files.read_text(self.root / file, file), file)
-        stem = name.rpartition(".")[0]
-        title, body = fields.text("title"), markdown.without_comments(body).strip()
-        heading, _, rest = body.partition("\n")
-        if heading.startswith("# ") and title in ("", heading.removeprefix("# ").strip()):
-            title, body = heading.removeprefix("# "), rest
-        slug = "/".join(slugify(part, "page") for part in stem.split("/"))
-        return PlainPage(slug, clean(title) or stem.replace("-", " ").capitalize(), body, file)
 
 
 def paper_files(content: Content, folder: str = PAPERS) -> dict[str, str]:

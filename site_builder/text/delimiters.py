@@ -11,12 +11,12 @@ from site_builder.text.maths import FORMULA, is_formula, prose_words, split_math
 
 _OUTER = r"(?:equation|align|alignat|gather|multline|eqnarray|displaymath)\*?"
 # Each stops at the next opening of its kind, so that a text full of openings is still read once.
-DOUBLE_DOLLARS = r"(?<![\\$])\$\$ (?!\$) (?:[^$\\]|\\.|\$(?!\$))++ \$\$ (?!\$)"
+DOUBLE_DOLLARS = r"(?<![\\$])\$\$ (?!\$) (?:[^$\\]|\\(?s:.)|\$(?!\$))++ \$\$ (?!\$)"
 PARENTHESES = r"(?<!\\)\\\( (?:[^\\]|\\[^()])++ \\\)"
 BRACKETS = r"(?<!\\)\\\[ (?:[^\\]|\\[^\[\]])++ \\\]"
-ENVIRONMENT = rf"(?<!\\)\\begin\{{{_OUTER}\}} (?:[^\\]|\\(?!(?:begin|end)\{{{_OUTER}\}}).)++ \\end\{{{_OUTER}\}}"
-_WITHOUT_DOLLARS = re.compile(f"{PARENTHESES}|{BRACKETS}|{ENVIRONMENT}", re.VERBOSE | re.DOTALL)
-_TYPED = re.compile(f"{DOUBLE_DOLLARS}|{_WITHOUT_DOLLARS.pattern}", re.VERBOSE | re.DOTALL)
+ENVIRONMENT = rf"(?<!\\)\\begin\{{{_OUTER}\}} (?:[^\\]|\\(?!(?:begin|end)\{{{_OUTER}\}})(?s:.))++ \\end\{{{_OUTER}\}}"
+_WITHOUT_DOLLARS = re.compile(f"{PARENTHESES}|{BRACKETS}|{ENVIRONMENT}", re.VERBOSE)
+_TYPED = re.compile(f"{DOUBLE_DOLLARS}|{_WITHOUT_DOLLARS.pattern}", re.VERBOSE)
 
 _MACRO = re.compile(r"(?<!\\)\\[a-zA-Z]")
 _SIGN_OF_MATHS = re.compile(r"(?<!\\)(?:\\[a-zA-Z]|[\^_=])")

@@ -33,14 +33,24 @@ _FENCED_CODE = r"""
     (?:(?![ \t>]*(?P=fence)).*+\n)*+                # the code
     [ \t>]*+ (?P=fence)
 """
-_COMMENT_OR_CODE = re.compile(
-    rf"""
+CODE = rf"""
     {_FENCED_CODE}
     | (?<!`)(?P<ticks>`{{1,9}}+)(?!`) [^\n]{{1,500}}? (?<!`)(?P=ticks)(?!`)    # `code`
+"""
+_COMMENT_OR_CODE = re.compile(
+    rf"""
+    {CODE}
     | \\.                                                                    # \<
     | (?P<comment> <!-- (?s:.*?) (?:-->|\Z) )
     """,
     re.MULTILINE | re.VERBOSE,
+)
+WIKI_LINK = re.compile(
+    r"""
+    (?P<is_image>!?) \[\[ (?P<name> (?=[\w\#./]) [^\[\]|,\n]{1,300} )   # [[weave, but not the matrix [[1, 2
+    (?: \| (?P<text> [^\[\]\n]{1,500} ) )? \]\] (?!\()                  # |its text]], but not [[1]](address)
+    """,
+    re.VERBOSE,
 )
 
 

@@ -114,5 +114,6 @@ function copyContents(original, pageUrl) {
     const address = node.getAttribute(name) ?? "";
     if (!HAS_HOST.test(address)) node.setAttribute(name, new URL(address, pageUrl).href);
   }
+  for (const node of copy.querySelectorAll("[id]")) node.removeAttribute("id");
   return [...copy.childNodes];
 }

@@ -44,7 +44,9 @@ _CLASS_OF_STYLE = {
     "border-top:0.05emsolidcurrentcolor": "rule-top",
     "font-variant-caps:small-caps": "small-caps",
 }
-_NEEDLESS_STYLE = re.compile(r"justify-items:.*|padding-bottom:0|padding-(?:left|right):0\.1em|width:(?:[\d.]+rem|100%)|")
+_NEEDLESS_STYLE = re.compile(
+    r"justify-items:.*|padding-bottom:0|padding-(?:left|right):0\.1em|width:(?:[\d.]+rem|100%)|"
+)
 _CLASS_OF_ENCLOSURE = {"box": "boxed", "updiagonalstrike": "struck"}
 _CLASS_OF_TEXT_TAG = {"b": "bold", "i": "italic", "em": "italic", "code": "typed", "span": ""}
 _LINE = "\u0332"  # Of \overline and \underline. Chromium does not stretch it.

@@ -31,7 +31,7 @@ class Writer:
 
     place: Place
     is_abstract: bool = False  # It shares its page with the notes, and its powers may have lost their dollars.
-    anchors: dict[str, int] = field(default_factory=lambda: dict.fromkeys(_THEMES_ANCHORS, 0))
+    _anchors: dict[str, int] = field(default_factory=lambda: dict.fromkeys(_THEMES_ANCHORS, 0))
     _footnotes_before: int = 0
     _link_ends: list[str] = field(default_factory=list)  # Of the links that are open.
 
@@ -63,15 +63,15 @@ class Writer:
                 words, closing = tokens[at + 1 : at + 3]
                 above = [*(tag for tag in above if tag < opening.tag), opening.tag]
                 opening.tag = closing.tag = f"h{min(top_heading + len(above) - 1, _LOWEST_HEADING)}"
-                opening.attrSet("id", self._unused(slugify(words.content, "section")))
+                opening.attrSet("id", self.new_anchor(slugify(words.content, "section")))
 
-    def _unused(self, wanted: str) -> str:
+    def new_anchor(self, wanted: str) -> str:
         """As on GitHub, a second `results` is `results-1`."""
         anchor = wanted
-        while anchor in self.anchors:
-            self.anchors[wanted] += 1
-            anchor = f"{wanted}-{self.anchors[wanted]}"
-        self.anchors[anchor] = 0
+        while anchor in self._anchors:
+            self._anchors[wanted] += 1
+            anchor = f"{wanted}-{self._anchors[wanted]}"
+        self._anchors[anchor] = 0
         return anchor
 
     def _add_check_box(self, task: "Token") -> None:

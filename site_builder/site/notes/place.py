@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 from urllib.parse import urljoin
 
+from site_builder.model import urls
 from site_builder.model.links import OwnLink
+from site_builder.model.paper import Paper
 from site_builder.text.own_links import target_of
 
 if TYPE_CHECKING:
@@ -47,3 +49,8 @@ class Place:
         if self.is_simple and address.startswith("../"):
             return urljoin(self._root, address)
         return self._root + address
+
+
+def place_of_note(paper: Paper, root: str) -> Place:
+    """Anywhere but on the paper's own page."""
+    return Place(root, urls.paper(paper.slug), paper.own_links)

@@ -38,32 +38,48 @@ def plain_text(text: str, place: Place) -> str:
 
 
 def plain_first_paragraph(text: str, place: Place) -> str:
+    paragraph = _first_paragraph(text)
+    return _line(paragraph, place) if paragraph else ""
+
+
+def first_words(text: str, place: Place) -> str:
+    """The first paragraph without any address, for a summary."""
+    paragraph = _first_paragraph(text)
+    return "".join(_words(token, place) for token in paragraph.children or ()).strip() if paragraph else ""
+
+
+def _first_paragraph(text: str) -> "Token | None":
     """Without the marks of its footnotes, which stay on the page."""
-    paragraph = markdown.first_paragraph_in(markdown.parser().parse(markdown.without_comments(text)))
-    if not paragraph:
-        return ""
-    paragraph.children = [token for token in paragraph.children or () if token.type != "footnote_ref"]
-    return _line(paragraph, place)
+    paragraph = markdown.first_paragraph_in(markdown.parser().parse(markdown.without_comments(text))) if text else None
+    if paragraph:
+        paragraph.children = [token for token in paragraph.children or () if token.type != "footnote_ref"]
+    return paragraph
 
 
 def _line(words: "Token", place: Place) -> str:
     line, address = check_mark(words), None
     for token in words.children or ():
+        line += _words(token, place)
         if token.type == "link_open":
             address = place.address(token)
         elif token.type == "link_close":
             line = _with_address(line, address)
-        elif token.type == "image":
-            line = _with_address(line + token.content, place.address(token))
-        elif token.type in ("wiki_link", "wiki_image"):
-            line = _with_address(line + readable(wiki_words(token, place)), place.address(token))
-        elif token.type == "footnote_ref":
-            line += _mark(token)
-        elif token.type == "maths":
-            line += plain_formula(token.content)
-        else:
-            line += " " if token.type.endswith("break") else token.content
+        elif token.type in ("image", "wiki_link", "wiki_image"):
+            line = _with_address(line, place.address(token))
     return line
+
+
+def _words(token: "Token", place: Place) -> str:
+    match token.type:
+        case "wiki_link" | "wiki_image":
+            return readable(wiki_words(token, place))
+        case "footnote_ref":
+            return _mark(token)
+        case "maths":
+            return plain_formula(token.content)
+        case "softbreak" | "hardbreak":
+            return " "
+    return token.content
 
 
 def _with_address(line: str, address: str | None) -> str:

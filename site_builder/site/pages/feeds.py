@@ -13,9 +13,9 @@ from site_builder.model.errors import Problem
 from site_builder.model.page import Page
 from site_builder.model.paper import Paper
 from site_builder.site.feed_limits import FeedLimits
-from site_builder.site.markup import Place, first_paragraph_html
+from site_builder.site.formulas.plain import readable
+from site_builder.site.paper_view import PaperView
 from site_builder.store import feed_id
-from site_builder.text.maths import without_tex
 
 NEVER_UPDATED = "1970-01-01T00:00:00.000Z"
 _MOST_AUTHORS = 20
@@ -83,11 +83,11 @@ class Entry(Struct):
 
     @property
     def title(self) -> str:
-        return without_tex(self.title_with_tex)
+        return readable(self.title_with_tex)
 
     @property
     def summary(self) -> str:
-        return without_tex(self.abstract)
+        return readable(self.abstract)
 
 
 def _entry(paper: Paper, base_url: str) -> Entry:
@@ -97,7 +97,7 @@ def _entry(paper: Paper, base_url: str) -> Entry:
         paper.facts.authors[:_MOST_AUTHORS],
         [(membership.topic, membership.name) for membership in paper.memberships],
         paper.pick,
-        first_paragraph_html(paper.notes, Place(base_url, urls.paper(paper.slug), is_simple=True)),
+        PaperView(paper).note_html(base_url),
         paper.facts.title,
         paper.facts.abstract,
     )

@@ -1,16 +1,22 @@
 """Each paper's own page, and the redirects to it from the slugs that it had before."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from markupsafe import escape
 from msgspec import Struct
 
 from site_builder.analyse.digest import Digest
 from site_builder.export._cells import cite_keys
 from site_builder.model import urls
+from site_builder.model.links import Mention
 from site_builder.model.page import Page
+from site_builder.site.formulas.plain import readable
 from site_builder.site.paper_view import PaperView
 from site_builder.store.names_file import KINDS
-from site_builder.text.maths import without_tex
+
+_LONGEST_MENTION = 150
+_MARKUP_OF_A_MENTION = 60
+_BYTES_OF_MENTIONS = 8_000
 
 
 class Related(Struct):
@@ -39,15 +45,30 @@ def _names(digest: Digest, number: int) -> Names:
     return Names(authors, "".join(venues), tags)
 
 
+def _mentioned(mentions: Sequence[Mention]) -> dict[str, object]:
+    """As many as leave the page small."""
+    shown, size = [], 0
+    for mention in mentions:
+        title = readable(mention.title)
+        title = title if len(title) <= _LONGEST_MENTION else f"{title[:_LONGEST_MENTION]}…"
+        size += len(escape(title).encode()) + len(mention.path) + _MARKUP_OF_A_MENTION
+        if size > _BYTES_OF_MENTIONS:
+            break
+        shown.append(mention._replace(title=title))
+    return {"mentions": shown, "more_mentions": len(mentions) - len(shown)}
+
+
 def pages(digest: Digest) -> Iterator[Page]:
-    links = [Related(paper.slug, without_tex(paper.facts.title), paper.facts.year) for paper in digest.papers]
+    links = [Related(paper.slug, readable(paper.facts.title), paper.facts.year) for paper in digest.papers]
     in_use = {slug for paper in digest.papers for slug in paper.slugs}
     keys = cite_keys(digest.papers, digest.settings.cite_keys)
     for number, (paper, others) in enumerate(zip(digest.papers, digest.likeness.related, strict=True)):
         view = PaperView(paper, keys.get(paper.slug, ""), digest.settings.bibtex_unicode)
         related = [links[other] for other in others if other >= 0]
-        context = {"paper": view, "related": related, "names": _names(digest, number)}
-        summary = without_tex(paper.key_sentence)
+        context: dict[str, object] = {"paper": view, "related": related, "names": _names(digest, number)}
+        if mentions := digest.linked.mentions.get(number):
+            context |= _mentioned(mentions)
+        summary = readable(paper.key_sentence)
         page = Page(view.path, "paper.html", links[number].title, summary, context, origin=paper.file)
         yield page
         was_renamed = paper.id not in in_use

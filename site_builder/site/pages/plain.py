@@ -5,11 +5,17 @@ from collections.abc import Iterator
 from site_builder.analyse.digest import Digest
 from site_builder.model import urls
 from site_builder.model.page import Page
-from site_builder.site.markup import Place, markdown_html
+from site_builder.site.formulas.plain import readable
+from site_builder.site.notes.html import Writer
+from site_builder.site.notes.place import Place
 
 
 def pages(digest: Digest) -> Iterator[Page]:
     for page in digest.plain_pages:
-        path = urls.plain_page(page.slug)
-        content = markdown_html(page.markdown, Place(urls.root_from(path)))
-        yield Page(path, "page.html", page.title, context={"content": content}, origin=page.file)
+        path, title = urls.plain_page(page.slug), readable(page.title)
+        writer = Writer(Place(urls.root_from(path), path, page.links, is_own_page=True))
+        context = {"anchor": page.anchor and writer.new_anchor(page.anchor), "content": writer.html(page.markdown)}
+        yield Page(path, "page.html", title, context=context, origin=page.file)
+        if page.former_slug:
+            former = urls.plain_page(page.former_slug)
+            yield Page(former, "moved.html", title, context={"target": path}, in_sitemap=False, gives_way=True)

@@ -16,6 +16,7 @@ from site_builder.model import urls
 from site_builder.model.page import File
 from site_builder.model.paper import Paper
 from site_builder.runtime.batches import batches
+from site_builder.site.formulas.plain import readable
 from site_builder.site.search.data_files import DataFiles, as_json
 from site_builder.site.search.forms import MOST_FORMS, forms
 from site_builder.site.search.lexicon import lexicon
@@ -23,7 +24,6 @@ from site_builder.site.search.neighbours import HINTS, hashes_of
 from site_builder.site.search.postings import LEVELS, postings
 from site_builder.site.search.shards import Shard, add_shards
 from site_builder.store.names_file import KINDS
-from site_builder.text.maths import without_tex
 from site_builder.text.words import SPELLINGS
 
 FORMAT = 2
@@ -99,7 +99,7 @@ def index_files(terms: TermFiles, digest: Digest) -> IndexFiles:
 
 def _title_and_slug(paper: Paper) -> tuple[str, str | int]:
     """A slug that is the start of the title's plain letters is stored as its length."""
-    title = without_tex(paper.facts.title)
+    title = readable(paper.facts.title)
     plain_title = _NOT_PLAIN_LETTERS.sub("-", title).lower()
     if plain_title.startswith(paper.slug):
         return title, len(paper.slug)
