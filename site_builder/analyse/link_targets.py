@@ -84,7 +84,8 @@ class Targets:
         for file in (path, f"{path}.md", f"{path}/index.md"):
             if file in self._of_file:
                 return self._of_file[file]
-        self.looked_for.add(path)
+        if not os.path.isdir(self._root / path):
+            self.looked_for.add(path)
         if not os.path.isfile(self._root / path):
             return None
         if is_markdown(path) and path.startswith(f"{editions.FOLDER}/"):

@@ -23,7 +23,7 @@ document.addEventListener("visibilitychange", listen);
 listen();
 """
 _WARNINGS_CSS = """\
-.preview-warnings { position: fixed; z-index: 9; inset: auto 0 0; padding: 0.4rem 1rem; background: #fbe9a7; color: #1e1d1a; }
+.preview-warnings { position: sticky; z-index: 9; bottom: 0; padding: 0.4rem 1rem; background: #fbe9a7; color: #1e1d1a; }
 .preview-warnings summary { padding-block: 0.2rem; font: 600 0.9rem system-ui, sans-serif; cursor: pointer; }
 .preview-warnings div { max-height: 25vh; overflow: auto; }
 .preview-warnings p { margin: 0.3rem 0; font-size: 0.85rem; overflow-wrap: anywhere; }

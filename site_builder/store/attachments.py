@@ -6,12 +6,12 @@ from pathlib import Path
 from site_builder.model import limits, urls
 from site_builder.model.errors import refusal
 from site_builder.runtime import files
-from site_builder.store import feed_id, sentence_vectors
+from site_builder.store import feed_id
 from site_builder.store.site import DROPPED, PAGES, PAPERS, is_markdown
 
 # An owner may keep any of these elsewhere, behind a symbolic link. The innermost come first.
 _MAY_BE_LINKED = (PAPERS, PAGES, "content/editions", "content", "static")
-_RECORDS = ("content/dumps", "content/ingested", "content/decisions", DROPPED, feed_id.FILE, sentence_vectors.FOLDER)
+_RECORDS = ("content/dumps", "content/ingested", "content/decisions", DROPPED, feed_id.FILE)
 _PRIVATE = (*_RECORDS, "templates", "inbox", "public")
 _SETTINGS = (".yml", ".yaml", ".tsv", ".toml")  # Where they stand directly in the site's folder or in content/.
 

@@ -44,25 +44,26 @@ def plain_formula(formula: str) -> str:
 def _line(node: Element) -> str:
     if node.get("class") in ("overline", "underline", "struck") or node.get("linethickness") == "0":
         raise Unclear
-    match node.tag, *node:
-        case ("mi" | "mn" | "mtext" | "mo",):
+    parts = list(node)
+    match node.tag:
+        case "mi" | "mn" | "mtext" | "mo" if not parts:
             return _token(node)
-        case ("mspace",):
+        case "mspace":
             return " " if "width" in node.attrib else ""
-        case "math" | "mrow" | "mstyle" | "mpadded", *children:
-            return _row(children)
-        case "mover", base, accent if accent.text in _COMBINING and len(letter := _line(base)) == 1:
-            return unicodedata.normalize("NFC", letter + _COMBINING[accent.text])
-        case "msub" | "munder", base, lower if "accentunder" not in node.attrib:
-            return _base(base) + _lowered(_tight(lower))
-        case "msup", base, upper:
-            return _base(base) + _raised(_tight(upper))
-        case "msubsup" | "munderover", base, lower, upper:
-            return _base(base) + _lowered(_tight(lower)) + _raised(_tight(upper))
-        case "mfrac", above, below:
-            return f"{_bracketed(_line(above), _ONE_FACTOR)}/{_bracketed(_line(below), _ONE_FACTOR)}"
-        case "msqrt", *children:
-            return f"√{_bracketed(_row(children))}"
+        case "math" | "mrow" | "mstyle" | "mpadded":
+            return _row(parts)
+        case "mover" if (accent := _COMBINING.get(parts[1].text or "")) and len(letter := _line(parts[0])) == 1:
+            return unicodedata.normalize("NFC", letter + accent)
+        case "msub" | "munder" if "accentunder" not in node.attrib:
+            return _base(parts[0]) + _lowered(_tight(parts[1]))
+        case "msup":
+            return _base(parts[0]) + _raised(_tight(parts[1]))
+        case "msubsup" | "munderover":
+            return _base(parts[0]) + _lowered(_tight(parts[1])) + _raised(_tight(parts[2]))
+        case "mfrac":
+            return "/".join(_bracketed(_line(part), _ONE_FACTOR) for part in parts)
+        case "msqrt":
+            return f"√{_bracketed(_row(parts))}"
     raise Unclear
 
 
