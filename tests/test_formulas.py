@@ -55,6 +55,8 @@ def test_a_formula_is_read_whole(written, shown):
         "$$\na % b\n+ c\n$$",
         r"$\href{javascript:alert(1)}{x}$",
         r"$\eqref{a}$",
+        r"$\dddot x$",
+        r"$\widetilde{xyz}$",
         r"$\hspace{900em} x$",
         r"$\def\a{\a\a}\a$",
         "$$" + "a_1 * " * 400 + "$$",
@@ -86,6 +88,11 @@ def test_what_is_no_formula_stays(written):
 )
 def test_plain_text_says_the_same(text, plain):
     assert readable(text) == plain
+
+
+@pytest.mark.parametrize(("tex", "accent"), [(r"\vec v", "→"), (r"\widehat x", "ˆ"), (r"\widehat{xy}", "\u0302")])
+def test_an_accent_is_a_combining_mark_only_where_it_stretches(tex, accent):
+    assert note(f"${tex}$").select_one("mover > mo").text == accent
 
 
 def test_powers_are_raised_where_their_end_is_clear():

@@ -23,7 +23,6 @@ _LINK_FIRST = re.compile(
     re.VERBOSE,
 )
 _LINK_TO_PAPER = re.compile(rf"(?:/|(?:\.\./)+){urls.PAPERS}(?:(?P<file>.+\.(?:md|markdown))|(?P<slug>[^/]+)/?)", re.I)
-_FOOTNOTE_MARK = re.compile(r"\[\^([^\]\s]+)\]")
 
 
 class _Start(NamedTuple):
@@ -56,7 +55,7 @@ def blocks_in(body: str, first_line: int) -> list[Block]:
         below = [re.sub(rf"^ {{0,{indent}}}", "", line) for line in lines[own_end:end]]
         text = "\n".join((block.text, textwrap.dedent("\n".join(below)))).strip()
         if text or block.slug:
-            labels = dict.fromkeys(_FOOTNOTE_MARK.findall(text))
+            labels = dict.fromkeys(markdown.FOOTNOTE_MARK.findall(text))
             text = "\n\n".join((text, *(footnotes[label] for label in labels if label in footnotes)))
             text = f"{text}\n\n{definitions}" if definitions and "]" in text else text
             blocks.append(block._replace(text=text, line=first_line + block.line))

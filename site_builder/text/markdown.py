@@ -45,6 +45,7 @@ _COMMENT_OR_CODE = re.compile(
     """,
     re.MULTILINE | re.VERBOSE,
 )
+FOOTNOTE_MARK = re.compile(r"\[\^(?P<label>[^\[\]\s]+)\]")
 WIKI_LINK = re.compile(
     r"""
     (?P<is_image>!?) \[\[ (?P<name> (?=[\w\#./]) [^\[\]|,\n]{1,300} )   # [[weave, but not the matrix [[1, 2

@@ -9,9 +9,10 @@ from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
+from mdit_py_plugins.footnote.index import footnote_ref
 
 from site_builder.text import delimiters
-from site_builder.text.markdown import CODE, WIKI_LINK
+from site_builder.text.markdown import CODE, FOOTNOTE_MARK, WIKI_LINK
 from site_builder.text.maths import split_maths
 
 _TASK = re.compile(r"\[(?P<mark>[ xX])\]\s+")
@@ -33,6 +34,7 @@ def add_to(parser: MarkdownIt) -> None:
     parser.core.ruler.after("block", "show_formulas", _show_formulas)
     parser.core.ruler.after("show_formulas", "tasks", _tasks)
     parser.inline.ruler.at("maths", _maths)
+    parser.inline.ruler.at("footnote_ref", _footnote_mark)
     parser.inline.ruler.before("link", "wiki_link", partial(_with_offset, _wiki_link))
     parser.inline.ruler.at("link", partial(_with_offset, rules_inline.link))
     parser.inline.ruler.at("image", partial(_with_offset, rules_inline.image))
@@ -88,6 +90,11 @@ def _maths(state: StateInline, silent: bool) -> bool:
         state.push("maths", "", 0).content = formula
     state.pos += len(formula)
     return bool(formula)
+
+
+def _footnote_mark(state: StateInline, silent: bool) -> bool:
+    """By itself, the plugin would read to the end of the line for each `[^` that is never closed."""
+    return bool(FOOTNOTE_MARK.match(state.src, state.pos, state.posMax)) and footnote_ref(state, silent)
 
 
 def _wiki_link(state: StateInline, silent: bool) -> bool:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from xml.etree.ElementTree import Element
 
 from site_builder.site.formulas.dialect import Unclear
-from site_builder.site.formulas.tree import tree
+from site_builder.site.formulas.tree import VECTOR_ARROW, tree
 from site_builder.text.delimiters import split_formulas
 from site_builder.text.maths import subscript, superscript
 from site_builder.text.powers import with_raised_numbers
@@ -16,7 +16,7 @@ _RELATIONS = frozenset("=≠<>≤≥⩽⩾≪≫≈∼≃≅≡∝≲≳∈∉�
 _BEFORE_A_TERM = {"", *"+-±([{,", *_RELATIONS}
 _AFTER_A_TERM = {"", *"+-±)]},.", *_RELATIONS}
 _COMBINING = {"ˆ": "\u0302", "\u0302": "\u0302", "˜": "\u0303", "~": "\u0303", "¯": "\u0304", "˙": "\u0307"}
-_COMBINING |= {"¨": "\u0308", "\u20d7": "\u20d7"}
+_COMBINING |= {"¨": "\u0308", VECTOR_ARROW: "\u20d7"}
 _INTEGER = re.compile(r"[-+]?[0-9]+")
 _ONE_THING = re.compile(r"[\d.]+|\S[\u0300-\u036f]?")  # 12, x
 _ONE_FACTOR = re.compile(rf"(?:{_ONE_THING.pattern})[⁰¹²³⁴⁵⁶⁷⁸⁹₀-₉]*")  # x²

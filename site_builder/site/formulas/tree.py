@@ -1,6 +1,7 @@
 """A formula as a tree of MathML, with only the elements and attributes that we know a browser to show right."""
 
 import re
+import unicodedata
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element, ParseError, fromstring
@@ -12,7 +13,8 @@ from site_builder.text.delimiters import opened
 if TYPE_CHECKING:
     from math_core import LatexToMathML
 
-APPLY_FUNCTION = "\u2061"
+VECTOR_ARROW = "→"
+_APPLY_FUNCTION = "\u2061"
 
 _ELEMENTS = frozenset(
     (
@@ -36,6 +38,7 @@ _CLASS_OF_STYLE = {
     "padding-left:0": "flush-left",
     "padding-right:0": "flush-right",
     "padding-left:1em": "case",
+    "padding-left:0.1em": "between-rules",
     "padding-top:0": "tight",
     "width:50%": "margin",
     "margin-left:-0.16666667em": "back",
@@ -45,10 +48,14 @@ _CLASS_OF_STYLE = {
     "font-variant-caps:small-caps": "small-caps",
 }
 _NEEDLESS_STYLE = re.compile(
-    r"justify-items:.*|padding-bottom:0|padding-(?:left|right):0\.1em|width:(?:[\d.]+rem|100%)|"
+    r"justify-items:.*|padding-bottom:0|padding-right:0\.1em|padding-top:0\.1667em|width:(?:[\d.]+rem|100%)|"
 )
 _CLASS_OF_ENCLOSURE = {"box": "boxed", "updiagonalstrike": "struck"}
 _CLASS_OF_TEXT_TAG = {"b": "bold", "i": "italic", "em": "italic", "code": "typed", "span": ""}
+# A combining mark has no width, so unless it is stretched Chromium draws it beside its letter.
+_SPACING_MARKS = {"\u0302": "ˆ", "~": "˜"}
+_COMBINING_ARROW = "\u20d7"
+_NEVER_STRETCHED = ("~", "ˇ")
 _LINE = "\u0332"  # Of \overline and \underline. Chromium does not stretch it.
 
 
@@ -60,7 +67,7 @@ def tree(formula: str) -> Element | None:
     written = opened(formula)
     try:
         xml = _converter().convert_with_local_state(standard(written), displaystyle=written.is_displayed)
-        root = _checked(fromstring(xml.replace("&ApplyFunction;", APPLY_FUNCTION)), depth=0)
+        root = _checked(fromstring(xml.replace("&ApplyFunction;", _APPLY_FUNCTION)), depth=0)
     except (LatexError, ParseError, Unclear):
         return None
     return root if "".join(root.itertext()).strip() else None
@@ -93,6 +100,8 @@ def _in_core_mathml(node: Element) -> Element:
         return _row(name, [child for child in node if "class" not in child.attrib])
     if node.tag in ("mover", "munder") and node[-1].text == _LINE:
         return _row("overline" if node.tag == "mover" else "underline", [node[0]])
+    if node.tag == "mover" and "accent" in node.attrib:
+        _fit_accent(node[0], node[1])
     if node.tag == "mtable":
         _fill_rows(node)
     if node.tag == "mtext" and len(node) == 1 and node[0].tag in _CLASS_OF_TEXT_TAG:
@@ -104,14 +113,27 @@ def _in_core_mathml(node: Element) -> Element:
     return node
 
 
+def _fit_accent(base: Element, accent: Element) -> None:
+    mark, is_wide = accent.text or "", accent.get("stretchy") == "true"
+    if mark == _COMBINING_ARROW:
+        accent.text, accent.attrib = VECTOR_ARROW, {"stretchy": "false", "class": "vector"}
+    elif is_wide and len("".join(base.itertext()).rstrip("\ufe00\ufe01")) > 1:
+        if mark in _NEVER_STRETCHED:  # It would seem to belong to one letter.
+            raise Unclear
+    elif mark in _SPACING_MARKS:
+        accent.text, accent.attrib = _SPACING_MARKS[mark], {"stretchy": "false"}
+    elif any(map(unicodedata.combining, mark)):
+        raise Unclear
+
+
 def _fill_rows(table: Element) -> None:
     r"""A \hline is the top border of the cells below it, so a short row would cut it short."""
     columns = max(map(len, table), default=0)
     for row in table:
         if len(row) and "border-top" in row[0].get("style", ""):
             if len(row) == 1 and not len(row[0]):  # Below the last row.
-                row[0].attrib = {"class": "rule-top tight"}
-            row.extend([Element("mtd", {"class": "rule-top tight"}) for _ in range(columns - len(row))])
+                row[0].attrib = {"class": "rule-top empty"}
+            row.extend([Element("mtd", {"class": "rule-top empty"}) for _ in range(columns - len(row))])
 
 
 def _row(name: str, children: list[Element]) -> Element:

@@ -17,7 +17,6 @@ _LINK_OR_CODE = re.compile(
     """,
     re.MULTILINE | re.VERBOSE,
 )
-_FOOTNOTE_MARK = re.compile(r"(?<!\\)\[\^[^\]\s]+\]")
 
 
 def with_whole_links(text: str, place: Place) -> str:
@@ -27,7 +26,9 @@ def with_whole_links(text: str, place: Place) -> str:
 def portable_first_paragraph(text: str, place: Place) -> str:
     """Without the marks of its footnotes, which stay on the page."""
     paragraph = markdown.first_paragraph(text)
-    return with_whole_links(_FOOTNOTE_MARK.sub(lambda mark: "" if f"{mark[0]}:" in text else mark[0], paragraph), place)
+    return with_whole_links(
+        markdown.FOOTNOTE_MARK.sub(lambda mark: "" if f"{mark[0]}:" in text else mark[0], paragraph), place
+    )
 
 
 def _whole(place: Place, found: re.Match[str]) -> str:
