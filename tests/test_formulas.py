@@ -27,6 +27,7 @@ def signs(node):
         (r"$\mathbb R \mathcal L \mathbf{Wx} \boldsymbol{x} {\bf v}$", "ℝℒ𝐖𝐱𝒙𝐯"),
         (r"$a \not= b \not\in C$", "a≠b∉C"),
         (r"\(a_1 * b_2 * c\)", "a1∗b2∗c"),
+        (r"$\left(a\right)^2 \left[b\right]_i c$", "(a)2[b]ic"),
         (r"$x = 5% + y$", "x=5%+y"),
         (r"$$\text{up 5% if $x$ is}$$", "up5%ifxis"),
         ("$$\na\n% A comment\n- b\n+ 5%\n=\n> c\n$$", "a−b+5%=>c"),

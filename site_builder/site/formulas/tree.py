@@ -39,6 +39,8 @@ _CLASS_OF_STYLE = {
     "padding-right:0": "flush-right",
     "padding-left:1em": "case",
     "padding-left:0.1em": "between-rules",
+    "padding-left:0.1667em": "gap-left",
+    "padding-right:0.1667em": "gap-right",
     "padding-top:0": "tight",
     "width:50%": "margin",
     "margin-left:-0.16666667em": "back",
