@@ -29,6 +29,7 @@ _ATTRIBUTES = frozenset(
     ).split()
 )
 _LENGTH = re.compile(r"0|\d(?:\.\d+)?r?em")  # Not so long as to push the page apart.
+_GAP = re.compile(r"padding-(left|right):0\.(?:1667|2222|2778)em")  # TeX's thin, medium and thick space.
 _COLOUR = re.compile(r"color:(#[0-9A-Fa-f]{6})")
 
 # A strict Content-Security-Policy forbids `style`, so static/css/site.css has a class for each that matters.
@@ -39,8 +40,6 @@ _CLASS_OF_STYLE = {
     "padding-right:0": "flush-right",
     "padding-left:1em": "case",
     "padding-left:0.1em": "between-rules",
-    "padding-left:0.1667em": "gap-left",
-    "padding-right:0.1667em": "gap-right",
     "padding-top:0": "tight",
     "width:50%": "margin",
     "margin-left:-0.16666667em": "back",
@@ -147,6 +146,8 @@ def _row(name: str, children: list[Element]) -> Element:
 def _apply_style(node: Element, style: str) -> None:
     if style in _CLASS_OF_STYLE:
         _add_class(node, _CLASS_OF_STYLE[style])
+    elif gap := _GAP.fullmatch(style):
+        _add_class(node, f"gap-{gap[1]}")
     elif colour := _COLOUR.fullmatch(style):
         node.set("mathcolor", colour[1])
     elif not _NEEDLESS_STYLE.fullmatch(style):

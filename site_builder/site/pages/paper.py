@@ -23,6 +23,7 @@ class Related(Struct):
     slug: str
     title: str
     date: str  # The year alone.
+    retracted: bool
 
 
 class Names(Struct):
@@ -59,7 +60,10 @@ def _mentioned(mentions: Sequence[Mention]) -> dict[str, object]:
 
 
 def pages(digest: Digest) -> Iterator[Page]:
-    links = [Related(paper.slug, readable(paper.facts.title), paper.facts.year) for paper in digest.papers]
+    links = [
+        Related(paper.slug, readable(paper.facts.title), paper.facts.year, paper.facts.retracted)
+        for paper in digest.papers
+    ]
     in_use = {slug for paper in digest.papers for slug in paper.slugs}
     keys = cite_keys(digest.papers, digest.settings.cite_keys)
     for number, (paper, others) in enumerate(zip(digest.papers, digest.likeness.related, strict=True)):
