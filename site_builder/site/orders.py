@@ -8,8 +8,8 @@ from msgspec import Struct
 from site_builder.analyse.digest import Digest
 from site_builder.model import urls
 from site_builder.model.page import Page
+from site_builder.site.formulas.plain import readable
 from site_builder.site.paging import paged
-from site_builder.text.maths import without_tex
 
 _ROWS_A_PAGE = 250
 
@@ -42,7 +42,7 @@ def pages_in_other_orders(digest: Digest, orders: Orders, title: str, papers: Se
         rows = [
             Row(
                 paper.slug,
-                without_tex(paper.facts.title),
+                readable(paper.facts.title),
                 paper.day_added if order == "added" else paper.facts.date.lstrip("0"),
             )
             for paper in listed

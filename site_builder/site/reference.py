@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from site_builder.model.fields import IDENTIFIERS, Facts
+from site_builder.site.formulas.plain import readable
 from site_builder.text import names, pages
-from site_builder.text.maths import without_tex
 
 _NAMES_CITED = 20
 _VENUE_TAGS = {
@@ -25,7 +25,7 @@ def as_text(facts: Facts) -> str:
     editors = facts.editors and f"{_listed(facts.editors)} ({'eds' if len(facts.editors) > 1 else 'ed'}.)"
     people, title = (
         _listed(facts.authors, facts.has_authors_beyond(len(facts.authors))) or editors,
-        without_tex(facts.title),
+        readable(facts.title),
     )
     parts = [f"{people} {year}", title] if people else [f"{title} {year}"]
     parts += _places(facts, (facts.authors and editors) or "")
@@ -85,7 +85,7 @@ def citation_tags(facts: Facts, most_authors: int, pdf_url: str) -> list[tuple[s
     first_page, last_page = pages.first_and_last(facts.pages)
     is_report = facts.kind == "report"
     tags = [
-        ("title", without_tex(facts.title)),
+        ("title", readable(facts.title)),
         *(("author", name) for name in _for_tags(facts.authors[:most_authors], facts)),
         *(("editor", name) for name in _for_tags(facts.editors[:most_authors], facts)),
         ("publication_date", "" if facts.date_inferred else facts.date.replace("-", "/")),
@@ -104,7 +104,7 @@ def citation_tags(facts: Facts, most_authors: int, pdf_url: str) -> list[tuple[s
         ("pmid", facts.pmid),
         ("arxiv_id", facts.arxiv),
         ("pdf_url", pdf_url),
-        ("abstract", without_tex(facts.abstract)),
+        ("abstract", readable(facts.abstract)),
     ]
     return [tag for tag in tags if tag[1]]
 
