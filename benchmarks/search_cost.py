@@ -28,6 +28,7 @@ PAGEFIND = """async (query) => {
   const shown = await Promise.all(results.slice(0, 10).map((result) => result.data()));
   return [performance.now() - start, shown.length];
 }"""
+_SIMILAR = """async (liked) => (await import("/search/api.js")).similar(liked)"""
 
 
 def first_searches(sites: Sequence[tuple[Path, str]]) -> list[tuple[list[float], list[float]]]:
@@ -50,3 +51,14 @@ def first_searches(sites: Sequence[tuple[Path, str]]) -> list[tuple[list[float],
                         sizes.append(sum(host.sent) / 1000)
                         times.append(milliseconds)
     return costs
+
+
+def kilobytes_of_similar(public: Path) -> float:
+    """All that `similar` loads for five papers, on a host that gzips."""
+    host, liked = Host(public), [path.parent.name for path in sorted(public.glob("papers/*/index.html"))[1::2000]]
+    with chromium() as browser:
+        page = browser.new_page()
+        page.goto(f"{host.url}blank.html")
+        if len(page.evaluate(_SIMILAR, liked)["results"]) < 10:
+            raise RuntimeError("`similar` gave too few results")
+    return sum(host.sent) / 1000

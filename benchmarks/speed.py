@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import random
 import shutil
 import sys
 from pathlib import Path
@@ -10,7 +11,9 @@ from typing import NamedTuple
 
 from benchmarks.harness import BASE_URL, SHARED, json_lines, measure, papershelf, workspace, write_json_lines
 from benchmarks.preview import seconds_until_notes_show
-from benchmarks.search_cost import OURS, PAGEFIND, first_searches
+from benchmarks.search_cost import OURS, PAGEFIND, first_searches, kilobytes_of_similar
+from site_builder.model.fields import Facts
+from site_builder.store import sentence_vectors
 
 _PAPERS = 10_000
 _A_DAY = 15
@@ -86,7 +89,23 @@ def _at_ten_thousand(work: Path, rounds: int) -> dict[str, float]:
         f"  first search {median(time):.0f} ms, Pagefind {median(their_time):.0f}"
         f" ms: {median(time) / median(their_time):.2f}  (target 0.5)"
     )
+    by_words = kilobytes_of_similar(site / "public")
+    _add_random_vectors(site)
+    papershelf(site, "build", *BASE_URL)
+    print(f"  similar {by_words:.0f} kB, with vectors {kilobytes_of_similar(site / 'public'):.0f} kB  (target 1200)")
     return {step: median(one[step] for one in ours) for step in _TARGETS}
+
+
+def _add_random_vectors(site: Path) -> None:
+    """They spare minutes of embedding, and compress no better than a model's."""
+    papers, chance = (
+        map(json.loads, papershelf(site, "export", "--format", "jsonl").output.split("\n")[:-1]),
+        random.Random(0),
+    )
+    keys = (sentence_vectors.key_of(Facts(paper["title"], abstract=paper["abstract"])) for paper in papers)
+    origin = sentence_vectors.Origin("random", "", dimensions=384)
+    sentence_vectors.made_folder(site)
+    sentence_vectors.replace(site, origin, {key: chance.randbytes(origin.dimensions) for key in keys})
 
 
 def _at_hundred_thousand(work: Path, small: dict[str, float]) -> None:
