@@ -4,7 +4,7 @@
 {% for entry in entries %}
 <entry>
 <id>{{ entry.id }}</id>
-<title type="text">{{ "[Retracted] " if entry.retracted }}{{ entry.title }}</title>
+<title type="text">{% if entry.retracted %}[{{ _("Retracted") }}] {% endif %}{{ entry.title }}</title>
 <link href="{{ site.base_url }}{{ entry.path }}"/>
 <updated>{{ entry.added }}</updated>
 {% for name in entry.authors %}
@@ -14,7 +14,7 @@
 <category term="{{ slug }}" label="{{ name }}"/>
 {% endfor %}
 {% if entry.pick %}
-<category term="pick" label="Pick"/>
+<category term="pick" label="{{ _("Pick") }}"/>
 {% endif %}
 {% if entry.note %}
 <summary type="text">{{ site.voice }}: {{ entry.note|striptags }}

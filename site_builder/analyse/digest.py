@@ -18,14 +18,13 @@ from site_builder.model.links import Mention
 from site_builder.model.page import PlainPage
 from site_builder.model.paper import UNSORTED, Paper, Topic
 from site_builder.store.config import Settings
+from site_builder.store.language import Language
 from site_builder.store.names_file import KINDS, NameRule
 from site_builder.text.maths import without_tex
 
 if TYPE_CHECKING:
     from site_builder.analyse.similarity.recommend import Tastes
     from site_builder.analyse.similarity.vectors import Indexes, Space
-
-_UNSORTED = Topic(UNSORTED, "Unsorted", "Papers that fit no topic yet.")
 
 
 @dataclass
@@ -85,6 +84,7 @@ class Linked(NamedTuple):
 @dataclass
 class Digest:
     settings: Settings
+    language: Language
     topics: Sequence[Topic]
     plain_pages: Sequence[PlainPage]
     dumps: Sequence[Dump]  # The earliest first.
@@ -141,7 +141,9 @@ class Digest:
 
     @cached_property
     def topic_of_slug(self) -> dict[str, Topic]:
-        return {topic.slug: topic for topic in (*self.topics, _UNSORTED)}
+        gettext = self.language.gettext
+        unsorted = Topic(UNSORTED, gettext("Unsorted"), gettext("Papers that fit no topic yet."))
+        return {topic.slug: topic for topic in (*self.topics, unsorted)}
 
 
 def _places(in_order: Sequence[int]) -> list[int]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from site_builder.model.edition import Block, Edition
 from site_builder.model.errors import Problem, excerpt
 from site_builder.model.paper import UNSORTED, Paper, Topic
+from site_builder.store.language import Language
 from site_builder.text.markdown import escape_all
 from site_builder.text.maths import without_tex
 from site_builder.text.words import words
@@ -14,8 +15,6 @@ from site_builder.text.words import words
 if TYPE_CHECKING:
     from site_builder.analyse.digest import Digest
 
-PICKS = "Picks"
-_OTHERS = "More papers"
 _USUAL_SIZE = 15
 
 
@@ -25,7 +24,9 @@ def numbers_by_slug(papers: Sequence[Paper]) -> dict[str, int]:
     return earlier | {paper.slug: number for number, paper in enumerate(papers)}
 
 
-def with_papers(editions: Sequence[Edition], papers: Sequence[Paper], topics: Sequence[Topic]) -> list[Edition]:
+def with_papers(
+    editions: Sequence[Edition], papers: Sequence[Paper], topics: Sequence[Topic], language: Language
+) -> list[Edition]:
     """The latest first. A paper whose file was renamed more than once is still known by its title."""
     by_slug = numbers_by_slug(papers) if editions else {}
     is_one_lost = any(block.slug not in by_slug for edition in editions for block in edition.blocks if block.slug)
@@ -38,7 +39,8 @@ def with_papers(editions: Sequence[Edition], papers: Sequence[Paper], topics: Se
         namesakes = by_title.get(_title_words(title), [])
         return by_slug.get(slug, namesakes[0] if len(namesakes) == 1 else None)
 
-    drafted_headings = {escape_all(name) for name in (PICKS, _OTHERS, *(topic.name for topic in topics))}
+    own_headings = (*_headings(language), *_headings(Language()))  # It may have been drafted in English.
+    drafted_headings = {escape_all(name) for name in (*own_headings, *(topic.name for topic in topics))}
     found = []
     for edition in editions:
         blocks = [one._replace(paper=number_of(one.slug, one.title)) if one.slug else one for one in edition.blocks]
@@ -46,6 +48,11 @@ def with_papers(editions: Sequence[Edition], papers: Sequence[Paper], topics: Se
         last_added = max((papers[number].day_added for number in edition.papers), default="1970-01-01")
         found.append(edition._replace(date=edition.date or last_added))
     return sorted(found, key=lambda edition: (edition.date, len(edition.name), edition.name), reverse=True)
+
+
+def _headings(language: Language) -> tuple[str, str]:
+    """Over a draft's picks, and over its papers without a topic."""
+    return language.gettext("Picks"), language.gettext("More papers")
 
 
 def _without_repeats(blocks: Sequence[Block]) -> list[Block]:
@@ -118,15 +125,16 @@ def _places_by_likeness_to_picks(digest: "Digest", papers: Sequence[Paper]) -> d
     return {digest.papers[number].slug: place for place, number in enumerate(ranked)}
 
 
-def sections(best_first: Sequence[Paper], limit: int | None) -> dict[str, list[Paper]]:
+def sections(best_first: Sequence[Paper], limit: int | None, language: Language) -> dict[str, list[Paper]]:
     """The picks, then the others by topic, in the order of each topic's best paper."""
+    over_picks, over_others = _headings(language)
     picks = [paper for paper in best_first if paper.pick]
     chosen = best_first[: limit or max(_USUAL_SIZE, len(picks))]
     by_topic: defaultdict[str, list[Paper]] = defaultdict(list)
     for paper in chosen:
         if not paper.pick:
-            by_topic[_OTHERS if paper.main_topic == UNSORTED else paper.memberships[0].name].append(paper)
-    found = {PICKS: [paper for paper in chosen if paper.pick]} if picks else {}
-    for name in sorted(by_topic, key=lambda name: name == _OTHERS):
+            by_topic[over_others if paper.main_topic == UNSORTED else paper.memberships[0].name].append(paper)
+    found = {over_picks: [paper for paper in chosen if paper.pick]} if picks else {}
+    for name in sorted(by_topic, key=lambda name: name == over_others):
         found.setdefault(name, []).extend(by_topic[name])
     return found

@@ -26,6 +26,7 @@ from site_builder.store.content import Content
 from site_builder.store.editions import read_all as read_editions
 from site_builder.store.history import History
 from site_builder.store.identity import Claim, dropped_twins, identify
+from site_builder.store.language import Language, language_of
 from site_builder.store.site import DROPPED, Site, paper_files
 from site_builder.text.own_links import links_in
 from site_builder.text.sentences import key_sentence
@@ -65,7 +66,9 @@ def load(site: Site, latest: int | None = None, *, with_drafts: bool = False) ->
     likeness = Likeness(tokens, slugs, partial(sentence_vectors.of_papers, site.root, papers))
     if any(topic.examples for topic in topics):
         papers = with_topics_by_example(papers, likeness.space.dense, topics, numbers_by_slug(papers))
-    editions = with_papers([one for one in read_editions(content) if with_drafts or not one.is_draft], papers, topics)
+    language = language_of(site.root, site.settings.language)
+    editions = [one for one in read_editions(content, language) if with_drafts or not one.is_draft]
+    editions = with_papers(editions, papers, topics, language)
     name_rules, gone = names_file.read(content), list[Problem]()
     if len(slugs) == len(by_arrival):  # Or else they may only be old.
         numbers = numbers_by_slug(papers)
@@ -73,7 +76,8 @@ def load(site: Site, latest: int | None = None, *, with_drafts: bool = False) ->
         gone += unknown_examples(topics, numbers, content.text(config.TOPICS_FILE))
     still_dropped = [_still_dropped(paths[slug], as_dropped) for slug, as_dropped in twins.items()]
     digest = Digest(
-        site.settings,
+        _with_title(site.settings, language),
+        language,
         topics,
         plain_pages.read_all(site.root),
         history.dumps(),
@@ -104,8 +108,9 @@ def with_papers_read_again(digest: Digest, root: Path, paths: Collection[str]) -
         papers[number] = paper._replace(
             id=old.id, entries=old.entries, arrived=old.arrived, is_replacement=old.is_replacement
         )
-    editions = with_papers(read_editions(Content(root)), papers, digest.topics)
-    return with_links_followed(replace(digest, papers=papers, editions=editions), root)
+    language = language_of(root, digest.settings.language)
+    editions = with_papers(read_editions(Content(root), language), papers, digest.topics, language)
+    return with_links_followed(replace(digest, language=language, papers=papers, editions=editions), root)
 
 
 def with_topics(papers: Sequence[Paper], topics: Sequence[Topic]) -> Iterator[Paper]:
@@ -113,6 +118,12 @@ def with_topics(papers: Sequence[Paper], topics: Sequence[Topic]) -> Iterator[Pa
     for batch in batches(papers, BATCH):
         for paper, found in zip(batch, assign(batch, tokenise(batch), topics), strict=True):
             yield paper._replace(memberships=found)
+
+
+def _with_title(settings: config.Settings, language: Language) -> config.Settings:
+    """A site that has none of its own gets one in its language."""
+    has_own = settings.title != config.Settings().title
+    return settings if has_own else settings._replace(title=language.gettext("Paper digest"))
 
 
 def _paper_file(root: Path, slug: str, path: str) -> _PaperFile:

@@ -45,6 +45,7 @@ class _InOrder(click.Group):
         ingest.forget,
         curate.reconcile,
         publish.export,
+        publish.messages,
     ],
 )
 @click.option(

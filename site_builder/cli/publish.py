@@ -173,3 +173,20 @@ def export(
         console.say(f"Wrote {out}.")
     else:
         console.stream(chunks)
+
+
+@click.command()
+@click.argument("language", required=False)
+@click.option("--write", is_flag=True, help="Save it as languages/LANGUAGE.po, keeping the translations there.")
+@click.pass_obj
+def messages(console: Console, language: str | None, write: bool) -> None:
+    """List the theme's messages as a catalogue, by default for the site's language."""
+    from site_builder.commands import messages as job
+
+    with site_of(console) as site:
+        report = job.messages(site, language or site.settings.language, write)
+    if write:
+        counts = f"{count_of(report.messages, 'message')}, {report.untranslated:,} of them without a translation"
+        console.result(f"Wrote {console.root / report.file} with {counts}.")
+    else:
+        console.stream([report.text])

@@ -38,9 +38,10 @@ def build(site: Site, out: Path, strict: bool) -> Report:
     from site_builder.analyse.load import load
     from site_builder.site.pages import feeds
     from site_builder.site.publish import publish
+    from site_builder.site.translating import messages
 
     digest = load(site, site.settings.max_papers)
-    warnings = [*digest.warnings, *digest.mistakes]
+    warnings = [*digest.warnings, *digest.mistakes, *messages.unused_translations(site.root, digest.language)]
     if not site.settings.base_url:
         warnings.append(_NO_BASE_URL)
 
@@ -52,7 +53,7 @@ def build(site: Site, out: Path, strict: bool) -> Report:
     files, written, removed = publish(site, digest, out, last_build, warn)
 
     unsorted = sum(not paper.memberships for paper in digest.papers)
-    notices = list(feeds.notices(digest))
+    notices = [*feeds.notices(digest), *messages.notices(digest.language, site.settings.language)]
     report = Report(len(digest.papers), len(digest.topics), unsorted, files, written, removed, warnings, notices)
     last_build.save(report)
     return report

@@ -15,6 +15,7 @@ from site_builder.site.own_links import DeadEnd, dead_ends
 from site_builder.site.plan import plan
 from site_builder.site.static import static_files_of
 from site_builder.site.templates import templates_for
+from site_builder.site.translating.messages import unused_translations
 from site_builder.store import output
 from site_builder.store.site import Site
 
@@ -35,6 +36,7 @@ def check(site: Site, out: Path) -> Report:
         papers = len(digest.papers)
         errors += digest.mistakes
         warnings += [*digest.warnings, *map(_duplicate, doubtful_pairs(site, digest.papers))]
+        warnings += unused_translations(site.root, digest.language)
         own_rules = (query.keep for query in sources.queries_in(site.settings.sources))
         for rule in filter(None, (site.settings.keep, *own_rules)):
             compiled(rule, digest.topics)

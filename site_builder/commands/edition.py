@@ -18,12 +18,13 @@ class Report(NamedTuple):
 
 
 def new(site: Site, name: str, limit: int | None, publish: bool) -> Report:
-    unused = candidates(load(site, with_drafts=True))
-    chosen = sections(unused, limit)
+    digest = load(site, with_drafts=True)
+    unused = candidates(digest)
+    chosen = sections(unused, limit, digest.language)
     with changing(site) as shelf:
         path = editions.new_path(shelf.content, name)
         if publish and not chosen:
             raise refusal("Every paper has been in an edition, so none was made", "Ingest or fetch new ones first.")
-        shelf.content.create(path, editions.draft(path, chosen, publish))
+        shelf.content.create(path, editions.draft(path, chosen, publish, digest.language))
     papers = [paper for section in chosen.values() for paper in section]
     return Report(path, len(papers), sum(paper.pick for paper in papers), len(unused) - len(papers))

@@ -19,6 +19,7 @@ from site_builder.site.render import render, render_card
 from site_builder.site.search.index import index_files, term_files
 from site_builder.site.static import static_file, static_files_of
 from site_builder.site.templates import templates_for
+from site_builder.site.translating.messages import unused_translations
 from site_builder.store import editions
 from site_builder.store.site import PAPERS, is_markdown, open_site
 
@@ -29,7 +30,7 @@ class Snapshot:
     """The site at one moment."""
 
     def __init__(self, root: Path, digest: Digest) -> None:
-        self.digest = digest
+        self.digest, self._root = digest, root
         self._templates, self._static_files = templates_for(root, digest), static_files_of(root, digest)
         pages = plan(digest, self._static_files)
         self._pages = {page.file: page for page in pages}
@@ -37,7 +38,8 @@ class Snapshot:
     @cached_property
     def warnings(self) -> list[Problem]:
         links = broken_own_links(self.digest, list(self._pages.values()), self._static_files, self._templates)
-        return [*self.digest.warnings, *self.digest.mistakes, *links]
+        unused = unused_translations(self._root, self.digest.language)
+        return [*self.digest.warnings, *self.digest.mistakes, *links, *unused]
 
     @cached_property
     def linked_elsewhere(self) -> list[str]:
@@ -54,7 +56,7 @@ class Snapshot:
             return render(self._templates, page, cards).content
         if path in self._static_files:
             index = self._search_index[urls.SEARCH_INDEX] if path == urls.SEARCH_API else None
-            return static_file(path, self._static_files, index).content
+            return static_file(path, self._static_files, self.digest.language, index).content
         if path == urls.MAP_DATA:
             return self._map_data
         return self._search_index.get(path) if _needs_all_papers(path) else None

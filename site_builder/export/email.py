@@ -79,8 +79,8 @@ def _wrapped(text: str, indent: str = "", bullet: str = "") -> str:
 
 
 def _paragraphs(request: Request, edition: EditionView, place: Place) -> Iterator[str]:
-    base_url = request.digest.settings.base_url
-    yield _wrapped(f"{request.digest.settings.title}: {edition.title}\n{dates.spoken(edition.date)}")
+    base_url, language = request.digest.settings.base_url, request.digest.language
+    yield _wrapped(f"{request.digest.settings.title}: {edition.title}\n{language.date(edition.date)}")
     for part in edition.parts:
         if part.number is not None and (paper := part.paper):
             about = " · ".join(filter(None, (paper.short_byline, paper.venue, paper.date_text)))
@@ -94,4 +94,5 @@ def _paragraphs(request: Request, edition: EditionView, place: Place) -> Iterato
         else:
             yield _wrapped(f"* {part.title}") if part.title else ""
             yield _wrapped(plain_text(part.text, place))
-    yield f"Read it on the web: {base_url}{edition.path}\nAll editions: {base_url}{urls.EDITIONS}"
+    on_the_web, all_editions = language.gettext("Read it on the web"), language.gettext("All editions")
+    yield f"{on_the_web}: {base_url}{edition.path}\n{all_editions}: {base_url}{urls.EDITIONS}"

@@ -1,7 +1,10 @@
 """A paper: what its file says, and what is worked out about it when a site is read."""
 
 from collections.abc import Mapping
+from enum import IntEnum, auto
 from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from site_builder.model.dump import Dump
 from site_builder.model.fields import Facts
@@ -24,12 +27,35 @@ class Topic(NamedTuple):
     parent: str = ""  # A slug. That topic holds this one's papers too.
 
 
+class Cause(IntEnum):
+    """What puts a paper into a topic."""
+
+    TITLE = auto()  # The topic's phrases in that part of its text.
+    ABSTRACT = auto()
+    KEYWORDS = auto()
+    CATEGORY = auto()
+    TAG = auto()
+    OWNER = auto()
+    SUBTOPIC = auto()
+    EXAMPLE = auto()
+    LIKENESS = auto()  # To an example.
+
+
+class Reason(Struct, frozen=True, array_like=True, gc=False):
+    """It is cached, so it is in no language. site/reasons.py puts it into words."""
+
+    cause: Cause
+    names: tuple[str, ...] = ()  # The phrases, or the category, tag, subtopic or example.
+    times: int = 0  # How often the phrases stand there, if any is repeated.
+    is_last_resort: bool = False
+
+
 class Membership(NamedTuple):
     """A topic that a paper is in, and the reason."""
 
     topic: str
     name: str
-    why: str
+    why: Reason
 
 
 class Comment(NamedTuple):

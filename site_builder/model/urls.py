@@ -20,6 +20,7 @@ SEARCH_API = f"{SEARCH}api.js"
 SEARCH_INDEX = f"{SEARCH}index.json"
 SEARCH_VERSION = f"{SEARCH}version.json"  # Each search asks for it, and so notices a new deployment.
 SEARCH_DATA = f"{SEARCH}data/"
+ATTACHMENTS = "files/"
 ACCENT_STYLE = "css/accent.css"
 NOT_FOUND = "404.html"
 SITEMAP = "sitemap.xml"
@@ -84,7 +85,7 @@ def plain_page(slug: str) -> str:
 
 def attachment(file: str) -> str:
     """Of a file that the owner links to. `file` starts at the site's folder."""
-    return f"files/{file.removeprefix('content/')}" if file.startswith("content/") else f"files/site/{file}"
+    return ATTACHMENTS + (file.removeprefix("content/") if file.startswith("content/") else f"site/{file}")
 
 
 def feed(of: str = HOME) -> str:

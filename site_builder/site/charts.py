@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from site_builder.text import dates
+from site_builder.store.language import Language
 
 _MOST_BARS = 16
 _FEWEST_FOR_A_TREND = 5
@@ -28,7 +28,8 @@ class Chart(NamedTuple):
 class Timeline:
     """The periods of a whole site, so that the charts of its topics can be compared."""
 
-    def __init__(self, all_dates: Sequence[str]) -> None:
+    def __init__(self, all_dates: Sequence[str], language: Language) -> None:
+        self._language = language
         dated = sorted(filter(None, all_dates))
         self._unit, periods = _periods(dated)
         self._periods = periods[-_MOST_BARS:]
@@ -46,7 +47,7 @@ class Timeline:
         first = self._periods[0]
         counts = Counter(max(date[: len(first)], first) for date in dated)
         tallest = max(counts.values())
-        bars = [Bar(dates.spoken(period), counts[period], counts[period] / tallest) for period in self._periods]
+        bars = [Bar(self._language.date(period), counts[period], counts[period] / tallest) for period in self._periods]
         if self._gathers_earlier:
             bars[0] = bars[0]._replace(label=f"≤{bars[0].label}")
         return bars

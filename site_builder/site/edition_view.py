@@ -68,7 +68,7 @@ def _view(digest: Digest, edition: Edition) -> EditionView:
 
 def teaser(digest: Digest, edition: Edition) -> EditionView:
     view = _view(digest, edition)
-    papers = [PaperView(digest.papers[number]) for number in edition.papers[:_TITLES_IN_A_TEASER]]
+    papers = [PaperView(digest.papers[number], digest.language) for number in edition.papers[:_TITLES_IN_A_TEASER]]
     place = Place(urls.root_from(urls.HOME), view.path, edition.links)
     return view._replace(
         introduction=Writer(place).first_paragraph(_introduction(edition)),
@@ -94,7 +94,7 @@ def _whole(digest: Digest, edition: Edition, place: Place) -> EditionView:
     parts, writer = [], Writer(place)
     for block in edition.blocks:
         top_heading = 2 + block.heading_level - highest if block.heading_level else 4
-        paper = None if block.paper is None else PaperView(digest.papers[block.paper])
+        paper = None if block.paper is None else PaperView(digest.papers[block.paper], digest.language)
         parts.append(Part(writer.html(block.text, top_heading), block.text, block.paper, paper, block.title))
     first = next((block for block in edition.blocks if block.slug or block.heading_level), None)
     return _view(digest, edition)._replace(parts=parts, starts_with_heading=not first or not first.slug)

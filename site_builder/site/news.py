@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from site_builder.analyse.digest import Digest
-from site_builder.analyse.editions import PICKS
 from site_builder.model import urls
 from site_builder.model.paper import UNSORTED
 from site_builder.text import dates
@@ -34,7 +33,7 @@ class News:
     """Days and weeks are in order, the latest first. A week is known by its Monday."""
 
     def __init__(self, digest: Digest) -> None:
-        self._digest = digest
+        self._digest, self._language = digest, digest.language
         by_day: defaultdict[str, list[int]] = defaultdict(list)
         for number, paper in enumerate(digest.papers):
             if paper.is_news:
@@ -48,7 +47,8 @@ class News:
         monday = dates.monday_of(day)
         numbers = self.by_week[monday]
         picks = sum(self._digest.papers[number].pick for number in numbers)
-        return Week(f"Week of {dates.spoken(monday)}", urls.week(monday), len(numbers), picks)
+        title = self._language.gettext("Week of %(date)s", date=self._language.date(monday))
+        return Week(title, urls.week(monday), len(numbers), picks)
 
     def best_first(self, numbers: Sequence[int]) -> list[int]:
         """Picks, then those with a note, then by votes. A paper written by hand is one that the owner cares about."""
@@ -65,9 +65,9 @@ class News:
         for number in self.best_first(self.by_week[monday]):
             paper = self._digest.papers[number]
             members["" if paper.pick else paper.main_topic].append(number)
-        groups, before = [], 0
+        groups, before, picks = [], 0, self._language.gettext("Picks")
         for slug in sorted(members, key=lambda slug: (bool(slug), slug == UNSORTED, -len(members[slug]), slug)):
-            title, anchor = (self._digest.topic_of_slug[slug].name, f"new-{slug}") if slug else (PICKS, "picks")
+            title, anchor = (self._digest.topic_of_slug[slug].name, f"new-{slug}") if slug else (picks, "picks")
             path = f"{urls.page_of(urls.week(monday), 1 + before // ARCHIVE_PAGE_SIZE)}#{anchor}"
             groups.append(Group(title, anchor, members[slug], len(members[slug]), path))
             before += len(members[slug])

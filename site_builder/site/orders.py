@@ -43,11 +43,19 @@ def pages_in_other_orders(digest: Digest, orders: Orders, title: str, papers: Se
             Row(
                 paper.slug,
                 readable(paper.facts.title),
-                paper.day_added if order == "added" else paper.facts.date.lstrip("0"),
+                paper.day_added if order == "added" else paper.facts.date,
             )
             for paper in listed
         ]
         for pager, on_page in paged(urls.in_order(orders.first_page, order), rows, _ROWS_A_PAGE):
             context = {"name": title, "total": len(rows), "rows": on_page, "pager": pager}
             context["orders"] = orders._replace(current=order)
-            yield Page(pager.own_path, "sorted.html", pager.title(title), "", context, in_sitemap=False, gives_way=True)
+            yield Page(
+                pager.own_path,
+                "sorted.html",
+                pager.title(title, digest.language),
+                "",
+                context,
+                in_sitemap=False,
+                gives_way=True,
+            )

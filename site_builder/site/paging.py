@@ -5,6 +5,7 @@ from typing import NamedTuple, TypeVar
 
 from site_builder.model import urls
 from site_builder.runtime.batches import batches
+from site_builder.store.language import Language
 
 T = TypeVar("T")
 
@@ -23,8 +24,10 @@ class Pager(NamedTuple):
     def own_path(self) -> str:
         return self.path(self.number)
 
-    def title(self, of_list: str) -> str:
-        return of_list if self.number == 1 else f"{of_list}, page {self.number}"
+    def title(self, of_list: str, language: Language) -> str:
+        if self.number == 1:
+            return of_list
+        return language.gettext("%(title)s, page %(page)s", title=of_list, page=self.number)
 
     @property
     def nearby(self) -> list[int | None]:

@@ -21,12 +21,12 @@ from site_builder.site.markup import label_html, text_html
 from site_builder.site.notes.html import Writer
 from site_builder.site.notes.place import Place, place_of_note
 from site_builder.site.templates import Link
-from site_builder.text import dates
+from site_builder.store.language import Language
 from site_builder.text.markdown import without_comments
-from site_builder.text.plural import count_of
 from site_builder.text.venues import series_name
 
 _AUTHORS_ON_CARD = 3
+_NAMES_MARK = "\x01"  # Stands for the links while the words around them are escaped.
 _LONGEST_LINK_TEXT = 48
 _LONGEST_VENUE = 60
 _KINDS_ON_ARXIV = ("", "article", "conference", "preprint")
@@ -39,6 +39,7 @@ class PaperView(Struct):
     """docs/theming.md lists what templates may rely on. All is worked out when it is asked for."""
 
     _paper: Paper
+    _language: Language
     _cite_key: str = ""  # If it is not the slug.
     _is_unicode: bool = False
 
@@ -84,7 +85,7 @@ class PaperView(Struct):
 
     @property
     def date_text(self) -> str:
-        return dates.spoken(self._paper.facts.date)
+        return self._language.date(self._paper.facts.date)
 
     @property
     def authors(self) -> tuple[str, ...]:
@@ -96,7 +97,7 @@ class PaperView(Struct):
 
     @property
     def byline(self) -> str:
-        return _byline(self._paper.facts, AUTHORS_SHOWN)
+        return _byline(self._paper.facts, AUTHORS_SHOWN, self._language)
 
     def byline_html(self, paths: Sequence[str]) -> Markup:
         """For its own page, with each name as a link to its path."""
@@ -104,11 +105,14 @@ class PaperView(Struct):
         links = (
             f'<a href="{root}{escape(path)}">{escape(name)}</a>' for name, path in zip(self.authors, paths, strict=True)
         )
-        return Markup(", ".join(links) + _rest_of_byline(self._paper.facts, len(paths)) if paths else self.byline)
+        if not paths:
+            return escape(self.byline)
+        around = _with_the_others(_NAMES_MARK, self._paper.facts, len(paths), self._language)
+        return Markup(str(escape(around)).replace(_NAMES_MARK, ", ".join(links)))
 
     @property
     def short_byline(self) -> str:
-        return _byline(self._paper.facts, _AUTHORS_ON_CARD)
+        return _byline(self._paper.facts, _AUTHORS_ON_CARD, self._language)
 
     @property
     def short_venue(self) -> str:
@@ -170,7 +174,7 @@ class PaperView(Struct):
     def week(self) -> Link:
         """The day on which it was added, and the page of the archive that has it."""
         day = self._paper.day_added
-        return Link(dates.spoken(day), urls.week(day))
+        return Link(self._language.date(day), urls.week(day))
 
     @property
     def plain_sentence(self) -> str:
@@ -181,7 +185,7 @@ class PaperView(Struct):
         """The few that a mail has room for."""
         found = [Link("PDF", self.pdf_url)] if self.pdf_url else []
         found += (link for link in self.links if link.title == "DOI")
-        return [*found, Link("Code", code[0])] if (code := self._paper.facts.code) else found
+        return [*found, Link(self._language.gettext("Code"), code[0])] if (code := self._paper.facts.code) else found
 
     @property
     def topics(self) -> list[Link]:
@@ -206,17 +210,17 @@ class PaperView(Struct):
     @property
     def links(self) -> list[Link]:
         """Where to read it, and what goes with it. Here `path` is a whole URL."""
-        facts, found = self._paper.facts, []
+        facts, gettext, found = self._paper.facts, self._language.gettext, []
         for name, value in facts.identifiers().items():
             found.append(Link(IDENTIFIERS[name].label, IDENTIFIERS[name].url_start + quote(value)))
             if name == "arxiv":
                 found.append(Link("PDF", self.pdf_url))
         if facts.preprint_doi:
-            found.append(Link("Preprint", IDENTIFIERS["doi"].url_start + quote(facts.preprint_doi)))
+            found.append(Link(gettext("Preprint"), IDENTIFIERS["doi"].url_start + quote(facts.preprint_doi)))
         if not found and _may_be_on_arxiv(facts):
             search = f"https://arxiv.org/search/?searchtype=title&query={_as_query(self.title)}"
-            found.append(Link("Find on arXiv", search))
-        found += [Link("Code" if len(facts.code) == 1 else _link_text(url), url) for url in facts.code]
+            found.append(Link(gettext("Find on arXiv"), search))
+        found += [Link(gettext("Code") if len(facts.code) == 1 else _link_text(url), url) for url in facts.code]
         return found + [Link(_link_text(url), url) for url in facts.links]
 
     @property
@@ -225,7 +229,7 @@ class PaperView(Struct):
 
     @property
     def reference(self) -> str:
-        return reference.as_text(self._paper.facts)
+        return reference.as_text(self._paper.facts, self._language)
 
     @property
     def citation_tags(self) -> list[tuple[str, str]]:
@@ -248,20 +252,23 @@ def _link_text(url: str) -> str:
     return text if len(text) <= _LONGEST_LINK_TEXT else re.split("[/?#]", text)[0]
 
 
-def _byline(facts: Facts, most: int) -> str:
+def _byline(facts: Facts, most: int, language: Language) -> str:
     count = facts.head_count or 0
     if not facts.authors:
-        return count_of(count, "author") if count else ""
+        return language.ngettext("%(num)s author", "%(num)s authors", count) if count else ""
     if count == most + 1:  # One more name is no longer than "and 1 more".
         most += 1
     names = facts.authors[:most]
-    return ", ".join(names) + _rest_of_byline(facts, len(names))
+    return _with_the_others(", ".join(names), facts, len(names), language)
 
 
-def _rest_of_byline(facts: Facts, named: int) -> str:
+def _with_the_others(names: str, facts: Facts, named: int, language: Language) -> str:
     if not facts.has_authors_beyond(named):
-        return ""
-    return f" and {facts.head_count - named:,} more" if facts.head_count else " et al."
+        return names
+    if not facts.head_count:
+        return language.gettext("%(names)s et al.", names=names)
+    others = facts.head_count - named
+    return language.ngettext("%(names)s and %(num)s more", "%(names)s and %(num)s more", others, names=names)
 
 
 def _may_be_on_arxiv(facts: Facts) -> bool:

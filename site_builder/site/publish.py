@@ -57,7 +57,8 @@ def publish(
     folder.claim(file.path for file in (*data, index.contents, index.version))
     written = output.write(out, data) + sum(pages_written)
     written += sum(
-        output.write(out, [static_file(path, static_files, index.contents.content)]) for path in static_files
+        output.write(out, [static_file(path, static_files, digest.language, index.contents.content)])
+        for path in static_files
     )
     written += output.write(out, [index.contents, index.version])  # Last, so that all they name is there.
     files, removed = folder.finish()

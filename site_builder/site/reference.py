@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from site_builder.model.fields import IDENTIFIERS, Facts
 from site_builder.site.formulas.plain import readable
+from site_builder.store.language import Language
 from site_builder.text import names, pages
 
 _NAMES_CITED = 20
@@ -19,18 +20,15 @@ _TWO_INITIALS = re.compile(r"[A-Z]\.?[A-Z]")
 _ACRONYM = re.compile(r"[A-Z]\w*[A-Z](?:[ '’-]?\d\d(?:\d\d)?)?")  # ICLR, NeurIPS 2023
 
 
-def as_text(facts: Facts) -> str:
+def as_text(facts: Facts, language: Language) -> str:
     """Authors (year). Title. Where it appeared. Its address."""
-    year = f"({facts.year or 'no date'})"
-    editors = facts.editors and f"{_listed(facts.editors)} ({'eds' if len(facts.editors) > 1 else 'ed'}.)"
-    people, title = (
-        _listed(facts.authors, facts.has_authors_beyond(len(facts.authors))) or editors,
-        readable(facts.title),
-    )
-    parts = [f"{people} {year}", title] if people else [f"{title} {year}"]
-    parts += _places(facts, (facts.authors and editors) or "")
-    if facts.caveats:
-        parts.append("; ".join(facts.caveats).capitalize())
+    year = facts.year or language.gettext("no date")
+    editors, title = _editors(facts.editors, language), readable(facts.title)
+    people = _listed(facts.authors, language, facts.has_authors_beyond(len(facts.authors))) or editors
+    parts = [f"{people} ({year})", title] if people else [f"{title} ({year})"]
+    parts += _places(facts, editors if facts.authors else "", language)
+    if caveats := facts.caveats:
+        parts.append(_caveats(caveats, language))
     sentences = [part if part.endswith((".", "?", "!")) else f"{part}." for part in parts if part]
     identifiers = facts.identifiers()
     name = "doi" if facts.doi else next(iter(identifiers), "")
@@ -39,41 +37,68 @@ def as_text(facts: Facts) -> str:
     )
 
 
-def _listed(people: Sequence[str], has_more: bool = False) -> str:
+def _listed(people: Sequence[str], language: Language, has_more: bool = False) -> str:
     if people and (has_more or len(people) > _NAMES_CITED):
-        return f"{', '.join(people[:_NAMES_CITED])} et al."
-    return " and ".join(filter(None, (", ".join(people[:-1]), *people[-1:])))
+        return language.gettext("%(names)s et al.", names=", ".join(people[:_NAMES_CITED]))
+    if len(people) > 1:
+        return language.gettext("%(names)s and %(last)s", names=", ".join(people[:-1]), last=people[-1])
+    return "".join(people)
 
 
-def _places(facts: Facts, editors: str) -> Iterator[str]:
+def _editors(people: Sequence[str], language: Language) -> str:
+    if not people:
+        return ""
+    return language.ngettext("%(names)s (ed.)", "%(names)s (eds.)", len(people), names=_listed(people, language))
+
+
+def _caveats(caveats: Sequence[str], language: Language) -> str:
+    words = {
+        "retracted": language.gettext("retracted"),
+        "year guessed": language.gettext("year guessed"),
+        "authors not known": language.gettext("authors not known"),
+    }
+    text = "; ".join(words[caveat] for caveat in caveats)
+    return text[0].upper() + text[1:]
+
+
+def _places(facts: Facts, editors: str, language: Language) -> Iterator[str]:
+    gettext = language.gettext
     numbers = facts.volume + (f"({facts.issue})" if facts.issue else "")
     if facts.kind == "report":
-        yield f"{facts.work_type or 'Report'} {facts.issue}".strip()
+        work_type = facts.work_type or gettext("Report")
+        yield f"{work_type} {facts.issue}".strip()
         numbers = facts.volume
     else:
-        yield facts.work_type or ("Unpublished" if facts.kind == "unpublished" else "")
+        yield facts.work_type or (gettext("Unpublished") if facts.kind == "unpublished" else "")
     if facts.kind in ("chapter", "conference", "book"):
         within = _joined(editors, facts.venue)
         yield _joined(
-            f"In {within}" if facts.venue else within, facts.chapter and f"ch. {facts.chapter}", _pages(facts)
+            gettext("In %(book)s", book=within) if facts.venue else within,
+            facts.chapter and gettext("ch. %(chapter)s", chapter=facts.chapter),
+            _pages(facts, language),
         )
-        yield f"{facts.series} {numbers}".strip() if facts.series else numbers and f"Vol. {numbers}"
+        if facts.series:
+            yield f"{facts.series} {numbers}".strip()
+        elif numbers:
+            yield gettext("Vol. %(volume)s", volume=numbers)
     else:
         yield _joined(f"{facts.venue} {numbers}".strip(), facts.pages)
         yield facts.series
-    if facts.edition:
-        yield facts.edition if "ed" in facts.edition.lower() else f"Edition: {facts.edition}"
+    if edition := facts.edition:
+        yield edition if "ed" in edition.lower() else gettext("Edition: %(edition)s", edition=edition)
     if facts.kind == "thesis":
-        yield _joined(facts.degree or "Thesis", facts.school)
+        yield _joined(facts.degree or gettext("Thesis"), facts.school)
     yield _joined(facts.organization if facts.kind in ("report", "manual") else "", facts.publisher, facts.address)
     yield facts.isbn and f"ISBN {facts.isbn}"
 
 
-def _pages(facts: Facts) -> str:
+def _pages(facts: Facts, language: Language) -> str:
     """One number says how long a book is."""
     if "-" in facts.pages or not facts.pages:
-        return facts.pages and f"pp. {facts.pages}"
-    return f"{facts.pages} pp." if facts.kind == "book" and facts.pages.isdigit() else f"p. {facts.pages}"
+        return facts.pages and language.gettext("pp. %(pages)s", pages=facts.pages)
+    if facts.kind == "book" and facts.pages.isdigit():
+        return language.gettext("%(pages)s pp.", pages=facts.pages)
+    return language.gettext("p. %(page)s", page=facts.pages)
 
 
 def _joined(*parts: str) -> str:

@@ -13,7 +13,7 @@ _ROOT_MARK = "\x01"  # Stands for the way to the site's root in a card, which is
 
 
 def render_card(templates: Templates, paper: Paper) -> str:
-    return templates.render("card.html", {"paper": PaperView(paper), "root": _ROOT_MARK})
+    return templates.render("card.html", {"paper": PaperView(paper, templates.language), "root": _ROOT_MARK})
 
 
 def render(templates: Templates, page: Page, cards: Mapping[int, str]) -> File:

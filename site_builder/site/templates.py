@@ -14,10 +14,10 @@ from site_builder.model import urls
 from site_builder.model.errors import ShelfError, refusal
 from site_builder.runtime import files
 from site_builder.site.formulas.plain import readable
+from site_builder.site.translating.in_templates import teach
 from site_builder.store import theme
 from site_builder.store.config import MenuLink
-from site_builder.text import dates
-from site_builder.text.plural import count_of
+from site_builder.store.language import Language
 
 _REMEDY = "Correct the template; docs/theming.md lists its variables."
 
@@ -49,11 +49,8 @@ class SiteView(NamedTuple):
     menu: tuple[MenuLink, ...]
     has_editions: bool
     has_picks: bool
-
-    @property
-    def voice(self) -> str:
-        """What a note is headed with."""
-        return f"Note from {self.author}" if self.author else "Editor’s note"
+    direction: str  # "ltr" or "rtl"
+    voice: str  # What a note is headed with.
 
 
 class _Loader(jinja2.BaseLoader):
@@ -77,7 +74,7 @@ class _Environment(jinja2.Environment):
 
 
 @lru_cache(maxsize=1)
-def _environment(root: str, _version: str) -> jinja2.Environment:
+def _environment(root: str, _version: str, language: Language) -> jinja2.Environment:
     environment = _Environment(
         loader=_Loader(Path(root)),
         autoescape=True,
@@ -89,13 +86,13 @@ def _environment(root: str, _version: str) -> jinja2.Environment:
     )
     environment.globals = {name: environment.globals[name] for name in ("range", "dict", "namespace")}
     environment.globals["urls"] = urls
-    environment.filters |= {"date": dates.spoken, "count_of": count_of}
+    teach(environment, language)
     return environment
 
 
 @lru_cache(maxsize=64)
-def _template(root: str, version: str, name: str) -> jinja2.Template:
-    return _environment(root, version).get_template(name)
+def _template(root: str, version: str, language: Language, name: str) -> jinja2.Template:
+    return _environment(root, version, language).get_template(name)
 
 
 class Templates(NamedTuple):
@@ -103,11 +100,12 @@ class Templates(NamedTuple):
 
     root: str
     version: str  # Changes with any of their files.
+    language: Language
     site: SiteView
 
     def render(self, template: str, variables: Mapping[str, Any]) -> str:
         try:
-            return _template(self.root, self.version, template).render(variables, site=self.site)
+            return _template(self.root, self.version, self.language, template).render(variables, site=self.site)
         except jinja2.TemplateSyntaxError as error:
             raise refusal(
                 f"Broken template: {error.message}", _REMEDY, self._shown(error.filename), error.lineno
@@ -135,9 +133,13 @@ class Templates(NamedTuple):
 
 
 def templates_for(root: Path, digest: Digest) -> Templates:
+    language, author = digest.language, digest.settings.author
+    language.check()
     settings = {name: value for name, value in digest.settings._asdict().items() if name in SiteView._fields}
     site = SiteView(
-        **settings,
+        **settings | {"language": language.tag},
+        direction="rtl" if language.is_right_to_left else "ltr",
+        voice=language.gettext("Note from %(author)s", author=author) if author else language.gettext("Editor’s note"),
         pages=tuple(
             Link(readable(page.title), urls.plain_page(page.slug))
             for page in digest.plain_pages
@@ -147,4 +149,4 @@ def templates_for(root: Path, digest: Digest) -> Templates:
         has_picks=bool(digest.picks),
         credits_arxiv=any(paper.facts.arxiv for paper in digest.papers),
     )
-    return Templates(str(root), files.fingerprint_of_folders(*theme.template_folders(root)), site)
+    return Templates(str(root), files.fingerprint_of_folders(*theme.template_folders(root)), language, site)

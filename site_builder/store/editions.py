@@ -12,6 +12,7 @@ from site_builder.store import yamlio
 from site_builder.store.content import Content
 from site_builder.store.edition_blocks import blocks_in, slug_linked
 from site_builder.store.front_matter import split_front_matter
+from site_builder.store.language import Language
 from site_builder.store.site import is_markdown
 from site_builder.text import dates, markdown
 from site_builder.text.clean import clean
@@ -28,11 +29,11 @@ _NAME = re.compile(r"\w[\w .()-]{0,99}")
 
 def slugs_named(content: Content) -> set[str]:
     """Those of all papers that an edition has."""
-    return {block.slug for edition in read_all(content) for block in edition.blocks}
+    return {block.slug for edition in read_all(content, Language()) for block in edition.blocks}
 
 
-def read_all(content: Content) -> list[Edition]:
-    return [_edition(content.text(path), path) for path in content.paths(FOLDER) if is_markdown(path)]
+def read_all(content: Content, language: Language) -> list[Edition]:
+    return [_edition(content.text(path), path, language) for path in content.paths(FOLDER) if is_markdown(path)]
 
 
 def _url_name(stem: str) -> str:
@@ -40,7 +41,7 @@ def _url_name(stem: str) -> str:
     return stem if is_slug(stem.lower()) else slugify(stem, "edition")
 
 
-def _edition(text: str, file: str) -> Edition:
+def _edition(text: str, file: str, language: Language) -> Edition:
     fields, _, body = split_front_matter(text, file)
     if meant := next((key for key in fields if key != "draft" and yamlio.nearest(key.lower(), ["draft"], 0.8)), None):
         raise fields.error(meant, f"Unknown key {excerpt(meant)}", "Did you mean `draft`?")
@@ -54,7 +55,7 @@ def _edition(text: str, file: str) -> Edition:
     papers = {(block.line, block.slug) for block in blocks if block.slug}
     links = [link for link in links_in(body, first_line) if (link.line, slug_linked(link.target)) not in papers]
     day = date and dates.first_day(date)
-    return Edition(_url_name(stem), title or _title_of(stem), day, fields.flag("draft"), blocks, file, links)
+    return Edition(_url_name(stem), title or _title_of(stem, language), day, fields.flag("draft"), blocks, file, links)
 
 
 def _with_title(title: str, blocks: list[Block]) -> tuple[str, list[Block]]:
@@ -66,9 +67,9 @@ def _with_title(title: str, blocks: list[Block]) -> tuple[str, list[Block]]:
     return clean(heading.removeprefix("# ")), [*introduction, *blocks[1:]]
 
 
-def _title_of(name: str) -> str:
+def _title_of(name: str, language: Language) -> str:
     if week := re.fullmatch(r"(\d{4})-[wW](\d\d)", name):
-        return f"Week {int(week[2])}, {week[1]}"
+        return language.gettext("Week %(week)s, %(year)s", week=int(week[2]), year=week[1])
     words = re.sub(r"(?<=\D)[-_]|[-_](?=\D)", " ", name)
     return words[0].upper() + words[1:]
 
@@ -77,15 +78,16 @@ def new_path(content: Content, name: str) -> str:
     name = name.removesuffix(".md")
     if not _NAME.fullmatch(name) or name.lower() in ("page", "feed.xml", "index.html") or name.endswith((" ", ".")):
         raise refusal(f"{excerpt(name)} cannot be an edition's name", "Use one like 2025-w29 or spring-reading.")
-    for edition in read_all(content):
+    for edition in read_all(content, Language()):
         if edition.name.lower() == _url_name(name).lower():
             raise refusal("This edition exists", "Edit it, or choose another name.", edition.file)
     return f"{FOLDER}/{name}.md"
 
 
-def draft(path: str, sections: Mapping[str, Sequence[Paper]], is_published: bool) -> str:
+def draft(path: str, sections: Mapping[str, Sequence[Paper]], is_published: bool, language: Language) -> str:
     """The text of a new edition, with the papers under each heading."""
-    front_matter = yamlio.field("title", _title_of(PurePosixPath(path).stem)) + yamlio.field("date", dates.today())
+    title = _title_of(PurePosixPath(path).stem, language)
+    front_matter = yamlio.field("title", title) + yamlio.field("date", dates.today())
     parts = [f"---\n{front_matter}---" if is_published else f"---\n{front_matter}draft: true\n---", _HINT]
     for heading, papers in sections.items():
         parts.append(f"## {markdown.escape_all(heading)}")

@@ -4,6 +4,7 @@ import { words } from "../search/words.js";
 import { element } from "./dom.js";
 import { highlighted } from "./highlight.js";
 import { isName } from "../search/names.js";
+import { gettext, inPieces } from "./language.js";
 
 /** @import { PaperPage } from "../search/paper-page.js" */
 /** @typedef {{slug: string, title: string, snippet: string, page: PaperPage | null}} Shown */
@@ -20,8 +21,8 @@ const FIRST_AUTHORS = 3;
 export function card(paper, options = {}) {
   const { slug, title } = paper;
   const link = element("a", { href: paperUrl(slug) }, ...highlighted(title, options.highlights ?? []));
-  const star = element("button", { type: "button", "data-star": "", "aria-label": "Star" });
-  const read = element("button", { type: "button", "data-read": "", "aria-label": "Mark as read" });
+  const star = element("button", { type: "button", "data-star": "", "aria-label": gettext("Star") });
+  const read = element("button", { type: "button", "data-read": "", "aria-label": gettext("Mark as read") });
   const article = element("article", { class: "card", "data-paper": slug });
   article.append(element("h3", {}, link), element("div", { class: "marks" }, star, read));
   fillCard(article, paper, options);
@@ -65,5 +66,6 @@ function shortByline({ authors, organization }, highlights, asked) {
     return isMarked || at < FIRST_AUTHORS || authors.length === FIRST_AUTHORS + 1 ? [pieces] : [];
   });
   const listed = shown.flatMap((pieces, at) => (at ? [", ", ...pieces] : pieces));
-  return shown.length < authors.length ? [...listed, " et al."] : listed;
+  if (shown.length === authors.length) return listed;
+  return inPieces(gettext("%(names)s et al."), { names: listed }).flat();
 }

@@ -34,12 +34,6 @@ export function element(tag, attributes = {}, ...children) {
 }
 
 /**
- * "1 paper", "1,200 papers".
- * @type {(count: number, noun: string) => string}
- */
-export const countOf = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-
-/**
  * 1 for the down arrow, -1 for the up arrow, and 0 for any other key.
  * @type {(event: KeyboardEvent) => number}
  */

@@ -1,8 +1,9 @@
 // `for-you/`: unread papers, ranked by the reader's stars.
 import { hitsOf } from "../search/hits.js";
 import { words } from "../search/words.js";
-import { all, countOf, one } from "./dom.js";
+import { all, one } from "./dom.js";
 import { rowOf } from "./for-you-row.js";
+import { gettext, ngettext } from "./language.js";
 import { applyListTools } from "./list-tools.js";
 import { showMarks } from "./marks.js";
 import { mutedBy } from "./mutes.js";
@@ -67,12 +68,12 @@ async function showAfter(kept) {
   retryButton.hidden = moreButton.hidden = true;
   one("[data-empty]").hidden = hasLikes();
   one("[data-ranked]").hidden = !hasLikes();
-  status.textContent = hasLikes() ? "Ranking the papers…" : "";
+  status.textContent = hasLikes() ? gettext("Ranking the papers…") : "";
   if (!hasLikes()) return void list.replaceChildren();
   const next = await nextRows(kept.map((row) => row.dataset.for ?? "")).catch(() => null);
   if (request !== latestRequest) return;
   if (!next) {
-    status.textContent = "The papers could not be ranked. Check your connection.";
+    status.textContent = gettext("The papers could not be ranked. Check your connection.");
     retryButton.hidden = false;
     retryButton.onclick = () => showAfter(kept);
     return;
@@ -80,7 +81,8 @@ async function showAfter(kept) {
   for (const row of all(":scope > li", list)) if (!kept.includes(row)) row.remove();
   list.append(...next.rows);
   moreButton.hidden = !next.hasMore;
-  status.textContent = list.children.length || next.hasMore ? "" : "No unread paper is like those that you chose.";
+  status.textContent =
+    list.children.length || next.hasMore ? "" : gettext("No unread paper is like those that you chose.");
   showMarks();
   applyListTools();
   return next.rows[0];
@@ -100,7 +102,11 @@ function showChoices() {
   for (const button of topicButtons) button.ariaPressed = String(likedTopics.includes(button.dataset.topic ?? ""));
   newFirstCheckbox.checked = newFirst;
   forgetButton.hidden = notForMe.length === 0;
-  forgetButton.textContent = `Forget “Not for me” of ${countOf(notForMe.length, "paper")}`;
+  forgetButton.textContent = ngettext(
+    "Forget “Not for me” of %(num)s paper",
+    "Forget “Not for me” of %(num)s papers",
+    notForMe.length,
+  );
 }
 
 for (const button of topicButtons) {

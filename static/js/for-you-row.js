@@ -1,7 +1,8 @@
-// One recommended paper: its card, what it is like, and "Not for me".
+// One recommended paper: its card, what it is like, and gettext("Not for me").
 import { paperUrl } from "../search/paper-page.js";
 import { card } from "./card.js";
 import { all, element } from "./dom.js";
+import { gettext, inPieces } from "./language.js";
 import { currentState, update } from "./state.js";
 
 /** @import { Hit } from "../search/hits.js" */
@@ -11,10 +12,10 @@ import { currentState, update } from "./state.js";
 function reasonInWords({ paper, topic }) {
   if (paper) {
     const title = currentState().starred.find(({ slug }) => slug === paper)?.title ?? paper;
-    return ["Like ", element("a", { href: paperUrl(paper) }, title)];
+    return inPieces(gettext("Like %(title)s"), { title: element("a", { href: paperUrl(paper) }, title) });
   }
   const name = all("[data-topic]").find((button) => button.dataset.topic === topic)?.textContent ?? topic;
-  return [`Like the papers on ${name}`];
+  return [gettext("Like the papers on %(topic)s", { topic: name ?? "" })];
 }
 
 /** @type {(slug: string, isUnwanted: boolean) => void} */
@@ -31,10 +32,11 @@ function markAsNotForMe(slug, isUnwanted) {
  */
 export function rowOf(hit, reason, onVerdict) {
   const paper = card({ ...hit, snippet: hit.page?.keySentence || hit.snippet });
-  const notForMe = element("button", { type: "button", class: "link", "data-not-for-me": "" }, "Not for me");
-  const undo = element("button", { type: "button", class: "link" }, "Undo");
+  const notForMe = element("button", { type: "button", class: "link", "data-not-for-me": "" }, gettext("Not for me"));
+  const undo = element("button", { type: "button", class: "link" }, gettext("Undo"));
   const offered = [paper, element("p", { class: "why" }, element("span", {}, ...reasonInWords(reason)), notForMe)];
-  const declined = element("p", { class: "why" }, element("span", {}, `Fewer papers like “${hit.title}”.`), undo);
+  const fewer = gettext("Fewer papers like “%(title)s”.", { title: hit.title });
+  const declined = element("p", { class: "why" }, element("span", {}, fewer), undo);
   const row = element("li", { class: "recommended", "data-for": hit.slug }, ...offered);
 
   /** @type {(isUnwanted: boolean) => void} */

@@ -1,5 +1,6 @@
 // Keyboard shortcuts, and the dialog that lists them.
 import { all, element } from "./dom.js";
+import { gettext } from "./language.js";
 import { focusedPaper, keepInView, moveFocus, turnPage } from "./moving.js";
 import { currentState, setFields } from "./state.js";
 
@@ -7,15 +8,15 @@ export { moveFocus };
 
 /** @type {{key: string, help: string, run: (event: KeyboardEvent) => void, repeats?: boolean}[]} */
 const SHORTCUTS = [
-  { key: "/", help: "Search", run: () => all('input[type="search"]')[0]?.focus() },
-  { key: "j", help: "Next paper", run: (event) => move(1, event), repeats: true },
-  { key: "k", help: "Previous paper", run: (event) => move(-1, event), repeats: true },
-  { key: "o", help: "Open the paper", run: () => click("a", focusedPaper()) },
-  { key: "e", help: "Expand its abstract", run: expand },
-  { key: "s", help: "Star it", run: () => click("[data-star]", focusedPaper() ?? paperOfPage()) },
-  { key: "m", help: "Mark it as read", run: () => click("[data-read]", focusedPaper() ?? paperOfPage()) },
-  { key: "u", help: "Undo, on your list", run: () => click("[data-undo]:not([hidden])", document.body) },
-  { key: "?", help: "Show this list", run: showHelp },
+  { key: "/", help: gettext("Search"), run: () => all('input[type="search"]')[0]?.focus() },
+  { key: "j", help: gettext("Next paper"), run: (event) => move(1, event), repeats: true },
+  { key: "k", help: gettext("Previous paper"), run: (event) => move(-1, event), repeats: true },
+  { key: "o", help: gettext("Open the paper"), run: () => click("a", focusedPaper()) },
+  { key: "e", help: gettext("Expand its abstract"), run: expand },
+  { key: "s", help: gettext("Star it"), run: () => click("[data-star]", focusedPaper() ?? paperOfPage()) },
+  { key: "m", help: gettext("Mark it as read"), run: () => click("[data-read]", focusedPaper() ?? paperOfPage()) },
+  { key: "u", help: gettext("Undo, on your list"), run: () => click("[data-undo]:not([hidden])", document.body) },
+  { key: "?", help: gettext("Show this list"), run: showHelp },
 ];
 const TAKES_KEYS = 'input:not([type="checkbox"], [type="file"]), textarea, select, dialog, [contenteditable]';
 
@@ -48,13 +49,13 @@ function showHelp() {
   const dialog = element(
     "dialog",
     { "aria-labelledby": "shortcuts" },
-    element("h2", { id: "shortcuts" }, "Keyboard shortcuts"),
+    element("h2", { id: "shortcuts" }, gettext("Keyboard shortcuts")),
     element("dl", { class: "facts" }, ...rows),
     element(
       "form",
       { method: "dialog" },
-      element("label", {}, checkbox, " Use these shortcuts"),
-      element("button", { class: "button", autofocus: "" }, "Close"),
+      element("label", {}, checkbox, " ", gettext("Use these shortcuts")),
+      element("button", { class: "button", autofocus: "" }, gettext("Close")),
     ),
   );
   dialog.addEventListener("close", () => dialog.remove());

@@ -1,6 +1,7 @@
 // Taking the reading list elsewhere: as a file, or as a link.
 import { paperUrl } from "../search/paper-page.js";
-import { copyToClipboard, countOf, element, one } from "./dom.js";
+import { copyToClipboard, element, one } from "./dom.js";
+import { gettext, ngettext } from "./language.js";
 import { report } from "./list-message.js";
 import { findingOf, forgetFailures, lookUp, mendList } from "./list-papers.js";
 import { currentState } from "./state.js";
@@ -14,7 +15,14 @@ const MARKDOWN_SYMBOL = /[\\`*_[\]<>&~$]/g;
 const isGone = ({ slug }) => findingOf(slug).status === "gone";
 
 /** @type {(count: number) => string} */
-const leftOutAsGone = (count) => (count ? `Left out ${countOf(count, "paper")} that the digest no longer has.` : "");
+const leftOutAsGone = (count) =>
+  count
+    ? ngettext(
+        "Left out %(num)s paper that the digest no longer has.",
+        "Left out %(num)s papers that the digest no longer has.",
+        count,
+      )
+    : "";
 
 /** @type {(fileName: string, text: string) => void} */
 function download(fileName, text) {
@@ -25,7 +33,7 @@ function download(fileName, text) {
 
 /** @type {() => Promise<Star[]>} */
 async function checkedStars() {
-  report(["Loading the papers…"]);
+  report([gettext("Loading the papers…")]);
   forgetFailures();
   await lookUp(currentState().starred.map(({ slug }) => slug));
   return currentState().starred;
@@ -34,13 +42,20 @@ async function checkedStars() {
 export function saveBackup() {
   mendList();
   download("reading-list.json", JSON.stringify(currentState(), null, 2));
-  report([`Saved ${countOf(currentState().starred.length, "paper")}, with your read marks and mutes.`]);
+  report([
+    ngettext(
+      "Saved %(num)s paper, with your read marks and mutes.",
+      "Saved %(num)s papers, with your read marks and mutes.",
+      currentState().starred.length,
+    ),
+  ]);
 }
 
 /** @type {(star: Star) => string} */
 function markdownLine(star) {
   const title = star.title.replace(/\s+/g, " ").replace(MARKDOWN_SYMBOL, (symbol) => `\\${symbol}`);
-  return isGone(star) ? `- ${title} (no longer in the digest)\n` : `- [${title}](${paperUrl(star.slug)})\n`;
+  const asGone = gettext("%(title)s (no longer in the digest)", { title });
+  return isGone(star) ? `- ${asGone}\n` : `- [${title}](${paperUrl(star.slug)})\n`;
 }
 
 export async function saveMarkdown() {
@@ -48,8 +63,14 @@ export async function saveMarkdown() {
   const gone = stars.filter(isGone).length;
   download("reading-list.md", stars.map(markdownLine).join(""));
   report([
-    `Saved ${countOf(stars.length, "paper")}.`,
-    gone ? `There is no link for ${countOf(gone, "paper")} that the digest no longer has.` : "",
+    ngettext("Saved %(num)s paper.", "Saved %(num)s papers.", stars.length),
+    gone
+      ? ngettext(
+          "There is no link for %(num)s paper that the digest no longer has.",
+          "There is no link for %(num)s papers that the digest no longer has.",
+          gone,
+        )
+      : "",
   ]);
 }
 
@@ -60,9 +81,17 @@ export async function saveBibtex() {
   const unreachable = stars.length - citations.length - gone;
   if (citations.length) download("reading-list.bib", citations.join("\n"));
   report([
-    citations.length ? `Saved ${countOf(citations.length, "paper")}.` : "Nothing was saved.",
+    citations.length
+      ? ngettext("Saved %(num)s paper.", "Saved %(num)s papers.", citations.length)
+      : gettext("Nothing was saved."),
     leftOutAsGone(gone),
-    unreachable ? `Left out ${countOf(unreachable, "paper")} whose page could not be loaded.` : "",
+    unreachable
+      ? ngettext(
+          "Left out %(num)s paper whose page could not be loaded.",
+          "Left out %(num)s papers whose page could not be loaded.",
+          unreachable,
+        )
+      : "",
   ]);
 }
 
@@ -77,8 +106,12 @@ export async function shareLink() {
   one(".share").hidden = false;
   field.select();
   report([
-    (await copyToClipboard(field.value)) ? "Link copied." : "Copy this link.",
-    `Open it on your other device to add ${countOf(slugs.length, "paper")}.`,
+    (await copyToClipboard(field.value)) ? gettext("Link copied.") : gettext("Copy this link."),
+    ngettext(
+      "Open it on your other device to add %(num)s paper.",
+      "Open it on your other device to add %(num)s papers.",
+      slugs.length,
+    ),
     leftOutAsGone(starred.length - slugs.length),
   ]);
 }

@@ -1,5 +1,5 @@
 // Adding to the reading list from a link or a backup.
-import { countOf } from "./dom.js";
+import { gettext, ngettext } from "./language.js";
 import { report } from "./list-message.js";
 import { findingOf, lookUp, slugToday } from "./list-papers.js";
 import { currentState, fromJson, isSlug, update, VERSION, withoutRepeats } from "./state.js";
@@ -78,7 +78,9 @@ const thoseThatAre = (slugs, status) => slugs.filter((slug) => findingOf(slug).s
 /** @type {(slugs: string[]) => string} */
 function aboutUnreachable(slugs) {
   const count = thoseThatAre(slugs, "unreachable").length;
-  return count ? `${countOf(count, "paper")} could not be loaded just now.` : "";
+  return count
+    ? ngettext("%(num)s paper could not be loaded just now.", "%(num)s papers could not be loaded just now.", count)
+    : "";
 }
 
 /**
@@ -93,7 +95,10 @@ export async function addFromLink() {
   const slugs = (listed ?? "").split(",").filter(isSlug);
   const addition = new Addition(fromJson({ version: VERSION, starred: slugs.map((slug) => ({ slug })) }));
   const undo = () => addition.undo();
-  const correct = report([`Checking the link’s ${countOf(slugs.length, "paper")}…`], undo);
+  const correct = report(
+    [ngettext("Checking the link’s %(num)s paper…", "Checking the link’s %(num)s papers…", slugs.length)],
+    undo,
+  );
   await lookUp(slugs);
 
   const { stars } = addition.brought();
@@ -102,8 +107,10 @@ export async function addFromLink() {
   const added = stars.length - unknown.length;
   const had = new Set(slugs.map(slugToday)).size - stars.length;
   const sentences = [
-    `Added ${countOf(added, "paper")} from the link.`,
-    had ? `Your list already had ${countOf(had, "paper")} of it.` : "",
+    ngettext("Added %(num)s paper from the link.", "Added %(num)s papers from the link.", added),
+    had
+      ? ngettext("Your list already had %(num)s paper of it.", "Your list already had %(num)s papers of it.", had)
+      : "",
     ...aboutMissing(slugs, unknown, promised),
     aboutUnreachable(stars),
   ];
@@ -116,13 +123,29 @@ function aboutMissing(slugs, unknown, promised) {
   if (slugs.length < promised) {
     const gone = unknown.length - Number(endsInUnknown);
     return [
-      `The link was cut short: it should hold ${countOf(promised, "paper")}. Copy it again, or use a backup.`,
-      gone ? `Left out ${countOf(gone, "paper")} that this digest does not have.` : "",
+      ngettext(
+        "The link was cut short: it should hold %(num)s paper. Copy it again, or use a backup.",
+        "The link was cut short: it should hold %(num)s papers. Copy it again, or use a backup.",
+        promised,
+      ),
+      gone
+        ? ngettext(
+            "Left out %(num)s paper that this digest does not have.",
+            "Left out %(num)s papers that this digest does not have.",
+            gone,
+          )
+        : "",
     ];
   }
   return [
-    unknown.length ? `Left out ${countOf(unknown.length, "paper")} that this digest does not have.` : "",
-    endsInUnknown ? "The link may have been cut short." : "",
+    unknown.length
+      ? ngettext(
+          "Left out %(num)s paper that this digest does not have.",
+          "Left out %(num)s papers that this digest does not have.",
+          unknown.length,
+        )
+      : "",
+    endsInUnknown ? gettext("The link may have been cut short.") : "",
   ];
 }
 
@@ -140,14 +163,24 @@ export async function addFromBackup(file) {
   } catch (error) {
     const isNewerVersion = error instanceof RangeError;
     report([
-      `${file.name} was not imported.`,
-      isNewerVersion ? error.message : "It is not a backup saved from this page.",
+      gettext("%(file)s was not imported.", { file: file.name }),
+      isNewerVersion ? error.message : gettext("It is not a backup saved from this page."),
     ]);
     return;
   }
   const addition = new Addition(other);
   const undo = () => addition.undo();
-  const correct = report([`Checking the ${countOf(other.starred.length, "paper")} of ${file.name}…`], undo);
+  const correct = report(
+    [
+      ngettext(
+        "Checking the %(num)s paper of %(file)s…",
+        "Checking the %(num)s papers of %(file)s…",
+        other.starred.length,
+        { file: file.name },
+      ),
+    ],
+    undo,
+  );
   await lookUp(starredIn(other));
 
   const brought = addition.brought();
@@ -155,10 +188,18 @@ export async function addFromBackup(file) {
   const mutes = words.length + topics.length;
   const gone = thoseThatAre(stars, "gone").length;
   const sentences = [
-    `Added ${countOf(stars.length, "paper")} from ${file.name}.`,
-    read.length ? `Marked ${countOf(read.length, "paper")} as read.` : "",
-    mutes ? `Added ${countOf(mutes, "mute")}.` : "",
-    gone ? `The digest no longer has ${countOf(gone, "paper")} of these.` : "",
+    ngettext("Added %(num)s paper from %(file)s.", "Added %(num)s papers from %(file)s.", stars.length, {
+      file: file.name,
+    }),
+    read.length ? ngettext("Marked %(num)s paper as read.", "Marked %(num)s papers as read.", read.length) : "",
+    mutes ? ngettext("Added %(num)s mute.", "Added %(num)s mutes.", mutes) : "",
+    gone
+      ? ngettext(
+          "The digest no longer has %(num)s paper of these.",
+          "The digest no longer has %(num)s papers of these.",
+          gone,
+        )
+      : "",
     aboutUnreachable(stars),
   ];
   correct(sentences, Object.values(brought).some((list) => list.length) ? undo : undefined);

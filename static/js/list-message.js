@@ -1,5 +1,6 @@
 // The message at the foot of the reading list's window, with its Undo.
 import { one } from "./dom.js";
+import { gettext } from "./language.js";
 
 const box = one("[data-message]");
 const status = one("[data-status]", box);
@@ -28,7 +29,7 @@ function show(sentences, undo) {
   one("[data-dismiss]", box).hidden = sentences.length === 0;
   undoButton.hidden = !undo;
   undoButton.onclick = () => {
-    report(["Undone."]);
+    report([gettext("Undone.")]);
     undo?.();
   };
 }

@@ -1,6 +1,7 @@
 // The reading list. Each paper shows at once by its stored title, and is filled in when its page has come.
 import { card } from "./card.js";
-import { all, countOf, element, one } from "./dom.js";
+import { all, element, one } from "./dom.js";
+import { gettext, ngettext } from "./language.js";
 import { saveBackup, saveBibtex, saveMarkdown, shareLink } from "./list-export.js";
 import { addFromBackup, addFromLink } from "./list-import.js";
 import { report } from "./list-message.js";
@@ -15,8 +16,8 @@ const DOUBLE_TAP_MS = 700;
 const SNIPPETS = {
   loading: "",
   found: "",
-  gone: "This paper is no longer in the digest.",
-  unreachable: "Its page could not be loaded just now.",
+  gone: gettext("This paper is no longer in the digest."),
+  unreachable: gettext("Its page could not be loaded just now."),
 };
 
 const list = one("[data-list]");
@@ -80,9 +81,21 @@ function showCounts(stars) {
     (status) => stars.filter(({ slug }) => findingOf(slug).status === status).length,
   );
   const sentences = [
-    stars.length ? `${countOf(stars.length, "paper")}.` : "",
-    gone ? `The digest no longer has ${countOf(gone, "paper")} of these.` : "",
-    unreachable ? `${countOf(unreachable, "paper")} could not be loaded just now.` : "",
+    stars.length ? ngettext("%(num)s paper.", "%(num)s papers.", stars.length) : "",
+    gone
+      ? ngettext(
+          "The digest no longer has %(num)s paper of these.",
+          "The digest no longer has %(num)s papers of these.",
+          gone,
+        )
+      : "",
+    unreachable
+      ? ngettext(
+          "%(num)s paper could not be loaded just now.",
+          "%(num)s papers could not be loaded just now.",
+          unreachable,
+        )
+      : "",
   ];
   one("[data-count]").textContent = sentences.filter(Boolean).join(" ");
   retryButton.hidden = !unreachable;
@@ -127,7 +140,7 @@ function beforeUnstarring({ target }) {
   const at = starred.findIndex(({ slug }) => slug === paper.getAttribute("data-paper"));
   const [star, ...below] = starred.slice(at);
   leaveGap(paper.closest("li") ?? paper);
-  report([`Removed “${star.title}”.`], () => putBack(star, below));
+  report([gettext("Removed “%(title)s”.", { title: star.title })], () => putBack(star, below));
 }
 
 one('[data-export="bibtex"]').addEventListener("click", saveBibtex);

@@ -1,6 +1,7 @@
 // Hiding what is read or muted, with a count of what is hidden.
 import { words } from "../search/words.js";
-import { all, countOf, element, one } from "./dom.js";
+import { all, element, one } from "./dom.js";
+import { gettext, ngettext, number } from "./language.js";
 import { mutedBy } from "./mutes.js";
 import { batched, loadInTurn } from "./paper-queue.js";
 import { currentState, setFields, toggled, update, watch } from "./state.js";
@@ -125,7 +126,11 @@ function hideUnwanted() {
   showUnwantedCount(unwanted.size);
   const unchecked = undecided.filter((card) => card.abstract === "failed").length;
   one("[data-unchecked]", tools).textContent = unchecked
-    ? `${countOf(unchecked, "abstract")} could not be checked for muted words.`
+    ? ngettext(
+        "%(num)s abstract could not be checked for muted words.",
+        "%(num)s abstracts could not be checked for muted words.",
+        unchecked,
+      )
     : "";
   // A screen reader then announces only the final count.
   tools.ariaBusy = String(undecided.some((card) => card.abstract === "loading"));
@@ -135,10 +140,12 @@ const hideSoon = batched(hideUnwanted);
 
 /** @type {(count: number) => void} */
 function showUnwantedCount(count) {
-  const text = `${countOf(count, "paper")} ${isRevealed ? "read or muted" : "hidden"}`;
+  const text = isRevealed
+    ? ngettext("%(num)s paper read or muted", "%(num)s papers read or muted", count)
+    : ngettext("%(num)s paper hidden", "%(num)s papers hidden", count);
   one("[data-hidden-count]", tools).textContent = count ? text : "";
   revealButton.hidden = count === 0;
-  revealButton.textContent = isRevealed ? "Hide" : "Show";
+  revealButton.textContent = isRevealed ? gettext("Hide") : gettext("Show");
 }
 
 /** @type {(list: MuteList, value: string) => void} */
@@ -150,7 +157,8 @@ function toggleMuted(list, value) {
 
 /** @type {(list: MuteList, value: string, label: string) => HTMLElement} */
 function unmuteChip(list, value, label) {
-  const button = element("button", { type: "button", "aria-label": `Unmute ${label}` }, `${label} ×`);
+  const action = gettext("Unmute %(name)s", { name: label });
+  const button = element("button", { type: "button", "aria-label": action }, `${label} ×`);
   button.addEventListener("click", () => {
     toggleMuted(list, value);
     wordInput.focus();
@@ -161,9 +169,9 @@ function unmuteChip(list, value, label) {
 function showMutes() {
   const { mutedWords, mutedTopics } = currentState();
   const count = mutedWords.length + mutedTopics.length;
-  muteButton.textContent = count ? `Muted (${count})…` : "Mute…";
+  muteButton.textContent = count ? gettext("Muted (%(count)s)…", { count: number(count) }) : gettext("Mute…");
   one("[data-muted]", tools).replaceChildren(
-    ...mutedWords.map((word) => unmuteChip("mutedWords", word, `“${word}”`)),
+    ...mutedWords.map((word) => unmuteChip("mutedWords", word, gettext("“%(words)s”", { words: word }))),
     ...mutedTopics.map((slug) => unmuteChip("mutedTopics", slug, topicNames.get(slug) ?? slug)),
   );
   const options = [...topicNames]
@@ -171,7 +179,7 @@ function showMutes() {
     .filter(({ slug }) => !mutedTopics.includes(slug))
     .sort((a, b) => a.name.localeCompare(b.name))
     .map(({ slug, name }) => new Option(name, slug));
-  topicSelect.replaceChildren(new Option("Or a topic…", ""), ...options);
+  topicSelect.replaceChildren(new Option(gettext("Or a topic…"), ""), ...options);
 }
 
 /** Call it after adding cards to the page. */

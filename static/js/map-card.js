@@ -3,6 +3,7 @@ import { paperByNumber } from "../search/client.js";
 import { loadPaper } from "../search/paper-page.js";
 import { card } from "./card.js";
 import { element, one } from "./dom.js";
+import { gettext } from "./language.js";
 import { showMarks } from "./marks.js";
 
 /** @import { MapView } from "./map-view.js" */
@@ -14,7 +15,7 @@ export const cardBox = one(".map-card");
 /** @type {(paperNumber: number) => Promise<HTMLElement>} */
 async function loadCard(paperNumber) {
   const paper = await paperByNumber(paperNumber).catch(() => null);
-  if (!paper) return element("p", {}, "This paper could not be loaded.");
+  if (!paper) return element("p", {}, gettext("This paper could not be loaded."));
   const page = await loadPaper(paper.slug).catch(() => null);
   return card({ ...paper, snippet: page?.keySentence ?? "", page }, { canOpen: false });
 }

@@ -1,5 +1,6 @@
 // The legend, in which a reader chooses a topic, and the line that says what is lit.
 import { all, element, one, ROOT } from "./dom.js";
+import { ngettext, number } from "./language.js";
 import { choosePaper } from "./map-card.js";
 
 /** @import { Topic } from "./map-data.js" */
@@ -7,9 +8,12 @@ import { choosePaper } from "./map-card.js";
 
 /** @type {(topic: Topic) => string} */
 function litSentence({ points, size }) {
-  const [lit, total] = [points.size, size].map((count) => count.toLocaleString("en"));
-  if (points.size < size) return `The map has ${lit} of its ${total} papers.`;
-  return size === 1 ? "Its one paper is lit." : `All its ${total} papers are lit.`;
+  const lit = number(points.size);
+  if (points.size < size)
+    return ngettext("The map has %(lit)s of its %(num)s paper.", "The map has %(lit)s of its %(num)s papers.", size, {
+      lit,
+    });
+  return ngettext("Its one paper is lit.", "All its %(num)s papers are lit.", size);
 }
 
 /**

@@ -1,5 +1,6 @@
 // The map's page. What a reader looks at is kept in the browser's history, so that Back and a reload return to it.
 import { element, one } from "./dom.js";
+import { gettext } from "./language.js";
 import { cardBox, choosePaper } from "./map-card.js";
 import { listenToControls } from "./map-controls.js";
 import { loadMap } from "./map-data.js";
@@ -50,5 +51,5 @@ if (data) {
   one("[data-reset]").addEventListener("click", () => lightTopic(view, null));
   keepInHistory(view);
 } else {
-  cardBox.append(element("p", {}, "The map could not be loaded. Check your connection, and reload the page."));
+  cardBox.append(element("p", {}, gettext("The map could not be loaded. Check your connection, and reload the page.")));
 }

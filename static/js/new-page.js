@@ -1,5 +1,6 @@
 // `new/`: the papers that came since the reader's last visit. Their cards are taken from the archive's pages.
-import { all, countOf, element, fetchFresh, one, ROOT } from "./dom.js";
+import { all, element, fetchFresh, one, ROOT } from "./dom.js";
+import { gettext, ngettext } from "./language.js";
 import { applyListTools } from "./list-tools.js";
 import { showMarks } from "./marks.js";
 import { newPapers } from "./new-papers.js";
@@ -44,9 +45,10 @@ async function rowsOf(papers) {
 
 /** @type {(count: number, isFirstVisit: boolean) => string} */
 function summary(count, isFirstVisit) {
-  if (count) return `${countOf(count, "new paper")} since your last visit.`;
-  if (isFirstVisit) return "This is your first visit. Papers that are added from now on will be listed here.";
-  return "Nothing new since your last visit.";
+  if (count)
+    return ngettext("%(num)s new paper since your last visit.", "%(num)s new papers since your last visit.", count);
+  if (isFirstVisit) return gettext("This is your first visit. Papers that are added from now on will be listed here.");
+  return gettext("Nothing new since your last visit.");
 }
 
 async function showMore() {
@@ -66,7 +68,7 @@ async function showMore() {
 function tryToShowMore() {
   moreButton.hidden = true; // So that a double tap adds them once.
   showMore().catch(() => {
-    status.textContent = "The new papers could not be loaded.";
+    status.textContent = gettext("The new papers could not be loaded.");
     retryButton.hidden = false;
     retryButton.focus();
   });

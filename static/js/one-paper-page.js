@@ -2,6 +2,7 @@
 import { loadPaper, paperUrl } from "../search/paper-page.js";
 import { card } from "./card.js";
 import { element, one } from "./dom.js";
+import { gettext } from "./language.js";
 
 /** @type {(slug: string, place: number) => Promise<void>} */
 async function show(slug, place) {
@@ -10,7 +11,7 @@ async function show(slug, place) {
   const links = page?.copyOf("article").flatMap((node) => (node instanceof Element ? namesIn(node, kind) : []));
   const link = links?.[place];
   if (!page || !link) {
-    one("[data-status]").textContent = "This digest no longer has that paper.";
+    one("[data-status]").textContent = gettext("This digest no longer has that paper.");
   } else if (!link.search) {
     location.replace(link.href); // The name has gained a paper since, and with it a page.
   } else {
@@ -30,6 +31,8 @@ const asked = new URLSearchParams(location.search);
 const slug = asked.get("paper");
 if (slug) {
   show(slug, Number(asked.get("n"))).catch(() => {
-    one("[data-status]").replaceChildren(element("a", { href: paperUrl(slug) }, "The paper could not be loaded."));
+    one("[data-status]").replaceChildren(
+      element("a", { href: paperUrl(slug) }, gettext("The paper could not be loaded.")),
+    );
   });
 }

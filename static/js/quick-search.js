@@ -3,11 +3,13 @@ import { rank } from "../search/client.js";
 import { paperUrl } from "../search/paper-page.js";
 import { all, arrowStep, element, isComposing, one, ROOT } from "./dom.js";
 import { highlighted } from "./highlight.js";
+import { gettext } from "./language.js";
 import { countsOf, FAILED, remarksOn, SEARCHING, SLOW_AFTER_MS } from "./search-messages.js";
 
 /** @import { Answer } from "../search/engine.js" */
 
 const MOST_RESULTS = 6;
+const ARROW = document.dir === "rtl" ? "←" : "→";
 
 const form = one(".quick-search");
 /** @type {HTMLInputElement} */
@@ -44,7 +46,7 @@ async function search() {
 }
 
 function showFailure() {
-  const retry = element("button", { type: "button", class: "link" }, "Try again");
+  const retry = element("button", { type: "button", class: "link" }, gettext("Try again"));
   retry.addEventListener("click", () => {
     input.focus();
     search();
@@ -61,13 +63,13 @@ function showAnswer(answer, query) {
     const link = element("a", { href: paperUrl(slug) }, ...highlighted(title, answer.highlights));
     return element("li", { "data-paper": slug }, link);
   });
-  const counts = countsOf(answer) || "No paper matches.";
+  const counts = countsOf(answer) || gettext("No paper matches.");
   const remarks = remarksOn(answer);
   show(
     [counts, ...remarks].join(" "),
     ...remarks.map((remark) => element("p", {}, remark)),
     element("ol", { "data-results": "" }, ...rows),
-    rows.length ? element("a", { href: searchUrl(query) }, `${counts} →`) : element("p", {}, counts),
+    rows.length ? element("a", { href: searchUrl(query) }, `${counts} ${ARROW}`) : element("p", {}, counts),
   );
 }
 

@@ -1,26 +1,35 @@
 // What the search page and the header's box say about an answer.
-import { countOf } from "./dom.js";
+import { gettext, ngettext, number } from "./language.js";
 
 /** @import { Answer } from "../search/engine.js" */
 /** @import { Notice } from "../search/query.js" */
 
-export const SEARCHING = "Searching…";
-export const FAILED = "The search could not be loaded. Check your connection.";
+export const SEARCHING = gettext("Searching…");
+export const FAILED = gettext("The search could not be loaded. Check your connection.");
 /** A search that takes longer says that it is under way. */
 export const SLOW_AFTER_MS = 1000;
 
 /** @type {Record<Notice["kind"], (text: string, choices: string) => string>} */
 const NOTICES = {
-  tooLong: (most) => `Only the first ${most} characters are read.`,
-  not: () => "To leave a word out, write -word.",
-  unknownFilter: (name, filters) => `Unknown filter “${name}:”, read as a word. The filters are ${filters}.`,
-  noValue: (filter) => `Nothing follows “${filter}:”.`,
-  noDate: (text) => `“${text}” is no date. Write it like 2025, 2023-2025, >=2024, 2025-07-18 or 7d.`,
-  unknownHas: (value, values) => `Unknown filter “has:${value}”. It takes ${values}.`,
-  unknownTopic: (name) => `There is no topic “${name}”.`,
-  similarTopics: (name, topics) => `There is no topic “${name}”, so it is read as ${topics}.`,
-  unknownIdentifier: (identifier) => `No paper here has the identifier ${identifier}.`,
+  tooLong: (most) => gettext("Only the first %(most)s characters are read.", { most }),
+  not: () => gettext("To leave a word out, write -word."),
+  unknownFilter: (name, filters) =>
+    gettext("Unknown filter “%(name)s:”, read as a word. The filters are %(filters)s.", { name, filters }),
+  noValue: (filter) => gettext("Nothing follows “%(filter)s:”.", { filter }),
+  noDate: (text) =>
+    gettext("“%(text)s” is no date. Write it like 2025, 2023-2025, >=2024, 2025-07-18 or 7d.", { text }),
+  unknownHas: (value, values) => gettext("Unknown filter “has:%(value)s”. It takes %(values)s.", { value, values }),
+  unknownTopic: (name) => gettext("There is no topic “%(name)s”.", { name }),
+  similarTopics: (name, topics) =>
+    gettext("There is no topic “%(name)s”, so it is read as %(topics)s.", { name, topics }),
+  unknownIdentifier: (identifier) => gettext("No paper here has the identifier %(identifier)s.", { identifier }),
 };
+
+/**
+ * The search knows the theme's one topic by its English name.
+ * @type {(choice: string) => string}
+ */
+const nameOf = (choice) => (choice === "Unsorted" ? gettext("Unsorted") : choice);
 
 /**
  * Sentences on how the query was read, if not as it was typed.
@@ -29,8 +38,10 @@ const NOTICES = {
 export function remarksOn({ notices, corrections, total, others }) {
   const corrected = total + others ? corrections : [];
   const sentences = [
-    ...corrected.map(({ typed, meant }) => `Showing results for “${meant}” instead of “${typed}”.`),
-    ...notices.map(({ kind, text, choices = [] }) => NOTICES[kind](text, choices.join(", "))),
+    ...corrected.map(({ typed, meant }) =>
+      gettext("Showing results for “%(meant)s” instead of “%(typed)s”.", { meant, typed }),
+    ),
+    ...notices.map(({ kind, text, choices = [] }) => NOTICES[kind](text, choices.map(nameOf).join(", "))),
   ];
   return [...new Set(sentences)];
 }
@@ -40,7 +51,17 @@ export function remarksOn({ notices, corrections, total, others }) {
  * @type {(answer: Answer) => string}
  */
 export function countsOf({ total, others }) {
-  if (!others) return total ? `${countOf(total, "result")}.` : "";
-  if (!total) return `No paper has all the words; ${countOf(others, "paper")} with some of them.`;
-  return `${countOf(total, "result")} with all the words, and ${others.toLocaleString("en")} more with some.`;
+  if (!others) return total ? ngettext("%(num)s result.", "%(num)s results.", total) : "";
+  if (!total)
+    return ngettext(
+      "No paper has all the words; %(num)s paper with some of them.",
+      "No paper has all the words; %(num)s papers with some of them.",
+      others,
+    );
+  return ngettext(
+    "%(num)s result with all the words, and %(others)s more with some.",
+    "%(num)s results with all the words, and %(others)s more with some.",
+    total,
+    { others: number(others) },
+  );
 }

@@ -2,6 +2,7 @@
 import { count, rank } from "../search/client.js";
 import { arrowStep, isComposing, one } from "./dom.js";
 import { moveFocus } from "./keys.js";
+import { gettext } from "./language.js";
 import { countsOf, FAILED, remarksOn, SEARCHING, SLOW_AFTER_MS } from "./search-messages.js";
 import { awaitPlace, presentPlace, returnToPlace, savePlace } from "./search-place.js";
 import { results, showResults } from "./search-results.js";
@@ -78,9 +79,9 @@ async function showCounts(isLatest) {
 
 /** @type {(isFiltered: boolean) => string} */
 function nothingFound(isFiltered) {
-  if (isFiltered) return "No results with these filters.";
+  if (isFiltered) return gettext("No results with these filters.");
   const query = input.value.trim();
-  return query ? `No results for “${query}”. Try fewer or other words.` : "";
+  return query ? gettext("No results for “%(query)s”. Try fewer or other words.", { query }) : "";
 }
 
 /** @type {(answer: Answer, shown: number) => void} */

@@ -2,6 +2,7 @@
 import { hitsOf } from "../search/hits.js";
 import { card, fillCard } from "./card.js";
 import { element, one } from "./dom.js";
+import { gettext } from "./language.js";
 import { showMarks } from "./marks.js";
 import { returnToPlace } from "./search-place.js";
 
@@ -20,7 +21,7 @@ export async function showResults(answer, offset) {
   );
   const rows = [...cards.values()].map((own) => element("li", {}, own));
   if (answer.total)
-    rows[answer.total - offset]?.prepend(element("h2", { class: "rest" }, "With only some of the words"));
+    rows[answer.total - offset]?.prepend(element("h2", { class: "rest" }, gettext("With only some of the words")));
   if (offset === 0) results.replaceChildren();
   results.append(...rows);
   showMarks();
@@ -31,7 +32,7 @@ export async function showResults(answer, offset) {
     const own = cards.get(hit.slug);
     if (!own?.isConnected) return;
     if (hit.page) fillCard(own, hit, answer);
-    else own.append(element("p", { class: "snippet" }, "The summary could not be loaded."));
+    else own.append(element("p", { class: "snippet" }, gettext("The summary could not be loaded.")));
     if (hit.page?.aliases) showMarks();
     returnToPlace();
   });

@@ -1,5 +1,6 @@
 // Marks the new papers on any list, and says on the home page how many there are.
-import { all, countOf, element, ROOT } from "./dom.js";
+import { all, element, ROOT } from "./dom.js";
+import { gettext, ngettext } from "./language.js";
 import { newPapers } from "./new-papers.js";
 import { currentVisit } from "./visit.js";
 
@@ -16,7 +17,11 @@ if (slugs.size) {
   new MutationObserver(markPapers).observe(document.body, { childList: true, subtree: true });
 }
 for (const line of all("[data-additions]")) {
-  const link = element("a", { href: `${ROOT}new/` }, `${countOf(slugs.size, "new paper")} since your last visit.`);
-  line.replaceChildren(slugs.size ? link : "Nothing new since your last visit.");
+  const link = element(
+    "a",
+    { href: `${ROOT}new/` },
+    ngettext("%(num)s new paper since your last visit.", "%(num)s new papers since your last visit.", slugs.size),
+  );
+  line.replaceChildren(slugs.size ? link : gettext("Nothing new since your last visit."));
   line.hidden = isFirst && !slugs.size;
 }

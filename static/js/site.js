@@ -1,6 +1,7 @@
 // What every page has. The rest is loaded where, and when, it is needed.
 import { copyToClipboard, element, one, showNotice } from "./dom.js";
 import "./keys.js";
+import { gettext } from "./language.js";
 import "./marks.js";
 import { currentVisit } from "./visit.js";
 
@@ -18,12 +19,12 @@ function ignoreFailure(loading) {
 async function copyCitation(button) {
   const citation = one(button.getAttribute("data-copy") || "[data-bibtex]");
   if (await copyToClipboard(citation.textContent ?? "")) {
-    showNotice(citation.matches("[data-bibtex]") ? "BibTeX copied" : "Reference copied");
+    showNotice(citation.matches("[data-bibtex]") ? gettext("BibTeX copied") : gettext("Reference copied"));
     return;
   }
   citation.closest("details")?.setAttribute("open", "");
   getSelection()?.selectAllChildren(citation);
-  showNotice("The citation is selected; copy it from there.");
+  showNotice(gettext("The citation is selected; copy it from there."));
 }
 
 /**
@@ -48,7 +49,7 @@ async function startQuickSearch(form, failures) {
   const loading = import(failures ? `./quick-search.js?try=${failures}` : "./quick-search.js").catch(() => null);
   const loaded = await Promise.race([loading, new Promise((resolve) => setTimeout(resolve, SCRIPT_TIMEOUT_MS))]);
   if (loaded) return loaded.start();
-  const message = element("p", {}, "The search could not be loaded. Check your connection.");
+  const message = element("p", {}, gettext("The search could not be loaded. Check your connection."));
   const box = element("div", { class: "quick-results", role: "alert" }, message);
   form.append(box);
   for (const name of ["input", "focusout"]) form.addEventListener(name, () => box.remove(), { once: true });

@@ -1,5 +1,6 @@
 // What a reader has starred, read and muted. It lives in this browser, under a key of this digest's own.
 import { ROOT, showNotice } from "./dom.js";
+import { gettext } from "./language.js";
 
 /** @typedef {{slug: string, title: string}} Star */
 /**
@@ -39,7 +40,7 @@ export function isSlug(value) {
 export function fromJson(data) {
   if (!Number.isInteger(data?.version)) throw new TypeError("This is not a saved reading list.");
   if (data.version > VERSION) {
-    throw new RangeError("This list was saved by a newer version of the site; reload the page.");
+    throw new RangeError(gettext("This list was saved by a newer version of the site; reload the page."));
   }
   /** @type {(value: unknown) => any[]} */
   const asList = (value) => (Array.isArray(value) ? value : []);
@@ -79,7 +80,9 @@ function save(key, text) {
   try {
     localStorage.setItem(key, text);
   } catch {
-    whyUnsaved = "This browser does not let the site save anything, so your marks last only while this page is open.";
+    whyUnsaved = gettext(
+      "This browser does not let the site save anything, so your marks last only while this page is open.",
+    );
   }
 }
 

@@ -8,13 +8,14 @@ import numpy as np
 
 from site_builder.analyse.topics.rules import with_more_topics
 from site_builder.model.errors import Problem, excerpt
-from site_builder.model.paper import Paper, Topic
+from site_builder.model.paper import Cause, Paper, Reason, Topic
 from site_builder.store.config import TOPICS_FILE
 from site_builder.text.maths import without_tex
 
 if TYPE_CHECKING:
     from site_builder.analyse.similarity.vectors import Floats
 
+_LONGEST_TITLE = 100
 _NEAR_ENOUGH = 0.5
 _NEVER_BELOW = 0.25
 _SHARE_OF_COHESION = 0.9
@@ -23,14 +24,16 @@ _SHARE_OF_COHESION = 0.9
 def with_topics_by_example(
     papers: Sequence[Paper], vectors: "Floats", topics: Sequence[Topic], number_of_slug: Mapping[str, int]
 ) -> list[Paper]:
-    reasons: defaultdict[int, dict[str, str]] = defaultdict(dict)
+    reasons: defaultdict[int, dict[str, Reason]] = defaultdict(dict)
     for topic in topics:
         examples = sorted({number_of_slug[slug] for slug in topic.examples if slug in number_of_slug})
         for number in _near(vectors, examples):
             nearest = papers[examples[int((vectors[examples] @ vectors[number]).argmax())]]
-            reasons[number][topic.slug] = f"like {excerpt(without_tex(nearest.facts.title), 100)}"
+            title = without_tex(nearest.facts.title)
+            title = title if len(title) <= _LONGEST_TITLE else f"{title[:_LONGEST_TITLE]}…"
+            reasons[number][topic.slug] = Reason(Cause.LIKENESS, (title,))
         for number in examples:
-            reasons[number][topic.slug] = "an example chosen by the editor"
+            reasons[number][topic.slug] = Reason(Cause.EXAMPLE)
     return with_more_topics(papers, reasons, topics)
 
 

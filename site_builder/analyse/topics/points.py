@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from site_builder.analyse.arrays import Flags, Longs
 from site_builder.analyse.corpus import Section, Tokens
 from site_builder.analyse.topics.mentions import Kind, PhraseFinder, PhraseTable, is_prefix
-from site_builder.model.paper import Topic
+from site_builder.model.paper import Cause, Reason, Topic
 
 ENOUGH = 2.0
 PHRASE_POINTS = {Section.TITLE: 3.0, Section.ABSTRACT: 1.0, Section.KEYWORDS: 1.5}
@@ -26,7 +26,7 @@ _ENOUGH_AS_SIDE_TOPIC = 2.3
 _ENOUGH_AS_LAST_RESORT = 2.3
 _FEWEST_HINTS_ALONE = 2
 
-_SECTION_NAMES = {Section.TITLE: "the title", Section.ABSTRACT: "the abstract", Section.KEYWORDS: "the keywords"}
+_CAUSES = {Section.TITLE: Cause.TITLE, Section.ABSTRACT: Cause.ABSTRACT, Section.KEYWORDS: Cause.KEYWORDS}
 _PHRASES_IN_A_REASON = 2
 _LETTERS_COMPARED = 3  # Of a prefix, with a paper's word; further on, that may be spelt the British way.
 _TOPICS_AT_ONCE = 40  # Bounds the memory of the search.
@@ -48,7 +48,7 @@ class _Mentions(NamedTuple):
     phrases: list[str]
 
 
-def topics_by_text(tokens: Tokens, topics: Sequence[Topic]) -> Iterator[tuple[int, int, float, str]]:
+def topics_by_text(tokens: Tokens, topics: Sequence[Topic]) -> Iterator[tuple[int, int, float, Reason]]:
     """The numbers of each paper and topic that belong together, with the points and the reason."""
     if not topics or not tokens.paper_count:
         return
@@ -112,8 +112,8 @@ def _belongs(points: _Points, with_all_hints: _Points) -> Flags:
     return belongs
 
 
-def _reasons(cells: Longs, mentions: _Mentions, tokens: Tokens) -> Iterator[str]:
-    """For each cell, such as "“pruning” in the title". It is "" where all that the paper has is one hint, repeated."""
+def _reasons(cells: Longs, mentions: _Mentions, tokens: Tokens) -> Iterator[Reason | None]:
+    """For each cell, such as “pruning” in the title. It is None where all that the paper has is one hint, repeated."""
     counts = mentions.kind != Kind.EXCLUSION
     cell = mentions.cell[counts]
     kind = mentions.kind[counts].tolist()
@@ -125,21 +125,16 @@ def _reasons(cells: Longs, mentions: _Mentions, tokens: Tokens) -> Iterator[str]
     for start, end in zip(starts, ends, strict=True):
         has_only_hints = kind[start] == Kind.HINT
         if has_only_hints and len(set(phrase[start:end])) < _FEWEST_HINTS_ALONE:
-            yield ""
+            yield None
             continue
         # The reason names the cell's first mention, and the others of that kind in that section.
         named = []
         for at in range(start, end):
             if kind[at] == kind[start] and section[at] == section[start]:
                 named.append(_as_written(mentions.phrases[phrase[at]], token[at], tokens))
-        why = _in_words(named, section[start])
-        yield f"the nearest topic, by {why}" if has_only_hints else why
-
-
-def _in_words(phrases: list[str], section: Section) -> str:
-    distinct = list(dict.fromkeys(phrases))
-    why = f"“{'” and “'.join(distinct[:_PHRASES_IN_A_REASON])}” in {_SECTION_NAMES[section]}"
-    return f"{why}, {len(phrases)} times" if len(phrases) > len(distinct) else why
+        distinct = tuple(dict.fromkeys(named))
+        times = len(named) if len(named) > len(distinct) else 0
+        yield Reason(_CAUSES[section[start]], distinct[:_PHRASES_IN_A_REASON], times, is_last_resort=has_only_hints)
 
 
 def _as_written(phrase: str, token: int, tokens: Tokens) -> str:

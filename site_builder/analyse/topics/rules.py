@@ -6,12 +6,12 @@ from functools import lru_cache
 
 from site_builder.analyse.corpus import Tokens, tokenise
 from site_builder.analyse.topics.points import ENOUGH, topics_by_text
-from site_builder.model.paper import Membership, Paper, Topic
+from site_builder.model.paper import Cause, Membership, Paper, Reason, Topic
 from site_builder.text.slugs import slugify
 
 _OWNERS_POINTS = 1000.0  # Puts the owner's choice first.
 
-_Scores = dict[str, tuple[float, str]]
+_Scores = dict[str, tuple[float, Reason]]
 """For the slug of each topic of one paper, the points and the reason."""
 
 
@@ -24,7 +24,7 @@ def assign(papers: Sequence[Paper], tokens: Tokens, topics: Sequence[Topic]) -> 
 
 
 def with_more_topics(
-    papers: Sequence[Paper], reasons: Mapping[int, Mapping[str, str]], topics: Sequence[Topic]
+    papers: Sequence[Paper], reasons: Mapping[int, Mapping[str, Reason]], topics: Sequence[Topic]
 ) -> list[Paper]:
     """`reasons` has, by a paper's number, why it is in further topics. They follow those that it has."""
     known, papers = _Topics(topics), list(papers)
@@ -51,19 +51,19 @@ class _Topics:
         for category in paper.facts.categories:
             for topic in self._with_categories:
                 if _in_categories(category, topic.categories):
-                    scores.setdefault(topic.slug, (ENOUGH, f"filed under {category}"))
+                    scores.setdefault(topic.slug, (ENOUGH, Reason(Cause.CATEGORY, (category,))))
         for tag in paper.facts.tags:
             if slug := self._slug(tag):
-                scores.setdefault(slug, (ENOUGH, f"tagged “{tag}” by its source"))
+                scores.setdefault(slug, (ENOUGH, Reason(Cause.TAG, (tag,))))
         for name in paper.topics:
             if slug := self._slug(name):
-                scores[slug] = (_OWNERS_POINTS, "chosen by the editor")
+                scores[slug] = (_OWNERS_POINTS, Reason(Cause.OWNER))
         refused = {self._slug(name) for name in paper.not_topics}
         scores = {slug: score for slug, score in scores.items() if slug not in refused}
         for child in list(scores) if self._parent_of else ():
             slug = child
             while (slug := self._parent_of.get(slug, "")) and slug not in refused:
-                scores.setdefault(slug, (0.0, f"it is in {self._name_of_slug[child]}"))
+                scores.setdefault(slug, (0.0, Reason(Cause.SUBTOPIC, (self._name_of_slug[child],))))
         strongest_first = sorted(scores.items(), key=_points_of, reverse=True)
         return tuple(Membership(slug, self._name_of_slug[slug], why) for slug, (_, why) in strongest_first)
 
@@ -71,7 +71,7 @@ class _Topics:
         return self._slug_of_name.get(name) or self._slug_of_name.get(slugify(name))
 
 
-def _points_of(item: tuple[str, tuple[float, str]]) -> float:
+def _points_of(item: tuple[str, tuple[float, Reason]]) -> float:
     _slug, (points, _why) = item
     return points
 

@@ -9,8 +9,8 @@ from site_builder.model import urls
 from site_builder.model.page import Page
 from site_builder.site.news import ARCHIVE_PAGE_SIZE, Group, News, Week
 from site_builder.site.paging import paged
+from site_builder.store.language import Language
 from site_builder.text import dates
-from site_builder.text.plural import count_of
 
 _MONTHS_A_PAGE = 48
 _PICKS_A_MONTH = 100
@@ -24,25 +24,26 @@ class Month(NamedTuple):
 
 
 def pages(digest: Digest) -> Iterator[Page]:
-    news = News(digest)
+    news, language = News(digest), digest.language
     days_of: defaultdict[str, list[str]] = defaultdict(list)
     for day in news.by_day:
         days_of[day.rpartition("-")[0]].append(day)
     months = []
     for name, days in days_of.items():
         numbers = [number for day in days for number in news.by_day[day]]
-        month = Month(dates.spoken(name), urls.month(name), len(numbers), list(dict.fromkeys(map(news.week, days))))
+        month = Month(language.date(name), urls.month(name), len(numbers), list(dict.fromkeys(map(news.week, days))))
         months.append(month)
         picks = [number for number in numbers if digest.papers[number].pick][:_PICKS_A_MONTH]
         yield Page(month.path, "month.html", month.title, context={"month": month, "picks": picks}, cards=picks)
     for pager, on_page in paged(urls.ARCHIVE, months, _MONTHS_A_PAGE):
-        yield Page(pager.own_path, "archive.html", pager.title("Archive"), context={"months": on_page, "pager": pager})
+        title = pager.title(language.gettext("Archive"), language)
+        yield Page(pager.own_path, "archive.html", title, context={"months": on_page, "pager": pager})
     for monday in news.by_week:
-        yield from _week_pages(news, monday)
+        yield from _week_pages(news, monday, language)
     yield from _former_addresses(digest, news)
 
 
-def _week_pages(news: News, monday: str) -> Iterator[Page]:
+def _week_pages(news: News, monday: str, language: Language) -> Iterator[Page]:
     week, groups = news.week(monday), news.groups(monday)
     headings = [group._replace(papers=()) for group in groups]
     heading_of = {number: heading for heading, group in zip(headings, groups, strict=True) for number in group.papers}
@@ -52,8 +53,8 @@ def _week_pages(news: News, monday: str) -> Iterator[Page]:
             below[heading_of[number]].append(number)
         on_page = [heading._replace(papers=numbers) for heading, numbers in below.items()]
         context = {"week": week, "contents": headings, "groups": on_page, "pager": pager}
-        description = f"{count_of(week.new, 'new paper')}."
-        yield Page(pager.own_path, "week.html", pager.title(week.title), description, context, cards=papers)
+        description = language.ngettext("%(num)s new paper.", "%(num)s new papers.", week.new)
+        yield Page(pager.own_path, "week.html", pager.title(week.title, language), description, context, cards=papers)
 
 
 def _former_addresses(digest: Digest, news: News) -> Iterator[Page]:
@@ -67,5 +68,6 @@ def _former_addresses(digest: Digest, news: News) -> Iterator[Page]:
         has_week = dates.monday_of(dump.day_added) in news.by_week
         for pager, _ in paged(urls.dump(dump), range(sizes[dump.id]), ARCHIVE_PAGE_SIZE):
             moved[pager.own_path] = urls.week(dump.day_added) if has_week else urls.ARCHIVE
+    title = digest.language.gettext("Archive")
     for path, target in moved.items():
-        yield Page(path, "moved.html", "Archive", context={"target": target}, in_sitemap=False, gives_way=True)
+        yield Page(path, "moved.html", title, context={"target": target}, in_sitemap=False, gives_way=True)

@@ -15,10 +15,11 @@ _EDITIONS_IN_FEED = 20  # And any more that are recent.
 
 
 def pages(digest: Digest) -> Iterator[Page]:
+    name = digest.language.gettext("Editions")
     teasers = [teaser(digest, edition) for edition in digest.editions]
     for pager, on_page in paged(urls.EDITIONS, teasers, digest.settings.page_size):
         context: dict[str, object] = {"editions": on_page, "pager": pager}
-        yield Page(pager.own_path, "editions.html", pager.title("Editions"), context=context, gives_way=True)
+        yield Page(pager.own_path, "editions.html", pager.title(name, digest.language), context=context, gives_way=True)
 
     links = {at: Link(one.title, one.path) for at, one in enumerate(teasers)}
     for at, (edition, short) in enumerate(zip(digest.editions, teasers, strict=True)):
@@ -34,6 +35,6 @@ def pages(digest: Digest) -> Iterator[Page]:
         ]
         updated = entries[0][1].time if entries else NEVER_UPDATED
         feed = {"id": id_of_feed(digest, urls.EDITIONS), "path": urls.EDITIONS, "updated": updated}
-        title = f"Editions · {digest.settings.title}"
+        title = f"{name} · {digest.settings.title}"
         context = {"feed": feed, "entries": entries}
         yield Page(urls.feed(urls.EDITIONS), "editions.xml", title, context=context, in_sitemap=False, gives_way=True)

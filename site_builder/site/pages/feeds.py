@@ -40,7 +40,7 @@ def notices(digest: Digest) -> Iterator[Problem]:
 class Feeds:
     def __init__(self, digest: Digest) -> None:
         self._digest, self._limits = digest, FeedLimits(digest)
-        self._entry = cache(lambda number: _entry(digest.papers[number], digest.settings.base_url))
+        self._entry = cache(lambda number: _entry(digest.papers[number], digest))
 
     def page(self, of: str, name: str, papers: Sequence[int]) -> Page:
         """The feed of the list at that path."""
@@ -91,7 +91,7 @@ class Entry(Struct):
         return readable(self.abstract)
 
 
-def _entry(paper: Paper, base_url: str) -> Entry:
+def _entry(paper: Paper, digest: Digest) -> Entry:
     return Entry(
         paper.slug,
         paper.time_added,
@@ -99,7 +99,7 @@ def _entry(paper: Paper, base_url: str) -> Entry:
         [(membership.topic, membership.name) for membership in paper.memberships],
         paper.pick,
         paper.facts.retracted,
-        PaperView(paper).note_html(base_url),
+        PaperView(paper, digest.language).note_html(digest.settings.base_url),
         paper.facts.title,
         paper.facts.abstract,
     )

@@ -11,4 +11,5 @@ from site_builder.site.search.tastes import RANKED_PAPERS
 def pages(digest: Digest) -> Iterator[Page]:
     topics = [(topic.slug, topic.name) for topic in digest.topics if digest.members[topic.slug]]
     context = {"topics": topics, "ranked": RANKED_PAPERS if len(digest.papers) > RANKED_PAPERS else None}
-    yield Page(urls.FOR_YOU, "for_you.html", "For you", context=context, in_sitemap=False, gives_way=True)
+    title = digest.language.gettext("For you")
+    yield Page(urls.FOR_YOU, "for_you.html", title, context=context, in_sitemap=False, gives_way=True)

@@ -36,27 +36,30 @@ class Letter(NamedTuple):
 def pages(digest: Digest) -> Iterator[Page]:
     """They give way to pages of the owner's that were at these addresses first."""
     feeds = Feeds(digest)
-    for kind in KINDS:
-        yield from _index(digest, kind)
+    gettext = digest.language.gettext
+    titles = (gettext("Authors"), gettext("Venues"), gettext("Tags"))
+    for kind, title in zip(KINDS, titles, strict=True):
+        yield from _index(digest, kind, title)
         yield Page(
             urls.on_one_paper(kind),
             "one_paper.html",
-            kind.capitalize(),
+            title,
             context={"kind": kind},
             in_sitemap=False,
             gives_way=True,
         )
         for group in digest.groups[kind].with_pages:
-            yield from (page._replace(gives_way=True) for page in _group_pages(digest, kind, group, feeds))
+            yield from (page._replace(gives_way=True) for page in _group_pages(digest, kind, title, group, feeds))
 
 
-def _group_pages(digest: Digest, kind: str, group: Group, feeds: Feeds) -> Iterator[Page]:
+def _group_pages(digest: Digest, kind: str, kind_title: str, group: Group, feeds: Feeds) -> Iterator[Page]:
     path = urls.group(kind, group.slug)
     papers = sorted(group.papers, key=lambda number: (digest.papers[number].facts.date, number), reverse=True)
     has_feed = bool(digest.settings.base_url) and len(papers) >= PAPERS_FOR_A_FEED
     orders = orders_of(digest, path, papers)
     about = {
         "kind": kind,
+        "kind_title": kind_title,
         "name": group.name,
         "path": path,
         "size": len(papers),
@@ -67,7 +70,9 @@ def _group_pages(digest: Digest, kind: str, group: Group, feeds: Feeds) -> Itera
     }
     for pager, on_page in paged(path, papers, digest.settings.page_size):
         context = {"group": about, "papers": on_page, "pager": pager, "orders": orders}
-        yield Page(pager.own_path, "group.html", pager.title(group.name), context=context, cards=on_page)
+        yield Page(
+            pager.own_path, "group.html", pager.title(group.name, digest.language), context=context, cards=on_page
+        )
     yield from pages_in_other_orders(digest, orders, group.name, papers)
     if has_feed:
         yield feeds.page(path, group.name, papers)
@@ -94,7 +99,7 @@ def _authors(digest: Digest, papers: Sequence[int], but: Group) -> list[Count]:
     return [Count(name, path, count or 1) for (name, path), count in counts.most_common(_COUNTS_SHOWN)]
 
 
-def _index(digest: Digest, kind: str) -> Iterator[Page]:
+def _index(digest: Digest, kind: str, title: str) -> Iterator[Page]:
     groups = digest.groups[kind]
     in_order = sorted(
         (_filed_under(kind, group.name), Count(group.name, urls.group(kind, group.slug), len(group.papers)))
@@ -108,8 +113,8 @@ def _index(digest: Digest, kind: str) -> Iterator[Page]:
         for key, count in on_page:
             sections.setdefault(_letter(key), []).append(count)
         context: dict[str, object] = {"kind": kind, "sections": sections, "letters": letters, "pager": pager}
-        context |= {"total": len(in_order), "others": groups.without_pages}
-        yield Page(pager.own_path, "groups.html", pager.title(kind.capitalize()), context=context, gives_way=True)
+        context |= {"name": title, "total": len(in_order), "others": groups.without_pages}
+        yield Page(pager.own_path, "groups.html", pager.title(title, digest.language), context=context, gives_way=True)
 
 
 def _filed_under(kind: str, name: str) -> str:

@@ -17,7 +17,7 @@ _BEFORE_ANY_TIME = "0"
 
 
 def pages(digest: Digest) -> Iterator[Page]:
-    yield Page(urls.NEW, "new.html", "Since your last visit", in_sitemap=False, gives_way=True)
+    yield Page(urls.NEW, "new.html", digest.language.gettext("Since your last visit"), in_sitemap=False, gives_way=True)
     additions = sorted(_additions(digest), key=lambda addition: addition[0], reverse=True)
     parts = batches(additions[::-1], _PAPERS_A_PART)  # From the earliest on, so that a new paper changes few.
     for number, part in enumerate(parts, 1):

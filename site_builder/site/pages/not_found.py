@@ -11,4 +11,5 @@ from site_builder.model.page import Page
 def pages(digest: Digest) -> Iterator[Page]:
     # It is served at any depth, so its links must start from the top, where that is known.
     root = urlsplit(digest.settings.base_url).path or "./"
-    yield Page(urls.NOT_FOUND, "404.html", "Page not found", context={"root": root}, in_sitemap=False)
+    title = digest.language.gettext("Page not found")
+    yield Page(urls.NOT_FOUND, "404.html", title, context={"root": root}, in_sitemap=False)

@@ -67,7 +67,7 @@ def pages(digest: Digest) -> Iterator[Page]:
     in_use = {slug for paper in digest.papers for slug in paper.slugs}
     keys = cite_keys(digest.papers, digest.settings.cite_keys)
     for number, (paper, others) in enumerate(zip(digest.papers, digest.likeness.related, strict=True)):
-        view = PaperView(paper, keys.get(paper.slug, ""), digest.settings.bibtex_unicode)
+        view = PaperView(paper, digest.language, keys.get(paper.slug, ""), digest.settings.bibtex_unicode)
         related = [links[other] for other in others if other >= 0]
         context: dict[str, object] = {"paper": view, "related": related, "names": _names(digest, number)}
         if mentions := digest.linked.mentions.get(number):

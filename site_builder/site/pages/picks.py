@@ -11,4 +11,5 @@ from site_builder.site.paging import paged
 def pages(digest: Digest) -> Iterator[Page]:
     for pager, papers in paged(urls.PICKS, digest.picks, digest.settings.page_size):
         context = {"papers": papers, "pager": pager, "total": len(digest.picks)}
-        yield Page(pager.own_path, "picks.html", pager.title("Picks"), context=context, cards=papers, gives_way=True)
+        title = pager.title(digest.language.gettext("Picks"), digest.language)
+        yield Page(pager.own_path, "picks.html", title, context=context, cards=papers, gives_way=True)

@@ -9,7 +9,7 @@ from site_builder.site.field_map import MOST_POINTS
 
 
 def pages(digest: Digest) -> Iterator[Page]:
-    total = len(digest.papers)
-    yield Page(urls.SEARCH, "search.html", "Search", context={"total": total})
-    yield Page(urls.READING_LIST, "list.html", "My list")
-    yield Page(urls.MAP, "map.html", "Map", context={"total": total, "drawn": min(total, MOST_POINTS)})
+    total, gettext = len(digest.papers), digest.language.gettext
+    yield Page(urls.SEARCH, "search.html", gettext("Search"), context={"total": total})
+    yield Page(urls.READING_LIST, "list.html", gettext("My list"))
+    yield Page(urls.MAP, "map.html", gettext("Map"), context={"total": total, "drawn": min(total, MOST_POINTS)})

@@ -7,7 +7,7 @@ from site_builder.analyse.digest import Digest
 from site_builder.analyse.similarity.neighbours import neighbouring_groups
 from site_builder.model import urls
 from site_builder.model.page import Page
-from site_builder.model.paper import UNSORTED
+from site_builder.model.paper import UNSORTED, Reason
 from site_builder.site.charts import Chart, Timeline
 from site_builder.site.orders import orders_of, pages_in_other_orders
 from site_builder.site.paging import paged
@@ -28,7 +28,7 @@ class TopicView(NamedTuple):
 def pages(digest: Digest) -> Iterator[Page]:
     topics = _topic_views(digest)
     by_size = sorted(topics.values(), key=lambda topic: (topic.slug == UNSORTED, -topic.size, topic.name))
-    yield Page(urls.TOPICS, "topics.html", "Topics", context={"topics": by_size})
+    yield Page(urls.TOPICS, "topics.html", digest.language.gettext("Topics"), context={"topics": by_size})
 
     filled = {slug: papers for slug, papers in digest.members.items() if papers and slug != UNSORTED}
     neighbours = neighbouring_groups(digest.likeness.space, filled)
@@ -47,12 +47,13 @@ def pages(digest: Digest) -> Iterator[Page]:
                 "neighbours": near,
                 "orders": orders,
             }
-            yield Page(pager.own_path, "topic.html", pager.title(topic.name), topic.description, context, cards=papers)
+            title = pager.title(topic.name, digest.language)
+            yield Page(pager.own_path, "topic.html", title, topic.description, context, cards=papers)
 
 
 def _topic_views(digest: Digest) -> dict[str, TopicView]:
     dates = [paper.facts.date for paper in digest.papers]
-    timeline, views = Timeline(dates), {}
+    timeline, views = Timeline(dates, digest.language), {}
     for slug, papers in digest.members.items():
         topic, chart = digest.topic_of_slug[slug], timeline.chart([dates[number] for number in papers])
         parent = _link(digest, topic.parent) if topic.parent else None
@@ -67,7 +68,7 @@ def _link(digest: Digest, slug: str) -> Link:
     return Link(digest.topic_of_slug[slug].name, urls.topic(slug))
 
 
-def _reasons(digest: Digest, papers: Sequence[int], topic: str) -> dict[int, str]:
+def _reasons(digest: Digest, papers: Sequence[int], topic: str) -> dict[int, Reason]:
     """Why each of these papers is in the topic."""
     return {
         number: membership.why
