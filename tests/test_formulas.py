@@ -139,3 +139,12 @@ def test_a_browser_lays_formulas_out(site, url_of, new_page):
         assert log["x"] - n["x"] - n["width"] > 2 and other_n["x"] - log["x"] - log["width"] > 2
         assert lined.locator(".overline").evaluate("row => getComputedStyle(row).borderTopWidth") == "1px"
         assert long.locator("mi").first.bounding_box()["x"] >= 0  # Its start is not cut off.
+
+
+def test_a_long_formula_prints_whole_without_scripts(site, url_of, new_page):
+    site.write("content/pages/maths.md", "$$" + "a_1 + " * 60 + "b$$")
+    site.build()
+    with new_page(viewport={"width": 680, "height": 700}, java_script_enabled=False) as page:
+        page.emulate_media(media="print")
+        page.goto(f"{url_of(site)}maths/")
+        assert page.locator("mi").last.bounding_box()["x"] < 680
