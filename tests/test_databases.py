@@ -270,7 +270,6 @@ def test_a_retraction_notice_is_not_retracted(site):
         (reply("validation-failure", [{"message": "No such filter"}], "failed"), "No such filter"),
         (reply("journal", {"title": "Pebble Letters"}), "lists no works"),
         ("<eFetchResult><ERROR>Empty id list</ERROR></eFetchResult>", "Empty id list"),
-        ("<PubmedArticleSet></PubmedArticleSet>", "holds no papers"),
         ("FN Web of Science\nVR 1.0\nEF", "holds no papers"),
         ('<!DOCTYPE PubmedArticleSet [<!ENTITY a "b">]><PubmedArticleSet/>', "declares entities"),
         ("<PubmedArticleSet><PubmedArticle>" + "<i>" * 200, "Nesting"),

@@ -177,8 +177,9 @@ def test_a_backup_changes_no_note_in_its_own_site_and_a_strangers_notes_are_not_
     site.append(f"content/papers/{SLUG}.md", "\nTwo.\n")
     before = site.file(SLUG).read_text()
     site.ingest(backup)
-    site.ingest([V1 | {"notes": "Not mine."}])
     assert site.file(SLUG).read_text() == before
+    site.ingest([V1 | {"notes": "Not mine."}])
+    assert (site.paper()["notes"], site.paper()["source_notes"]) == ("One.\n\nTwo.", ["Not mine."])
     assert "Entry 1" in site.refused("ingest", site.dump([json.loads(backup) | {"aliases": ["../up"]}]))
 
 

@@ -133,3 +133,10 @@ def test_without_the_extra_it_says_what_to_install(site, monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     monkeypatch.delitem(sys.modules, "site_builder.analyse.sentence_model", raising=False)
     assert "pip install '.[embeddings]'" in site.refused("embed")
+
+
+def test_keep_top_embeds_what_it_judges(titled):
+    titled.ok("embed")
+    titled.edit(titled.slugs["Doctors cure tumours"], "title:", "pick: true\ntitle:")
+    new = ["Comets orbit suns", "Chemotherapy shrinks melanoma", "Lenders cut mortgages"]
+    assert titled.ingest([{"title": title} for title in new], "--keep-top", "1")["titles"] == [new[1]]

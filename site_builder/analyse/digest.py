@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from site_builder.analyse.similarity.recommend import Tastes
     from site_builder.analyse.similarity.vectors import Indexes, Space
 
+NOTHING_IN_COMMON = "The papers to go by share no word with any other, so the order says nothing."
 _UNSORTED = Topic(UNSORTED, "Unsorted", "Papers that fit no topic yet.")
 
 

@@ -1,4 +1,4 @@
-"""A small sentence model, run by onnxruntime. Only `papershelf embed` uses it."""
+"""A small sentence model, run by onnxruntime. A build never uses it."""
 
 import hashlib
 from collections.abc import Callable, Sequence
@@ -27,8 +27,8 @@ _HOW_TO_NAME = "Name a model on Hugging Face, or a folder, that has tokenizer.js
 
 
 class SentenceModel:
-    def __init__(self, name: str, say: Callable[[str], None]) -> None:
-        tokenizer, weights = (_file_of(name, choices, say) for choices in (_TOKENIZER, _WEIGHTS))
+    def __init__(self, name: str, say: Callable[[str], None], may_download: bool = True) -> None:
+        tokenizer, weights = (_file_of(name, choices, say, may_download) for choices in (_TOKENIZER, _WEIGHTS))
         try:
             self._tokenizer = tokenizers.Tokenizer.from_file(str(tokenizer))
             self._tokenizer.enable_truncation(_MOST_TOKENS)
@@ -52,7 +52,7 @@ class SentenceModel:
         return bytes(np.rint(mean * _LARGEST_BYTE / (np.abs(mean).max() or 1)).astype(np.int8))
 
 
-def _file_of(model: str, choices: Sequence[str], say: Callable[[str], None]) -> Path:
+def _file_of(model: str, choices: Sequence[str], say: Callable[[str], None], may_download: bool) -> Path:
     """The first of the choices that the model has. The network is only used if none is on this machine."""
     if Path(model).is_absolute():
         found = [Path(model, name) for name in choices if Path(model, name).is_file()]
@@ -63,7 +63,7 @@ def _file_of(model: str, choices: Sequence[str], say: Callable[[str], None]) -> 
         for name in choices:
             if isinstance(path := huggingface_hub.try_to_load_from_cache(model, name), str):
                 return Path(path)
-        for name in choices:
+        for name in choices if may_download else ():
             if huggingface_hub.file_exists(model, name):
                 say(f"Downloading {name} of {model}")
                 return Path(huggingface_hub.hf_hub_download(model, name))

@@ -25,7 +25,9 @@ keep_option = click.option("--keep", metavar="QUERY", help="Take only the new pa
 keep_top_option = click.option(
     "--keep-top", type=click.IntRange(0), metavar="N", help="Of those, take only the N most like the picks."
 )
-like_option = click.option("--like", metavar="QUERY", help="With --keep-top: like these papers, such as tag:zotero.")
+like_option = click.option(
+    "--like", metavar="QUERY", help="With --keep-top: like these papers, such as tag:favourites."
+)
 
 
 def checked_by(check: Callable[[str], None]) -> Callable[[str], str]:

@@ -9,7 +9,7 @@ from site_builder.model.progress import Progress
 from site_builder.runtime.batches import batches
 from site_builder.store import sentence_vectors
 from site_builder.store.lock import locked
-from site_builder.store.site import open_site
+from site_builder.store.site import Site, open_site
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 _STORED_AT_ONCE = 25
@@ -30,8 +30,7 @@ def embed(root: Path, given_model: str | None, say: Callable[[str], None], progr
         stored = sentence_vectors.read(root)
     keys = list(map(sentence_vectors.key_of, papers))
     by_key = dict(zip(keys, papers, strict=True))
-    name = _model_name(given_model, Path()) or _model_name(site.settings.embedding_model, root)
-    model = SentenceModel(name or (stored.origin.model if stored.origin else DEFAULT_MODEL), say)
+    model = SentenceModel(_model_name(given_model, site, stored), say)
 
     is_same_model = stored.origin is not None and stored.origin.checksum == model.origin.checksum
     kept = {key: vector for key, vector in stored.vectors.items() if is_same_model and key in by_key}
@@ -47,7 +46,15 @@ def embed(root: Path, given_model: str | None, say: Callable[[str], None], progr
     return Report(model.origin.model, len(papers), sum(key not in kept for key in keys))
 
 
-def _model_name(name: str | None, base: Path) -> str:
+def _model_name(given: str | None, site: Site, stored: sentence_vectors.Stored) -> str:
+    if given:
+        return _resolved(given, Path())
+    if site.settings.embedding_model:
+        return _resolved(site.settings.embedding_model, site.root)
+    return stored.origin.model if stored.origin else DEFAULT_MODEL
+
+
+def _resolved(name: str, base: Path) -> str:
     """A folder is named by its whole path, which tells it from a name on Hugging Face."""
-    folder = base / Path(name or "").expanduser()
-    return str(folder.resolve()) if name and (folder.is_dir() or name.startswith((".", "~", "/"))) else name or ""
+    folder = base / Path(name).expanduser()
+    return str(folder.resolve()) if folder.is_dir() or name.startswith((".", "~", "/")) else name

@@ -6,7 +6,7 @@ import { rowOf } from "./for-you-row.js";
 import { applyListTools } from "./list-tools.js";
 import { showMarks } from "./marks.js";
 import { mutedBy } from "./mutes.js";
-import { newPapers } from "./new-papers.js";
+import { latestPapers, newPapers } from "./new-papers.js";
 import { currentState, setFields, toggled, update, watch } from "./state.js";
 
 /** @import { Hit } from "../search/hits.js" */
@@ -35,6 +35,11 @@ function hasMutedWord({ title, page }) {
   return isMuted({ topics: [], texts: [words(title), words(page?.abstract ?? "")] });
 }
 
+async function slugsOfNewPapers() {
+  const sinceLastVisit = await newPapers();
+  return (sinceLastVisit.length ? sinceLastVisit : await latestPapers()).map(({ slug }) => slug);
+}
+
 /**
  * The rows that come after these papers, and whether there are still more.
  * @type {(shown: string[]) => Promise<{rows: HTMLElement[], hasMore: boolean}>}
@@ -42,8 +47,10 @@ function hasMutedWord({ title, page }) {
 async function nextRows(shown) {
   const { similar } = await import("../search/client.js");
   const { starred, likedTopics, notForMe, read, mutedTopics, newFirst } = currentState();
-  const first = newFirst ? (await newPapers()).map(({ slug }) => slug) : undefined;
-  const wishes = { liked: starred.map(({ slug }) => slug), likedTopics, disliked: notForMe, mutedTopics, first };
+  const first = newFirst ? await slugsOfNewPapers() : [];
+  const liked = starred.map(({ slug }) => slug);
+  const disliked = notForMe.filter((slug) => !liked.includes(slug));
+  const wishes = { liked, likedTopics, disliked, mutedTopics, first };
   const leftOut = [...read, ...shown];
   const rows = [];
   let hasMore = true;
@@ -69,7 +76,7 @@ async function showAfter(kept) {
   one("[data-ranked]").hidden = !hasLikes();
   status.textContent = hasLikes() ? "Ranking the papers…" : "";
   if (!hasLikes()) return void list.replaceChildren();
-  const next = await nextRows(kept.map((row) => row.dataset.for ?? "")).catch(() => null);
+  const next = await nextRows(kept.map((row) => row.dataset.for ?? "")).catch(console.warn);
   if (request !== latestRequest) return;
   if (!next) {
     status.textContent = "The papers could not be ranked. Check your connection.";
@@ -123,6 +130,7 @@ forgetButton.addEventListener("click", () => {
 moreButton.addEventListener("click", async () =>
   (await showAfter(all(":scope > li", list)))?.querySelector("a")?.focus(),
 );
-document.querySelector("[data-quick-start]")?.toggleAttribute("open", currentState().starred.length === 0);
+const goesByTopics = currentState().starred.length === 0 || currentState().likedTopics.length > 0;
+document.querySelector("[data-quick-start]")?.toggleAttribute("open", goesByTopics);
 watch(showChoices);
 showAfter([]);

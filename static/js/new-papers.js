@@ -4,6 +4,8 @@ import { currentVisit } from "./visit.js";
 
 /** @typedef {{slug: string, archivePage: string}} NewPaper That page of the archive has its card. */
 
+const DAY_MS = 24 * 60 * 60 * 1000;
+
 /** @type {Promise<NewPaper[]> | null} */
 let loaded = null;
 
@@ -19,8 +21,19 @@ export function newPapers() {
   return loaded;
 }
 
-async function load() {
-  const { since, latest } = await currentVisit();
+/**
+ * Those of the 24 hours up to the site's last addition.
+ * @type {() => Promise<NewPaper[]>}
+ */
+export async function latestPapers() {
+  const { latest } = await currentVisit();
+  return latest.parts ? load(new Date(Date.parse(latest.time) - DAY_MS).toISOString()) : [];
+}
+
+/** @type {(time?: string) => Promise<NewPaper[]>} */
+async function load(time) {
+  const { since: lastVisit, latest } = await currentVisit();
+  const since = time ?? lastVisit;
   /** @type {Map<string, NewPaper>} */
   const bySlug = new Map();
   let mayBeMore = latest.time > since;

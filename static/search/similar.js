@@ -12,7 +12,7 @@ import { numbersOf, recentPapers, tastesOf } from "./tastes.js";
  * @property {string[]} [disliked] The latest first.
  * @property {string[]} [leftOut]
  * @property {string[]} [mutedTopics]
- * @property {string[]} [first] These come before all others. If there are none, those added on the last day do.
+ * @property {string[]} [first] These come before all others.
  */
 /** @typedef {{paper?: string, topic?: string}} Reason The slug of what a paper is most like. */
 /** @typedef {{taste: Taste, reason: Reason}} Like */
@@ -25,6 +25,7 @@ import { numbersOf, recentPapers, tastesOf } from "./tastes.js";
  * @property {string} version Of the index that answered.
  */
 
+// The first four are those of recommend.py, which says what they mean.
 const SATIETY = 1;
 const WHOLLY_SERVED_FROM = 0.1;
 const PRECISION = 1e6;
@@ -76,13 +77,13 @@ async function candidatesAmong(
   index,
   numbers,
   tastes,
-  { liked, disliked = [], leftOut = [], mutedTopics = [], first },
+  { liked, disliked = [], leftOut = [], mutedTopics = [], first = [] },
 ) {
   const [known, muted, against, firstOnes] = await Promise.all([
     numbersOf(index, [...liked, ...disliked, ...leftOut]),
     recentInTopics(index, mutedTopics),
     numbersOf(index, disliked.slice(0, MOST_DISLIKED)).then((found) => tastesOf(index, [...found.values()])),
-    first ? papersToPutFirst(index, first) : new Set(),
+    numbersOf(index, first).then((found) => new Set(found.values())),
   ]);
   const unwanted = new Set([...known.values(), ...muted]);
   const dislikes = against.map(unit);
@@ -93,14 +94,6 @@ async function candidatesAmong(
     // Squared, so that it is the close neighbours of a disliked paper that sink, and not its whole field.
     return [{ number, taste, penalty: DISLIKE_PENALTY * likeness ** 2, isFirst: firstOnes.has(number) }];
   });
-}
-
-/** @type {(index: Index, slugs: string[]) => Promise<Set<number>>} */
-async function papersToPutFirst(index, slugs) {
-  if (slugs.length) return new Set((await numbersOf(index, slugs)).values());
-  const days = await index.daysAdded();
-  const lastDay = highest(days, (day) => day);
-  return new Set(recentPapers(index).filter((paper) => days[paper] === lastDay));
 }
 
 /**

@@ -19,31 +19,45 @@ _WORDS_WEIGHT = 3  # A paper has few of its group's words, so these products are
 _ROUNDS = 60
 _DRAWS_A_CENTRE = 4
 _NO_DISTANCE = 1e-4
+_LEAST_SPREAD = 1e-4
 
 
 def group(space: Space, count: int) -> Indexes:
     """Each paper's group; -1 for a paper with no usable word."""
-    spread = np.maximum(space.dense.std(axis=0), _NO_DISTANCE)
-    space = space._replace(dense=unit_rows(space.dense / np.sqrt(spread)))  # So that small fields get a group too.
-    vectors = blended(space.dense, related(space), _OWN_WEIGHT)
-    has_words = vectors.any(axis=1)
+    has_words = space.dense.any(axis=1)
     if not has_words.any():
-        return np.full(len(vectors), _NO_GROUP)
+        return np.full(len(has_words), _NO_GROUP)
+    evened = space._replace(dense=_evened(space.dense))
+    agreed = _agreed(blended(evened.dense, related(evened), _OWN_WEIGHT), np.flatnonzero(has_words), count)
+    return np.where(has_words, _settled(evened, agreed, count), _NO_GROUP)
+
+
+def _evened(vectors: Floats) -> Floats:
+    """With more weight on the directions in which few papers differ, so that small fields get a group too."""
+    return unit_rows(vectors / np.sqrt(np.maximum(vectors.std(axis=0), _LEAST_SPREAD)))
+
+
+def _agreed(vectors: Floats, usable: Indexes, count: int) -> Indexes:
+    """The groups on which many runs of k-means agree."""
     random = np.random.default_rng(0)
-    sample = random.permutation(np.flatnonzero(has_words))[:_LARGEST_SAMPLE]
-    verdicts = [(vectors @ centres.T).argmax(axis=1) for centres in _tries(vectors[sample], count, random)]
-    votes = unit_rows(np.hstack([np.eye(count, dtype=np.float32)[verdict] for verdict in verdicts]))
+    sample = random.permutation(usable)[:_LARGEST_SAMPLE]
+    runs = [(vectors @ centres.T).argmax(axis=1) for centres in _tries(vectors[sample], count, random)]
+    votes = unit_rows(np.hstack([_as_columns(groups, count) for groups in runs]))
 
     def fit(centres: Floats) -> float:
         return float((votes[sample] @ centres.T).max(axis=1).sum())
 
-    centres = max(_tries(votes[sample], count, random), key=fit)
-    return np.where(has_words, _settled(space, (votes @ centres.T).argmax(axis=1), count), _NO_GROUP)
+    return np.asarray((votes @ max(_tries(votes[sample], count, random), key=fit).T).argmax(axis=1))
+
+
+def _as_columns(groups: Indexes, count: int) -> Floats:
+    """A row for each paper, with a 1 in its group's column."""
+    return np.eye(count, dtype=np.float32)[groups]
 
 
 def _settled(space: Space, groups: Indexes, count: int) -> Indexes:
     for _ in range(_SETTLING_ROUNDS):
-        members = np.eye(count, dtype=np.float32)[groups]
+        members = _as_columns(groups, count)
         by_vectors = space.dense @ unit_rows(members.T @ space.dense).T
         by_words = space.words @ unit_rows((space.words.T @ members).T).T
         groups = (by_vectors + _WORDS_WEIGHT * by_words).argmax(axis=1)

@@ -18,7 +18,7 @@ _CANDIDATES = 12
 _OWN_WEIGHT = 4  # Each of its candidates has 1.
 _WORDS_WEIGHT = 0.5
 _EXACT_UP_TO = 3000
-_LIKENESS_WITHOUT_SHARED_WORDS = 0.2
+_CLEARLY_ALIKE = 0.2
 
 _REGION_SIZE = 100
 _REGIONS_A_PAPER = 12  # A paper may be a candidate in so many regions, those nearest to it.
@@ -49,9 +49,7 @@ def blended(vectors: Floats, others: Indexes, own_weight: float) -> Floats:
     total = own_weight * vectors
     for column in others.T:
         likeness = (vectors * vectors[column]).sum(axis=1, keepdims=True)
-        total += np.where(
-            (column[:, None] != NO_PAPER) & (likeness > _LIKENESS_WITHOUT_SHARED_WORDS), vectors[column], 0
-        )
+        total += np.where((column[:, None] != NO_PAPER) & (likeness > _CLEARLY_ALIKE), vectors[column], 0)
     return unit_rows(total)
 
 
@@ -81,7 +79,7 @@ def _likeness(space: Space, others: Indexes) -> Floats:
     by_words: Floats = np.asarray(space.words.multiply(space.words[others]).sum(axis=1))
     likeness = (space.dense * space.dense[others]).sum(axis=1) + _WORDS_WEIGHT * by_words
     is_another_paper = (others != NO_PAPER) & (others != np.arange(len(others)))
-    is_alike = (by_words > 0) | (likeness > _LIKENESS_WITHOUT_SHARED_WORDS)
+    is_alike = (by_words > 0) | (likeness > _CLEARLY_ALIKE)
     return np.where(is_another_paper & is_alike, likeness, 0).astype(np.float32)
 
 

@@ -11,8 +11,8 @@ from site_builder.analyse.corpus import tokenise
 from site_builder.analyse.digest import Digest
 from site_builder.analyse.similarity.groups import group
 from site_builder.analyse.similarity.vectors import Indexes
-from site_builder.analyse.topics.naming import names_of
-from site_builder.analyse.topics.suggest import rules_for
+from site_builder.analyse.topics.naming import telling_phrases
+from site_builder.analyse.topics.phrase_rules import rules_for
 from site_builder.model.paper import Paper, Topic
 from site_builder.model.progress import Progress
 from site_builder.text.slugs import slugify
@@ -59,12 +59,14 @@ def _topics(papers: Sequence[Paper], groups: Indexes) -> dict[int, Topic]:
     sample = [papers[index] for index in indexes]
     spellings = Counter(word for paper in sample for word in _WORD_WITHIN_SENTENCE.findall(paper.facts.abstract))
     rules = rules_for(tokenise(sample), groups[indexes], spellings)
-    names = names_of(sample, groups[indexes].tolist())
-    return {number: _topic(names.get(number, phrases[0]), phrases) for number, phrases in rules.items()}
+    telling = telling_phrases(sample, groups[indexes].tolist())
+    return {number: _topic(telling.get(number, rule), rule) for number, rule in rules.items()}
 
 
-def _topic(name: str, phrases: list[str]) -> Topic:
-    first_word = name.split()[0]
-    name = name[0].upper() + name[1:] if first_word.islower() else name  # "mRNA vaccines" stays.
-    description = f"Papers on {', '.join(phrases[:_PHRASES_IN_DESCRIPTION])}."
-    return Topic(slugify(name, "topic"), name, description, tuple(phrases))
+def _topic(telling: list[str], rule: list[str]) -> Topic:
+    """Its name is the most telling phrase, which its rule then has too."""
+    best = telling[0]
+    name = best[0].upper() + best[1:] if best.split()[0].islower() else best  # "mRNA vaccines" stays.
+    description = f"Papers on {', '.join(telling[:_PHRASES_IN_DESCRIPTION])}."
+    phrases = (best, *(phrase for phrase in rule if phrase.lower() != best.lower()))
+    return Topic(slugify(name, "topic"), name, description, phrases)

@@ -6,8 +6,9 @@ is not, since "cells" nearly always follows, and "deep" is not, since it seldom 
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from site_builder.analyse.stems import STOP_WORDS
 from site_builder.analyse.topics.mentions import form
@@ -16,7 +17,7 @@ from site_builder.text.maths import without_tex
 
 _MOST_WORDS = 5
 _WORD_OR_MARK = re.compile(r"(?P<word>\w+(?:[-’'/]\w+)*)|\S")
-_PROPER_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+\b(?! [A-Z(])")  # "a Markov chain", not "a Neural Net (NN)".
+_PROPER_NAME = re.compile(r"\b[a-z]+,? ([A-Z][a-z]+)\b(?! [A-Z(])")  # "a Markov chain", not "a Neural Net (NN)".
 _LONGEST_WORD = 30
 _TITLE_WEIGHT = 2.0  # An abstract has 1.
 _WEIGHT_BY_WORDS = {1: 1, 2: 6, 3: 7, 4: 6, 5: 5}  # One word is commoner than two, and says less.
@@ -25,6 +26,8 @@ _PLURAL_WEIGHT = 4
 _LEAST_SHARE_ENDING = 0.25
 _MOST_SHARE_OF_ONE_NEIGHBOUR = 0.6
 _FEWEST_PAPERS = 2
+_WIDE_ENOUGH = 0.3  # A phrase that less of its group has names only a corner of it.
+_PHRASES_A_GROUP = 4
 
 # What academic prose says around its subjects. Like a small word, each ends a run.
 _ASIDES = STOP_WORDS | frozenset(
@@ -35,6 +38,7 @@ _ASIDES = STOP_WORDS | frozenset(
         " results result experiments experimental extensive approach approaches method methods state-of-the-art"
         " based towards toward through within across under over without between among during further more both one"
         " two three first such many each background conclusion conclusions objective aim abstract found compared"
+        " evaluating comparing investigating assessing including following"
     ).split()
 )
 
@@ -64,24 +68,44 @@ class _Uses:
         return self.after[""] >= _LEAST_SHARE_ENDING * times and not is_part_of_another
 
 
-def names_of(papers: Sequence[Paper], groups: Sequence[int]) -> dict[int, str]:
-    """No two get the same. A group whose papers share no phrase gets none."""
+class _Candidate(NamedTuple):
+    score: float
+    group: int
+    spelling: str
+    phrase: _Phrase
+
+
+def telling_phrases(papers: Sequence[Paper], groups: Sequence[int]) -> dict[int, list[str]]:
+    """For each group a few, the best first. No two groups get the same, and no group gets one word twice."""
     sizes = Counter(groups)
-    scored = []
-    for phrase, uses in _uses_of_phrases(papers).items():
-        if uses.is_whole:
-            weights: defaultdict[int, float] = defaultdict(float)
-            for paper, weight in uses.weight_in.items():
-                weights[groups[paper]] += weight
-            total, spelling = sum(weights.values()), uses.spelling
-            bonus = _ACRONYM_WEIGHT if spelling.rstrip("s").isupper() else _WEIGHT_BY_WORDS[len(phrase)]
-            for group, weight in weights.items():
-                scored.append((bonus * (weight / (total + 1)) * (weight / sizes[group]), group, spelling))
-    names: dict[int, str] = {}
-    for _, group, spelling in sorted(scored, reverse=True):
-        if group not in names and spelling not in names.values():
-            names[group] = spelling
-    return names
+    candidates = [
+        candidate
+        for phrase, uses in _uses_of_phrases(papers).items()
+        if uses.is_whole
+        for candidate in _candidates(phrase, uses, groups, sizes)
+    ]
+    found: defaultdict[int, list[str]] = defaultdict(list)
+    words_used: defaultdict[int, set[str]] = defaultdict(set)
+    taken: set[_Phrase] = set()
+    for _, group, spelling, phrase in sorted(candidates, reverse=True):
+        if len(found[group]) < _PHRASES_A_GROUP and phrase not in taken and words_used[group].isdisjoint(phrase):
+            found[group].append(spelling)
+            words_used[group].update(phrase)
+            taken.add(phrase)
+    return {group: phrases for group, phrases in found.items() if phrases}
+
+
+def _candidates(phrase: _Phrase, uses: _Uses, groups: Sequence[int], sizes: Mapping[int, int]) -> Iterator[_Candidate]:
+    """The phrase as a name for each group that uses it."""
+    weights: defaultdict[int, float] = defaultdict(float)
+    for paper, weight in uses.weight_in.items():
+        weights[groups[paper]] += weight
+    spelling, total = uses.spelling, sum(weights.values())
+    bonus = _ACRONYM_WEIGHT if spelling.rstrip("s").isupper() else _WEIGHT_BY_WORDS[len(phrase)]
+    for group, weight in weights.items():
+        precision, coverage = weight / (total + 1), weight / sizes[group]
+        narrowness = max(1, _WIDE_ENOUGH / coverage)
+        yield _Candidate(bonus * precision * coverage / narrowness, group, spelling, phrase)
 
 
 def _uses_of_phrases(papers: Sequence[Paper]) -> dict[_Phrase, _Uses]:

@@ -15,7 +15,7 @@ host: @HOST@
 
 # Of those, only the 15 that are most like your picks, or like the papers of another query.
 # keep_top: 15
-# keep_like: tag:zotero
+# keep_like: tag:favourites
 
 # Your name, which heads your notes, and the site's look. The images are files in static/.
 # author: Ada Example

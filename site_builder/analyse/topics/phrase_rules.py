@@ -26,12 +26,12 @@ _PAIR_BONUS = 1.6
 # Choosing the rule, in which a member that is brought in is worth 1.
 _MOST_PHRASES = 30
 _STRANGER_COST = 0.6
-_LEAST_GAIN = 0.5
+_LEAST_GAIN = 1.0
 
 _CAPITAL_HANDICAP = 20  # Any word gets a capital at times, so "Bayesian" must be this much commoner than "bayesian".
 
 # Words of academic prose that name no subject.
-FILLER = STOP_WORDS | frozenset(
+_FILLER = STOP_WORDS | frozenset(
     (
         "paper study work approach method result propose proposed present presented show shown based using use"
         " used new novel however two one three first both more existing different various several well"
@@ -79,7 +79,8 @@ class _Phrases:
 def _words_and_pairs(tokens: Tokens) -> Iterator[tuple[_Phrase, int, Section]]:
     """Each that could name a subject, with its paper and section. An ideograph counts only in a pair."""
     can_stand_alone = [
-        len(word) > 1 and word[0].isalpha() and word not in FILLER and form(word) not in FILLER for word in tokens.words
+        len(word) > 1 and word[0].isalpha() and word not in _FILLER and form(word) not in _FILLER
+        for word in tokens.words
     ]
     columns = [array[tokens.written].tolist() for array in (tokens.word, tokens.paper, tokens.section, tokens.place)]
     word_before, place_after_it = "", None
