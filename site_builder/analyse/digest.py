@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from site_builder.analyse.similarity.recommend import Tastes
     from site_builder.analyse.similarity.vectors import Indexes, Space
 
+NOTHING_IN_COMMON = "The papers to go by share no word with any other, so the order says nothing."
+
 
 @dataclass
 class Likeness:

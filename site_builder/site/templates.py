@@ -136,8 +136,9 @@ def templates_for(root: Path, digest: Digest) -> Templates:
     language, author = digest.language, digest.settings.author
     language.check()
     settings = {name: value for name, value in digest.settings._asdict().items() if name in SiteView._fields}
+    settings["language"] = language.tag
     site = SiteView(
-        **settings | {"language": language.tag},
+        **settings,
         direction="rtl" if language.is_right_to_left else "ltr",
         voice=language.gettext("Note from %(author)s", author=author) if author else language.gettext("Editor’s note"),
         pages=tuple(
