@@ -289,7 +289,7 @@ def test_the_real_site_is_whole_and_light(real_site):
         "css/papers.css",
         "css/marks.svg",
         "favicon.svg",
-        *(f"js/{name}.js" for name in ("site", "dom", "keys", "moving", "marks", "state", "visit")),
+        *(f"js/{name}.js" for name in ("site", "dom", "language", "keys", "moving", "marks", "state", "visit")),
         "new/latest.json",
     ]
     heaviest = max(len(gzip.compress(built[f"papers/{paper['slug']}/index.html"])) for paper in real_site.papers())

@@ -4,6 +4,9 @@ format: 2
 title: @TITLE@
 description: A digest of research papers.
 
+# The language of the theme: en, de, zh, or one that you add with `papershelf messages`.
+# language: de
+
 # The address of the published site. Feeds and the sitemap need it; CI sets it by itself.
 # base_url: https://example.org/digest/
 
