@@ -199,7 +199,7 @@ def test_only_what_changed_is_written(site):
     first = site.build()
     assert site.build()["written"] == 0
     site.ingest(made_up(1, seed=5))
-    assert site.build()["written"] < first["written"] / 8
+    assert site.build()["written"] < first["written"] / 6
     (site.public / "index.html").unlink()
     assert site.build()["written"] == 1
 

@@ -138,7 +138,7 @@ def _advice(report: "Report") -> Iterator[str]:
     if report.outcome.placed.doubtful:
         yield f"Kept {count_of(report.outcome.placed.doubtful, 'doubtful pair')} apart; `papershelf review` shows them."
     if any(file.passed_over and not file.new for file in report.files):
-        yield 'What was passed over is outside --keep or --keep-top, or those settings; --keep "" --keep-top 0 takes all.'
+        yield 'What was passed over is outside --keep, --keep-top or their settings; --keep "" --keep-top 0 takes all.'
     if report.replacements:
         yield f"Not shown as news: {count_of(report.replacements, 'older paper')} listed only for a new version."
     if report.waiting:

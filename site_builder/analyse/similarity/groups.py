@@ -26,7 +26,7 @@ def group(space: Space, count: int) -> Indexes:
     """Each paper's group; -1 for a paper with no usable word."""
     has_words = space.dense.any(axis=1)
     if not has_words.any():
-        return np.full(len(has_words), _NO_GROUP)
+        return np.full(len(space.dense), _NO_GROUP)
     evened = space._replace(dense=_evened(space.dense))
     agreed = _agreed(blended(evened.dense, related(evened), _OWN_WEIGHT), np.flatnonzero(has_words), count)
     return np.where(has_words, _settled(evened, agreed, count), _NO_GROUP)
