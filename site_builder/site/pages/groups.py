@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from anyascii import anyascii
@@ -88,15 +89,20 @@ def _topics(digest: Digest, papers: Sequence[int]) -> list[Count]:
 
 def _authors(digest: Digest, papers: Sequence[int], but: Group) -> list[Count]:
     """The commonest first. Of those who have one paper here, the ones with a page of their own."""
-    counts: Counter[tuple[str, str]] = Counter()
-    for number in papers:
-        paper, groups = digest.papers[number], digest.groups[AUTHORS].of_paper(number)
-        for at, (name, group) in enumerate(zip(paper.facts.authors, groups, strict=False)):
-            if group is None:
-                counts[name, urls.name_on_one_paper(AUTHORS, paper.slug, at)] = 0
-            elif group is not but:
-                counts[group.name, urls.group(AUTHORS, group.slug)] += 1
-    return [Count(name, path, count or 1) for (name, path), count in counts.most_common(_COUNTS_SHOWN)]
+    authors = digest.groups[AUTHORS]
+    with_pages = [group for number in papers for group in authors.of_paper(number) if group and group is not but]
+    names = {group.slug: group.name for group in with_pages}
+    commonest = Counter(group.slug for group in with_pages).most_common(_COUNTS_SHOWN)
+    others = (
+        Count(
+            digest.papers[number].facts.authors[at], urls.name_on_one_paper(AUTHORS, digest.papers[number].slug, at), 1
+        )
+        for number in papers
+        for at, group in enumerate(authors.of_paper(number))
+        if group is None
+    )
+    counts = [Count(names[slug], urls.group(AUTHORS, slug), count) for slug, count in commonest]
+    return [*counts, *islice(others, _COUNTS_SHOWN - len(counts))]
 
 
 def _index(digest: Digest, kind: str, title: str) -> Iterator[Page]:
