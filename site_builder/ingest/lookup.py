@@ -9,7 +9,8 @@ from site_builder.ingest.match.evidence import SAME_FROM, compare
 from site_builder.ingest.match.profile import Profile
 from site_builder.ingest.readers.base import ServiceError
 from site_builder.ingest.sources._base import Candidates, Lookup
-from site_builder.ingest.sources._client import Client, HttpStatusError
+from site_builder.ingest.sources._client import Client
+from site_builder.ingest.sources._errors import HttpStatusError
 from site_builder.model.dump import Entry
 from site_builder.model.fields import IDENTIFIERS, Facts
 from site_builder.model.paper import Paper

@@ -26,6 +26,9 @@ class Reached(NamedTuple):
 Pages = Iterator["NewDump | Reached"]
 """A service's replies, each read as a dump. The next is only asked for when it is needed."""
 
+CheckPage = Callable[["NewDump"], None]
+"""Raises BadReplyError for a page that can be read, and yet is wrong."""
+
 Check = Callable[[str], None]
 """Raises ValueError, with the cause, for a value that is wrong."""
 

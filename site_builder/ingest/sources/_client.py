@@ -6,35 +6,15 @@ from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from site_builder.ingest.sources._address import Address
-from site_builder.ingest.sources._base import Service, TextSetting
+from site_builder.ingest.sources._base import CheckPage, Service, TextSetting
+from site_builder.ingest.sources._errors import TRY_LATER, ThrottledError
 from site_builder.model.errors import Problem, ShelfError
 
 if TYPE_CHECKING:
     from site_builder.ingest.read import NewDump
 
-TRY_LATER = "Try again later."
-
-CheckPage = Callable[["NewDump"], None]
-"""Raises BadReplyError for a page that can be read, and yet is wrong."""
 
 _Answer = TypeVar("_Answer")
-
-
-class BadReplyError(Exception):
-    """Raised, with the cause, for a reply that is worth asking for again."""
-
-
-class HttpStatusError(ShelfError):
-    """Raised for a status such as 404, which asking again would not change."""
-
-    def __init__(self, status: int, reason: str, url: str) -> None:
-        cause = f"HTTP status {status} ({reason})" if reason else f"HTTP status {status}"
-        super().__init__(Problem(cause, "Check the source.", url))
-        self.status = status
-
-
-class ThrottledError(ShelfError):
-    """Raised when a service has turned us away for minutes on end."""
 
 
 class Client:

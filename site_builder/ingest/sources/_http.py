@@ -10,7 +10,7 @@ from typing import TypeVar
 import urllib3
 
 from site_builder.ingest.sources._address import Address
-from site_builder.ingest.sources._client import TRY_LATER, BadReplyError, HttpStatusError
+from site_builder.ingest.sources._errors import TRY_LATER, BadReplyError, HttpStatusError
 from site_builder.ingest.sources._proxies import NotWebError, pool_for
 from site_builder.ingest.sources._replies import reason_in
 from site_builder.ingest.sources._request import Request

@@ -7,7 +7,8 @@ from contextlib import suppress
 
 from site_builder.ingest.read import NewDump, ReadOptions, read_dump
 from site_builder.ingest.readers.base import NotADumpError
-from site_builder.ingest.sources._client import BadReplyError, CheckPage
+from site_builder.ingest.sources._base import CheckPage
+from site_builder.ingest.sources._errors import BadReplyError
 
 _REASON_IN_XML = re.compile(r"<(?:summary|ERROR)\b[^>]*>([^<]*)")  # arXiv's, and PubMed's.
 _LONGEST_REASON = 200

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from urllib3 import BaseHTTPResponse, Retry, exceptions
 
-from site_builder.ingest.sources._client import TRY_LATER, BadReplyError, ThrottledError
+from site_builder.ingest.sources._errors import TRY_LATER, BadReplyError, ThrottledError
 from site_builder.ingest.sources._request import Request
 from site_builder.model.errors import Problem, ShelfError, refusal
 from site_builder.text.plural import count_of

@@ -17,7 +17,8 @@ from site_builder.ingest.sources._base import (
     Source,
     Wanted,
 )
-from site_builder.ingest.sources._client import BadReplyError, Client
+from site_builder.ingest.sources._client import Client
+from site_builder.ingest.sources._errors import BadReplyError
 from site_builder.ingest.sources._slices import in_slices
 from site_builder.model.dump import Entry
 from site_builder.model.errors import refusal

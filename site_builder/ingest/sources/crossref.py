@@ -19,7 +19,8 @@ from site_builder.ingest.sources._base import (
     Source,
     Wanted,
 )
-from site_builder.ingest.sources._client import Client, HttpStatusError
+from site_builder.ingest.sources._client import Client
+from site_builder.ingest.sources._errors import HttpStatusError
 from site_builder.ingest.sources._slices import in_slices
 from site_builder.model.errors import excerpt
 from site_builder.model.fields import Facts

@@ -4,7 +4,8 @@ from functools import partial
 from http import HTTPStatus
 
 from site_builder.ingest.sources._base import FlagSetting, ListSetting, Option, Pages, Query, Service, Source, Wanted
-from site_builder.ingest.sources._client import Client, HttpStatusError
+from site_builder.ingest.sources._client import Client
+from site_builder.ingest.sources._errors import HttpStatusError
 from site_builder.ingest.sources._slices import in_slices
 from site_builder.text import dates
 from site_builder.text.days import check_day

@@ -20,7 +20,8 @@ from site_builder.ingest.sources._base import (
     TextSetting,
     Wanted,
 )
-from site_builder.ingest.sources._client import TRY_LATER, BadReplyError, Client
+from site_builder.ingest.sources._client import Client
+from site_builder.ingest.sources._errors import TRY_LATER, BadReplyError
 from site_builder.ingest.sources._slices import in_slices
 from site_builder.model.errors import excerpt, refusal
 from site_builder.model.fields import Facts
