@@ -2,20 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from site_builder.ingest import years
+from site_builder.ingest.shelf import Shelf
 from site_builder.model.dump import Dump, Entry
-
-if TYPE_CHECKING:
-    from site_builder.ingest.shelf import Shelf
-
-
-def dated(entry: Entry, dump: Dump) -> Entry:
-    """An entry of a ledger, with its year and the day as of which it speaks."""
-    if not entry.as_of:
-        entry = entry._replace(as_of=dump.taken or entry.facts.date)
-    return years.entry_in_year(entry, dump.year, dump) if dump.year else entry
 
 
 def in_year(dump: Dump, year: int, source: str) -> Dump:
@@ -33,13 +23,13 @@ def with_own_year(dump: Dump, entries: Sequence[Entry]) -> Dump:
     return in_year(dump, *years.guess([dump.heading_day, *days], printed))
 
 
-def change_dump(shelf: "Shelf", dump: Dump) -> None:
+def change_dump(shelf: Shelf, dump: Dump) -> None:
     """Its papers are opened, so that they are derived again."""
     shelf.history.put(dump)
     shelf.papers_in(dump.id)
 
 
-def correct_years(shelf: "Shelf") -> list[str]:
+def correct_years(shelf: Shelf) -> list[str]:
     """Settle each guessed year for which an open paper gives proof, which may prove the next. Returns those dumps."""
     corrected: list[str] = []
     while guessed := {dump.id for dump in shelf.history.dumps() if dump.year_from in years.GUESSES}:
@@ -58,7 +48,7 @@ def correct_years(shelf: "Shelf") -> list[str]:
     return corrected
 
 
-def prove_years_again(shelf: "Shelf") -> None:
+def prove_years_again(shelf: Shelf) -> None:
     """For when a dump is gone that may have been the proof of others' years."""
     for dump in shelf.history.dumps():
         if dump.year_from == "paper" and not dump.replaced:

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from site_builder.ingest.combine import combine
-from site_builder.ingest.dating import dated
 from site_builder.ingest.match.keys import LARGEST_BLOCK, SCRAPS_FOR_A_PAIR, is_weak, match_keys
+from site_builder.ingest.years import dated
 from site_builder.model import limits
 from site_builder.model.dump import Dump, Entry, Ref
 from site_builder.model.fields import Facts

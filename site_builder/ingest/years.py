@@ -99,3 +99,10 @@ def proven_years(entry: Entry, others: Iterable[Facts]) -> Counter[int]:
 def _is_near(date: str, yearless_day: str) -> bool:
     in_that_year = f"{dates.year_of(date)}-{yearless_day}"
     return dates.days_after(date, -_DAYS_APART) <= in_that_year <= dates.days_after(date, _DAYS_APART)
+
+
+def dated(entry: Entry, dump: Dump) -> Entry:
+    """An entry of a ledger, with its year and the day as of which it speaks."""
+    if not entry.as_of:
+        entry = entry._replace(as_of=dump.taken or entry.facts.date)
+    return entry_in_year(entry, dump.year, dump) if dump.year else entry

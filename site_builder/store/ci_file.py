@@ -11,7 +11,6 @@ from urllib.request import url2pathname
 
 from site_builder.model.errors import Problem, excerpt, refusal
 from site_builder.store import theme
-from site_builder.store.new_site import starter_text
 
 PATHS = {
     "github": ".github/workflows/publish.yml",
@@ -38,7 +37,7 @@ class _Requirement(NamedTuple):
 
 def text_and_warnings(root: Path, ci: str, install_from: str | None) -> tuple[str, list[Problem]]:
     requirement = _requirement(root, install_from or _installed_from())
-    text = starter_text(f"{ci}.yml").replace("@SOURCE@", _as_one_word(requirement.text, ci))
+    text = theme.starter_text(f"{ci}.yml").replace("@SOURCE@", _as_one_word(requirement.text, ci))
     text = text.replace("@EMBEDDINGS@", _as_one_word(requirement.with_embeddings, ci))
     if requirement.is_reachable:
         return text, []

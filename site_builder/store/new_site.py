@@ -10,20 +10,16 @@ from site_builder.store import config, feed_id, theme, yamlio
 from site_builder.store.site import PAGES, PAPERS
 
 
-def starter_text(name: str) -> str:
-    return (theme.PACKAGE / "store/starter" / name).read_text("utf-8")
-
-
 def starter_files(root: Path, ci: str | None, topics: str) -> dict[str, str]:
     """The text of each file, by its path in the site. The CI file itself comes from ci_file.py."""
-    settings = starter_text("site.yml").replace("@HOST@", ci or config.Settings().host)
-    rules = starter_text("topics.yml")
+    settings = theme.starter_text("site.yml").replace("@HOST@", ci or config.Settings().host)
+    rules = theme.starter_text("topics.yml")
     explanation, _, _ = rules.partition("\n\n")
     texts = {
         config.SETTINGS_FILE: settings.replace("@TITLE@", yamlio.scalar(_title(root))),
         config.TOPICS_FILE: f"{explanation}\n" if topics == "none" else rules,
-        "content/.gitattributes": starter_text("gitattributes"),
-        ".gitignore": starter_text("gitignore"),
+        "content/.gitattributes": theme.starter_text("gitattributes"),
+        ".gitignore": theme.starter_text("gitignore"),
     }
     if not (root / config.SETTINGS_FILE).exists() and not (root / PAPERS).exists():  # Or it may have published ids.
         texts[feed_id.FILE] = feed_id.text_for_new_site(_title(root))

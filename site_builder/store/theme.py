@@ -26,3 +26,8 @@ def static_files(root: Path) -> dict[str, Path]:
                 "This link would publish a file from outside the site", "Copy the file in.", f"static/{relative}"
             )
     return found
+
+
+def starter_text(name: str) -> str:
+    """One of the files from which `init` makes a site."""
+    return (PACKAGE / "store/starter" / name).read_text("utf-8")
