@@ -331,7 +331,7 @@ def test_no_script_says_anything_in_english(pseudo, url_of, page):
     page.fill("[type=search]", "corall lagon")
     check(".quick-results > a")
     page.goto(root + "new/")
-    check(".card")
+    check("[data-new]:visible")
 
     questions = ["born", "coral exon", "zilo", "zilo:reef year:zilo", "has:zilo", "topic:zilo", "topic:r", "10.1234/99"]
     for query in (*questions, "reef " * 3000):
