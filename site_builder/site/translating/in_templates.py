@@ -35,7 +35,7 @@ def teach(environment: jinja2.Environment, language: Language) -> None:
     environment.globals |= {"gettext": gettext, "ngettext": ngettext, "arrows": {"back": back, "on": on}}
     environment.filters |= {
         "date": language.date,
-        "short_date": language.short_date,
+        "short_date": cache(language.short_date),  # For each row of the longest lists.
         "number": language.number,
         "count_of": count_of,
         "reason": partial(in_words, language),
