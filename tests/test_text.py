@@ -96,3 +96,7 @@ def test_a_key_sentence_stands_on_its_own(opening):
 def test_any_text_survives_yaml(value):
     written = yamlio.field("one", value) + yamlio.field("many", [value])
     assert yamlio.load(written, "file") == yaml.safe_load(written) == {"one": value, "many": [value]}
+
+
+def test_a_terminals_colours_are_no_part_of_a_title(site):
+    assert site.read([{"title": "\x1b[1;32mDeep Wells\x1b[0m"}])[0]["title"] == "Deep Wells"

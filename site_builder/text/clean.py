@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 _INVISIBLE = re.compile(
+    r"\x1b\[[0-9;]{0,20}m|"  # A terminal's code for a colour.
     "["
     "\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f"  # Control characters, but for those that are white space.
     "\xad\u200b\u2060\ufeff"  # The soft hyphen, and spaces of no width.
