@@ -16,14 +16,14 @@ from playwright.sync_api import expect
 
 from tests.support import BASE, CORAL, PREFILL, REPOSITORY, ROUNDING, Site, made_up, shared, tree
 
-SHIPPED = sorted(path.stem for path in (REPOSITORY / "languages").glob("*.po"))
+SHIPPED = sorted(path.stem for path in (REPOSITORY / "templates/languages").glob("*.po"))
 DATED = CORAL | {"date": "2025-01-18", "authors": [f"Ada {letter}orn" for letter in "BCDHKLM"]}
 
 
 def speak(site, language, catalogue=None, name=None):
     site.append("content/site.yml", f"language: {language}\n")
     if catalogue is not None:
-        site.write(f"languages/{name or language}.po", catalogue)
+        site.write(f"templates/languages/{name or language}.po", catalogue)
 
 
 def entry(message, translation):
@@ -41,7 +41,7 @@ def messages_of(text):
 @pytest.mark.parametrize("language", SHIPPED)
 def test_a_shipped_catalogue_has_every_message_and_no_other(site, language):
     """`papershelf messages de --write`, in the repository, adds what is missing."""
-    text = (REPOSITORY / f"languages/{language}.po").read_text("utf-8")
+    text = (REPOSITORY / f"templates/languages/{language}.po").read_text("utf-8")
     shipped, used = messages_of(text), messages_of(site.ok("messages", language).out)
     assert len(used) > 300 and shipped.keys() == used.keys()
     strings = {id: one.string if one.pluralizable else [one.string] for id, one in shipped.items() if not one.fuzzy}
@@ -94,20 +94,20 @@ def test_a_right_to_left_language_turns_the_page_round(site, url_of, page):
 def test_a_site_changes_a_word_and_the_next_build_follows(site):
     site.ingest([DATED])
     speak(site, "de-AT", entry("Papers", "Aufsätze") + entry("Topics", "Felder"), name="de")
-    site.write("languages/de_AT.po", entry("Topics", "Gebiete") + "#, fuzzy\n" + entry("Map", "Plan"))
-    site.write("languages/de_DE.po", entry("Papers", "Nicht hier"))
+    site.write("templates/languages/de_AT.po", entry("Topics", "Gebiete") + "#, fuzzy\n" + entry("Map", "Plan"))
+    site.write("templates/languages/de_DE.po", entry("Papers", "Nicht hier"))
     site.build("--strict")
     assert menu(site)[:3] == ["Aufsätze", "Gebiete", "Karte"]
-    site.write("languages/de_AT.po", entry("Star", "Sternderl"))
+    site.write("templates/languages/de_AT.po", entry("Star", "Sternderl"))
     site.build()
     assert menu(site)[1] == "Felder" and site.page("").select_one("[data-star]")["aria-label"] == "Sternderl"
 
 
 def test_english_can_be_changed_and_a_slip_is_reported(site):
-    site.write("languages/en.po", entry("Papers", "Reading, 100%") + entry("My lists", "Shelf"))
+    site.write("templates/languages/en.po", entry("Papers", "Reading, 100%") + entry("My lists", "Shelf"))
     (warning,) = site.build()["warnings"]
     assert menu(site)[0] == "Reading, 100%"
-    assert (warning["file"], warning["line"]) == ("languages/en.po", 3) and "“My list”" in warning["remedy"]
+    assert (warning["file"], warning["line"]) == ("templates/languages/en.po", 3) and "“My list”" in warning["remedy"]
 
 
 PLURAL = 'msgid "%(num)s paper"\nmsgid_plural "%(num)s papers"\n'
@@ -135,7 +135,7 @@ def test_a_broken_catalogue_is_refused_at_its_line(site, text, line, cause):
     first = entry("Papers", "Aufsätze")
     speak(site, "de", text if line == 1 else f"{first}\n{text}")
     error = site.refused("build")
-    assert f"languages/de.po:{line}:" in error and cause in error
+    assert f"templates/languages/de.po:{line}:" in error and cause in error
     assert not (site.public / "index.html").exists()
 
 
@@ -160,16 +160,16 @@ def test_a_site_adds_a_language_with_its_plurals(site, url_of, page):
     site.ingest(made_up(22))
     speak(site, "pl")
     site.ok("messages", "--write")
-    listed = (site.root / "languages/pl.po").read_text("utf-8")
+    listed = (site.root / "templates/languages/pl.po").read_text("utf-8")
     for noun, forms in {"paper": ("praca", "prace", "prac"), "result": ("wynik", "wyniki", "wyników")}.items():
         start = f'msgid_plural "%(num)s {noun}s."\n'
         blanks = "".join(f'msgstr[{at}] ""\n' for at in range(3))
         filled = "".join(f'msgstr[{at}] "%(num)s {form}."\n' for at, form in enumerate(forms))
         assert start + blanks in listed
         listed = listed.replace(start + blanks, start + filled)
-    site.write("languages/pl.po", listed)
+    site.write("templates/languages/pl.po", listed)
     site.ok("messages", "--write")
-    assert (site.root / "languages/pl.po").read_text("utf-8") == listed
+    assert (site.root / "templates/languages/pl.po").read_text("utf-8") == listed
     site.build("--strict")
     counts = [site.page(path).select_one(".page-head p:last-child").text for path in ("papers", "venues/reef")]
     assert counts[0] == "22 prace." and counts[1].startswith("8 prac.")
@@ -263,8 +263,8 @@ def pseudo(tmp_path_factory):
     catalogue = read_po(io.StringIO(site.ok("messages").out))
     for message in filter(lambda message: message.id, catalogue):
         message.string = (in_cyrillic(message.id[1]),) * 3 if message.pluralizable else in_cyrillic(message.id)
-    (site.root / "languages").mkdir()
-    with open(site.root / "languages/ru.po", "wb") as file:
+    (site.root / "templates/languages").mkdir(parents=True)
+    with open(site.root / "templates/languages/ru.po", "wb") as file:
         write_po(file, catalogue)
 
     papers = made_up(24)

@@ -177,7 +177,7 @@ def export(
 
 @click.command()
 @click.argument("language", required=False)
-@click.option("--write", is_flag=True, help="Save it as languages/LANGUAGE.po, keeping the translations there.")
+@click.option("--write", is_flag=True, help="Save it in templates/languages/, keeping the translations there.")
 @click.pass_obj
 def messages(console: Console, language: str | None, write: bool) -> None:
     """List the theme's messages as a catalogue, by default for the site's language."""

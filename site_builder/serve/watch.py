@@ -9,7 +9,7 @@ from watchfiles import watch
 
 from site_builder.runtime import files
 
-_SOURCES = ("content", "templates", "static", "languages")
+_SOURCES = ("content", "templates", "static")
 
 
 def changes(root: Path, other_files: Callable[[], Iterable[str]]) -> Iterator[set[str]]:

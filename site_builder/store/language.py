@@ -1,4 +1,4 @@
-"""The language that the theme speaks: its catalogues in languages/, and CLDR's dates, numbers and plural rules.
+"""The language that the theme speaks: its catalogues in templates/languages/, and CLDR's dates, numbers and plural rules.
 
 English needs neither, so Babel is imported only for another language or for a site's own catalogue.
 """
@@ -19,7 +19,7 @@ from site_builder.text.messages import COUNT
 if TYPE_CHECKING:
     from babel import Locale
 
-FOLDER = "languages"
+FOLDER = "templates/languages"
 _ENGLISH = "en"
 _TAG = re.compile(r"[a-z]{2,8}(?:-[a-z\d]{1,8})*", re.IGNORECASE | re.ASCII)  # de, de-AT, zh-Hans-CN
 _SKELETONS = {"in words": ("yMMM", "yMMMd"), "in digits": ("yM", "yMd")}  # CLDR's, of a month and of a day.

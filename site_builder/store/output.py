@@ -17,7 +17,7 @@ from site_builder.runtime import files
 MANIFEST = ".papershelf-files"
 DRAFTS = ".papershelf-drafts"
 _GENERATOR_MARK = b'<meta name="generator" content="Papershelf">'
-_SITE_FOLDERS = ("content", "templates", "static", "languages", "inbox", ".git")
+_SITE_FOLDERS = ("content", "templates", "static", "inbox", ".git")
 
 
 def check_place(out: Path, root: Path) -> None:
@@ -40,7 +40,7 @@ def is_own_file(root: Path, path: Path) -> bool:
 
 @cache
 def _own_folders(root: Path) -> list[Path]:
-    return [(root / name).resolve() for name in ("content", "templates", "static", "languages", "public")]
+    return [(root / name).resolve() for name in ("content", "templates", "static", "public")]
 
 
 def written_before(out: Path) -> list[str]:

@@ -33,7 +33,7 @@ class Site(NamedTuple):
         """Changes with any file that a build reads."""
         root = self.root.resolve()
         linked = [path for path in (root / "content").iterdir() if path.is_symlink()]
-        themes = [base / folder for base in (root, theme.BUILT_IN) for folder in ("templates", "static", "languages")]
+        themes = [base / folder for base in (root, theme.BUILT_IN) for folder in ("templates", "static")]
         return files.fingerprint_of_folders(root / "content", *linked, *themes) + files.stamp(
             f"{root}/{sentence_vectors.FILE}"
         )
