@@ -43,5 +43,5 @@ def messages(site: Site, setting: str, write: bool) -> Report:
 
 
 def _save(path: Path, text: str) -> None:
-    path.parent.mkdir(exist_ok=True)
+    path.parent.mkdir(parents=True, exist_ok=True)
     files.replace_file(path, text.encode())

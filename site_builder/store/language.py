@@ -1,4 +1,4 @@
-"""The language that the theme speaks: its catalogues in templates/languages/, and CLDR's dates, numbers and plural rules.
+"""The language that the theme speaks: its catalogues, and CLDR's dates, numbers and plural rules.
 
 English needs neither, so Babel is imported only for another language or for a site's own catalogue.
 """
