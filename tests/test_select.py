@@ -76,6 +76,9 @@ def test_list_shows_files_and_the_picks_first(three):
     [
         ("topic:quantisatoin", "quantization"),
         ("autor:ada", "author"),
+        ("Authors: ada", "`author`"),
+        ("journal: shores", "Unknown filter"),
+        ("venue:(a OR b", "never closed"),
         ("has:pdfs", "has:pdfs"),
         ("added:2026-02-30", "no day"),
         ('"open', "never closed"),

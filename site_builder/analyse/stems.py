@@ -3,6 +3,7 @@
 static/search/stems.js does the same; one list of words tests both.
 """
 
+import re
 from functools import lru_cache
 
 from lunr.stemmer import PorterStemmer
@@ -21,6 +22,11 @@ _IRREGULAR = (
 )
 IRREGULAR_PLURALS = [pair.split(":") for pair in _IRREGULAR.split()]  # Those that `singular` would get wrong.
 _SINGULAR_OF = {word: pair[0] for pair in IRREGULAR_PLURALS for word in pair}
+# "Economics" and "dynamics" are no plurals, unlike these.
+_PLURAL_IN_ICS = re.compile(
+    "(?:^(?:top|metr|rubr|fabr|crit|clin|log|tact|mosa|rel|lyr|com|class|epidem|pandem|academ|ceram|harmon)"
+    "|heurist|characterist|biot|plast|therapeut|diagnost|psychot|anesthet|analges)ics$"
+)
 CACHED_WORDS = 2**17
 _LAST_LETTERS_OF_SUFFIXES = "sdgylirnmetcu"  # The stemmer is slow, and changes no word that ends otherwise.
 _stemmer = PorterStemmer()
@@ -29,7 +35,9 @@ _stemmer = PorterStemmer()
 @lru_cache(maxsize=CACHED_WORDS)
 def exact_form(word: str) -> str:
     """The word as quotes mean it: American and singular, unless that makes or unmakes a stop word."""
-    form = _SINGULAR_OF.get(word) or singular(american(word))
+    form = american(word)
+    if not form.endswith("ics") or _PLURAL_IN_ICS.search(form):
+        form = _SINGULAR_OF.get(word) or singular(form)
     return word if word in STOP_WORDS or form in STOP_WORDS else form
 
 

@@ -36,10 +36,11 @@ export function card(paper, options = {}) {
 export function fillCard(article, { snippet, page }, { highlights = [], authors = [], canOpen = true }) {
   if (page?.aliases) article.dataset.aliases = page.aliases;
   const text = highlighted(snippet, highlights);
+  const isFromByline = page?.byline.includes(snippet.replaceAll("…", "").trim()); // The authors are shown below.
   if (canOpen && page?.abstract) {
     const summary = element("summary", {}, element("span", {}, ...text));
     article.append(element("details", {}, summary, element("div", { class: "prose" })));
-  } else if (snippet) {
+  } else if (snippet && !isFromByline) {
     article.append(element("p", { class: "snippet" }, ...text));
   }
   const note = page?.copyOf("[data-notes] > p") ?? [];

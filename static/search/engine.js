@@ -2,9 +2,9 @@
 import { crc32 } from "./crc32.js";
 import { conditionsOf, FIT, fitsOf } from "./matching.js";
 import { meaningOf, WORD_WEIGHT } from "./meaning.js";
-import { spokenWords } from "./names.js";
+import { readingsOfName } from "./names.js";
 import { LONGEST_QUERY, parse } from "./query.js";
-import { scorePapers } from "./scores.js";
+import { scorePapers, TIER } from "./scores.js";
 import { sum } from "./shard.js";
 import { stem } from "./stems.js";
 import { words } from "./words.js";
@@ -30,10 +30,11 @@ import { words } from "./words.js";
  * @property {string} version Of the index that answered.
  * @property {Notice[]} notices What the reader should know about how the query was read.
  * @property {Paper[]} papers Those from `offset` on, best first.
- * @property {{typed: string, meant: string}[]} corrections
+ * @property {Correction[]} corrections
  * @property {string[][]} authors The words of each name that `author:` asks for.
  * @property {string[]} highlights The words to highlight in titles and snippets.
  */
+/** @typedef {{typed: string, meant: string, isInPapers: boolean}} Correction Some papers may have it as typed. */
 /** @typedef {{value: string, name: string, papers: number}} Choice A topic or a year, and how many papers it leaves. */
 /** @typedef {{topics: Choice[], years: Choice[], code: number, version: string}} Counts */
 /**
@@ -41,13 +42,13 @@ import { words } from "./words.js";
  * @property {number[]} all The papers that have all the words, highest number first.
  * @property {number[]} some Those that have only some.
  * @property {Float64Array} scores Of every paper.
+ * @property {Uint8Array} tiers Of every paper, one of TIER.
  * @property {Meaning} meaning
  * @property {Notice[]} notices
  * @property {Part[]} parts
  */
 /** @typedef {(paper: number) => boolean} PaperTest */
 
-const WHOLE_TITLE_BONUS = 1e6; // Outweighs all else.
 const RELATED_SHARE = 0.5;
 const RERANKED_PAPERS = 25;
 const TITLE_WITH_OPERATORS_FROM_PARTS = 5;
@@ -59,21 +60,23 @@ const TITLE_WITH_OPERATORS_FROM_PARTS = 5;
 export async function rank(index, request) {
   const { query, limit, offset = 0 } = request;
   const isFiltered = Boolean(request.topic || request.year || request.code);
-  const [{ all, some, scores, meaning, notices, parts }, passes, dates] = await Promise.all([
+  const [{ all, some, scores, tiers, meaning, notices, parts }, passes] = await Promise.all([
     findPapers(index, query, { emptyFindsAll: isFiltered }),
     isFiltered ? filterTests(index, request) : null,
-    request.sort === "date" ? index.dates() : null,
   ]);
   const groups = [all, some].map((papers) =>
     passes ? papers.filter((paper) => passes.topic(paper) && passes.year(paper) && passes.code(paper)) : papers,
   );
 
+  const hasNothingToRankBy = !meaning.wanted.length && groups[0].length > 1;
+  const dates = request.sort === "date" || hasNothingToRankBy ? await index.dates() : null;
+
   /** @type {number[]} */
   let best = [];
-  for (const papers of groups) {
+  for (const papers of dates ? groups : groups.flatMap((group) => byTier(group, tiers))) {
     if (best.length >= offset + limit) break;
     const first = highest(papers, dates ?? scores, Math.max(offset + limit, RERANKED_PAPERS));
-    first.sort((a, b) => (dates ? dates[b] - dates[a] : 0) || scores[b] - scores[a]);
+    first.sort((a, b) => (dates ? dates[b] - dates[a] : 0) || tiers[b] - tiers[a] || scores[b] - scores[a]);
     best = best.concat(dates || meaning.isShort ? first : await rerankByRelated(index, first, scores));
   }
   return {
@@ -83,10 +86,23 @@ export async function rank(index, request) {
     version: index.meta.version,
     notices,
     papers: await Promise.all(best.slice(offset, offset + limit).map((paper) => index.paper(paper))),
-    corrections: meaning.wanted.flatMap(({ text, meant }) => (meant ? [{ typed: text, meant }] : [])),
-    authors: parts.filter((part) => part.kind === "author" && !part.isNegated).map((part) => spokenWords(part.text)),
+    corrections: meaning.wanted.flatMap(correctionsOf),
+    authors: parts
+      .filter((part) => part.kind === "author" && !part.isNegated)
+      .flatMap((part) => readingsOfName(part.text)),
     highlights: highlightsOf(meaning.wanted),
   };
+}
+
+/**
+ * The papers of each tier, the highest first.
+ * @type {(papers: number[], tiers: Uint8Array) => number[][]}
+ */
+const byTier = (papers, tiers) => Object.values(TIER).map((tier) => papers.filter((paper) => tiers[paper] === tier));
+
+/** @type {(word: Word) => Correction[]} */
+function correctionsOf({ text, meant, matches }) {
+  return meant ? [{ typed: text, meant, isInPapers: matches.some(({ kind }) => kind === "exact") }] : [];
 }
 
 /**
@@ -132,13 +148,13 @@ async function findPapers(index, text, { emptyFindsAll }) {
     papersWithTitle(index, text, query.parts),
     conditionsOf(index, query),
   ]);
-  const scores = scorePapers(index, meaning);
+  const { scores, tiers } = scorePapers(index, meaning);
   const fits = fitsOf(index, query, meaning.wanted, conditions);
   if (!query.parts.length && emptyFindsAll) fits.fill(FIT.all);
   // A pasted title may hold what looks like an operator, but `parsing -fast` does not ask for "Parsing Fast".
   const isPasted = query.parts.length >= TITLE_WITH_OPERATORS_FROM_PARTS || !conditions.size;
   for (const paper of titled) {
-    scores[paper] += WHOLE_TITLE_BONUS;
+    tiers[paper] = TIER.wholeTitle;
     if (isPasted) fits[paper] = FIT.all;
   }
   const all = [];
@@ -147,8 +163,9 @@ async function findPapers(index, text, { emptyFindsAll }) {
     if (fits[paper] === FIT.all) all.push(paper);
     else if (fits[paper] === FIT.some) some.push(paper);
   }
-  const notices = isPasted && titled.length ? [] : query.notices;
-  return { all, some, scores, meaning, notices, parts: query.parts };
+  // In a question, "or" is only a word.
+  const notices = isPasted && titled.length ? [] : query.notices.filter(({ kind }) => kind !== "or" || meaning.isShort);
+  return { all, some, scores, tiers, meaning, notices, parts: query.parts };
 }
 
 /**
@@ -195,13 +212,11 @@ function highest(papers, values, count) {
  * @type {(index: Index, papers: number[], scores: Float64Array) => Promise<number[]>}
  */
 async function rerankByRelated(index, papers, scores) {
-  /** @type {(paper: number) => number} */
-  const withoutTitleBonus = (paper) => (scores[paper] ?? 0) % WHOLE_TITLE_BONUS;
   const first = await Promise.all(
     papers.slice(0, RERANKED_PAPERS).map(async (paper) => {
       const related = await index.related(paper);
       const weights = related.map((_, at) => related.length - at); // The most alike come first, and count most.
-      const mean = sum(related.map((other, at) => weights[at] * withoutTitleBonus(other))) / sum(weights);
+      const mean = sum(related.map((other, at) => weights[at] * (scores[other] ?? 0))) / sum(weights);
       return { paper, score: scores[paper] + RELATED_SHARE * mean };
     }),
   );

@@ -26,11 +26,11 @@ export async function papersWithFilter(index, part, notices) {
     case "topic":
       return papersInTopic(index, part, notices);
     case "author":
-      return papersByAuthor(index, part);
+      return noticingNone(await papersByAuthor(index, part, notices), part, notices);
     case "venue":
-      return papersFromVenue(index, part);
+      return noticingNone(await papersFromVenue(index, part), part, notices);
     case "tag":
-      return papersWithTag(index, part);
+      return noticingNone(await papersWithTag(index, part), part, notices);
     case "category":
       return papersInCategories(index, value.split(","));
     case "has":
@@ -39,12 +39,21 @@ export async function papersWithFilter(index, part, notices) {
     case "id":
       return papersWithIdentifier(index, part, notices);
     default: {
-      const test = dateTest(value);
+      const test = dateTest(value, { ofYears: part.kind === "year" });
       if (test) return numbersWhere(await (part.kind === "year" ? index.dates() : index.daysAdded()), test);
       notices.push({ kind: "noDate", text: part.text });
       return [];
     }
   }
+}
+
+/**
+ * Says how a name was read if no paper has it, since it may have taken too many words or too few.
+ * @type {(papers: number[], part: Part, notices: Notice[]) => number[]}
+ */
+function noticingNone(papers, { kind, text }, notices) {
+  if (!papers.length) notices.push({ kind: "unknownName", text: `${kind}:"${text}"` });
+  return papers;
 }
 
 /**

@@ -2,15 +2,17 @@
 
 const YYMM = String.raw`\d\d(?:0[1-9]|1[0-2])`;
 const NEW_ARXIV = new RegExp(String.raw`(?<!\d)(?<!\d\.)${YYMM}\.\d{4,5}(?!\d)`); // 2501.10000
-const BEFORE_OLD_ARXIV = String.raw`(?:^|[(\[<]|arxiv[:.]|(?:abs|pdf|html)/)`;
+const BEFORE_OLD_ARXIV = String.raw`(?:^|[(\[<\x60*_（]|arxiv[:.]|(?:abs|pdf|html)/)`;
 const OLD_ARXIV = new RegExp(String.raw`${BEFORE_OLD_ARXIV}([a-z-]+)(?:\.[a-z-]+)?/(${YYMM}\d{3})(?!\d)`);
-const PMID = /(?:\bpmid[:=]?|pubmed[.-]ncbi[^/]*\/|\/pubmed\/|europepmc\.org\/\w+\/med\/)([1-9]\d{0,8})(?!\d)/;
+const BEFORE_PMIDS = String.raw`\bpmid[:=-]?|(?:pubmed[.-]ncbi[^/]*/|/pubmed/?)(?:\?term=)?|europepmc\.org/\w+/med/|^(?=\d{7,8},\d{7})`;
+const PMIDS = new RegExp(String.raw`(?:${BEFORE_PMIDS})([1-9]\d{0,8}(?:,\d{5,9})*)(?!\d)`);
+const BETWEEN_TWO = /[,;，、；](?=arxiv:|doi:|pmid:|https?:|10\.\d{4,9}\/|\d{4}\.\d{4}|[a-z-]+\/\d{7})/i;
 const NATURE = "nature.com/articles/"; // Its addresses leave out the first half of the DOI.
 const DOI = /(?<!\d)10\.\d{4,9}\/.+/;
 const ARXIV_DOI_START = "10.48550/arxiv.";
-const AFTER_A_DOI = /[?#&]|\]\(/;
+const AFTER_A_DOI = /[?#&`。，、；）」】]|\]\(/;
 const VIEW = /(?:v\d+)?(?:\.(?:full|abstract|short|long|pdf|epub|html|xml|supplementary)[a-z+-]*)*$/;
-const CLOSING = ".,;:!)]}>'’/";
+const CLOSING = ".,;:!)]}>'’/*_";
 const ESCAPES = /(?:%[\da-f]{2})+/gi;
 
 /** @type {(text: string) => string} */
@@ -25,7 +27,10 @@ function unescaped(text) {
  * All that a text may name, since a publisher's address does not show where its DOI ends.
  * @type {(pasted: string) => string[]}
  */
-export function identifiersIn(pasted) {
+export const identifiersIn = (pasted) => pasted.split(BETWEEN_TWO).flatMap(readingsOfOne);
+
+/** @type {(pasted: string) => string[]} */
+function readingsOfOne(pasted) {
   if (!/\d/.test(pasted)) return [];
   const text = unescaped(unescaped(pasted)).toLowerCase().replaceAll("\\", "").replace(NATURE, "/10.1038/");
   const doi = DOI.exec(text);
@@ -37,7 +42,7 @@ export function identifiersIn(pasted) {
   if (arxiv) return [arxiv, `${arxiv}0`]; // A spreadsheet drops a last zero.
   const old = OLD_ARXIV.exec(text);
   if (old) return [`${old[1]}/${old[2]}`];
-  return PMID.exec(text)?.slice(1) ?? [];
+  return PMIDS.exec(text)?.[1].split(",") ?? [];
 }
 
 /**

@@ -1,6 +1,6 @@
 // Reading the files that site_builder/site/search/index.py writes, each when it is first needed.
 // Papers go by their numbers. A term is a word's stem, or a label such as `:has:code`.
-import { piece, readBinary, readVarints, Shard } from "./shard.js";
+import { piece, readBinary, readPlaces, Shard } from "./shard.js";
 import { stem } from "./stems.js";
 
 /** @import { Term } from "./shard.js" */
@@ -182,21 +182,8 @@ export class Index {
   async places(term, forms, among) {
     const [name, firstNumber] = term.shard.header.places;
     const { header: sizes, body } = await this.binary(name);
-    const values = readVarints(piece(body, sizes, firstNumber + term.number));
-    const byPaper = new Map();
-    let at = 0;
-    for (const [number, paper] of term.papers.entries()) {
-      const own = term.formBits[number];
-      const isMixed = (own & (own - 1)) !== 0; // With several forms, each value also says which.
-      const places = [];
-      for (let place = 0; values[at]; at++) {
-        place += (isMixed ? Math.floor(values[at] / this.meta.mostForms) : values[at]) - 1;
-        if (forms & (isMixed ? 1 << (values[at] % this.meta.mostForms) : own)) places.push(place);
-      }
-      at++; // Past the zero that ends each paper.
-      if (among.has(paper)) byPaper.set(paper, places);
-    }
-    return byPaper;
+    const bytes = piece(body, sizes, firstNumber + term.number);
+    return readPlaces(bytes, term, { forms, among, mostForms: this.meta.mostForms });
   }
 
   /**

@@ -13,7 +13,7 @@ import { isPart } from "./query.js";
 export const FIT = { none: 0, some: 1, all: 2 };
 const PROSE_FROM_WORDS = LONGEST_SHORT_QUERY + 2;
 const EITHER_IF_REPEATED = ["year", "topic", "id"];
-const COMPARISON = /^[<>≤≥]/; // `year:>2020 year:<2023` means both.
+const COMPARISON = /^=?[<>≤≥]/; // `year:>2020 year:<2023` means both.
 
 /** @type {(node: Node) => boolean} */
 const isEitherIfRepeated = (node) =>

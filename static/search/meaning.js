@@ -11,7 +11,7 @@ import { commonerWord, correction } from "./typos.js";
 /**
  * @typedef {object} Match One way in which a paper can have a word of the query.
  * @property {Term} term
- * @property {number} weight One of MATCH_WEIGHT.
+ * @property {keyof typeof MATCH_WEIGHT} kind
  * @property {number} forms A bit for each form of the term that is the word as it was typed.
  * @property {number[]} [onlyIn] The papers in which it counts, if not all that have the term.
  * @property {boolean} [isPartial] It adds to the score, but a paper with only this does not have the word.
@@ -34,7 +34,7 @@ import { commonerWord, correction } from "./typos.js";
 
 export const LONGEST_SHORT_QUERY = 4;
 export const WORD_WEIGHT = { full: 1, unfinishedStopWord: 0.5, asking: 0.2 };
-const MATCH_WEIGHT = {
+export const MATCH_WEIGHT = {
   joined: 1.1, // `flashattention` for `flash attention`
   exact: 1,
   corrected: 0.9,
@@ -61,8 +61,13 @@ const TRAILING_SYMBOLS = /(?<=\w\w)[+#*]+$/; // As in `unet++`, but not in `c++`
  * @type {(index: Index, query: Query) => Promise<Meaning>}
  */
 export async function meaningOf(index, { tree, parts }) {
+  // Words beside an identifier are the rest of a pasted reference.
+  const ofReferences = groupsIn(tree)
+    .filter((group) => group.some((part) => part.kind === "id"))
+    .flat();
   /** @type {Word[]} */
   const typed = parts
+    .filter((part) => !ofReferences.includes(part))
     .filter((part) => !part.isNegated && (part.kind === "words" || part.kind === "phrase"))
     .flatMap((part) => part.words.map((text) => ({ text, part })))
     .map((word, place) => ({
@@ -86,7 +91,7 @@ export async function meaningOf(index, { tree, parts }) {
   const unfinished = last?.part.isUnfinished ? last : undefined;
 
   const [joined] = await Promise.all([
-    Promise.all(runs.map((run) => matchOf(index, run.map((word) => word.text).join(""), MATCH_WEIGHT.joined))),
+    Promise.all(runs.map((run) => matchOf(index, run.map((word) => word.text).join(""), "joined"))),
     ...wanted.map((word) => lookUp(index, word, { isShort, isUnfinished: word === unfinished })),
   ]);
   for (const [at, match] of joined.entries()) {
@@ -99,7 +104,8 @@ export async function meaningOf(index, { tree, parts }) {
   // `memory all` may be on its way to `memory allocation`.
   if (isShort && unfinished && !unfinished.isNeeded && unfinished.text.length >= SHORTEST_COMPLETED_STOP_WORD) {
     const terms = await completions(index, unfinished.text);
-    const matches = terms.map((term) => ({ term, forms: 0, weight: MATCH_WEIGHT.completedStopWord }));
+    /** @type {Match[]} */
+    const matches = terms.map((term) => ({ term, forms: 0, kind: "completedStopWord" }));
     wanted.push({ ...unfinished, weight: WORD_WEIGHT.unfinishedStopWord, matches });
   }
   return { wanted, isShort };
@@ -130,17 +136,17 @@ function addJoinedMatch(run, match) {
     // What looked like a typo was a piece of a longer word.
     if (word.meant) {
       word.meant = undefined;
-      word.matches = word.matches.filter(({ weight }) => weight !== MATCH_WEIGHT.corrected);
+      word.matches = word.matches.filter(({ kind }) => kind !== "corrected");
     }
     word.matches.push(match);
   }
 }
 
-/** @type {(index: Index, text: string, weight: number) => Promise<Match | undefined>} */
-async function matchOf(index, text, weight) {
+/** @type {(index: Index, text: string, kind: Match["kind"]) => Promise<Match | undefined>} */
+async function matchOf(index, text, kind) {
   const term = await index.termOfWord(text);
   const exact = exactForm(index, text);
-  return term && { term, weight, forms: index.formBits(term, (form) => form === exact) };
+  return term && { term, kind, forms: index.formBits(term, (form) => form === exact) };
 }
 
 /**
@@ -152,7 +158,7 @@ async function lookUp(index, word, { isShort, isUnfinished }) {
   if (isPrefix(text)) {
     for (const { term, forms } of await writingsOf(index, text)) {
       const onlyIn = [...term.papers.filter((_, at) => term.formBits[at] & forms)];
-      matches.push({ term, forms, onlyIn, weight: MATCH_WEIGHT.exact });
+      matches.push({ term, forms, onlyIn, kind: "exact" });
     }
     // A rare completion must not outweigh the others.
     matches.sort((a, b) => b.term.papers.length - a.term.papers.length);
@@ -160,15 +166,14 @@ async function lookUp(index, word, { isShort, isUnfinished }) {
   }
   const isPlain = word.part.kind === "words";
   const [exact, longer] = await Promise.all([
-    matchOf(index, text, MATCH_WEIGHT.exact),
+    matchOf(index, text, "exact"),
     isPlain && isUnfinished && (isShort || !(await index.termOfWord(text))) ? completions(index, text) : [],
   ]);
   if (exact) matches.push(exact);
   if (!isPlain) return;
   if (exact) {
     for (const term of text.length > 1 ? longer : []) {
-      if (term !== exact.term)
-        matches.push({ term, forms: 0, weight: MATCH_WEIGHT.completedWholeWord, isPartial: true });
+      if (term !== exact.term) matches.push({ term, forms: 0, kind: "completedWholeWord", isPartial: true });
     }
     if (isShort) await addCommonerWord(index, word, exact.term);
   } else {
@@ -176,12 +181,12 @@ async function lookUp(index, word, { isShort, isUnfinished }) {
   }
 
   const name = isShort && /\d$/.test(text) ? NUMBERED_NAME.exec(text)?.groups?.name : undefined;
-  const unnumbered = name && (await matchOf(index, name, MATCH_WEIGHT.unnumbered));
+  const unnumbered = name && (await matchOf(index, name, "unnumbered"));
   if (unnumbered) matches.push({ ...unnumbered, forms: 0, isPartial: matches.length > 0 });
 
   if (!matches.length) {
     word.meant = await correction(index, text, isUnfinished);
-    const corrected = word.meant && (await matchOf(index, word.meant, MATCH_WEIGHT.corrected));
+    const corrected = word.meant && (await matchOf(index, word.meant, "corrected"));
     if (corrected) matches.push(corrected);
   }
 }
@@ -191,12 +196,12 @@ async function lookUp(index, word, { isShort, isUnfinished }) {
  * @type {(index: Index, word: Word, longer: Term[]) => Promise<void>}
  */
 async function addGuesses(index, { text, matches }, longer) {
-  for (const term of longer) matches.push({ term, forms: ANY_FORM, weight: MATCH_WEIGHT.completed });
-  const bare = await matchOf(index, text.replace(TRAILING_SYMBOLS, ""), MATCH_WEIGHT.exact);
+  for (const term of longer) matches.push({ term, forms: ANY_FORM, kind: "completed" });
+  const bare = await matchOf(index, text.replace(TRAILING_SYMBOLS, ""), "exact");
   if (bare) matches.push(bare);
   const split = matches.length ? undefined : await asTwoWords(index, text);
   for (const term of split?.terms ?? []) {
-    matches.push({ term, forms: ANY_FORM, weight: MATCH_WEIGHT.exact, onlyIn: split?.papers });
+    matches.push({ term, forms: ANY_FORM, kind: "exact", onlyIn: split?.papers });
   }
 }
 
@@ -206,12 +211,12 @@ async function addGuesses(index, { text, matches }, longer) {
  */
 async function addCommonerWord(index, word, own) {
   const commoner = await commonerWord(index, word.text, own.papers.length);
-  const match = commoner && (await matchOf(index, commoner.word, MATCH_WEIGHT.corrected));
+  const match = commoner && (await matchOf(index, commoner.word, "corrected"));
   if (!match || match.term === own) return;
   if (commoner.isSure) {
     word.meant = commoner.word;
     word.matches.unshift(match);
   } else {
-    word.matches.push({ ...match, forms: 0, weight: MATCH_WEIGHT.mistyped, isPartial: true });
+    word.matches.push({ ...match, forms: 0, kind: "mistyped", isPartial: true });
   }
 }

@@ -3,33 +3,56 @@ import { meetingAskedBy, venueKey } from "./venues.js";
 import { words } from "./words.js";
 
 /** @import { Index, NameRule } from "./index.js" */
-/** @import { Part } from "./query.js" */
+/** @import { Notice, Part } from "./query.js" */
+
+const ET_AL = /,? et\.? al\.?$/i;
+const INITIALS = /(?<![^ ,])[A-Z]{2,3}(?![^ ,.])/g;
+const ELIDED = ["o", "d"]; // O'Example, D'Example
 
 /** @type {(rules: NameRule[]) => number[]} */
 const papersOfRules = (rules) => rules.flatMap((rule) => rule.papers);
 
 /**
- * "Example, Ada" gives `ada` and `example`.
- * @type {(name: string) => string[]}
+ * Its words in spoken order. In "Example AM", the capitals may be a word or initials.
+ * @type {(typed: string) => string[][]}
  */
-export const spokenWords = (name) => words(name.replace(/^([^,]*),(.*)/, "$2 $1"));
+export function readingsOfName(typed) {
+  const spoken = typed.replace(ET_AL, "").replace(/^([^,]*),(.*)/, "$2 $1");
+  const apart = spoken === spoken.toUpperCase() ? spoken : spoken.replace(INITIALS, (all) => [...all].join(" "));
+  return [...new Set([spoken, apart])].map(words).filter((found) => found.length);
+}
 
 /**
- * A name is indexed under each of its words: `:author:ada:ada example`.
- * @type {(index: Index, part: Part) => Promise<number[]>}
+ * A name is indexed under each of its words, `:author:ada:ada example`, and one of those may be the start of this one.
+ * @type {(word: string) => string[]}
  */
-export async function papersByAuthor(index, { text: typed, words: typedWords, isUnfinished }) {
-  const wanted = spokenWords(typed);
+function labelStartsFor(word) {
+  if (word.endsWith("*")) return [`:author:${word.slice(0, -1)}`];
+  const heads = [...word].map((_, at, letters) => letters.slice(0, at + 1).join(""));
+  return heads
+    .filter((head) => head === word || head.length > 1 || ELIDED.includes(head))
+    .map((head) => `:author:${head}:`);
+}
+
+/** @type {(index: Index, part: Part, notices: Notice[]) => Promise<number[]>} */
+export async function papersByAuthor(index, { text: typed, words: typedWords, isUnfinished }, notices) {
+  const readings = readingsOfName(typed);
+  const [wanted = []] = readings;
   const whole = wanted.filter((word) => word.length > 1);
-  const starts = (whole.length ? whole : wanted.slice(0, 1)).map((word) => `:author:${word}:`);
+  const starts = (whole.length ? whole : wanted.slice(0, 1)).flatMap(labelStartsFor);
   const [rules, labels] = await Promise.all([
     index.nameRules("authors"),
     Promise.all(starts.map((start) => index.termsStartingWith(start))),
   ]);
-  let found = labels.flat().filter(({ text }) => isName(wanted, text.slice(text.lastIndexOf(":") + 1).split(" ")));
+  let found = labels.flat().filter(({ text }) => {
+    const name = text.slice(text.lastIndexOf(":") + 1).split(" ");
+    return readings.some((reading) => isName(reading, name));
+  });
   const ruled = papersOfRules(rules.filter((rule) => rule.askedBy.includes(typedWords.join(" "))));
-  const mayGoOn = !found.length && !ruled.length && isUnfinished && wanted.length === 1 && whole.length === 1;
-  if (mayGoOn) found = await index.termsStartingWith(`:author:${wanted[0]}`);
+  if (!found.length && !ruled.length && isUnfinished && wanted.length === 1 && whole.length === 1) {
+    found = await index.termsStartingWith(`:author:${wanted[0]}`);
+    if (found.length) notices.push({ kind: "completedName", text: typed });
+  }
   return [...ruled, ...found.flatMap((term) => [...term.papers])];
 }
 
@@ -64,8 +87,32 @@ async function papersWithWholeName(index, kind, typed, key) {
   return labelled.filter((paper) => !parted.has(paper));
 }
 
-/** @type {(wanted: string[], name: string[]) => boolean} */
-export const isName = (wanted, name) => isNameWithOtherSpaces(wanted, name) || fitsWordsOfName(wanted, name);
+/** @type {(typed: string[], name: string[]) => boolean} */
+export function isName(typed, name) {
+  const wanted = typed.map((word) => completed(word, name));
+  const spellings = [name, ...withTwoWordsJoined(wanted, name)];
+  return isNameWithOtherSpaces(wanted, name) || spellings.some((one) => fitsWordsOfName(wanted, one));
+}
+
+/**
+ * `examp*` stands for a word of the name that starts so.
+ * @type {(word: string, name: string[]) => string}
+ */
+const completed = (word, name) => (word.endsWith("*") && name.find((own) => own.startsWith(word.slice(0, -1)))) || word;
+
+/**
+ * `xiaoming` is in "Xiao-Ming Li", but `yuan` is not "Yu An", nor `wang` in "X. W. Ang".
+ * @type {(wanted: string[], name: string[]) => string[][]}
+ */
+function withTwoWordsJoined(wanted, name) {
+  return name.flatMap((first, at) => {
+    const second = name[at + 1] ?? "";
+    const mayJoin = name.length > 2 && second.length > 1 && (first.length > 1 || ELIDED.includes(first));
+    return mayJoin && wanted.includes(first + second)
+      ? [[...name.slice(0, at), first + second, ...name.slice(at + 2)]]
+      : [];
+  });
+}
 
 /**
  * "Xiao-Ming Li" is "Xiaoming Li", and "Example AM" is "A. M. Example".

@@ -1,5 +1,6 @@
 // Reading a query as site_builder/analyse/query/syntax.py does, except that nothing here is a syntax error.
 import { identifiersIn } from "./identifiers.js";
+import { FILTERS, speltOut } from "./shorthand.js";
 import { isIdeograph, words } from "./words.js";
 
 /**
@@ -15,16 +16,23 @@ import { isIdeograph, words } from "./words.js";
 /** @typedef {Part | Group} Node */
 /**
  * @typedef {object} Notice Something in a query that was not understood. js/search-messages.js words it.
- * @property {"tooLong" | "not" | "unknownFilter" | "noValue" | "noDate" | "unknownHas" | "unknownTopic"
- *   | "similarTopics" | "unknownIdentifier"} kind
+ * @property {"tooLong" | "not" | "or" | "unknownFilter" | "noValue" | "noDate" | "unknownHas" | "unknownTopic"
+ *   | "similarTopics" | "unknownIdentifier" | "unknownName" | "completedName"} kind
  * @property {string} text
  * @property {string[]} [choices]
+ */
+/**
+ * @typedef {object} Piece A part, with the brackets and the minus around it.
+ * @property {string[]} opening
+ * @property {boolean} hasMinus
+ * @property {Part} part
+ * @property {number} closing
+ * @property {boolean} isBeforeQuote
  */
 /** @typedef {{tree: Node, parts: Part[], notices: Notice[]}} Query */
 
 export const LONGEST_QUERY = 2000;
 const MOST_NESTING = 100;
-const FILTERS = ["topic", "author", "venue", "tag", "year", "added", "category", "has"];
 
 // `cache`, `"memory wall"`, `(-topic:theory`
 const OPENING = String.raw`(?<opening>(?:-?\()*)`;
@@ -32,27 +40,18 @@ const MINUS = String.raw`(?<minus>-(?=[\w"\u00c0-\u1fff\u3040-\ud7ff]))?`;
 const FILTER = String.raw`(?:(?<filter>${FILTERS.join("|")}): *(?=\S))?`;
 const VALUE = String.raw`(?:"(?<quoted>[^"]*)"(?<after>\)*)|"?(?<bare>[^\s"]+))`;
 const TOKEN = new RegExp(OPENING + MINUS + FILTER + VALUE, "gi");
-const UNKNOWN_FILTER = /^(?!https?:|arxiv:|doi:|pmid:)([a-z_]+):(?!:)/i;
-const NAMED_IDENTIFIER = /\b(pmid|doi|arxiv):? (?=\d)/gi; // `PMID: 123`
-// `year: >= 2020`, `year:2020, 2022 - 2024`
-const FIRST_DATE = String.raw`\b(?:year|added): ?(?:[<>=≥≤]+ ?)?\d[\d-]*`;
-const FURTHER_DATE = String.raw`(?: ?(?:,|\.\.+|–|—|to) ?| - )\d{4}[\d-]*`;
-const SPACED_DATES = new RegExp(`${FIRST_DATE}(?:${FURTHER_DATE})*`, "gi");
+const LIKE_A_FILTER = /^(?!https?:|arxiv:|doi:|pmid:)([a-z_]+):(?!:)/i;
+const NEAR_MISS = new RegExp(`^(?:${FILTERS.join("|")}|autor|title|journal|abstract|keyword|date)s?$`, "i");
+const NO_OPERATORS = ["or", "Or", "|", "||"];
 const CLOSING = /(?<!\))(\)+)[.,;:!?]*$/;
 const ENDS_IN_PUNCTUATION = /[ -)+-/:-@[-`{-~。]$/;
 
 /** @type {(query: string) => Query} */
 export function parse(query) {
-  const text = query
-    .slice(0, LONGEST_QUERY)
-    .replace(/\s+/g, " ")
-    .replace(/[“”„]/g, '"')
-    .replace(NAMED_IDENTIFIER, "$1:")
-    .replace(SPACED_DATES, (dates) => dates.replaceAll(" ", ""));
   /** @type {Notice[]} */
   const notices = [];
   if (query.length > LONGEST_QUERY) notices.push({ kind: "tooLong", text: String(LONGEST_QUERY) });
-  const tokens = [...text.matchAll(TOKEN)].flatMap((found) => tokensOf(found, notices));
+  const tokens = tokensOf(speltOut(query.slice(0, LONGEST_QUERY)), notices);
   const tree = alternatives([...tokens], 0, false);
   return { tree, parts: tokens.filter((token) => typeof token !== "string").filter(isPart), notices };
 }
@@ -60,40 +59,74 @@ export function parse(query) {
 /** @type {(node: Node) => node is Part} */
 export const isPart = (node) => "text" in node;
 
-/**
- * A part, with the brackets and the minus around it.
- * @type {(found: RegExpExecArray, notices: Notice[]) => (Part | string)[]}
- */
-function tokensOf(found, notices) {
+/** @type {(query: string, notices: Notice[]) => (Part | string)[]} */
+function tokensOf(query, notices) {
+  const pieces = [...query.matchAll(TOKEN)].map(pieceOf);
+  const isReference = pieces.some(({ part }) => part.kind === "id");
+  return pieces.flatMap((piece) => {
+    const notice = check(piece, isReference);
+    if (notice) notices.push(notice);
+    const own = notice?.kind === "noValue" ? [] : operatorOrPart(piece);
+    return [...piece.opening, ...own, ...")".repeat(piece.closing)];
+  });
+}
+
+/** @type {(found: RegExpExecArray) => Piece} */
+function pieceOf(found) {
   const { opening, minus, filter, quoted, after, bare } = found.groups ?? {};
   const { text, closing } = bare ? withoutClosingBrackets(bare) : { text: quoted, closing: after.length };
-  const [before, behind] = [opening.match(/-?\(/g) ?? [], ")".repeat(closing)];
-  if (bare && !filter && !minus) {
-    if (text === "OR") return [...before, text, ...behind];
-    if (text === "AND") return [...before, ...behind];
-    if (text === "NOT") notices.push({ kind: "not", text });
-  }
   const identifiers = filter ? [] : identifiersIn(text);
   const kind = filter?.toLowerCase() ?? (identifiers.length ? "id" : bare ? "words" : "phrase");
-  const end = found.index + found[0].length;
-  const name = kind === "words" ? UNKNOWN_FILTER.exec(text)?.[1] : undefined;
-  if (name && !FILTERS.includes(name.toLowerCase())) {
-    const hasValue = text.length > name.length + 1 || found.input[end] === '"'; // Unlike "Weave: Quick Models".
-    if (hasValue) notices.push({ kind: "unknownFilter", text: name, choices: FILTERS });
-  } else if (name || (filter && !words(text).length)) {
-    notices.push({ kind: "noValue", text: name ?? filter });
-    return [...before, ...behind];
-  }
+  const next = found.input[found.index + found[0].length];
   const part = {
     kind,
     text,
     words: kind === "words" ? pairIdeographs(words(text)) : words(text),
     identifiers,
     isNegated: false,
-    isUnfinished: end === found.input.length && !ENDS_IN_PUNCTUATION.test(found[0]),
+    isUnfinished: !next && !ENDS_IN_PUNCTUATION.test(found[0]),
   };
-  if (!part.words.length) return [...before, ...behind];
-  return [...before, ...(minus ? ["-(", part, ")"] : [part]), ...behind];
+  return {
+    opening: opening.match(/-?\(/g) ?? [],
+    hasMinus: Boolean(minus),
+    part,
+    closing,
+    isBeforeQuote: next === '"',
+  };
+}
+
+/**
+ * Points out what was meant as an operator or a filter, and is none. In a pasted reference it is only prose.
+ * @type {(piece: Piece, isReference: boolean) => Notice | undefined}
+ */
+function check(piece, isReference) {
+  const { kind, text, isUnfinished } = piece.part;
+  if (FILTERS.includes(kind) && !piece.part.words.length) return { kind: "noValue", text: kind };
+  if (kind !== "words") return undefined;
+  if (NO_OPERATORS.includes(text) && !isReference && !isUnfinished) return { kind: "or", text };
+  if (text === "NOT" && !piece.hasMinus) return { kind: "not", text };
+  const name = nameMeantAsFilter(piece, isReference);
+  if (FILTERS.includes(name)) return { kind: "noValue", text: name };
+  return name ? { kind: "unknownFilter", text: name, choices: FILTERS } : undefined;
+}
+
+/**
+ * That of `writer:ada`, `writer: ada` or `Authors: Ada`, but not of the title "Weave: Quick Models".
+ * @type {(piece: Piece, isReference: boolean) => string}
+ */
+function nameMeantAsFilter({ part, isBeforeQuote }, isReference) {
+  const [withColon, name] = LIKE_A_FILTER.exec(part.text) ?? [];
+  if (!name) return "";
+  const hasValue = withColon !== part.text || isBeforeQuote;
+  const isNoTitle = name === name.toLowerCase() || NEAR_MISS.test(name);
+  return hasValue || (isNoTitle && !isReference) ? name.toLowerCase() : "";
+}
+
+/** @type {(piece: Piece) => (Part | string)[]} */
+function operatorOrPart({ part, hasMinus }) {
+  if (["OR", "AND"].includes(part.text) && part.kind === "words" && !hasMinus) return part.text === "OR" ? ["OR"] : [];
+  if (!part.words.length) return [];
+  return hasMinus ? ["-(", part, ")"] : [part];
 }
 
 /**

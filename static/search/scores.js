@@ -1,6 +1,6 @@
 // How well each paper answers the words of a query: BM25, with the rules of docs/search.md on top.
 import { crc32 } from "./crc32.js";
-import { WORD_WEIGHT } from "./meaning.js";
+import { MATCH_WEIGHT, WORD_WEIGHT } from "./meaning.js";
 
 /** @import { Index } from "./index.js" */
 /** @import { Match, Meaning, Word } from "./meaning.js" */
@@ -9,13 +9,14 @@ import { WORD_WEIGHT } from "./meaning.js";
 // Bonuses, as shares of the most that a word can score.
 const SHORT = { title: 0.35, sideBySide: 0.7 };
 const QUESTION = { title: 0.1, sideBySide: 0.45 };
-const EXACT_WORDS_BONUS = 1e4; // Outweighs any sum of the words' own scores.
+/** A paper of a higher tier comes first, whatever the scores. */
+export const TIER = { wholeTitle: 2, exactWords: 1, other: 0 };
 const FARTHEST_FOLLOWER = 3;
 const ALIKE_BELOW_PAPERS = 64;
 
 /**
- * Every paper's score: the sum, over the words, of the word's best match in that paper.
- * @type {(index: Index, meaning: Meaning) => Float64Array}
+ * Every paper's tier and score. That is the sum, over the words, of the word's best match in that paper.
+ * @type {(index: Index, meaning: Meaning) => {scores: Float64Array, tiers: Uint8Array}}
  */
 export function scorePapers(index, { wanted, isShort }) {
   const { papers: total, levels } = index.meta;
@@ -23,6 +24,7 @@ export function scorePapers(index, { wanted, isShort }) {
   const needed = isShort ? wanted.filter((word) => word.weight === WORD_WEIGHT.full) : [];
   // Each of these has one item a paper.
   const scores = new Float64Array(total);
+  const tiers = new Uint8Array(total);
   const exactWords = new Uint16Array(total);
   const bestForWord = new Float64Array(total);
   const lastExactWord = new Int16Array(total).fill(-1);
@@ -32,7 +34,7 @@ export function scorePapers(index, { wanted, isShort }) {
     const isNeeded = needed.includes(word);
     for (const match of word.matches) {
       const { term, forms } = match;
-      const weight = word.weight * match.weight * rarity(word, match, total);
+      const weight = word.weight * MATCH_WEIGHT[match.kind] * rarity(word, match, total);
       const onlyIn = match.onlyIn ? new Set(match.onlyIn) : null;
       for (let at = 0; at < term.papers.length; at++) {
         const paper = term.papers[at];
@@ -47,13 +49,13 @@ export function scorePapers(index, { wanted, isShort }) {
         if (isNeeded && isExact && lastExactWord[paper] !== wordNumber) {
           lastExactWord[paper] = wordNumber;
           exactWords[paper]++;
-          if (exactWords[paper] === needed.length) scores[paper] += EXACT_WORDS_BONUS;
+          if (exactWords[paper] === needed.length) tiers[paper] = TIER.exactWords;
         }
       }
     }
     if (wordNumber > 0) addSideBySide(index, wanted[wordNumber - 1], word, bonus.sideBySide, scores);
   }
-  return scores;
+  return { scores, tiers };
 }
 
 /**

@@ -61,6 +61,31 @@ export async function readBinary(reply) {
   return { header, body: bytes.subarray(lineEnd + 1) };
 }
 
+/**
+ * For each of some papers, where a term stands in one of the forms.
+ * @param {Uint8Array} bytes The term's piece of a places file.
+ * @param {Term} term
+ * @param {{forms: number, among: Set<number>, mostForms: number}} wanted
+ * @returns {Map<number, number[]>}
+ */
+export function readPlaces(bytes, term, { forms, among, mostForms }) {
+  const values = readVarints(bytes);
+  const byPaper = new Map();
+  let at = 0;
+  for (const [number, paper] of term.papers.entries()) {
+    const own = term.formBits[number];
+    const isMixed = (own & (own - 1)) !== 0; // With several forms, each value also says which.
+    const places = [];
+    for (let place = 0; values[at]; at++) {
+      place += (isMixed ? Math.floor(values[at] / mostForms) : values[at]) - 1;
+      if (forms & (isMixed ? 1 << (values[at] % mostForms) : own)) places.push(place);
+    }
+    at++; // Past the zero that ends each paper.
+    if (among.has(paper)) byPaper.set(paper, places);
+  }
+  return byPaper;
+}
+
 /** The papers that have a term. Each array has one item for each of them. */
 export class Term {
   #weights;

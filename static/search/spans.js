@@ -7,7 +7,9 @@ const FROM_TO = new RegExp(String.raw`^(${DATE})?(?:\.\.+|[-–—/+:]|to)(${DAT
 const COMPARISON = new RegExp(`^([<>]=?|=?)(${DATE})$`);
 const LAST_DAYS = /^([1-9]\d{0,3})([dw])$/;
 const DECADE = /^(\d{3})0s$/;
-const SHORT_SPAN = /^(\d\d)(\d\d)[-–](1[3-9]|[2-9]\d)$/; // 2023-25, which is no month
+const SHORT_SPAN = /^(\d\d)(\d\d)[-–—](\d\d)$/; // 2023-25
+const IDLE_SIGNS = /[[\]* ]|(?<!\.)\.$/g; // `[2020 TO *]`, and the end of a sentence
+const LAST_MONTH = "12";
 const ALWAYS = { first: 1, last: 99991231 };
 const DAY_MS = 86_400_000;
 
@@ -28,11 +30,13 @@ function whole(typed) {
   };
 }
 
-/** @type {(typed: string) => Span | undefined} */
-function spanOf(typed) {
+/** @type {(typed: string, ofYears?: boolean) => Span | undefined} */
+function spanOf(typed, ofYears) {
   const text = typed
     .replace(DECADE, (_, decade) => `${decade}0..${decade}9`)
-    .replace(SHORT_SPAN, (all, century, from, to) => (from < to ? `${century}${from}..${century}${to}` : all));
+    .replace(SHORT_SPAN, (all, century, from, to) =>
+      from < to && (ofYears || to > LAST_MONTH) ? `${century}${from}..${century}${to}` : all,
+    );
   const [, count, unit] = LAST_DAYS.exec(text) ?? [];
   if (count) return spanOf(`>=${daysAgo(Number(count) * (unit === "w" ? 7 : 1) - 1)}`);
   const [, sign, date] = COMPARISON.exec(text) ?? [];
@@ -52,14 +56,15 @@ function spanOf(typed) {
 
 /**
  * A test of dates, in which zeros stand for what is not known. None if the text cannot be read.
- * @type {(text: string) => ((date: number) => boolean) | undefined}
+ * Among years, `2008-10` is three of them. Otherwise it is a month.
+ * @type {(text: string, options: {ofYears: boolean}) => ((date: number) => boolean) | undefined}
  */
-export function dateTest(text) {
-  const plain = text.toLowerCase().replaceAll(" ", "").replaceAll("≥", ">=").replaceAll("≤", "<=");
+export function dateTest(text, { ofYears }) {
+  const plain = text.toLowerCase().replace(IDLE_SIGNS, "").replace(/≥|=>/g, ">=").replace(/≤|=</g, "<=");
   const spans = plain
     .replace(/[,;|]+$/, "")
     .split(/[,;|]/)
-    .map(spanOf);
+    .map((one) => spanOf(one, ofYears));
   if (!spans.every((span) => span !== undefined)) return undefined;
   return (date) => {
     const firstDay = date + (date % 10_000 ? 0 : 100) + (date % 100 ? 0 : 1);

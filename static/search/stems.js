@@ -11,6 +11,11 @@ import { porterStem } from "./porter.js";
 const SHORTEST_PLURAL = 4;
 const SINGULAR_ENDINGS = ["ss", "is", "ous"];
 const PLURALS_WITH_ES = ["sses", "xes", "shes", "tches", "oaches", "rches"];
+// "Economics" and "dynamics" are no plurals, unlike these.
+const PLURAL_IN_ICS = new RegExp(
+  "(?:^(?:top|metr|rubr|fabr|crit|clin|log|tact|mosa|rel|lyr|com|class|epidem|pandem|academ|ceram|harmon)" +
+    "|heurist|characterist|biot|plast|therapeut|diagnost|psychot|anesthet|analges)ics$",
+);
 const BRITISH_SIGN = /is[eia]|ys|our|[tb]r[ei]|ll[ei]|logue|nce|mme|[ao]e|grey|tef|lph|gei/;
 
 /** @type {(word: string) => string} */
@@ -28,7 +33,7 @@ function singular(word) {
 export function exactForm({ stopWords, spellings, singulars }, word) {
   let form = word;
   if (BRITISH_SIGN.test(word)) for (const { british, american } of spellings) form = form.replace(british, american);
-  form = singulars.get(word) ?? singular(form);
+  if (!form.endsWith("ics") || PLURAL_IN_ICS.test(form)) form = singulars.get(word) ?? singular(form);
   return stopWords.has(word) || stopWords.has(form) ? word : form;
 }
 

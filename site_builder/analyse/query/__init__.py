@@ -4,7 +4,9 @@ static/search/matching.js must find the same papers; tests/test_exact_search.py 
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 
 from site_builder.analyse.query.filters import Known, Test, filter_test
 from site_builder.analyse.query.identifiers import identifiers_in
@@ -18,7 +20,7 @@ from site_builder.runtime.runner import Runner
 from site_builder.store.names_file import NameRule
 
 _EITHER_IF_REPEATED = ("topic", "year")
-_COMPARISONS = tuple("<>≤≥")  # `year:>2020 year:<2023` means both.
+_COMPARISONS = ("<", ">", "≤", "≥", "=<", "=>")  # `year:>2020 year:<2023` means both.
 
 
 def compiled(query: Query, topics: Sequence[Topic], name_rules: Sequence[NameRule] = ()) -> Test:
@@ -87,20 +89,31 @@ def _tests_of_all(parts: Sequence[Node], known: Known) -> list[Test]:
     return [*tests, *(_test(one, known) for one in phrases), *_word_tests(plain, has_phrase_too=bool(phrases))]
 
 
+@dataclass
+class _Word:
+    text: str
+    part: Part
+    is_needed: bool
+    joined: list[str]  # The longer words that it makes with its neighbours.
+
+
 def _word_tests(parts: Sequence[Part], *, has_phrase_too: bool) -> list[Test]:
     """Beside other words, "of" or "the" means nothing. Neighbours may be one word in a paper: `data set`."""
-    groups = [plain_words(part.text) for part in parts]
-    typed = [(word, number) for number, group in enumerate(groups) for word in group]
-    keeps_small_words = not has_phrase_too and all(word in STOP_WORDS for word, _ in typed)
-    spellings = {at: [word] for at, (word, _) in enumerate(typed) if keeps_small_words or word not in STOP_WORDS}
-    for at, own in spellings.items():
-        word, number = typed[at]
-        if at - 1 in spellings or (at > 0 and typed[at - 1][1] == number):
-            own.append(typed[at - 1][0] + word)
-        if at + 1 in spellings or (at + 1 < len(typed) and typed[at + 1][1] == number):
-            own.append(word + typed[at + 1][0])
-        own.append("".join(groups[number]))
-    return [partial(has_word, [own[0], *(one for one in own if one not in STOP_WORDS)]) for own in spellings.values()]
+    typed = [_Word(text, part, text not in STOP_WORDS, []) for part in parts for text in plain_words(part.text)]
+    if not has_phrase_too and not any(word.is_needed for word in typed):
+        for word in typed:
+            word.is_needed = True
+    for run in _joinable_runs(typed, parts):
+        joined = "".join(word.text for word in run)
+        if joined not in STOP_WORDS:
+            for word in run:
+                word.joined.append(joined)
+    return [partial(has_word, [word.text, *word.joined]) for word in typed if word.is_needed]
+
+
+def _joinable_runs(typed: Sequence[_Word], parts: Sequence[Part]) -> list[list[_Word]]:
+    pairs = [[a, b] for a, b in pairwise(typed) if a.part is b.part or (a.is_needed and b.is_needed)]
+    return pairs + [[word for word in typed if word.part is part] for part in parts]
 
 
 def _fails(test: Test, paper: Paper) -> bool:

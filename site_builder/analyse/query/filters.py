@@ -8,7 +8,7 @@ from typing import NamedTuple
 from site_builder.analyse.labels import HAS, has
 from site_builder.analyse.query.names import NameTest
 from site_builder.analyse.query.spans import Span, spans_in
-from site_builder.analyse.query.syntax import FILTERS, QueryError
+from site_builder.analyse.query.syntax import QueryError
 from site_builder.model.errors import excerpt
 from site_builder.model.paper import UNSORTED, Paper, Topic
 from site_builder.store import yamlio
@@ -26,8 +26,6 @@ class Known(NamedTuple):
 
 
 def filter_test(name: str, value: str, known: Known) -> Test:
-    if name not in FILTERS:
-        raise QueryError(f"Unknown filter `{name}:`", f"{yamlio.suggestion(name, FILTERS)} To look for it, quote it.")
     if not words(value):
         raise QueryError(f"Nothing follows {name}:", "Give it a value.")
     match name:
@@ -40,9 +38,9 @@ def filter_test(name: str, value: str, known: Known) -> Test:
         case "tag":
             return NameTest(TAGS, value, known.name_rules).has_whole_name
         case "year":
-            return partial(_was_published_in, spans_in(value))
+            return partial(_was_published_in, spans_in(value, of_years=True))
         case "added":
-            return partial(_was_added_in, spans_in(value))
+            return partial(_was_added_in, spans_in(value, of_years=False))
         case "category":
             return partial(_is_in_category, value.lower().split(","))
     if value.lower() not in HAS:

@@ -1,6 +1,8 @@
 """The filters `author:`, `venue:` and `tag:`. static/search/names.js does the same."""
 
+import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from site_builder.analyse.labels import meeting_asked_by, meetings_of
 from site_builder.analyse.naming import Naming, as_typed, key_of_rule, name_in_key, spellings_that_ask_for
@@ -8,14 +10,17 @@ from site_builder.model.paper import Paper
 from site_builder.store.names_file import AUTHORS, NameRule
 from site_builder.text.words import words
 
+_ET_AL = re.compile(r",? et\.? al\.?$", re.IGNORECASE)
+_INITIALS = re.compile(r"(?<![^ ,])[A-Z]{2,3}(?![^ ,.])")
+_ELIDED = ("o", "d")  # O'Example, D'Example
+
 
 class NameTest:
     """Whether a paper has the name that was typed."""
 
     def __init__(self, kind: str, typed: str, rules: Sequence[NameRule]) -> None:
         self._naming, self._text = Naming(kind, rules), as_typed(typed)
-        family, _, given = typed.partition(",")
-        self._spoken = words(f"{given} {family}")
+        self._readings = _readings_of_name(typed)
         self._key, self._meeting = self._naming.key(typed), meeting_asked_by(typed)
         asking = [(spelling, rule) for rule in self._naming.rules for spelling in spellings_that_ask_for(rule)]
         asked = [rule for spelling, rule in asking if as_typed(spelling) == self._text]
@@ -26,7 +31,7 @@ class NameTest:
     def has_author(self, paper: Paper) -> bool:
         if self._ruled and not self._ruled.isdisjoint(self._naming.keys(paper)):
             return True
-        return any(_is_name(self._spoken, words(author)) for author in paper.facts.authors)
+        return any(_is_name(wanted, words(author)) for author in paper.facts.authors for wanted in self._readings)
 
     def has_venue(self, paper: Paper) -> bool:
         """With a year or an ordinal, only that meeting of the series."""
@@ -43,8 +48,32 @@ class NameTest:
         )
 
 
-def _is_name(wanted: list[str], name: list[str]) -> bool:
-    return _is_name_with_other_spaces(wanted, name) or _fits_words_of_name(wanted, name)
+def _readings_of_name(typed: str) -> list[list[str]]:
+    """Its words in spoken order. In "Example AM", the capitals may be a word or initials."""
+    family, _, given = _ET_AL.sub("", typed).partition(",")
+    spoken = f"{given} {family}"
+    apart = spoken if spoken.isupper() else _INITIALS.sub(lambda found: " ".join(found[0]), spoken)
+    return [found for found in map(words, dict.fromkeys((spoken, apart))) if found]
+
+
+def _is_name(typed: list[str], name: list[str]) -> bool:
+    wanted = [_completed(word, name) for word in typed]
+    spellings = [name, *_with_two_words_joined(wanted, name)]
+    return _is_name_with_other_spaces(wanted, name) or any(_fits_words_of_name(wanted, one) for one in spellings)
+
+
+def _completed(word: str, name: list[str]) -> str:
+    """`examp*` stands for a word of the name that starts so."""
+    return next((own for own in name if own.startswith(word[:-1])), word) if word.endswith("*") else word
+
+
+def _with_two_words_joined(wanted: list[str], name: list[str]) -> list[list[str]]:
+    """`xiaoming` is in "Xiao-Ming Li", but `yuan` is not "Yu An", nor `wang` in "X. W. Ang"."""
+    return [
+        [*name[:at], first + second, *name[at + 2 :]]
+        for at, (first, second) in enumerate(pairwise(name))
+        if first + second in wanted and len(name) > 2 and len(second) > 1 and (len(first) > 1 or first in _ELIDED)
+    ]
 
 
 def _is_name_with_other_spaces(wanted: list[str], name: list[str]) -> bool:

@@ -12,7 +12,9 @@ _FROM_TO = re.compile(rf"(?P<first>{_DATE})?(?:\.\.+|[-–—/+:]|to)(?P<last>{_
 _COMPARISON = re.compile(rf"(?P<sign>[<>]=?|=?)(?P<date>{_DATE})")
 _LAST_DAYS = re.compile(r"(?P<count>[1-9]\d{0,3})(?P<unit>[dw])")
 _DECADE = re.compile(r"(?P<decade>\d{3})0s")
-_SHORT_SPAN = re.compile(r"(?P<century>\d\d)(?P<first>\d\d)[-–](?P<last>1[3-9]|[2-9]\d)")  # 2023-25, which is no month
+_SHORT_SPAN = re.compile(r"(?P<century>\d\d)(?P<first>\d\d)[-–—](?P<last>\d\d)")  # 2023-25
+_IDLE_SIGNS = re.compile(r"[\[\]*]|(?<!\.)\.$")  # [2020 TO *], and the end of a sentence
+_LAST_MONTH = "12"
 _SIGNS = str.maketrans({" ": "", "≥": ">=", "≤": "<=", ";": ",", "|": ","})
 _REMEDY = "Write it like 2025, 2025-07-18, 2025-07-01..2025-07-18, >=2024, today, or 7d for the last seven days."
 _EVER, _FOREVER = "0000-01-01", "9999-12-31"
@@ -26,17 +28,20 @@ class Span(NamedTuple):
         return bool(date) and self.first_day <= dates.first_day(date) <= self.last_day
 
 
-def spans_in(text: str) -> list[Span]:
+def spans_in(text: str, *, of_years: bool) -> list[Span]:
+    """Among years, `2008-10` is three of them. Otherwise it is a month."""
+    plain = _IDLE_SIGNS.sub("", text.lower().translate(_SIGNS)).replace("=>", ">=").replace("=<", "<=")
     try:
-        return [_span(one) for one in text.lower().translate(_SIGNS).rstrip(",").split(",")]
+        return [_span(one, of_years) for one in plain.rstrip(",").split(",")]
     except ValueError:
         raise QueryError(f"{excerpt(text)} is no day and no span", _REMEDY) from None
 
 
-def _span(text: str) -> Span:
+def _span(text: str, of_years: bool) -> Span:
     if found := _DECADE.fullmatch(text):
         text = found.expand(r"\g<decade>0..\g<decade>9")
-    if (found := _SHORT_SPAN.fullmatch(text)) and found["first"] < found["last"]:
+    found = _SHORT_SPAN.fullmatch(text)
+    if found and found["first"] < found["last"] and (of_years or found["last"] > _LAST_MONTH):
         text = found.expand(r"\g<century>\g<first>..\g<century>\g<last>")
     if found := _LAST_DAYS.fullmatch(text):
         days = int(found["count"]) * (7 if found["unit"] == "w" else 1)

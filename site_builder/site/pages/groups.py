@@ -107,13 +107,14 @@ def _authors(digest: Digest, papers: Sequence[int], but: Group) -> list[Count]:
 
 def _index(digest: Digest, kind: str, title: str) -> Iterator[Page]:
     groups = digest.groups[kind]
-    in_order = sorted(
+    filed = (
         (_filed_under(kind, group.name), Count(group.name, urls.group(kind, group.slug), len(group.papers)))
         for group in groups.with_pages
     )
+    in_order = sorted(filed, key=_letters_first)
     parts = list(paged(urls.groups(kind), in_order, _NAMES_A_PAGE))
     first_pages = {_letter(key): pager.own_path for pager, on_page in reversed(parts) for key, _ in on_page}
-    letters = [Letter(*pair) for pair in sorted(first_pages.items())]
+    letters = [Letter(*pair) for pair in sorted(first_pages.items(), key=_letters_first)]
     for pager, on_page in parts:
         sections: dict[str, list[Count]] = {}
         for key, count in on_page:
@@ -128,6 +129,11 @@ def _filed_under(kind: str, name: str) -> str:
     if kind == AUTHORS:
         name = names.parse(name.partition(" (")[0]).family_first
     return anyascii(name).lower()
+
+
+def _letters_first(filed: tuple[str, object]) -> tuple[bool, str]:
+    key, _ = filed
+    return not key[:1].isalpha(), key
 
 
 def _letter(key: str) -> str:

@@ -1,7 +1,7 @@
 """Finding neighbouring words that some paper writes as one, so that a search for `kvcache` finds "KV cache".
 
 Joining the strings of all neighbours would be slow. Words are hashed instead, in such a way that the hash of two
-words together can be computed from the hash of each.
+words together can be computed from the hash of each. Both sides are compared as plurals, so that "KV caches" counts too.
 """
 
 from typing import NamedTuple
@@ -26,6 +26,8 @@ class _HashedWords(NamedTuple):
 
     hash: _Hashes
     factor: _Hashes
+    plural_hash: _Hashes  # With an s at its end, unless it has one.
+    plural_factor: _Hashes
 
 
 def _hashed(words: list[str]) -> _HashedWords:
@@ -36,7 +38,9 @@ def _hashed(words: list[str]) -> _HashedWords:
         step = np.where(column, _HASH_BASE, np.uint64(1))  # The filling changes nothing.
         hashes = hashes * step + column
         factors *= step
-    return _HashedWords(hashes, factors)
+    has_s = np.char.endswith(padded, b"s")
+    plural_hashes = np.where(has_s, hashes, hashes * _HASH_BASE + np.uint64(ord("s")))
+    return _HashedWords(hashes, factors, plural_hashes, np.where(has_s, factors, factors * _HASH_BASE))
 
 
 def _sieve_slot(hashes: _Hashes) -> _Hashes:
@@ -47,7 +51,7 @@ class CompoundFinder:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
         self._words_of_batch = [_hashed(batch.words) for batch in corpus.batches]
-        all_hashes = np.concatenate([words.hash for words in self._words_of_batch])
+        all_hashes = np.concatenate([words.plural_hash for words in self._words_of_batch])
         self._known, first_word = np.unique(all_hashes, return_index=True)
         self._term_of_known = np.concatenate(corpus.term_of_word)[first_word]
         # Most pairs are no word. A sieve turns them away far faster than a binary search would.
@@ -59,7 +63,7 @@ class CompoundFinder:
         batch, words = self._corpus.batches[number], self._words_of_batch[number]
         word = batch.word[batch.written]
         first, second = word[:-1], word[1:]
-        pair_hash = words.hash[first] * words.factor[second] + words.hash[second]
+        pair_hash = words.hash[first] * words.plural_factor[second] + words.plural_hash[second]
         token = np.flatnonzero(self._sieve[_sieve_slot(pair_hash)])
 
         is_stop = self._corpus.is_stop[self._corpus.term_of_word[number]]
