@@ -35,6 +35,37 @@ def test_cards_show_authors_and_an_unknown_filter_is_pointed_out(shelf, url_of, 
     expect(page.locator("[data-status]")).to_contain_text("Unknown filter “writer:”")
 
 
+@pytest.mark.parametrize(
+    ("query", "remark"),
+    [
+        ("Authors: specimen", "Unknown filter “authors:”"),
+        ("journal: shores", "Unknown filter “journal:”"),
+        ("coral or moonlight", "write OR in capitals"),
+        ("author:specim", "starts with “specim”"),
+        ("author: ed specimen coral", 'No paper matches author:"ed specimen coral"'),
+    ],
+)
+def test_the_page_says_how_it_read_a_query(shelf, url_of, page, query, remark):
+    page.goto(f"{url_of(shelf)}search/?q={query}")
+    expect(page.locator("[data-status]")).to_contain_text(remark)
+
+
+def test_a_rare_word_as_typed_and_a_filter_alone(site, url_of, page):
+    years = {"Casual Walks": "2021", "Causal Tides": "2024", "Causal Dunes": "2019", "Causal Cliffs": "2022"}
+    site.ingest([{"title": title, "date": year, "authors": ["Ada Example"]} for title, year in years.items()])
+    site.ingest([{"title": "Deep Wells", "doi": "10.1234/wells"}])
+    site.build()
+    page.goto(f"{url_of(site)}search/?q=casual")
+    page.get_by_role("link", name="Search for “casual” as typed.").click()
+    expect(page.locator(f"{RESULTS} h3")).to_have_text(["Casual Walks"])
+    page.fill("[name=q]", "author:example")
+    expect(page.locator(f"{RESULTS} h3")).to_have_text(sorted(years, key=years.get, reverse=True))
+    expect(page.locator(f"{RESULTS} .meta")).to_have_count(4)
+    assert page.locator(RESULTS).first.inner_text().count("Ada Example") == 1
+    page.fill("[name=q]", "casual or wels doi:10.1234/wells")
+    expect(page.locator("[data-status]")).to_have_text("1 result.")
+
+
 def test_back_and_reload_return_to_the_place_and_the_focus(shelf, url_of, page):
     page.goto(f"{url_of(shelf)}search/?q=chromatin")
     page.get_by_text("More results").click()

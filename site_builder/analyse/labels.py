@@ -14,6 +14,7 @@ from site_builder.text.words import words
 
 HAS = ("abstract", "code", "notes", "pick", *IDENTIFIERS)
 
+_THREE_INITIALS = re.compile(r"[A-Z]{3}(?= [A-Z][a-z])")
 _VENUE_YEAR = re.compile(r"(?<!\d)(?:19|20)(\d\d)(?!\d)|['’](\d\d)\b")  # ICLR 2023, SOSP'23
 _VENUE_ORDINAL = re.compile(r"\b\d{1,3}(?:st|nd|rd|th)\b")
 
@@ -52,9 +53,14 @@ def has(what: str, paper: Paper) -> bool:
 @lru_cache(maxsize=CACHED_WORDS)
 def _author_labels(author: str) -> tuple[str, ...]:
     """The whole name under each of its words, so that one word leads to all names that have it."""
-    name = words(author)
-    whole = " ".join(name)
-    return tuple(f":author:{word}:{whole}" for word in name)
+    return tuple(f":author:{word}:{' '.join(name)}" for name in spellings_of_author(author) for word in name)
+
+
+def spellings_of_author(author: str) -> list[list[str]]:
+    """As words. "ABC Example" is also "A B C Example", or "Example AB" would not find it."""
+    if found := _THREE_INITIALS.match(author):
+        return [words(author), [*found[0].lower(), *words(author[found.end() :])]]
+    return [words(author)]
 
 
 @lru_cache(maxsize=4096)

@@ -4,7 +4,7 @@ import { paperUrl } from "../search/paper-page.js";
 import { all, arrowStep, element, isComposing, one, ROOT } from "./dom.js";
 import { highlighted } from "./highlight.js";
 import { gettext } from "./language.js";
-import { countsOf, FAILED, remarksOn, SEARCHING, SLOW_AFTER_MS } from "./search-messages.js";
+import { countsOf, FAILED, linksToTyped, remarksOn, SEARCHING, SLOW_AFTER_MS } from "./search-messages.js";
 
 /** @import { Answer } from "../search/engine.js" */
 
@@ -68,6 +68,7 @@ function showAnswer(answer, query) {
   show(
     [counts, ...remarks].join(" "),
     ...remarks.map((remark) => element("p", {}, remark)),
+    ...linksToTyped(answer, query).map((link) => element("p", {}, link)),
     element("ol", { "data-results": "" }, ...rows),
     rows.length ? element("a", { href: searchUrl(query) }, `${counts} ${ARROW}`) : element("p", {}, counts),
   );

@@ -1,4 +1,6 @@
 // What the search page and the header's box say about an answer.
+import { words } from "../search/words.js";
+import { element, ROOT } from "./dom.js";
 import { gettext, ngettext, number } from "./language.js";
 
 /** @import { Answer } from "../search/engine.js" */
@@ -13,6 +15,9 @@ export const SLOW_AFTER_MS = 1000;
 const NOTICES = {
   tooLong: (most) => gettext("Only the first %(most)s characters are read.", { most }),
   not: () => gettext("To leave a word out, write -word."),
+  or: () => gettext("For either of two words, write OR in capitals."),
+  unknownName: (filter) => gettext("No paper matches %(filter)s. Quotation marks say where a name ends.", { filter }),
+  completedName: (start) => gettext("Showing authors whose name starts with “%(start)s”.", { start }),
   unknownFilter: (name, filters) =>
     gettext("Unknown filter “%(name)s:”, read as a word. The filters are %(filters)s.", { name, filters }),
   noValue: (filter) => gettext("Nothing follows “%(filter)s:”.", { filter }),
@@ -44,6 +49,20 @@ export function remarksOn({ notices, corrections, total, others }) {
     ...notices.map(({ kind, text, choices = [] }) => NOTICES[kind](text, choices.map(nameOf).join(", "))),
   ];
   return [...new Set(sentences)];
+}
+
+/**
+ * For each corrected word that some papers do have, a link to the search with that word in quotes.
+ * @type {(answer: Answer, query: string) => HTMLElement[]}
+ */
+export function linksToTyped({ corrections }, query) {
+  return corrections
+    .filter(({ isInPapers }) => isInPapers)
+    .map(({ typed }) => {
+      const q = query.replace(/"[^"]*"|[\p{L}\p{N}\p{M}]+/gu, (one) => (one[0] !== '"' && words(one)[0] === typed ? `"${one}"` : one));
+      const href = `${new URL("search/", ROOT)}?${new URLSearchParams({ q })}`;
+      return element("a", { href }, gettext("Search for “%(typed)s” as typed.", { typed }));
+    });
 }
 
 /**

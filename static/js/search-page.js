@@ -3,7 +3,7 @@ import { count, rank } from "../search/client.js";
 import { arrowStep, isComposing, one } from "./dom.js";
 import { moveFocus } from "./keys.js";
 import { gettext } from "./language.js";
-import { countsOf, FAILED, remarksOn, SEARCHING, SLOW_AFTER_MS } from "./search-messages.js";
+import { countsOf, FAILED, linksToTyped, remarksOn, SEARCHING, SLOW_AFTER_MS } from "./search-messages.js";
 import { awaitPlace, presentPlace, returnToPlace, savePlace } from "./search-place.js";
 import { results, showResults } from "./search-results.js";
 
@@ -88,6 +88,7 @@ function nothingFound(isFiltered) {
 function showStatus(answer, shown) {
   const isFiltered = Boolean(topicSelect.value || yearSelect.value || codeCheckbox.checked);
   status.textContent = [countsOf(answer) || nothingFound(isFiltered), ...remarksOn(answer)].join(" ");
+  for (const link of linksToTyped(answer, input.value)) status.append(" ", link);
   moreButton.hidden = shown >= answer.total + answer.others;
   clearButton.hidden = !isFiltered;
   tips.hidden = shown > 0;

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from site_builder.analyse.labels import meeting_asked_by, meetings_of
+from site_builder.analyse.labels import meeting_asked_by, meetings_of, spellings_of_author
 from site_builder.analyse.naming import Naming, as_typed, key_of_rule, name_in_key, spellings_that_ask_for
 from site_builder.model.paper import Paper
 from site_builder.store.names_file import AUTHORS, NameRule
@@ -31,7 +31,8 @@ class NameTest:
     def has_author(self, paper: Paper) -> bool:
         if self._ruled and not self._ruled.isdisjoint(self._naming.keys(paper)):
             return True
-        return any(_is_name(wanted, words(author)) for author in paper.facts.authors for wanted in self._readings)
+        names = (name for author in paper.facts.authors for name in spellings_of_author(author))
+        return any(_is_name(wanted, name) for name in names for wanted in self._readings)
 
     def has_venue(self, paper: Paper) -> bool:
         """With a year or an ordinal, only that meeting of the series."""

@@ -1,7 +1,7 @@
 """Finding neighbouring words that some paper writes as one, so that a search for `kvcache` finds "KV cache".
 
 Joining the strings of all neighbours would be slow. Words are hashed instead, in such a way that the hash of two
-words together can be computed from the hash of each. Both sides are compared as plurals, so that "KV caches" counts too.
+words together can be computed from the hash of each. All are compared as plurals, so "KV caches" counts too.
 """
 
 from typing import NamedTuple
