@@ -59,7 +59,9 @@ export function linksToTyped({ corrections }, query) {
   return corrections
     .filter(({ isInPapers }) => isInPapers)
     .map(({ typed }) => {
-      const q = query.replace(/"[^"]*"|[\p{L}\p{N}\p{M}]+/gu, (one) => (one[0] !== '"' && words(one)[0] === typed ? `"${one}"` : one));
+      const q = query.replace(/"[^"]*"|[\p{L}\p{N}\p{M}]+/gu, (one) =>
+        one[0] !== '"' && words(one)[0] === typed ? `"${one}"` : one,
+      );
       const href = `${new URL("search/", ROOT)}?${new URLSearchParams({ q })}`;
       return element("a", { href }, gettext("Search for “%(typed)s” as typed.", { typed }));
     });
