@@ -66,6 +66,13 @@ def test_a_rare_word_as_typed_and_a_filter_alone(site, url_of, page):
     expect(page.locator("[data-status]")).to_have_text("1 result.")
 
 
+def test_names_that_start_with_no_letter_come_last(site, url_of, page):
+    site.ingest([paper | {"tags": ["3d", "zoology"]} for paper in made_up(2)])
+    site.build()
+    page.goto(f"{url_of(site)}tags/")
+    expect(page.locator(".group h2")).to_have_text(["Z", "#"])
+
+
 def test_back_and_reload_return_to_the_place_and_the_focus(shelf, url_of, page):
     page.goto(f"{url_of(shelf)}search/?q=chromatin")
     page.get_by_text("More results").click()
