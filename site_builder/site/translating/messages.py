@@ -1,6 +1,6 @@
 """All messages of a site's theme, found where they are used: in templates, static files and our own code."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from io import BytesIO
 from pathlib import Path
@@ -30,7 +30,7 @@ def uses(root: Path) -> Iterator[Use]:
         yield from _uses_in_theme(root)
 
 
-def english_of(message: Message) -> str:
+def english_of(message: str | Sequence[str]) -> str:
     return message if isinstance(message, str) else message[0]
 
 
