@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from site_builder.model.errors import refusal
 from site_builder.text import markdown
+from site_builder.text.code import outside_fences
 
 _MARKERS = re.compile(
     r"""
@@ -34,11 +35,8 @@ def marker_line(text: str) -> int | None:
     """Where the first conflict starts. A note may quote one in a block of code."""
     if "<<<<<<< " not in text:
         return None
-    code = markdown.fenced_code_spans(text)
-    for found in _MARKERS.finditer(text):
-        if not any(start <= found.start() < end for start, end in code):
-            return text.count("\n", 0, found.start()) + 1
-    return None
+    markers = outside_fences(_MARKERS, text, markdown.basic_parser)
+    return text.count("\n", 0, markers[0].start()) + 1 if markers else None
 
 
 def refuse_markers(text: str, file: str) -> None:

@@ -6,6 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from site_builder.model import limits
+from site_builder.text import comments
 from site_builder.text.delimiters import opened
 from site_builder.text.maths import FORMULA, is_formula, split_maths
 
@@ -28,23 +29,6 @@ _BLOCK_START = re.compile(r"\d{1,9}(?=[.)](?: |$))|(?=[#>+=|-])")  # Up to the s
 _ANY_SPECIAL = re.compile(r"[\\`*\[\]<>_~|$]|&(?=#?\w+;)")
 _ACTS_IN_FORMULA = re.compile(r"[*`\[\]]|<[a-zA-Z/!?]")
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
-_FENCED_CODE = r"""
-    ^[ \t>]*+ (?P<fence>```++|~~~++) [^`\n]*+\n    # ```python
-    (?:(?![ \t>]*(?P=fence)).*+\n)*+                # the code
-    [ \t>]*+ (?P=fence)
-"""
-CODE = rf"""
-    {_FENCED_CODE}
-    | (?<!`)(?P<ticks>`{{1,9}}+)(?!`) [^\n]{{1,500}}? (?<!`)(?P=ticks)(?!`)    # `code`
-"""
-_COMMENT_OR_CODE = re.compile(
-    rf"""
-    {CODE}
-    | \\.                                                                    # \<
-    | (?P<comment> <!-- (?s:.*?) (?:-->|\Z) )
-    """,
-    re.MULTILINE | re.VERBOSE,
-)
 FOOTNOTE_MARK = re.compile(r"\[\^(?P<label>[^\[\]\s]+)\]")
 WIKI_LINK = re.compile(
     r"""
@@ -56,14 +40,7 @@ WIKI_LINK = re.compile(
 
 
 def without_comments(markdown: str, *, keep_lines: bool = False) -> str:
-    """`<!-- this -->` is for the owner's eyes, unless it stands in code. One that is never closed hides the rest."""
-
-    def shown(found: re.Match[str]) -> str:
-        if not found["comment"]:
-            return found[0]
-        return "\n" * found[0].count("\n") if keep_lines else ""
-
-    return _COMMENT_OR_CODE.sub(shown, markdown) if "<!--" in markdown else markdown
+    return comments.removed(markdown, parser, keep_lines) if "<!--" in markdown else markdown
 
 
 def first_paragraph(markdown: str) -> str:
@@ -94,10 +71,6 @@ def escape_all(text: str) -> str:
 
 def unescape_all(markdown: str) -> str:
     return _unescape(markdown.replace(" &middot; ", " · "))
-
-
-def fenced_code_spans(markdown: str) -> list[tuple[int, int]]:
-    return [found.span() for found in _COMMENT_OR_CODE.finditer(markdown) if found["fence"]]
 
 
 def escape(text: str) -> str:
@@ -149,6 +122,12 @@ def _words(token: "Token") -> str:
 @cache
 def parser() -> "MarkdownIt":
     return owners_parser()
+
+
+@cache
+def basic_parser() -> "MarkdownIt":
+    """Without the owner's extensions."""
+    return new_parser(html=False)
 
 
 def owners_parser() -> "MarkdownIt":

@@ -12,14 +12,12 @@ from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.footnote.index import footnote_ref
 
 from site_builder.text import delimiters
-from site_builder.text.markdown import CODE, FOOTNOTE_MARK, WIKI_LINK
+from site_builder.text.code import replaced_outside_code
+from site_builder.text.markdown import FOOTNOTE_MARK, WIKI_LINK, basic_parser
 from site_builder.text.maths import split_maths
 
 _TASK = re.compile(r"\[(?P<mark>[ xX])\]\s+")
-_BLOCK_FORMULA_OR_CODE = re.compile(
-    rf"{CODE} | (?P<formula> {delimiters.DOUBLE_DOLLARS} | {delimiters.BRACKETS} | {delimiters.ENVIRONMENT} )",
-    re.MULTILINE | re.VERBOSE,
-)
+_BLOCK_FORMULA = re.compile(f"{delimiters.DOUBLE_DOLLARS}|{delimiters.BRACKETS}|{delimiters.ENVIRONMENT}", re.VERBOSE)
 _MARGIN = re.compile(r"[ \t>]*")
 _BLANK_LINE = re.compile(r"\n[ \t>]*\n")
 _TABLE_RULE = re.compile(r"-:? *\||\| *:?-")
@@ -42,14 +40,14 @@ def add_to(parser: MarkdownIt) -> None:
 
 def _hide_formulas(state: StateCore) -> None:
     """Within a formula, a line that starts with - is no bullet, and | parts no cells."""
-    if "$$" in state.src or "\\" in state.src:
-        state.src = _BLOCK_FORMULA_OR_CODE.sub(_with_guarded_lines, state.src)
+    if "\n" in state.src and ("$$" in state.src or "\\" in state.src):
+        state.src = replaced_outside_code(_BLOCK_FORMULA, _with_guarded_lines, state.src, basic_parser)
     if "$" in state.src and _TABLE_RULE.search(state.src):
         state.src = "\n".join(map(_with_hidden_bars, state.src.split("\n")))
 
 
 def _with_guarded_lines(found: re.Match[str]) -> str:
-    if not found["formula"] or "\n" not in found[0] or not delimiters.is_typed_formula(found):
+    if "\n" not in found[0] or not delimiters.is_typed_formula(found):
         return found[0]
     first, *others = found[0].split("\n")
     before = found.string[found.string.rfind("\n", 0, found.start()) + 1 : found.start()]

@@ -4,6 +4,7 @@ import re
 
 from site_builder.model.errors import refusal
 from site_builder.text import markdown
+from site_builder.text.code import outside_fences
 
 START, END = "<!-- papershelf:start -->", "<!-- papershelf:end -->"
 CONTENTS, OTHERS = "Contents", "Other papers"
@@ -15,8 +16,7 @@ def span_in(text: str, file: object) -> tuple[int, int] | None:
     """From the start of the first marker to the end of the second. None if the text has neither."""
     if "papershelf:" not in text:
         return None
-    code = markdown.fenced_code_spans(text)
-    markers = [one for one in _MARKER.finditer(text) if not any(start <= one.start() < end for start, end in code)]
+    markers = outside_fences(_MARKER, text, markdown.basic_parser)
     if not markers:
         return None
     if [marker["which"] for marker in markers] != ["start", "end"]:

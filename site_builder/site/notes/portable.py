@@ -7,11 +7,11 @@ from urllib.parse import unquote
 from site_builder.model.links import wiki_target
 from site_builder.site.notes.place import Place
 from site_builder.text import markdown
+from site_builder.text.code import replaced_outside_code
 
-_LINK_OR_CODE = re.compile(
+_LINK = re.compile(
     rf"""
-    {markdown.CODE}
-    | {markdown.WIKI_LINK.pattern}
+    {markdown.WIKI_LINK.pattern}
     | (?P<before> (?<!\\)\]\( | ^[ ]{{0,3}}\[(?!\^)[^\]\n]+\]:[ ]* )   # `[text](` or `[label]: `
       (?P<target> <[^<>\n]+> | [^()\s]+ )
     """,
@@ -20,7 +20,7 @@ _LINK_OR_CODE = re.compile(
 
 
 def with_whole_links(text: str, place: Place) -> str:
-    return _LINK_OR_CODE.sub(partial(_whole, place), text)
+    return replaced_outside_code(_LINK, partial(_whole, place), text, markdown.parser)
 
 
 def portable_first_paragraph(text: str, place: Place) -> str:
@@ -35,8 +35,6 @@ def _whole(place: Place, found: re.Match[str]) -> str:
     if found["target"]:
         address = place.address_of(unquote(found["target"].strip("<>")))
         return found[0] if address is None else found["before"] + address
-    if not found["name"]:
-        return found[0]
     target = wiki_target(found["name"].strip())
     words = markdown.escape_all(found["text"] or place.title_of(target) or found["name"])
     address = place.address_of(target)
