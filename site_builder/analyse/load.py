@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from site_builder.analyse.arrival import Arrivals, unlikely_days
 from site_builder.analyse.corpus import Tokens, tokenise
 from site_builder.analyse.digest import Digest, Likeness
 from site_builder.analyse.editions import gone_papers, numbers_by_slug, with_papers
@@ -30,9 +31,6 @@ from site_builder.store.language import Language, language_of
 from site_builder.store.site import DROPPED, Site, paper_files
 from site_builder.text.own_links import links_in
 from site_builder.text.sentences import key_sentence
-
-# A library or a README that lists a replaced paper later does not make it news. These may.
-_FORMATS_OF_NEWS = ("arxiv-mail", "feed", "hf-text", "html")
 
 
 class _PaperFile(NamedTuple):
@@ -85,6 +83,7 @@ def load(site: Site, latest: int | None = None, *, with_drafts: bool = False) ->
         likeness,
         warnings=[
             *still_dropped,
+            *unlikely_days(papers, history.dumps(), site.root),
             *(warning for result in results for warning in result.warnings),
         ],
         mistakes=[*(problem for result in results for problem in result.unknown_topics), *gone],
@@ -106,7 +105,7 @@ def with_papers_read_again(digest: Digest, root: Path, paths: Collection[str]) -
     for number, paper in zip(numbers, batch.papers, strict=True):
         old = papers[number]
         papers[number] = paper._replace(
-            id=old.id, entries=old.entries, arrived=old.arrived, is_replacement=old.is_replacement
+            id=old.id, entries=old.entries, arrived=old.arrived, is_replacement=old.is_replacement, is_by_hand=old.is_by_hand
         )
     language = language_of(root, digest.settings.language)
     editions = with_papers(read_editions(Content(root), language), papers, digest.topics, language)
@@ -156,22 +155,19 @@ def _with_entries(papers: Sequence[Paper], history: History, slugs: Collection[s
     ids = identify({slug: Claim(slug, record.id_of(one.record)) for slug, one in by_slug.items()}, by_slug.__getitem__)
     taken = {*slugs, *ids.values()}
     dumps = {dump.id: dump for dump in history.dumps()}
-    by_hand = history.times_written_by_hand()
-    latest = max((dump.added for dump in dumps.values() if not dump.lookup), default="")
+    arrivals = Arrivals(history)
     found = []
     for paper in papers:
         id = ids[paper.slug]
         refs = history.refs_of(id, [alias for alias in paper.aliases if alias not in taken])
-        listings = [ref for ref in refs if not dumps[ref[0]].lookup]
-        telling = [ref for ref in listings if ref == listings[0] or dumps[ref[0]].format in _FORMATS_OF_NEWS]
-        as_news = [ref for ref in telling if not history.is_replacement(ref)]
-        first_dump = next((dumps[dump_id].added for dump_id, _ in as_news or listings), "")
+        arrival = arrivals.of(id, refs)
         found.append(
             paper._replace(
                 id=id,
                 entries=tuple(EntryRef(dumps[dump_id], position) for dump_id, position in refs),
-                arrived=by_hand.get(id) or first_dump or latest,
-                is_replacement=bool(listings) and not as_news and id not in by_hand,
+                arrived=arrival.time,
+                is_replacement=arrival.is_replacement,
+                is_by_hand=arrival.is_by_hand,
             )
         )
     return found

@@ -96,7 +96,8 @@ class Paper(NamedTuple):
     key_sentence: str = ""
     own_links: tuple[OwnLink, ...] = ()  # Those in its notes and its styled abstract.
     entries: tuple[EntryRef, ...] = ()  # The earliest first.
-    arrived: str = ""  # When it came, in RFC 3339.
+    arrived: str = ""  # When it came, in RFC 3339; see analyse/arrival.py.
+    is_by_hand: bool = False  # Its file was there before any dump listed it.
     is_replacement: bool = False  # It came only in lists of papers that have a new version.
 
     @property

@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Iterator, Sequence
 
+from site_builder.analyse import arrival
 from site_builder.analyse.digest import Digest
 from site_builder.model import urls
 from site_builder.model.errors import Problem
@@ -29,10 +30,7 @@ class FeedLimits:
     def __init__(self, digest: Digest) -> None:
         self._digest = digest
         days = {number: paper.day_added for number, paper in enumerate(digest.papers) if paper.is_news}
-        last_day = max(days.values(), default="1970-01-01")
-        if digest.dumps:  # A mistyped `added:` in the future does not make all else old.
-            last_day = min(last_day, digest.dumps[-1].day_added)
-        self._first_day = first_recent_day(last_day)
+        self._first_day = first_recent_day(arrival.last_day(digest.papers, digest.dumps))
         self._news = days.keys()
         self._recent = {number for number, day in days.items() if day >= self._first_day}
 

@@ -1,7 +1,9 @@
 // Which papers came since the reader's last visit, from the files that site_builder/site/pages/new.py writes.
+import { allByHand } from "./by-hand.js";
 import { fetchFresh } from "./dom.js";
 import { currentVisit } from "./visit.js";
 
+/** @import { Addition } from "./by-hand.js" */
 /** @typedef {{slug: string, archivePage: string}} NewPaper That page of the archive has its card. */
 
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -14,7 +16,7 @@ let loaded = null;
  * @type {() => Promise<NewPaper[]>}
  */
 export function newPapers() {
-  loaded ??= load().catch((error) => {
+  loaded ??= currentVisit().then(({ since, byHand }) => load(since, byHand)).catch((error) => {
     loaded = null;
     throw error;
   });
@@ -27,22 +29,29 @@ export function newPapers() {
  */
 export async function latestPapers() {
   const { latest } = await currentVisit();
-  return latest.parts ? load(new Date(Date.parse(latest.time) - DAY_MS).toISOString()) : [];
+  const byHand = await allByHand(latest);
+  const last = latest.parts ? latest.time : byHand.map(([time]) => time).sort().at(-1);
+  if (!last) return [];
+  const since = new Date(Date.parse(last) - DAY_MS).toISOString();
+  return load(since, byHand.filter(([time]) => time > since));
 }
 
-/** @type {(time?: string) => Promise<NewPaper[]>} */
-async function load(time) {
-  const { since: lastVisit, latest } = await currentVisit();
-  const since = time ?? lastVisit;
-  /** @type {Map<string, NewPaper>} */
-  const bySlug = new Map();
+/**
+ * Those written by hand, and those that dumps brought after a time.
+ * @type {(since: string, byHand: Addition[]) => Promise<NewPaper[]>}
+ */
+async function load(since, byHand) {
+  const { latest } = await currentVisit();
+  const additions = [...byHand];
   let mayBeMore = latest.time > since;
   for (let part = latest.parts; part > 0 && mayBeMore; part--) {
-    /** @type {[time: string, slug: string, archivePage: string][]} */
+    /** @type {Addition[]} */
     const earliestFirst = await (await fetchFresh(`new/additions-${part}.json`)).json();
     const fresh = earliestFirst.filter(([time]) => time > since);
-    for (const [, slug, archivePage] of fresh.reverse()) bySlug.set(slug, { slug, archivePage });
+    additions.push(...fresh.reverse());
     mayBeMore = fresh.length === earliestFirst.length;
   }
+  additions.sort(([one], [other]) => Number(one < other) - Number(one > other));
+  const bySlug = new Map(additions.map(([, slug, archivePage]) => [slug, { slug, archivePage }]));
   return [...bySlug.values()];
 }

@@ -1,17 +1,21 @@
 // Where "new" begins for this reader. Every page counts as part of a visit, and all tabs share it.
+import { writtenByHand } from "./by-hand.js";
 import { fetchFresh, ROOT } from "./dom.js";
-import { currentState, STORAGE_KEY, setFields } from "./state.js";
+import { currentState, setFields } from "./state.js";
+import { loadRecord, saveRecord } from "./stored.js";
 
+/** @import { Addition } from "./by-hand.js" */
 /**
  * @typedef {object} Visit
  * @property {string} since Papers added after this are new. It is a time of ingest, not of the reader's clock.
+ * @property {Addition[]} byHand The papers without such a time that are new.
  * @property {boolean} isFirst
  * @property {number} lastPageAt By the reader's clock.
  */
-/** @typedef {{time: string, parts: number}} Latest What site_builder/site/pages/new.py writes. */
+/** @typedef {{time: string, parts: number, byHand: number}} Latest What site_builder/site/pages/new.py writes. */
 
 // Apart from the reader's marks, so that opening a page never writes over a star that another tab is saving.
-const VISIT_KEY = `${STORAGE_KEY}:visit`;
+const RECORD = "visit";
 const HOUR_MS = 3_600_000;
 const LONGEST_ABSENCE_MS = HOUR_MS;
 const LONGEST_STAY_ON_A_PAGE_MS = 6 * HOUR_MS;
@@ -35,13 +39,18 @@ async function record() {
   /** @type {Latest} */
   const latest = await (await fetchFresh("new/latest.json")).json();
   const { lastAdded } = currentState();
-  const earlier = load();
-  const visit = { since: lastAdded || latest.time, isFirst: !lastAdded, lastPageAt: Date.now() };
-  if (earlier && earlier.since <= lastAdded && goesOn(earlier, latest.time > lastAdded)) {
+  const since = lastAdded || latest.time;
+  const { unmet, remember } = await writtenByHand(latest, since);
+  /** @type {Visit | null} */
+  const earlier = loadRecord(RECORD);
+  const visit = { since, byHand: unmet, isFirst: !lastAdded, lastPageAt: Date.now() };
+  if (earlier && earlier.since <= lastAdded && goesOn(earlier, latest.time > lastAdded || unmet.length > 0)) {
     visit.since = earlier.since;
+    visit.byHand = [...unmet, ...(earlier.byHand ?? [])];
     visit.isFirst = earlier.isFirst;
   }
-  save(visit);
+  saveRecord(RECORD, visit);
+  remember();
   if (lastAdded !== latest.time) setFields({ lastAdded: latest.time }, { quietly: true });
   return { ...visit, latest };
 }
@@ -55,22 +64,4 @@ function goesOn(visit, hasSiteGrown) {
   const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
   const hasNotLeft = document.referrer.startsWith(ROOT.href) || ["reload", "back_forward"].includes(arrival?.type);
   return hasNotLeft ? pause < LONGEST_STAY_ON_A_PAGE_MS : pause < LONGEST_ABSENCE_MS && !hasSiteGrown;
-}
-
-/** @type {() => Visit | null} */
-function load() {
-  try {
-    return JSON.parse(localStorage.getItem(VISIT_KEY) ?? "null");
-  } catch {
-    return null;
-  }
-}
-
-/** @type {(visit: Visit) => void} */
-function save(visit) {
-  try {
-    localStorage.setItem(VISIT_KEY, JSON.stringify(visit));
-  } catch {
-    // Without storage, every visit is the first.
-  }
 }

@@ -3,11 +3,14 @@
 No other page names the latest addition, or each new paper would change them all.
 """
 
+import zlib
 from collections.abc import Iterator
 
+from site_builder.analyse.arrival import time_for_readers
 from site_builder.analyse.digest import Digest
 from site_builder.model import urls
 from site_builder.model.page import Page
+from site_builder.model.paper import Paper
 from site_builder.runtime.batches import batches
 from site_builder.site.news import ARCHIVE_PAGE_SIZE, News
 from site_builder.site.paging import paged
@@ -18,22 +21,32 @@ _BEFORE_ANY_TIME = "0"
 
 def pages(digest: Digest) -> Iterator[Page]:
     yield Page(urls.NEW, "new.html", digest.language.gettext("Since your last visit"), in_sitemap=False, gives_way=True)
-    additions = sorted(_additions(digest), key=lambda addition: addition[0], reverse=True)
+    cards = list(_cards(digest))
+    additions = [(time_for_readers(paper), paper.slug, path) for paper, path in cards if not paper.is_by_hand]
+    additions.sort(key=lambda addition: addition[0], reverse=True)
+    by_hand = [(paper.time_added, paper.slug, path) for paper, path in cards if paper.is_by_hand]
+    if by_hand:
+        yield _data(urls.ADDITIONS_BY_HAND, by_hand)
     parts = batches(additions[::-1], _PAPERS_A_PART)  # From the earliest on, so that a new paper changes few.
     for number, part in enumerate(parts, 1):
         yield _data(urls.additions(number), part)
     latest = additions[0][0] if additions else _BEFORE_ANY_TIME
-    yield _data(urls.LATEST_ADDITION, {"time": latest, "parts": len(parts)})
+    yield _data(urls.LATEST_ADDITION, {"time": latest, "parts": len(parts), "byHand": _version(by_hand)})
 
 
-def _additions(digest: Digest) -> Iterator[tuple[str, str, str]]:
-    """In the archive's order: when each paper came, its slug, and the page there that has its card."""
+def _version(additions: list[tuple[str, str, str]]) -> int:
+    """It changes with the set of papers, and is 0 for none."""
+    return zlib.crc32(" ".join(sorted(slug for _, slug, _ in additions)).encode())
+
+
+def _cards(digest: Digest) -> Iterator[tuple[Paper, str]]:
+    """In the archive's order: each paper, and the page there that has its card."""
     news = News(digest)
     for monday in news.by_week:
         numbers = [number for group in news.groups(monday) for number in group.papers]
         for pager, on_page in paged(urls.week(monday), numbers, ARCHIVE_PAGE_SIZE):
             path = pager.own_path
-            yield from ((digest.papers[number].time_added, digest.papers[number].slug, path) for number in on_page)
+            yield from ((digest.papers[number], path) for number in on_page)
 
 
 def _data(path: str, value: object) -> Page:
