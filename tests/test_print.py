@@ -33,8 +33,10 @@ def terms(count):
         f"In a line, ${terms(70)}$ too.",
         rf"$$\frac{{{terms(70)}}}{{2}} = z$$",
         rf"$$z = \left( {terms(70)} \right)$$",
+        rf"$${terms(70)} \tag{{1}}$$",
+        rf"$$\begin{{aligned}} z &= {terms(70)} \\ {terms(40)} &= y \end{{aligned}}$$",
     ],
-    ids=["wide table", "very wide table", "formula", "inline formula", "fraction", "brackets"],
+    ids=["wide table", "very wide table", "formula", "inline formula", "fraction", "brackets", "tag", "aligned"],
 )
 def test_it_prints_whole_and_large_enough_to_read(site, url_of, page, note):
     site.ingest([CORAL | {"slug": "coral"}])

@@ -1,76 +1,13 @@
 // Adding to the reading list from a link or a backup.
 import { gettext, ngettext } from "./language.js";
+import { brought, broughtAnything, mergeIn, removeFrom, takeBack } from "./list-merge.js";
 import { report } from "./list-message.js";
 import { findingOf, lookUp, slugToday } from "./list-papers.js";
-import { currentState, fromJson, isSlug, update, VERSION, withoutRepeats } from "./state.js";
+import { fromJson, isSlug, update, VERSION } from "./state.js";
 
 /** @import { State } from "./state.js" */
 
 const LARGEST_BACKUP_BYTES = 20_000_000;
-const PLAIN_LISTS = /** @type {const} */ (["read", "mutedWords", "mutedTopics", "notForMe", "likedTopics"]);
-
-/** @type {(state: State) => string[]} */
-const starredIn = (state) => state.starred.map(({ slug }) => slug);
-
-/**
- * Those of the first that the second lacks, each once.
- * @type {(items: string[], others: string[]) => string[]}
- */
-function without(items, others) {
-  const unwanted = new Set(others);
-  return [...new Set(items)].filter((item) => !unwanted.has(item));
-}
-
-/** Another list, added to the reader's. It knows what it brought, even once some papers turn out to be merged. */
-class Addition {
-  #other;
-  #before;
-
-  /** @param {State} other */
-  constructor(other) {
-    this.#other = other;
-    this.#before = currentState();
-    update((state) => {
-      this.#before = structuredClone(state);
-      const had = new Set(starredIn(state));
-      state.starred = withoutRepeats([...other.starred.filter(({ slug }) => !had.has(slug)), ...state.starred]);
-      for (const list of PLAIN_LISTS) state[list] = state[list].concat(without(other[list], state[list]));
-    });
-  }
-
-  /** What the reader did not have before. */
-  brought() {
-    return {
-      stars: without(starredIn(this.#other).map(slugToday), starredIn(this.#before).map(slugToday)),
-      read: without(this.#other.read.map(slugToday), this.#before.read.map(slugToday)),
-      words: without(this.#other.mutedWords, this.#before.mutedWords),
-      topics: without(this.#other.mutedTopics, this.#before.mutedTopics),
-      notForMe: without(this.#other.notForMe.map(slugToday), this.#before.notForMe.map(slugToday)),
-      likedTopics: without(this.#other.likedTopics, this.#before.likedTopics),
-    };
-  }
-
-  undo() {
-    const { stars, read, words, topics, notForMe, likedTopics } = this.brought();
-    unstar(stars);
-    const unread = new Set(read);
-    update((state) => {
-      state.read = state.read.filter((slug) => !unread.has(slugToday(slug)));
-      state.mutedWords = without(state.mutedWords, words);
-      state.mutedTopics = without(state.mutedTopics, topics);
-      state.notForMe = state.notForMe.filter((slug) => !notForMe.includes(slugToday(slug)));
-      state.likedTopics = without(state.likedTopics, likedTopics);
-    });
-  }
-}
-
-/** @type {(slugs: string[]) => void} */
-function unstar(slugs) {
-  const unwanted = new Set(slugs);
-  update((state) => {
-    state.starred = state.starred.filter(({ slug }) => !unwanted.has(slugToday(slug)));
-  });
-}
 
 /** @type {(slugs: string[], status: string) => string[]} */
 const thoseThatAre = (slugs, status) => slugs.filter((slug) => findingOf(slug).status === status);
@@ -93,17 +30,17 @@ export async function addFromLink() {
   if (listed === null && !promised) return;
   history.replaceState(null, "", location.pathname);
   const slugs = (listed ?? "").split(",").filter(isSlug);
-  const addition = new Addition(fromJson({ version: VERSION, starred: slugs.map((slug) => ({ slug })) }));
-  const undo = () => addition.undo();
+  const merge = mergeIn(fromJson({ version: VERSION, starred: slugs.map((slug) => ({ slug })) }));
+  const undo = () => takeBack(merge);
   const correct = report(
     [ngettext("Checking the link’s %(num)s paper…", "Checking the link’s %(num)s papers…", slugs.length)],
     undo,
   );
   await lookUp(slugs);
 
-  const { stars } = addition.brought();
+  const stars = brought(merge, "starred");
   const unknown = thoseThatAre(stars, "gone"); // A link has no titles, so there is nothing to keep of these.
-  unstar(unknown);
+  update((state) => removeFrom(state, "starred", unknown));
   const added = stars.length - unknown.length;
   const had = new Set(slugs.map(slugToday)).size - stars.length;
   const sentences = [
@@ -168,8 +105,8 @@ export async function addFromBackup(file) {
     ]);
     return;
   }
-  const addition = new Addition(other);
-  const undo = () => addition.undo();
+  const merge = mergeIn(other);
+  const undo = () => takeBack(merge);
   const correct = report(
     [
       ngettext(
@@ -181,11 +118,11 @@ export async function addFromBackup(file) {
     ],
     undo,
   );
-  await lookUp(starredIn(other));
+  await lookUp(other.starred.map(({ slug }) => slug));
 
-  const brought = addition.brought();
-  const { stars, read, words, topics } = brought;
-  const mutes = words.length + topics.length;
+  const stars = brought(merge, "starred");
+  const read = brought(merge, "read");
+  const mutes = brought(merge, "mutedWords").length + brought(merge, "mutedTopics").length;
   const gone = thoseThatAre(stars, "gone").length;
   const sentences = [
     ngettext("Added %(num)s paper from %(file)s.", "Added %(num)s papers from %(file)s.", stars.length, {
@@ -202,5 +139,5 @@ export async function addFromBackup(file) {
       : "",
     aboutUnreachable(stars),
   ];
-  correct(sentences, Object.values(brought).some((list) => list.length) ? undo : undefined);
+  correct(sentences, broughtAnything(merge) ? undo : undefined);
 }

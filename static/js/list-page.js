@@ -1,6 +1,7 @@
 // The reading list. Each paper shows at once by its stored title, and is filled in when its page has come.
 import { card } from "./card.js";
 import { all, element, one } from "./dom.js";
+import { leaveGap } from "./gap.js";
 import { gettext, ngettext } from "./language.js";
 import { saveBackup, saveBibtex, saveMarkdown, shareLink } from "./list-export.js";
 import { addFromBackup, addFromLink } from "./list-import.js";
@@ -12,7 +13,6 @@ import { currentState, update, watch } from "./state.js";
 /** @import { Finding } from "./list-papers.js" */
 /** @import { Star } from "./state.js" */
 
-const DOUBLE_TAP_MS = 700;
 const SNIPPETS = {
   loading: "",
   found: "",
@@ -103,17 +103,6 @@ function showCounts(stars) {
   for (const button of all('[data-share], [data-export]:not([data-export="backup"])')) {
     button.toggleAttribute("disabled", stars.length === 0);
   }
-}
-
-/**
- * Holds a row's place for a moment, or the next star would slide under the second tap of a double tap.
- * @type {(row: Element) => void}
- */
-function leaveGap(row) {
-  const gap = element("li", { class: "gap", "aria-hidden": "true" });
-  gap.style.height = `${row.getBoundingClientRect().height}px`;
-  row.after(gap);
-  setTimeout(() => gap.remove(), DOUBLE_TAP_MS);
 }
 
 /**

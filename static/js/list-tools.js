@@ -2,6 +2,7 @@
 import { words } from "../search/words.js";
 import { all, element, one } from "./dom.js";
 import { gettext, ngettext, number } from "./language.js";
+import { leaveGap } from "./gap.js";
 import { mutedBy } from "./mutes.js";
 import { batched, loadInTurn } from "./paper-queue.js";
 import { currentState, setFields, toggled, update, watch } from "./state.js";
@@ -97,11 +98,13 @@ function unwantedAmong(cards) {
  */
 function hideOnly(hidden, cards) {
   const focused = cards.find(({ row }) => row.contains(document.activeElement));
+  const underPointer = [...hidden].find(({ row }) => !row.hidden && row.matches(":hover"));
+  if (underPointer) leaveGap(underPointer.row).then(hideHeadings);
   for (const card of cards) card.row.hidden = hidden.has(card);
   if (focused?.row.hidden) {
     const next = cards.slice(cards.indexOf(focused)).find(({ row }) => !row.hidden);
     const nearest = next ?? cards.findLast(({ row }) => !row.hidden);
-    (nearest?.row.querySelector("a") ?? hideReadCheckbox).focus();
+    (nearest?.row.querySelector("a") ?? hideReadCheckbox).focus({ preventScroll: Boolean(underPointer) });
   }
 }
 

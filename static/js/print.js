@@ -18,12 +18,23 @@ function fitTable(table) {
 }
 
 /**
+ * A cell of `aligned`, or one beside a `\tag`, must stay a cell. So it gets a row that can break.
+ * @type {(cell: Element) => void}
+ */
+function wrapInRow(cell) {
+  const row = document.createElementNS(cell.namespaceURI, "mrow");
+  row.append(...cell.children);
+  cell.append(row);
+}
+
+/**
  * Long rows break, the innermost first, such as a numerator. What is then still too wide shrinks.
  * @type {(formula: MathMLElement) => void}
  */
 function fitFormula(formula) {
   formula.classList.add("is-fitted");
   formula.style.width = "max-content";
+  for (const cell of formula.querySelectorAll("mtd")) if (cell.children.length > 1) wrapInRow(cell);
   for (const row of [formula, ...formula.querySelectorAll("mrow")].reverse()) {
     // What follows a broken row must go below it, or it would seem to follow the first line.
     const mustBreak = row.querySelector(":scope > .is-broken") || widthInEms(row, formula) > MOST_EMS.formula;

@@ -128,6 +128,21 @@ export function watch(listener) {
 }
 
 /**
+ * Calls the listener with each state that another tab saves, even one that has been saved over since.
+ * @type {(listener: (saved: State) => void) => void}
+ */
+export function watchOtherTabs(listener) {
+  addEventListener("storage", ({ key, newValue }) => {
+    if (key !== STORAGE_KEY || !newValue) return;
+    try {
+      listener(fromJson(JSON.parse(newValue)));
+    } catch {
+      // `load` deals with what cannot be read.
+    }
+  });
+}
+
+/**
  * The list without the item if it has it, and else with it.
  * @type {(list: string[], item: string) => string[]}
  */

@@ -64,6 +64,9 @@ export const count = (request) => callWorker("count", request);
 /** @type {(number: number) => Promise<Paper>} */
 export const paperByNumber = (number) => callWorker("paper", number);
 
+/** @type {(slug: string) => Promise<number | undefined>} */
+export const numberOfSlug = (slug) => callWorker("number", slug);
+
 /**
  * The papers most like some others, without snippets.
  * @type {(wishes: Wishes) => Promise<Similar>}

@@ -2,11 +2,12 @@
 import { count, rank } from "./engine.js";
 import { withIndex } from "./session.js";
 import { similar } from "./similar.js";
+import { numbersOf } from "./tastes.js";
 
 /** @import { Index } from "./index.js" */
 
 /** @type {Record<string, (index: Index, argument: any) => Promise<unknown>>} */
-const TASKS = { rank, count, similar, paper: (index, number) => index.paper(number) };
+const TASKS = { rank, count, similar, paper: (index, number) => index.paper(number), number: async (index, slug) => (await numbersOf(index, [slug])).get(slug) };
 
 postMessage({ isReady: true });
 addEventListener("message", async (event) => {
