@@ -40,6 +40,8 @@ def split_formulas(text: str) -> Iterator[tuple[str, str]]:
     """For plain text: pairs of prose and the formula after it, with its delimiters. The last formula is empty."""
     start = 0
     for found in _WITHOUT_DOLLARS.finditer(_outside_dollars(text)) if "\\" in text else ():
+        if not is_typed_formula(found):
+            continue
         *pairs, (prose, _) = split_maths(text[start : found.start()])
         yield from pairs
         yield prose, text[found.start() : found.end()]
@@ -63,7 +65,7 @@ def typed_at(markdown: str, start: int, end: int) -> str:
 
 
 def is_typed_formula(found: re.Match[str]) -> bool:
-    r"""In Markdown, `\[1\]` and `\(see above\)` may also be brackets that somebody escaped."""
+    r"""`\[1\]` and `\(see above\)` may also be brackets that somebody escaped."""
     tex = opened(found[0]).tex
     if tex.isspace():
         return False
@@ -71,5 +73,9 @@ def is_typed_formula(found: re.Match[str]) -> bool:
     stands_alone = before in ("", "\n") and after in ("", "\n")
     has_sign = bool(_SIGN_OF_MATHS.search(tex))
     if found[0].startswith("\\["):
-        return bool(_MACRO.search(tex)) or tex.startswith("\n") or (has_sign and (stands_alone or not prose_words(tex)))
+        if _MACRO.search(tex) or tex.startswith("\n"):
+            return True
+        if has_sign:
+            return stands_alone or not prose_words(tex)
+        return stands_alone and any(map(str.isalpha, tex)) and not prose_words(tex)
     return has_sign or not prose_words(tex) or (stands_alone and found[0].startswith("$$"))

@@ -8,8 +8,11 @@ from site_builder.text.maths import superscript
 _POWER = re.compile(
     r"""
     (?<=[^\W_]|[)\]|]) \^
-    (?: (?P<bare> [-−+]? \d++ (?:\.\d+)?                   # 10^-4
-                | [^\W\d_] (?!\w) )                        # 2^k, but not the unclear 2^nk
+    (?: (?P<bare> [-−+]? \d++ (?:\.\d+)?+                  # 10^-4,
+                  (?! [/,]\d | \^ | (?<=[-−^]1)/           # but not the unclear n^1/2, 10^5,000, 2^2^n, n^1/k
+                    | [-−+] (?![\w(]|\ [\d(])              # or a charge, as in SO4^2-
+                    | (?<=[A-Z][a-z]\^\d)\+ )              # and Ca^2+
+                | [^\W\d_] (?![\w^]) )                     # 2^k, but not the unclear 2^nk
       | \{ (?P<braced> [-−+*/.,() \w]{1,30} ) \}           # n^{1/2}
       | \( (?P<bracketed> [-−+]? \d+ (?:[./]\d+)? ) \) )   # 10^(-22)
     """,

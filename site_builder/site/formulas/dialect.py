@@ -34,7 +34,8 @@ _PLACEMENT = re.compile(r"(\\begin\{(?:aligned|gathered|array)\})\[[tcb]\]")
 _LABEL = re.compile(r"\\label\s*\{[^{}]*\}")
 _ROW_END = re.compile(r"\\\\\*?(?:\[\s*-?[\d.]+\s*[a-z]{2}\s*\])?|\\newline(?![a-zA-Z])")  # \\, \\[2pt]
 _COMMENT_LINE = re.compile(r"(?:(?<=\n)|(?<=\\\\))[ \t]*%.*(?=\n)")
-_PERCENT = re.compile(r"\\.|(?P<number>\d)?%", re.DOTALL)
+_PERCENT = re.compile(r"\\.|(?P<script>[\^_]\s*[\d.]*)?(?P<number>\d)?%(?=(?P<rest>[^\n]*))", re.DOTALL)
+_WORD = re.compile(r"(?<![\\\w{])[^\W\d_]{2}")  # "of", but not \times or {aligned}
 _TEXT_WITH_MATHS = re.compile(r"(?P<macro>\\(?:text(?:rm|bf|it)?|mbox))\{(?P<text>[^{}$]*+(?:\$[^$]++\$[^{}$]*+)++)\}")
 _STRUCTURE = re.compile(r"\\(?:begin|end|tag)(?![a-zA-Z])|\\substack\s*\{|\\.|[{}&]", re.DOTALL)
 
@@ -64,7 +65,8 @@ def _with_percent_signs(tex: str, may_have_comments: bool) -> str:
     def escaped(found: re.Match[str]) -> str:
         if found[0].startswith("\\"):
             return found[0]
-        if may_have_comments and not found["number"]:
+        follows_number = found["number"] and not found["script"]
+        if may_have_comments and (not follows_number or _WORD.search(found["rest"])):
             raise Unclear
         return found[0].replace("%", r"\%")
 

@@ -21,6 +21,7 @@ _INTEGER = re.compile(r"[-+]?[0-9]+")
 _ONE_THING = re.compile(r"[\d.]+|\S[\u0300-\u036f]?")  # 12, x
 _ONE_FACTOR = re.compile(rf"(?:{_ONE_THING.pattern})[⁰¹²³⁴⁵⁶⁷⁸⁹₀-₉]*")  # x²
 _RAISED_ALREADY = re.compile("[′″‴]+")
+_ONE_SCRIPT = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻]{2}|[₀-₉₊₋]{2}")  # What x^2{}^3 would seem to have.
 _LOOSE_END = re.compile(r"[\^_√](?:[\w.]+|\S)$")  # What follows `x_i` directly would look like a part of the index.
 
 
@@ -85,6 +86,8 @@ def _row(children: list[Element]) -> str:
             after = "".join(later for _, later in shown[at + 1 : at + 4])
             if line.rstrip()[-1:] not in _BEFORE_A_TERM or after.lstrip()[:1] not in _AFTER_A_TERM:
                 text = f"({text})"  # 1/2x would be unclear.
+        if _ONE_SCRIPT.fullmatch(line[-1:] + text[0]):
+            raise Unclear
         needs_gap = _LOOSE_END.search(line) and text[0].isalnum()
         line += f" {text}" if needs_gap else text
     return line

@@ -30,6 +30,7 @@ _ATTRIBUTES = frozenset(
 )
 _LENGTH = re.compile(r"0|\d(?:\.\d+)?r?em")  # Not so long as to push the page apart.
 _GAP = re.compile(r"padding-(left|right):0\.(?:1667|2222|2778)em")  # TeX's thin, medium and thick space.
+_GREEK_CAPITAL = re.compile("[Α-Ω]")  # Upright in TeX. In a font that lacks it, the converter leaves it to slant.
 _COLOUR = re.compile(r"color:(#[0-9A-Fa-f]{6})")
 
 # A strict Content-Security-Policy forbids `style`, so static/css/site.css has a class for each that matters.
@@ -103,6 +104,8 @@ def _in_core_mathml(node: Element) -> Element:
         return _row("overline" if node.tag == "mover" else "underline", [node[0]])
     if node.tag == "mover" and "accent" in node.attrib:
         _fit_accent(node[0], node[1])
+    if node.tag == "mi" and _GREEK_CAPITAL.fullmatch(node.text or ""):
+        node.set("mathvariant", "normal")
     if node.tag == "mtable":
         _fill_rows(node)
     if node.tag == "mtext" and len(node) == 1 and node[0].tag in _CLASS_OF_TEXT_TAG:
