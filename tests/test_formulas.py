@@ -148,3 +148,36 @@ def test_a_long_formula_prints_whole_without_scripts(site, url_of, new_page):
         page.emulate_media(media="print")
         page.goto(f"{url_of(site)}maths/")
         assert page.locator("mi").last.bounding_box()["x"] < 680
+
+
+@pytest.mark.parametrize("line", ["x^2% the square", "x^2%", "x_12% i", "x = 2% so it is"])
+def test_a_comment_after_a_digit_is_no_percent_sign(line):
+    html = note(f"$$\n{line}\n+ y\n$$")
+    assert html.code and not html.math
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["n^1/2", "n^1/k", "n^1.5/2", "10^5,000", "Ca^2+ ions", "Ca^2+ 5", "SO4^2-.", "$x^{2}{}^{3}$", r"\[1\] \(see above\)"],
+)
+def test_what_is_unclear_stays_as_written(text):
+    assert readable(text) == text and "<m" not in text_html(text.strip("$"))
+
+
+def test_a_power_before_an_operator_is_raised():
+    assert readable("n^2+1, n^2/k, 10^3-fold, 10^5, R^2+ 1") == "n²+1, n²/k, 10³-fold, 10⁵, R²+ 1"
+
+
+def test_brackets_on_a_line_of_their_own_are_a_formula():
+    assert note(r"\[x\]").math and note(r"So \[x^2\] is").math and not note(r"\[1\]").math
+
+
+def test_greek_capitals_are_upright_and_black_is_the_colour_of_text(site, url_of, new_page):
+    site.write("content/pages/maths.md", r"$\mathsf{\Gamma} \mathbb{\Sigma} \color{black} x$")
+    site.build()
+    with new_page(color_scheme="dark") as page:
+        page.goto(f"{url_of(site)}maths/")
+        styles = page.locator("mi").evaluate_all("all => all.map((one) => getComputedStyle(one).textTransform)")
+        assert styles == ["none", "none", "math-auto"]
+        colour = "node => getComputedStyle(node).color"
+        assert page.locator("[mathcolor]").evaluate(colour) == page.locator("math").evaluate(colour)

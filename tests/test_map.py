@@ -219,3 +219,18 @@ def test_a_zoomed_map_prints_whole_and_then_returns(nested, url_of, new_page):
         page.emulate_media(media="print")
         for part in ("canvas", ".legend"):
             expect(page.locator(part)).to_be_visible()
+
+
+def test_a_reload_after_a_build_keeps_the_chosen_paper(site, url_of, page):
+    site.ingest(made_up(30))
+    site.build()
+    open_map(page, url_of(site))
+    page.press("canvas", "ArrowLeft")
+    chosen = page.get_attribute(".map-card [data-paper]", "data-paper")
+    page.wait_for_function("(slug) => history.state?.map.slug === slug", arg=chosen)
+    first = site.papers()[0]["slug"]
+    assert first != chosen
+    site.ok("drop", first)
+    site.build()
+    page.reload()
+    expect(page.locator(".map-card [data-paper]")).to_have_attribute("data-paper", chosen)

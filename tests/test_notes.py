@@ -279,3 +279,38 @@ def test_the_preview_shows_edited_images_and_warnings(site, page):
             expect(shown).to_contain_text("athors", timeout=30_000)
         finally:
             server.kill()
+
+
+def test_images_by_name_size_and_escaped_name(site):
+    for name in ("plot.svg", "a#b.svg", "50%.svg"):
+        site.write(f"content/papers/fig/{name}", picture(600))
+    paper(site, "weave", "![[fig/plot.svg|300]] ![[fig/plot.svg|Plot|20x10]] ![h](fig/a%23b.svg) ![p](fig/50%.svg) ![[obs.png]]")
+    (warning,) = warnings(site)
+    assert "obs.png" in warning and "no such file in content/papers/" in warning
+    images = site.page("papers/weave").select("main img")
+    assert [(one["alt"], one.get("width")) for one in images] == [("fig/plot.svg", "300"), ("Plot", "20"), ("h", None), ("p", None)]
+    assert images[2]["src"].endswith("/a%23b.svg") and list(site.public.rglob("a#b.svg"))
+
+
+def test_the_owners_heading_wins_over_the_themes_anchor(site):
+    paper(site, "weave", "[a](#related) [b](#main)\n\n# Related\n\n# Main")
+    site.write("content/pages/about.md", "# About\n\n[c](../papers/weave.md#related) [d](#main)")
+    assert warnings(site) == []
+    page = site.page("papers/weave")
+    assert [page.select_one(page.find("a", string=text)["href"]).text for text in "ab"] == ["Related", "Main"]
+    assert links(site.page("about").main) == [("c", "../papers/weave/#related-1"), ("d", "#main")]
+
+
+def test_a_draft_page_is_not_published(site):
+    site.write("content/pages/plans.md", "---\ndraft: true\n---\n# Zebra\n\n![](plot.svg)")
+    site.write("content/pages/plot.svg", picture(40))
+    paper(site, "weave", "[soon](../pages/plans.md)")
+    (warning,) = warnings(site)
+    assert "that page is a draft" in warning and not list(site.public.rglob("plot.svg"))
+    assert not any(b"Zebra" in content for content in tree(site.public).values())
+
+
+def test_a_page_that_replaces_a_built_in_one_is_told(site):
+    site.write("content/pages/new.md", "# Our news")
+    assert "replaces the built-in new/" in site.ok("build", "--base-url", BASE, "--strict").err
+    assert site.page("new").h1.text == "Our news"

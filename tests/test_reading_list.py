@@ -273,3 +273,30 @@ def test_j_and_k_turn_the_page(long, url_of, page):
     page.wait_for_url("**/papers/")
     expect(titles.last).to_be_focused()
     expect(titles.last).to_be_in_viewport()
+
+
+def test_undoing_an_import_keeps_a_star_that_the_reader_made_again(url, page):
+    page.goto(f"{url}list/", wait_until="networkidle")
+    import_backup(page, {"version": 1, "starred": stars(ONE, REEF)})
+    message(page).to_have_text("Added 2 papers from b.json.")
+    tab = page.context.new_page()
+    tab.goto(f"{url}papers/{REEF}/", wait_until="networkidle")
+    tab.dblclick("[data-star]")
+    expect_list(page, REEF, ONE)
+    page.click("[data-undo]")
+    expect_list(page, REEF)
+
+
+@pytest.mark.parametrize("by_touch", [False, True])
+def test_a_double_tap_hides_one_read_paper(long, url_of, new_page, by_touch):
+    with new_page(has_touch=by_touch) as page:
+        store(page, url_of(long), hideRead=True)
+        page.goto(f"{url_of(long)}papers/", wait_until="networkidle")
+        button = page.locator("[data-read]").nth(1)
+        button.scroll_into_view_if_needed()
+        box = button.bounding_box()
+        for _ in range(2):
+            (page.touchscreen.tap if by_touch else page.mouse.click)(box["x"] + 5, box["y"] + 5)
+        expect(page.locator(".gap")).to_have_count(0)
+        assert len(stored(page)["read"]) == 1
+        expect(page.locator("[data-paper]:visible")).to_have_count(19)

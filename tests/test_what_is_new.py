@@ -140,3 +140,30 @@ def test_a_new_paper_does_not_change_every_page(site, url):
     before = (site.public / "list/index.html").read_bytes()
     add(site, made_up(1))
     assert (site.public / "list/index.html").read_bytes() == before
+
+
+def come_back(page, url, slugs):
+    page.clock.set_system_time(page.evaluate("Date.now()") / 1000 + 24 * 3600)
+    visit(page, f"{url}new/")
+    expect_slugs(page.locator("[data-paper]"), slugs)
+
+
+def test_a_date_in_the_future_is_told_and_stops_nothing(site, url, page):
+    site.write("content/papers/typo.md", "---\ntitle: A Typo\nadded: 2027-12-25\n---\n")
+    site.edit(ONE, "\n---\n", "\nadded: 2028-01-01\n---\n")
+    warned = site.build()["warnings"]
+    assert len(warned) == 2 and "typo.md" in str(warned[0]) and "future" in str(warned[0])
+    visit(page, url)
+    come_back(page, url, add(site, made_up(2)))
+    come_back(page, url, set())
+
+
+def test_a_paper_written_by_hand_is_new_once(site, url, page):
+    visit(page, url)
+    for slug, added in (("plain", ""), ("dated", "added: 2026-05-28\n"), ("old", "added: 2020-01-01\n")):
+        site.write(f"content/papers/{slug}.md", f"---\ntitle: The {slug} one\n{added}---\n")
+    assert site.build()["warnings"] == []
+    come_back(page, url, {"plain", "dated"})
+    page.reload()
+    expect_slugs(page.locator("[data-paper]"), {"plain", "dated"})
+    come_back(page, url, add(site, made_up(1)))

@@ -7,14 +7,15 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from site_builder.model import urls
 from site_builder.model.errors import refusal
-from site_builder.model.links import wiki_name
+from site_builder.model.links import THEMES_ANCHORS, wiki_name
 from site_builder.store import attachments, editions, yamlio
 from site_builder.store.edition_blocks import slug_linked
-from site_builder.store.site import DROPPED, PAPERS, is_markdown, slug_of_paper_file
+from site_builder.store.site import DROPPED, PAGES, PAPERS, is_markdown, slug_of_paper_file
+from site_builder.text.own_links import heading_anchors
 from site_builder.text.slugs import slug_of_file, slugify
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 _PARTS = re.compile(r"(?P<path>[^?#]*)(?P<query>\?[^#]*)?(?:#(?P<fragment>.*))?", re.DOTALL)
 _PAPERS_PAGE = re.compile(rf"{urls.PAPERS}(?P<slug>[^/]+)(?:/|/index\.html)?")
+_FILE_ENDING = re.compile(r"\.[a-zA-Z][a-zA-Z0-9]{1,3}$")
 _SAFE_IN_URL = "/?=&+,:;@!$*'()"
 _MOST_COMPARED = 2_000
 
@@ -51,7 +53,7 @@ class Targets:
         name = wiki_name(written)
         parts = _PARTS.fullmatch(name or written)
         assert parts
-        path, query, fragment = parts["path"], parts["query"] or "", parts["fragment"] or ""
+        path, query, fragment = (part if name else unquote(part) for part in parts.groups(""))
         if not path:
             target = Target(origin.page)
         elif name:
@@ -60,8 +62,23 @@ class Targets:
             target = self._on_disk(path, origin) or self._by_address(path, origin)
         if fragment and (target.title or not path) and "=" not in fragment:  # A heading, however it is spelt.
             fragment = slugify(fragment, "section")
+            if fragment in THEMES_ANCHORS and fragment in self._headings_at(target.address):
+                fragment += "-1"
         ending = quote(query, _SAFE_IN_URL) + (f"#{quote(fragment, _SAFE_IN_URL)}" if fragment else "")
         return target._replace(address=quote(target.address) + ending)
+
+    def _headings_at(self, address: str) -> set[str]:
+        """The anchors that the owner's headings on a page ask for."""
+        digest = self._digest
+        for page in digest.plain_pages:
+            if urls.plain_page(page.slug) == address:
+                return {page.anchor, *heading_anchors(page.markdown)}
+        for edition in digest.editions:
+            if urls.edition(edition.name) == address:
+                return {anchor for block in edition.blocks for anchor in heading_anchors(block.text)}
+        found = _PAPERS_PAGE.fullmatch(address)
+        number = digest.number_of_slug.get(found["slug"]) if found else None
+        return set() if number is None else heading_anchors(digest.papers[number].notes)
 
     def _by_name(self, name: str, origin: Origin) -> Target:
         slug = "/".join(map(slug_of_file, name.removesuffix(".md").split("/")))
@@ -71,6 +88,9 @@ class Targets:
             or self._pages.get(urls.edition(slug.removeprefix(urls.EDITIONS)))
             or self._on_disk(name, origin)
         )
+        if not target and _FILE_ENDING.search(name) and not is_markdown(name):
+            folder = posixpath.dirname(origin.file)
+            raise refusal(f"there is no such file in {folder}/", "Put it there, or write its path from there.")
         if not target:
             raise self._no_paper(slug, "no paper, page or edition has this name")
         return target
@@ -90,6 +110,8 @@ class Targets:
             return None
         if is_markdown(path) and path.startswith(f"{editions.FOLDER}/"):
             raise refusal("that edition is a draft", "Publish it, or remove the link.")
+        if is_markdown(path) and path.startswith(f"{PAGES}/"):
+            raise refusal("that page is a draft", "Publish it, or remove the link.")
         if is_markdown(path) and path.startswith((f"{PAPERS}/", f"{DROPPED}/")):
             return None
         return Target(attachments.address_of(self._root, path), file="" if path.startswith("static/") else path)

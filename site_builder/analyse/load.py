@@ -77,7 +77,7 @@ def load(site: Site, latest: int | None = None, *, with_drafts: bool = False) ->
         _with_title(site.settings, language),
         language,
         topics,
-        plain_pages.read_all(site.root),
+        plain_pages.read_all(site.root, with_drafts=with_drafts),
         history.dumps(),
         papers,
         likeness,

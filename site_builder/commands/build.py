@@ -36,7 +36,7 @@ def build(site: Site, out: Path, strict: bool) -> Report:
 
     # These imports alone take longer than finding that there is nothing to do.
     from site_builder.analyse.load import load
-    from site_builder.site.pages import feeds
+    from site_builder.site.pages import feeds, plain
     from site_builder.site.publish import publish
     from site_builder.site.translating import messages
 

@@ -2,11 +2,14 @@
 
 from typing import NamedTuple
 
+THEMES_ANCHORS = ("main", "related")
+"""The owner's first heading of such a name has the anchor `related-1`."""
+
 
 class OwnLink(NamedTuple):
     """A link or an image that names no other site."""
 
-    target: str  # As written, but without percent escapes: `../pages/about.md#us`, `[[weave]]`.
+    target: str  # As written, with percent escapes only for `%#?`: `../pages/about.md#us`, `[[weave]]`.
     line: int
 
     # What analyse/links.py adds.

@@ -45,4 +45,5 @@ class PlainPage(NamedTuple):
     file: str
     anchor: str  # That of the heading which became the title.
     links: Sequence[OwnLink]
+    is_draft: bool
     former_slug: str = ""  # It redirects here.

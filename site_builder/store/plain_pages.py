@@ -16,8 +16,9 @@ from site_builder.text.slugs import slugify
 _BUILT_IN = (urls.PAPERS, urls.TOPICS, urls.ARCHIVE, urls.SEARCH, urls.READING_LIST, urls.MAP)
 
 
-def read_all(root: Path) -> list[PlainPage]:
+def read_all(root: Path, *, with_drafts: bool) -> list[PlainPage]:
     pages = [_page(root, name) for name in files.walk(root / PAGES) if is_markdown(name)]
+    pages = [page for page in pages if with_drafts or not page.is_draft]
     taken = {*_BUILT_IN, *(urls.plain_page(page.slug) for page in pages)}
     return [_as_its_folder(page, taken) for page in pages]
 
@@ -39,7 +40,7 @@ def _page(root: Path, name: str) -> PlainPage:
     stem = name.rpartition(".")[0]
     slug = "/".join(slugify(part, "page") for part in stem.split("/"))
     title = title or stem.removesuffix("/index").replace("-", " ").capitalize()
-    return PlainPage(slug, title, body, file, anchor, links)
+    return PlainPage(slug, title, body, file, anchor, links, fields.flag("draft"))
 
 
 def _with_title(title: str, body: str) -> tuple[str, str, str]:

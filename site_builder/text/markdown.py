@@ -37,6 +37,14 @@ WIKI_LINK = re.compile(
     """,
     re.VERBOSE,
 )
+_TEXT_AND_SIZE = re.compile(r"(?:(?P<text>.*)\|)? *(?P<width>[0-9]{1,4})(?:x[0-9]{1,4})?")  # A plot|300x200
+
+
+def text_and_width(wiki_link: re.Match[str]) -> tuple[str, str]:
+    """Either may be empty."""
+    text = (wiki_link["text"] or "").strip()
+    sized = _TEXT_AND_SIZE.fullmatch(text) if wiki_link["is_image"] else None
+    return ((sized["text"] or "").strip(), sized["width"]) if sized else (text, "")
 
 
 def without_comments(markdown: str, *, keep_lines: bool = False) -> str:

@@ -13,7 +13,7 @@ from mdit_py_plugins.footnote.index import footnote_ref
 
 from site_builder.text import delimiters
 from site_builder.text.code import replaced_outside_code
-from site_builder.text.markdown import FOOTNOTE_MARK, WIKI_LINK, basic_parser
+from site_builder.text.markdown import FOOTNOTE_MARK, WIKI_LINK, basic_parser, text_and_width
 from site_builder.text.maths import split_maths
 
 _TASK = re.compile(r"\[(?P<mark>[ xX])\]\s+")
@@ -100,8 +100,9 @@ def _wiki_link(state: StateInline, silent: bool) -> bool:
     if not found or silent:  # Left to the rule for links when it looks for the end of its text.
         return False
     token = state.push("wiki_image" if found["is_image"] else "wiki_link", "", 0)
-    token.content, token.markup = (found["text"] or found["name"]).strip(), found[0]
-    token.meta = {"name": found["name"].strip(), "has_text": bool(found["text"])}
+    text, width = text_and_width(found)
+    token.content, token.markup = text or found["name"].strip(), found[0]
+    token.meta = {"name": found["name"].strip(), "has_text": bool(text), "width": width}
     state.pos = found.end()
     return True
 

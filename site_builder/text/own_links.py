@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
 from site_builder.model.links import OwnLink, wiki_target
 from site_builder.text import markdown
+from site_builder.text.slugs import slugify
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
 
+_MEANINGFUL_ESCAPE = re.compile("%(?=23|3[fF]|25[0-9a-fA-F]{2})")
 _ELSEWHERE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
 
 
@@ -23,7 +26,17 @@ def target_of(token: "Token") -> str | None:
     if token.type in ("wiki_link", "wiki_image"):
         return wiki_target(token.meta["name"])
     url = token.attrGet("src") if token.type == "image" else token.attrGet("href")
-    return None if url is None or is_elsewhere(str(url)) else unquote(str(url))
+    return None if url is None or is_elsewhere(str(url)) else as_target(str(url))
+
+
+def as_target(url: str) -> str:
+    """Without percent escapes, except those that keep a `#` or `?` a part of a file's name."""
+    return unquote(_MEANINGFUL_ESCAPE.sub("%25", url))
+
+
+def heading_anchors(text: str) -> set[str]:
+    tokens = markdown.parser().parse(markdown.without_comments(text))
+    return {slugify(words.content, "section") for opening, words in pairwise(tokens) if opening.type == "heading_open"}
 
 
 def links_in(text: str, first_line: int) -> tuple[OwnLink, ...]:

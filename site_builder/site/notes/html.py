@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup, escape
 
-from site_builder.model.links import wiki_target
+from site_builder.model.links import THEMES_ANCHORS, wiki_target
 from site_builder.site.formulas.mathml import mathml, mathml_in_label
 from site_builder.site.formulas.plain import plain_formula, readable
 from site_builder.site.markup import label_html, with_links
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 _LOWEST_HEADING = 6
-_THEMES_ANCHORS = ("main", "related")
 _IMAGE_ENDINGS = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif")
 
 
@@ -31,7 +30,7 @@ class Writer:
 
     place: Place
     is_abstract: bool = False  # It shares its page with the notes, and its powers may have lost their dollars.
-    _anchors: dict[str, int] = field(default_factory=lambda: dict.fromkeys(_THEMES_ANCHORS, 0))
+    _anchors: dict[str, int] = field(default_factory=lambda: dict.fromkeys(THEMES_ANCHORS, 0))
     _footnotes_before: int = 0
     _link_ends: list[str] = field(default_factory=list)  # Of the links that are open.
 
@@ -123,7 +122,8 @@ class Writer:
         address = self.place.address(token)
         if address is None or not address.lower().endswith(_IMAGE_ENDINGS):
             return self.wiki_link(token)
-        return f'<img src="{escape(address)}" alt="{escape(token.content)}" loading="lazy">'
+        width = f' width="{token.meta["width"]}"' if token.meta["width"] else ""
+        return f'<img src="{escape(address)}" alt="{escape(token.content)}"{width} loading="lazy">'
 
     def footnote_ref(self, token: "Token") -> str:
         anchor = f' id="{self._mark_anchor(token)}"' if self.place.is_own_page else ""

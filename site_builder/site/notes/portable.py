@@ -2,12 +2,12 @@
 
 import re
 from functools import partial
-from urllib.parse import unquote
 
 from site_builder.model.links import wiki_target
 from site_builder.site.notes.place import Place
 from site_builder.text import markdown
 from site_builder.text.code import replaced_outside_code
+from site_builder.text.own_links import as_target
 
 _LINK = re.compile(
     rf"""
@@ -33,9 +33,9 @@ def portable_first_paragraph(text: str, place: Place) -> str:
 
 def _whole(place: Place, found: re.Match[str]) -> str:
     if found["target"]:
-        address = place.address_of(unquote(found["target"].strip("<>")))
+        address = place.address_of(as_target(found["target"].strip("<>")))
         return found[0] if address is None else found["before"] + address
     target = wiki_target(found["name"].strip())
-    words = markdown.escape_all(found["text"] or place.title_of(target) or found["name"])
+    words = markdown.escape_all(markdown.text_and_width(found)[0] or place.title_of(target) or found["name"])
     address = place.address_of(target)
     return words if address is None else f"{found['is_image']}[{words}]({address})"

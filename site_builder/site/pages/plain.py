@@ -4,10 +4,20 @@ from collections.abc import Iterator
 
 from site_builder.analyse.digest import Digest
 from site_builder.model import urls
+from site_builder.model.errors import Problem
+from site_builder.model.kinds import KINDS
 from site_builder.model.page import Page
 from site_builder.site.formulas.plain import readable
 from site_builder.site.notes.html import Writer
 from site_builder.site.notes.place import Place
+
+_GIVING_WAY = (urls.NEW, urls.FOR_YOU, urls.PICKS, urls.EDITIONS, *(f"{kind}/" for kind in KINDS))
+
+
+def notices(digest: Digest) -> Iterator[Problem]:
+    for page in digest.plain_pages:
+        if (path := urls.plain_page(page.slug)) in _GIVING_WAY:
+            yield Problem(f"This page replaces the built-in {path}", "Rename the file to have both.", page.file, 1)
 
 
 def pages(digest: Digest) -> Iterator[Page]:
