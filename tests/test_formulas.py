@@ -158,7 +158,17 @@ def test_a_comment_after_a_digit_is_no_percent_sign(line):
 
 @pytest.mark.parametrize(
     "text",
-    ["n^1/2", "n^1/k", "n^1.5/2", "10^5,000", "Ca^2+ ions", "Ca^2+ 5", "SO4^2-.", "$x^{2}{}^{3}$", r"\[1\] \(see above\)"],
+    [
+        "n^1/2",
+        "n^1/k",
+        "n^1.5/2",
+        "10^5,000",
+        "Ca^2+ ions",
+        "Ca^2+ 5",
+        "SO4^2-.",
+        "$x^{2}{}^{3}$",
+        r"\[1\] \(see above\)",
+    ],
 )
 def test_what_is_unclear_stays_as_written(text):
     assert readable(text) == text and "<m" not in text_html(text.strip("$"))

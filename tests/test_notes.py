@@ -284,11 +284,20 @@ def test_the_preview_shows_edited_images_and_warnings(site, page):
 def test_images_by_name_size_and_escaped_name(site):
     for name in ("plot.svg", "a#b.svg", "50%.svg"):
         site.write(f"content/papers/fig/{name}", picture(600))
-    paper(site, "weave", "![[fig/plot.svg|300]] ![[fig/plot.svg|Plot|20x10]] ![h](fig/a%23b.svg) ![p](fig/50%.svg) ![[obs.png]]")
+    paper(
+        site,
+        "weave",
+        "![[fig/plot.svg|300]] ![[fig/plot.svg|Plot|20x10]] ![h](fig/a%23b.svg) ![p](fig/50%.svg) ![[obs.png]]",
+    )
     (warning,) = warnings(site)
     assert "obs.png" in warning and "no such file in content/papers/" in warning
     images = site.page("papers/weave").select("main img")
-    assert [(one["alt"], one.get("width")) for one in images] == [("fig/plot.svg", "300"), ("Plot", "20"), ("h", None), ("p", None)]
+    assert [(one["alt"], one.get("width")) for one in images] == [
+        ("fig/plot.svg", "300"),
+        ("Plot", "20"),
+        ("h", None),
+        ("p", None),
+    ]
     assert images[2]["src"].endswith("/a%23b.svg") and list(site.public.rglob("a#b.svg"))
 
 

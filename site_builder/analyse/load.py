@@ -105,7 +105,11 @@ def with_papers_read_again(digest: Digest, root: Path, paths: Collection[str]) -
     for number, paper in zip(numbers, batch.papers, strict=True):
         old = papers[number]
         papers[number] = paper._replace(
-            id=old.id, entries=old.entries, arrived=old.arrived, is_replacement=old.is_replacement, is_by_hand=old.is_by_hand
+            id=old.id,
+            entries=old.entries,
+            arrived=old.arrived,
+            is_replacement=old.is_replacement,
+            is_by_hand=old.is_by_hand,
         )
     language = language_of(root, digest.settings.language)
     editions = with_papers(read_editions(Content(root), language), papers, digest.topics, language)

@@ -16,10 +16,12 @@ let loaded = null;
  * @type {() => Promise<NewPaper[]>}
  */
 export function newPapers() {
-  loaded ??= currentVisit().then(({ since, byHand }) => load(since, byHand)).catch((error) => {
-    loaded = null;
-    throw error;
-  });
+  loaded ??= currentVisit()
+    .then(({ since, byHand }) => load(since, byHand))
+    .catch((error) => {
+      loaded = null;
+      throw error;
+    });
   return loaded;
 }
 
@@ -30,10 +32,18 @@ export function newPapers() {
 export async function latestPapers() {
   const { latest } = await currentVisit();
   const byHand = await allByHand(latest);
-  const last = latest.parts ? latest.time : byHand.map(([time]) => time).sort().at(-1);
+  const last = latest.parts
+    ? latest.time
+    : byHand
+        .map(([time]) => time)
+        .sort()
+        .at(-1);
   if (!last) return [];
   const since = new Date(Date.parse(last) - DAY_MS).toISOString();
-  return load(since, byHand.filter(([time]) => time > since));
+  return load(
+    since,
+    byHand.filter(([time]) => time > since),
+  );
 }
 
 /**

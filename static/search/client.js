@@ -39,7 +39,7 @@ function startWorker() {
   return started;
 }
 
-/** @type {(task: "rank" | "count" | "similar" | "paper", argument: unknown) => Promise<any>} */
+/** @type {(task: "rank" | "count" | "similar" | "paper" | "number", argument: unknown) => Promise<any>} */
 function callWorker(task, argument) {
   return new Promise((resolve, reject) => {
     worker ??= startWorker();

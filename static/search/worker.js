@@ -7,7 +7,13 @@ import { numbersOf } from "./tastes.js";
 /** @import { Index } from "./index.js" */
 
 /** @type {Record<string, (index: Index, argument: any) => Promise<unknown>>} */
-const TASKS = { rank, count, similar, paper: (index, number) => index.paper(number), number: async (index, slug) => (await numbersOf(index, [slug])).get(slug) };
+const TASKS = {
+  rank,
+  count,
+  similar,
+  paper: (index, number) => index.paper(number),
+  number: async (index, slug) => (await numbersOf(index, [slug])).get(slug),
+};
 
 postMessage({ isReady: true });
 addEventListener("message", async (event) => {

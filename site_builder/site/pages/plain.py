@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from site_builder.analyse.digest import Digest
 from site_builder.model import urls
 from site_builder.model.errors import Problem
-from site_builder.model.kinds import KINDS
 from site_builder.model.page import Page
 from site_builder.site.formulas.plain import readable
 from site_builder.site.notes.html import Writer
 from site_builder.site.notes.place import Place
+from site_builder.store.names_file import KINDS
 
 _GIVING_WAY = (urls.NEW, urls.FOR_YOU, urls.PICKS, urls.EDITIONS, *(f"{kind}/" for kind in KINDS))
 
