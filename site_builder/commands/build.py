@@ -36,7 +36,7 @@ def build(site: Site, out: Path, strict: bool) -> Report:
 
     # These imports alone take longer than finding that there is nothing to do.
     from site_builder.analyse.load import load
-    from site_builder.site.pages import feeds
+    from site_builder.site.pages import feeds, plain
     from site_builder.site.publish import publish
     from site_builder.site.translating import messages
 
@@ -53,7 +53,11 @@ def build(site: Site, out: Path, strict: bool) -> Report:
     files, written, removed = publish(site, digest, out, last_build, warn)
 
     unsorted = sum(not paper.memberships for paper in digest.papers)
-    notices = [*feeds.notices(digest), *messages.notices(digest.language, site.settings.language), *plain.notices(digest)]
+    notices = [
+        *feeds.notices(digest),
+        *messages.notices(digest.language, site.settings.language),
+        *plain.notices(digest),
+    ]
     report = Report(len(digest.papers), len(digest.topics), unsorted, files, written, removed, warnings, notices)
     last_build.save(report)
     return report
