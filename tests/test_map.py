@@ -222,7 +222,7 @@ def test_a_zoomed_map_prints_whole_and_then_returns(nested, url_of, new_page):
 
 
 def test_a_reload_after_a_build_keeps_the_chosen_paper(site, url_of, page):
-    site.ingest(made_up(30))
+    site.ingest([*made_up(30), ROUNDING])
     site.build()
     open_map(page, url_of(site))
     page.press("canvas", "ArrowLeft")
