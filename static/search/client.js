@@ -39,7 +39,7 @@ function startWorker() {
   return started;
 }
 
-/** @type {(task: "rank" | "count" | "similar" | "paper", argument: unknown) => Promise<any>} */
+/** @type {(task: "rank" | "count" | "similar" | "paper" | "number", argument: unknown) => Promise<any>} */
 function callWorker(task, argument) {
   return new Promise((resolve, reject) => {
     worker ??= startWorker();
@@ -63,6 +63,9 @@ export const count = (request) => callWorker("count", request);
 
 /** @type {(number: number) => Promise<Paper>} */
 export const paperByNumber = (number) => callWorker("paper", number);
+
+/** @type {(slug: string) => Promise<number | undefined>} */
+export const numberOfSlug = (slug) => callWorker("number", slug);
 
 /**
  * The papers most like some others, without snippets.
