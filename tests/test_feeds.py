@@ -58,8 +58,8 @@ def test_the_default_limits_are_told_without_failing(site, monkeypatch):
     site.ingest(made_up(21))
     for _ in range(2):  # The second build has nothing to do.
         said = site.ok("build", "--base-url", BASE, "--strict").err
-        assert "holds only 20 of the 21 papers" in said and "4 other feeds" in said and "feed_size: 21" in said
-    assert (size(site), size(site, "venues/reef")) == (20, 6)
+        assert "holds only 20 of the 21 papers" in said and "1 other feed" in said and "feed_size: 21" in said
+    assert (size(site), size(site, "topics/unsorted")) == (20, 6)
     site.append("content/site.yml", "feed_size: 21\n")
     assert site.build()["notices"] == [] and size(site, "topics/unsorted") == 21
 
@@ -88,7 +88,7 @@ def test_the_feed_of_editions_holds_all_recent_ones(site):
 def test_a_new_site_keeps_every_feeds_id_when_it_moves(site, new_site):
     site.ingest([paper | {"authors": ["Ada Example"]} for paper in made_up(15)])
     content, before = tree(site.content), ids(site, "--base-url", BASE)
-    assert {".", "topics/unsorted", "authors/ada-example", "venues/reef", "editions"} <= before.keys()
+    assert {".", "topics/unsorted", "authors/ada-example", "editions"} <= before.keys()
     assert ids(site, "--base-url", ELSEWHERE) == before and tree(site.content) == content
     site.write("content/site.yml", f"title: Renamed\nbase_url: {ELSEWHERE}moved/\n")
     site.ok("init")

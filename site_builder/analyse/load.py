@@ -113,7 +113,14 @@ def with_papers_read_again(digest: Digest, root: Path, paths: Collection[str]) -
         )
     language = language_of(root, digest.settings.language)
     editions = with_papers(read_editions(Content(root), language), papers, digest.topics, language)
-    return with_links_followed(replace(digest, language=language, papers=papers, editions=editions), root)
+    now = with_links_followed(replace(digest, language=language, papers=papers, editions=editions), root)
+    if all(_names_on(papers[number]) == _names_on(digest.papers[number]) for number in numbers):
+        now.groups = digest.groups
+    return now
+
+
+def _names_on(paper: Paper) -> tuple[object, ...]:
+    return paper.facts.authors, paper.facts.venue, paper.facts.tags
 
 
 def with_topics(papers: Sequence[Paper], topics: Sequence[Topic]) -> Iterator[Paper]:

@@ -11,9 +11,11 @@ from site_builder.analyse.load import load, with_papers_read_again
 from site_builder.ingest import sources
 from site_builder.model import urls
 from site_builder.model.errors import Problem, ShelfError
+from site_builder.model.page import Page
 from site_builder.runtime.runner import Runner
 from site_builder.site.field_map import start_map_data
 from site_builder.site.own_links import broken_own_links
+from site_builder.site.pages.paper import pages_of
 from site_builder.site.plan import plan
 from site_builder.site.render import render, render_card
 from site_builder.site.search.index import index_files, term_files
@@ -27,13 +29,17 @@ _MOST_EDITS = 100
 
 
 class Snapshot:
-    """The site at one moment."""
+    """The site at one moment. The pages of papers that were just `edited` are there without planning all others."""
 
-    def __init__(self, root: Path, digest: Digest) -> None:
+    def __init__(self, root: Path, digest: Digest, edited: Collection[str] = ()) -> None:
         self.digest, self._root = digest, root
         self._templates, self._static_files = templates_for(root, digest), static_files_of(root, digest)
-        pages = plan(digest, self._static_files)
-        self._pages = {page.file: page for page in pages}
+        numbers = [number for number, paper in enumerate(digest.papers) if paper.file in edited]
+        self._edited_pages = {page.file: page for page in pages_of(digest, numbers)}
+
+    @cached_property
+    def _pages(self) -> dict[str, Page]:
+        return {page.file: page for page in plan(self.digest, self._static_files)}
 
     @cached_property
     def warnings(self) -> list[Problem]:
@@ -51,12 +57,12 @@ class Snapshot:
             self.file(page.file)
 
     def file(self, path: str) -> bytes | None:
-        if page := self._pages.get(path):
-            cards = {number: render_card(self._templates, self.digest.papers[number]) for number in page.cards}
-            return render(self._templates, page, cards).content
         if path in self._static_files:
             index = self._search_index[urls.SEARCH_INDEX] if path == urls.SEARCH_API else None
             return static_file(path, self._static_files, self.digest.language, index).content
+        if page := self._edited_pages.get(path) or self._pages.get(path):
+            cards = {number: render_card(self._templates, self.digest.papers[number]) for number in page.cards}
+            return render(self._templates, page, cards).content
         if path == urls.MAP_DATA:
             return self._map_data
         return self._search_index.get(path) if _needs_all_papers(path) else None
@@ -79,6 +85,7 @@ class Preview:
         self._background = ThreadPoolExecutor(1)
         self._full_read: Future[Snapshot] = Future()
         self._quick: Snapshot | None = None
+        self._warnings: list[Problem] = []
 
     def refresh(self, base_url: str, changed: Collection[str] = ()) -> Future[Snapshot]:
         """`changed` has paths in the site's folder. The result comes when all has been read."""
@@ -94,7 +101,10 @@ class Preview:
         return self._current(must_be_whole=_needs_all_papers(path)).file(path)
 
     def warnings(self) -> list[Problem]:
-        return self._current(must_be_whole=False).warnings
+        """Those of the last whole reading. When the one under way has others, the page is loaded again."""
+        if self._full_read.done() and not self._full_read.cancelled():
+            self._warnings = self._full_read.result().warnings
+        return self._warnings
 
     def linked_files(self) -> list[str]:
         """The paths that links lead to, where those are outside content/."""
@@ -130,7 +140,7 @@ class Preview:
         if len(papers) > _MOST_EDITS or not papers <= {paper.file for paper in last.digest.papers}:
             return None
         try:
-            return Snapshot(self._root, with_papers_read_again(last.digest, self._root, papers))
+            return Snapshot(self._root, with_papers_read_again(last.digest, self._root, papers), papers)
         except (ShelfError, OSError):  # Reading all finds the same fault, or that the paper is gone.
             return None
 
@@ -146,6 +156,5 @@ def _is_editors_scrap(path: str) -> bool:
 
 
 def _needs_all_papers(path: str) -> bool:
-    return path in (urls.SEARCH_API, urls.SEARCH_INDEX, urls.SEARCH_VERSION, urls.MAP_DATA) or path.startswith(
-        urls.SEARCH_DATA
-    )
+    whole_files = (urls.SEARCH_API, urls.SEARCH_INDEX, urls.SEARCH_VERSION, urls.MAP_DATA, urls.LATEST_ADDITION)
+    return path in whole_files or path.startswith(urls.SEARCH_DATA)

@@ -8,11 +8,12 @@ from site_builder.analyse.digest import Digest
 from site_builder.model import urls
 from site_builder.model.errors import Problem
 from site_builder.store import config
+from site_builder.store.names_file import AUTHORS
 from site_builder.text import dates
 from site_builder.text.plural import count_of
 
 PAPERS_FOR_A_FEED = 5
-"""An author, a venue or a tag has a feed from so many papers on."""
+"""An author has a feed from so many papers on."""
 
 _RECENT_DAYS = 14
 _AT_LEAST = 100
@@ -66,7 +67,6 @@ class FeedLimits:
         yield urls.HOME, range(len(self._digest.papers))
         for slug, papers in self._digest.members.items():
             yield urls.topic(slug), papers
-        for kind, groups in self._digest.groups.items():
-            for group in groups.with_pages:
-                if len(group.papers) >= PAPERS_FOR_A_FEED:
-                    yield urls.group(kind, group.slug), group.papers
+        for group in self._digest.groups[AUTHORS].with_pages:
+            if len(group.papers) >= PAPERS_FOR_A_FEED:
+                yield urls.group(AUTHORS, group.slug), group.papers

@@ -1,6 +1,6 @@
 """Rendering a digest into the output folder. Work is started before it is needed, so that no core stands idle."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -11,6 +11,7 @@ from site_builder.model.errors import Problem
 from site_builder.model.page import Page
 from site_builder.model.paper import Paper
 from site_builder.runtime.last_build import LastBuild
+from site_builder.runtime.packing import key_of
 from site_builder.site.field_map import start_map_data
 from site_builder.site.own_links import broken_own_links
 from site_builder.site.plan import plan
@@ -21,7 +22,7 @@ from site_builder.site.templates import Templates, templates_for
 from site_builder.store import output
 from site_builder.store.site import Site
 
-_PAGES_A_BATCH = 250
+_PAGES_A_BATCH = 100
 
 
 class Published(NamedTuple):
@@ -49,7 +50,7 @@ def publish(
     pages = plan(digest, static_files)
     warn(broken_own_links(digest, pages, static_files, templates))
     folder.claim([*(page.file for page in pages), *static_files])
-    changed = last_build.changed_pages(templates, _with_cards(pages, list(cards)))
+    changed = _changed(pages, list(cards), templates, last_build)
     pages_written = runner.by_batch("Writing pages", partial(_write_pages, templates, out), changed, _PAGES_A_BATCH)
 
     index = index_files(terms(), digest)
@@ -65,8 +66,13 @@ def publish(
     return Published(files, written, removed)
 
 
-def _with_cards(pages: Sequence[Page], cards: Sequence[str]) -> Iterator[tuple[Page, Mapping[int, str]]]:
-    return ((page, {number: cards[number] for number in page.cards}) for page in pages)
+def _changed(
+    pages: Sequence[Page], cards: Sequence[str], templates: Templates, last_build: LastBuild
+) -> list[tuple[Page, Mapping[int, str]]]:
+    """Each with its cards. A card is on many pages, so it is compared by its key and not by its text."""
+    keys = list(map(key_of, cards))
+    changed = last_build.changed_pages(templates, ((page, [keys[number] for number in page.cards]) for page in pages))
+    return [(page, {number: cards[number] for number in page.cards}) for page, _ in changed]
 
 
 def _render_cards(templates: Templates, papers: Sequence[Paper]) -> list[str]:

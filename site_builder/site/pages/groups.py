@@ -56,7 +56,7 @@ def pages(digest: Digest) -> Iterator[Page]:
 def _group_pages(digest: Digest, kind: str, kind_title: str, group: Group, feeds: Feeds) -> Iterator[Page]:
     path = urls.group(kind, group.slug)
     papers = sorted(group.papers, key=lambda number: (digest.papers[number].facts.date, number), reverse=True)
-    has_feed = bool(digest.settings.base_url) and len(papers) >= PAPERS_FOR_A_FEED
+    has_feed = kind == AUTHORS and bool(digest.settings.base_url) and len(papers) >= PAPERS_FOR_A_FEED
     orders = orders_of(digest, path, papers)
     about = {
         "kind": kind,

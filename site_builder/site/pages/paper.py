@@ -1,6 +1,7 @@
 """Each paper's own page, and the redirects to it from the slugs that it had before."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 
 from markupsafe import escape
 from msgspec import Struct
@@ -60,20 +61,26 @@ def _mentioned(mentions: Sequence[Mention]) -> dict[str, object]:
 
 
 def pages(digest: Digest) -> Iterator[Page]:
-    links = [
-        Related(paper.slug, readable(paper.facts.title), paper.facts.year, paper.facts.retracted)
-        for paper in digest.papers
-    ]
+    return pages_of(digest, range(len(digest.papers)))
+
+
+def pages_of(digest: Digest, numbers: Iterable[int]) -> Iterator[Page]:
+    @cache
+    def link(number: int) -> Related:
+        paper = digest.papers[number]
+        return Related(paper.slug, readable(paper.facts.title), paper.facts.year, paper.facts.retracted)
+
     in_use = {slug for paper in digest.papers for slug in paper.slugs}
     keys = cite_keys(digest.papers, digest.settings.cite_keys)
-    for number, (paper, others) in enumerate(zip(digest.papers, digest.likeness.related, strict=True)):
+    for number in numbers:
+        paper = digest.papers[number]
         view = PaperView(paper, digest.language, keys.get(paper.slug, ""), digest.settings.bibtex_unicode)
-        related = [links[other] for other in others if other >= 0]
+        related = [link(other) for other in digest.likeness.related[number] if other >= 0]
         context: dict[str, object] = {"paper": view, "related": related, "names": _names(digest, number)}
         if mentions := digest.linked.mentions.get(number):
             context |= _mentioned(mentions)
         summary = readable(paper.key_sentence)
-        page = Page(view.path, "paper.html", links[number].title, summary, context, origin=paper.file)
+        page = Page(view.path, "paper.html", link(number).title, summary, context, origin=paper.file)
         yield page
         was_renamed = paper.id not in in_use
         for alias in (*paper.aliases, paper.id) if was_renamed else paper.aliases:
