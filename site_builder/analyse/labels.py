@@ -4,7 +4,7 @@ import re
 import zlib
 from functools import lru_cache
 
-from site_builder.analyse.stems import CACHED_WORDS, STOP_WORDS, stem
+from site_builder.analyse.stems import STOP_WORDS, stem
 from site_builder.model.fields import IDENTIFIERS
 from site_builder.model.paper import Paper
 from site_builder.text import markdown
@@ -50,7 +50,7 @@ def has(what: str, paper: Paper) -> bool:
     return paper.pick if what == "pick" else bool(getattr(paper.facts, what))
 
 
-@lru_cache(maxsize=CACHED_WORDS)
+@lru_cache(maxsize=4096)
 def _author_labels(author: str) -> tuple[str, ...]:
     """The whole name under each of its words, so that one word leads to all names that have it."""
     return tuple(f":author:{word}:{' '.join(name)}" for name in spellings_of_author(author) for word in name)

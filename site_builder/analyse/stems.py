@@ -27,7 +27,7 @@ _PLURAL_IN_ICS = re.compile(
     "(?:^(?:top|metr|rubr|fabr|crit|clin|log|tact|mosa|rel|lyr|com|class|epidem|pandem|academ|ceram|harmon)"
     "|heurist|characterist|biot|plast|therapeut|diagnost|psychot|anesthet|analges)ics$"
 )
-CACHED_WORDS = 2**17
+CACHED_WORDS = 2**15
 _LAST_LETTERS_OF_SUFFIXES = "sdgylirnmetcu"  # The stemmer is slow, and changes no word that ends otherwise.
 _stemmer = PorterStemmer()
 

@@ -1,7 +1,6 @@
 """Finding the nearest among vectors of length 1. The product of two says how alike they are, from -1 to 1."""
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from site_builder.analyse.similarity.vectors import Floats, Indexes, unit_rows
 
@@ -28,6 +27,8 @@ def nearest(vectors: Floats, targets: Floats, count: int) -> Indexes:
 
 def k_means(vectors: Floats, centres: Floats, rounds: int) -> Floats:
     """Move each centre to the middle of the vectors that are nearest to it, until all rest or the rounds are up."""
+    from scipy.sparse import csr_array
+
     ones, numbers = np.ones(len(vectors), np.float32), np.arange(len(vectors))
     for _ in range(rounds):
         nearest_centre = (vectors @ centres.T).argmax(axis=1)

@@ -9,14 +9,16 @@ alone.
 
 import zlib
 from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, vstack
 
 from site_builder.analyse.arrays import Flags, Ints
 from site_builder.analyse.corpus import Corpus, Section, Tokens
+
+if TYPE_CHECKING:  # It is imported where it is used, or each worker process would carry it.
+    from scipy.sparse import csr_array
 
 Floats = NDArray[np.float32]
 Indexes = NDArray[np.int64]
@@ -81,6 +83,8 @@ def _sample_of(slugs: Sequence[str]) -> Indexes:
 
 def _term_counts(corpus: Corpus) -> Sparse:
     """A row for each paper, and a column for each term."""
+    from scipy.sparse import csr_array, vstack
+
     if not corpus.batches:
         return csr_array(np.empty((0, 0), np.float32))
     is_usable = ~corpus.is_stop & np.array([len(term) > 1 and not term.isdigit() for term in corpus.terms], bool)
@@ -93,6 +97,8 @@ def _term_counts(corpus: Corpus) -> Sparse:
 
 def _term_counts_of_batch(batch: Tokens, term_of_word: Ints, is_usable: Flags) -> Sparse:
     """A word of the title counts twice."""
+    from scipy.sparse import csr_array
+
     term_count = len(is_usable)
     term = term_of_word[batch.word]
     kept = is_usable[term] & (batch.section <= Section.KEYWORDS)
