@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from collections.abc import Sequence
 from functools import lru_cache
 
 from site_builder.analyse.stems import STOP_WORDS, stem
@@ -26,11 +27,10 @@ def labels(paper: Paper) -> list[str]:
     found = list(map(_title_label, with_and_without_tex))
     found += [f":id:{identifier}" for identifier in all_identifiers(paper)]
     found += [f":has:{what}" for what in HAS if has(what, paper)]
-    found += [f":tag:{' '.join(words(tag))}" for tag in facts.tags]
+    found += map(_tag_label, facts.tags)
     found += [f":category:{category.lower()}" for category in facts.categories]
     found += _venue_labels(facts.venue, facts.year)
-    for author in facts.authors:
-        found += _author_labels(author)
+    found += _author_labels(facts.authors)
     return found + words_beside_the_text(paper)
 
 
@@ -51,9 +51,14 @@ def has(what: str, paper: Paper) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _author_labels(author: str) -> tuple[str, ...]:
+def _tag_label(tag: str) -> str:
+    return f":tag:{' '.join(words(tag))}"
+
+
+def _author_labels(authors: Sequence[str]) -> list[str]:
     """The whole name under each of its words, so that one word leads to all names that have it."""
-    return tuple(f":author:{word}:{' '.join(name)}" for name in spellings_of_author(author) for word in name)
+    names = [name for author in authors for name in spellings_of_author(author)]
+    return [f":author:{word}:{' '.join(name)}" for name in names for word in name]
 
 
 def spellings_of_author(author: str) -> list[list[str]]:

@@ -16,9 +16,7 @@ _MARK = "\n"  # Starts the key of a rule, and no other.
 @lru_cache(maxsize=2**17)
 def _author_key(name: str) -> str:
     """Order, case, accents, and the spaces within given names do not count. An initial is never taken for a name."""
-    spoken = _as_spoken(name)
-    is_plain = spoken.isascii() and spoken.replace(" ", "").isalpha()
-    *given, family = (spoken.lower().split() if is_plain else words(spoken)) or [name]
+    *given, family = words(_as_spoken(name)) or [name]
     return f"{''.join(given)} {family}"
 
 

@@ -39,6 +39,7 @@ _NO_DATE = re.compile(
                ) \b \D*""",
     re.VERBOSE | re.IGNORECASE,
 )
+_ISO_DAY = re.compile(r"([12]\d{3})-(\d\d)-(\d\d)")
 _TIME = re.compile(r"(?:T|,? (?:at )?)\d{1,2}:\d\d.*")  # "T09:30:00Z", ", at 9:30 pm"
 # "2025-07-18", "2025/7", "2025年7月18日"
 _YEAR_FIRST = re.compile(
@@ -189,6 +190,8 @@ def day_order(values: Iterable[str]) -> str:
 
 def parse(text: str, order: str = "") -> str:
     """A date in any usual spelling; "" where the text says that there is none. Raises ValueError otherwise."""
+    if found := _ISO_DAY.fullmatch(text):  # As nearly all are.
+        return iso(*map(int, found.groups()))
     if len(text) > _LONGEST_DATE:
         raise ValueError(text)
     text = _TIME.sub("", " ".join(text.split())).strip("()[]{}' ")

@@ -110,6 +110,8 @@ def _with_initials_last(found: re.Match[str]) -> Name:
 
 def with_initials_apart(name: Name) -> Name:
     """As "A. B.", since a citation style takes "AB" for one name and prints only its A."""
+    if name.given.istitle() and "." not in name.given:  # As most are.
+        return name
     if name.family.isupper() and re.fullmatch("(?=.*[AEIOU])[A-Z]{3}", name.given):  # "EXAMPLE, ADA"
         return name
     given = _RUN_OF_INITIALS.sub(lambda run: " ".join(f"{letter}." for letter in run[0].replace(".", "")), name.given)

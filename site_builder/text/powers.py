@@ -24,11 +24,11 @@ _WORD = re.compile(r"[^\W\d_]{3}|_")  # What is left of a macro or an index, as 
 
 def with_raised_numbers(prose: str) -> str:
     """Unicode can raise whole numbers, and so they stay raised wherever the text is copied to."""
+    return _POWER.sub(_raised, prose) if "^" in prose else prose
 
-    def raised(found: re.Match[str]) -> str:
-        return superscript(_exponent(found)) if _INTEGER.fullmatch(_exponent(found)) else found[0]
 
-    return _POWER.sub(raised, prose) if "^" in prose else prose
+def _raised(power: re.Match[str]) -> str:
+    return superscript(_exponent(power)) if _INTEGER.fullmatch(_exponent(power)) else power[0]
 
 
 def split_powers(prose: str) -> Iterator[tuple[str, str]]:

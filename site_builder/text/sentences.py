@@ -5,6 +5,7 @@ A sentence earns points for cues such as "we propose", and of two that earn abou
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 _END = re.compile(
     r"""[.!?。！？]
@@ -98,9 +99,9 @@ def _best_sentence(abstract: str, name: str) -> str:
             points += _POINTS_FOR_WE
         if points and (len(sentence) < _SHORTEST or "http" in lower or "github" in lower):
             points -= _POINTS_OFF_FOR_ASIDE
-        if points and index and _leans_back(_without_opening(sentence)):
-            points *= _LEFT_IF_LEANING
         points *= _LATER**index
+        if points > best_points and index and _leans_back(_without_opening(sentence)):
+            points *= _LEFT_IF_LEANING
 
         if points > best_points:
             best, best_points = sentence, points
@@ -111,6 +112,7 @@ def _best_sentence(abstract: str, name: str) -> str:
     return best
 
 
+@lru_cache(maxsize=16)  # The best sentence is asked for twice.
 def _without_opening(sentence: str) -> str:
     """Of "To address this gap, we propose Weave" only "We propose Weave" stands on its own."""
     rest = sentence

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Container, Iterator
+from functools import lru_cache
 
 _LONGEST_MADE = 64
 _LONGEST_ACCEPTED = 128
@@ -19,6 +20,7 @@ def is_slug(text: str) -> bool:
     return len(text) <= _LONGEST_ACCEPTED and bool(_SLUG.fullmatch(text)) and not _WINDOWS_DEVICE.fullmatch(text)
 
 
+@lru_cache(maxsize=1024)  # Tags recur.
 def slugify(text: str, fallback: str = "paper") -> str:
     """`fallback` is added where the text alone gives no valid slug."""
     if not text.isascii():

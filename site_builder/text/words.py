@@ -73,6 +73,8 @@ def lower(word: str) -> str:
 
 def words(text: str) -> list[str]:
     """In lower case and without accents: "Zoë's α-Net" gives `zoe`, `alpha` and `net`."""
+    if len(text) <= LONGEST_WORD and text.isascii() and text.replace(" ", "").isalnum():
+        return text.lower().split()  # As most names are.
     return list(map(lower, cased_words(text)))
 
 
