@@ -255,8 +255,9 @@ def test_a_saved_note_is_linked_before_the_site_is_read_again(written):
             coming = preview.refresh(BASE, {"content/papers/loom.md"})
             weave = BeautifulSoup(preview.file("papers/weave/index.html"), "html.parser")
             assert "The Loom" in weave.select_one("[data-mentions]").text and preview.file("files/papers/unused.svg")
-            assert [problem.line for problem in preview.warnings()] == [9] and not coming.done()
+            assert not coming.done()
         coming.result()
+        assert [problem.line for problem in preview.warnings()] == [9]
 
 
 def test_the_preview_shows_edited_images_and_warnings(site, page):

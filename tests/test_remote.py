@@ -190,7 +190,8 @@ def test_knowing_the_sources_loads_nothing_heavy(site, command, unwanted):
     site.append("content/site.yml", "sources:\n  hf_daily: true\n")
     python = [sys.executable, "-X", "importtime", "-m", "site_builder", "-C", site.root]
     trace = subprocess.run([*python, *command.split()], capture_output=True, text=True, check=True).stderr
-    assert "sources._client" in trace and [name for name in unwanted if name in trace] == []
+    imported = {line.rpartition(" ")[2] for line in trace.splitlines()}
+    assert "site_builder.ingest.sources._client" in imported and imported.isdisjoint(unwanted)
 
 
 REEF_SOURCE = """

@@ -9,7 +9,7 @@ from site_builder.model.errors import refusal
 UTF_8 = "utf-8"
 _MIXED = "utf-8 mixed with cp1252"
 # A name or two with an accent fit many code pages equally well, and are most often in one of these.
-_HEAD_START = {"cp1252": 1.25, "mac-roman": 1.24}
+_HEAD_START = {"cp1252": 1.5, "mac-roman": 1.15}
 
 
 class Decoded(NamedTuple):
