@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from site_builder.ingest.read import read_dump
 from tests import layouts
 from tests.layouts import PAPERS
 from tests.support import shared, shared_json
@@ -258,6 +259,11 @@ def test_a_crossref_work(site, text):
     (paper,) = site.read(text)
     assert_has(paper, title="Counting Shells: A Guide", authors=["Ben Sample", "Salt, Sand and Sea"], date="2021-03")
     assert_has(paper, venue="The Beach Book", series="Coasts", kind="chapter", doi="10.5555/peb.2", retracted=True)
+
+
+def test_crossrefs_total_is_read():
+    text = reply("work-list", {"total-results": 7, "items": [WORK]})
+    assert read_dump(text.encode(), "reply").total == 7
 
 
 def test_a_retraction_notice_is_not_retracted(site):

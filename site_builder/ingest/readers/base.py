@@ -8,6 +8,8 @@ from site_builder.model import limits
 from site_builder.model.errors import Problem, ShelfError, refusal
 from site_builder.runtime.files import too_large
 
+_MOST_DIGITS = 12
+
 
 class Record(NamedTuple):
     """An entry before it is cleaned: its values are still as the dump spelt them."""
@@ -88,6 +90,12 @@ def too_deep(name: str, line: int | None, limit: int = limits.NESTING) -> ShelfE
 def check_markup_size(text: str, name: str) -> None:
     if len(text) > limits.MARKUP_BYTES:
         raise too_large(name, limits.MARKUP_BYTES, "This HTML or Markdown file")
+
+
+def total_in(value: object) -> int | None:
+    """How many results a service says that there are. Even in JSON, a number comes as a text."""
+    text = str(value)
+    return int(text[:_MOST_DIGITS]) if text.isdecimal() else None
 
 
 def any_of(*patterns: str) -> str:

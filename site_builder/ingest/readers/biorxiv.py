@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from site_builder.ingest.readers import _reference, json_records
-from site_builder.ingest.readers.base import RawDump, Reader, not_a_dump
+from site_builder.ingest.readers.base import RawDump, Reader, not_a_dump, total_in
 from site_builder.text import ids
 
 _OWN_KEYS = (re.compile(r'"messages"\s*:\s*\['), re.compile(r'"collection"\s*:\s*\['))
@@ -21,8 +21,7 @@ def read(text: str, raw: RawDump) -> None:
     for line, reply in json_records.values(text, raw):
         match reply:
             case {"messages": [{"status": "ok"} as message, *_], "collection": [*rows]}:
-                total = str(message.get("total", ""))
-                raw.total = int(total[:12]) if total.isdecimal() else None
+                raw.total = total_in(message.get("total"))
                 for row in rows:
                     _add(row, line, raw)
             case {"messages": [{"status": str(status)}, *_]}:

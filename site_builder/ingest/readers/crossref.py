@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from site_builder.ingest.readers import _json, _reference, json_records
-from site_builder.ingest.readers.base import RawDump, Reader, not_a_dump, service_error
+from site_builder.ingest.readers.base import RawDump, Reader, not_a_dump, service_error, total_in
 from site_builder.text import ids
 
 _OWN_KEY = re.compile(r'"message-type"\s*:\s*"|"(?:indexed|deposited)"\s*:\s*\{\s*"date-(?:parts|time)"')
@@ -42,7 +42,7 @@ def _add(value: object, line: int, raw: RawDump) -> None:
     elif "message-type" in value:
         _add(_message(value, line, raw), line, raw)
     elif isinstance(value.get("items"), list):
-        raw.total = total if isinstance(total := value.get("total-results"), int) else None
+        raw.total = total_in(value.get("total-results"))
         raw.next_cursor = _text(value.get("next-cursor"))
         _add(value["items"], line, raw)
     elif "DOI" in value or isinstance(value.get("title"), list):

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 from site_builder.ingest.readers import _feed_description, _reference, _xml
 from site_builder.ingest.readers._feed_description import without_tags
 from site_builder.ingest.readers._xml_markup import marked_text
-from site_builder.ingest.readers.base import RawDump, Reader, not_a_dump, service_error
+from site_builder.ingest.readers.base import RawDump, Reader, not_a_dump, service_error, total_in
 from site_builder.text import dates, ids
 
 _FEED_START = re.compile(r"<(?:\w+:)?(?:feed|rss|channel)[\s>]|purl\.org/rss/1\.0/[\"']|<item[\s>]")
@@ -44,8 +44,7 @@ def read(text: str, raw: RawDump) -> None:
         if "/api/errors" in _first(item, "id", "guid"):
             raise service_error(raw.name, _first(item, *_DESCRIPTIONS), line)
         raw.add(line, _reference.known(_fields(item, entries.around.get("title", ""))))
-    if (total := entries.around.get("totalResults", "")).isdecimal():
-        raw.total = int(total[:12])
+    raw.total = total_in(entries.around.get("totalResults"))
     if not (raw.records or raw.warnings or entries.around.keys() & {"feed", "channel"}):
         raise not_a_dump(raw.name, "This XML is no feed: it has no channel or entry", "Check the file and --format.")
 
