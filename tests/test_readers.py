@@ -164,6 +164,7 @@ def test_a_missing_line_shifts_nothing(site):
         '{"name": "tool", "version": "1.0"}',
         "# Tool\n\n- Install it\n- See [the docs](https://example.org)\n",
         "<html><body><p>Hello</p></body></html>",
+        '<dd><div class="list-title">Title: Tidal Clocks</div></dd>',
         b"%PDF-1.7",
         bytes(range(256)) * 4,
         '{"error": "Too many requests"}',

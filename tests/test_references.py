@@ -173,6 +173,16 @@ def test_a_reference_on_each_line(start):
     assert [facts.date for facts in read(f"{start}{APA}\n{second}\n")] == ["2019", "2018"]
 
 
+def test_a_chapter_whose_book_has_no_title():
+    (facts,) = read(f"Example, A. (2020). {TITLE}. In (Reef Press, 2020).\n")
+    has(facts, title=TITLE, venue="", publisher="Reef Press")
+
+
+def test_a_paragraph_whose_authors_follow_its_title_does_not_cost_the_list():
+    paragraph = "Counting wet shells by hand. Example A, Sample B: Shell Lett 2020. [pdf](https://example.org/a.pdf)"
+    has(read(f"# List\n- {APA}\n\n{paragraph}\n")[0], title=TITLE)
+
+
 def test_a_plain_bibliography(site):
     text = """References
 Example, Ada, and Bo Sample. 2019. "Sorting Pebbles

@@ -127,8 +127,9 @@ def paragraph_as_paper(spans: list[Span]) -> dict[str, Any] | None:
     opens_with_title = spans[0].strong or spans[0].url
     if opens_with_title and any(span.text and span.is_label and is_paper_url(span.url) for span in spans):
         return fields
-    is_reference = "authors" in fields and "date" in fields
-    return fields if is_reference and (opens_with_title or plain(spans).startswith(fields["authors"])) else None
+    authors = fields.get("authors")  # A list only where they follow the title.
+    opens_with_authors = isinstance(authors, str) and plain(spans).startswith(authors)
+    return fields if authors and "date" in fields and (opens_with_title or opens_with_authors) else None
 
 
 def is_own_paper(sub_bullet: list[Span]) -> bool:

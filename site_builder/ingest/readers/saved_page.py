@@ -48,8 +48,8 @@ def read(text: str, raw: RawDump) -> None:
         _read_hugging_face(element, raw)
     elif results := page.select("li.arxiv-result"):
         _read_arxiv_search(results, text, raw)
-    elif page.select_one("dd .list-title"):
-        _read_arxiv_list(page.select("dt"), text, raw)
+    elif page.select_one("dd .list-title") and (terms := page.select("dt")):
+        _read_arxiv_list(terms, text, raw)
     elif page.select_one('meta[name="citation_title"]'):
         raw.add(1, _citation_tags(page))
     elif not _NO_RESULTS.search(text):

@@ -101,7 +101,7 @@ def container_of(text: str, known_date: str) -> dict[str, Any]:
     fields: dict[str, Any] = numbering(f"pp. {pages[1] or pages[2]}") if pages else {}
     editors, text = _take_editors(_PAGES.sub("", text, count=1))
     if book := book_in(text):
-        fields |= {"venue": trimmed(book.pop("title"))} | book
+        fields |= {"venue": trimmed(book.pop("title", ""))} | book
     elif runs := runs_in(text):
         fields |= {"venue": trimmed(text[: runs[-1].start()])} | numbering(runs[-1][0], known_date)
     else:
