@@ -5,14 +5,17 @@ from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
-from site_builder.model import limits
 from site_builder.text import comments
 from site_builder.text.delimiters import opened
-from site_builder.text.maths import FORMULA, is_formula, split_maths
+from site_builder.text.markdown_base import FOOTNOTE_MARK as FOOTNOTE_MARK
+from site_builder.text.markdown_base import WIKI_LINK as WIKI_LINK
+from site_builder.text.markdown_base import basic_parser as basic_parser
+from site_builder.text.markdown_base import new_parser
+from site_builder.text.markdown_base import text_and_width as text_and_width
+from site_builder.text.maths import split_maths
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
-    from markdown_it.rules_inline import StateInline
     from markdown_it.token import Token
 
 _SPECIAL = re.compile(
@@ -29,22 +32,6 @@ _BLOCK_START = re.compile(r"\d{1,9}(?=[.)](?: |$))|(?=[#>+=|-])")  # Up to the s
 _ANY_SPECIAL = re.compile(r"[\\`*\[\]<>_~|$]|&(?=#?\w+;)")
 _ACTS_IN_FORMULA = re.compile(r"[*`\[\]]|<[a-zA-Z/!?]")
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
-FOOTNOTE_MARK = re.compile(r"\[\^(?P<label>[^\[\]\s]+)\]")
-WIKI_LINK = re.compile(
-    r"""
-    (?P<is_image>!?) \[\[ (?P<name> (?=[\w\#./]) [^\[\]|,\n]{1,300} )   # [[weave, but not the matrix [[1, 2
-    (?: \| (?P<text> [^\[\]\n]{1,500} ) )? \]\] (?!\()                  # |its text]], but not [[1]](address)
-    """,
-    re.VERBOSE,
-)
-_TEXT_AND_SIZE = re.compile(r"(?:(?P<text>.*)\|)? *(?P<width>[0-9]{1,4})(?:x[0-9]{1,4})?")  # A plot|300x200
-
-
-def text_and_width(wiki_link: re.Match[str]) -> tuple[str, str]:
-    """Either may be empty."""
-    text = (wiki_link["text"] or "").strip()
-    sized = _TEXT_AND_SIZE.fullmatch(text) if wiki_link["is_image"] else None
-    return ((sized["text"] or "").strip(), sized["width"]) if sized else (text, "")
 
 
 def without_comments(markdown: str, *, keep_lines: bool = False) -> str:
@@ -129,37 +116,12 @@ def _words(token: "Token") -> str:
 
 @cache
 def parser() -> "MarkdownIt":
+    """For what the owner writes. It is shared, so nobody may change it."""
     return owners_parser()
 
 
-@cache
-def basic_parser() -> "MarkdownIt":
-    """Without the owner's extensions."""
-    return new_parser(html=False)
-
-
 def owners_parser() -> "MarkdownIt":
-    """For what the owner writes."""
-    from site_builder.text import markdown_rules
+    """A new one, for a caller that changes its rules."""
+    from site_builder.text import markdown_rules  # It loads markdown-it, which is slow.
 
     return new_parser(html=False).use(markdown_rules.add_to)
-
-
-def new_parser(*, html: bool) -> "MarkdownIt":
-    """With `html`, tags are recognised: for reading a list, never for rendering."""
-    from markdown_it import MarkdownIt
-
-    markdown = MarkdownIt("commonmark", {"html": html, "maxNesting": limits.NESTING // 2})
-    markdown.enable(["table", "strikethrough"])
-    markdown.inline.ruler.before("escape", "maths", _maths_rule)
-    return markdown
-
-
-def _maths_rule(state: "StateInline", silent: bool) -> bool:
-    found = FORMULA.match(state.src, state.pos, state.posMax)
-    if not found or not is_formula(found):
-        return False
-    if not silent:
-        state.push("maths", "", 0).content = found[0]
-    state.pos = found.end()
-    return True

@@ -13,7 +13,7 @@ from mdit_py_plugins.footnote.index import footnote_ref
 
 from site_builder.text import delimiters
 from site_builder.text.code import replaced_outside_code
-from site_builder.text.markdown import FOOTNOTE_MARK, WIKI_LINK, basic_parser, text_and_width
+from site_builder.text.markdown_base import FOOTNOTE_MARK, WIKI_LINK, basic_parser, text_and_width
 from site_builder.text.maths import split_maths
 
 _TASK = re.compile(r"\[(?P<mark>[ xX])\]\s+")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from site_builder.ingest.readers._markdown_headings import FOLD_LEVEL, is_mere_caption
 from site_builder.ingest.readers.base import LineCounter
-from site_builder.text import markdown
+from site_builder.text.markdown_base import new_parser
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -34,7 +34,7 @@ def tokens_of(lines: list[str]) -> list["Token"]:
 
 @cache
 def _parser(*, html_blocks: bool) -> "MarkdownIt":
-    parser = markdown.new_parser(html=True)
+    parser = new_parser(html=True)
     return parser if html_blocks else parser.disable(["html_block", "code"])
 
 
