@@ -38,10 +38,11 @@ def opened(formula: str) -> Formula:
 
 def split_formulas(text: str) -> Iterator[tuple[str, str]]:
     """For plain text: pairs of prose and the formula after it, with its delimiters. The last formula is empty."""
+    if "\\" not in text:
+        yield from split_maths(text)
+        return
     start = 0
-    for found in _WITHOUT_DOLLARS.finditer(_outside_dollars(text)) if "\\" in text else ():
-        if not is_typed_formula(found):
-            continue
+    for found in filter(is_typed_formula, _WITHOUT_DOLLARS.finditer(_outside_dollars(text))):
         *pairs, (prose, _) = split_maths(text[start : found.start()])
         yield from pairs
         yield prose, text[found.start() : found.end()]

@@ -30,6 +30,7 @@ _SPECIAL = re.compile(
 )
 _BLOCK_START = re.compile(r"\d{1,9}(?=[.)](?: |$))|(?=[#>+=|-])")  # Up to the sign of a list, heading, quote or table.
 _ANY_SPECIAL = re.compile(r"[\\`*\[\]<>_~|$]|&(?=#?\w+;)")
+_EVERY_SIGN = re.compile(r"[\\`*\[\]<_&~$#>+=|.)-]")
 _ACTS_IN_FORMULA = re.compile(r"[*`\[\]]|<[a-zA-Z/!?]")
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
 
@@ -75,11 +76,9 @@ def escape(text: str) -> str:
     )
     if start := _BLOCK_START.match(escaped):
         escaped = f"{start[0]}\\{escaped[start.end() :]}"
-    return (
-        escaped
-        if "$" not in text or _unescape(escaped) == text
-        else re.sub(r"[\\`*\[\]<_&~$#>+=|.)-]", r"\\\g<0>", text)
-    )
+    if "$" in text and _unescape(escaped) != text:  # It would not be read back as it is, so no formula is kept.
+        return _EVERY_SIGN.sub(r"\\\g<0>", text)
+    return escaped
 
 
 def _unescape(markdown: str) -> str:

@@ -39,9 +39,8 @@ _SPACING = re.compile(
 
 # \alpha, \LaTeX{}, {\ss}
 _MACRO = re.compile(r"(?P<brace>\{)?\\(?P<name>[a-zA-Z]+)(?P<ending>\{\}| (?=[a-z}]))?(?(brace)\})")
-_LETTER_MACROS = frozenset(
-    ("ss o O l L ae AE oe OE aa AA i j dh DH dj DJ th TH ng NG").split()
-)  # These stand within a word: Stra\ss e
+# These stand within a word: Stra\ss e
+_LETTER_MACROS = frozenset("ss o O l L ae AE oe OE aa AA i j dh DH dj DJ th TH ng NG".split())
 _TAKES_ARGUMENT = re.compile(r"(?:\\[a-zA-Z]+|[_^])$")
 _LONGEST_MACRO = 20
 

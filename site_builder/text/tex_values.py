@@ -104,8 +104,9 @@ def _without_macros(prose: str) -> str:
         prose = _CODE_POINT.sub(_character, prose)
         prose = tex.convert(_SPACE_AFTER_PUNCTUATION.sub(r"\1{}", prose))
     prose = prose.replace("---", "—").replace("--", "–")
-    for _ in range(_DEEPEST_GROUPS if "\\" in prose else 0):
-        prose = tex.convert(_PROTECTING_BRACES.sub(lambda found: found[0] if found[1] else found[2], prose))
+    if "\\" in prose:
+        for _ in range(_DEEPEST_GROUPS):
+            prose = tex.convert(_PROTECTING_BRACES.sub(lambda found: found[0] if found[1] else found[2], prose))
     prose = _MACRO_BEFORE_TEXT.sub(r"\1 ", prose)  # So that an unknown macro does not run into what follows.
     prose = _TIE.sub(" ", prose).replace("{", "").replace("}", "")
     return prose if prose.isascii() else prose.translate(_FROM_STAND_INS)

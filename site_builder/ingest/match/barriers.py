@@ -33,7 +33,7 @@ def _have_other_identifiers(pair: Pair, name: str) -> bool:
     """Apart: two arXiv identifiers. Not: the PMIDs of a preprint and its article, since PubMed numbers both."""
     if name == "pmid" and pair.a.is_preprint != pair.b.is_preprint:
         return False
-    return pair.both(lambda one: getattr(one.facts, name))
+    return pair.both(lambda one: getattr(one.facts, name))  # Equal ones decide before any barrier is asked.
 
 
 def _is_one_printing_retitled(pair: Pair) -> bool:
@@ -182,6 +182,7 @@ def _are_instalments(pair: Pair) -> bool:
 
 
 def _has_a_kind_wrong(pair: Pair) -> bool:
+    """With one DOI and one title, it is a database that took the work for another kind."""
     return pair.same_doi and pair.same_title
 
 

@@ -162,10 +162,8 @@ class _Doubts:
         for rival, verdict in self._partners[number][:_MOST_RIVALS]:
             if verdict.score != score:
                 continue
-            is_a_third_paper = not self._groups.are_joined(rival, partner) and not self._groups.are_joined(
-                rival, number
-            )
-            if is_a_third_paper and self._comparer.verdict(partner, rival).conflicts:
+            is_one_of_the_two = self._groups.are_joined(rival, partner) or self._groups.are_joined(rival, number)
+            if not is_one_of_the_two and self._comparer.verdict(partner, rival).conflicts:
                 return True
         return False
 

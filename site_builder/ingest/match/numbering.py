@@ -33,7 +33,9 @@ class Pages(NamedTuple):
         return self.last > self.first + 1
 
     def are_apart_from(self, other: "Pages") -> bool:
-        return self.last <= other.first > self.first or other.last <= self.first > other.first
+        """One may start on the page on which the other ends."""
+        earlier, later = sorted((self, other))
+        return earlier.first < later.first and earlier.last <= later.first
 
 
 class Issues(NamedTuple):

@@ -24,7 +24,7 @@ _ARTICLE_NUMBER = re.compile(r"[A-Za-z]{0,6}\d{1,8}")  # "e57443", but not Elsev
 def doi_in_link(url: str) -> str:
     """The DOI that a resolver's or a publisher's address holds, or ""."""
     found = _DOI_IN_LINK.search(unquote(url))
-    return found["doi"] or found["preprint"] if found else ""
+    return (found["doi"] or found["preprint"]) if found else ""
 
 
 def marked_name(name: str) -> object:

@@ -27,7 +27,9 @@ def recognises(text: str) -> bool:
     head = text if len(text) <= _HEAD_CHARS else re.sub(r"[^\s,]{1,200}\Z", "", text[:_HEAD_CHARS])
     lines = [line for _, line in listed_lines(head) if not line.startswith("#")]
     header = _HEADER.fullmatch(lines[0]) if lines else None
-    lines, of_pubmed = lines[1:] if header else lines, bool(header and header["pubmed"])
+    of_pubmed = bool(header and header["pubmed"])
+    if header:
+        del lines[0]
     found = [_identifiers(line, of_pubmed) for line in lines]
     words = [word for line, papers in zip(lines, found, strict=True) if papers for word in _words(line)]
     if not words or (not of_pubmed and all(map(str.isdecimal, words)) and not (found[0] and _may_be_pmids(words))):
@@ -65,7 +67,7 @@ def _words(line: str) -> list[str]:
 
 
 def _identifiers(line: str, of_pubmed: bool) -> list[_Fields]:
-    """None unless the line holds nothing else."""
+    """Empty unless the line holds nothing else."""
     papers = [_identifier(word, of_pubmed) for word in _words(line)]
     return papers if all(papers) else []
 
@@ -75,7 +77,9 @@ def _identifier(word: str, of_pubmed: bool) -> _Fields:
         return {}
     if arxiv := lone_identifier(word):
         return {"arxiv": arxiv}
-    if doi := word if _DOI.fullmatch(word) else doi_in_link(word):
+    if _DOI.fullmatch(word):
+        return {"doi": word}
+    if doi := doi_in_link(word):
         return {"doi": doi}
     is_bare = word[0].isdecimal()
     if (pmid := ids.pmid_in(word)) and (of_pubmed or not is_bare or _BARE_PMID.fullmatch(word)):

@@ -28,19 +28,18 @@ def recognises(text: str) -> bool:
 
 
 def read(text: str, raw: RawDump) -> None:
-    values = _Scanner(text, raw).values()
     if _zotero_json.is_library(text):
         library = _zotero_json.Library(raw)
-        for line, value in values:
+        for line, value in values(text, raw):
             library.add(value, line)
         library.finish()
     else:
-        for line, value in values:
+        for line, value in values(text, raw):
             _json.add_papers(value, line, raw)
 
 
 def values(text: str, raw: RawDump) -> Iterator[tuple[int, object]]:
-    """Each with its line, for a reader of one service's JSON."""
+    """Each with its line. The readers of one service's JSON start here too."""
     return _Scanner(text, raw).values()
 
 

@@ -207,8 +207,8 @@ def _block_at(tokens: _Tokens, start: int) -> _Block:
             return _Block([Item(line, fields)], end)
         return _Block(list(doubtful(line, find_title(spans).title, spans)), start + 1)
     elif token.type == "table_open":
-        end = _next_of_type("table_close", tokens, start)
-        return _Block(list(papers_in_table(tokens[start:end])), end)
+        table = _table_at(tokens, start)
+        return _Block(list(papers_in_table(table)), start + len(table))
     return _Block([], start + 1)
 
 
@@ -233,11 +233,13 @@ def _end_of_prose(tokens: _Tokens, heading: int) -> int:
     """At the next heading, or at a table of papers."""
     end = _next_of_type("heading_open", tokens, heading)
     for index in range(heading, end):
-        if tokens[index].type == "table_open" and lists_papers(
-            tokens[index : _next_of_type("table_close", tokens, index)]
-        ):
+        if tokens[index].type == "table_open" and lists_papers(_table_at(tokens, index)):
             return index
     return end
+
+
+def _table_at(tokens: _Tokens, opening: int) -> _Tokens:
+    return tokens[opening : _next_of_type("table_close", tokens, opening)]
 
 
 def _spans_within(tokens: _Tokens, opening: int) -> list[Span]:
