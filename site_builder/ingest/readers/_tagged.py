@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from site_builder.ingest.readers.base import RawDump
-from site_builder.model.errors import Problem, excerpt
+from site_builder.model.errors import excerpt
 
 
 class Syntax(NamedTuple):
@@ -86,4 +86,4 @@ def _starts_another(tag: str, record: Tagged, follows_blank: bool, syntax: Synta
 
 def _passed_over(what: str, line: int, raw: RawDump) -> None:
     remedy = "If it belongs to a paper of its own, mend that record's first line."
-    raw.warnings.append(Problem(f"{what} was passed over", remedy, raw.name, line))
+    raw.warn(line, f"{what} was passed over", remedy)

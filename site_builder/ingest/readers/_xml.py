@@ -10,7 +10,7 @@ from xml.parsers import expat
 
 from site_builder.ingest.readers.base import RawDump, any_of, line_at, too_deep
 from site_builder.model import limits
-from site_builder.model.errors import Problem, refusal
+from site_builder.model.errors import refusal
 
 _BEFORE_ROOT = re.compile(
     r"""(?: \s+ | <\?.*?\?> | <!--.*?-->
@@ -152,7 +152,7 @@ class _Parser:
         elif self.tree:
             raw.skip(self.record_line, f"its XML is broken at line {line} ({cause})")
         elif self.path and self.path != [_MADE_UP_ROOT]:
-            raw.warnings.append(Problem(f"Broken XML ({cause})", "Check the file.", raw.name, line))
+            raw.warn(line, f"Broken XML ({cause})", "Check the file.")
 
     def _start(self, full_name: str, attributes: dict[str, str]) -> None:
         line = self.first_line + self.expat.CurrentLineNumber - 1

@@ -50,7 +50,7 @@ class RawDump:
     def cut_off(self, line: int) -> None:
         self.is_cut = True
         cause = "The file is cut off here; the whole entries before the cut were read"
-        self.warnings.append(Problem(cause, "Download it again to get the rest.", self.name, line))
+        self.warn(line, cause, "Download it again to get the rest.")
 
 
 class Reader(NamedTuple):

@@ -9,7 +9,7 @@ from site_builder.ingest.readers._bibtex_links import Strings, Values, with_inhe
 from site_builder.ingest.readers._bibtex_syntax import ENTRY_START, Block, blocks
 from site_builder.ingest.readers.base import RawDump, Reader, not_a_dump
 from site_builder.model import limits
-from site_builder.model.errors import Problem, excerpt
+from site_builder.model.errors import excerpt
 from site_builder.model.fields import FIELDS, Holds
 from site_builder.text import tex_values
 from site_builder.text.journals import JOURNALS
@@ -63,13 +63,9 @@ def read(text: str, raw: RawDump) -> None:
             values, missing = with_inherited(block.kind, own_values, by_key)
             if missing and not own_values.keys() & {"booktitle", "journal", "journaltitle"}:
                 cause = f"The entry {excerpt(missing[0])}, from which this one takes fields, is not in the file"
-                _warn(raw, block, cause, "Copy it into the file and ingest it again.")
+                raw.warn(block.line, cause, "Copy it into the file and ingest it again.")
             raw.add(block.line, {"cite_key": block.key} | _fields(block.kind, values) | {"key": block.key})
     raw.is_cut = bool(found) and found[-1].is_broken and not text.rstrip().endswith(("}", ")"))
-
-
-def _warn(raw: RawDump, block: Block, cause: str, remedy: str) -> None:
-    raw.warnings.append(Problem(cause, remedy, raw.name, block.line))
 
 
 def _entries(found: list[Block], raw: RawDump) -> Iterator[tuple[Block, Values]]:
@@ -79,11 +75,11 @@ def _entries(found: list[Block], raw: RawDump) -> Iterator[tuple[Block, Values]]
     for block in found:
         for stray in block.stray_texts[:1]:
             cause = f"The text {excerpt(stray)} is in no field of its entry, and was passed over"
-            _warn(raw, block, cause, "Check the braces and commas around it, or put % before it.")
+            raw.warn(block.line, cause, "Check the braces and commas around it, or put % before it.")
         if block.kind != "string":
             yield block, _values(block, strings, reported, raw)
         elif block.is_broken:
-            _warn(raw, block, "This @string was passed over: a brace or quote is missing in it", "Mend it.")
+            raw.warn(block.line, "This @string was passed over: a brace or quote is missing in it", "Mend it.")
         else:
             strings.define([block])
 
@@ -98,12 +94,14 @@ def _values(block: Block, strings: Strings, reported: set[str], raw: RawDump) ->
             if name not in reported and _is_read(field.name):
                 reported.add(name)
                 cause = f"No @string defines {excerpt(name)}, so it was left out of {field.name}, here and elsewhere"
-                _warn(raw, block, cause, "Ingest the file that defines it in the same command, or put it in braces.")
+                raw.warn(block.line, cause, "Ingest the file that defines it in the same command, or put it in braces.")
     values = {}
     for name, texts in given.items():
         values[name] = (_NEXT_NOTE if name in _NOTES else ", ").join(texts) if name in _MAY_REPEAT else texts[0]
         if name not in _MAY_REPEAT and len(set(texts)) > 1 and _is_read(name):
-            _warn(raw, block, f"This entry has more than one {name}, and only the first was read", "Keep one of them.")
+            raw.warn(
+                block.line, f"This entry has more than one {name}, and only the first was read", "Keep one of them."
+            )
     return values
 
 

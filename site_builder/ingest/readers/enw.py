@@ -6,7 +6,6 @@ from collections import defaultdict
 from site_builder.ingest.readers import _endnote, _tagged
 from site_builder.ingest.readers._tagged import Tagged
 from site_builder.ingest.readers.base import RawDump, Reader
-from site_builder.model.errors import Problem
 
 _TAG = re.compile(r"[\ufeff \t]{0,8}%([^\sa-z%])(?:\s|$)")
 _SYNTAX = _tagged.Syntax(_TAG, start="0", title="T")
@@ -65,7 +64,7 @@ def read(text: str, raw: RawDump) -> None:
                 return
             if last.tag not in last_tags:
                 cause = "The file may be cut off: its last record ends as no other does"
-                raw.warnings.append(Problem(cause, "Check that paper, or export again.", raw.name, record.line))
+                raw.warn(record.line, cause, "Check that paper, or export again.")
         last_tags.add(last.tag)
         raw.add(record.line, _endnote.fields(_values(record)))
 

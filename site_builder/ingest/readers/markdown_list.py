@@ -42,7 +42,7 @@ from site_builder.ingest.readers._markdown_venues import YEAR
 from site_builder.ingest.readers._own_list import take_papers
 from site_builder.ingest.readers.base import RawDump, Reader, any_of, check_markup_size, not_a_dump
 from site_builder.model import limits
-from site_builder.model.errors import Problem, excerpt
+from site_builder.model.errors import excerpt
 from site_builder.text import links, own_list
 
 if TYPE_CHECKING:
@@ -108,7 +108,7 @@ def _take(section: _Section, raw: RawDump) -> None:
         if _counts(item, contents):
             raw.add(item.line, item.fields)
         elif _may_be_paper(item, contents, has_papers):
-            raw.warnings.append(_passed_over(item, heading, raw.name))
+            _warn_of_passing_over(item, heading, raw)
 
 
 def _may_be_paper(item: Item, contents: Contents, is_among_papers: bool) -> bool:
@@ -136,13 +136,16 @@ def _links_to_publisher(item: Item) -> bool:
     return any(map(is_publishers_url, item.fields["links"]))
 
 
-def _passed_over(item: Item, heading: str, name: str) -> Problem:
-    cause = f"{excerpt(item.fields['title'])} was passed over"
+def _warn_of_passing_over(item: Item, heading: str, raw: RawDump) -> None:
     if item.is_paper:
+        reason = f"it stands under {excerpt(heading)}"
         remedy = "If it is a paper, give its authors, year and venue, or move it under another heading."
-        return Problem(f"{cause}, since it stands under {excerpt(heading)}", remedy, name, item.line)
-    remedy = "If it is one, write it as a bullet with its title and a [paper](…) link, or with its authors and year."
-    return Problem(f"{cause}, since it could not be read as a paper", remedy, name, item.line)
+    else:
+        reason = "it could not be read as a paper"
+        remedy = (
+            "If it is one, write it as a bullet with its title and a [paper](…) link, or with its authors and year."
+        )
+    raw.warn(item.line, f"{excerpt(item.fields['title'])} was passed over, since {reason}", remedy)
 
 
 def _sections(tokens: _Tokens) -> Iterator[_Section]:

@@ -7,7 +7,6 @@ from site_builder.ingest.readers import _reference, _xml
 from site_builder.ingest.readers._xml import text_at, text_of, texts_at
 from site_builder.ingest.readers._xml_markup import marked_text
 from site_builder.ingest.readers.base import RawDump, Reader, service_error
-from site_builder.model.errors import Problem
 
 _RECORDS = ("PubmedArticle", "PubmedBookArticle", "MedlineCitation", "DeleteCitation")
 _ROOTS = (*_RECORDS, "PubmedArticleSet", "PubmedBookArticleSet", "MedlineCitationSet", "eFetchResult")
@@ -30,7 +29,7 @@ def read(text: str, raw: RawDump) -> None:
     for line, record in records:
         if record.tag == "DeleteCitation":
             cause = "PubMed's list of deleted records was passed over"
-            raw.warnings.append(Problem(cause, "Remove those papers yourself, if you have them.", raw.name, line))
+            raw.warn(line, cause, "Remove those papers yourself, if you have them.")
         else:
             raw.add(line, _reference.known(_fields(record)))
             raw.retracts += texts_at(record, ".//CommentsCorrections[@RefType='RetractionOf']/PMID")

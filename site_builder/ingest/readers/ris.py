@@ -5,7 +5,7 @@ import re
 from site_builder.ingest.readers import _ris_tags
 from site_builder.ingest.readers._ris_tags import Tags
 from site_builder.ingest.readers.base import RawDump, Reader
-from site_builder.model.errors import Problem, excerpt
+from site_builder.model.errors import excerpt
 
 _DASH = r"\s{1,3}[-–—]"
 _TAG = re.compile(rf"\s{{0,8}}([A-Z][A-Z0-9]){_DASH}(?:\s|$)")  # "TI  - "
@@ -59,7 +59,7 @@ def _add(raw: RawDump, line: int, tags: Tags) -> None:
         texts = list(dict.fromkeys(_ris_tags.texts(tags, tag)))
         if len(texts) > 1:
             cause = f"This record has more than one {tag}, and {excerpt(texts[1])} was passed over"
-            raw.warnings.append(Problem(cause, "If these are two records, put `ER  -` between them.", raw.name, line))
+            raw.warn(line, cause, "If these are two records, put `ER  -` between them.")
 
 
 READER = Reader("ris", recognises, read, order=50)
