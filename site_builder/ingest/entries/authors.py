@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from site_builder.ingest.entries.values import UnreadableError, python_list, text_of
+from site_builder.ingest.readers._columns import listed
 from site_builder.model import limits
 from site_builder.text import name_lists, names
 from site_builder.text.names import Name
@@ -37,11 +38,9 @@ def _people(value: object) -> list[object]:
         value = value["author"]
     if isinstance(value, str):
         text = text_of(value, "authors", limits.AUTHORS_CHARS)
-        listed = python_list(text)
-        return list(name_lists.split_authors(repair(text)) if listed is None else listed)
-    if isinstance(value, list):
-        return value
-    return [value] if value else []
+        members = python_list(text)
+        return list(name_lists.split_authors(repair(text)) if members is None else members)
+    return listed(value)
 
 
 def _names_in(person: object) -> Iterator[str | Name]:

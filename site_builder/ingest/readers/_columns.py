@@ -1,4 +1,4 @@
-"""The names that dumps give to the same field: CSV headers, JSON keys and BibTeX fields."""
+"""A record's fields: the names that dumps give them in CSV, JSON and BibTeX, and putting their values together."""
 
 import re
 from collections.abc import Iterable
@@ -78,6 +78,12 @@ def meaning(name: str) -> Meaning | None:
     return _MEANINGS.get(bare(name)) or _MEANINGS.get(bare(without_remark))
 
 
+def field_under(name: str) -> str:
+    """The field that a name in a dump stands for, or ""."""
+    found = meaning(name)
+    return found.field if found else ""
+
+
 def names_papers(names: Iterable[str]) -> bool:
     """Whether a header, or an object's keys, is that of a list of papers and not of people or products."""
     name_of = {}
@@ -95,6 +101,18 @@ def is_blank(value: object) -> bool:
     if isinstance(value, str):
         return len(value) < 40 and value.strip().lower() in _BLANKS  # The length spares lowering each abstract.
     return value is None or value == [] or value == {}
+
+
+def known(fields: dict[str, Any]) -> dict[str, Any]:
+    """Without the blank ones."""
+    return {name: value for name, value in fields.items() if not is_blank(value)}
+
+
+def listed(value: object) -> list[Any]:
+    """For a value that a dump may give as a list, as one thing or not at all."""
+    if isinstance(value, list):
+        return value
+    return [value] if value else []
 
 
 def by_field(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:

@@ -118,7 +118,7 @@ def usual_names(headers: Sequence[str]) -> list[str]:
     for header in headers:
         key = _columns.bare(header)
         usual.append("issue" if follows_volume and key in _NUMBER_HEADERS else _HEADERS.get(key, header))
-        follows_volume = field_under(usual[-1]) == "volume"
+        follows_volume = _columns.field_under(usual[-1]) == "volume"
     return usual
 
 
@@ -153,13 +153,8 @@ class Table:
         not_kept = [name for name in _not_kept.among(pairs, fields) if name in self.names]
         if not self.export:
             fields, lookalikes = _without_lookalikes(fields)
-            not_kept += (name for name, cell in pairs if cell and field_under(name) in lookalikes)
+            not_kept += (name for name, cell in pairs if cell and _columns.field_under(name) in lookalikes)
         self.raw.add(line, fields | {"not_kept": not_kept})
-
-
-def field_under(name: str) -> str:
-    meaning = _columns.meaning(name)
-    return meaning.field if meaning else ""
 
 
 def _without_lookalikes(fields: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:

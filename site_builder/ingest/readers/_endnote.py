@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from site_builder.ingest.readers import _reference
-from site_builder.ingest.readers._columns import Joined
+from site_builder.ingest.readers._columns import Joined, known
 from site_builder.model.kinds import kind_named
 
 Values = Mapping[str, list[str]]  # By the name of the field's XML element. A text may have several lines.
@@ -60,7 +60,7 @@ def fields(values: Values) -> dict[str, Any]:
         "retracted": "Retracted Publication" in _lines(values, "notes"),
         "not_kept": [what for name, what in _NOT_KEPT.items() if first(name)],
     }
-    return _reference.known(found | _reference.dated(first("year"), first("date")) | _label(first("label")))
+    return known(found | _reference.dated(first("year"), first("date")) | _label(first("label")))
 
 
 def _lines(values: Values, name: str) -> list[str]:

@@ -7,6 +7,7 @@ from site_builder.ingest.readers import _columns
 from site_builder.ingest.readers._bibliography.books import PUBLISHING_WORD
 from site_builder.ingest.readers._bibliography.identifiers import identifiers_in, without_identifiers
 from site_builder.ingest.readers._bibliography.numbering import numbering, runs_in
+from site_builder.ingest.readers._columns import known
 from site_builder.ingest.readers._markdown_dates import date_in, whole_date
 from site_builder.ingest.readers._markdown_people import authors_in, lone_names
 from site_builder.ingest.readers._markdown_spans import MOST_CHARS, Span
@@ -17,7 +18,6 @@ from site_builder.ingest.readers._markdown_venue_search import (
     venue_of_badges,
 )
 from site_builder.ingest.readers._markdown_venues import WELL_KNOWN, YEAR, Venue, stated_venue
-from site_builder.ingest.readers._reference import known
 from site_builder.text import links
 
 _LABELLED_LINE = re.compile(r"\W{0,4}(?P<label>[^\W\d][\w ;()]{1,20}?) ?[:：] *(?P<value>.*)")  # "Venue: Reefs"
@@ -39,8 +39,7 @@ def _take_labelled_lines(text: str) -> tuple[dict[str, str], str]:
     for line in text.split("\n"):
         found = _LABELLED_LINE.fullmatch(line)
         label, value = (found["label"], found["value"].strip(" [(,")) if found else ("", "")
-        meaning = _columns.meaning(label)
-        field = meaning.field if meaning and value and ":" not in value else ""
+        field = _columns.field_under(label) if value and ":" not in value else ""
         if field == "authors":
             stated["authors"] = authors_in(value) or value
             rest.append(value.replace(stated["authors"], ""))

@@ -149,7 +149,6 @@ def _unless_dated(found: dict[str, str], fields: dict[str, Any]) -> dict[str, st
 
 def _cell_text(cell: _Cell, column_name: str) -> str:
     """A link called "paper" or "arXiv" is neither a title nor a venue."""
-    meaning = _columns.meaning(column_name)
-    if meaning and meaning.field in ("title", "venue") and _is_only_labels(cell):
+    if _columns.field_under(column_name) in ("title", "venue") and _is_only_labels(cell):
         return ""
     return plain(cell)

@@ -21,7 +21,6 @@ _BOOKKEEPING = re.compile(
       | isauthorparticipating | draft | featured | image | layout | permalink | share""",
     re.VERBOSE,
 )
-_PROSE = ("abstract",)  # Under two names it is two texts, where a date or a venue is one fact in two forms.
 
 
 @lru_cache(maxsize=4096)
@@ -37,9 +36,9 @@ def among(pairs: Iterable[tuple[str, Any]], fields: dict[str, Any]) -> list[str]
 def _is_lost(name: str, value: object, fields: dict[str, Any]) -> bool:
     if not value or _columns.is_blank(value):
         return False
-    meaning = _columns.meaning(name)
-    if not meaning or meaning.field == "remarks":  # Those are only searched for identifiers and code.
+    field = _columns.field_under(name)
+    if not field or field == "remarks":  # Those are only searched for identifiers and code.
         return True
-    if meaning.field in _PROSE:
-        return fields.get(meaning.field, value) != value and not str(value).startswith("http")
+    if field == "abstract":  # Under two names it is two texts, where a date or a venue is one fact in two forms.
+        return fields.get(field, value) != value and not str(value).startswith("http")
     return False

@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from site_builder.ingest.readers import _json
-from site_builder.ingest.readers._zotero import listed
+from site_builder.ingest.readers._columns import listed
 
 # They tell of the page and not of the paper.
 _PAGE_KEYS = ("publishdate", "created", "updated", "slug", "id", "projects", "layout")

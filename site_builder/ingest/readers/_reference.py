@@ -1,10 +1,8 @@
 """Parts of a reference that several databases and publishers write alike."""
 
 import re
-from typing import Any
 from urllib.parse import unquote
 
-from site_builder.ingest.readers._columns import is_blank
 from site_builder.text import dates, names
 
 _DOI_IN_LINK = re.compile(
@@ -64,7 +62,3 @@ def pubmed_article_number(locations: list[str]) -> str:
 def mesh_heading(mesh: str) -> str:
     """Without its subheadings and the star of a major topic: "*Acne Vulgaris/therapy"."""
     return mesh.partition("/")[0].lstrip("*")
-
-
-def known(fields: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in fields.items() if not is_blank(value)}

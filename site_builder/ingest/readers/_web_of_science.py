@@ -3,6 +3,7 @@
 from typing import Any
 
 from site_builder.ingest.readers import _reference
+from site_builder.ingest.readers._columns import known
 from site_builder.ingest.readers._tagged import Tagged
 from site_builder.model.kinds import kind_named
 
@@ -41,7 +42,7 @@ def fields(record: Tagged) -> dict[str, Any]:
         "retracted": "Retracted Publication" in types,
         "not_kept": [f"{what} ({tag})" for tag, what in _NOT_KEPT.items() if record.first(tag)],
     }
-    return _reference.known(found | _reference.dated(year, day))
+    return known(found | _reference.dated(year, day))
 
 
 def _listed(record: Tagged, tag: str) -> list[str]:

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from site_builder.ingest.readers import _columns, _not_kept, _notes
+from site_builder.ingest.readers._columns import listed
 from site_builder.ingest.readers.base import RawDump
 from site_builder.text.plural import count_of
 
@@ -48,10 +49,6 @@ def _tag(tag: object) -> dict[str, Any]:
     if not isinstance(tag, dict):
         return {"tags": [tag]}
     return {"keywords" if str(tag.get("type")) == _AUTOMATIC_TAG else "tags": [tag.get("tag")]}
-
-
-def listed(value: object) -> list[Any]:
-    return value if isinstance(value, list) else [value] if value else []
 
 
 def fields_in_extra(extra: str) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from site_builder.ingest.readers import _json, _zotero
+from site_builder.ingest.readers._columns import listed
 from site_builder.ingest.readers.base import RawDump
 
 _SIGN = re.compile(r'"(?:itemType|parentCollection)"\s*:|"label"\s*:\s*"BetterBibTeX JSON"')
@@ -36,7 +37,7 @@ class Library:
             self._add_collection(value, line)
         elif isinstance(value.get("items"), list):
             collections = value.get("collections")
-            for one in _zotero.listed(list(collections.values()) if isinstance(collections, dict) else collections):
+            for one in listed(list(collections.values()) if isinstance(collections, dict) else collections):
                 if isinstance(one, dict):
                     self._add_collection(one.get("data") if isinstance(one.get("data"), dict) else one, line)
             self.add(value["items"], line)
@@ -48,7 +49,7 @@ class Library:
     def _add_collection(self, collection: Any, line: int) -> None:
         key = str(collection.get("key"))
         self.collection_names[key] = collection.get("name")
-        self.memberships += [(line, key, str(item)) for item in _zotero.listed(collection.get("items"))]
+        self.memberships += [(line, key, str(item)) for item in listed(collection.get("items"))]
 
     def _add_item(self, item: dict[str, Any], line: int) -> None:
         key = str(item.get("key") or item.get("itemKey") or f"#{len(self.raw.records)}")
@@ -61,7 +62,7 @@ class Library:
             fields = _zotero.fields_of(item)
             self.raw.add(line, fields)
             self.papers[key] = self.papers[str(item.get("itemID", key))] = fields
-            self.memberships += [(line, str(one), key) for one in _zotero.listed(item.get("collections"))]
+            self.memberships += [(line, str(one), key) for one in listed(item.get("collections"))]
         elif not is_in_bin:
             self.parent_of_attachment[key] = parent
             if text := _zotero.note_text(item.get("note") or item.get("annotationComment")):

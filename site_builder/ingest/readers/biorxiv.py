@@ -3,7 +3,8 @@
 import re
 from typing import Any
 
-from site_builder.ingest.readers import _reference, json_records
+from site_builder.ingest.readers import json_records
+from site_builder.ingest.readers._columns import known
 from site_builder.ingest.readers.base import RawDump, Reader, not_a_dump, total_in
 from site_builder.text import ids
 
@@ -38,7 +39,7 @@ def _add(row: object, line: int, raw: RawDump) -> None:
         raw.skip(line, "it is not a JSON object")
         return
     texts = {key: str(value) for key, value in row.items() if isinstance(value, (str, int)) and value != "NA"}
-    raw.add(line, _reference.known(_fields(texts)))
+    raw.add(line, known(_fields(texts)))
 
 
 def _fields(row: dict[str, str]) -> dict[str, Any]:

@@ -3,7 +3,8 @@
 import re
 from typing import Any
 
-from site_builder.ingest.readers import _json, _reference, json_records
+from site_builder.ingest.readers import _json, json_records
+from site_builder.ingest.readers._columns import known, listed
 from site_builder.ingest.readers.base import RawDump, Reader, not_a_dump, service_error, total_in
 from site_builder.text import ids
 
@@ -46,7 +47,7 @@ def _add(value: object, line: int, raw: RawDump) -> None:
         raw.next_cursor = _text(value.get("next-cursor"))
         _add(value["items"], line, raw)
     elif "DOI" in value or isinstance(value.get("title"), list):
-        raw.add(line, _reference.known(_fields(value)))
+        raw.add(line, known(_fields(value)))
         raw.retracts += _retracted_by(value)
     else:  # A file may mix Crossref's works with other people's.
         _json.add_papers(value, line, raw)
@@ -65,7 +66,7 @@ def _fields(work: _Object) -> dict[str, Any]:
     kind = _KINDS.get(_text(work.get("type")), _text(work.get("type")))
     title, subtitle = _text(work.get("title")), _text(work.get("subtitle"))
     institution = _text(work.get("institution"), "name")
-    *series, container = [_text(name) for name in _listed(work.get("container-title"))] or [""]
+    *series, container = [_text(name) for name in listed(work.get("container-title"))] or [""]
     if kind == "book":
         series, container = [container], ""
     elif kind == "preprint":
@@ -73,8 +74,8 @@ def _fields(work: _Object) -> dict[str, Any]:
     return {
         "title": title,
         "subtitle": "" if subtitle.casefold() in title.casefold() else subtitle,
-        "authors": list(map(_name, _listed(work.get("author")))),
-        "editors": list(map(_name, _listed(work.get("editor")))),
+        "authors": list(map(_name, listed(work.get("author")))),
+        "editors": list(map(_name, listed(work.get("editor")))),
         "abstract": _text(work.get("abstract")),
         "date": next((work[key] for key in _DATES if _text(work.get(key), "date-parts")), ""),
         **_dois(work),
@@ -91,16 +92,10 @@ def _fields(work: _Object) -> dict[str, Any]:
         "school": institution if kind == "thesis" else "",
         "organization": institution if kind == "report" else "",
         "degree": _text(work.get("degree")),
-        "keywords": _listed(work.get("subject")),
-        "links": _listed(work.get("URL")),
+        "keywords": listed(work.get("subject")),
+        "links": listed(work.get("URL")),
         "retracted": _is_retracted(work),
     }
-
-
-def _listed(value: object) -> list[object]:
-    if isinstance(value, list):
-        return value
-    return [value] if value else []
 
 
 def _text(value: object, key: str = "") -> str:
@@ -124,14 +119,14 @@ def _dois(work: _Object) -> dict[str, str]:
 
 
 def _retracted_by(notice: _Object) -> list[str]:
-    updates = _listed(notice.get("update-to"))
+    updates = listed(notice.get("update-to"))
     return [ids.doi_in(_text(update, "DOI")) for update in updates if _text(update, "type") == "retraction"]
 
 
 def _is_retracted(work: _Object) -> bool:
     """A notice is not itself retracted, unless it stands under the DOI of its paper."""
     is_its_own_notice = ids.doi_in(_text(work.get("DOI"))) in filter(None, _retracted_by(work))
-    return is_its_own_notice or any(_text(update, "type") == "retraction" for update in _listed(work.get("updated-by")))
+    return is_its_own_notice or any(_text(update, "type") == "retraction" for update in listed(work.get("updated-by")))
 
 
 READER = Reader("crossref", recognises, read, order=8, may_be_empty=True)

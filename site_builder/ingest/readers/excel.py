@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 from zipfile import ZipFile
 
-from site_builder.ingest.readers import _databases, _workbook
+from site_builder.ingest.readers import _columns, _databases, _workbook
 from site_builder.ingest.readers.base import RawDump, Reader, not_a_dump
 from site_builder.ingest.readers.table import is_remark
 from site_builder.model import limits
@@ -74,7 +74,7 @@ class _Book:
 
     def _read_sheet(self, sheet: Any, header: _Header) -> None:
         table = _databases.Table(header.names, self.raw)
-        fields = list(map(_databases.field_under, table.names))
+        fields = list(map(_columns.field_under, table.names))
         links = _workbook.links_in(self.archive, sheet._worksheet_path)
         for number, cells in self._filled_rows(sheet, header):
             texts = list(map(_text, cells))

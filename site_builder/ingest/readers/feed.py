@@ -6,6 +6,7 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from site_builder.ingest.readers import _feed_description, _reference, _xml
+from site_builder.ingest.readers._columns import known
 from site_builder.ingest.readers._feed_description import without_tags
 from site_builder.ingest.readers._xml_markup import marked_text
 from site_builder.ingest.readers.base import RawDump, Reader, not_a_dump, service_error, total_in
@@ -43,7 +44,7 @@ def read(text: str, raw: RawDump) -> None:
         item = _item(entry)
         if "/api/errors" in _first(item, "id", "guid"):
             raise service_error(raw.name, _first(item, *_DESCRIPTIONS), line)
-        raw.add(line, _reference.known(_fields(item, entries.around.get("title", ""))))
+        raw.add(line, known(_fields(item, entries.around.get("title", ""))))
     raw.total = total_in(entries.around.get("totalResults"))
     if not (raw.records or raw.warnings or entries.around.keys() & {"feed", "channel"}):
         raise not_a_dump(raw.name, "This XML is no feed: it has no channel or entry", "Check the file and --format.")
@@ -84,7 +85,7 @@ def _fields(item: _Item, feed_title: str) -> dict[str, Any]:
     }
     if any(map(_ARXIV_ADDRESS.search, (own_id, summary[:20], *item["link"]))) or "(arXiv:" in fields["title"]:
         return fields | _arxiv_fields(item, fields)
-    return _publishers_fields(item, feed_title, _reference.known(fields))
+    return _publishers_fields(item, feed_title, known(fields))
 
 
 def _doi(item: _Item) -> str:
@@ -120,7 +121,7 @@ def _publishers_fields(item: _Item, feed_title: str, given: dict[str, Any]) -> d
         "isbn": _first(item, "isbn"),
         "keywords": item["subject"] + item["keyword"],
     }
-    fields = {"venue": _implied_venue(item, feed_title)} | described | given | _reference.known(elements)
+    fields = {"venue": _implied_venue(item, feed_title)} | described | given | known(elements)
     if "date" in described and not item["publicationDate"]:
         fields["date"] = described["date"]
     return fields | _anthology_fields(item, fields)

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from site_builder.ingest.readers import _reference, _tagged
+from site_builder.ingest.readers._columns import known
 from site_builder.ingest.readers._tagged import Tagged
 from site_builder.ingest.readers.base import RawDump, Reader
 
@@ -40,7 +41,7 @@ def read(text: str, raw: RawDump) -> None:
                 raw.cut_within_entry(record.line)
                 return
             all_had_source = all_had_source is not False and "SO" in record.tags
-        raw.add(record.line, _reference.known(_fields(record)))
+        raw.add(record.line, known(_fields(record)))
 
 
 def _fields(record: Tagged) -> dict[str, Any]:

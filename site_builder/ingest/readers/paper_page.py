@@ -38,7 +38,7 @@ def recognises(text: str) -> bool:
     """By its keys alone, so that a paper's page with a fault in it is reported as that."""
     _, source, body = _parts(text)
     keys = {key.lower() for key in _KEY.findall(source)}
-    fields = {meaning.field for key in (*keys, *_inline_fields(body)) if (meaning := _columns.meaning(key))}
+    fields = {_columns.field_under(key) for key in (*keys, *_inline_fields(body))}
     if not fields & {"title", "arxiv", "doi"} or _OTHER_PAGE.search(source):
         return False
     if body.lstrip().lower().startswith("title: "):  # The next of several YAML documents.

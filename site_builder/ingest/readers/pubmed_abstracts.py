@@ -3,10 +3,10 @@
 import re
 from typing import Any
 
-from site_builder.ingest.readers import _reference
 from site_builder.ingest.readers._bibliography import LONGEST_REFERENCE
 from site_builder.ingest.readers._bibliography.identifiers import identifiers_in, without_identifiers
 from site_builder.ingest.readers._bibliography.sources import source_of
+from site_builder.ingest.readers._columns import known
 from site_builder.ingest.readers.base import LineCounter, RawDump, Reader
 
 _START = re.compile(r"^\d{1,5}\. (?=\S)", re.M)
@@ -38,7 +38,7 @@ def read(text: str, raw: RawDump) -> None:
         fields = _article(_paragraphs(text[start.end() : pmid.start()]))
         if not fields:
             raw.warn(line, f"Only the PMID of {pmid[1]} was read, since it is no journal's article", _SAVE_AS_PUBMED)
-        raw.add(line, _reference.known(fields | {"pmid": pmid[1]}))
+        raw.add(line, known(fields | {"pmid": pmid[1]}))
         next_paper = text.find("\n\n", pmid.end())
         position = len(text) if next_paper < 0 else next_paper
 

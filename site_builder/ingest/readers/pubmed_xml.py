@@ -4,6 +4,7 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from site_builder.ingest.readers import _reference, _xml
+from site_builder.ingest.readers._columns import known
 from site_builder.ingest.readers._xml import text_at, text_of, texts_at
 from site_builder.ingest.readers._xml_markup import marked_text
 from site_builder.ingest.readers.base import RawDump, Reader, service_error
@@ -31,7 +32,7 @@ def read(text: str, raw: RawDump) -> None:
             cause = "PubMed's list of deleted records was passed over"
             raw.warn(line, cause, "Remove those papers yourself, if you have them.")
         else:
-            raw.add(line, _reference.known(_fields(record)))
+            raw.add(line, known(_fields(record)))
             raw.retracts += texts_at(record, ".//CommentsCorrections[@RefType='RetractionOf']/PMID")
     if not raw.records and (error := records.around.get("ERROR")):
         raise service_error(raw.name, error)

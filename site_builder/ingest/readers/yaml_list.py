@@ -57,7 +57,7 @@ def _is_mostly_keys(head: str) -> bool:
     """As against Markdown, in which a few bullets may look like them."""
     lines = [line.lstrip(" \t-") for line in head.split("\n") if line.strip() and not line.lstrip().startswith("#")]
     keys = [line for line in lines if re.match(_KEY, line) and "](" not in line]
-    names = {meaning.field for line in keys if (meaning := _columns.meaning(line.partition(":")[0]))}
+    names = {_columns.field_under(line.partition(":")[0]) for line in keys}
     return 4 * len(keys) > len(lines) > 4 * head.count("](") and bool(names & {*_FACTS_OF_PAPERS, "date", "arxiv"})
 
 
@@ -161,8 +161,7 @@ def _is_paper(value: object) -> bool:
 
 def _lists_papers(pair: tuple[str, object]) -> bool:
     key, value = pair
-    meaning = _columns.meaning(key)
-    if not isinstance(value, list) or (meaning and meaning.field in ("links", "code")):
+    if not isinstance(value, list) or _columns.field_under(key) in ("links", "code"):
         return False
     return any(isinstance(item, dict) and _columns.names_papers(item) for item in value)
 

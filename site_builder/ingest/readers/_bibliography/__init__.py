@@ -11,7 +11,7 @@ from site_builder.ingest.readers._bibliography.authors import Byline, byline_of
 from site_builder.ingest.readers._bibliography.identifiers import identifiers_in, without_identifiers
 from site_builder.ingest.readers._bibliography.numbering import MONTH, YEAR
 from site_builder.ingest.readers._bibliography.sources import source_of, title_and_source
-from site_builder.ingest.readers._reference import known
+from site_builder.ingest.readers._columns import known
 
 LONGEST_REFERENCE = 5000
 

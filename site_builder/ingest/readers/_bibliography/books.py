@@ -6,7 +6,7 @@ from typing import Any
 from site_builder.ingest.readers._bibliography.authors import byline_of
 from site_builder.ingest.readers._bibliography.numbering import YEAR, numbering, runs_in
 from site_builder.ingest.readers._bibliography.sentences import sentences_of, split_off_last, trimmed
-from site_builder.ingest.readers._reference import known
+from site_builder.ingest.readers._columns import known
 from site_builder.ingest.readers.base import any_of
 
 PUBLISHING_WORD = r"\b(?:Press|Books|Publish(?:ers?|ing)|Publications|Verlag|[ÉE]ditions|Sons|UP)\b"

@@ -2,7 +2,7 @@
 
 import re
 
-from site_builder.ingest.readers._reference import known
+from site_builder.ingest.readers._columns import known
 from site_builder.ingest.readers.base import any_of
 from site_builder.text import ids
 
