@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from site_builder.ingest.readers._bibliography import read_reference
 from site_builder.ingest.readers._list_lines import listed_lines
-from site_builder.ingest.readers._markdown_headings import (
+from site_builder.ingest.readers._markdown.headings import (
     BOLD_LEVEL,
     BULLET_LEVEL,
     FOLD_LEVEL,
@@ -15,8 +15,7 @@ from site_builder.ingest.readers._markdown_headings import (
     heading_name,
     tag_of,
 )
-from site_builder.ingest.readers._markdown_html import tokens_of
-from site_builder.ingest.readers._markdown_items import (
+from site_builder.ingest.readers._markdown.items import (
     Item,
     bullet_as_paper,
     doubtful,
@@ -26,8 +25,8 @@ from site_builder.ingest.readers._markdown_items import (
     references_in_paragraph,
     section_as_paper,
 )
-from site_builder.ingest.readers._markdown_sections import Contents, contents_under
-from site_builder.ingest.readers._markdown_spans import (
+from site_builder.ingest.readers._markdown.sections import Contents, contents_under
+from site_builder.ingest.readers._markdown.spans import (
     Span,
     is_paper_url,
     is_publishers_url,
@@ -36,9 +35,10 @@ from site_builder.ingest.readers._markdown_spans import (
     spans_of,
     urls_of,
 )
-from site_builder.ingest.readers._markdown_table import lists_papers, papers_in_table
-from site_builder.ingest.readers._markdown_title import find_title
-from site_builder.ingest.readers._markdown_venues import YEAR
+from site_builder.ingest.readers._markdown.table import lists_papers, papers_in_table
+from site_builder.ingest.readers._markdown.title import find_title
+from site_builder.ingest.readers._markdown.tokens import tokens_of
+from site_builder.ingest.readers._markdown.venues import MODERN_YEAR
 from site_builder.ingest.readers._own_list import take_papers
 from site_builder.ingest.readers.base import RawDump, Reader, any_of, check_markup_size, not_a_dump
 from site_builder.model import limits
@@ -54,7 +54,7 @@ _TITLE_THEN_LINK = re.compile(r"^(?:\*\*|#+ \[|<summary>)[^\n]*(?:\n\n?[^\n]+){0
 _HEADING_OR_ITALICS = re.compile(r"^#{1,6} \S| [*_]\w|\]\(http", re.M)
 _MARKUP = re.compile(r"^\[\d+\] |[*_]")  # Of a line that may be a reference.
 _LINES_TO_JUDGE_BY = 300
-_SIGN_OF_PAPERS = re.compile(any_of(r"\]\(", r"\*\*", "https?://", r"\|[ :]*--", rf"\({YEAR}\)"))
+_SIGN_OF_PAPERS = re.compile(any_of(r"\]\(", r"\*\*", "https?://", r"\|[ :]*--", rf"\({MODERN_YEAR}\)"))
 _UNREAD_ROW = re.compile(r"\s*\||.*<(?:td|li)\b", re.I)  # Of a table without a proper header, or in HTML.
 _LIST_OPENINGS = ("bullet_list_open", "ordered_list_open", "table_open")
 

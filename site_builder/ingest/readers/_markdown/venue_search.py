@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 
 from site_builder.ingest.readers._bibliography.numbering import MONTH
-from site_builder.ingest.readers._markdown_people import are_authors
-from site_builder.ingest.readers._markdown_spans import Span
-from site_builder.ingest.readers._markdown_venues import JOURNAL_ABBREVIATIONS, YEAR, Venue, possible_venue
+from site_builder.ingest.readers._markdown.people import are_authors
+from site_builder.ingest.readers._markdown.spans import Span
+from site_builder.ingest.readers._markdown.venues import JOURNAL_ABBREVIATIONS, MODERN_YEAR, Venue, possible_venue
 from site_builder.ingest.readers.base import any_of
 
 _FULL_STOP = r"\." + "".join(rf"(?<!\b{word}\.)" for word in ("[A-Z]", *JOURNAL_ABBREVIATIONS))  # Not in "Phys. Rev."
 _BETWEEN_PIECES = re.compile(any_of(r"[\n\[\]()【】|·•]", "[,;] ", " [-–—] ", f"{_FULL_STOP} "))
-_GAP_BEFORE_YEAR = re.compile(rf"(?<=[\w.])(?:, | \()(?=(?:{MONTH}\.? )?{YEAR}\b(?![-–]\d{{3}}))")
+_GAP_BEFORE_YEAR = re.compile(rf"(?<=[\w.])(?:, | \()(?=(?:{MONTH}\.? )?{MODERN_YEAR}\b(?![-–]\d{{3}}))")
 _VENUE_BADGE = re.compile(r"(?:venue|conference|journal|publication|published|accepted)[ :]+(?P<venue>.+)", re.I)
 
 

@@ -8,16 +8,16 @@ from site_builder.ingest.readers._bibliography.books import PUBLISHING_WORD
 from site_builder.ingest.readers._bibliography.identifiers import identifiers_in, without_identifiers
 from site_builder.ingest.readers._bibliography.numbering import numbering, runs_in
 from site_builder.ingest.readers._columns import known
-from site_builder.ingest.readers._markdown_dates import date_in, whole_date
-from site_builder.ingest.readers._markdown_people import authors_in, lone_names
-from site_builder.ingest.readers._markdown_spans import MOST_CHARS, Span
-from site_builder.ingest.readers._markdown_venue_search import (
+from site_builder.ingest.readers._markdown.dates import date_in, whole_date
+from site_builder.ingest.readers._markdown.people import authors_in, lone_names
+from site_builder.ingest.readers._markdown.spans import MOST_CHARS, Span
+from site_builder.ingest.readers._markdown.venue_search import (
     evident_venue,
     pieces_of,
     venue_by_place,
     venue_of_badges,
 )
-from site_builder.ingest.readers._markdown_venues import WELL_KNOWN, YEAR, Venue, stated_venue
+from site_builder.ingest.readers._markdown.venues import MODERN_YEAR, WELL_KNOWN, Venue, stated_venue
 from site_builder.text import links
 
 _LABELLED_LINE = re.compile(r"\W{0,4}(?P<label>[^\W\d][\w ;()]{1,20}?) ?[:：] *(?P<value>.*)")  # "Venue: Reefs"
@@ -72,7 +72,7 @@ def _guessed(text: str, spans: Sequence[Span]) -> dict[str, str]:
 def _publisher_in(text: str) -> str:
     """Only one that calls itself so, since "Springer" and "Elsevier" also stand for their journals."""
     names = (
-        re.sub(f" {YEAR}.*", "", piece)
+        re.sub(f" {MODERN_YEAR}.*", "", piece)
         for piece in pieces_of(text)
         if piece[0].isupper() and len(piece) < _LONGEST_PUBLISHER
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
-from site_builder.ingest.readers._markdown_headings import FOLD_LEVEL, is_mere_caption
+from site_builder.ingest.readers._markdown.headings import FOLD_LEVEL, is_mere_caption
 from site_builder.ingest.readers.base import LineCounter
 from site_builder.text.markdown_base import new_parser
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from site_builder.ingest.readers import _columns
-from site_builder.ingest.readers._markdown_details import details
-from site_builder.ingest.readers._markdown_items import Item, doubtful
-from site_builder.ingest.readers._markdown_references import reference_in
-from site_builder.ingest.readers._markdown_spans import (
+from site_builder.ingest.readers._markdown.details import details
+from site_builder.ingest.readers._markdown.items import Item, doubtful
+from site_builder.ingest.readers._markdown.references import reference_in
+from site_builder.ingest.readers._markdown.spans import (
     MOST_CHARS,
     Span,
     is_paper_url,
@@ -17,9 +17,9 @@ from site_builder.ingest.readers._markdown_spans import (
     spans_of,
     urls_of,
 )
-from site_builder.ingest.readers._markdown_title import find_title
-from site_builder.ingest.readers._markdown_venue_search import venue_of_badges
-from site_builder.ingest.readers._markdown_venues import MOST_WORDS_IN_MARK, possible_venue, stated_venue
+from site_builder.ingest.readers._markdown.title import find_title
+from site_builder.ingest.readers._markdown.venue_search import venue_of_badges
+from site_builder.ingest.readers._markdown.venues import MOST_WORDS_IN_MARK, possible_venue, stated_venue
 from site_builder.text import links
 
 if TYPE_CHECKING:

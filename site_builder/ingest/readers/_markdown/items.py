@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 from site_builder.ingest.readers._bibliography.authors import Person, byline_of
 from site_builder.ingest.readers._bibliography.numbering import YEAR
-from site_builder.ingest.readers._markdown_decoration import bare_title
-from site_builder.ingest.readers._markdown_details import details
-from site_builder.ingest.readers._markdown_people import are_authors
-from site_builder.ingest.readers._markdown_references import reference_in
-from site_builder.ingest.readers._markdown_spans import (
+from site_builder.ingest.readers._markdown.decoration import bare_title
+from site_builder.ingest.readers._markdown.details import details
+from site_builder.ingest.readers._markdown.people import are_authors
+from site_builder.ingest.readers._markdown.references import reference_in
+from site_builder.ingest.readers._markdown.spans import (
     MOST_CHARS,
     Span,
     has_identifier,
@@ -20,8 +20,8 @@ from site_builder.ingest.readers._markdown_spans import (
     plain,
     urls_of,
 )
-from site_builder.ingest.readers._markdown_title import TitledText, find_title
-from site_builder.ingest.readers._markdown_venues import MOST_WORDS_IN_MARK, possible_venue
+from site_builder.ingest.readers._markdown.title import TitledText, find_title
+from site_builder.ingest.readers._markdown.venues import MOST_WORDS_IN_MARK, possible_venue
 from site_builder.text import links
 
 _DETAIL_LABEL = re.compile(  # "First author:"

@@ -3,13 +3,13 @@
 import re
 
 from site_builder.ingest.readers._bibliography.numbering import MONTH
-from site_builder.ingest.readers._markdown_venues import YEAR
+from site_builder.ingest.readers._markdown.venues import MODERN_YEAR
 from site_builder.text import dates
 
 _DATE = re.compile(
     rf"""(?:\b(?:(?P<day_before>\d\d?)\ )? (?P<month_name>{MONTH})\.? (?:\ (?P<day_after>\d\d?))? ,?\ )?
     (?<![\w./:-])                          # Not within an identifier or a path.
-    (?P<year>{YEAR})
+    (?P<year>{MODERN_YEAR})
     (?: [./-] (?P<month>1[0-2]|0?[1-9])
         (?: [./-] (?P<day>\d\d) )? )?
     (?![\w/]|\.\d|[-–]\d{{3}})             # Nor the first of some pages.""",

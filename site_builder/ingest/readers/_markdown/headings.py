@@ -6,9 +6,9 @@ from functools import lru_cache
 from typing import Any
 
 from site_builder.ingest.readers._bibliography.numbering import MONTH
-from site_builder.ingest.readers._markdown_sections import Contents, contents_under
-from site_builder.ingest.readers._markdown_spans import EMOJI, Span, plain
-from site_builder.ingest.readers._markdown_venues import YEAR, possible_venue
+from site_builder.ingest.readers._markdown.sections import Contents, contents_under
+from site_builder.ingest.readers._markdown.spans import EMOJI, Span, plain
+from site_builder.ingest.readers._markdown.venues import MODERN_YEAR, possible_venue
 from site_builder.ingest.readers.base import any_of
 
 # What serves as a heading below Markdown's own six levels.
@@ -33,9 +33,10 @@ _CAPTION = re.compile(r"\W*(?:click|show|expand|details|more|abstract|bibtex|sum
 _NUMBERING = re.compile(
     r"^(?:\d{1,2}(?:\.\d{1,2})+\.?|(?:\d{1,2}|[IVX]{1,4}|[A-Z])[.):]|\(\d{1,2}\)) "
 )  # "2.1 ", "IV. "
-_EMPTY_REMARK = re.compile(rf"[(\[][\W\d]*(?:papers?)?[)\]]|[ ,-]{YEAR}$", re.I)  # "(12 papers)", "(2024)", "()"
+_EMPTY_REMARK = re.compile(rf"[(\[][\W\d]*(?:papers?)?[)\]]|[ ,-]{MODERN_YEAR}$", re.I)  # "(12 papers)", "(2024)", "()"
 _DATE_HEADING = re.compile(
-    rf"(?:papers? (?:in |from |of )?)?(?P<date>(?:{MONTH} )?{YEAR}(?:[./-]\d\d){{0,2}})年?(?: papers| venues)?", re.I
+    rf"(?:papers? (?:in |from |of )?)?(?P<date>(?:{MONTH} )?{MODERN_YEAR}(?:[./-]\d\d){{0,2}})年?(?: papers| venues)?",
+    re.I,
 )
 _YEAR_IN_HISTORY = re.compile(r"1[0-8]\d\d|19[0-4]\d")  # "1914" is more often the papers' subject than their date.
 _MOST_WORDS_IN_TAG = 12

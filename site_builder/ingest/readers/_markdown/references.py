@@ -7,11 +7,11 @@ from typing import Any
 from site_builder.ingest.readers._bibliography import read_reference
 from site_builder.ingest.readers._bibliography.authors import byline_of
 from site_builder.ingest.readers._columns import known
-from site_builder.ingest.readers._markdown_decoration import start_of_words
-from site_builder.ingest.readers._markdown_details import details
-from site_builder.ingest.readers._markdown_people import are_authors
-from site_builder.ingest.readers._markdown_spans import Span, urls_of
-from site_builder.ingest.readers._markdown_venues import possible_venue, stated_venue
+from site_builder.ingest.readers._markdown.decoration import start_of_words
+from site_builder.ingest.readers._markdown.details import details
+from site_builder.ingest.readers._markdown.people import are_authors
+from site_builder.ingest.readers._markdown.spans import Span, urls_of
+from site_builder.ingest.readers._markdown.venues import possible_venue, stated_venue
 
 _EMPTY_BRACKETS = re.compile(r"[\[(][\s\[\](),|/]*[\])]")  # What is left of "[[pdf](…)]".
 

@@ -4,13 +4,13 @@ import re
 from typing import NamedTuple
 
 from site_builder.ingest.readers._bibliography.numbering import MONTH
-from site_builder.ingest.readers._markdown_people import INSTITUTION
-from site_builder.ingest.readers._markdown_spans import EMOJI
+from site_builder.ingest.readers._markdown.people import INSTITUTION
+from site_builder.ingest.readers._markdown.spans import EMOJI
 from site_builder.ingest.readers.base import any_of
 
-YEAR = r"(?:19|20)\d\d"  # An earlier one needs the form of a reference to be told from any other number.
+MODERN_YEAR = r"(?:19|20)\d\d"  # An earlier one needs the form of a reference to be told from any other number.
 VENUE_TAG = any_of(
-    rf"[A-Z][A-Za-z/&-]*[A-Z][A-Za-z]*[ '’-]*(?:{YEAR}|\d\d)[\w ,/-]{{0,20}}",  # NeurIPS 2020 Oral, ACL'24
+    rf"[A-Z][A-Za-z/&-]*[A-Z][A-Za-z]*[ '’-]*(?:{MODERN_YEAR}|\d\d)[\w ,/-]{{0,20}}",  # NeurIPS 2020 Oral, ACL'24
     r"arXiv[\w .'’]{0,12}",  # arXiv 2024.03
 )
 MOST_WORDS_IN_MARK = 4  # Of a link or cell that names a venue. More may be a title.
@@ -65,7 +65,7 @@ _DISTINCTION = re.compile(
     ),
     re.I,
 )
-_FULL_YEAR = re.compile(rf"(?:\b{MONTH}\.? )?['’]?(?<![\d.])(?P<year>{YEAR})(?:[./]\d\d?)?(?!\d|\.\d)")
+_FULL_YEAR = re.compile(rf"(?:\b{MONTH}\.? )?['’]?(?<![\d.])(?P<year>{MODERN_YEAR})(?:[./]\d\d?)?(?!\d|\.\d)")
 _SHORT_YEAR = re.compile(rf"(?:(?<=[A-Za-z]) ?['’]|\b(?P<name>{WELL_KNOWN})[ -]?)(?P<year>\d\d)\b")
 _VOLUME = re.compile(r" (?:vol\.? ?)?\d[\d.:;–-]*$", re.I)
 _SMALL_WORDS = set("of on in and for the at de für & track workshop findings industry demo".split())

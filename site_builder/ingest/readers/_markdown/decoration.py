@@ -2,8 +2,8 @@
 
 import re
 
-from site_builder.ingest.readers._markdown_spans import EMOJI
-from site_builder.ingest.readers._markdown_venues import VENUE_TAG, YEAR
+from site_builder.ingest.readers._markdown.spans import EMOJI
+from site_builder.ingest.readers._markdown.venues import MODERN_YEAR, VENUE_TAG
 from site_builder.ingest.readers.base import any_of
 
 _ON_EITHER_SIDE = any_of(
@@ -19,15 +19,15 @@ _BEFORE = any_of(
     "Title: ",
     "【[^【】]{0,40}】",
     r"\[[^\[\]]{41,100}\](?= ?\w)",  # A long tag, if a title follows.
-    rf"\({YEAR}[\d./-]*\)",  # (2021.03)
-    rf"{YEAR}[./-]\d\d?(?:[./-]\d\d?)?",  # 2021-03-14
+    rf"\({MODERN_YEAR}[\d./-]*\)",  # (2021.03)
+    rf"{MODERN_YEAR}[./-]\d\d?(?:[./-]\d\d?)?",  # 2021-03-14
 )
 _AFTER = any_of(
     _ON_EITHER_SIDE,
     r"[;(\[]",
     r"\(@[^()]*\)",  # (@Example Lab)
-    rf"\((?:{YEAR})?\)",  # (2021), ()
-    rf"\([A-Z][^()]{{0,60}}[ ,]{YEAR}\)",  # (Shell Letters, 2021)
+    rf"\((?:{MODERN_YEAR})?\)",  # (2021), ()
+    rf"\([A-Z][^()]{{0,60}}[ ,]{MODERN_YEAR}\)",  # (Shell Letters, 2021)
 )
 _ALL_BEFORE = re.compile(f"{_BEFORE}*+")
 _LAST_AFTER = re.compile(rf"{_AFTER}\Z")

@@ -8,10 +8,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from site_builder.ingest.readers._markdown_decoration import bare_title, start_of_words
-from site_builder.ingest.readers._markdown_people import INSTITUTION, are_authors, author_and_year
-from site_builder.ingest.readers._markdown_spans import MOST_CHARS, Span, plain
-from site_builder.ingest.readers._markdown_venues import VENUE_TAG, YEAR, possible_venue
+from site_builder.ingest.readers._markdown.decoration import bare_title, start_of_words
+from site_builder.ingest.readers._markdown.people import INSTITUTION, are_authors, author_and_year
+from site_builder.ingest.readers._markdown.spans import MOST_CHARS, Span, plain
+from site_builder.ingest.readers._markdown.venues import MODERN_YEAR, VENUE_TAG, possible_venue
 from site_builder.ingest.readers.base import any_of
 
 _MOST_SPANS = 200
@@ -31,7 +31,7 @@ _END_OF_TITLE = re.compile(
         _END_OF_LINE.pattern,
         " [-–—|] ",
         r"(?<!\bvs)(?<!\b[A-Z])(?<!\bSt)\. (?=[A-Z\d])",  # A full stop, but not that of "vs." or an initial
-        rf" \((?:[^()]{{0,30}}[ ,])?{YEAR}[^()]{{0,20}}\)",  # (Nature, 2016)
+        rf" \((?:[^()]{{0,30}}[ ,])?{MODERN_YEAR}[^()]{{0,20}}\)",  # (Nature, 2016)
         r", (?=(?:[A-Z]\. ?)+[A-Z])",  # , A. Example
         r", (?=[A-Z][\w-]+(?: [A-Z][\w-]+)? et\.? al)",  # , Example et al
         rf", {VENUE_TAG}\b(?=[.,]|$|{_END_OF_LINE.pattern})",  # , ICLR 2021.
@@ -123,7 +123,7 @@ def _end_of_byline(text: str) -> re.Match[str] | None:
     """Where the authors, year, venue or institution end, if they come before the title."""
     for end in reversed(list(_END_OF_BYLINE.finditer(text, 0, _LONGEST_BYLINE))):
         byline = text[: end.start()]
-        without_year = re.sub(rf"[. ]*\(?{YEAR}\)?$", "", byline)
+        without_year = re.sub(rf"[. ]*\(?{MODERN_YEAR}\)?$", "", byline)
         if (_is_detail(without_year) or _is_detail(byline)) and _opens_with_title(text[end.end() :]):
             return end
     return None
