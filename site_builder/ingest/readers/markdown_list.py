@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from site_builder.ingest.readers._bibliography import read_reference
 from site_builder.ingest.readers._list_lines import listed_lines
-from site_builder.ingest.readers._markdown_headings import (
+from site_builder.ingest.readers._markdown.headings import (
     BOLD_LEVEL,
     BULLET_LEVEL,
     FOLD_LEVEL,
@@ -15,8 +15,7 @@ from site_builder.ingest.readers._markdown_headings import (
     heading_name,
     tag_of,
 )
-from site_builder.ingest.readers._markdown_html import tokens_of
-from site_builder.ingest.readers._markdown_items import (
+from site_builder.ingest.readers._markdown.items import (
     Item,
     bullet_as_paper,
     doubtful,
@@ -26,8 +25,8 @@ from site_builder.ingest.readers._markdown_items import (
     references_in_paragraph,
     section_as_paper,
 )
-from site_builder.ingest.readers._markdown_sections import Contents, contents_under
-from site_builder.ingest.readers._markdown_spans import (
+from site_builder.ingest.readers._markdown.sections import Contents, contents_under
+from site_builder.ingest.readers._markdown.spans import (
     Span,
     is_paper_url,
     is_publishers_url,
@@ -36,13 +35,14 @@ from site_builder.ingest.readers._markdown_spans import (
     spans_of,
     urls_of,
 )
-from site_builder.ingest.readers._markdown_table import lists_papers, papers_in_table
-from site_builder.ingest.readers._markdown_title import find_title
-from site_builder.ingest.readers._markdown_venues import YEAR
+from site_builder.ingest.readers._markdown.table import lists_papers, papers_in_table
+from site_builder.ingest.readers._markdown.title import find_title
+from site_builder.ingest.readers._markdown.tokens import tokens_of
+from site_builder.ingest.readers._markdown.venues import MODERN_YEAR
 from site_builder.ingest.readers._own_list import take_papers
 from site_builder.ingest.readers.base import RawDump, Reader, any_of, check_markup_size, not_a_dump
 from site_builder.model import limits
-from site_builder.model.errors import Problem, excerpt
+from site_builder.model.errors import excerpt
 from site_builder.text import links, own_list
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ _TITLE_THEN_LINK = re.compile(r"^(?:\*\*|#+ \[|<summary>)[^\n]*(?:\n\n?[^\n]+){0
 _HEADING_OR_ITALICS = re.compile(r"^#{1,6} \S| [*_]\w|\]\(http", re.M)
 _MARKUP = re.compile(r"^\[\d+\] |[*_]")  # Of a line that may be a reference.
 _LINES_TO_JUDGE_BY = 300
-_SIGN_OF_PAPERS = re.compile(any_of(r"\]\(", r"\*\*", "https?://", r"\|[ :]*--", rf"\({YEAR}\)"))
+_SIGN_OF_PAPERS = re.compile(any_of(r"\]\(", r"\*\*", "https?://", r"\|[ :]*--", rf"\({MODERN_YEAR}\)"))
 _UNREAD_ROW = re.compile(r"\s*\||.*<(?:td|li)\b", re.I)  # Of a table without a proper header, or in HTML.
 _LIST_OPENINGS = ("bullet_list_open", "ordered_list_open", "table_open")
 
@@ -108,7 +108,7 @@ def _take(section: _Section, raw: RawDump) -> None:
         if _counts(item, contents):
             raw.add(item.line, item.fields)
         elif _may_be_paper(item, contents, has_papers):
-            raw.warnings.append(_passed_over(item, heading, raw.name))
+            _warn_of_passing_over(item, heading, raw)
 
 
 def _may_be_paper(item: Item, contents: Contents, is_among_papers: bool) -> bool:
@@ -136,13 +136,16 @@ def _links_to_publisher(item: Item) -> bool:
     return any(map(is_publishers_url, item.fields["links"]))
 
 
-def _passed_over(item: Item, heading: str, name: str) -> Problem:
-    cause = f"{excerpt(item.fields['title'])} was passed over"
+def _warn_of_passing_over(item: Item, heading: str, raw: RawDump) -> None:
     if item.is_paper:
+        reason = f"it stands under {excerpt(heading)}"
         remedy = "If it is a paper, give its authors, year and venue, or move it under another heading."
-        return Problem(f"{cause}, since it stands under {excerpt(heading)}", remedy, name, item.line)
-    remedy = "If it is one, write it as a bullet with its title and a [paper](…) link, or with its authors and year."
-    return Problem(f"{cause}, since it could not be read as a paper", remedy, name, item.line)
+    else:
+        reason = "it could not be read as a paper"
+        remedy = (
+            "If it is one, write it as a bullet with its title and a [paper](…) link, or with its authors and year."
+        )
+    raw.warn(item.line, f"{excerpt(item.fields['title'])} was passed over, since {reason}", remedy)
 
 
 def _sections(tokens: _Tokens) -> Iterator[_Section]:
@@ -207,8 +210,8 @@ def _block_at(tokens: _Tokens, start: int) -> _Block:
             return _Block([Item(line, fields)], end)
         return _Block(list(doubtful(line, find_title(spans).title, spans)), start + 1)
     elif token.type == "table_open":
-        end = _next_of_type("table_close", tokens, start)
-        return _Block(list(papers_in_table(tokens[start:end])), end)
+        table = _table_at(tokens, start)
+        return _Block(list(papers_in_table(table)), start + len(table))
     return _Block([], start + 1)
 
 
@@ -233,11 +236,13 @@ def _end_of_prose(tokens: _Tokens, heading: int) -> int:
     """At the next heading, or at a table of papers."""
     end = _next_of_type("heading_open", tokens, heading)
     for index in range(heading, end):
-        if tokens[index].type == "table_open" and lists_papers(
-            tokens[index : _next_of_type("table_close", tokens, index)]
-        ):
+        if tokens[index].type == "table_open" and lists_papers(_table_at(tokens, index)):
             return index
     return end
+
+
+def _table_at(tokens: _Tokens, opening: int) -> _Tokens:
+    return tokens[opening : _next_of_type("table_close", tokens, opening)]
 
 
 def _spans_within(tokens: _Tokens, opening: int) -> list[Span]:

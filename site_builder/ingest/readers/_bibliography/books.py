@@ -6,7 +6,7 @@ from typing import Any
 from site_builder.ingest.readers._bibliography.authors import byline_of
 from site_builder.ingest.readers._bibliography.numbering import YEAR, numbering, runs_in
 from site_builder.ingest.readers._bibliography.sentences import sentences_of, split_off_last, trimmed
-from site_builder.ingest.readers._reference import known
+from site_builder.ingest.readers._columns import known
 from site_builder.ingest.readers.base import any_of
 
 PUBLISHING_WORD = r"\b(?:Press|Books|Publish(?:ers?|ing)|Publications|Verlag|[ÉE]ditions|Sons|UP)\b"
@@ -101,7 +101,7 @@ def container_of(text: str, known_date: str) -> dict[str, Any]:
     fields: dict[str, Any] = numbering(f"pp. {pages[1] or pages[2]}") if pages else {}
     editors, text = _take_editors(_PAGES.sub("", text, count=1))
     if book := book_in(text):
-        fields |= {"venue": trimmed(book.pop("title"))} | book
+        fields |= {"venue": trimmed(book.pop("title", ""))} | book
     elif runs := runs_in(text):
         fields |= {"venue": trimmed(text[: runs[-1].start()])} | numbering(runs[-1][0], known_date)
     else:

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from site_builder.ingest.readers import _columns
-from site_builder.ingest.readers._markdown_details import details
-from site_builder.ingest.readers._markdown_items import Item, doubtful
-from site_builder.ingest.readers._markdown_references import reference_in
-from site_builder.ingest.readers._markdown_spans import (
+from site_builder.ingest.readers._markdown.details import details
+from site_builder.ingest.readers._markdown.items import Item, doubtful
+from site_builder.ingest.readers._markdown.references import reference_in
+from site_builder.ingest.readers._markdown.spans import (
     MOST_CHARS,
     Span,
     is_paper_url,
@@ -17,9 +17,9 @@ from site_builder.ingest.readers._markdown_spans import (
     spans_of,
     urls_of,
 )
-from site_builder.ingest.readers._markdown_title import find_title
-from site_builder.ingest.readers._markdown_venue_search import venue_of_badges
-from site_builder.ingest.readers._markdown_venues import MOST_WORDS_IN_MARK, possible_venue, stated_venue
+from site_builder.ingest.readers._markdown.title import find_title
+from site_builder.ingest.readers._markdown.venue_search import venue_of_badges
+from site_builder.ingest.readers._markdown.venues import MOST_WORDS_IN_MARK, possible_venue, stated_venue
 from site_builder.text import links
 
 if TYPE_CHECKING:
@@ -149,7 +149,6 @@ def _unless_dated(found: dict[str, str], fields: dict[str, Any]) -> dict[str, st
 
 def _cell_text(cell: _Cell, column_name: str) -> str:
     """A link called "paper" or "arXiv" is neither a title nor a venue."""
-    meaning = _columns.meaning(column_name)
-    if meaning and meaning.field in ("title", "venue") and _is_only_labels(cell):
+    if _columns.field_under(column_name) in ("title", "venue") and _is_only_labels(cell):
         return ""
     return plain(cell)

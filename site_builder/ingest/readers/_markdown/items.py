@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 from site_builder.ingest.readers._bibliography.authors import Person, byline_of
 from site_builder.ingest.readers._bibliography.numbering import YEAR
-from site_builder.ingest.readers._markdown_decoration import bare_title
-from site_builder.ingest.readers._markdown_details import details
-from site_builder.ingest.readers._markdown_people import are_authors
-from site_builder.ingest.readers._markdown_references import reference_in
-from site_builder.ingest.readers._markdown_spans import (
+from site_builder.ingest.readers._markdown.decoration import bare_title
+from site_builder.ingest.readers._markdown.details import details
+from site_builder.ingest.readers._markdown.people import are_authors
+from site_builder.ingest.readers._markdown.references import reference_in
+from site_builder.ingest.readers._markdown.spans import (
     MOST_CHARS,
     Span,
     has_identifier,
@@ -20,8 +20,8 @@ from site_builder.ingest.readers._markdown_spans import (
     plain,
     urls_of,
 )
-from site_builder.ingest.readers._markdown_title import TitledText, find_title
-from site_builder.ingest.readers._markdown_venues import MOST_WORDS_IN_MARK, possible_venue
+from site_builder.ingest.readers._markdown.title import TitledText, find_title
+from site_builder.ingest.readers._markdown.venues import MOST_WORDS_IN_MARK, possible_venue
 from site_builder.text import links
 
 _DETAIL_LABEL = re.compile(  # "First author:"
@@ -127,8 +127,9 @@ def paragraph_as_paper(spans: list[Span]) -> dict[str, Any] | None:
     opens_with_title = spans[0].strong or spans[0].url
     if opens_with_title and any(span.text and span.is_label and is_paper_url(span.url) for span in spans):
         return fields
-    is_reference = "authors" in fields and "date" in fields
-    return fields if is_reference and (opens_with_title or plain(spans).startswith(fields["authors"])) else None
+    authors = fields.get("authors")  # A list only where they follow the title.
+    opens_with_authors = isinstance(authors, str) and plain(spans).startswith(authors)
+    return fields if authors and "date" in fields and (opens_with_title or opens_with_authors) else None
 
 
 def is_own_paper(sub_bullet: list[Span]) -> bool:
