@@ -9,14 +9,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from anyascii import anyascii
 
 from site_builder.analyse.corpus import Corpus, Tokens
-from site_builder.analyse.editions import numbers_by_slug
 from site_builder.analyse.groups import Groups
 from site_builder.model.dump import Dump
 from site_builder.model.edition import Edition
 from site_builder.model.errors import Problem
 from site_builder.model.links import Mention
 from site_builder.model.page import PlainPage
-from site_builder.model.paper import UNSORTED, Paper, Topic
+from site_builder.model.paper import UNSORTED, Paper, Topic, numbers_by_slug
 from site_builder.store.config import Settings
 from site_builder.store.language import Language
 from site_builder.store.names_file import KINDS, NameRule

@@ -1,27 +1,15 @@
-"""Finding the papers that editions name, and choosing those of the next one."""
+"""Finding the papers that editions name."""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from site_builder.model.edition import Block, Edition
 from site_builder.model.errors import Problem, excerpt
-from site_builder.model.paper import UNSORTED, Paper, Topic
+from site_builder.model.paper import Paper, Topic, numbers_by_slug
 from site_builder.store.language import Language
 from site_builder.text.markdown import escape_all
 from site_builder.text.maths import without_tex
 from site_builder.text.words import words
-
-if TYPE_CHECKING:
-    from site_builder.analyse.digest import Digest
-
-_USUAL_SIZE = 15
-
-
-def numbers_by_slug(papers: Sequence[Paper]) -> dict[str, int]:
-    """Also by the slugs that a paper had before it was merged or renamed."""
-    earlier = {slug: number for number, paper in enumerate(papers) for slug in (paper.id, *paper.aliases)}
-    return earlier | {paper.slug: number for number, paper in enumerate(papers)}
 
 
 def with_papers(
@@ -39,8 +27,8 @@ def with_papers(
         namesakes = by_title.get(_title_words(title), [])
         return by_slug.get(slug, namesakes[0] if len(namesakes) == 1 else None)
 
-    own_headings = (*_headings(language), *_headings(Language()))  # It may have been drafted in English.
-    drafted_headings = {escape_all(name) for name in (*own_headings, *(topic.name for topic in topics))}
+    headings = (*own_headings(language), *own_headings(Language()))  # It may have been drafted in English.
+    drafted_headings = {escape_all(name) for name in (*headings, *(topic.name for topic in topics))}
     found = []
     for edition in editions:
         blocks = [one._replace(paper=number_of(one.slug, one.title)) if one.slug else one for one in edition.blocks]
@@ -50,7 +38,7 @@ def with_papers(
     return sorted(found, key=lambda edition: (edition.date, len(edition.name), edition.name), reverse=True)
 
 
-def _headings(language: Language) -> tuple[str, str]:
+def own_headings(language: Language) -> tuple[str, str]:
     """Over a draft's picks, and over its papers without a topic."""
     return language.gettext("Picks"), language.gettext("More papers")
 
@@ -91,50 +79,3 @@ def gone_papers(editions: Sequence[Edition], dropped: Mapping[str, str]) -> list
                 cause = f"The paper `{block.slug[:200]}`, {excerpt(block.title)}, is gone"
                 problems.append(Problem(cause, f"{remedy}, or delete this line.", edition.file, block.line))
     return problems
-
-
-def candidates(digest: "Digest") -> list[Paper]:
-    """The papers that were in no edition, the best first."""
-    used = {number for edition in digest.editions for number in edition.papers}
-    since = digest.editions[0].date if digest.editions else ""
-    unused = (paper for number, paper in enumerate(digest.papers) if number not in used)
-    eligible = [paper for paper in unused if paper.pick or (paper.is_news and not paper.facts.waiting)]
-    places = _places_by_likeness_to_picks(digest, eligible)
-
-    def merit(paper: Paper) -> tuple[object, ...]:
-        return (
-            paper.pick,  # What the owner has shown an interest in,
-            bool(paper.notes),
-            paper.day_added >= since,  # then what is new,
-            bool(paper.facts.abstract),
-            -places.get(paper.slug, 0),  # then what is like the picks,
-            paper.facts.upvotes or 0,  # then what others have noticed.
-            len(paper.dumps),
-            bool(paper.memberships),
-            bool(paper.facts.code),
-            paper.time_added,
-        )
-
-    return sorted(eligible, key=merit, reverse=True)
-
-
-def _places_by_likeness_to_picks(digest: "Digest", papers: Sequence[Paper]) -> dict[str, int]:
-    """By slug. The picks themselves have none, and nor has any paper of a site without picks."""
-    others = [digest.number_of_slug[paper.slug] for paper in reversed(papers) if not paper.pick]
-    ranked = digest.likeness.most_like(digest.picks, others) if digest.picks else []
-    return {digest.papers[number].slug: place for place, number in enumerate(ranked)}
-
-
-def sections(best_first: Sequence[Paper], limit: int | None, language: Language) -> dict[str, list[Paper]]:
-    """The picks, then the others by topic, in the order of each topic's best paper."""
-    over_picks, over_others = _headings(language)
-    picks = [paper for paper in best_first if paper.pick]
-    chosen = best_first[: limit or max(_USUAL_SIZE, len(picks))]
-    by_topic: defaultdict[str, list[Paper]] = defaultdict(list)
-    for paper in chosen:
-        if not paper.pick:
-            by_topic[over_others if paper.main_topic == UNSORTED else paper.memberships[0].name].append(paper)
-    found = {over_picks: [paper for paper in chosen if paper.pick]} if picks else {}
-    for name in sorted(by_topic, key=lambda name: name == over_others):
-        found.setdefault(name, []).extend(by_topic[name])
-    return found

@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 from urllib.parse import quote, unquote
 
+from site_builder.analyse.digest import Digest
 from site_builder.model import urls
 from site_builder.model.errors import refusal
 from site_builder.model.links import THEMES_ANCHORS, wiki_name
@@ -17,9 +18,6 @@ from site_builder.store.edition_blocks import slug_linked
 from site_builder.store.site import DROPPED, PAGES, PAPERS, is_markdown, slug_of_paper_file
 from site_builder.text.own_links import heading_anchors
 from site_builder.text.slugs import slug_of_file, slugify
-
-if TYPE_CHECKING:
-    from site_builder.analyse.digest import Digest
 
 _PARTS = re.compile(r"(?P<path>[^?#]*)(?P<query>\?[^#]*)?(?:#(?P<fragment>.*))?", re.DOTALL)
 _PAPERS_PAGE = re.compile(rf"{urls.PAPERS}(?P<slug>[^/]+)(?:/|/index\.html)?")
@@ -44,7 +42,7 @@ class Target(NamedTuple):
 
 
 class Targets:
-    def __init__(self, digest: "Digest", root: Path) -> None:
+    def __init__(self, digest: Digest, root: Path) -> None:
         self._digest, self._root = digest, root
         self.looked_for: set[str] = set()  # The paths on which the results depend, whether they exist or not.
 

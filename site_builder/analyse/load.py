@@ -11,14 +11,14 @@ from typing import NamedTuple
 from site_builder.analyse.arrival import Arrivals, unlikely_days
 from site_builder.analyse.corpus import Tokens, tokenise
 from site_builder.analyse.digest import Digest, Likeness
-from site_builder.analyse.editions import gone_papers, numbers_by_slug, with_papers
+from site_builder.analyse.editions import gone_papers, with_papers
 from site_builder.analyse.groups import unknown_papers
 from site_builder.analyse.labels import labels
 from site_builder.analyse.links import with_links_followed
 from site_builder.analyse.topics.examples import unknown_examples, with_topics_by_example
 from site_builder.analyse.topics.rules import assign, unknown_topics
 from site_builder.model.errors import Problem, ShelfError, excerpt
-from site_builder.model.paper import EntryRef, Paper, Topic
+from site_builder.model.paper import EntryRef, Paper, Topic, numbers_by_slug
 from site_builder.runtime import files
 from site_builder.runtime.batches import batches
 from site_builder.runtime.runner import BATCH

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from site_builder.analyse.editions import candidates, sections
+from site_builder.analyse.drafting import candidates, sections
 from site_builder.analyse.load import load
 from site_builder.ingest.changing import changing
 from site_builder.model.errors import refusal

@@ -1,6 +1,6 @@
 """A paper: what its file says, and what is worked out about it when a site is read."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from enum import IntEnum, auto
 from typing import Any, NamedTuple
 
@@ -132,3 +132,9 @@ class Paper(NamedTuple):
     @property
     def is_news(self) -> bool:
         return self.pick or not self.is_replacement
+
+
+def numbers_by_slug(papers: Sequence[Paper]) -> dict[str, int]:
+    """Also by the slugs that a paper had before it was merged or renamed."""
+    earlier = {slug: number for number, paper in enumerate(papers) for slug in (paper.id, *paper.aliases)}
+    return earlier | {paper.slug: number for number, paper in enumerate(papers)}

@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from msgspec import Struct
-
 from site_builder.analyse.digest import Digest
 from site_builder.model import urls
 from site_builder.model.page import Page
@@ -22,14 +20,6 @@ class Orders(NamedTuple):
     current: str = "published"
 
 
-class Row(Struct):
-    """Much smaller than a card, since each paper is in several lists."""
-
-    slug: str
-    title: str
-    date: str
-
-
 def orders_of(digest: Digest, first_page: str, papers: Sequence[int]) -> Orders:
     return Orders(first_page, has_pages=len(papers) > digest.settings.page_size)
 
@@ -39,12 +29,9 @@ def pages_in_other_orders(digest: Digest, orders: Orders, title: str, papers: Se
         return
     for order, places in (("added", digest.places_by_arrival), ("title", digest.places_by_title)):
         listed = (digest.papers[number] for number in sorted(papers, key=places.__getitem__))
+        # A row is much smaller than a card, since each paper is in several lists.
         rows = [
-            Row(
-                paper.slug,
-                readable(paper.facts.title),
-                paper.day_added if order == "added" else paper.facts.date,
-            )
+            (paper.slug, readable(paper.facts.title), paper.day_added if order == "added" else paper.facts.date)
             for paper in listed
         ]
         for pager, on_page in paged(urls.in_order(orders.first_page, order), rows, _ROWS_A_PAGE):
