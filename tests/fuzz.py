@@ -7,8 +7,8 @@ import time
 import traceback
 import zipfile
 
+from site_builder.ingest.dumps.read import read_dump
 from site_builder.ingest.match.keys import match_keys
-from site_builder.ingest.read import read_dump
 from site_builder.model.errors import ShelfError
 from site_builder.model.paper import Paper
 from site_builder.site.markup import text_html

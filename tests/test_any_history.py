@@ -12,8 +12,8 @@ import shutil
 import pytest
 
 from site_builder.ingest.combine import combine
-from site_builder.ingest.dating import dated
-from site_builder.ingest.read import read_dump
+from site_builder.ingest.dumps.read import read_dump
+from site_builder.ingest.years import dated
 from tests.support import commit, git, made_up
 
 STEPS = 30

@@ -8,7 +8,7 @@ import pytest
 import rispy
 
 from site_builder.export import _formulas, _tex
-from site_builder.ingest import read
+from site_builder.ingest.dumps import read
 from site_builder.text import name_lists, names
 from tests.support import CORAL, PREFILL, ROUNDING, facts, tree
 

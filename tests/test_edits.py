@@ -8,7 +8,7 @@ import zlib
 
 import pytest
 
-from site_builder.ingest import shelf
+from site_builder.ingest.papers import shelf
 from tests.support import CORAL, PREFILL, ROUNDING, commit, facts, git, tree
 
 SLUG = "chunked-prefill-for-smooth-serving"

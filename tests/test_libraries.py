@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from site_builder.ingest.read import read_dump
+from site_builder.ingest.dumps.read import read_dump
 from site_builder.model import limits
 from site_builder.model.errors import ShelfError
 from tests.fuzz import mutated_workbook

@@ -2,7 +2,7 @@
 
 import pytest
 
-from site_builder.ingest.read import read_dump
+from site_builder.ingest.dumps.read import read_dump
 from tests.test_readers import read
 
 TITLE = "Sorting pebbles by weight"

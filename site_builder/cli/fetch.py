@@ -11,7 +11,7 @@ from site_builder.text.plural import count_of
 
 if TYPE_CHECKING:
     from site_builder.commands.enrich import Report
-    from site_builder.ingest.health import Health
+    from site_builder.ingest.remote.health import Health
     from site_builder.ingest.sources._base import Option
 
 

@@ -58,7 +58,7 @@ def ingest(
 ) -> None:
     """Read dumps into content/: files, folders, or - for standard input."""
     from site_builder.commands import ingest as job
-    from site_builder.ingest.read import ReadOptions
+    from site_builder.ingest.dumps.read import ReadOptions
 
     if force and not sync:
         raise click.UsageError("--force only goes with --sync.")
@@ -99,8 +99,8 @@ def forget(console: Console, dump: str, dry_run: bool) -> None:
 
 def _check_format(format: str) -> list[Problem]:
     """Refuses a --format that cannot be used. Returns the warnings about plugins, which hold for all files alike."""
-    from site_builder.ingest.formats import format_names, reader_named
-    from site_builder.ingest.plugins import load_plugins
+    from site_builder.ingest.dumps.formats import format_names, reader_named
+    from site_builder.ingest.dumps.plugins import load_plugins
 
     if format and not reader_named(format):
         raise click.BadParameter(f"{format!r} is not one of {', '.join(format_names())}.", param_hint="--format")

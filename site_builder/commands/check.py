@@ -6,7 +6,7 @@ from typing import NamedTuple
 from site_builder.analyse.load import load
 from site_builder.analyse.query import compiled
 from site_builder.ingest import sources
-from site_builder.ingest.doubtful import Pair, doubtful_pairs
+from site_builder.ingest.papers.doubtful import Pair, doubtful_pairs
 from site_builder.model.errors import Problem, ShelfError
 from site_builder.runtime import files
 from site_builder.site.broken_links import broken_links

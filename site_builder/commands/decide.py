@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from site_builder.ingest import decide
-from site_builder.ingest.changing import changing
+from site_builder.ingest.papers import decide
+from site_builder.ingest.papers.changing import changing
 from site_builder.store.site import Site
 from site_builder.text.slugs import slug_in
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from site_builder.analyse.editions import candidates, sections
 from site_builder.analyse.load import load
-from site_builder.ingest.changing import changing
+from site_builder.ingest.papers.changing import changing
 from site_builder.model.errors import refusal
 from site_builder.store import editions
 from site_builder.store.site import Site

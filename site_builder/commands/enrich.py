@@ -6,9 +6,9 @@ from pathlib import Path
 
 from site_builder.analyse.load import load
 from site_builder.ingest import sources
-from site_builder.ingest.from_sources import store_answer
-from site_builder.ingest.lookup import look_up
-from site_builder.ingest.lookup_plan import Plan
+from site_builder.ingest.remote.from_sources import store_answer
+from site_builder.ingest.remote.lookup import look_up
+from site_builder.ingest.remote.lookup_plan import Plan
 from site_builder.ingest.sources._client import Client
 from site_builder.model.errors import Problem, ShelfError
 from site_builder.model.progress import Progress

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from site_builder.analyse.load import load
 from site_builder.analyse.query import compiled
-from site_builder.ingest import report, sources
-from site_builder.ingest.download import Download, downloads
-from site_builder.ingest.from_sources import store_downloads
-from site_builder.ingest.health import note_outcomes
-from site_builder.ingest.most_alike import Top, liked_papers, wanted_top
+from site_builder.ingest import sources
+from site_builder.ingest.intake import report
+from site_builder.ingest.intake.most_alike import Top, liked_papers, wanted_top
+from site_builder.ingest.remote.download import Download, downloads
+from site_builder.ingest.remote.from_sources import store_downloads
+from site_builder.ingest.remote.health import note_outcomes
 from site_builder.ingest.sources._base import Query, Wanted
 from site_builder.ingest.sources._client import Client
 from site_builder.model.errors import Problem

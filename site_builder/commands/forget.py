@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from site_builder.ingest import forget as steps
-from site_builder.ingest.changing import changing
+from site_builder.ingest.papers import forget as steps
+from site_builder.ingest.papers.changing import changing
 from site_builder.store.site import Site
 
 

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from site_builder.ingest.absorb import absorb
-from site_builder.ingest.changing import changing
-from site_builder.ingest.dump_files import read_dump_files
-from site_builder.ingest.keeping import take
-from site_builder.ingest.most_alike import wanted_top
-from site_builder.ingest.read import ReadOptions
-from site_builder.ingest.report import Report, report_on
-from site_builder.ingest.sync import sync
+from site_builder.ingest.dumps.dump_files import read_dump_files
+from site_builder.ingest.dumps.read import ReadOptions
+from site_builder.ingest.intake.absorb import absorb
+from site_builder.ingest.intake.keeping import take
+from site_builder.ingest.intake.most_alike import wanted_top
+from site_builder.ingest.intake.report import Report, report_on
+from site_builder.ingest.intake.sync import sync
+from site_builder.ingest.papers.changing import changing
 from site_builder.model.errors import refuse_warnings
 from site_builder.model.query import Query
 from site_builder.store.site import Site

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from site_builder.ingest import changing
 from site_builder.ingest import reconcile as steps
+from site_builder.ingest.papers import changing
 from site_builder.model.errors import Problem
 from site_builder.store import conflicts
 from site_builder.store.content import Content

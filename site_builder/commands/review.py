@@ -1,7 +1,7 @@
 """`papershelf review`: pairs of papers that may be one."""
 
 from site_builder.analyse.load import load
-from site_builder.ingest.doubtful import Pair, doubtful_pairs
+from site_builder.ingest.papers.doubtful import Pair, doubtful_pairs
 from site_builder.store.site import Site
 
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from site_builder.ingest.health import Health, health_of_sources
+from site_builder.ingest.remote.health import Health, health_of_sources
 from site_builder.model.errors import Problem
 from site_builder.store.config import SETTINGS_FILE
 from site_builder.store.site import Site

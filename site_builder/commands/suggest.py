@@ -2,7 +2,7 @@
 
 from site_builder.analyse.load import load
 from site_builder.analyse.topics.discover import Suggestion, discover
-from site_builder.ingest.changing import changing
+from site_builder.ingest.papers.changing import changing
 from site_builder.store.new_topics import append_topics
 from site_builder.store.site import Site
 

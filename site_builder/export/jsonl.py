@@ -25,7 +25,7 @@ def as_object(paper: Paper) -> dict[str, Any]:
         "notes": paper.notes,
         "pick": paper.pick,
         "extra": paper.extra,
-        # With these it is a whole backup; ingest/backup.py reads them.
+        # With these it is a whole backup; ingest/intake/backup.py reads them.
         "chosen_topics": paper.topics,
         "not_topics": paper.not_topics,
         "aliases": paper.aliases,

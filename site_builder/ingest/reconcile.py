@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from site_builder.ingest import dating, sync
+from site_builder.ingest.intake import sync
 from site_builder.ingest.match.evidence import compare
 from site_builder.ingest.match.profile import Profile
-from site_builder.ingest.placing import place
-from site_builder.ingest.shelf import Shelf
+from site_builder.ingest.papers import dating
+from site_builder.ingest.papers.placing import place
+from site_builder.ingest.papers.shelf import Shelf
 from site_builder.model.errors import Problem, ShelfError
 from site_builder.model.fields import Facts
 from site_builder.model.paper import Paper

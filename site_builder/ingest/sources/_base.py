@@ -12,7 +12,7 @@ from site_builder.model.query import Query as Rule
 from site_builder.text.clean import clean
 
 if TYPE_CHECKING:
-    from site_builder.ingest.read import NewDump
+    from site_builder.ingest.dumps.read import NewDump
     from site_builder.ingest.sources._client import Client
     from site_builder.store.yamlio import Fields
 

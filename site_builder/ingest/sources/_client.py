@@ -11,7 +11,7 @@ from site_builder.ingest.sources._errors import TRY_LATER, ThrottledError
 from site_builder.model.errors import Problem, ShelfError
 
 if TYPE_CHECKING:
-    from site_builder.ingest.read import NewDump
+    from site_builder.ingest.dumps.read import NewDump
 
 
 _Answer = TypeVar("_Answer")

@@ -5,7 +5,7 @@ import json
 import re
 from contextlib import suppress
 
-from site_builder.ingest.read import NewDump, ReadOptions, read_dump
+from site_builder.ingest.dumps.read import NewDump, ReadOptions, read_dump
 from site_builder.ingest.readers.base import NotADumpError
 from site_builder.ingest.sources._base import CheckPage
 from site_builder.ingest.sources._errors import BadReplyError

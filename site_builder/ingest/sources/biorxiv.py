@@ -12,7 +12,7 @@ from site_builder.model.errors import excerpt
 from site_builder.text import dates
 
 if TYPE_CHECKING:
-    from site_builder.ingest.read import NewDump
+    from site_builder.ingest.dumps.read import NewDump
 
 SERVICE = Service("bioRxiv", gap=1.0, origin="https://api.biorxiv.org", variable="PAPERSHELF_BIORXIV_URL")
 _EVERY_CATEGORY = "all"

@@ -28,7 +28,7 @@ from site_builder.text import dates
 from site_builder.text.maths import without_tex
 
 if TYPE_CHECKING:
-    from site_builder.ingest.read import NewDump
+    from site_builder.ingest.dumps.read import NewDump
 
 SERVICE = Service("Crossref", gap=1.0, origin="https://api.crossref.org", variable="PAPERSHELF_CROSSREF_URL")
 _WITH_A_CONTACT = SERVICE._replace(gap=0.35)

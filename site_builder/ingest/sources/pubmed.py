@@ -29,7 +29,7 @@ from site_builder.runtime.batches import batches
 from site_builder.text import dates
 
 if TYPE_CHECKING:
-    from site_builder.ingest.read import NewDump
+    from site_builder.ingest.dumps.read import NewDump
 
 SERVICE = Service(  # Three requests a second.
     "PubMed", gap=0.35, origin="https://eutils.ncbi.nlm.nih.gov", variable="PAPERSHELF_PUBMED_URL", longest_query=1000

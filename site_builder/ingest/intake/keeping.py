@@ -9,12 +9,12 @@ from typing import NamedTuple
 from site_builder.analyse import query
 from site_builder.analyse.load import with_topics
 from site_builder.ingest.combine import combine
-from site_builder.ingest.dating import with_own_year
-from site_builder.ingest.following import follow
-from site_builder.ingest.most_alike import Ranker, Top
-from site_builder.ingest.placing import groups_of_new_papers
-from site_builder.ingest.read import NewDump
-from site_builder.ingest.shelf import Shelf
+from site_builder.ingest.dumps.read import NewDump
+from site_builder.ingest.intake.following import follow
+from site_builder.ingest.intake.most_alike import Ranker, Top
+from site_builder.ingest.papers.dating import with_own_year
+from site_builder.ingest.papers.placing import groups_of_new_papers
+from site_builder.ingest.papers.shelf import Shelf
 from site_builder.ingest.years import dated
 from site_builder.model.dump import Dump, Entry, Ref
 from site_builder.model.paper import Paper, Topic

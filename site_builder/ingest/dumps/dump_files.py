@@ -7,9 +7,9 @@ from functools import partial
 from pathlib import Path
 
 from site_builder.ingest import years
-from site_builder.ingest.folders import read_folder
-from site_builder.ingest.read import NewDump, ReadOptions, read_dump
-from site_builder.ingest.shared_strings import shared_strings
+from site_builder.ingest.dumps.folders import read_folder
+from site_builder.ingest.dumps.read import NewDump, ReadOptions, read_dump
+from site_builder.ingest.dumps.shared_strings import shared_strings
 from site_builder.model import limits
 from site_builder.model.errors import Problem, ShelfError, refusal
 from site_builder.runtime import files

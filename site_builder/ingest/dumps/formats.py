@@ -1,6 +1,6 @@
 """Choosing the reader for a dump, among the built-in formats and those of plugins."""
 
-from site_builder.ingest.plugins import ALL, PluginError, load_plugins
+from site_builder.ingest.dumps.plugins import ALL, PluginError, load_plugins
 from site_builder.ingest.readers import built_in_named, built_in_readers
 from site_builder.ingest.readers.base import Reader, not_a_dump
 from site_builder.model.errors import Problem

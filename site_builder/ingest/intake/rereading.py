@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from site_builder.ingest.following import follow
-from site_builder.ingest.read import NewDump
-from site_builder.ingest.shelf import Shelf
+from site_builder.ingest.dumps.read import NewDump
+from site_builder.ingest.intake.following import follow
+from site_builder.ingest.papers.shelf import Shelf
 from site_builder.ingest.years import dated
 from site_builder.model.dump import Entry, Ref
 from site_builder.model.fields import Facts

@@ -5,7 +5,7 @@ from typing import Any
 
 from site_builder.ingest.match.evidence import compare
 from site_builder.ingest.match.profile import Profile
-from site_builder.ingest.shelf import OpenPaper, Shelf
+from site_builder.ingest.papers.shelf import OpenPaper, Shelf
 from site_builder.model.dump import Entry, Ref
 from site_builder.model.errors import ShelfError, refusal
 from site_builder.model.fields import FIELDS, NO_FACTS

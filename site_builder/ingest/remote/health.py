@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from site_builder.ingest import sources
-from site_builder.ingest.changing import changing
-from site_builder.ingest.download import Download
+from site_builder.ingest.papers.changing import changing
+from site_builder.ingest.remote.download import Download
 from site_builder.store import memory
 from site_builder.store.site import Site
 from site_builder.text import dates

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from site_builder.ingest.read import NewDump
+from site_builder.ingest.dumps.read import NewDump
 from site_builder.ingest.sources._base import Query, Reached, Wanted
 from site_builder.ingest.sources._client import Client
 from site_builder.model.dump import Entry

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from site_builder.ingest import backup, dating, rereading
-from site_builder.ingest.forget import Losses, changed_since, remove_unlisted
-from site_builder.ingest.keeping import Taken
-from site_builder.ingest.parting import grown_apart
-from site_builder.ingest.placing import Placed, place
-from site_builder.ingest.read import NewDump
-from site_builder.ingest.shelf import Shelf
+from site_builder.ingest.dumps.read import NewDump
+from site_builder.ingest.intake import backup, rereading
+from site_builder.ingest.intake.keeping import Taken
+from site_builder.ingest.papers import dating
+from site_builder.ingest.papers.forget import Losses, changed_since, remove_unlisted
+from site_builder.ingest.papers.parting import grown_apart
+from site_builder.ingest.papers.placing import Placed, place
+from site_builder.ingest.papers.shelf import Shelf
 from site_builder.model.dump import Dump, Entry, Ref
 
 

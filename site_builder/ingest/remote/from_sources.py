@@ -3,16 +3,16 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from site_builder.ingest.absorb import absorb
-from site_builder.ingest.changing import changing
-from site_builder.ingest.download import Download
-from site_builder.ingest.keeping import take
-from site_builder.ingest.lookup import Answer, tells_more
-from site_builder.ingest.lookup_plan import Batch, Plan, memory_key
-from site_builder.ingest.most_alike import Top
-from site_builder.ingest.read import NewDump
-from site_builder.ingest.report import Report, report_on
-from site_builder.ingest.shelf import Shelf
+from site_builder.ingest.dumps.read import NewDump
+from site_builder.ingest.intake.absorb import absorb
+from site_builder.ingest.intake.keeping import take
+from site_builder.ingest.intake.most_alike import Top
+from site_builder.ingest.intake.report import Report, report_on
+from site_builder.ingest.papers.changing import changing
+from site_builder.ingest.papers.shelf import Shelf
+from site_builder.ingest.remote.download import Download
+from site_builder.ingest.remote.lookup import Answer, tells_more
+from site_builder.ingest.remote.lookup_plan import Batch, Plan, memory_key
 from site_builder.model.dump import Dump, Entry
 from site_builder.model.fields import Facts
 from site_builder.store import memory

@@ -9,7 +9,7 @@ from functools import partial
 from typing import NamedTuple
 
 from site_builder.ingest.combine import combine, combine_by_choice
-from site_builder.ingest.index import Index
+from site_builder.ingest.papers.index import Index
 from site_builder.ingest.years import dated
 from site_builder.model.dump import Dump, Entry, Ref
 from site_builder.model.errors import refusal

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
-from site_builder.ingest import dating, decide
-from site_builder.ingest.parting import held_only_by
-from site_builder.ingest.placing import place
-from site_builder.ingest.shelf import OpenPaper, Shelf
+from site_builder.ingest.papers import dating, decide
+from site_builder.ingest.papers.parting import held_only_by
+from site_builder.ingest.papers.placing import place
+from site_builder.ingest.papers.shelf import OpenPaper, Shelf
 from site_builder.model.dump import Dump
 from site_builder.model.errors import excerpt, refusal
 from site_builder.model.fields import Facts

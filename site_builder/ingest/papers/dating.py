@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from site_builder.ingest import years
-from site_builder.ingest.shelf import Shelf
+from site_builder.ingest.papers.shelf import Shelf
 from site_builder.model.dump import Dump, Entry
 
 

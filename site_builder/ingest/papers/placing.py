@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from site_builder.ingest import decide
 from site_builder.ingest.combine import combine
 from site_builder.ingest.match.cluster import Comparer, Groups, Match, join_matches
 from site_builder.ingest.match.evidence import DOUBTFUL_FROM
 from site_builder.ingest.match.keys import candidate_pairs
-from site_builder.ingest.shelf import OpenPaper, Shelf
+from site_builder.ingest.papers import decide
+from site_builder.ingest.papers.shelf import OpenPaper, Shelf
 from site_builder.model.dump import Entry, Ref
 from site_builder.model.fields import Facts
 from site_builder.text import slugs

@@ -4,8 +4,8 @@ import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from site_builder.ingest import unpack
-from site_builder.ingest.read import NewDump
+from site_builder.ingest.dumps import unpack
+from site_builder.ingest.dumps.read import NewDump
 from site_builder.ingest.readers.base import NotADumpError
 from site_builder.ingest.readers.paper_page import READER as PAGE
 from site_builder.ingest.readers.paper_page import BrokenPageError

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from site_builder.ingest import decide
 from site_builder.ingest.match.cluster import Comparer, Groups, join_matches
 from site_builder.ingest.match.evidence import SAME_FROM
 from site_builder.ingest.match.keys import candidate_pairs
-from site_builder.ingest.shelf import OpenPaper, Shelf
+from site_builder.ingest.papers import decide
+from site_builder.ingest.papers.shelf import OpenPaper, Shelf
 from site_builder.model.dump import Entry, Ref
 from site_builder.model.fields import Facts
 

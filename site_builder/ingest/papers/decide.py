@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from site_builder.ingest.combine import combine
 from site_builder.ingest.match.profile import title_key
-from site_builder.ingest.shelf import OpenPaper, Shelf
+from site_builder.ingest.papers.shelf import OpenPaper, Shelf
 from site_builder.model.dump import Entry
 from site_builder.model.errors import refusal
 from site_builder.model.fields import IDENTIFIERS

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from site_builder.ingest import formats, unpack
+from site_builder.ingest.dumps import formats, unpack
 from site_builder.ingest.entries import UnreadableError, clean_record
 from site_builder.ingest.entries.dating import date_text
 from site_builder.ingest.readers.base import RawDump, Reader, Record, not_a_dump

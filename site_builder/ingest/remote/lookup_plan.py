@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from site_builder.ingest.lookup import is_incomplete
+from site_builder.ingest.remote.lookup import is_incomplete
 from site_builder.ingest.sources import all_sources
 from site_builder.ingest.sources._base import Lookup, Service
 from site_builder.model.fields import Facts

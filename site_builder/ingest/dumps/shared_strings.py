@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from site_builder.ingest import unpack
+from site_builder.ingest.dumps import unpack
 from site_builder.ingest.readers import bibtex
 from site_builder.ingest.readers._bibtex_links import Strings
 from site_builder.ingest.readers._bibtex_syntax import Block, blocks

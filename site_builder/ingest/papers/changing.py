@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from site_builder.ingest import decide
-from site_builder.ingest.shelf import Shelf
+from site_builder.ingest.papers import decide
+from site_builder.ingest.papers.shelf import Shelf
 from site_builder.ingest.upgrade import upgrade
 from site_builder.store import config, feed_id
 from site_builder.store.content import Content

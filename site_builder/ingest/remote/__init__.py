@@ -1,0 +1,1 @@
+"""What `fetch` and `enrich` ask the sources for, and what they do with the answers."""
