@@ -9,7 +9,6 @@ from site_builder.ingest import sources
 from site_builder.ingest.remote.from_sources import store_answer
 from site_builder.ingest.remote.lookup import look_up
 from site_builder.ingest.remote.lookup_plan import Plan
-from site_builder.ingest.sources._client import Client
 from site_builder.model.errors import Problem, ShelfError
 from site_builder.model.progress import Progress
 from site_builder.store import memory
@@ -33,7 +32,7 @@ def enrich(root: Path, retry: bool, say: Callable[[str], None], progress: Progre
     """The site is not locked while the network is waited for. A source that fails is asked no more."""
     with open_site(root, say, progress) as site:
         sources.check_settings(site.settings.sources)
-        client = Client(say, sources.texts_in(site.settings.sources))
+        client = sources.client_for(site.settings.sources, say)
         plan = Plan(load(site).papers, {} if retry else memory.read(root, memory.LOOKED_UP))
     for service in plan.left_out:
         say(f"Not asking {service.name}, since another service's origin is replaced and {service.variable} is not set.")

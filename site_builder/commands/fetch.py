@@ -13,7 +13,6 @@ from site_builder.ingest.remote.download import Download, downloads
 from site_builder.ingest.remote.from_sources import store_downloads
 from site_builder.ingest.remote.health import note_outcomes
 from site_builder.ingest.sources._base import Query, Wanted
-from site_builder.ingest.sources._client import Client
 from site_builder.model.errors import Problem
 from site_builder.model.progress import Progress
 from site_builder.model.query import Query as Rule
@@ -45,7 +44,7 @@ def fetch(
             site, _beside(in_settings, sources.told_apart(given), options) or in_settings, options.keep
         )
         top = _top_for_today(site, queries, options)
-        client = Client(say, sources.texts_in(site.settings.sources))
+        client = sources.client_for(site.settings.sources, say)
         successes = memory.read(root, memory.FETCHED)
 
     reports: list[report.Report] = []

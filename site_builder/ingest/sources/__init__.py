@@ -5,10 +5,11 @@ Every command reads these files to check content/site.yml, so they import nothin
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from site_builder.ingest.sources._base import Option, Query, Source, TextSetting
+from site_builder.ingest.sources._client import Client
 from site_builder.runtime.modules import modules_in
 
 if TYPE_CHECKING:
@@ -42,10 +43,12 @@ def told_apart(queries: Sequence[Query]) -> list[Query]:
     return named
 
 
-def texts_in(section: "Fields") -> dict[TextSetting, str]:
-    """The contact address and the keys. One that is not given is empty."""
-    settings = (setting for source in all_sources() for setting in source.settings)
-    return {setting: setting.value(section) for setting in settings if isinstance(setting, TextSetting)}
+def client_for(section: "Fields", say: Callable[[str], None]) -> Client:
+    """With the contact address and the keys that `sources:` or the environment gives."""
+    sources = all_sources()
+    settings = (setting for source in sources for setting in source.settings)
+    texts = {setting.key: setting.value(section) for setting in settings if isinstance(setting, TextSetting)}
+    return Client(say, texts, [source.service for source in sources if source.service])
 
 
 def check_settings(section: "Fields") -> None:

@@ -1,10 +1,11 @@
 """The parts from which a source's file declares its `SOURCE`."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
-from urllib.parse import urlencode
 
+from site_builder.ingest.sources._client import Client
+from site_builder.ingest.sources._service import Service as Service  # A source takes all its parts from here.
 from site_builder.model.dump import Entry
 from site_builder.model.fields import Facts
 from site_builder.model.paper import Paper
@@ -13,7 +14,6 @@ from site_builder.text.clean import clean
 
 if TYPE_CHECKING:
     from site_builder.ingest.dumps.read import NewDump
-    from site_builder.ingest.sources._client import Client
     from site_builder.store.yamlio import Fields
 
 
@@ -26,35 +26,12 @@ class Reached(NamedTuple):
 Pages = Iterator["NewDump | Reached"]
 """A service's replies, each read as a dump. The next is only asked for when it is needed."""
 
-CheckPage = Callable[["NewDump"], None]
-"""Raises BadReplyError for a page that can be read, and yet is wrong."""
-
 Check = Callable[[str], None]
 """Raises ValueError, with the cause, for a value that is wrong."""
 
 
 def any_value(_value: str) -> None:
     """The check that every value passes."""
-
-
-class Service(NamedTuple):
-    """Where requests go, and how often."""
-
-    name: str
-    gap: float  # Seconds between two requests.
-    origin: str = ""
-    variable: str = ""  # The environment variable that replaces the origin.
-    domain: str = ""  # Feeds on this domain count towards the same pace.
-    throttles_with: tuple[int, ...] = (429,)  # The statuses by which it says that it gets too many requests.
-    longest_query: int = 0  # Longer parameters are posted.
-
-    @property
-    def is_replaced(self) -> bool:
-        return bool(os.environ.get(self.variable))
-
-    def url(self, path: str, parameters: Mapping[str, object]) -> str:
-        origin = os.environ.get(self.variable) or self.origin
-        return f"{origin.rstrip('/')}{path}?{urlencode(parameters)}".removesuffix("?")
 
 
 class Wanted(NamedTuple):
@@ -68,7 +45,7 @@ class Query(NamedTuple):
     """One thing to fetch, such as a search or a category. All its pages become one dump."""
 
     name: str  # It is published, so it holds no secret.
-    fetch: Callable[["Client", Wanted], Pages]
+    fetch: Callable[[Client, Wanted], Pages]
     catches_up: bool = False  # Whether the day of its last success is remembered.
     keep: Rule | None = None  # Its own, in place of the site's.
 
@@ -172,7 +149,7 @@ class Lookup(NamedTuple):
 
     by: str  # The field that a paper must have: "title", or an identifier such as "doi".
     batch_size: int
-    find: Callable[["Client", Sequence[Facts]], Candidates]
+    find: Callable[[Client, Sequence[Facts]], Candidates]
     format: str  # That of the replies.
     suits: Callable[[Facts], bool] = lambda _facts: True
     may_have_news: Callable[[Paper], bool] = lambda _paper: False  # Of a complete paper, such as its retraction.

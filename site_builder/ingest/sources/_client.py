@@ -1,17 +1,18 @@
 """How a source asks its service for a page of papers."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from site_builder.ingest.sources._address import Address
-from site_builder.ingest.sources._base import CheckPage, Service, TextSetting
 from site_builder.ingest.sources._errors import TRY_LATER, ThrottledError
+from site_builder.ingest.sources._service import Service
 from site_builder.model.errors import Problem, ShelfError
 
 if TYPE_CHECKING:
     from site_builder.ingest.dumps.read import NewDump
+    from site_builder.ingest.sources._replies import CheckPage
 
 
 _Answer = TypeVar("_Answer")
@@ -20,13 +21,14 @@ _Answer = TypeVar("_Answer")
 class Client:
     """Keeps the gap between requests to each service, over all the queries of a command."""
 
-    def __init__(self, say: Callable[[str], None], settings: Mapping[TextSetting, str]) -> None:
+    def __init__(self, say: Callable[[str], None], settings: Mapping[str, str], services: Sequence[Service]) -> None:
         self.say = say
-        self.settings = settings
+        self.settings = settings  # The value of each TextSetting, by its key. One that is not given is empty.
+        self.services = services  # Those of all sources.
         self._free_from: dict[str, float] = {}
         self._throttling: set[str] = set()
 
-    def page(self, service: Service, url: str, format: str = "", check: CheckPage | None = None) -> "NewDump":
+    def page(self, service: Service, url: str, format: str = "", check: "CheckPage | None" = None) -> "NewDump":
         """The reply, read as a dump. Without a format, it is recognised."""
         from site_builder.ingest.sources._replies import as_page  # The readers are slow to import.
 

@@ -3,12 +3,15 @@
 import html
 import json
 import re
+from collections.abc import Callable
 from contextlib import suppress
 
 from site_builder.ingest.dumps.read import NewDump, ReadOptions, read_dump
 from site_builder.ingest.readers.base import NotADumpError
-from site_builder.ingest.sources._base import CheckPage
 from site_builder.ingest.sources._errors import BadReplyError
+
+CheckPage = Callable[[NewDump], None]
+"""Raises BadReplyError for a page that can be read, and yet is wrong."""
 
 _REASON_IN_XML = re.compile(r"<(?:summary|ERROR)\b[^>]*>([^<]*)")  # arXiv's, and PubMed's.
 _LONGEST_REASON = 200

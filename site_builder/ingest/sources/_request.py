@@ -8,7 +8,7 @@ import urllib3
 
 from site_builder import __version__
 from site_builder.ingest.sources._address import Address
-from site_builder.ingest.sources._base import Service
+from site_builder.ingest.sources._service import Service
 
 _HEADERS = {
     "User-Agent": f"Papershelf/{__version__}",

@@ -77,7 +77,7 @@ def _works(client: Client, parameters: Mapping[str, object], most: int | None = 
 
 
 def _page(client: Client, path: str, parameters: Mapping[str, object]) -> "NewDump":
-    if contact := client.settings[CONTACT]:
+    if contact := client.settings[CONTACT.key]:
         return client.page(_WITH_A_CONTACT, SERVICE.url(path, {**parameters, "mailto": contact}), "crossref")
     return client.page(SERVICE, SERVICE.url(path, parameters), "crossref")
 

@@ -1,19 +1,11 @@
 """Any RSS or Atom feed, by its address."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from urllib.parse import urlsplit
 
-from site_builder.ingest.sources import all_sources
 from site_builder.ingest.sources._address import Address
-from site_builder.ingest.sources._base import (
-    ListSetting,
-    Option,
-    Pages,
-    Query,
-    Service,
-    Source,
-    Wanted,
-)
+from site_builder.ingest.sources._base import ListSetting, Option, Pages, Query, Service, Source, Wanted
 from site_builder.ingest.sources._client import Client
 from site_builder.model.errors import excerpt
 from site_builder.text import links
@@ -23,19 +15,18 @@ _GAP_SECONDS = 1.0
 
 def _feed(url: str) -> Query:
     def fetch(client: Client, _wanted: Wanted) -> Pages:
-        yield client.page(_service_of(url), url)
+        yield client.page(_service_of(url, client.services), url)
 
     return Query(Address(url).name.rpartition("://")[2], fetch)
 
 
-def _service_of(url: str) -> Service:
+def _service_of(url: str, known: Sequence[Service]) -> Service:
     """A feed on the domain of another source keeps that source's pace."""
     host = ""
     with suppress(ValueError):  # The request will say what is wrong with the address.
         host = urlsplit(Address(url).name).hostname or ""
-    for source in all_sources():
-        service = source.service
-        if service and service.domain and f".{host}".endswith(f".{service.domain}"):
+    for service in known:
+        if service.domain and f".{host}".endswith(f".{service.domain}"):
             return service
     return Service(host, _GAP_SECONDS)
 

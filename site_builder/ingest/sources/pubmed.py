@@ -137,11 +137,11 @@ def _by_pmid(client: Client, papers: Sequence[Facts]) -> Candidates:
 
 
 def _service(client: Client) -> Service:
-    return _WITH_A_KEY if client.settings[_KEY] else SERVICE
+    return _WITH_A_KEY if client.settings[_KEY.key] else SERVICE
 
 
 def _url(client: Client, utility: str, parameters: Mapping[str, object]) -> str:
-    who = {"tool": "papershelf", "email": client.settings[CONTACT], "api_key": client.settings[_KEY]}
+    who = {"tool": "papershelf", "email": client.settings[CONTACT.key], "api_key": client.settings[_KEY.key]}
     given = {name: value for name, value in who.items() if value}
     return SERVICE.url(f"/entrez/eutils/{utility}.fcgi", {"db": "pubmed", **parameters, **given})
 
