@@ -13,7 +13,7 @@ from site_builder.text.plural import count_of
 if TYPE_CHECKING:
     from site_builder.ingest.intake.report import Report
     from site_builder.ingest.papers.doubtful import Pair
-    from site_builder.ingest.papers.forget import Losses
+    from site_builder.ingest.papers.losses import Losses
     from site_builder.model.paper import Paper
 
 _GUESSED_FROM = {"printed": "the years that it does print", "clock": "today's date"}

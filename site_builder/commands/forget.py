@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 from site_builder.ingest.papers import forget as steps
 from site_builder.ingest.papers.changing import changing
+from site_builder.ingest.papers.losses import Losses
 from site_builder.store.site import Site
 
 
 class Report(NamedTuple):
     dump: str
-    losses: steps.Losses
+    losses: Losses
     papers: int
 
 

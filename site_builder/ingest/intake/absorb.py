@@ -7,7 +7,7 @@ from site_builder.ingest.dumps.read import NewDump
 from site_builder.ingest.intake import backup, rereading
 from site_builder.ingest.intake.keeping import Taken
 from site_builder.ingest.papers import dating
-from site_builder.ingest.papers.forget import Losses, changed_since, remove_unlisted
+from site_builder.ingest.papers.losses import Losses, changed_since, facts_now, remove_unlisted
 from site_builder.ingest.papers.parting import grown_apart
 from site_builder.ingest.papers.placing import Placed, place
 from site_builder.ingest.papers.shelf import Shelf
@@ -55,7 +55,7 @@ def _mend(shelf: Shelf, new: NewDump, outcome: Outcome) -> int:
     if not shelf.has_dump(new.dump.id) or not rereading.reads_differently(shelf, new):
         return 0
     papers = shelf.papers_in(new.dump.id)
-    before = {paper: shelf.says(paper).facts for paper in papers if paper.path}
+    before = facts_now(shelf, papers)
     placed = place(shelf, *rereading.replace_entries(shelf, new))
     loose = grown_apart(shelf, new.dump.id, before)
     shelf.history.rehome({entry.ref: "" for entry in loose})

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from site_builder.analyse.topics.rules import share_unsorted
 from site_builder.ingest.intake.absorb import Outcome
 from site_builder.ingest.intake.keeping import Taken
-from site_builder.ingest.papers.forget import Losses
+from site_builder.ingest.papers.losses import Losses
 from site_builder.ingest.papers.shelf import OpenPaper, Shelf
 from site_builder.model.errors import Problem
 from site_builder.store import config

@@ -8,7 +8,7 @@ from site_builder.ingest.intake.absorb import Outcome, absorb
 from site_builder.ingest.intake.following import could_be_corrected, follow
 from site_builder.ingest.intake.keeping import Taken, take
 from site_builder.ingest.papers.dating import with_own_year
-from site_builder.ingest.papers.forget import Losses, changed_since, remove_unlisted
+from site_builder.ingest.papers.losses import Losses, changed_since, facts_now, remove_unlisted
 from site_builder.ingest.papers.parting import grown_apart, undo_groundless_merges
 from site_builder.ingest.papers.placing import place
 from site_builder.ingest.papers.shelf import OpenPaper, Shelf
@@ -31,7 +31,7 @@ def sync(shelf: Shelf, dumps: Sequence[NewDump], force: bool, restore: bool) -> 
     texts = [text._replace(now=_as_synced(shelf, text.now)) for text in texts]
     outdated = [old for text in texts for old in _versions(shelf, text.now.dump.name) if old.id != text.now.dump.id]
     papers = [paper for old in outdated for paper in shelf.papers_in(old.id)]
-    before = {paper: shelf.says(paper).facts for paper in papers if paper.path}
+    before = facts_now(shelf, papers)
     for old in outdated:
         _retire(shelf, old)
     outcome = absorb(shelf, texts, restore)

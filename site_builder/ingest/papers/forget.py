@@ -1,31 +1,20 @@
-"""Taking entries off the shelf again, and with them the papers that nothing else speaks for."""
+"""Taking a dump off the shelf again, as if it had never been ingested."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from pathlib import PurePath
 
 from site_builder.ingest.papers import dating, decide
+from site_builder.ingest.papers.losses import Losses, changed_since, facts_now, is_listed, remove_unlisted
 from site_builder.ingest.papers.parting import held_only_by
 from site_builder.ingest.papers.placing import place
 from site_builder.ingest.papers.shelf import OpenPaper, Shelf
 from site_builder.model.dump import Dump
 from site_builder.model.errors import excerpt, refusal
-from site_builder.model.fields import Facts
-from site_builder.store import editions, receipts, yamlio
-from site_builder.store.decisions import MERGE
+from site_builder.store import receipts, yamlio
 from site_builder.store.edits import NO_EDITS
 from site_builder.text.clean import clean
 
 _DUMPS_NAMED = 10
-
-
-@dataclass
-class Losses:
-    """Slugs."""
-
-    removed: list[str] = field(default_factory=list)
-    kept: list[str] = field(default_factory=list)  # They have no entry left, but the owner wrote on them.
-    changed: list[str] = field(default_factory=list)
 
 
 def dumps_named(shelf: Shelf, name: str) -> list[Dump]:
@@ -56,8 +45,8 @@ def _described(shelf: Shelf, dump: Dump) -> str:
 def forget(shelf: Shelf, dumps: Sequence[Dump]) -> Losses:
     """Make the papers what they would be without these dumps."""
     ids = {dump.id for dump in dumps}
-    before = {paper: shelf.says(paper).facts for id in ids for paper in shelf.papers_in(id) if paper.path}
     papers = list(dict.fromkeys(paper for id in sorted(ids) for paper in shelf.papers_in(id)))
+    before = facts_now(shelf, papers)
     for merge in reversed(shelf.history.decisions()):
         if merge.because in ids and not shelf.history.merge_of(merge.keep) and shelf.open(merge.keep).is_published:
             papers.append(decide.unmerge(shelf, merge))
@@ -76,58 +65,14 @@ def forget(shelf: Shelf, dumps: Sequence[Dump]) -> Losses:
     return losses
 
 
-def changed_since(shelf: Shelf, before: Mapping[OpenPaper, Facts]) -> list[str]:
-    return [paper.slug for paper, facts in before.items() if paper.path and shelf.says(paper).facts != facts]
-
-
-def _is_listed(shelf: Shelf, homes: Iterable[str]) -> bool:
-    """Whether a dump has it. What `enrich` looked up only completes a paper."""
-    dumps = (shelf.history.dump(dump_id) for home in homes for dump_id, _ in shelf.history.refs_at(home))
-    return any(not dump.lookup and not dump.replaced for dump in dumps)
-
-
 def _parted_from_empty_parts(shelf: Shelf, paper: OpenPaper) -> list[OpenPaper]:
     """Undo each merge of which one side is left with nothing, of a dump's or the owner's. Returns the others."""
     others = []
     for merge in reversed(shelf.history.merges_into(paper.id) if paper.is_published else []):
         other = OpenPaper(merge.other)
         other.read(merge.other_before, merge.other_file)
-        is_other_empty = not _is_listed(shelf, shelf.history.parts(other.id)) and not decide.has_writing(shelf, other)
-        is_keep_empty = not paper.by_hand and not _is_listed(shelf, [paper.id])
+        is_other_empty = not is_listed(shelf, shelf.history.parts(other.id)) and not decide.has_writing(shelf, other)
+        is_keep_empty = not paper.by_hand and not is_listed(shelf, [paper.id])
         if is_other_empty or (is_keep_empty and decide.without_merge(paper.edits, merge) == NO_EDITS):
             others.append(decide.unmerge(shelf, merge))
     return others
-
-
-def remove_unlisted(shelf: Shelf, papers: Iterable[OpenPaper]) -> Losses:
-    """Remove those of these papers that no dump has any more, unless the owner wrote on them."""
-    losses, gone = Losses(), set[str]()
-    in_editions = editions.slugs_named(shelf.content)
-    for paper in dict.fromkeys(papers):
-        parts = shelf.history.parts(paper.id)
-        if _is_listed(shelf, parts) or shelf.history.merge_of(paper.id):
-            continue
-        is_in_edition = not in_editions.isdisjoint((paper.slug, *parts))
-        if paper.path and (is_in_edition or decide.has_writing(shelf, paper)):
-            losses.kept += [paper.slug] if paper.is_published else []
-            continue
-        losses.removed += [paper.slug] if paper.path else []
-        shelf.history.rehome(dict.fromkeys(shelf.history.refs_of(paper.id), ""))
-        paper.path = ""
-        gone.update(parts)
-    _withdraw_decisions_about(shelf, gone)
-    return losses
-
-
-def _withdraw_decisions_about(shelf: Shelf, gone: set[str]) -> None:
-    for decision in shelf.history.decisions():
-        left = tuple(id for id in decision.papers if id not in gone)
-        if left == decision.papers:
-            continue
-        homes = {ref: home for ref, home in decision.moved_entries() if shelf.history.has(ref)}
-        if len(left) < 2 or decision.decision == MERGE:
-            homes = {ref: shelf.history.home(ref) for ref in homes}
-            shelf.history.withdraw(decision)
-            shelf.history.rehome(homes)
-        else:
-            shelf.history.amend(decision, decision._replace(papers=left))
