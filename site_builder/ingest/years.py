@@ -41,7 +41,19 @@ def _tomorrow() -> str:
     return dates.days_after(dates.today(), 1)
 
 
-def guess(days: Sequence[str], printed_years: Iterable[int]) -> tuple[int, str]:
+def with_own_year(dump: Dump, entries: Sequence[Entry]) -> Dump:
+    """The year that a dump tells by itself, if it leaves any out."""
+    days = [entry.yearless_day for entry in entries if entry.yearless_day]
+    if not days and not dump.heading_day:
+        return dump
+    if dump.taken:
+        return in_year(dump, int(dump.taken[:4]), "given")
+    printed = (int(entry.facts.year) for entry in entries if entry.facts.date and not entry.yearless_day)
+    year, source = _guess([dump.heading_day, *days], printed)
+    return in_year(dump, year, source)
+
+
+def _guess(days: Sequence[str], printed_years: Iterable[int]) -> tuple[int, str]:
     """The year of a page with these "MM-DD" days, and where it comes from."""
     tomorrow = _tomorrow()
     latest_possible = dates.year_of(tomorrow)
@@ -54,7 +66,8 @@ def guess(days: Sequence[str], printed_years: Iterable[int]) -> tuple[int, str]:
     return (printed + 1 if printed < latest_possible else printed), "printed"
 
 
-def dump_in_year(dump: Dump, year: int, source: str) -> Dump:
+def in_year(dump: Dump, year: int, source: str) -> Dump:
+    """`source` says where the year comes from: "given", "paper", or one of GUESSES."""
     if source == "given":
         taken = dump.taken
     elif source == "clock":
@@ -63,20 +76,20 @@ def dump_in_year(dump: Dump, year: int, source: str) -> Dump:
         taken = f"{year}-{dump.heading_day}"
     else:
         taken = str(year)
-    return dump._replace(taken=taken, year_from=source)
+    return dump._replace(taken=taken, year=year, year_from=source)
 
 
-def entry_in_year(entry: Entry, year: int, dump: Dump) -> Entry:
+def _with_year(entry: Entry, dump: Dump) -> Entry:
     """An entry of that dump, with the year that it may have left out."""
     day = entry.yearless_day
     if not day:
         return entry._replace(as_of=dump.taken or entry.as_of)
-    own_year = year
-    if dump.year_from == "given" and f"{year}-{day}" > dates.days_after(dump.taken, 1):
+    own_year = dump.year
+    if dump.year_from == "given" and f"{dump.year}-{day}" > dates.days_after(dump.taken, 1):
         own_year -= 1  # No paper is newer than its dump.
     while day == "02-29" and not calendar.isleap(own_year):
         own_year -= 1
-    is_guess = dump.year_from in GUESSES or own_year != year
+    is_guess = dump.year_from in GUESSES or own_year != dump.year
     facts = entry.facts._replace(date=f"{own_year}-{day}", date_inferred=is_guess)
     return entry._replace(facts=facts, as_of=dump.taken)
 
@@ -105,4 +118,4 @@ def dated(entry: Entry, dump: Dump) -> Entry:
     """An entry of a ledger, with its year and the day as of which it speaks."""
     if not entry.as_of:
         entry = entry._replace(as_of=dump.taken or entry.facts.date)
-    return entry_in_year(entry, dump.year, dump) if dump.year else entry
+    return _with_year(entry, dump) if dump.year else entry

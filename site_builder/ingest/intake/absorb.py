@@ -11,6 +11,7 @@ from site_builder.ingest.papers.losses import Losses, changed_since, facts_now, 
 from site_builder.ingest.papers.parting import grown_apart
 from site_builder.ingest.papers.placing import Placed, place
 from site_builder.ingest.papers.shelf import Shelf
+from site_builder.ingest.years import with_own_year
 from site_builder.model.dump import Dump, Entry, Ref
 
 
@@ -36,7 +37,7 @@ def absorb(shelf: Shelf, texts: Sequence[Taken], restore: bool = False) -> Outco
             entries += _register(shelf, new)
             homes |= backup.homes(shelf, new.entries) | _known_homes(shelf, new)
         elif new.dump.taken and (known := shelf.history.dump(new.dump.id)).year_from not in ("", "given"):
-            dating.change_dump(shelf, dating.with_own_year(known._replace(taken=new.dump.taken), new.entries))
+            dating.change_dump(shelf, with_own_year(known._replace(taken=new.dump.taken), new.entries))
             outcome.corrected_years.append(known.id)
     outcome.placed.add(place(shelf, entries, homes))
     backup.restore(shelf, entries, outcome.placed.new_papers)
@@ -71,7 +72,7 @@ def _mend(shelf: Shelf, new: NewDump, outcome: Outcome) -> int:
 def _register(shelf: Shelf, new: NewDump) -> list[Entry]:
     if not new.entries:
         return []
-    dump = new.dump if new.dump.year else dating.with_own_year(new.dump, new.entries)
+    dump = new.dump if new.dump.year else with_own_year(new.dump, new.entries)
     dump = dump._replace(skipped=new.skipped)
     if shelf.history.knows(dump.id):  # It was replaced, or its ledger was deleted.
         earlier = shelf.history.dump(dump.id)

@@ -12,10 +12,9 @@ from site_builder.ingest.combine import combine
 from site_builder.ingest.dumps.read import NewDump
 from site_builder.ingest.intake.following import follow
 from site_builder.ingest.intake.most_alike import Ranker, Top
-from site_builder.ingest.papers.dating import with_own_year
 from site_builder.ingest.papers.placing import groups_of_new_papers
 from site_builder.ingest.papers.shelf import Shelf
-from site_builder.ingest.years import dated
+from site_builder.ingest.years import dated, with_own_year
 from site_builder.model.dump import Dump, Entry, Ref
 from site_builder.model.paper import Paper, Topic
 from site_builder.store import config, names_file

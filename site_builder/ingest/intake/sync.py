@@ -7,12 +7,11 @@ from site_builder.ingest.dumps.read import NewDump
 from site_builder.ingest.intake.absorb import Outcome, absorb
 from site_builder.ingest.intake.following import could_be_corrected, follow
 from site_builder.ingest.intake.keeping import Taken, take
-from site_builder.ingest.papers.dating import with_own_year
 from site_builder.ingest.papers.losses import Losses, changed_since, facts_now, remove_unlisted
 from site_builder.ingest.papers.parting import grown_apart, undo_groundless_merges
 from site_builder.ingest.papers.placing import place
 from site_builder.ingest.papers.shelf import OpenPaper, Shelf
-from site_builder.ingest.years import dated
+from site_builder.ingest.years import dated, with_own_year
 from site_builder.model.dump import Dump, Entry, Ref
 from site_builder.model.errors import Problem, ShelfError, excerpt, refusal
 from site_builder.model.fields import Facts

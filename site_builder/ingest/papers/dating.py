@@ -1,26 +1,10 @@
-"""Giving a dump its year, and its entries their dates. years.py has the rules."""
+"""Correcting the years of the dumps on file, when a paper proves one. ingest/years.py has the rules."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 
 from site_builder.ingest import years
 from site_builder.ingest.papers.shelf import Shelf
-from site_builder.model.dump import Dump, Entry
-
-
-def in_year(dump: Dump, year: int, source: str) -> Dump:
-    return years.dump_in_year(dump, year, source)._replace(year=year)
-
-
-def with_own_year(dump: Dump, entries: Sequence[Entry]) -> Dump:
-    """The year that a dump tells by itself, if it leaves any out."""
-    days = [entry.yearless_day for entry in entries if entry.yearless_day]
-    if not days and not dump.heading_day:
-        return dump
-    if dump.taken:
-        return in_year(dump, int(dump.taken[:4]), "given")
-    printed = (int(entry.facts.year) for entry in entries if entry.facts.date and not entry.yearless_day)
-    return in_year(dump, *years.guess([dump.heading_day, *days], printed))
+from site_builder.model.dump import Dump
 
 
 def change_dump(shelf: Shelf, dump: Dump) -> None:
@@ -43,7 +27,7 @@ def correct_years(shelf: Shelf) -> list[str]:
         if not proven:
             break
         for dump_id, year in proven.items():
-            change_dump(shelf, in_year(shelf.history.dump(dump_id), year, "paper"))
+            change_dump(shelf, years.in_year(shelf.history.dump(dump_id), year, "paper"))
         corrected += proven
     return corrected
 
@@ -53,5 +37,5 @@ def prove_years_again(shelf: Shelf) -> None:
     for dump in shelf.history.dumps():
         if dump.year_from == "paper" and not dump.replaced:
             entries = [entry for ref in shelf.history.refs_in(dump.id) if (entry := shelf.ledger.entry(ref))]
-            change_dump(shelf, with_own_year(dump._replace(taken=""), entries))
+            change_dump(shelf, years.with_own_year(dump._replace(taken=""), entries))
     correct_years(shelf)
