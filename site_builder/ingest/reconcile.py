@@ -16,7 +16,8 @@ from site_builder.store import conflicts, decisions, ledger, paper_file, receipt
 from site_builder.store.conflicts import Versions
 from site_builder.store.content import Content
 from site_builder.store.edits import NO_EDITS, edits_in, replace_edits
-from site_builder.store.site import DROPPED, PAPERS, is_markdown, slug_of_paper_file
+from site_builder.store.identity import parse_paper
+from site_builder.store.site import DROPPED, PAPERS, is_markdown
 from site_builder.store.three_way import NOTES, join
 from site_builder.text.decoding import decode
 from site_builder.text.slugs import short_hash
@@ -87,23 +88,19 @@ def _settle_paper(content: Content, path: str, versions: Versions) -> list[Names
     if not versions.ours or not versions.theirs or _has_new_lines(text, path, versions):
         versions = conflicts.sides_of(text)._replace(base=versions.base)
     base_text, our_text, their_text = (decode(data or b"", path).text for data in versions)
-    ours, theirs = _paper(our_text, path), _paper(their_text, path)
+    ours, theirs = parse_paper(our_text, path), parse_paper(their_text, path)
     if not base_text and not compare(Profile(ours.facts), Profile(theirs.facts)).is_same and _differ(ours, theirs):
         content.write_text(path, our_text)
         return [_move_aside(content, path, ours, theirs, their_text)]
     if not ours.record:
         ours, our_text, theirs = theirs, their_text, ours
-    base = edits_in(_paper(base_text, path)) if base_text else NO_EDITS
+    base = edits_in(parse_paper(base_text, path)) if base_text else NO_EDITS
     edits, clashes = join(base, edits_in(ours), edits_in(theirs))
     if clashes:
         what = ", ".join("the same paragraph of the notes" if key == NOTES else f"`{key}`" for key in clashes)
         raise ShelfError(Problem(f"Both branches edited {what}", _BY_HAND, path, line))
     content.write_text(path, paper_file.render(replace_edits(ours, edits), (ours, our_text)))
     return []
-
-
-def _paper(text: str, path: str) -> Paper:
-    return paper_file.parse(text, slug_of_paper_file(path), path, [])
 
 
 def _differ(ours: Paper, theirs: Paper) -> bool:
@@ -121,8 +118,8 @@ def _has_new_lines(text: str, path: str, versions: Versions) -> bool:
 
 def _with_marks_of_both(text: str, path: str, versions: Versions) -> str:
     """The owner has settled it by hand, and may have kept one side's value with the other side's record."""
-    paper = _paper(text, path)
-    sides = [_paper(decode(data, path).text, path) for data in (versions.ours, versions.theirs) if data]
+    paper = parse_paper(text, path)
+    sides = [parse_paper(decode(data, path).text, path) for data in (versions.ours, versions.theirs) if data]
     found = next((record.parse(one.record) for one in (paper, *sides) if one.record), record.Record())
     marks = dict(found.marks)
     for name in edits_in(paper).fields():

@@ -39,8 +39,13 @@ def identify(claims: Mapping[str, Claim], read: Callable[[str], Paper]) -> dict[
     return ids
 
 
+def parse_paper(text: str, path: str) -> Paper:
+    """What a file at this path would say. Its warnings are left for a build to give."""
+    return paper_file.parse(text, slug_of_paper_file(path), path, [])
+
+
 def read_paper(content: Content, path: str) -> Paper:
-    return paper_file.parse(content.text(path), slug_of_paper_file(path), path, [])
+    return parse_paper(content.text(path), path)
 
 
 def is_same_paper(one: Paper, other: Paper) -> bool:

@@ -21,7 +21,7 @@ FOLDER = "content/dumps"
 _PART_ENTRIES = 1000
 _PATH = re.compile(rf"{FOLDER}/(?P<dump>[0-9a-f]+)(?:\.\d+)?\.jsonl")
 _POSITION = re.compile(rb'\{"entry": (\d{1,9})[,}]')
-_DATE = re.compile(r"(?:\d{4}(?:-(?:0[1-9]|1[0-2])(?:-\d\d)?)?)?")
+DATE = re.compile(r"(?:\d{4}(?:-(?:0[1-9]|1[0-2])(?:-\d\d)?)?)?")  # 2025-07-18, 2025-07, 2025 or nothing
 _DAY_OF_YEAR = re.compile(r"(?:(?:0[1-9]|1[0-2])-\d\d)?")
 _ABOUT_THE_ENTRY = ("version", "as_of", "yearless_day", "key")
 _encode = json.JSONEncoder(ensure_ascii=False).encode
@@ -47,7 +47,7 @@ def entry_from(values: dict[str, Any], dump: str) -> Entry:
     """From the object on a line. Raises ValueError, TypeError or KeyError."""
     about = {key: values.pop(key) for key in _ABOUT_THE_ENTRY if key in values}
     entry = packing.checked(Entry(position=values.pop("entry"), facts=Facts(**values), dump=dump, **about), Entry)
-    if not _DATE.fullmatch(entry.facts.date) or not _DAY_OF_YEAR.fullmatch(entry.yearless_day):
+    if not DATE.fullmatch(entry.facts.date) or not _DAY_OF_YEAR.fullmatch(entry.yearless_day):
         raise ValueError(entry)
     return entry
 

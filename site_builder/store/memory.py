@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from site_builder.model.errors import refusal
+from site_builder.store.content import Content
 from site_builder.text.decoding import decode
 
 FETCHED = "content/fetched.tsv"
@@ -62,6 +63,6 @@ def with_visits(visits: Mapping[str, Visit], days: Mapping[str, str]) -> dict[st
     return {**visits, **{key: Visit(day, visits.get(key, NEVER).times + 1) for key, day in new.items()}}
 
 
-def as_bytes(path: str, visits: Mapping[str, Visit]) -> bytes:
+def write(content: Content, path: str, visits: Mapping[str, Visit]) -> None:
     rows = [f"{key}\t{visit.day}\t{visit.times}" for key, visit in sorted(visits.items())]
-    return "".join(f"{line}\n" for line in (_HEADERS[path], *rows)).encode()
+    content.write(path, "".join(f"{line}\n" for line in (_HEADERS[path], *rows)).encode())

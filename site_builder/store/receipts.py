@@ -8,13 +8,12 @@ from site_builder.model import limits
 from site_builder.model.dump import Dump
 from site_builder.model.errors import refusal
 from site_builder.runtime import packing
-from site_builder.store import config, conflicts
+from site_builder.store import config, conflicts, ledger
 from site_builder.store.content import Content
 from site_builder.text.slugs import short_hash
 
 FOLDER = "content/ingested"
 _ID_AND_TIME = re.compile(r"[0-9a-f]{8,64} \d{4}-(?:0[1-9]|1[0-2])-\d\dT[\d:.]+Z")
-_DATE = re.compile(r"(?:\d{4}(?:-(?:0[1-9]|1[0-2])(?:-\d\d)?)?)?")
 _IDS = re.compile(r"[a-z0-9_.\n-]*")
 
 
@@ -39,7 +38,7 @@ class Receipt(NamedTuple):
 def dump_from(values: dict[str, Any]) -> Dump:
     """Raises ValueError or TypeError."""
     dump = packing.checked(Dump(**values), Dump)
-    if not _ID_AND_TIME.fullmatch(f"{dump.id} {dump.added}") or not _DATE.fullmatch(dump.taken):
+    if not _ID_AND_TIME.fullmatch(f"{dump.id} {dump.added}") or not ledger.DATE.fullmatch(dump.taken):
         raise ValueError(dump)
     return dump
 

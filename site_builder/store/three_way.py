@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from site_builder.model.paper import Comment
 from site_builder.store import paper_file
 from site_builder.store.edits import NO_EDITS, Edits, edits_in, replace_edits, without_empty
-from site_builder.store.site import slug_of_paper_file
+from site_builder.store.identity import parse_paper
 
 NOTES = "notes"
 _ABSENT = object()
@@ -54,7 +54,7 @@ def keep_both(ours: Edits, theirs: Edits, their_name: str, is_taken: Callable[[s
 
 def join_files(text: str, other_text: str, path: str) -> str:
     """A paper's file, with the owner's edits from another file of the same paper."""
-    paper, other = (paper_file.parse(one, slug_of_paper_file(path), path, []) for one in (text, other_text))
+    paper, other = parse_paper(text, path), parse_paper(other_text, path)
     if paper.record and not other.record:  # It is from before there were records.
         other = other._replace(record=paper.record)
     return paper_file.render(replace_edits(paper, keep_both(edits_in(paper), edits_in(other), "A copy")), (paper, text))

@@ -38,7 +38,6 @@ def current(root: Path, path: str) -> bytes | None:
 
 
 def commit(root: Path, changes: Sequence[Change], progress: Progress) -> None:
-    changes = [change for change in changes if change.old != change.new]
     if not changes:
         return
     folders = sorted({change.path.rpartition("/")[0] for change in changes})

@@ -9,7 +9,7 @@ from site_builder.ingest.dumps import formats, unpack
 from site_builder.ingest.entries import UnreadableError, clean_record
 from site_builder.ingest.entries.dating import date_text
 from site_builder.ingest.readers.base import RawDump, Reader, Record, not_a_dump
-from site_builder.model.dump import Dump, Entry
+from site_builder.model.dump import Dump, Entry, Ref
 from site_builder.model.errors import Problem, ShelfError, excerpt, refusal
 from site_builder.model.query import Query
 from site_builder.runtime.runner import Runner
@@ -41,6 +41,10 @@ class NewDump(NamedTuple):
     def size(self) -> int:
         """How many records it has, readable or not."""
         return len(self.entries) + self.skipped
+
+    @property
+    def homes_by_ref(self) -> dict[Ref, str]:
+        return {(self.dump.id, position): home for position, home in self.homes.items()}
 
 
 class ReadOptions(NamedTuple):

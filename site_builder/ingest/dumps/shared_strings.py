@@ -15,7 +15,6 @@ from site_builder.model.errors import ShelfError
 from site_builder.runtime import files
 
 _DEFINITION = re.compile(rb"(?i)@\0?s\0?t\0?r\0?i\0?n\0?g")  # Also in UTF-16.
-_GZIP = b"\x1f\x8b"
 
 
 class Shared(NamedTuple):
@@ -42,9 +41,7 @@ def _blocks_if_it_defines(path: str, encoding: str) -> list[Block]:
     if not Path(path).is_file():  # A pipe can be read only once.
         return []
     try:
-        data = files.read_bytes(path, limits.DUMP_BYTES, path)
-        if data.startswith(_GZIP):
-            data = unpack.unzipped(data, RawDump(path))
+        data = unpack.unzipped(files.read_bytes(path, limits.DUMP_BYTES, path), RawDump(path))
         text = unpack.as_text(data, path, encoding).text if _DEFINITION.search(data) else ""
         return list(blocks(text, path)) if bibtex.recognises(text) else []
     except ShelfError:  # It is reported when the file's turn comes.

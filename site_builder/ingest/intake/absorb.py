@@ -84,8 +84,7 @@ def _register(shelf: Shelf, new: NewDump) -> list[Entry]:
 def _known_homes(shelf: Shelf, new: NewDump) -> dict[Ref, str]:
     """Those that its receipt has from an earlier time, and those that come with it."""
     earlier = shelf.history.refs_in(new.dump.id) if new.entries else []
-    given = {(new.dump.id, position): home for position, home in new.homes.items()}
-    return {ref: shelf.history.home(ref) for ref in earlier if shelf.has_file(shelf.id_of(ref))} | given
+    return {ref: shelf.history.home(ref) for ref in earlier if shelf.has_file(shelf.id_of(ref))} | new.homes_by_ref
 
 
 def _restored(shelf: Shelf, dump: Dump, outcome: Outcome, restore: bool) -> int:

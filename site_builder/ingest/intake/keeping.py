@@ -65,7 +65,7 @@ def _parts_on_file(shelf: Shelf, new: NewDump) -> list[NewDump]:
 
 def _entries_of_part(shelf: Shelf, part: Dump, new: NewDump) -> list[Entry]:
     """They need not be at the positions that they had, if the text reads differently now."""
-    old = [entry for ref in shelf.history.refs_in(part.id) if (entry := shelf.ledger.entry(ref))]
+    old = shelf.entries_as_read(part.id)
     on_file = {(entry.position, entry.facts) for entry in old}
     same = [entry for entry in new.entries if (entry.position, entry.facts) in on_file]
     if len(same) == len(old):
@@ -106,9 +106,8 @@ def _unwanted(shelf: Shelf, dumps: Sequence[NewDump], top: Top | None, taken: Ma
     wanted = [one for one in papers if any(tests[dump_id](one.paper) for dump_id in one.dump_ids)]
     if top and wanted:
         wanted = _most_alike(shelf, wanted, top, taken)
-    return {entry.ref for one in papers for entry in one.entries} - {
-        entry.ref for one in wanted for entry in one.entries
-    }
+    taken_now = {entry.ref for one in wanted for entry in one.entries}
+    return {entry.ref for one in papers for entry in one.entries} - taken_now
 
 
 def _new_papers(shelf: Shelf, dumps: Sequence[NewDump], topics: Sequence[Topic]) -> list[_NewPaper]:
@@ -117,7 +116,7 @@ def _new_papers(shelf: Shelf, dumps: Sequence[NewDump], topics: Sequence[Topic])
     for new in dumps:
         dump = with_own_year(new.dump, new.entries)
         entries |= {entry.ref: dated(entry, dump) for entry in new.entries}
-        homes |= {(dump.id, position): home for position, home in new.homes.items()}
+        homes |= new.homes_by_ref
     groups = groups_of_new_papers(shelf, list(entries.values()), homes)
     papers = with_topics([Paper("", combine(group), added=dates.today()) for group in groups], topics)
     return list(map(_NewPaper, papers, groups))

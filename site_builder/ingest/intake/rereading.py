@@ -12,7 +12,7 @@ from site_builder.model.fields import Facts
 
 def reads_differently(shelf: Shelf, new: NewDump) -> bool:
     """But not if it only lacks something and says why, as a BibTeX file does without its file of abbreviations."""
-    on_file = filter(None, map(shelf.ledger.entry, shelf.history.refs_in(new.dump.id)))
+    on_file = shelf.entries_as_read(new.dump.id)
     old, now = ({entry.position: entry.facts for entry in entries} for entries in (on_file, new.entries))
     if new.warnings and old.keys() == now.keys():
         return old != now and _count_values(now.values()) >= _count_values(old.values())
@@ -38,8 +38,7 @@ def replace_entries(shelf: Shelf, new: NewDump) -> tuple[list[Entry], dict[Ref, 
 def _followed(old: Sequence[Entry], new: Sequence[Entry]) -> dict[Ref, Entry]:
     """If no other record has moved, one that is past recognising is still the one at its position."""
     followed = follow(old, new)
-    if [entry.ref for entry in old] == [entry.ref for entry in new] and all(
-        ref == before.ref for ref, before in followed.items()
-    ):
+    has_same_positions = [entry.ref for entry in old] == [entry.ref for entry in new]
+    if has_same_positions and all(ref == before.ref for ref, before in followed.items()):
         return {entry.ref: entry for entry in old}
     return followed

@@ -36,6 +36,6 @@ def prove_years_again(shelf: Shelf) -> None:
     """For when a dump is gone that may have been the proof of others' years."""
     for dump in shelf.history.dumps():
         if dump.year_from == "paper" and not dump.replaced:
-            entries = [entry for ref in shelf.history.refs_in(dump.id) if (entry := shelf.ledger.entry(ref))]
+            entries = shelf.entries_as_read(dump.id)
             change_dump(shelf, years.with_own_year(dump._replace(taken=""), entries))
     correct_years(shelf)

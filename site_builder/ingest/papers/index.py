@@ -16,10 +16,10 @@ from site_builder.model.paper import Paper
 from site_builder.runtime import files, packing
 from site_builder.runtime.catalog import Catalog, Holder
 from site_builder.runtime.runner import Runner
-from site_builder.store import decisions, ledger, paper_file, receipts, record, transaction
+from site_builder.store import decisions, ledger, receipts, record, transaction
 from site_builder.store.content import Content
 from site_builder.store.edits import marks_of
-from site_builder.store.site import slug_of_paper_file
+from site_builder.store.identity import parse_paper
 from site_builder.store.transaction import Change
 from site_builder.text.decoding import decode
 
@@ -137,7 +137,7 @@ def _holders_in(root: Path, file: _File) -> list[Holder]:
     if file.dump:
         entries = (dated(entry, file.dump) for entry in ledger.Part(file.path, data).entries())
         return [_entry_holder(entry, match_keys(entry.facts)) for entry in entries]
-    paper = paper_file.parse(decode(data, file.path).text, slug_of_paper_file(file.path), file.path, [])
+    paper = parse_paper(decode(data, file.path).text, file.path)
     return [_paper_holder(paper, match_keys(paper.facts))]
 
 

@@ -19,7 +19,7 @@ from site_builder.store import paper_file, record
 from site_builder.store.content import Content
 from site_builder.store.edits import NO_EDITS, Edits, derive_paper, edits_in, replace_edits
 from site_builder.store.history import History
-from site_builder.store.identity import Claim, identify, read_paper
+from site_builder.store.identity import Claim, identify, parse_paper, read_paper
 from site_builder.store.ledger import Ledger
 from site_builder.store.site import DROPPED, PAPERS, Site, paper_files, slug_of_paper_file
 from site_builder.text import slugs
@@ -54,7 +54,7 @@ class OpenPaper:
 
     def read(self, text: str, path: str) -> None:
         """Make it what this text says."""
-        paper = paper_file.parse(text, slug_of_paper_file(path), path, [])
+        paper = parse_paper(text, path)
         self.path, self.source = path, (paper, text)
         found = record.parse(paper.record)
         is_its_own = found.id == self.id  # A copy of a file has the record of another paper.
@@ -64,7 +64,7 @@ class OpenPaper:
 
 class Shelf:
     def __init__(self, site: Site, content: Content) -> None:
-        self.site, self.content, self._runner = site, content, site.runner
+        self.site, self.content = site, content
         self.history, self.ledger = History(content), Ledger(content)
         self.notices: list[str] = []  # What the user should know was done besides.
         self.dropped_again: list[str] = []
@@ -163,6 +163,10 @@ class Shelf:
         on_file = filter(None, map(self.ledger.entry, refs))
         return [dated(entry, self.history.dump(entry.dump)) for entry in on_file]
 
+    def entries_as_read(self, dump_id: str) -> list[Entry]:
+        """A dump's entries as its ledger has them, without the year that it gives them."""
+        return list(filter(None, map(self.ledger.entry, self.history.refs_in(dump_id))))
+
     def says(self, paper: OpenPaper) -> Paper:
         """What its file is to say."""
         entries, merges = self.entries(paper), self.history.merges_into(paper.id)
@@ -180,9 +184,8 @@ class Shelf:
             return replace_edits(before, paper.edits)
         if paper.id == paper.slug and not self.history.merges_into(paper.id):
             identity = record.Record()
-        return derive_paper(
-            before, Facts(title=before.facts.title if before.facts.waiting else ""), paper.edits, identity
-        )
+        stand_in_title = before.facts.title if before.facts.waiting else ""
+        return derive_paper(before, Facts(title=stand_in_title), paper.edits, identity)
 
     def _combined(self, paper: OpenPaper, entries: Sequence[Entry]) -> Facts:
         by_owner = [merge for merge in self.history.merges_into(paper.id) if merge.is_by_owner]
@@ -242,7 +245,7 @@ class Shelf:
             if paper.path:
                 self._write_file(paper)
             if done % 500 == 0:
-                self._runner.progress("Preparing papers", done, len(self._opened))
+                self.site.runner.progress("Preparing papers", done, len(self._opened))
         for path, entries in self._new_ledgers.items():
             if self.has_dump(dump_id := entries[0].dump):
                 self.index.note_entries(path, (dated(entry, self.history.dump(dump_id)) for entry in entries))
@@ -259,6 +262,6 @@ class Shelf:
 
     def save(self) -> list[str]:
         """After `write`. Returns the paths that have changed."""
-        changes = self.content.save(self._runner.progress)
+        changes = self.content.save(self.site.runner.progress)
         self.index.save(changes, self._ledger_dumps())
         return [change.path for change in changes]

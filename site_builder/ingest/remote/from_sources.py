@@ -102,9 +102,7 @@ def _add_to_papers(shelf: Shelf, name: str, format: str, by_id: Mapping[str, Ent
 
 def _remember(shelf: Shelf, path: str, days: Mapping[str, str]) -> None:
     if days:
-        shelf.content.write(
-            path, memory.as_bytes(path, memory.with_visits(memory.read(shelf.content.root, path), days))
-        )
+        memory.write(shelf.content, path, memory.with_visits(memory.read(shelf.content.root, path), days))
 
 
 def _dump_id(entries: Sequence[Entry], looked_up_for: Sequence[str] = ()) -> str:

@@ -42,4 +42,4 @@ def note_outcomes(site: Site, downloads: Sequence[Download], remember_failures: 
         failing = memory.with_visits(failing, {one.name: dates.today() for one in downloads if one.failures})
     if failing != before:
         with changing(site) as shelf:
-            shelf.content.write(memory.FAILING, memory.as_bytes(memory.FAILING, failing))
+            memory.write(shelf.content, memory.FAILING, failing)
