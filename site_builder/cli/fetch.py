@@ -1,5 +1,6 @@
 """The commands about sources."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import click
@@ -7,6 +8,7 @@ import click
 from site_builder.cli.console import Console, problems_as_json
 from site_builder.cli.options import checked_by, json_option, keep_option, keep_top_option, like_option, site_of
 from site_builder.cli.reports import joined_lines, show_ingest
+from site_builder.model.errors import Problem
 from site_builder.text.plural import count_of
 
 if TYPE_CHECKING:
@@ -17,6 +19,13 @@ if TYPE_CHECKING:
 
 def _parameter_name(option: "Option") -> str:
     return option.flag.removeprefix("--").replace("-", "_")
+
+
+def _fail_on(console: Console, errors: Sequence[Problem]) -> None:
+    """For errors that did not stop the command, and so come after its result."""
+    if errors:
+        console.problems("error", errors)
+        raise click.exceptions.Exit(1)
 
 
 class _WithOptionsOfSources(click.Command):
@@ -71,9 +80,7 @@ def fetch(
         show_ingest(console, report.stored, errors)
     elif console.wants_json:
         console.json(errors)
-    if report.failures:
-        console.problems("error", report.failures)
-        raise click.exceptions.Exit(1)
+    _fail_on(console, report.failures)
     if not report.stored:
         flags = ", ".join(option.flag for option in options)
         console.say(f"Nothing to fetch: list sources in {SETTINGS_FILE}, or give one of {flags}.")
@@ -91,11 +98,11 @@ def sources(console: Console) -> None:
     if console.wants_json:
         listed = [health._asdict() | {"last_success": health.last_success or None} for health in report.sources]
         console.json({"sources": listed, "errors": problems_as_json(report.errors)})
+    elif report.sources:
+        console.result(*map(_health_line, report.sources))
     else:
-        console.result(*map(_health_line, report.sources) if report.sources else ["The settings list no source."])
-    if report.errors:
-        console.problems("error", report.errors)
-        raise click.exceptions.Exit(1)
+        console.result("The settings list no source.")
+    _fail_on(console, report.errors)
 
 
 def _health_line(health: "Health") -> str:
@@ -113,9 +120,7 @@ def enrich(console: Console, retry: bool) -> None:
 
     report = job.enrich(console.root, retry, console.say, console.progress)
     _show_enrich(console, report)
-    if report.failures:
-        console.problems("error", report.failures)
-        raise click.exceptions.Exit(1)
+    _fail_on(console, report.failures)
 
 
 def _show_enrich(console: Console, report: "Report") -> None:

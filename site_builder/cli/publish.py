@@ -122,7 +122,8 @@ def check(console: Console, out: Path | None, strict: bool) -> None:
         console.result(
             f"Checked {checked}: {count_of(len(report.errors), 'error')}, {count_of(len(report.warnings), 'warning')}."
         )
-    raise click.exceptions.Exit(int(bool(report.errors or (strict and report.warnings))))
+    if report.errors or (strict and report.warnings):
+        raise click.exceptions.Exit(1)
 
 
 @click.command()

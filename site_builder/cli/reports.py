@@ -72,12 +72,8 @@ def _ingest_lines(report: "Report", dry_run: bool) -> Iterator[str]:
         yield from (f"  + {title}" for title in report.titles)
     if len(report.files) == 1 and report.files[0].known:
         yield "This dump was ingested before."
-    if report.outcome.placed.reasons:
-        yield (
-            "Merged: "
-            + "; ".join(f"{count:,} by {reason}" for reason, count in report.outcome.placed.reasons.most_common())
-            + "."
-        )
+    if reasons := [f"{count:,} by {reason}" for reason, count in report.outcome.placed.reasons.most_common()]:
+        yield f"Merged: {'; '.join(reasons)}."
     yield from joined_lines(report.outcome.placed.joined)
     mended = report.outcome.mended
     if mended.changed or mended.removed or mended.kept:
@@ -178,9 +174,8 @@ def pair_lines(pair: "Pair") -> Iterator[str]:
     width = max(28, (shutil.get_terminal_size((110, 24)).columns - 14) // 2)
     left, right = _rows(pair.first), _rows(pair.second)
     for label in left:
-        for at, (one, other) in enumerate(
-            zip_longest(*(textwrap.wrap(side[label], width) for side in (left, right)), fillvalue="")
-        ):
+        lines = zip_longest(textwrap.wrap(left[label], width), textwrap.wrap(right[label], width), fillvalue="")
+        for at, (one, other) in enumerate(lines):
             yield f"{'' if at else label:<9} {one:<{width}} | {other}".rstrip()
     yield "evidence  " + ", ".join(f"{name} ({weight:+g})" for name, weight in pair.verdict.evidence)
     yield f"if one    papershelf merge {pair.first.slug} {pair.second.slug}"

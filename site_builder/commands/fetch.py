@@ -40,9 +40,8 @@ def fetch(
     """The site is not locked while the network is waited for. A source that fails spares the others."""
     with open_site(root, say) as site:
         in_settings = sources.queries_in(site.settings.sources)
-        queries = _with_rules(
-            site, _beside(in_settings, sources.told_apart(given), options) or in_settings, options.keep
-        )
+        asked = _beside(in_settings, sources.told_apart(given), options) if given else in_settings
+        queries = _with_rules(site, asked, options.keep)
         top = _top_for_today(site, queries, options)
         client = sources.client_for(site.settings.sources, say)
         successes = memory.read(root, memory.FETCHED)
@@ -63,9 +62,8 @@ def fetch(
                 latest.append(download)
             else:
                 store([download])
-                say(
-                    f"Stored a slice of {query.dump_name}" + (f", up to {download.reached}" if download.reached else "")
-                )
+                up_to = f", up to {download.reached}" if download.reached else ""
+                say(f"Stored a slice of {query.dump_name}{up_to}")
     store(latest)
     with open_site(root, say) as site:
         note_outcomes(site, latest, options.remember_failures)

@@ -1,4 +1,4 @@
-"""`papershelf list`, and the selection that `export` and `drop` share with it."""
+"""`papershelf list`, and the selection that `drop --where` shares with it."""
 
 from collections.abc import Sequence
 

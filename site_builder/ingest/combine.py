@@ -106,9 +106,8 @@ def former_titles(title: str, others: Iterable[str]) -> tuple[str, ...]:
     keys, kept = [title_key(title)], []
     for other in others:
         key = title_key(other)
-        if all(fuzz.ratio(key, known) < _SLIP_FROM for known in keys) and not other.startswith(
-            ("arXiv:", "doi:", "PMID:")
-        ):
+        is_stand_in = other.startswith(("arXiv:", "doi:", "PMID:"))
+        if not is_stand_in and all(fuzz.ratio(key, known) < _SLIP_FROM for known in keys):
             keys.append(key)
             kept.append(other)
     return tuple(sorted(kept))

@@ -112,7 +112,8 @@ class _Handler(BaseHTTPRequestHandler):
         name = self.headers.get("Host", "localhost")
         name = name.removeprefix("[").partition("]")[0] if name.startswith("[") else name.partition(":")[0]
         with suppress(ValueError):
-            return bool(ipaddress.ip_address(name))
+            ipaddress.ip_address(name)
+            return True
         return self.server.host not in ("127.0.0.1", "::1", "localhost") or f".{name}".endswith(".localhost")
 
     def _send_events(self) -> None:

@@ -110,9 +110,7 @@ def load_settings(root: Path) -> Settings:
         accent=_accent(fields),
         menu=_menu(fields),
         mail_from=fields.text("mail_from"),
-        mail_to=", ".join(fields.texts("mail_to"))
-        if isinstance(fields.get("mail_to"), list)
-        else fields.text("mail_to"),
+        mail_to=_mail_to(fields),
         sources=fields.section("sources"),
     )
 
@@ -123,6 +121,11 @@ def _base_url(fields: yamlio.Fields) -> str:
         return normal_base_url(url) if url else ""
     except ValueError as error:
         raise fields.error("base_url", str(error), "Correct `base_url`.") from None
+
+
+def _mail_to(fields: yamlio.Fields) -> str:
+    """A line is taken whole, since a name may hold a comma."""
+    return ", ".join(fields.texts("mail_to")) if isinstance(fields.get("mail_to"), list) else fields.text("mail_to")
 
 
 def _address(fields: yamlio.Fields, key: str) -> str:
@@ -152,9 +155,8 @@ def _image(fields: yamlio.Fields, key: str, root: Path) -> str:
     if not value or (key == "preview_image" and links.is_web_url(value)):
         return value
     path = value.removeprefix("/").removeprefix("static/")
-    if not files.is_plain_relative(path) or not any(
-        (base / "static" / path).is_file() for base in (root, theme.BUILT_IN)
-    ):
+    places = (base / "static" / path for base in (root, theme.BUILT_IN))
+    if not files.is_plain_relative(path) or not any(place.is_file() for place in places):
         raise fields.error(
             key, f"There is no file {excerpt(path)} in static/", "Put the image there, and give its name."
         )

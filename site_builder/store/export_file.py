@@ -5,15 +5,15 @@ from pathlib import Path
 from site_builder.model import limits
 from site_builder.model.errors import refusal
 from site_builder.runtime import files
+from site_builder.store.site import PAGES
 from site_builder.text import own_list
 
 
 def write(root: Path, out: Path, text: str, *, between_markers: bool) -> None:
     """Wholly or not at all. Outside the markers, every byte stays."""
     target = out.resolve()
-    if target.is_relative_to((root / "content").resolve()) and not target.is_relative_to(
-        (root / "content/pages").resolve()
-    ):
+    content, pages = (root / "content").resolve(), (root / PAGES).resolve()
+    if target.is_relative_to(content) and not target.is_relative_to(pages):
         raise refusal("An export cannot go among the site's papers and records", "Give --out another place.", out)
     if target.exists() and not target.is_file():
         raise refusal("This is no ordinary file", "Give --out a file, or leave it out.", out)

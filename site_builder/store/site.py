@@ -34,9 +34,8 @@ class Site(NamedTuple):
         root = self.root.resolve()
         linked = [path for path in (root / "content").iterdir() if path.is_symlink()]
         themes = [base / folder for base in (root, theme.BUILT_IN) for folder in ("templates", "static")]
-        return files.fingerprint_of_folders(root / "content", *linked, *themes) + files.stamp(
-            f"{root}/{sentence_vectors.FILE}"
-        )
+        vectors = files.stamp(f"{root}/{sentence_vectors.FILE}")
+        return files.fingerprint_of_folders(root / "content", *linked, *themes) + vectors
 
 
 def paper_files(content: Content, folder: str = PAPERS) -> dict[str, str]:

@@ -118,7 +118,8 @@ def _join_text(base: str, ours: str, theirs: str) -> str | None:
 
 def _beyond(first: Sequence[str], second: Sequence[str]) -> Sequence[str]:
     """What is left to add of a second new passage in the same place."""
-    if "\n\n{}\n\n".format("\n\n".join(second)) in "\n\n{}\n\n".format("\n\n".join(first)):
+    first_text, second_text = "\n\n".join(first), "\n\n".join(second)
+    if f"\n\n{second_text}\n\n" in f"\n\n{first_text}\n\n":
         return []
     shared = 0
     while shared < min(len(first), len(second)) and first[shared] == second[shared]:

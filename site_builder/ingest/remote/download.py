@@ -35,9 +35,8 @@ def downloads(client: Client, query: Query, wanted: Wanted, progress: Progress) 
     try:
         for page in query.fetch(client, wanted):
             if isinstance(page, Reached):
-                yield _download(query, pages, wanted)._replace(
-                    reached=page.day if query.catches_up else "", is_last=False
-                )
+                reached = page.day if query.catches_up else ""
+                yield _download(query, pages, wanted)._replace(reached=reached, is_last=False)
                 pages = []
                 continue
             pages.append(page)
