@@ -117,6 +117,7 @@ def test_pubmed_takes_a_long_query_and_names_unknown_terms(site, service):
     [
         ("records", "<eSearchResult><ERROR>The backend failed</ERROR></eSearchResult>"),
         ("records", "<eSearchResult><Count>2</Count><IdList/></eSearchResult>"),
+        ("records", "<eSearchResult><Count>50000</Count><IdList/></eSearchResult>"),
         ("preprints", json.dumps({"messages": [{"status": "database down"}], "collection": []})),
         *((kind, "<html><body>Busy</body></html>") for kind in OPTIONS),
     ],

@@ -70,7 +70,7 @@ def _new_records(term: str, client: Client, wanted: Wanted) -> Pages:
 def _entered(client: Client, term: str, first: str, last: str) -> Pages:
     """The records that came into PubMed on those days. Too many for one search are asked for in halves."""
     search = {"term": term, "datetype": "edat", "mindate": first.replace("-", "/"), "maxdate": last.replace("-", "/")}
-    hits = _hits(client, search, _MOST_HITS)
+    hits = _hits(client, search, _MOST_HITS, may_be_halved=True)
     if hits.total <= _MOST_HITS:
         yield from _listed_records(client, _all_of(hits, client, search, _MOST_HITS))
     elif first == last:
@@ -91,12 +91,15 @@ def _all_of(hits: _Hits, client: Client, search: Mapping[str, str], most: int) -
     return pmids[:most]
 
 
-def _hits(client: Client, search: Mapping[str, str], most: int, start: int = 0) -> _Hits:
+def _hits(
+    client: Client, search: Mapping[str, str], most: int, start: int = 0, *, may_be_halved: bool = False
+) -> _Hits:
+    """A search that `may_be_halved` need list nothing if it has too many hits, since only their count is used."""
     url = _url(client, "esearch", {**search, "retstart": start, "retmax": most - start})
-    return client.get(_service(client), url, partial(_read_hits, start))
+    return client.get(_service(client), url, partial(_read_hits, start, may_be_halved))
 
 
-def _read_hits(start: int, body: bytes, _name: str) -> _Hits:
+def _read_hits(start: int, may_be_halved: bool, body: bytes, _name: str) -> _Hits:
     if b"<!ENTITY" in body:
         raise BadReplyError("The reply declares entities")
     try:
@@ -107,7 +110,8 @@ def _read_hits(start: int, body: bytes, _name: str) -> _Hits:
     if not count.isdecimal():  # Its search fails now and then, and says so with status 200.
         raise BadReplyError(result.findtext("ERROR") or "The reply is no search result")
     pmids = [pmid.text.strip() for pmid in result.iterfind("IdList/Id") if pmid.text]
-    if not pmids and start < int(count) <= _MOST_HITS:
+    will_be_halved = may_be_halved and int(count) > _MOST_HITS
+    if not pmids and start < int(count) and not will_be_halved:
         raise BadReplyError("An empty page came in mid-listing")
     return _Hits(pmids, int(count), [term.text or "" for term in result.iterfind("ErrorList/*")])
 
