@@ -1,5 +1,9 @@
 """Taking a dump back, and following a library with --sync."""
 
+import os
+import subprocess
+import sys
+
 import pytest
 
 from tests.support import CORAL, PREFILL, ROUNDING, all_facts, made_up, tree
@@ -21,6 +25,17 @@ def test_forgetting_the_last_dump_restores_every_byte(site):
     report = site.ok("forget", site.inbox / "wrong.txt", "--json").json
     assert (report["removed"], report["changed"]) == (["coral-spawning-under-moonlight"], ["mine", SLUG])
     assert tree(site.content) == before
+
+
+def test_a_text_taken_in_parts_is_reported_in_the_same_order_in_every_run(site):
+    words = ("alder", "birch", "cedar", "hazel", "maple")
+    papers = [{"title": word.title(), "doi": f"10.5555/{word}"} for word in words]
+    for word in words:
+        site.ingest([paper | {"venue": "Trees"} for paper in papers], "--keep", word, name="trees.txt")
+    site.ingest(papers)
+    command = [sys.executable, "-m", "site_builder", "-C", site.root, "forget", "trees.txt", "--dry-run"]
+    outputs = {subprocess.check_output(command, env=os.environ | {"PYTHONHASHSEED": seed}) for seed in "123"}
+    assert len(outputs) == 1 and b"5 papers changed" in outputs.pop()
 
 
 CASES = {
