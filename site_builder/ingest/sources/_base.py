@@ -8,12 +8,12 @@ from site_builder.ingest.sources._client import Client
 from site_builder.ingest.sources._service import Service as Service  # A source takes all its parts from here.
 from site_builder.model.dump import Entry
 from site_builder.model.fields import Facts
-from site_builder.model.paper import Paper
 from site_builder.model.query import Query as Rule
 from site_builder.text.clean import clean
 
 if TYPE_CHECKING:
     from site_builder.ingest.dumps.read import NewDump
+    from site_builder.model.paper import Paper
     from site_builder.store.yamlio import Fields
 
 
@@ -152,7 +152,7 @@ class Lookup(NamedTuple):
     find: Callable[[Client, Sequence[Facts]], Candidates]
     format: str  # That of the replies.
     suits: Callable[[Facts], bool] = lambda _facts: True
-    may_have_news: Callable[[Paper], bool] = lambda _paper: False  # Of a complete paper, such as its retraction.
+    may_have_news: Callable[["Paper"], bool] = lambda _paper: False  # Of a complete paper, such as its retraction.
 
 
 class Source(NamedTuple):

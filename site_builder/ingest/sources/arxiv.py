@@ -23,12 +23,12 @@ from site_builder.ingest.sources._slices import in_slices
 from site_builder.model.dump import Entry
 from site_builder.model.errors import refusal
 from site_builder.model.fields import Facts
-from site_builder.model.paper import Paper
 from site_builder.text import dates
 from site_builder.text.maths import without_tex
 
 if TYPE_CHECKING:
     from site_builder.ingest.dumps.read import NewDump
+    from site_builder.model.paper import Paper
 
 SERVICE = Service(
     "arXiv",
@@ -145,7 +145,7 @@ def _check_not_a_false_end(start: int, total_before: int, page: "NewDump") -> No
         raise BadReplyError("An empty page came in mid-listing")
 
 
-def _may_be_published_now(paper: Paper) -> bool:
+def _may_be_published_now(paper: "Paper") -> bool:
     """Its authors tell arXiv the DOI, with which Crossref then gives the rest."""
     has_had_time = dates.days_after(paper.time_added[:10], _DAYS_UNTIL_PUBLISHED) <= dates.today()
     return has_had_time and not paper.facts.doi and not paper.facts.venue
