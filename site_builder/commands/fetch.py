@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from site_builder.analyse.load import load
 from site_builder.analyse.query import compiled
-from site_builder.ingest import report, sources
-from site_builder.ingest.download import Download, downloads
-from site_builder.ingest.from_sources import store_downloads
-from site_builder.ingest.health import note_outcomes
-from site_builder.ingest.most_alike import Top, liked_papers, wanted_top
+from site_builder.ingest import sources
+from site_builder.ingest.intake import report
+from site_builder.ingest.intake.most_alike import Top, liked_papers, wanted_top
+from site_builder.ingest.remote.download import Download, downloads
+from site_builder.ingest.remote.from_sources import store_downloads
+from site_builder.ingest.remote.health import note_outcomes
 from site_builder.ingest.sources._base import Query, Wanted
-from site_builder.ingest.sources._client import Client
 from site_builder.model.errors import Problem
 from site_builder.model.progress import Progress
 from site_builder.model.query import Query as Rule
@@ -40,11 +40,10 @@ def fetch(
     """The site is not locked while the network is waited for. A source that fails spares the others."""
     with open_site(root, say) as site:
         in_settings = sources.queries_in(site.settings.sources)
-        queries = _with_rules(
-            site, _beside(in_settings, sources.told_apart(given), options) or in_settings, options.keep
-        )
+        asked = _beside(in_settings, sources.told_apart(given), options) if given else in_settings
+        queries = _with_rules(site, asked, options.keep)
         top = _top_for_today(site, queries, options)
-        client = Client(say, sources.texts_in(site.settings.sources))
+        client = sources.client_for(site.settings.sources, say)
         successes = memory.read(root, memory.FETCHED)
 
     reports: list[report.Report] = []
@@ -63,9 +62,8 @@ def fetch(
                 latest.append(download)
             else:
                 store([download])
-                say(
-                    f"Stored a slice of {query.dump_name}" + (f", up to {download.reached}" if download.reached else "")
-                )
+                up_to = f", up to {download.reached}" if download.reached else ""
+                say(f"Stored a slice of {query.dump_name}{up_to}")
     store(latest)
     with open_site(root, say) as site:
         note_outcomes(site, latest, options.remember_failures)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from site_builder.ingest.read import NewDump
+from site_builder.ingest.dumps.read import NewDump
 from site_builder.ingest.sources._base import Query, Reached, Wanted
 from site_builder.ingest.sources._client import Client
 from site_builder.model.dump import Entry
@@ -35,9 +35,8 @@ def downloads(client: Client, query: Query, wanted: Wanted, progress: Progress) 
     try:
         for page in query.fetch(client, wanted):
             if isinstance(page, Reached):
-                yield _download(query, pages, wanted)._replace(
-                    reached=page.day if query.catches_up else "", is_last=False
-                )
+                reached = page.day if query.catches_up else ""
+                yield _download(query, pages, wanted)._replace(reached=reached, is_last=False)
                 pages = []
                 continue
             pages.append(page)

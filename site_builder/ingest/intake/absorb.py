@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from site_builder.ingest import backup, dating, rereading
-from site_builder.ingest.forget import Losses, changed_since, remove_unlisted
-from site_builder.ingest.keeping import Taken
-from site_builder.ingest.parting import grown_apart
-from site_builder.ingest.placing import Placed, place
-from site_builder.ingest.read import NewDump
-from site_builder.ingest.shelf import Shelf
+from site_builder.ingest.dumps.read import NewDump
+from site_builder.ingest.intake import backup, rereading
+from site_builder.ingest.intake.keeping import Taken
+from site_builder.ingest.papers import dating
+from site_builder.ingest.papers.losses import Losses, changed_since, facts_now, remove_unlisted
+from site_builder.ingest.papers.parting import grown_apart
+from site_builder.ingest.papers.placing import Placed, place
+from site_builder.ingest.papers.shelf import Shelf
+from site_builder.ingest.years import with_own_year
 from site_builder.model.dump import Dump, Entry, Ref
 
 
@@ -35,7 +37,7 @@ def absorb(shelf: Shelf, texts: Sequence[Taken], restore: bool = False) -> Outco
             entries += _register(shelf, new)
             homes |= backup.homes(shelf, new.entries) | _known_homes(shelf, new)
         elif new.dump.taken and (known := shelf.history.dump(new.dump.id)).year_from not in ("", "given"):
-            dating.change_dump(shelf, dating.with_own_year(known._replace(taken=new.dump.taken), new.entries))
+            dating.change_dump(shelf, with_own_year(known._replace(taken=new.dump.taken), new.entries))
             outcome.corrected_years.append(known.id)
     outcome.placed.add(place(shelf, entries, homes))
     backup.restore(shelf, entries, outcome.placed.new_papers)
@@ -54,7 +56,7 @@ def _mend(shelf: Shelf, new: NewDump, outcome: Outcome) -> int:
     if not shelf.has_dump(new.dump.id) or not rereading.reads_differently(shelf, new):
         return 0
     papers = shelf.papers_in(new.dump.id)
-    before = {paper: shelf.says(paper).facts for paper in papers if paper.path}
+    before = facts_now(shelf, papers)
     placed = place(shelf, *rereading.replace_entries(shelf, new))
     loose = grown_apart(shelf, new.dump.id, before)
     shelf.history.rehome({entry.ref: "" for entry in loose})
@@ -70,7 +72,7 @@ def _mend(shelf: Shelf, new: NewDump, outcome: Outcome) -> int:
 def _register(shelf: Shelf, new: NewDump) -> list[Entry]:
     if not new.entries:
         return []
-    dump = new.dump if new.dump.year else dating.with_own_year(new.dump, new.entries)
+    dump = new.dump if new.dump.year else with_own_year(new.dump, new.entries)
     dump = dump._replace(skipped=new.skipped)
     if shelf.history.knows(dump.id):  # It was replaced, or its ledger was deleted.
         earlier = shelf.history.dump(dump.id)
@@ -82,8 +84,7 @@ def _register(shelf: Shelf, new: NewDump) -> list[Entry]:
 def _known_homes(shelf: Shelf, new: NewDump) -> dict[Ref, str]:
     """Those that its receipt has from an earlier time, and those that come with it."""
     earlier = shelf.history.refs_in(new.dump.id) if new.entries else []
-    given = {(new.dump.id, position): home for position, home in new.homes.items()}
-    return {ref: shelf.history.home(ref) for ref in earlier if shelf.has_file(shelf.id_of(ref))} | given
+    return {ref: shelf.history.home(ref) for ref in earlier if shelf.has_file(shelf.id_of(ref))} | new.homes_by_ref
 
 
 def _restored(shelf: Shelf, dump: Dump, outcome: Outcome, restore: bool) -> int:
