@@ -1,24 +1,13 @@
 // Adding to the reading list from a link or a backup.
 import { gettext, ngettext } from "./language.js";
 import { brought, broughtAnything, mergeIn, removeFrom, takeBack } from "./list-merge.js";
-import { report } from "./list-message.js";
-import { findingOf, lookUp, slugToday } from "./list-papers.js";
+import { aboutGone, aboutUnreachable, report } from "./list-message.js";
+import { lookUp, slugToday, thoseThatAre } from "./list-papers.js";
 import { fromJson, isSlug, update, VERSION } from "./state.js";
 
 /** @import { State } from "./state.js" */
 
 const LARGEST_BACKUP_BYTES = 20_000_000;
-
-/** @type {(slugs: string[], status: string) => string[]} */
-const thoseThatAre = (slugs, status) => slugs.filter((slug) => findingOf(slug).status === status);
-
-/** @type {(slugs: string[]) => string} */
-function aboutUnreachable(slugs) {
-  const count = thoseThatAre(slugs, "unreachable").length;
-  return count
-    ? ngettext("%(num)s paper could not be loaded just now.", "%(num)s papers could not be loaded just now.", count)
-    : "";
-}
 
 /**
  * Takes the papers of an address like `list/?count=2#papers=slug,slug`. The count shows whether it was cut short.
@@ -57,33 +46,27 @@ export async function addFromLink() {
 /** @type {(slugs: string[], unknown: string[], promised: number) => string[]} */
 function aboutMissing(slugs, unknown, promised) {
   const endsInUnknown = unknown.includes(slugs.at(-1) ?? "");
-  if (slugs.length < promised) {
-    const gone = unknown.length - Number(endsInUnknown);
-    return [
-      ngettext(
-        "The link was cut short: it should hold %(num)s paper. Copy it again, or use a backup.",
-        "The link was cut short: it should hold %(num)s papers. Copy it again, or use a backup.",
-        promised,
-      ),
-      gone
-        ? ngettext(
-            "Left out %(num)s paper that this digest does not have.",
-            "Left out %(num)s papers that this digest does not have.",
-            gone,
-          )
-        : "",
-    ];
+  if (slugs.length >= promised) {
+    return [leftOutAsUnknown(unknown.length), endsInUnknown ? gettext("The link may have been cut short.") : ""];
   }
   return [
-    unknown.length
-      ? ngettext(
-          "Left out %(num)s paper that this digest does not have.",
-          "Left out %(num)s papers that this digest does not have.",
-          unknown.length,
-        )
-      : "",
-    endsInUnknown ? gettext("The link may have been cut short.") : "",
+    ngettext(
+      "The link was cut short: it should hold %(num)s paper. Copy it again, or use a backup.",
+      "The link was cut short: it should hold %(num)s papers. Copy it again, or use a backup.",
+      promised,
+    ),
+    leftOutAsUnknown(endsInUnknown ? unknown.length - 1 : unknown.length), // The last is then half a slug.
   ];
+}
+
+/** @type {(count: number) => string} */
+function leftOutAsUnknown(count) {
+  if (!count) return "";
+  return ngettext(
+    "Left out %(num)s paper that this digest does not have.",
+    "Left out %(num)s papers that this digest does not have.",
+    count,
+  );
 }
 
 /** @type {(file: File) => Promise<State>} */
@@ -123,20 +106,14 @@ export async function addFromBackup(file) {
   const stars = brought(merge, "starred");
   const read = brought(merge, "read");
   const mutes = brought(merge, "mutedWords").length + brought(merge, "mutedTopics").length;
-  const gone = thoseThatAre(stars, "gone").length;
+
   const sentences = [
     ngettext("Added %(num)s paper from %(file)s.", "Added %(num)s papers from %(file)s.", stars.length, {
       file: file.name,
     }),
     read.length ? ngettext("Marked %(num)s paper as read.", "Marked %(num)s papers as read.", read.length) : "",
     mutes ? ngettext("Added %(num)s mute.", "Added %(num)s mutes.", mutes) : "",
-    gone
-      ? ngettext(
-          "The digest no longer has %(num)s paper of these.",
-          "The digest no longer has %(num)s papers of these.",
-          gone,
-        )
-      : "",
+    aboutGone(stars),
     aboutUnreachable(stars),
   ];
   correct(sentences, broughtAnything(merge) ? undo : undefined);

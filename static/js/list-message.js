@@ -1,6 +1,7 @@
-// The message at the foot of the reading list's window, with its Undo.
+// The message at the foot of the reading list's window, with its Undo, and the sentences that the list's scripts share.
 import { one } from "./dom.js";
-import { gettext } from "./language.js";
+import { gettext, ngettext } from "./language.js";
+import { thoseThatAre } from "./list-papers.js";
 
 const box = one("[data-message]");
 const status = one("[data-status]", box);
@@ -32,6 +33,24 @@ function show(sentences, undo) {
     report([gettext("Undone.")]);
     undo?.();
   };
+}
+
+/** @type {(slugs: string[]) => string} */
+export function aboutGone(slugs) {
+  const count = thoseThatAre(slugs, "gone").length;
+  if (!count) return "";
+  return ngettext(
+    "The digest no longer has %(num)s paper of these.",
+    "The digest no longer has %(num)s papers of these.",
+    count,
+  );
+}
+
+/** @type {(slugs: string[]) => string} */
+export function aboutUnreachable(slugs) {
+  const count = thoseThatAre(slugs, "unreachable").length;
+  if (!count) return "";
+  return ngettext("%(num)s paper could not be loaded just now.", "%(num)s papers could not be loaded just now.", count);
 }
 
 one("[data-dismiss]", box).addEventListener("click", () => report([]));

@@ -5,7 +5,7 @@ import { leaveGap } from "./gap.js";
 import { gettext, ngettext } from "./language.js";
 import { saveBackup, saveBibtex, saveMarkdown, shareLink } from "./list-export.js";
 import { addFromBackup, addFromLink } from "./list-import.js";
-import { report } from "./list-message.js";
+import { aboutGone, aboutUnreachable, report } from "./list-message.js";
 import { findingOf, forgetFailures, lookUpStars, lookUps, slugToday } from "./list-papers.js";
 import { showMarks } from "./marks.js";
 import { currentState, update, watch } from "./state.js";
@@ -77,26 +77,10 @@ function rowOf(star) {
 
 /** @type {(stars: Star[]) => void} */
 function showCounts(stars) {
-  const [gone, unreachable] = ["gone", "unreachable"].map(
-    (status) => stars.filter(({ slug }) => findingOf(slug).status === status).length,
-  );
-  const sentences = [
-    stars.length ? ngettext("%(num)s paper.", "%(num)s papers.", stars.length) : "",
-    gone
-      ? ngettext(
-          "The digest no longer has %(num)s paper of these.",
-          "The digest no longer has %(num)s papers of these.",
-          gone,
-        )
-      : "",
-    unreachable
-      ? ngettext(
-          "%(num)s paper could not be loaded just now.",
-          "%(num)s papers could not be loaded just now.",
-          unreachable,
-        )
-      : "",
-  ];
+  const slugs = stars.map(({ slug }) => slug);
+  const total = stars.length ? ngettext("%(num)s paper.", "%(num)s papers.", stars.length) : "";
+  const unreachable = aboutUnreachable(slugs);
+  const sentences = [total, aboutGone(slugs), unreachable];
   one("[data-count]").textContent = sentences.filter(Boolean).join(" ");
   retryButton.hidden = !unreachable;
   one("[data-empty]").hidden = stars.length > 0;

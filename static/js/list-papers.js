@@ -18,6 +18,9 @@ const requests = new Map();
 /** @type {(slug: string) => Finding} */
 export const findingOf = (slug) => findings.get(slug) ?? LOADING;
 
+/** @type {(slugs: string[], status: Finding["status"]) => string[]} */
+export const thoseThatAre = (slugs, status) => slugs.filter((slug) => findingOf(slug).status === status);
+
 /**
  * The slug of the paper that this one was merged into, or else its own.
  * @type {(slug: string) => string}
