@@ -76,7 +76,10 @@ async function showAfter(kept) {
   one("[data-empty]").hidden = hasLikes();
   one("[data-ranked]").hidden = !hasLikes();
   status.textContent = hasLikes() ? gettext("Ranking the papers…") : "";
-  if (!hasLikes()) return void list.replaceChildren();
+  if (!hasLikes()) {
+    list.replaceChildren();
+    return;
+  }
   const next = await nextRows(kept.map((row) => row.dataset.for ?? "")).catch(console.warn);
   if (request !== latestRequest) return;
   if (!next) {

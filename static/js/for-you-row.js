@@ -1,4 +1,4 @@
-// One recommended paper: its card, what it is like, and gettext("Not for me").
+// One recommended paper: its card, what it is like, and "Not for me".
 import { paperUrl } from "../search/paper-page.js";
 import { card } from "./card.js";
 import { all, element } from "./dom.js";

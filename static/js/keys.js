@@ -4,8 +4,6 @@ import { gettext } from "./language.js";
 import { focusedPaper, keepInView, moveFocus, turnPage } from "./moving.js";
 import { currentState, setFields } from "./state.js";
 
-export { moveFocus };
-
 /** @type {{key: string, help: string, run: (event: KeyboardEvent) => void, repeats?: boolean}[]} */
 const SHORTCUTS = [
   { key: "/", help: gettext("Search"), run: () => all('input[type="search"]')[0]?.focus() },

@@ -4,7 +4,7 @@
 /** @typedef {Record<string, string>} Forms By plural category, such as "few". */
 
 const LOCALE = "en";
-const PLACEHOLDER = /%\((\w+)\)s|%%/;
+const PLACEHOLDER = /%\((\w+)\)s|%%/; // Splitting by it puts each name, or undefined for %%, at an odd place.
 
 /** @type {(value: number) => string} */
 export const number = (value) => value.toLocaleString(LOCALE, { numberingSystem: "latn" });

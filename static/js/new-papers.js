@@ -32,18 +32,12 @@ export function newPapers() {
 export async function latestPapers() {
   const { latest } = await currentVisit();
   const byHand = await allByHand(latest);
-  const last = latest.parts
-    ? latest.time
-    : byHand
-        .map(([time]) => time)
-        .sort()
-        .at(-1);
+  const timesByHand = byHand.map(([time]) => time).sort();
+  const last = latest.parts ? latest.time : timesByHand.at(-1);
   if (!last) return [];
   const since = new Date(Date.parse(last) - DAY_MS).toISOString();
-  return load(
-    since,
-    byHand.filter(([time]) => time > since),
-  );
+  const recentByHand = byHand.filter(([time]) => time > since);
+  return load(since, recentByHand);
 }
 
 /**

@@ -1,10 +1,10 @@
 // The first few results, under the search box of any page.
 import { rank } from "../search/client.js";
 import { paperUrl } from "../search/paper-page.js";
-import { all, arrowStep, element, isComposing, one, ROOT } from "./dom.js";
+import { all, arrowStep, element, isComposing, one } from "./dom.js";
 import { highlighted } from "./highlight.js";
 import { gettext } from "./language.js";
-import { countsOf, FAILED, linksToTyped, remarksOn, SEARCHING, SLOW_AFTER_MS } from "./search-messages.js";
+import { countsOf, FAILED, linksToTyped, remarksOn, SEARCHING, SLOW_AFTER_MS, searchUrl } from "./search-messages.js";
 
 /** @import { Answer } from "../search/engine.js" */
 
@@ -19,9 +19,6 @@ const status = element("p", { class: "unseen", role: "status" });
 
 /** Counts up, so that a search can tell that a later one has taken its place. */
 let latestSearch = 0;
-
-/** @type {(query: string) => string} */
-const searchUrl = (query) => new URL(`search/?${new URLSearchParams({ q: query })}`, ROOT).href;
 
 /** @type {(spoken: string, ...shown: HTMLElement[]) => void} */
 function show(spoken, ...shown) {

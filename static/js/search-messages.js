@@ -10,6 +10,7 @@ export const SEARCHING = gettext("Searching…");
 export const FAILED = gettext("The search could not be loaded. Check your connection.");
 /** A search that takes longer says that it is under way. */
 export const SLOW_AFTER_MS = 1000;
+const PHRASE_OR_WORD = /"[^"]*"|[\p{L}\p{N}\p{M}]+/gu;
 
 /** @type {Record<Notice["kind"], (text: string, choices: string) => string>} */
 const NOTICES = {
@@ -51,6 +52,13 @@ export function remarksOn({ notices, corrections, total, others }) {
   return [...new Set(sentences)];
 }
 
+/** @type {(query: string) => string} */
+export const searchUrl = (query) => new URL(`search/?${new URLSearchParams({ q: query })}`, ROOT).href;
+
+/** @type {(query: string, word: string) => string} */
+const withWordInQuotes = (query, word) =>
+  query.replace(PHRASE_OR_WORD, (part) => (!part.startsWith('"') && words(part)[0] === word ? `"${part}"` : part));
+
 /**
  * For each corrected word that some papers do have, a link to the search with that word in quotes.
  * @type {(answer: Answer, query: string) => HTMLElement[]}
@@ -59,10 +67,7 @@ export function linksToTyped({ corrections }, query) {
   return corrections
     .filter(({ isInPapers }) => isInPapers)
     .map(({ typed }) => {
-      const q = query.replace(/"[^"]*"|[\p{L}\p{N}\p{M}]+/gu, (one) =>
-        one[0] !== '"' && words(one)[0] === typed ? `"${one}"` : one,
-      );
-      const href = `${new URL("search/", ROOT)}?${new URLSearchParams({ q })}`;
+      const href = searchUrl(withWordInQuotes(query, typed));
       return element("a", { href }, gettext("Search for “%(typed)s” as typed.", { typed }));
     });
 }

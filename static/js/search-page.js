@@ -1,8 +1,8 @@
 // The search page. Its whole state is in the URL.
 import { count, rank } from "../search/client.js";
 import { arrowStep, isComposing, one } from "./dom.js";
-import { moveFocus } from "./keys.js";
 import { gettext } from "./language.js";
+import { moveFocus } from "./moving.js";
 import { countsOf, FAILED, linksToTyped, remarksOn, SEARCHING, SLOW_AFTER_MS } from "./search-messages.js";
 import { awaitPlace, presentPlace, returnToPlace, savePlace } from "./search-place.js";
 import { results, showResults } from "./search-results.js";

@@ -26,10 +26,16 @@ const cards = () => all("[data-results] .card");
 /** @type {(slug: string) => HTMLElement | undefined} */
 const cardOf = (slug) => cards().find((card) => card.dataset.paper === slug);
 
+/**
+ * Without a card, those of the page itself.
+ * @type {(card?: HTMLElement) => HTMLElement[]}
+ */
+const controlsOf = (card) => (card ? all(CONTROLS, card) : all(OWN_CONTROLS));
+
 /** @type {(control: Element | null) => Place["focus"]} */
 function focusAt(control) {
-  const card = cards().find((one) => one.contains(control));
-  const position = (card ? all(CONTROLS, card) : all(OWN_CONTROLS)).findIndex((one) => one.contains(control));
+  const card = cards().find((card) => card.contains(control));
+  const position = controlsOf(card).findIndex((other) => other.contains(control));
   return position < 0 ? undefined : { slug: card?.dataset.paper ?? "", position };
 }
 
@@ -71,8 +77,8 @@ export function returnToPlace() {
   for (const slug of opened) cardOf(slug)?.querySelector("details")?.setAttribute("open", "");
   if (focus) {
     const card = cardOf(focus.slug);
-    const controls = card ? all(CONTROLS, card) : focus.slug ? [] : all(OWN_CONTROLS);
-    controls[focus.position]?.focus({ preventScroll: true });
+    const hasCardLeft = focus.slug && !card;
+    if (!hasCardLeft) controlsOf(card)[focus.position]?.focus({ preventScroll: true });
   }
   const top = anchor && cardOf(anchor.slug)?.getBoundingClientRect().top;
   scrollTo({ top: anchor && top !== undefined ? scrollY + top - anchor.top : 0, behavior: "instant" });
