@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from site_builder.site.formulas.mathml import mathml
 from site_builder.site.formulas.plain import readable
-from site_builder.site.markup import text_html
+from site_builder.site.markup import label_html, text_html
 from site_builder.site.notes.html import Writer
 from site_builder.site.notes.place import Place
 from tests.test_reading import faults_of
@@ -94,6 +94,11 @@ def test_plain_text_says_the_same(text, plain):
 @pytest.mark.parametrize(("tex", "accent"), [(r"\vec v", "→"), (r"\widehat x", "ˆ"), (r"\widehat{xy}", "\u0302")])
 def test_an_accent_is_a_combining_mark_only_where_it_stretches(tex, accent):
     assert note(f"${tex}$").select_one("mover > mo").text == accent
+
+
+def test_a_title_or_a_cards_sentence_shows_its_formula():
+    html = BeautifulSoup(label_html("A <b> of $W + BA$"), "html.parser")
+    assert html.select_one("math") and html.text.startswith("A <b> of ")
 
 
 def test_powers_are_raised_where_their_end_is_clear():

@@ -36,7 +36,7 @@ def with_links(prose: str, *, raises_powers: bool = False) -> str:
 
 def _with_powers(prose: str) -> str:
     if "^" not in prose:
-        return escape(prose)
+        return str(escape(prose))  # Markup would escape a formula that is added to it.
     return "".join(
         f"{escape(text)}{exponent and mathml_in_label(f'${{}}^{{{exponent}}}$')}"
         for text, exponent in split_powers(prose)
