@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from site_builder.ingest.read import read_dump
+from site_builder.ingest.dumps.read import read_dump
 from tests import layouts
 from tests.layouts import PAPERS
 from tests.support import shared, shared_json
