@@ -3,7 +3,7 @@
 import pytest
 
 from site_builder.analyse.stems import IRREGULAR_PLURALS, exact_form, stem
-from site_builder.site.search import index
+from site_builder.site.search import authors, index
 from site_builder.text.venues import venue_key
 from site_builder.text.words import words
 from tests.support import Site, made_up, tree
@@ -243,6 +243,7 @@ def grove(tmp_path_factory):
     site.edit("fir-tides", "---\n", "---\npreprint_doi: 10.1101/555555\n")
     with pytest.MonkeyPatch.context() as patch:  # As many files as a large site has.
         patch.setattr(index, "_SHARD_BYTES", 400)
+        patch.setattr(authors, "_NAMES_A_FILE", 1)
         site.build()
     return site
 

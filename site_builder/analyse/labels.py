@@ -2,7 +2,6 @@
 
 import re
 import zlib
-from collections.abc import Sequence
 from functools import lru_cache
 
 from site_builder.analyse.stems import STOP_WORDS, stem
@@ -15,7 +14,6 @@ from site_builder.text.words import words
 
 HAS = ("abstract", "code", "notes", "pick", *IDENTIFIERS)
 
-_THREE_INITIALS = re.compile(r"[A-Z]{3}(?= [A-Z][a-z])")
 _VENUE_YEAR = re.compile(r"(?<!\d)(?:19|20)(\d\d)(?!\d)|['’](\d\d)\b")  # ICLR 2023, SOSP'23
 _VENUE_ORDINAL = re.compile(r"\b\d{1,3}(?:st|nd|rd|th)\b")
 
@@ -30,7 +28,6 @@ def labels(paper: Paper) -> list[str]:
     found += map(_tag_label, facts.tags)
     found += [f":category:{category.lower()}" for category in facts.categories]
     found += _venue_labels(facts.venue, facts.year)
-    found += _author_labels(facts.authors)
     return found + words_beside_the_text(paper)
 
 
@@ -53,19 +50,6 @@ def has(what: str, paper: Paper) -> bool:
 @lru_cache(maxsize=4096)
 def _tag_label(tag: str) -> str:
     return f":tag:{' '.join(words(tag))}"
-
-
-def _author_labels(authors: Sequence[str]) -> list[str]:
-    """The whole name under each of its words, so that one word leads to all names that have it."""
-    names = [name for author in authors for name in spellings_of_author(author)]
-    return [f":author:{word}:{' '.join(name)}" for name in names for word in name]
-
-
-def spellings_of_author(author: str) -> list[list[str]]:
-    """As words. "ABC Example" is also "A B C Example", or "Example AB" would not find it."""
-    if found := _THREE_INITIALS.match(author):
-        return [words(author), [*found[0].lower(), *words(author[found.end() :])]]
-    return [words(author)]
 
 
 @lru_cache(maxsize=4096)

@@ -1,5 +1,6 @@
 """Which spellings of an author, a venue or a tag are one name: by their keys, and by the owner's content/names.yml."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from site_builder.text.venues import series_name, venue_key
 from site_builder.text.words import words
 
 _MARK = "\n"  # Starts the key of a rule, and no other.
+_THREE_INITIALS = re.compile(r"[A-Z]{3}(?= [A-Z][a-z])")
 
 
 @lru_cache(maxsize=2**17)
@@ -22,6 +24,13 @@ def _author_key(name: str) -> str:
 
 def _as_spoken(name: str) -> str:
     return names.parse(name).spoken if "," in name else name
+
+
+def spellings_of_author(author: str) -> list[list[str]]:
+    """As words. "ABC Example" is also "A B C Example", or "Example AB" would not find it."""
+    if found := _THREE_INITIALS.match(author):
+        return [words(author), [*found[0].lower(), *words(author[found.end() :])]]
+    return [words(author)]
 
 
 @lru_cache(maxsize=4096)

@@ -77,17 +77,6 @@ class Runner:
         """One piece of work, in another process if any is running."""
         return self._pool.submit(work).result if self._pool else work
 
-    def start_in_thread(self, work: Callable[[], R]) -> Later[R]:
-        """For work whose input is too large to send, and which spends its time outside the GIL, in numpy or zlib."""
-        from concurrent.futures import ThreadPoolExecutor
-
-        if not self._pool:
-            return work
-        thread = ThreadPoolExecutor(1)
-        result = thread.submit(work).result
-        thread.shutdown(wait=False)
-        return result
-
     def _prepare_for(self, items: int) -> None:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         processes = min(cores, items // _ITEMS_A_PROCESS, _MOST_PROCESSES)

@@ -44,7 +44,7 @@ def publish(
     cards = chain.from_iterable(
         runner.cached("Rendering cards", partial(_render_cards, templates), digest.papers, list[str])
     )
-    terms = runner.start_in_thread(partial(term_files, digest.likeness.corpus))
+    terms = runner.start(partial(term_files, digest.likeness.corpus))
     map_data = start_map_data(digest, runner)
 
     pages = plan(digest, static_files)

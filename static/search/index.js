@@ -25,6 +25,7 @@ import { stem } from "./stems.js";
  * @property {string[]} related File names: the related papers of `relatedSize` papers each.
  * @property {number} relatedSize
  * @property {string} facets A file name.
+ * @property {string} authors The name of the file that names the authors' files.
  * @property {Record<string, string>} names A file name for each kind of name that the owner has rules for.
  * @property {string} dates A file name.
  * @property {string} added A file name.
@@ -44,6 +45,7 @@ import { stem } from "./stems.js";
  * @property {number[]} papers
  */
 /** @typedef {{slug: string, title: string}} Paper */
+/** @typedef {{name: string[], papers: number[]}} Author */
 /** @typedef {{word: string, commonness: number}} LexiconWord Commonness is log2 of its papers, rounded down. */
 
 const FORMAT = 2;
@@ -211,6 +213,25 @@ export class Index {
   /** @type {(paper: number) => Promise<number[]>} */
   related(paper) {
     return this.#itemOf(this.meta.related, this.meta.relatedSize, paper);
+  }
+
+  /**
+   * The names that have this word or, if `isStart`, one that starts so. Each is its words, with its papers.
+   * @type {(word: string, isStart: boolean) => Promise<Author[]>}
+   */
+  async authorsWith(word, isStart) {
+    /** @type {string[][]} */
+    const square = await this.#json(this.meta.authors);
+    const [first = 0, second] = [...word].map((letter) => letter.codePointAt(0) ?? 0);
+    const row = square[first % square.length];
+    const names = isStart && !second ? row : [row[(second ?? 0) % row.length]];
+    /** @type {Record<string, number[]>[]} */
+    const files = await Promise.all(names.map((name) => this.#json(name)));
+    const wanted = isStart ? ` ${word}` : ` ${word} `;
+    return files
+      .flatMap((file) => Object.entries(file))
+      .filter(([name]) => ` ${name} `.includes(wanted))
+      .map(([name, papers]) => ({ name: name.split(" "), papers }));
   }
 
   /** @type {(kind: "authors" | "venues" | "tags") => Promise<NameRule[]>} */

@@ -2,7 +2,7 @@
 import { meetingAskedBy, venueKey } from "./venues.js";
 import { words } from "./words.js";
 
-/** @import { Index, NameRule } from "./index.js" */
+/** @import { Author, Index, NameRule } from "./index.js" */
 /** @import { Notice, Part } from "./query.js" */
 
 const ET_AL = /,? et\.? al\.?$/i;
@@ -23,15 +23,15 @@ export function readingsOfName(typed) {
 }
 
 /**
- * A name is indexed under each of its words, `:author:ada:ada example`, and one of those may be the start of this one.
- * @type {(word: string) => string[]}
+ * The names that a typed word may be part of. One of their words may be only its start, as in "Xiao-Ming".
+ * @type {(index: Index, word: string) => Promise<Author[]>[]}
  */
-function labelStartsFor(word) {
-  if (word.endsWith("*")) return [`:author:${word.slice(0, -1)}`];
+function candidatesFor(index, word) {
+  if (word.endsWith("*")) return [index.authorsWith(word.slice(0, -1), true)];
   const heads = [...word].map((_, at, letters) => letters.slice(0, at + 1).join(""));
   return heads
     .filter((head) => head === word || head.length > 1 || ELIDED.includes(head))
-    .map((head) => `:author:${head}:`);
+    .map((head) => index.authorsWith(head, false));
 }
 
 /** @type {(index: Index, part: Part, notices: Notice[]) => Promise<number[]>} */
@@ -39,21 +39,15 @@ export async function papersByAuthor(index, { text: typed, words: typedWords, is
   const readings = readingsOfName(typed);
   const [wanted = []] = readings;
   const whole = wanted.filter((word) => word.length > 1);
-  const starts = (whole.length ? whole : wanted.slice(0, 1)).flatMap(labelStartsFor);
-  const [rules, labels] = await Promise.all([
-    index.nameRules("authors"),
-    Promise.all(starts.map((start) => index.termsStartingWith(start))),
-  ]);
-  let found = labels.flat().filter(({ text }) => {
-    const name = text.slice(text.lastIndexOf(":") + 1).split(" ");
-    return readings.some((reading) => isName(reading, name));
-  });
+  const lookups = (whole.length ? whole : wanted.slice(0, 1)).flatMap((word) => candidatesFor(index, word));
+  const [rules, candidates] = await Promise.all([index.nameRules("authors"), Promise.all(lookups)]);
+  let found = candidates.flat().filter(({ name }) => readings.some((reading) => isName(reading, name)));
   const ruled = papersOfRules(rules.filter((rule) => rule.askedBy.includes(typedWords.join(" "))));
   if (!found.length && !ruled.length && isUnfinished && wanted.length === 1 && whole.length === 1) {
-    found = await index.termsStartingWith(`:author:${wanted[0]}`);
+    found = await index.authorsWith(wanted[0], true);
     if (found.length) notices.push({ kind: "completedName", text: typed });
   }
-  return [...ruled, ...found.flatMap((term) => [...term.papers])];
+  return [...ruled, ...found.flatMap((author) => author.papers)];
 }
 
 /**

@@ -4,8 +4,15 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from site_builder.analyse.labels import meeting_asked_by, meetings_of, spellings_of_author
-from site_builder.analyse.naming import Naming, as_typed, key_of_rule, name_in_key, spellings_that_ask_for
+from site_builder.analyse.labels import meeting_asked_by, meetings_of
+from site_builder.analyse.naming import (
+    Naming,
+    as_typed,
+    key_of_rule,
+    name_in_key,
+    spellings_of_author,
+    spellings_that_ask_for,
+)
 from site_builder.model.paper import Paper
 from site_builder.store.names_file import AUTHORS, NameRule
 from site_builder.text.words import words

@@ -17,6 +17,7 @@ from site_builder.model.page import File
 from site_builder.model.paper import Paper
 from site_builder.runtime.batches import batches
 from site_builder.site.formulas.plain import readable
+from site_builder.site.search.authors import author_files
 from site_builder.site.search.data_files import DataFiles, as_json
 from site_builder.site.search.forms import MOST_FORMS, forms
 from site_builder.site.search.lexicon import lexicon
@@ -88,6 +89,7 @@ def index_files(terms: TermFiles, digest: Digest) -> IndexFiles:
         "relatedSize": _PAPERS_A_RELATED_FILE,
         "related": [files.add_json(rows) for rows in batches(digest.likeness.related, _PAPERS_A_RELATED_FILE)],
         "facets": files.add_json(_facets(digest)),
+        "authors": files.add_json([list(map(files.add_json, row)) for row in author_files(papers)]),
         "names": {kind: files.add_json(_name_rules(digest, kind)) for kind in KINDS if kind in ruled_kinds},
         "dates": files.add_json([_as_number(paper.facts.date) for paper in papers]),
         "added": files.add_json([_as_number(paper.day_added) for paper in papers]),

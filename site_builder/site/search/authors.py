@@ -1,0 +1,34 @@
+"""The files from which `author:` is answered. static/search/index.js reads them.
+
+They are laid out as a square. A name is listed under each of its words: the word's first letter chooses the row, and
+its second the column. So one word, or the start of one, leads to all names that have it.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from site_builder.analyse.naming import spellings_of_author
+from site_builder.model.paper import Paper
+
+_NAMES_A_FILE = 1000
+_LONGEST_SIDE = 16
+
+_Names = dict[str, list[int]]
+"""The papers of each name, which is spelt as its words with spaces between."""
+
+
+def author_files(papers: Sequence[Paper]) -> list[list[_Names]]:
+    papers_of: defaultdict[str, list[int]] = defaultdict(list)
+    for number, paper in enumerate(papers):
+        for author in paper.facts.authors:
+            for name in spellings_of_author(author):
+                papers_of[" ".join(name)].append(number)
+    side = 1
+    while side < _LONGEST_SIDE and side * side * _NAMES_A_FILE < len(papers_of):
+        side *= 2  # So that it seldom changes as papers are added.
+    square: list[list[_Names]] = [[{} for _ in range(side)] for _ in range(side)]
+    for spelt, numbers in papers_of.items():
+        for word in spelt.split():
+            column = ord(word[1]) % side if len(word) > 1 else 0
+            square[ord(word[0]) % side][column][spelt] = numbers
+    return square
