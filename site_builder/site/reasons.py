@@ -7,7 +7,11 @@ from site_builder.store.language import Language
 
 
 @lru_cache(maxsize=4096)
-def in_words(language: Language, reason: Reason) -> str:
+def why_here(language: Language, reason: Reason) -> str:
+    return language.gettext("Why here: %(reason)s", reason=_in_words(language, reason))
+
+
+def _in_words(language: Language, reason: Reason) -> str:
     match reason.cause:
         case Cause.CATEGORY:
             return language.gettext("filed under %(category)s", category=reason.names[0])

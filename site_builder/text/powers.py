@@ -7,7 +7,7 @@ from site_builder.text.maths import superscript
 
 _POWER = re.compile(
     r"""
-    (?<=[^\W_]|[)\]|]) \^
+    \^ (?<= [^\W_]\^ | [)\]|]\^ )                          # The sign comes first, which makes the search quick.
     (?: (?P<bare> [-−+]? \d++ (?:\.\d+)?+                  # 10^-4,
                   (?! [/,]\d | \^ | (?<=[-−^]1)/           # but not the unclear n^1/2, 10^5,000, 2^2^n, n^1/k
                     | [-−+] (?![\w(]|\ [\d(])              # or a charge, as in SO4^2-

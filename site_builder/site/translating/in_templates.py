@@ -8,7 +8,7 @@ from jinja2.ext import Extension
 from jinja2.lexer import Token, TokenStream
 from markupsafe import Markup
 
-from site_builder.site.reasons import in_words
+from site_builder.site.reasons import why_here
 from site_builder.store.language import Language
 from site_builder.text.messages import COUNT, as_html
 
@@ -38,7 +38,7 @@ def teach(environment: jinja2.Environment, language: Language) -> None:
         "short_date": cache(language.short_date),  # For each row of the longest lists.
         "number": language.number,
         "count_of": count_of,
-        "reason": partial(in_words, language),
+        "why_here": partial(why_here, language),
         "translated": gettext,
     }
 
