@@ -10,11 +10,12 @@ import threading
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 
-_M_ARENA_MAX = -8  # From malloc.h.
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # From malloc.h.
+_MALLOC_OPTIONS = {_M_ARENA_MAX: 1, _M_MMAP_THRESHOLD: 4_000_000, _M_TRIM_THRESHOLD: 8_000_000}
 
 
 def start_pool(processes: int) -> ProcessPoolExecutor:
-    _share_memory_between_threads()
+    _save_memory()
     can_fork = sys.platform == "linux" and threading.active_count() == 1
     pool = ProcessPoolExecutor(processes, multiprocessing.get_context("fork" if can_fork else "spawn"), _start_worker)
     if can_fork:  # The first task forks them all: now, while this process is small and has no other thread.
@@ -22,11 +23,12 @@ def start_pool(processes: int) -> ProcessPoolExecutor:
     return pool
 
 
-def _share_memory_between_threads() -> None:
-    """glibc gives each thread a heap of its own, so what the pool's threads have freed would stay unused."""
+def _save_memory() -> None:
+    """By itself glibc gives each thread a heap of its own, and holds on to large arrays that have been freed."""
     if sys.platform == "linux":
         with suppress(AttributeError):  # Another C library.
-            ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+            for option, value in _MALLOC_OPTIONS.items():
+                ctypes.CDLL(None).mallopt(option, value)
 
 
 def _start_worker() -> None:
