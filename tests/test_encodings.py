@@ -35,6 +35,19 @@ def test_utf_8_is_never_taken_for_anything_else(site, title):
     assert site.paper()["title"].split()[0] == title.split()[0] and site.paper()["title"].isascii() == title.isascii()
 
 
+def test_accents_that_stand_apart_are_part_of_their_letters(site):
+    line = "- [A study of reefs](https://arxiv.org/abs/2401.00001) — Zoe\u0308 Mu\u0308ller, Ada Example. ICLR 2024\n"
+    assert site.read(f"# Reefs\n\n{line}")[0]["authors"] == ["Zoë Müller", "Ada Example"]
+
+
+def test_a_backup_keeps_the_very_characters_of_a_note(site, new_site):
+    note = "Tre\u0300s bien\xa0!"
+    site.write("content/papers/tides.md", f"---\ntitle: Tides\n---\n\nThey rise.\n\n{note}\n")
+    other = new_site()
+    other.ok("ingest", other.dump(site.ok("export", "--format", "jsonl").out, "backup.jsonl"))
+    assert other.paper()["notes"] == note
+
+
 def test_a_line_pasted_from_a_windows_file(site):
     mixed = table("Učení sítí", "Jiří Vzorný").encode() + "Tides,Jo Müller,2021\n".encode("cp1252")
     assert "utf-8 mixed with cp1252" in site.ok("ingest", site.dump(mixed)).out

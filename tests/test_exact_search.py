@@ -291,6 +291,13 @@ def test_exact_words_and_neighbours_lead_and_a_shared_typo_is_corrected(site, ur
     assert named(corrected["results"]) == "right sound typo"
 
 
+def test_a_snippet_does_not_end_inside_the_last_word(site, url_of, page):
+    abstract = f"Kelp {'and sand ' * 24}in lagoons."
+    site.ingest([{"title": "Shores", "abstract": abstract}])
+    site.build()
+    assert answers(page, url_of(site), ["kelp"])["kelp"]["results"][0]["snippet"] == abstract
+
+
 def in_both_languages(page, url, vocabulary):
     script = """async ([url, words]) => {
       const index = await (await import(url + "search/index.js")).Index.open();

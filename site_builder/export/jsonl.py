@@ -1,6 +1,7 @@
 """JSON Lines: one object a paper."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,6 +9,9 @@ from site_builder.export._request import Request
 from site_builder.model.paper import Paper
 from site_builder.store.edits import edits_in
 from site_builder.store.paper_file import abstract_markdown
+
+# No-break spaces and loose accents. Ingest tidies those in any dump, and would in the owner's notes.
+_TO_ESCAPE = re.compile("[\xa0\u0300-\u036f]")
 
 
 def as_object(paper: Paper) -> dict[str, Any]:
@@ -38,4 +42,6 @@ def as_object(paper: Paper) -> dict[str, Any]:
 
 
 def write(request: Request) -> Iterator[str]:
-    return (json.dumps(as_object(paper), ensure_ascii=False) + "\n" for paper in request.papers)
+    for paper in request.papers:
+        line = json.dumps(as_object(paper), ensure_ascii=False)
+        yield _TO_ESCAPE.sub(lambda found: f"\\u{ord(found[0]):04x}", line) + "\n"

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from site_builder.model.errors import refusal
-from site_builder.text import markdown
 from site_builder.text.code import outside_fences
+from site_builder.text.markdown_base import basic_parser
 
 _MARKERS = re.compile(
     r"""
@@ -35,7 +35,7 @@ def marker_line(text: str) -> int | None:
     """Where the first conflict starts. A note may quote one in a block of code."""
     if "<<<<<<< " not in text:
         return None
-    markers = outside_fences(_MARKERS, text, markdown.basic_parser)
+    markers = outside_fences(_MARKERS, text, basic_parser)
     return text.count("\n", 0, markers[0].start()) + 1 if markers else None
 
 

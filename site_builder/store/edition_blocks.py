@@ -10,6 +10,7 @@ from site_builder.model import urls
 from site_builder.model.edition import Block
 from site_builder.store.site import slug_of_paper_file
 from site_builder.text import markdown
+from site_builder.text.markdown_base import FOOTNOTE_MARK
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
@@ -55,7 +56,7 @@ def blocks_in(body: str, first_line: int) -> list[Block]:
         below = [re.sub(rf"^ {{0,{indent}}}", "", line) for line in lines[own_end:end]]
         text = "\n".join((block.text, textwrap.dedent("\n".join(below)))).strip()
         if text or block.slug:
-            labels = dict.fromkeys(markdown.FOOTNOTE_MARK.findall(text))
+            labels = dict.fromkeys(FOOTNOTE_MARK.findall(text))
             text = "\n\n".join((text, *(footnotes[label] for label in labels if label in footnotes)))
             text = f"{text}\n\n{definitions}" if definitions and "]" in text else text
             blocks.append(block._replace(text=text, line=first_line + block.line))

@@ -7,11 +7,7 @@ from typing import TYPE_CHECKING
 
 from site_builder.text import comments
 from site_builder.text.delimiters import opened
-from site_builder.text.markdown_base import FOOTNOTE_MARK as FOOTNOTE_MARK
-from site_builder.text.markdown_base import WIKI_LINK as WIKI_LINK
-from site_builder.text.markdown_base import basic_parser as basic_parser
 from site_builder.text.markdown_base import new_parser
-from site_builder.text.markdown_base import text_and_width as text_and_width
 from site_builder.text.maths import split_maths
 
 if TYPE_CHECKING:

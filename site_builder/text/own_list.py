@@ -3,8 +3,8 @@
 import re
 
 from site_builder.model.errors import refusal
-from site_builder.text import markdown
 from site_builder.text.code import outside_fences
+from site_builder.text.markdown_base import basic_parser
 
 START, END = "<!-- papershelf:start -->", "<!-- papershelf:end -->"
 CONTENTS, OTHERS = "Contents", "Other papers"
@@ -16,7 +16,7 @@ def span_in(text: str, file: object) -> tuple[int, int] | None:
     """From the start of the first marker to the end of the second. None if the text has neither."""
     if "papershelf:" not in text:
         return None
-    markers = outside_fences(_MARKER, text, markdown.basic_parser)
+    markers = outside_fences(_MARKER, text, basic_parser)
     if not markers:
         return None
     if [marker["which"] for marker in markers] != ["start", "end"]:

@@ -103,7 +103,7 @@ function excerpt(text, place) {
     from = cutNear(text, place - CONTEXT_BEFORE);
     opening = "…";
   }
-  if (from + SNIPPET_LENGTH >= text.length) return opening + text.slice(from).trim();
+  if (from + SNIPPET_LENGTH + SPACE_WITHIN >= text.length) return opening + text.slice(from).trim();
   return `${opening}${text.slice(from, cutNear(text, from + SNIPPET_LENGTH)).trim()}…`;
 }
 

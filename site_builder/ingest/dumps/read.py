@@ -67,7 +67,7 @@ def read_dump(data: bytes, name: str, options: ReadOptions = ReadOptions(), runn
     plugin_warnings: list[Problem] = []
     try:
         reader, content, encoding = _unpacked(data, raw, options, plugin_warnings)
-        reader.read(content, raw)
+        reader.read(content if isinstance(content, bytes) else unpack.with_whole_letters(content), raw)
         dump = Dump(unpack.dump_id(content), name, reader.name, taken=raw.taken, heading_day=raw.heading_day)
         entries, faults = _entries(raw, dump, options.date_order, runner or Runner())
         if not entries:

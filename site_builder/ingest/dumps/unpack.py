@@ -4,6 +4,7 @@ import gzip
 import hashlib
 import io
 import re
+import unicodedata
 import zlib
 
 from site_builder.ingest.readers.base import RawDump, not_a_dump
@@ -22,6 +23,8 @@ _CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x19]")
 _MOST_CONTROL_SHARE = 0.02
 _END_OF_FILE_MARKS = "\x1a\0"
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
+_ACCENT = re.compile("[\u0300-\u036f]")
+_LETTER_AND_ACCENTS = re.compile(rf"\w{_ACCENT.pattern}{{1,4}}")
 _ID_LENGTH = 16
 
 
@@ -71,6 +74,13 @@ def _without_traces_of_copying(text: str) -> str:
     if text[:20].lstrip().startswith("```") and text.count("```") == 2 and text.rstrip().endswith("```"):
         text = re.sub(r"```[\w-]*", "", text)  # Copied from a chat, with its fence.
     return text
+
+
+def with_whole_letters(text: str) -> str:
+    """macOS and PDFs write é as e and an accent, which no reader's pattern would take for a letter."""
+    if text.isascii() or not _ACCENT.search(text):
+        return text
+    return _LETTER_AND_ACCENTS.sub(lambda found: unicodedata.normalize("NFC", found[0]), text)
 
 
 def dump_id(content: str | bytes) -> str:

@@ -7,11 +7,12 @@ from site_builder.model.links import wiki_target
 from site_builder.site.notes.place import Place
 from site_builder.text import markdown
 from site_builder.text.code import replaced_outside_code
+from site_builder.text.markdown_base import FOOTNOTE_MARK, WIKI_LINK, text_and_width
 from site_builder.text.own_links import as_target
 
 _LINK = re.compile(
     rf"""
-    {markdown.WIKI_LINK.pattern}
+    {WIKI_LINK.pattern}
     | (?P<before> (?<!\\)\]\( | ^[ ]{{0,3}}\[(?!\^)[^\]\n]+\]:[ ]* )   # `[text](` or `[label]: `
       (?P<target> <[^<>\n]+> | [^()\s]+ )
     """,
@@ -26,9 +27,7 @@ def with_whole_links(text: str, place: Place) -> str:
 def portable_first_paragraph(text: str, place: Place) -> str:
     """Without the marks of its footnotes, which stay on the page."""
     paragraph = markdown.first_paragraph(text)
-    return with_whole_links(
-        markdown.FOOTNOTE_MARK.sub(lambda mark: "" if f"{mark[0]}:" in text else mark[0], paragraph), place
-    )
+    return with_whole_links(FOOTNOTE_MARK.sub(lambda mark: "" if f"{mark[0]}:" in text else mark[0], paragraph), place)
 
 
 def _whole(place: Place, found: re.Match[str]) -> str:
@@ -36,6 +35,6 @@ def _whole(place: Place, found: re.Match[str]) -> str:
         address = place.address_of(as_target(found["target"].strip("<>")))
         return found[0] if address is None else found["before"] + address
     target = wiki_target(found["name"].strip())
-    words = markdown.escape_all(markdown.text_and_width(found)[0] or place.title_of(target) or found["name"])
+    words = markdown.escape_all(text_and_width(found)[0] or place.title_of(target) or found["name"])
     address = place.address_of(target)
     return words if address is None else f"{found['is_image']}[{words}]({address})"
