@@ -53,16 +53,18 @@ def report_on(
 ) -> Report:
     files = list(map(_file_report, texts, outcome.new, outcome.known))
     added = outcome.placed.new_papers
-    readable = [paper for paper in map(shelf.says, added) if not paper.facts.waiting]
+    said = list(map(shelf.says, added))
+    guessed = (paper for paper, says in zip(added, said, strict=True) if says.facts.date_inferred)
+    readable = [paper for paper in said if not paper.facts.waiting]
     sample = readable[:: 1 + len(readable) // _SAMPLE_FOR_TOPICS]
     return Report(
         files,
         shelf.paper_count(),
         outcome,
         warnings,
-        guessed_years=Counter(filter(None, (_guessed_year(shelf, paper) for paper in added))),
+        guessed_years=Counter(filter(None, (_guessed_year(shelf, paper) for paper in guessed))),
         corrected_years=[shelf.history.dump(dump_id).name for dump_id in outcome.corrected_years],
-        titles=[shelf.says(paper).facts.title for paper in added],
+        titles=[paper.facts.title for paper in said],
         replacements=sum(all(map(shelf.history.is_replacement, shelf.refs(paper))) for paper in added),
         waiting=len(added) - len(readable),
         unsorted_share=share_unsorted(sample, config.load_topics(shelf.content.root)),
@@ -88,11 +90,10 @@ def _file_report(text: Taken, new: int, known: bool) -> FileReport:
 
 
 def _guessed_year(shelf: Shelf, paper: OpenPaper) -> GuessedYear | None:
-    facts = shelf.says(paper).facts
-    for entry in shelf.entries(paper) if facts.date_inferred else ():
+    for entry in shelf.entries(paper):
         if entry.yearless_day:
             dump = shelf.history.dump(entry.dump)
-            return GuessedYear(dump.name, facts.year, dump.year_from)
+            return GuessedYear(dump.name, shelf.says(paper).facts.year, dump.year_from)
     return None
 
 

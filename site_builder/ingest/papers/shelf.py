@@ -252,13 +252,15 @@ class Shelf:
         self.history.write_receipts()
 
     def _write_file(self, paper: OpenPaper) -> None:
+        says = self.says(paper)
+        text = paper_file.render(says, paper.source)
         if paper.path == self._path_of.get(paper.id):
-            self.content.write_text(paper.path, self.text(paper))
+            self.content.write_text(paper.path, text)
         elif paper.path in self._id_at and self.open(self._id_at[paper.path]).path == paper.path:
             raise refusal("Another paper has this file", "Rename it, and run the command again.", paper.path)
         else:
-            self.content.create(paper.path, self.text(paper))
-        self.index.note_paper(paper.path, self.says(paper))
+            self.content.create(paper.path, text)
+        self.index.note_paper(paper.path, says)
 
     def save(self) -> list[str]:
         """After `write`. Returns the paths that have changed."""
