@@ -1,7 +1,7 @@
 """A record in the forms in which it is compared. Each is worked out when it is first needed."""
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from site_builder.ingest.match import genres, numbering
@@ -69,6 +69,7 @@ _PUNCTUATION = bytes(byte for byte in range(128) if not chr(byte).isalnum())
 _PUNCTUATION_TO_SPACES = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
 
 
+@lru_cache(maxsize=8192)  # Matching and combining each ask several times.
 def title_words(title: str) -> tuple[str, ...]:
     """Without the notes that databases append, such as "[Review] [45 refs]", and with numbers in digits."""
     if title.endswith(("]", ")")) or ".[" in title:
