@@ -1,5 +1,7 @@
 """The search page and the header's box: the reader's place, failures, deployments and input methods."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -155,6 +157,14 @@ def test_the_api_notices_a_deployment_though_it_has_all_files(site, url_of, page
     site.ingest([{"title": "Coral Sand"}])
     site.build()
     assert page.evaluate(total, url_of(site)) == 2
+
+
+def test_another_layout_of_the_index_has_another_format(shelf):
+    """An open page keeps its scripts through a deployment, and only this number tells it that they are too old."""
+    index = json.loads((shelf.root / "public/search/index.json").read_bytes())
+    keys = """added authors chunkSize chunks dates facets firstTerms format has hints levels lexicon mostForms names
+        papers plurals related relatedSize shards spellings stopWords tastes topics version"""
+    assert (index["format"], sorted(index)) == (3, keys.split())
 
 
 @pytest.mark.parametrize("path", ["topics/", "search/"])

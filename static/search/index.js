@@ -48,7 +48,7 @@ import { stem } from "./stems.js";
 /** @typedef {{name: string[], papers: number[]}} Author */
 /** @typedef {{word: string, commonness: number}} LexiconWord Commonness is log2 of its papers, rounded down. */
 
-const FORMAT = 2;
+const FORMAT = 3;
 export const TIMEOUT_MS = 8000;
 const VERSION_TIMEOUT_MS = 1500;
 const LEXICON_HASH_FACTOR = 31;

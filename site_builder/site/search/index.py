@@ -28,7 +28,7 @@ from site_builder.site.search.tastes import add_tastes
 from site_builder.store.names_file import KINDS
 from site_builder.text.words import SPELLINGS
 
-FORMAT = 2
+FORMAT = 3
 
 # How much goes into one file.
 _SHARD_BYTES = 18_000
