@@ -143,6 +143,18 @@ def test_a_paper_from_a_link_keeps_its_title_once_it_is_dropped(site, url, page)
     expect(page.locator(f"[data-paper={REEF}]")).to_have_text(f"{CORAL['title']}This paper is no longer in the digest.")
 
 
+@pytest.mark.parametrize("path", ["papers/", "papers/{slug}/"])
+def test_a_star_keeps_the_formulas_of_a_title_readable(site, url_of, page, path):
+    site.ingest([{"title": "Sorting $10^6$ Keys in $2^k$ Rounds"}])
+    site.build()
+    page.goto(url_of(site) + path.format(slug=site.paper()["slug"]), wait_until="networkidle")
+    page.click("[data-star]")
+    expect(page.locator("[data-star]")).to_have_attribute("aria-pressed", "true")
+    expect(page.locator("main math")).to_have_count(2)
+    page.goto(url_of(site) + "topics/")
+    assert stored(page)["starred"][0]["title"] == "Sorting 10⁶ Keys in 2^k Rounds"
+
+
 def test_one_slow_page_holds_up_nothing(long, url_of, page):
     slow, *others = (paper["slug"] for paper in long.papers())
     store(page, url_of(long), starred=stars(slow, *others))

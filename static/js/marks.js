@@ -28,10 +28,20 @@ function toggleRead(paper) {
   });
 }
 
+/**
+ * With each formula as its `alttext`, since the bare text of 10⁶ is "106".
+ * @type {(node: Node) => string}
+ */
+function plainText(node) {
+  if (!(node instanceof Element)) return node instanceof Text ? node.data : "";
+  return node.getAttribute("alttext") ?? [...node.childNodes].map(plainText).join("");
+}
+
 /** @type {(paper: HTMLElement) => void} */
 function toggleStar(paper) {
   const slug = slugOf(paper);
-  const title = paper.querySelector("h1, h3")?.textContent || slug;
+  const heading = paper.querySelector("h1, h3");
+  const title = (heading && plainText(heading)) || slug;
   update((state) => {
     const wasStarred = state.starred.some((star) => star.slug === slug);
     if (wasStarred) state.starred = state.starred.filter((star) => star.slug !== slug);
