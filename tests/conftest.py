@@ -11,6 +11,8 @@ from hypothesis import HealthCheck, settings
 from tests.stand_ins import NOON, ORIGINS, Service
 from tests.support import Site, need, shared
 
+PATIENCE_MS = 15_000  # A browser shares its machine with the other tests.
+
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
@@ -79,10 +81,11 @@ def url_of(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def browser():
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
     path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     need(path, "Chromium on PATH")
+    expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
 
@@ -94,7 +97,7 @@ def new_page(browser):
         """A fresh browser. Any error in its console fails the test, unless the test clears `page.errors`."""
         with browser.new_context(**options) as context:
             page = context.new_page()
-            page.set_default_timeout(15_000)
+            page.set_default_timeout(PATIENCE_MS)
             page.errors = []
             page.on("console", lambda message: message.type == "error" and page.errors.append(message.text))
             page.on("pageerror", lambda error: page.errors.append(str(error)))

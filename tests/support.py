@@ -174,6 +174,24 @@ def facts(paper, *leave_out):
     return {key: value for key, value in paper.items() if key not in ("slug", "sources", *leave_out)}
 
 
+def visit(page, url):
+    """Opens a page, and waits until the scripts that it imports on demand have run.
+
+    A quiet network alone does not tell, since a busy browser can be quiet for long.
+    """
+    scripts = []
+
+    def note(request):
+        if request.resource_type == "script" and "/js/" in request.url:
+            scripts.append(request.url)
+
+    page.on("request", note)
+    page.goto(url)
+    page.wait_for_load_state("networkidle")
+    page.remove_listener("request", note)
+    page.evaluate("scripts => Promise.allSettled(scripts.map((script) => import(script))).then(() => {})", scripts)
+
+
 def git(site, *arguments, check=True):
     command = ["git", "-c", "user.name=A", "-c", "user.email=a@example.org", "-c", "core.editor=true", *arguments]
     return subprocess.run(command, cwd=site.root, check=check, capture_output=True, text=True)

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from site_builder.text.venues import series_name
-from tests.support import PREFILL, ROUNDING, made_up, tree
+from tests.support import PREFILL, ROUNDING, made_up, tree, visit
 
 PAPERS = [
     {
@@ -129,7 +129,7 @@ def test_a_list_is_sorted_three_ways(site, url_of, page, page_size):
     for paper in PAPERS:
         site.ingest([paper])
     site.build()
-    page.goto(f"{url_of(site)}papers/", wait_until="networkidle")
+    visit(page, f"{url_of(site)}papers/")
     for order, titles in (("title", ["Kelp", "Tides", "Wells"]), ("date added", ["Wells", "Tides", "Kelp"])):
         page.get_by_role("link", name=order, exact=True).click()
         expect(page.locator("[data-paper]")).to_contain_text(titles)

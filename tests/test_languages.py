@@ -14,7 +14,7 @@ from babel.messages.pofile import read_po, write_po
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
-from tests.support import BASE, CORAL, PREFILL, REPOSITORY, ROUNDING, Site, made_up, shared, tree
+from tests.support import BASE, CORAL, PREFILL, REPOSITORY, ROUNDING, Site, made_up, shared, tree, visit
 
 SHIPPED = sorted(path.stem for path in (REPOSITORY / "templates/languages").glob("*.po"))
 DATED = CORAL | {"date": "2025-01-18", "authors": [f"Ada {letter}orn" for letter in "BCDHKLM"]}
@@ -212,7 +212,7 @@ def test_a_papers_page_stays_light_and_the_api_the_same(site, url_of, page):
         sizes = {path: len(gzip.compress(content)) for path, content in tree(site.public).items()}
         heaviest = max((f"papers/{paper['slug']}/index.html" for paper in site.papers()), key=sizes.get)
         requested.clear()
-        page.goto(url_of(site) + heaviest, wait_until="networkidle")
+        visit(page, url_of(site) + heaviest)
         assert "js/site.js" in requested and sum(sizes[path] for path in requested) < 30_000
         assert (site.public / "search/api.js").read_bytes() == api
 

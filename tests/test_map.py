@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from site_builder.site import field_map
-from tests.support import ROUNDING, SUBJECTS, Site, made_up
+from tests.support import ROUNDING, SUBJECTS, Site, made_up, visit
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
@@ -144,7 +144,8 @@ def test_without_topics_there_is_no_legend(site, url_of, page):
     site.ingest(made_up(9))
     site.build()
     page.add_init_script(RECORD_DOTS)
-    page.goto(f"{url_of(site)}map/", wait_until="networkidle")
+    visit(page, f"{url_of(site)}map/")
+    page.wait_for_function("() => window.dots?.length")
     assert len(dots_of(page)) == 9
     expect(page.locator(".map-legend")).to_be_hidden()
 

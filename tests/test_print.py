@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import CORAL
+from tests.support import CORAL, visit
 
 PAPER_WIDTH = 680  # Pixels: A4, less its margins.
 # How far the furthest text reaches beyond the paper or a box that would cut it, and the smallest letter.
@@ -43,7 +43,7 @@ def test_it_prints_whole_and_large_enough_to_read(site, url_of, page, note):
     site.append("content/papers/coral.md", f"\n# Notes\n\n{note}\n")
     site.build()
     page.set_viewport_size({"width": PAPER_WIDTH, "height": 900})
-    page.goto(f"{url_of(site)}papers/coral/", wait_until="networkidle")
+    visit(page, f"{url_of(site)}papers/coral/")
     on_screen = page.evaluate(MEASURE)
     assert on_screen["cut"] > 0
 

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import layouts
-from tests.support import CORAL, NODE_MODULES, PREFILL, ROUNDING, Site, made_up, need
+from tests.support import CORAL, NODE_MODULES, PREFILL, ROUNDING, Site, made_up, need, visit
 
 ONE, OTHER = "chunked-prefill-for-smooth-serving", "careful-rounding-for-weight-quantization"
 PHONE = {"width": 360, "height": 740}
@@ -66,7 +66,7 @@ def faults_of(page, url, paths):
     axe, faults = (NODE_MODULES / "axe-core/axe.min.js").read_text(), []
     page.on("request", lambda request: request.url.startswith(url) or faults.append(request.url))
     for path in paths:
-        page.goto(url + path, wait_until="networkidle")
+        visit(page, url + path)
         page.evaluate(axe)
         violations = page.evaluate("axe.run({ preload: false, rules: { 'target-size': { enabled: true } } })")[
             "violations"
@@ -118,7 +118,7 @@ def test_keys_on_a_list(small, url_of, page):
 
 
 def test_hiding_and_muting_are_counted(small, url_of, page):
-    page.goto(url_of(small), wait_until="networkidle")
+    visit(page, url_of(small))
     shown, count = page.locator("[data-paper]:visible"), page.locator("[data-hidden-count]")
     page.click(f"[data-paper={ONE}] [data-read]")
     page.check("[data-hide-read]")
@@ -134,7 +134,7 @@ def test_hiding_and_muting_are_counted(small, url_of, page):
 
 
 def test_new_since_the_last_visit(small, url_of, page):
-    page.goto(url_of(small), wait_until="networkidle")
+    visit(page, url_of(small))
     expect(page.locator("[data-additions]")).to_be_hidden()
     small.ingest([CORAL, *made_up(2)])
     small.build()
@@ -192,7 +192,7 @@ def test_a_stored_list_of_version_1_opens_follows_merges_and_stays_its_own(small
 
 
 def test_a_list_of_a_later_version_is_not_overwritten(small, url_of, page):
-    page.goto(url_of(small), wait_until="networkidle")
+    visit(page, url_of(small))
     page.evaluate("localStorage.setItem('papershelf:' + location.pathname, '{\"version\":2}')")
     page.reload()
     page.locator("[data-star]").first.click()
@@ -205,7 +205,7 @@ def test_blocked_storage_fails_gently(small, url_of, page):
         "for (const name of ['localStorage', 'sessionStorage'])"
         " Object.defineProperty(window, name, { get() { throw Error() } })"
     )
-    page.goto(url_of(small), wait_until="networkidle")
+    visit(page, url_of(small))
     page.locator("[data-star]").first.click()
     expect(page.locator("[data-star]").first).to_have_attribute("aria-pressed", "true")
     expect(page.get_by_role("alert")).to_contain_text("does not let the site save")
@@ -247,7 +247,7 @@ def test_markup_in_any_field_of_any_format_stays_text(site, url_of, page):
         "list/#papers=bad",
         "map/",
     ):
-        page.goto(url_of(site) + path, wait_until="networkidle")
+        visit(page, url_of(site) + path)
         if path == "map/":
             page.press("canvas", "ArrowLeft")
         for summary in page.locator(".card summary").all():

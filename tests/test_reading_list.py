@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import CORAL, PREFILL, ROUNDING, Site, made_up
+from tests.support import CORAL, PREFILL, ROUNDING, Site, made_up, visit
 from tests.test_reading import ONE, OTHER, PHONE, download, faults_of
 
 REEF = "coral-spawning-under-moonlight"
@@ -44,7 +44,7 @@ def page(page):
 
 
 def store(page, url, **state):
-    page.goto(url, wait_until="networkidle")
+    visit(page, url)
     text = json.dumps({"version": 1} | state)
     page.evaluate("(text) => localStorage.setItem('papershelf:' + location.pathname, text)", text)
 
@@ -75,7 +75,7 @@ def message(page):
 def test_a_released_list_opens_whole_and_unknown_keys_are_kept(url, page):
     state = AS_RELEASED | {"later": {"a": 1}, "starred": [star | {"at": 3} for star in AS_RELEASED["starred"]]}
     store(page, url, **state)
-    page.goto(f"{url}list/", wait_until="networkidle")
+    visit(page, f"{url}list/")
     expect(page.locator("[data-paper] h3")).to_have_text([PREFILL["title"], "Long Gone"])
     page.click(f"[data-paper={ONE}] [data-read]")
     assert (stored(page) | {"lastAdded": ""}).items() >= (state | {"read": [REEF, ONE], "lastAdded": ""}).items()
@@ -100,7 +100,7 @@ def test_undoing_an_import_takes_back_just_what_it_brought(url, page):
 
 def test_undoing_a_removal_keeps_what_another_tab_did(url, page):
     store(page, url, starred=stars("first", ONE, OTHER))
-    page.goto(f"{url}list/", wait_until="networkidle")
+    visit(page, f"{url}list/")
     page.click(f"[data-paper={ONE}] [data-star]")
     message(page).to_have_text(f"Removed “{PREFILL['title']}”.")
     tab = page.context.new_page()
@@ -147,7 +147,7 @@ def test_a_paper_from_a_link_keeps_its_title_once_it_is_dropped(site, url, page)
 def test_a_star_keeps_the_formulas_of_a_title_readable(site, url_of, page, path):
     site.ingest([{"title": "Sorting $10^6$ Keys in $2^k$ Rounds"}])
     site.build()
-    page.goto(url_of(site) + path.format(slug=site.paper()["slug"]), wait_until="networkidle")
+    visit(page, url_of(site) + path.format(slug=site.paper()["slug"]))
     page.click("[data-star]")
     expect(page.locator("[data-star]")).to_have_attribute("aria-pressed", "true")
     expect(page.locator("main math")).to_have_count(2)
@@ -239,7 +239,7 @@ def test_a_muted_word_matches_either_number_anywhere_in_the_abstract(site, url_o
     site.build()
     assert "See " not in site.page("papers").main.text
     store(page, url_of(site), mutedWords=[*matching, *others])
-    page.goto(f"{url_of(site)}papers/", wait_until="networkidle")
+    visit(page, f"{url_of(site)}papers/")
     expect(page.locator("[data-hidden-count]")).to_have_text(f"{len(matching)} papers hidden")
     shown = page.locator("[data-paper]:visible").evaluate_all("cards => cards.map((card) => card.dataset.paper)")
     assert set(shown) == {paper["slug"] for paper in site.papers()[len(matching) :]}
@@ -288,11 +288,11 @@ def test_j_and_k_turn_the_page(long, url_of, page):
 
 
 def test_undoing_an_import_keeps_a_star_that_the_reader_made_again(url, page):
-    page.goto(f"{url}list/", wait_until="networkidle")
+    visit(page, f"{url}list/")
     import_backup(page, {"version": 1, "starred": stars(ONE, REEF)})
     message(page).to_have_text("Added 2 papers from b.json.")
     tab = page.context.new_page()
-    tab.goto(f"{url}papers/{REEF}/", wait_until="networkidle")
+    visit(tab, f"{url}papers/{REEF}/")
     tab.dblclick("[data-star]")
     expect_list(page, REEF, ONE)
     page.click("[data-undo]")
@@ -303,7 +303,7 @@ def test_undoing_an_import_keeps_a_star_that_the_reader_made_again(url, page):
 def test_a_double_tap_hides_one_read_paper(long, url_of, new_page, by_touch):
     with new_page(has_touch=by_touch) as page:
         store(page, url_of(long), hideRead=True)
-        page.goto(f"{url_of(long)}papers/", wait_until="networkidle")
+        visit(page, f"{url_of(long)}papers/")
         button = page.locator("[data-read]").nth(1)
         button.scroll_into_view_if_needed()
         box = button.bounding_box()

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from site_builder.site.search import tastes
 from tests.stand_ins import NOON, listed
-from tests.support import Site, made_up, tree
+from tests.support import Site, made_up, tree, visit
 from tests.test_reading import PHONE, faults_of
 
 TOPICS = "reefs:\n  phrases: [coral, reef, polyp]\nbirds:\n  phrases: [songbird, nest, wing]\n"
@@ -58,7 +58,7 @@ def test_two_interests_both_get_their_turn(built, many, few):
 def test_the_browser_ranks_as_the_terminal_does_and_loads_nothing_unasked(built, url_of, page):
     loaded = []
     page.context.on("request", lambda request: loaded.append(request.url))
-    page.goto(url_of(built), wait_until="networkidle")
+    visit(page, url_of(built))
     page.evaluate("import('./search/api.js')")
     assert not [url for url in loaded if "/data/" in url] and not page.workers
     for liked in (built.of["gene"][:1], built.of["reef"][:4] + built.of["bird"][:2]):

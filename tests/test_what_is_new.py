@@ -6,7 +6,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import CORAL, PREFILL, made_up, shared
+from tests.support import CORAL, PREFILL, made_up, shared, visit
 from tests.test_reading import ONE, PHONE, faults_of
 
 
@@ -24,10 +24,6 @@ def add(site, *dumps):
         site.ingest(dump)
     site.build()
     return {paper["slug"] for paper in site.papers()} - before
-
-
-def visit(page, address):
-    page.goto(address, wait_until="networkidle")
 
 
 def expect_slugs(papers, slugs):
