@@ -29,11 +29,11 @@ _LAST_CHARACTERS = frozenset((*_CLOSING, *_SENTENCE_MARKS))
 _ABBREVIATION = re.compile(
     r"\W?(?:(?:-?[^\W\d]\.)+|(?:al|vs|cf|fig|eq|dr|st|sp|spp)\.)", re.IGNORECASE
 )  # E. coli, e.g.
-_AFTER_IDEOGRAPHIC_STOP = re.compile("(?<=[。！？])")
+_IDEOGRAPHIC_STOP = re.compile("[。！？]")
 
 
 def chunks_of(text: str) -> list[str]:
-    return (text if text.isascii() else _AFTER_IDEOGRAPHIC_STOP.sub(" ", text)).split()
+    return (text if text.isascii() else _IDEOGRAPHIC_STOP.sub(r"\g<0> ", text)).split()
 
 
 def ends_sentence(chunk: str) -> bool:

@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from site_builder.analyse.arrays import Ints, Longs, spread, starts_of
-from site_builder.analyse.chunks import GAP, chunks_of, ends_sentence, words_and_variants
+from site_builder.analyse.chunks import GAP, Variant, chunks_of, ends_sentence, words_and_variants
 from site_builder.analyse.stems import STOP_WORDS, stem
 from site_builder.model.paper import Paper
 from site_builder.text import markdown
@@ -87,26 +87,31 @@ class Tokens(NamedTuple):
 
 def tokenise(papers: Sequence[Paper]) -> Tokens:
     chunks = _Chunks(papers)
-    contents = list(map(words_and_variants, chunks.distinct))
     numbers = _numbering()
 
     # The words and the variants of the distinct chunks, end to end.
-    listed_words = np.array([numbers[word] for words, _ in contents for word in words], np.int32)
-    listed_variants = np.array([numbers[word] for _, variants in contents for _, word in variants], np.int32)
-    listed_offsets = np.array([offset for _, variants in contents for offset, _ in variants], np.int32)
-    word_at, word_counts = chunks.look_up([len(words) for words, _ in contents])
-    variant_at, variant_counts = chunks.look_up([len(variants) for _, variants in contents])
+    listed_words, listed_variants, word_sizes, variant_sizes = list[int](), list[Variant](), [], []
+    for words, variants in map(words_and_variants, chunks.distinct):
+        listed_words += map(numbers.__getitem__, words)
+        listed_variants += variants
+        word_sizes.append(len(words))
+        variant_sizes.append(len(variants))
+    word_at, word_counts = chunks.look_up(word_sizes)
+    variant_at, variant_counts = chunks.look_up(variant_sizes)
+    word = np.array(listed_words, np.int32)[word_at]
+    variant = np.array([numbers[text] for _, text in listed_variants], np.int32)[variant_at]
+    offset = np.array([offset for offset, _ in listed_variants], np.int32)[variant_at]
 
     paper, section = np.divmod(np.repeat(chunks.text, word_counts), _TEXTS_A_PAPER)
     first_of_paper = np.searchsorted(paper, np.arange(len(papers)))
     place_in_batch = np.arange(len(paper)) + np.repeat(chunks.sentences_before(), word_counts)
     place = place_in_batch - place_in_batch[first_of_paper[paper]] + _PLACES_BETWEEN_SECTIONS * section
     # A variant has the paper, place and section of the word at which it starts.
-    host = np.repeat(starts_of(word_counts), variant_counts) + listed_offsets[variant_at]
+    host = np.repeat(starts_of(word_counts), variant_counts) + offset
     return Tokens(
         words=list(numbers),
         stems=list(map(stem, numbers)),
-        word=np.concatenate([listed_words[word_at], listed_variants[variant_at]]),
+        word=np.concatenate([word, variant]),
         paper=np.concatenate([paper, paper[host]]),
         place=np.concatenate([place, place[host]]).astype(np.int32),
         section=np.concatenate([section, section[host]]).astype(np.uint8),
@@ -120,11 +125,15 @@ class _Chunks:
     """The texts of some papers, cut at their spaces. `number` and `text` have one item a chunk, in reading order."""
 
     def __init__(self, papers: Sequence[Paper]) -> None:
-        texts = [chunks_of(text) for paper in papers for text in section_texts(paper)]
-        sizes = list(map(len, texts))
         self.distinct = _numbering()
-        self.number = np.fromiter(map(self.distinct.__getitem__, chain.from_iterable(texts)), np.int32, sum(sizes))
-        self.text = np.repeat(np.arange(len(texts), dtype=np.int32), sizes)
+        numbers: list[int] = []
+        sizes = []
+        for text in chain.from_iterable(map(section_texts, papers)):  # One by one, while it is in the CPU's cache.
+            chunks = chunks_of(text)
+            numbers += map(self.distinct.__getitem__, chunks)
+            sizes.append(len(chunks))
+        self.number = np.fromiter(numbers, np.int32, len(numbers))
+        self.text = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
 
     def sentences_before(self) -> Longs:
         """For each chunk, how many sentences have ended before it."""

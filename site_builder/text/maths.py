@@ -7,7 +7,7 @@ from functools import lru_cache
 from site_builder.model import limits
 
 FORMULA = re.compile(
-    rf"""(?<![\\$]) (?P<dollars>\$\$?)
+    rf"""(?P<dollars> \$ (?<![\\$]\$) \$? )  # Not after a backslash or a dollar; a sign in front is quicker to find.
          (?P<body> (?:[^$\\]|\\.){{1,{limits.FORMULA_CHARS}}} )
          (?P=dollars) (?!\$)""",
     re.VERBOSE | re.DOTALL,

@@ -1,8 +1,9 @@
 """The files of search/data/. Each is named by its content, so a browser may keep it for good."""
 
 import hashlib
-import json
 import zlib
+
+import msgspec
 
 from site_builder.model import urls
 
@@ -12,7 +13,7 @@ _MOSTLY_BODY = 3  # A body so many times the size of its header.
 
 
 def as_json(value: object) -> bytes:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode()
+    return msgspec.json.encode(value)
 
 
 class DataFiles:
