@@ -1,5 +1,6 @@
 """Running Papershelf and its peers, and serving what they built to a browser."""
 
+import compileall
 import gzip
 import json
 import mimetypes
@@ -19,7 +20,8 @@ from urllib.parse import unquote
 import psutil
 from playwright.sync_api import Browser, sync_playwright
 
-SHARED = Path(__file__).resolve().parent.parent.parent / "shared"
+_CHECKOUT = Path(__file__).resolve().parent.parent
+SHARED = _CHECKOUT.parent / "shared"
 BASE_URL = ("--base-url", "https://example.org/")
 
 
@@ -72,6 +74,8 @@ def write_json_lines(path: Path, rows: list[dict[str, Any]]) -> Path:
 def workspace() -> Iterator[Path]:
     if not SHARED.is_dir():
         sys.exit("The benchmarks read their data and their peer from ../shared, which is missing.")
+    # As pip does when it installs. With PYTHONDONTWRITEBYTECODE, each run from a checkout would compile it again.
+    compileall.compile_dir(_CHECKOUT / "site_builder", quiet=1)
     with tempfile.TemporaryDirectory(prefix="papershelf-bench-") as folder:
         yield Path(folder)
 

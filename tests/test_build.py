@@ -269,15 +269,15 @@ def test_spawned_workers_give_the_bytes_of_one_process(site, monkeypatch):
     site.ingest(made_up(30))
     assert site.start("build", "--base-url", BASE, "--out", site.root / "alone").wait() == 0
     shutil.rmtree(site.root / ".papershelf-cache")
-    pools, start_pool = [], pool.start_pool
-    monkeypatch.setattr(pool, "start_pool", lambda processes: pools.append(start_pool(processes)) or pools[-1])
+    left_to_workers = []
+    monkeypatch.setattr(pool.Pool, "_result", lambda _, outcome: left_to_workers.append(outcome) or outcome.result())
     monkeypatch.setattr(pool.threading, "active_count", lambda: 2)
     monkeypatch.setattr(runner.os, "sched_getaffinity", lambda _: {0, 1}, raising=False)
     monkeypatch.setattr(runner, "_ITEMS_A_PROCESS", 5)
     monkeypatch.setattr(runner, "BATCH", 7)
     monkeypatch.setattr(publish, "_PAGES_A_BATCH", 9)
     site.build()
-    assert len(pools) == 1 and len(list(site.root.glob(".papershelf-cache/read_papers-*"))) == 5
+    assert len(left_to_workers) > 10 and len(list(site.root.glob(".papershelf-cache/read_papers-*"))) == 5
     assert tree(site.public) == tree(site.root / "alone")
 
 

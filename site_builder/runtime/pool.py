@@ -3,24 +3,70 @@
 import ctypes
 import gc
 import multiprocessing
+import operator
 import os
 import signal
 import sys
 import threading
-from concurrent.futures import ProcessPoolExecutor
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
+from typing import Any, TypeVar
 
+R = TypeVar("R")
+
+_JOBS_A_WORKER = 2  # The one that it is doing, and the next, which is on its way meanwhile.
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # From malloc.h.
-_MALLOC_OPTIONS = {_M_ARENA_MAX: 1, _M_MMAP_THRESHOLD: 4_000_000, _M_TRIM_THRESHOLD: 8_000_000}
+_MALLOC_OPTIONS = {_M_ARENA_MAX: 1, _M_MMAP_THRESHOLD: 32_000_000, _M_TRIM_THRESHOLD: 64_000_000}
 
 
-def start_pool(processes: int) -> ProcessPoolExecutor:
+class Pool:
+    """Jobs wait in one line. Rather than wait for a result, the command does the next job itself, unpickled."""
+
+    def __init__(self, workers: int) -> None:
+        self._workers = _start_workers(workers)
+        self._couriers = ThreadPoolExecutor(workers * _JOBS_A_WORKER)  # Each takes one job at a time to a worker.
+        self._waiting: deque[tuple[Callable[[], Any], Future[Any]]] = deque()
+
+    def start(self, job: Callable[[], R]) -> Callable[[], R]:
+        outcome: Future[R] = Future()
+        self._waiting.append((job, outcome))
+        self._couriers.submit(self._do_next, self._in_a_worker)
+        return partial(self._result, outcome)
+
+    def close(self) -> None:
+        self._waiting.clear()
+        self._workers.shutdown(cancel_futures=True)
+        self._couriers.shutdown()
+
+    def _result(self, outcome: Future[R]) -> R:
+        while self._waiting and not outcome.done():
+            self._do_next(operator.call)
+        return outcome.result()
+
+    def _do_next(self, do: Callable[[Callable[[], Any]], Any]) -> None:
+        try:
+            job, outcome = self._waiting.popleft()
+        except IndexError:  # Another thread was quicker.
+            return
+        try:
+            outcome.set_result(do(job))
+        except Exception as error:  # Kept until its turn, so the same error is reported whoever met it.
+            outcome.set_exception(error)
+
+    def _in_a_worker(self, job: Callable[[], R]) -> R:
+        return self._workers.submit(job).result()
+
+
+def _start_workers(count: int) -> ProcessPoolExecutor:
     _save_memory()
     can_fork = sys.platform == "linux" and threading.active_count() == 1
-    pool = ProcessPoolExecutor(processes, multiprocessing.get_context("fork" if can_fork else "spawn"), _start_worker)
+    workers = ProcessPoolExecutor(count, multiprocessing.get_context("fork" if can_fork else "spawn"), _start_worker)
     if can_fork:  # The first task forks them all: now, while this process is small and has no other thread.
-        pool.submit(os.getpid)
-    return pool
+        workers.submit(os.getpid)
+    return workers
 
 
 def _save_memory() -> None:

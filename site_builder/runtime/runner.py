@@ -17,7 +17,7 @@ from site_builder.runtime.batches import batches
 from site_builder.runtime.cache import Slot
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
+    from site_builder.runtime.pool import Pool
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -35,14 +35,14 @@ class Runner:
     def __init__(self, root: Path = Path(), progress: Progress = silent) -> None:
         self.progress = progress
         self._root = root
-        self._pool: Executor | None = None
+        self._pool: Pool | None = None
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         if self._pool:
-            self._pool.shutdown(cancel_futures=True)
+            self._pool.close()
 
     def each(self, task: str, step: Callable[[T], R], items: Sequence[T], size: int = 500) -> Iterator[R]:
         """The step's result for each item. `task` names the work for the user."""
@@ -75,15 +75,15 @@ class Runner:
 
     def start(self, work: Callable[[], R]) -> Later[R]:
         """One piece of work, in another process if any is running."""
-        return self._pool.submit(work).result if self._pool else work
+        return self._pool.start(work) if self._pool else work
 
     def _prepare_for(self, items: int) -> None:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         processes = min(cores, items // _ITEMS_A_PROCESS, _MOST_PROCESSES)
         if processes > 1 and not self._pool:
-            from site_builder.runtime.pool import start_pool
+            from site_builder.runtime.pool import Pool
 
-            self._pool = start_pool(processes)
+            self._pool = Pool(workers=processes - 1)
 
     def _results(self, task: str, waiting: deque[Later[R]], size: int, total: int) -> Iterator[R]:
         done = 0

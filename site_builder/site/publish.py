@@ -41,10 +41,10 @@ def publish(
     templates, static_files = templates_for(site.root, digest), static_files_of(site.root, digest)
 
     # Started now, and waited for below.
+    terms = runner.start(partial(term_files, digest.likeness.corpus))
     cards = chain.from_iterable(
         runner.cached("Rendering cards", partial(_render_cards, templates), digest.papers, list[str])
     )
-    terms = runner.start(partial(term_files, digest.likeness.corpus))
     map_data = start_map_data(digest, runner)
 
     pages = plan(digest, static_files)
