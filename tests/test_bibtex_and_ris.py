@@ -33,6 +33,7 @@ def check(site, dump, expected):
         (r"$\ensuremath{\alpha}_{ij}$ \ensuremath{x_{i}} CO$_2$", r"$\alpha_{ij}$ $x_{i}$ CO₂"),
         (r"Nguy{\~{\^e}}n \'{\o} \emph{\'e} \emph{a {B} c} {\noopsort{z}}d", "Nguyễn ǿ é a B c d"),
         (r"1\textendash 2 Ada\textquoteright s Ca\textsuperscript{2+} V\textsubscript{max}", "1–2 Ada’s Ca²⁺ Vmax"),
+        (r"n^{1/2}, e^{x+y}, x_{t+1}, but 10^{-3} CO_{2} a\_{B-C}", "n^{1/2}, e^{x+y}, x_{t+1}, but 10^-3 CO_2 a_B-C"),
         (r"N{\textperiodcentered}m \nicefrac{1}{3} a\nobreakdash-b", "N·m 1/3 a-b"),
         (r"{\cyrchar\CYRM}{\cyrchar\cyri}{\cyrchar\cyrr} {[}1] ``a{''}", "Мир [1] “a”"),
         (r"\$\{{\textbackslash}frac\{a\}\{b\}\}\$ a \{\vphantom{\}} {\ours}x", r"${\frac{a}{b}}$ a { \ours x"),

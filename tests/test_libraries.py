@@ -296,6 +296,15 @@ def test_a_broken_yaml_item_costs_only_itself(site):
     assert [paper["title"] for paper in site.papers()] == [PEBBLES, SHELLS]
 
 
+def test_yaml_indented_with_tabs_is_told_so(site):
+    assert "Indent with spaces" in site.refused("ingest", site.dump(f"- year: 2020\n\ttitle: {PEBBLES}\n"))
+
+
+def test_a_date_whose_parts_were_saved_as_decimals(site):
+    site.ingest(json.dumps([{"id": "a", "type": "book", "title": PEBBLES, "issued": {"date-parts": [[2020.0, 4.0]]}}]))
+    has(site.paper(), date="2020-04")
+
+
 def test_settings_topics_and_menus_are_no_dumps(site):
     menu = "main:\n  - title: Talks\n    url: /talks/\n  - title: CV\n    url: /cv/\n"
     jekyll = "title: My site\nplugins:\n  - jekyll-feed\nurl: https://arxiv.org\n"

@@ -44,6 +44,14 @@ _LITERAL = re.compile(f"(?P<literal>{'|'.join(map(re.escape, _LITERALS))})(?:(?<
 _PRIVATE_USE = 0xF0000
 _STAND_INS = {literal: chr(_PRIVATE_USE + ord(character)) for literal, character in _LITERALS.items()}
 _FROM_STAND_INS = {ord(_STAND_INS[literal]): character for literal, character in _LITERALS.items()}
+# Without its braces, e^{x+y} would say something else. A whole number or one letter needs none.
+_LONG_SCRIPT = re.compile(
+    r"""(?<!\\) (?: \^ (?!\{(?:[-+]?\d+|\w)\})  # n^{1/2}, 2^{nk}
+                 | _ (?=\{\w+[-+*/,]) )        # x_{t+1}
+        \{ [^{}\\]{1,30} \}""",
+    re.VERBOSE,
+)
+_BRACES_TO_STAND_INS = str.maketrans({"{": _STAND_INS[r"\{"], "}": _STAND_INS[r"\}"]})
 _PROTECTING_BRACES = re.compile(r"(\\[a-zA-Z]+ ?|\})?\{([^{}\\]*)\}")  # The inner ones of \emph{a {B} c}
 _DEEPEST_GROUPS = 4
 _MACRO_BEFORE_TEXT = re.compile(r"(\\[a-zA-Z]++)(?=[{}]++\w)")
@@ -99,6 +107,7 @@ def _symbol_or_formula(found: re.Match[str]) -> str:
 
 
 def _without_macros(prose: str) -> str:
+    prose = _LONG_SCRIPT.sub(lambda found: found[0].translate(_BRACES_TO_STAND_INS), prose)
     if "\\" in prose:
         prose = _LITERAL.sub(lambda found: _STAND_INS[found["literal"]], prose)
         prose = _CODE_POINT.sub(_character, prose)

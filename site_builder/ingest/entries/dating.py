@@ -74,7 +74,7 @@ def date_text(value: object) -> str:
         parts = value.get("date-parts")
         if isinstance(parts, list) and parts and isinstance(parts[0], list):
             year_month_day = parts[0][:3]
-            return "-".join(str(part) for part in year_month_day if part)
+            return "-".join(str(part).removesuffix(".0") for part in year_month_day if part)
         value = value.get("raw") or value.get("literal")
     return text_of(value, "date")
 
