@@ -3,7 +3,7 @@
 import os
 import shutil
 import subprocess
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from urllib.parse import urlsplit
 
 import pytest
@@ -11,8 +11,10 @@ from selenium import webdriver
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.common.proxy import Proxy
+from selenium.webdriver.remote.client_config import ClientConfig
 from selenium.webdriver.support.expected_conditions import presence_of_element_located, text_to_be_present_in_element
 from selenium.webdriver.support.wait import WebDriverWait
+from urllib3.exceptions import ReadTimeoutError
 
 from tests.support import CORAL, PREFILL, ROUNDING, Site, made_up, need
 
@@ -57,13 +59,29 @@ def virtual_screen():
 
 
 @contextmanager
-def webkit(proxy, environment):
-    path, options = program("WebKitWebDriver"), webdriver.WebKitGTKOptions()
-    options.proxy = proxy
-    with virtual_screen() as display:  # WebKitGTK has no headless mode.
-        service = webdriver.WebKitGTKService(path, env=environment | {"DISPLAY": display})
-        with webdriver.WebKitGTK(options, service) as driver:
+def webkit_session(options, environment):
+    service = webdriver.WebKitGTKService(program("WebKitWebDriver"), env=environment)
+    service.start()
+    try:
+        client = ClientConfig(service.service_url, timeout=2 * PATIENCE_SECONDS)
+        with webdriver.Remote(service.service_url, options=options, client_config=client) as driver:
             yield driver
+    finally:
+        service.process.kill()
+        service.process.wait()
+
+
+@contextmanager
+def webkit(proxy, environment):
+    options = webdriver.WebKitGTKOptions()
+    options.proxy = proxy
+    with virtual_screen() as display, ExitStack() as stack:  # WebKitGTK has no headless mode.
+        environment = environment | {"DISPLAY": display}
+        try:
+            driver = stack.enter_context(webkit_session(options, environment))
+        except ReadTimeoutError:  # Its browser now and then crashes as it starts, and the driver then waits for ever.
+            driver = stack.enter_context(webkit_session(options, environment))
+        yield driver
 
 
 class Visitor:
