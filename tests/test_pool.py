@@ -1,7 +1,9 @@
 """The command and its workers share one line of jobs."""
 
 import os
+import threading
 import time
+from concurrent.futures import CancelledError
 from functools import partial
 
 import pytest
@@ -36,7 +38,7 @@ def release(one_worker, tmp_path):
         return {result() for result in held}
 
     yield release
-    release()
+    (tmp_path / "go").touch()
 
 
 def test_the_command_does_a_job_while_its_worker_is_busy(one_worker, release):
@@ -56,4 +58,14 @@ def test_a_worker_that_dies_is_an_error_and_no_hang(one_worker):
     while one_worker._waiting:  # Or the command might do this job itself.
         time.sleep(0.01)
     with pytest.raises(RuntimeError, match="terminated abruptly"):
+        result()
+
+
+def test_closing_cancels_the_jobs_that_wait(one_worker, release):
+    result = one_worker.start(os.getpid)
+    closing = threading.Thread(target=one_worker.close)
+    closing.start()
+    while one_worker._waiting:
+        time.sleep(0.01)
+    with pytest.raises(CancelledError):
         result()

@@ -1,4 +1,4 @@
-"""The worker processes. Their work is pickled, so they run on any system."""
+"""The worker processes, and the line of jobs that they share with the command."""
 
 import ctypes
 import gc
@@ -23,7 +23,10 @@ _MALLOC_OPTIONS = {_M_ARENA_MAX: 1, _M_MMAP_THRESHOLD: 32_000_000, _M_TRIM_THRES
 
 
 class Pool:
-    """Jobs wait in one line. Rather than wait for a result, the command does the next job itself, unpickled."""
+    """Jobs wait in one line. Rather than wait for a result, the command does the oldest job itself.
+
+    Who gets a job is chance, so each must be fit for a worker anywhere: it can be pickled, and changes no argument.
+    """
 
     def __init__(self, workers: int) -> None:
         self._workers = _start_workers(workers)
@@ -37,7 +40,10 @@ class Pool:
         return partial(self._result, outcome)
 
     def close(self) -> None:
-        self._waiting.clear()
+        with suppress(IndexError):  # Until the line is empty.
+            while True:
+                _, outcome = self._waiting.pop()
+                outcome.cancel()
         self._workers.shutdown(cancel_futures=True)
         self._couriers.shutdown()
 
@@ -47,13 +53,14 @@ class Pool:
         return outcome.result()
 
     def _do_next(self, do: Callable[[Callable[[], Any]], Any]) -> None:
+        """Take the oldest job, if one is left, and have `do` run it."""
         try:
             job, outcome = self._waiting.popleft()
         except IndexError:  # Another thread was quicker.
             return
         try:
             outcome.set_result(do(job))
-        except Exception as error:  # Kept until its turn, so the same error is reported whoever met it.
+        except Exception as error:  # Raised when its result is asked for, so errors come in order.
             outcome.set_exception(error)
 
     def _in_a_worker(self, job: Callable[[], R]) -> R:
@@ -70,7 +77,10 @@ def _start_workers(count: int) -> ProcessPoolExecutor:
 
 
 def _save_memory() -> None:
-    """By itself glibc gives each thread a heap of its own, and holds on to large arrays that have been freed."""
+    """One heap for all threads, which reuses freed arrays of up to 32 MB and gives back what is free beyond 64 MB.
+
+    By itself glibc gives each thread a heap of its own. Lower limits cost time, since fresh memory is slow to touch.
+    """
     if sys.platform == "linux":
         with suppress(AttributeError):  # Another C library.
             for option, value in _MALLOC_OPTIONS.items():

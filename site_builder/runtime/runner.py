@@ -74,7 +74,7 @@ class Runner:
         return self._results(task, started, BATCH, len(items))
 
     def start(self, work: Callable[[], R]) -> Later[R]:
-        """One piece of work, in another process if any is running."""
+        """One piece of work. A worker does it if one is free in time, and else the command, once it has to wait."""
         return self._pool.start(work) if self._pool else work
 
     def _prepare_for(self, items: int) -> None:
