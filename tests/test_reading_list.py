@@ -143,6 +143,17 @@ def test_a_paper_from_a_link_keeps_its_title_once_it_is_dropped(site, url, page)
     expect(page.locator(f"[data-paper={REEF}]")).to_have_text(f"{CORAL['title']}This paper is no longer in the digest.")
 
 
+def test_the_list_does_not_trust_the_browsers_cache(url, page):
+    store(page, url, starred=stars(REEF))
+    page.add_init_script(
+        "const real = fetch; window.modes = [];"
+        "window.fetch = (url, how) => (`${url}`.includes('/papers/') && modes.push(how.cache), real(url, how));"
+    )
+    page.goto(f"{url}list/")
+    expect(page.locator(f"[data-paper={REEF}] h3")).to_have_text(CORAL["title"])
+    assert page.evaluate("modes") == ["no-cache"]
+
+
 @pytest.mark.parametrize("path", ["papers/", "papers/{slug}/"])
 def test_a_star_keeps_the_formulas_of_a_title_readable(site, url_of, page, path):
     site.ingest([{"title": "Sorting $10^6$ Keys in $2^k$ Rounds"}])

@@ -108,6 +108,20 @@ def test_for_you_shows_unread_papers_and_what_each_is_like(built, url_of, page):
     assert shown(page)[:20] == first and len(set(shown(page))) == 40
 
 
+def test_back_returns_to_the_same_place(built, url_of, page):
+    open_for_you(page, url_of(built), stars=[built.of["reef"][0], built.of["bird"][0]])
+    page.get_by_role("button", name="More papers").click()
+    expect(page.locator("[data-paper]")).to_have_count(40)
+    link = page.locator("[data-paper] h3 a").nth(30)
+    link.scroll_into_view_if_needed()
+    top = link.bounding_box()["y"]
+    link.click()
+    page.wait_for_url("**/papers/**")
+    page.go_back()  # Playwright turns the back-forward cache off.
+    expect(link).to_be_focused()
+    assert link.bounding_box()["y"] == pytest.approx(top, abs=2)
+
+
 def test_not_for_me_counts_against_and_can_be_undone(built, url_of, page):
     open_for_you(page, url_of(built), stars=[built.of["reef"][0], built.of["bird"][0]])
     before = shown(page)

@@ -8,6 +8,7 @@ import { applyListTools } from "./list-tools.js";
 import { showMarks } from "./marks.js";
 import { mutedBy } from "./mutes.js";
 import { latestPapers, newPapers } from "./new-papers.js";
+import { awaitPlace, returnToPlace } from "./search-place.js";
 import { currentState, setFields, toggled, update, watch } from "./state.js";
 
 /** @import { Hit } from "../search/hits.js" */
@@ -107,6 +108,16 @@ function rankAgainBelow(row) {
   showAfter(rows.slice(0, rows.indexOf(row) + 1));
 }
 
+/** After Back or a reload, with as many rows as there were. */
+async function showAsItWasLeft() {
+  const place = history.state;
+  awaitPlace(place);
+  let hasGrown = await showAfter([]);
+  while (hasGrown && list.children.length < (place?.shown ?? 0)) hasGrown = await showAfter(all(":scope > li", list));
+  returnToPlace();
+  awaitPlace(null);
+}
+
 function showChoices() {
   const { likedTopics, newFirst, notForMe } = currentState();
   for (const button of topicButtons) button.ariaPressed = String(likedTopics.includes(button.dataset.topic ?? ""));
@@ -142,4 +153,4 @@ moreButton.addEventListener("click", async () =>
 const goesByTopics = currentState().starred.length === 0 || currentState().likedTopics.length > 0;
 document.querySelector("[data-quick-start]")?.toggleAttribute("open", goesByTopics);
 watch(showChoices);
-showAfter([]);
+showAsItWasLeft();

@@ -1,4 +1,5 @@
 // What the site says today of the starred papers. It mends the list by that: titles, and the slugs of merged papers.
+import { forgetPages } from "../search/paper-page.js";
 import { batched, loadInTurn } from "./paper-queue.js";
 import { currentState, moveMarks, update } from "./state.js";
 
@@ -7,6 +8,8 @@ import { currentState, moveMarks, update } from "./state.js";
 
 /** @type {Finding} */
 const LOADING = { status: "loading", page: null };
+
+forgetPages(); // The browser's cache may still have the page of a paper that is gone.
 
 /** Its event `found` says that `findingOf` has new answers. */
 export const lookUps = new EventTarget();

@@ -1,4 +1,4 @@
-// Where the reader is among the search's results. It is kept in the history's entry, for Back and for a reload.
+// Where the reader is among results or recommendations. The history's entry keeps it, for Back and for a reload.
 import { all } from "./dom.js";
 
 /**
