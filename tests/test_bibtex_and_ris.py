@@ -228,3 +228,8 @@ def test_a_person_is_not_taken_for_an_organisation(site):
         {"family": "Center", "given": "Ada"},
         {"literal": "Well Center"},
     ]
+
+
+def test_a_sponsor_is_kept_beside_the_publisher(site):
+    fields = "publisher = {Reef Press}, organization = {Pebble Society}, year = 2020"
+    check(site, bib(fields, "proceedings"), {"publisher": "Reef Press", "organization": "Pebble Society"})

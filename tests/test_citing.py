@@ -200,3 +200,19 @@ def test_a_site_for_another_field_starts_without_topics(tmp_path):
 
     assert run("init", tmp_path, "--topics", "none").status == 0
     assert run("-C", tmp_path, "build", "--json").json["topics"] == 0
+
+
+def test_a_title_that_a_better_reader_shortens_keeps_its_paper(site, monkeypatch):
+    dump = site.dump([{"title": "Tidal Clocks for Harbour Towns"}, {"title": "Counting Shells at Low Tide"}])
+    better = read._entries
+
+    def worse(*arguments):
+        (clocks, _), faults = better(*arguments)
+        return [clocks._replace(facts=clocks.facts._replace(title=f"{clocks.facts.title} (PEBCON)"))], faults
+
+    with monkeypatch.context() as patch:
+        patch.setattr(read, "_entries", worse)
+        site.ok("ingest", dump)
+    slug = site.paper()["slug"]
+    assert site.ok("ingest", dump, "--json").json["new"] == 1
+    assert {paper["slug"]: paper["title"] for paper in site.papers()}[slug] == "Tidal Clocks for Harbour Towns"

@@ -175,6 +175,28 @@ def test_markdown_ingests_back(site, new_site, options):
     assert [facts(paper, "tags") for paper in site.papers()] == before
 
 
+@pytest.mark.parametrize("options", [(), ("--by", "tag"), ("--base-url", "https://example.org/")])
+def test_volumes_of_one_title_come_back_as_two_papers(site, new_site, options):
+    book = {"title": "Lectures on Wet Pebbles", "authors": ["Ada Example"], "kind": "book", "tags": ["sand", "sea"]}
+    site.ingest([book | {"volume": "1"}, book | {"volume": "2"}])
+    exported, other = site.ok("export", "--format", "markdown", *options).out, new_site()
+    assert other.ingest(exported)["new"] == 2
+    assert [paper["slug"] for paper in other.papers()] == [paper["slug"] for paper in site.papers()]
+    assert site.ingest(exported, name="again")["new"] == 0 and len(site.papers()) == 2
+
+
+def test_an_edition_follows_a_paper_that_was_renamed_and_then_merged(site):
+    site.ingest([CORAL | {"slug": "coral"}, ROUNDING | {"slug": "rounding"}])
+    site.ok("edition", "new", "all", "--publish")
+    (site.content / "papers/coral.md").rename(site.content / "papers/reef.md")
+    site.ok("merge", "rounding", "reef")
+    site.build()
+    site.ok("check")
+    assert all((site.public / f"papers/{slug}/index.html").exists() for slug in ("coral", "reef"))
+    site.ok("undo", "reef")
+    assert [(paper["slug"], paper["aliases"]) for paper in site.papers()] == [("reef", []), ("rounding", [])]
+
+
 def test_the_real_dumps_make_one_arrival_and_a_list_that_reads_back(real_site, new_site):
     assert "310 new papers" in real_site.page("").text and len(slugs(real_site.page(""))) <= 12
     other = new_site()

@@ -53,6 +53,14 @@ DIFFERENT = {
     "an identifier pasted into the wrong record": each(
         {"arxiv": "2501.10000"}, PEBBLES | ADA | ABSTRACT, SHELLS | BO | STANDARD_TEXT
     ),
+    "the same, in a list without abstracts": each({"arxiv": "2501.10000"}, PEBBLES | ADA, SHELLS | BO),
+    "words with other prefixes": each(ADA | JOURNAL, *titled("Absorption in Wet Sand", "Adsorption in Wet Sand")),
+    "words for other compounds": each(ADA | JOURNAL, *titled("Nitrates in Wet Sand", "Nitrites in Wet Sand")),
+    "a textbook and its companion": each(
+        ADA | {"kind": "book", "date": "2020"},
+        PEBBLES | {"isbn": "978-0-00-000000-2"},
+        {"title": f"{PEBBLES['title']}: Worked Answers", "isbn": "978-0-00-000001-9"},
+    ),
     "chapters with the book's DOI": each(ADA | BOOK | DOI, *titled("Preface", "Introduction"), PEBBLES),
     "chapters that differ in a word": each(
         ADA | BOOK | DOI, *titled("Sorting the Shore's Pebbles by Weight", "Sorting the Shore's Pebbles by Hue")

@@ -60,6 +60,9 @@ REFERENCES = [
     (f"Example, Ada. *{TITLE}*. London: Reef Press, 1863.", BOOK),
     (f"Example, Ada. 1863. *{TITLE}*. London: Reef Press. Dull.", BOOK | {"source_notes": ("Dull.",)}),
     (f"Example, Ada. *{TITLE}*. London: Reef Press, 1863. Dull.", BOOK),
+    (f"Example A, Sample B, et al. {TITLE}. Shell Notes. 2019;5:1-9.", {"more_authors": True, "head_count": None}),
+    (f'A. Example et al., "{TITLE}," in *Proc. PEBCON*, 2017.', {"authors": ("A. Example",), "more_authors": True}),
+    (f"Example A. {TITLE}. Shell Notes. 2002;42 Suppl 2:S93-9.", {"volume": "42", "issue": "Suppl 2"}),
     (f"Example AB. {TITLE}. Shorehouse; 1970.", {"publisher": "Shorehouse", "date": "1970"}),
     (f"Example A. {TITLE}. Shell Notes. 2019;52 LNPS(PEB):1-9.", {"volume": "52 LNPS", "issue": "PEB"}),
     (f"Example A. {TITLE}. 2nd ed. London: Reef Press; 1863.", BOOK | {"edition": "2nd"}),
@@ -122,6 +125,16 @@ def test_a_title_may_hold_stops_and_numbers(title, style):
         (
             f"**{TITLE}**. Example A, Sample B. Shell Letters 12(3), 145-167 (2019). PMID: 12345",
             ARTICLE | {"authors": ("A Example", "B Sample"), "pmid": "12345"},
+        ),
+        (
+            f"[{TITLE}](https://example.org/a), Ada Example, Reefs, 1950",
+            {"authors": ("Ada Example",), "venue": "Reefs", "date": "1950"},
+        ),
+        (f"[{TITLE}](https://example.org/a) - Ada Example, Journal of Reefs, 1970", {"authors": ("Ada Example",)}),
+        (f"[{TITLE}](https://example.org/a) (Example & Sample, 1979)", {"authors": ("Example", "Sample")}),
+        (
+            f"**{TITLE}**. Adaline (Ada) Example, bo sample, Cy Test, Di Trial, Ed Probe. [pdf](https://a.org/b)",
+            {"authors": ("Adaline Example", "bo sample", "Cy Test", "Di Trial", "Ed Probe"), "venue": ""},
         ),
         (f"**{TITLE}** doi:10.5555/a", {"doi": "10.5555/a"}),
         (f"Ada Example, *{TITLE}* (London: Reef Press, 1863).", BOOK),

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from urllib.parse import quote
 
 from site_builder.export._request import Request
@@ -15,6 +15,7 @@ from site_builder.site.notes.place import place_of_note
 from site_builder.site.notes.portable import portable_first_paragraph, with_whole_links
 from site_builder.text import own_list
 from site_builder.text.markdown import escape_all
+from site_builder.text.words import words
 
 _AUTHORS_NAMED = 20
 
@@ -25,7 +26,7 @@ def write(request: Request) -> Iterator[str]:
 
 
 def _list(request: Request) -> Iterator[str]:
-    sections = _sections(request.papers, request.by)
+    sections, twins = _sections(request.papers, request.by), _twins(request.papers)
     anchors = _anchors([own_list.CONTENTS, *sections])[1:]
     if len(sections) > 1:
         yield f"## {own_list.CONTENTS}"
@@ -34,7 +35,7 @@ def _list(request: Request) -> Iterator[str]:
     for name, papers in sections.items():
         yield f"## {escape_all(name)}"
         best_first = sorted(papers, key=lambda paper: (paper.pick, paper.facts.date), reverse=True)
-        yield "\n".join(_item(paper, request.digest.settings.base_url) for paper in best_first)
+        yield "\n".join(_item(paper, request.digest.settings.base_url, twins) for paper in best_first)
 
 
 def _sections(papers: Sequence[Paper], by: str) -> dict[str, list[Paper]]:
@@ -60,12 +61,12 @@ def _anchors(headings: Sequence[str]) -> list[str]:
 
 def _edition(request: Request, edition: Edition) -> Iterator[str]:
     digest = request.digest
-    place = place_in_mail(digest, edition)
+    place, twins = place_in_mail(digest, edition), _twins([digest.papers[number] for number in edition.papers])
     yield f"# {escape_all(edition.title)}"
     for block in edition.blocks:
         text = with_whole_links(block.text, place)
         if block.paper is not None:
-            yield _item(digest.papers[block.paper], digest.settings.base_url, text)
+            yield _item(digest.papers[block.paper], digest.settings.base_url, twins, text)
         else:
             yield f"- {escape_all(block.title)}\n{_quoted(text)}".strip() if block.slug else text
 
@@ -78,7 +79,14 @@ def _link(label: str, url: str) -> str:
     return f"[{label}]({quote(url, safe='/:?#[]@!$&*+,;=%~')})"
 
 
-def _item(paper: Paper, base_url: str, comment: str = "") -> str:
+def _twins(papers: Sequence[Paper]) -> set[str]:
+    """The slugs of those that share a title. An item lacks what tells them apart, such as the volume."""
+    titles = {paper.slug: tuple(words(paper.facts.title)) for paper in papers}
+    counts = Counter(titles.values())
+    return {slug for slug, title in titles.items() if counts[title] > 1}
+
+
+def _item(paper: Paper, base_url: str, twins: Collection[str], comment: str = "") -> str:
     facts = paper.facts
     authors = list(map(escape_all, facts.authors[:_AUTHORS_NAMED]))
     if authors and facts.has_authors_beyond(len(authors)):
@@ -95,4 +103,5 @@ def _item(paper: Paper, base_url: str, comment: str = "") -> str:
     ]
     note = portable_first_paragraph(paper.notes, place_of_note(paper, base_url))
     below = _quoted("\n\n".join(filter(None, (note, comment))))
-    return f"- {own_list.BETWEEN.join(filter(None, pieces))}\n{below}".rstrip()
+    slug = own_list.SLUG_OPENING + paper.slug + own_list.SLUG_CLOSING if paper.slug in twins and not base_url else ""
+    return f"- {own_list.BETWEEN.join(filter(None, pieces))}{slug}\n{below}".rstrip()

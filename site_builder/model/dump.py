@@ -61,6 +61,7 @@ class Entry(NamedTuple):
     # What an export of ours says besides. It goes into the paper's file, not into the ledger.
     wanted_slug: str = ""
     backup: dict[str, Any] | None = None
+    is_whole_paper: bool = False  # It was the paper of that slug on its site, and so is no other of its dump.
 
     @property
     def ref(self) -> Ref:

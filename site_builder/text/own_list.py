@@ -9,6 +9,7 @@ from site_builder.text.markdown_base import basic_parser
 START, END = "<!-- papershelf:start -->", "<!-- papershelf:end -->"
 CONTENTS, OTHERS = "Contents", "Other papers"
 PICK, BETWEEN, GUESSED = "★ ", " · ", " (year guessed)"
+SLUG_OPENING, SLUG_CLOSING = " <!-- slug: ", " -->"
 _MARKER = re.compile(r"(?m)^\ufeff?[ \t]*(<!-- *papershelf: ?(?P<which>start|end) *-->)[ \t\r]*$")
 
 

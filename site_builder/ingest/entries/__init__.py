@@ -36,6 +36,7 @@ def clean_record(fields: dict[str, Any], date_order: str) -> tuple[Entry, list[s
         is_replacement=fields.get("is_replacement", False),
         backup=fields.get("backup"),
         wanted_slug=text_at(fields, "slug")[:_LONGEST_SLUG],
+        is_whole_paper=is_backup or fields.get("is_whole_paper", False),
     )
     return entry, complaints
 

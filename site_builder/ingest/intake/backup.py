@@ -20,7 +20,7 @@ def homes(shelf: Shelf, entries: Sequence[Entry]) -> dict[Ref, str]:
     """In the site that it was made from, each line is the paper of its slug."""
     found = {}
     for entry in entries:
-        if entry.backup and (paper := shelf.with_slug(entry.wanted_slug)):
+        if entry.is_whole_paper and (paper := shelf.with_slug(entry.wanted_slug)):
             facts = shelf.says(paper).facts
             if facts == entry.facts or compare(Profile(facts), Profile(entry.facts)).is_same:
                 found[entry.ref] = paper.id

@@ -13,12 +13,13 @@ from site_builder.model.dump import Entry, Ref
 from site_builder.model.fields import IDENTIFIERS, Facts
 
 _ALIKE_TITLES = 60
+_LETTERS_AT_AN_END = 20
 _SURE_ENOUGH = 2.5  # A similar title by the same authors.
 
 Pairs = Iterator[tuple[Entry, Entry]]
 
 
-def follow(old: Sequence[Entry], new: Sequence[Entry]) -> dict[Ref, Entry]:
+def follow(old: Sequence[Entry], new: Sequence[Entry], *, is_same_text: bool = False) -> dict[Ref, Entry]:
     """For each new entry that has one, the old entry that it is. The surest signs are tried first."""
     followed: dict[Ref, Entry] = {}
     steps: list[Callable[[Sequence[Entry], Sequence[Entry]], Pairs]] = [
@@ -31,6 +32,13 @@ def follow(old: Sequence[Entry], new: Sequence[Entry]) -> dict[Ref, Entry]:
         _by(lambda entry: "" if entry.key.isdigit() else entry.key, only_if=_has_no_other_identifier),
         _by_likeness,
     ]
+    if is_same_text:  # No record has come or gone, so weaker signs will do. A title may have lost its "(ICLR)".
+        steps += [
+            _by(lambda entry: entry.facts.links),
+            _by(lambda entry: entry.facts.links and (entry.facts.links, _title_start(entry)), even_if_many=True),
+            _by(_title_start),
+            _by(lambda entry: title_key(entry.facts.title)[-_LETTERS_AT_AN_END:]),
+        ]
     for step in steps:
         taken = {entry.ref for entry in followed.values()}
         old, new = [entry for entry in old if entry.ref not in taken], [one for one in new if one.ref not in followed]
@@ -53,6 +61,10 @@ def _by(
                 yield from (pair for pair in zip(before, after, strict=False) if only_if(pair[0].facts, pair[1].facts))
 
     return step
+
+
+def _title_start(entry: Entry) -> str:
+    return title_key(entry.facts.title)[:_LETTERS_AT_AN_END]
 
 
 def could_be_corrected(before: Facts, after: Facts) -> bool:

@@ -37,7 +37,7 @@ def replace_entries(shelf: Shelf, new: NewDump) -> tuple[list[Entry], dict[Ref, 
 
 def _followed(old: Sequence[Entry], new: Sequence[Entry]) -> dict[Ref, Entry]:
     """If no other record has moved, one that is past recognising is still the one at its position."""
-    followed = follow(old, new)
+    followed = follow(old, new, is_same_text=True)
     has_same_positions = [entry.ref for entry in old] == [entry.ref for entry in new]
     if has_same_positions and all(ref == before.ref for ref, before in followed.items()):
         return {entry.ref: entry for entry in old}

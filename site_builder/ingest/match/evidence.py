@@ -121,11 +121,15 @@ def _on_the_same_identifier(name: str, a: Profile, b: Profile) -> Verdict:
     """It is proof, unless all else says that someone pasted the wrong one."""
     if weights.DIFFERENT_TITLE not in title_evidence(a, b):
         proof = weights.SAME_IDENTIFIER[name]
-    elif weights.NO_AUTHOR_SHARED in author_evidence(a, b) and weights.DIFFERENT_ABSTRACT in _abstract_evidence(a, b):
+    elif weights.NO_AUTHOR_SHARED in author_evidence(a, b) and not _may_have_one_abstract(a, b):
         return Verdict((weights.MISTYPED_IDENTIFIER,), DOUBTFUL_FROM)
     else:
         proof = weights.SAME_IDENTIFIER_RETITLED[name]
     return Verdict((proof,), proof.weight)
+
+
+def _may_have_one_abstract(a: Profile, b: Profile) -> bool:
+    return a.has_abstract and b.has_abstract and weights.DIFFERENT_ABSTRACT not in _abstract_evidence(a, b)
 
 
 def _abstract_bears_on_title(record: Profile) -> bool:

@@ -21,6 +21,8 @@ _LONG_EXTENDED = 4
 _SIMILAR_PERCENT = 80
 _UNRELATED_BELOW_PERCENT = 60
 _SHORTEST_WITH_A_SLIP = 5  # Letters.
+_PREFIX_LETTERS = 2
+_CHEMICAL_ENDING = re.compile(r"(ate|ite|ide|ane|ene|yne)s?$")
 
 # Titles made of only these words recur: "Editorial", "Book Reviews".
 _RECURRING = frozenset(
@@ -163,7 +165,17 @@ def _is_slip(a: str, b: str) -> bool:
         return False
     if OSA.distance(a, b) > 1:  # Two edits would take "hypertension" for "hypotension".
         return False
+    if _are_two_words(a, b):
+        return False
     has_a_prefix = longer[1:] == shorter  # "asynchronous"
     differs_at_the_end = a[:-1] == b[:-1] or longer[:-1] == shorter
     may_be_a_roman_numeral = differs_at_the_end and (a.endswith(("i", "v")) or b.endswith(("i", "v")))
     return not has_a_prefix and not may_be_a_roman_numeral
+
+
+def _are_two_words(a: str, b: str) -> bool:
+    """For words that are one edit apart. A slip seldom puts another letter at the very start, but a prefix does."""
+    if len(a) == len(b) and a[_PREFIX_LETTERS:] == b[_PREFIX_LETTERS:] and sorted(a) != sorted(b):
+        return True  # "microscopic" and "macroscopic", "absorption" and "adsorption"
+    ours, theirs = _CHEMICAL_ENDING.search(a), _CHEMICAL_ENDING.search(b)
+    return bool(ours and theirs and ours[1] != theirs[1])  # "nitrate" and "nitrite"

@@ -13,7 +13,7 @@ class Evidence(NamedTuple):
 _PROOFS = {name: f"{one.label} identifier" for name, one in IDENTIFIERS.items() if one.is_proof}
 SAME_IDENTIFIER = {name: Evidence(f"same {words}", 100) for name, words in _PROOFS.items()}
 SAME_IDENTIFIER_RETITLED = {name: Evidence(f"same {words} under another title", 100) for name, words in _PROOFS.items()}
-MISTYPED_IDENTIFIER = Evidence("same identifier, but another title, other authors and another abstract", 0)
+MISTYPED_IDENTIFIER = Evidence("same identifier, but another title and other authors", 0)
 SAME_DOI = Evidence("same DOI", 3.5)
 DOI_OF_WAITING = SAME_DOI._replace(weight=4)  # One of the two has nothing else. See cluster.py for the limit.
 PREPRINT_OF_IT = Evidence("a source names one as the preprint of the other", 100)
@@ -66,6 +66,7 @@ DIFFERENT_EDITIONS = Evidence("different editions or years", -5)
 DIFFERENT_VOLUMES = Evidence("volumes of one work or journal", -5)
 DIFFERENT_DATES = Evidence("of different dates", -5)
 DIFFERENT_BOOKS = Evidence("in different books", -5)
+DIFFERENT_ISBNS = Evidence("different ISBNs and titles", -5)
 DIFFERENT_ISSUES = Evidence("different issues", -5)
 DIFFERENT_PARTS = Evidence("different parts or chapters", -5)
 DIFFERENT_PEOPLE = Evidence("by different people", -5)

@@ -40,7 +40,8 @@ def _bring_over(shelf: Shelf, keep: OpenPaper, other: OpenPaper, is_by_owner: bo
     known = kept.facts.known()
     values = {key: value for key, value in other.edits.values.items() if value or key not in known}
     removed = {name: marks for name, marks in other.edits.removed.items() if name not in known}
-    theirs = other.edits._replace(values=values, removed=removed).adding("aliases", [lost.slug])
+    first_slug = [] if other.id == lost.slug or shelf.with_slug(other.id) else [other.id]  # Before it was renamed.
+    theirs = other.edits._replace(values=values, removed=removed).adding("aliases", [lost.slug, *first_slug])
     standing = [name for name in _GIVEN_BY_THE_KEPT if name in known] if is_by_owner else []
     if "title" in values and (standing or "title" in keep.edits.values):
         is_same = title_key(values["title"]) == title_key(kept.facts.title)
@@ -188,7 +189,7 @@ def has_writing(shelf: Shelf, paper: OpenPaper) -> bool:
     """Whether anything in its file, or that file's name or place, is the owner's. The aliases from merges are not."""
     merges = (merge for part in shelf.history.parts(paper.id) for merge in shelf.history.merges_into(part))
     added, values = dict(paper.edits.added), dict(paper.edits.values)
-    own_aliases = set(added.pop("aliases", ())) - {merge.other_slug for merge in merges}
+    own_aliases = set(added.pop("aliases", ())) - {slug for merge in merges for slug in (merge.other_slug, merge.other)}
     values.pop("added", None)  # A restored backup gives each paper this day, which says nothing without the paper.
     is_moved = paper.slug != paper.id or paper.is_dropped
     is_edited = paper.edits._replace(added=added, values=values) != NO_EDITS

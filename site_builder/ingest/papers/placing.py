@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from typing import NamedTuple
 
 from site_builder.ingest.combine import combine
@@ -60,7 +61,7 @@ def place(shelf: Shelf, entries: Sequence[Entry], known_homes: Mapping[Ref, str]
             if first and not paper.source:
                 placed.new_papers.append(paper)
                 placed.founded_by[first.dump] += 1
-    _keep_backed_up_papers_apart(shelf, records, matches)
+    _keep_exported_papers_apart(shelf, records, matches)
     return placed
 
 
@@ -100,14 +101,15 @@ def _group(shelf: Shelf, records: Sequence[_Record], first_new: int, placed: Pla
         if record.paper:
             groups.join(number, first_of.setdefault(record.paper, number))
 
-    def backups(group: list[int]) -> set[str]:
-        return {entry.dump for number in group if (entry := records[number].entry) and entry.backup}
+    def whole_papers(group: list[int]) -> list[Entry]:
+        return [entry for number in group if (entry := records[number].entry) and entry.is_whole_paper]
 
     def kept_apart(ours: list[int], theirs: list[int]) -> bool:
         ids = ([paper.id for number in group if (paper := records[number].paper)] for group in (ours, theirs))
-        return shelf.history.are_apart(*ids) or not backups(ours).isdisjoint(backups(theirs))
+        pairs = product(whole_papers(ours), whole_papers(theirs))
+        return shelf.history.are_apart(*ids) or any(_were_two_papers(*pair) for pair in pairs)
 
-    has_barriers = any(record.paper or (record.entry and record.entry.backup) for record in records)
+    has_barriers = any(record.paper or (record.entry and record.entry.is_whole_paper) for record in records)
     facts = [record.facts for record in records]
     comparer = Comparer(facts)
     matches = comparer.matches(candidate_pairs(shelf.index.keys(facts), first_new), DOUBTFUL_FROM)
@@ -153,11 +155,17 @@ def _one_paper(shelf: Shelf, papers: list[OpenPaper], arrived: list[Entry], plac
     return keep
 
 
-def _keep_backed_up_papers_apart(shelf: Shelf, records: Sequence[_Record], matches: Sequence[Match]) -> None:
-    """Two papers of one backup were two on its site, however alike they are."""
+def _were_two_papers(one: Entry, other: Entry) -> bool:
+    """On the site that exported both. A list by tag has one paper several times, each with its slug."""
+    is_one_export = one.is_whole_paper and other.is_whole_paper and one.dump == other.dump
+    return is_one_export and (bool(one.backup) or one.wanted_slug != other.wanted_slug)
+
+
+def _keep_exported_papers_apart(shelf: Shelf, records: Sequence[_Record], matches: Sequence[Match]) -> None:
+    """They stay two through later ingests, however alike they are."""
     for first, second, _ in matches:
         one, other = records[first].entry, records[second].entry
-        if one and other and one.backup and other.backup and one.dump == other.dump:
+        if one and other and _were_two_papers(one, other):
             papers = shelf.open(shelf.id_of(one.ref)), shelf.open(shelf.id_of(other.ref))
             if papers[0] is not papers[1]:
                 decide.keep_apart(shelf, *papers)

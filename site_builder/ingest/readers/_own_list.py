@@ -21,9 +21,11 @@ def take_papers(lines: list[str], first: int, last: int) -> Iterator[Record]:
         is_edition = is_edition or line.startswith("# ")
         if line.startswith("## "):
             heading = markdown.unescape_all(line.removeprefix("## "))
-        if found := _ITEM.fullmatch(line):
+        item, _, slug = line.partition(own_list.SLUG_OPENING)
+        if found := _ITEM.fullmatch(item):
             tags = [] if is_edition or heading in ("", own_list.OTHERS) else [heading]
-            yield Record(index + 1, _fields(found["title"], found["rest"]) | {"tags": tags})
+            fields = {"slug": slug.removesuffix(own_list.SLUG_CLOSING)} | _fields(found["title"], found["rest"])
+            yield Record(index + 1, fields | {"tags": tags, "is_whole_paper": bool(fields["slug"])})
         if found or is_edition or heading == own_list.CONTENTS or not line.startswith(("- ", "* ")):
             lines[index] = ""
 

@@ -118,6 +118,8 @@ def _fields(kind: str, values: Values) -> dict[str, Any]:
     fallbacks = [{field: _plain_text(values[name])} for name, field in _FALLBACKS.items() if name in values]
     if kind == "misc" and not _URL.search(values.get("howpublished", "")):
         fallbacks.append({"venue": _plain_text(values.get("howpublished", ""))})
+    if values.keys() >= {"organization", "publisher"}:  # Then it is no stand-in for the publisher.
+        fallbacks.append({"organization": _plain_text(values["organization"])})
     return _columns.merged(
         _columns.by_field(filter(None, named.values())),
         {"kind": kind, "not_kept": [name for name, field in named.items() if not field and _is_a_loss(name)]},

@@ -36,6 +36,7 @@ _LABELLED = {
     "pages": re.compile(rf"\b(?:pp?\.|pages|Article|Paper|Art\. no\.) ?({_RANGE})", re.I),
     "issue": re.compile(rf"\b(?:nos?\.|issue) ?({_RANGE})", re.I),
 }
+_SUPPLEMENT = re.compile(r"\b(suppl\.? ?\d+)", re.I)  # "42 Suppl 2:S93-9"
 _ISSUE_IN_BRACKETS = re.compile(r"\(([^()]*\d[^()]*)\)")
 
 
@@ -52,6 +53,8 @@ def numbering(run: str, known_date: str = "") -> dict[str, str]:
         fields[name], run = _take(pattern, run)
     if not fields["issue"]:
         fields["issue"], run = _take(_ISSUE_IN_BRACKETS, run)
+    if not fields["issue"]:
+        fields["issue"], run = _take(_SUPPLEMENT, run)
     numbers = re.findall(_RANGE, run)
     is_only_pages = len(numbers) == 1 and not fields["pages"] and (re.search(r"\d[-–—]", run) or run.strip()[0] == ":")
     if numbers and not fields["volume"] and not is_only_pages:

@@ -9,7 +9,7 @@ from site_builder.ingest.readers._bibliography.identifiers import identifiers_in
 from site_builder.ingest.readers._bibliography.numbering import numbering, runs_in
 from site_builder.ingest.readers._columns import known
 from site_builder.ingest.readers._markdown.dates import date_in, whole_date
-from site_builder.ingest.readers._markdown.people import authors_in, lone_names
+from site_builder.ingest.readers._markdown.people import NICKNAME, authors_in, lone_names
 from site_builder.ingest.readers._markdown.spans import MOST_CHARS, Span
 from site_builder.ingest.readers._markdown.venue_search import (
     evident_venue,
@@ -29,7 +29,8 @@ _LONGEST_PUBLISHER = 60
 def details(around: str, spans: Sequence[Span] = ()) -> dict[str, str]:
     """What a label states counts before any guess. `spans` are the whole item's, for its badges and italics."""
     stated, rest = _take_labelled_lines(links.URL.sub("\n", around[:MOST_CHARS]))
-    return _guessed(_NAME_BEFORE_VENUE.sub(r"\1. ", rest), spans) | identifiers_in(rest) | stated
+    plain = _NAME_BEFORE_VENUE.sub(r"\1. ", NICKNAME.sub("", rest))
+    return _guessed(plain, spans) | identifiers_in(rest) | stated
 
 
 def _take_labelled_lines(text: str) -> tuple[dict[str, str], str]:
@@ -66,6 +67,7 @@ def _guessed(text: str, spans: Sequence[Span]) -> dict[str, str]:
     venue = venue or venue_of_badges(badges) or venue_by_place(text, spans, authors, is_dated=bool(date))
     if not authors and (venue or date):
         authors = _sole_author(text, venue)
+        venue = venue or venue_by_place(text, spans, authors, is_dated=bool(date))
     return (_with_numbers(venue, text) if venue else {}) | known({"date": date, "authors": authors})
 
 

@@ -33,12 +33,16 @@ _AROUND_AUTHORS = re.compile(
 )
 _SURNAME = r"[A-ZÀ-ÞĀ-Ž][a-zß-ÿā-ž]+(?:-[A-Z][a-z]+)?"
 _AUTHOR_AND_YEAR = re.compile(rf"(?P<names>{_SURNAME}(?: (?:&|and) {_SURNAME}| et al\.?)?),? \(?{YEAR}[a-z]?\)?")
+_CITATION_IN_BRACKETS = re.compile(rf"\(({_SURNAME} (?:&|and) {_SURNAME},? {YEAR})\)")  # One word may be a venue.
+NICKNAME = re.compile(rf"(?<=[a-z]) \([A-Z][a-z]+\)(?= {_SURNAME}(?:,| and) )")  # "Adaline (Ada) Example, Bo"
+_SEVERAL = 5
 _ONE_WORD_VENUES = ("Nature", "Science", "Cell", "Lancet", "Neuron", "Interspeech", "Arxiv", "Preprint", "Survey")
 
 
 def authors_in(text: str) -> str:
-    if names := author_and_year(text.partition("\n")[0]):
-        return names
+    for citation in (text.partition("\n")[0], *_CITATION_IN_BRACKETS.findall(text)):
+        if names := author_and_year(citation):
+            return names
     for part in _AROUND_AUTHORS.split(text):
         part = part.strip(" ,;:–—-").lstrip(". ")
         names = re.sub(r"^(?:[Bb]y|Authors?:) ", "", part)
@@ -56,8 +60,10 @@ def author_and_year(text: str) -> str:
 def lone_names(around: str) -> Iterator[str]:
     """Those that follow the title or open a line. One name is too weak a sign without a venue or a date."""
     for line in around.split("\n")[1:]:
-        name = _AROUND_AUTHORS.split(line.strip(" ,"), maxsplit=1)[0].strip(" ,")
-        if _is_lone_name(name):
+        opening = _AROUND_AUTHORS.split(line.strip(" ,–—-"), maxsplit=1)[0].strip(" ,")
+        name, _, venue = opening.partition(", ")  # "Ada Example, Reefs, 1950"
+        may_be_more_names = re.search(r"[,.]| and ", venue) or venue[:1].islower()
+        if _is_lone_name(name) and not may_be_more_names:
             yield name
 
 
@@ -69,7 +75,8 @@ def are_authors(text: str) -> bool:
     text = _FAMILY_THEN_INITIALS.sub(r"\2 \1", text).replace("  ", " ")
     names = [name for name in _BETWEEN_NAMES.split(_AND_OTHERS.sub("", text)) if name]
     if len(names) > 1:
-        return all(map(_is_person, names))
+        odd = [name for name in names if not _is_person(name)]  # Among several, one may be typed in lower case.
+        return not odd or (len(odd) == 1 and len(names) >= _SEVERAL and _is_lone_name(odd[0].title()))
     # One name alone looks like a title, unless it has "et al" or an initial.
     is_cited = " et al" in text or bool(re.match(r"[A-Z]\. ?[A-Z]", text))
     return is_cited and all(_is_person(name) or name.istitle() for name in names)
