@@ -61,11 +61,13 @@ def test_a_worker_that_dies_is_an_error_and_no_hang(one_worker):
         result()
 
 
-def test_closing_cancels_the_jobs_that_wait(one_worker, release):
+def test_closing_cancels_the_jobs_that_wait(one_worker, release, tmp_path):
     result = one_worker.start(os.getpid)
     closing = threading.Thread(target=one_worker.close)
     closing.start()
     while one_worker._waiting:
         time.sleep(0.01)
+    (tmp_path / "go").touch()
+    closing.join()
     with pytest.raises(CancelledError):
         result()
