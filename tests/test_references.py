@@ -136,6 +136,12 @@ def test_a_title_may_hold_stops_and_numbers(title, style):
             f"**{TITLE}**. Adaline (Ada) Example, bo sample, Cy Test, Di Trial, Ed Probe. [pdf](https://a.org/b)",
             {"authors": ("Adaline Example", "bo sample", "Cy Test", "Di Trial", "Ed Probe"), "venue": ""},
         ),
+        (f"[{TITLE}](https://doi.org/10.5555/a) (Erosion & Sediment, 1979)", {"authors": ()}),
+        (f"[{TITLE}](https://doi.org/10.5555/a) (Sand and Stone, 1979)", {"authors": ()}),
+        (
+            f"[{TITLE}](https://doi.org/10.5555/a) Ada Example, Bo Sample. 2020. After (Trial & Probe, 1979)",
+            {"authors": ("Ada Example", "Bo Sample")},
+        ),
         (f"**{TITLE}** doi:10.5555/a", {"doi": "10.5555/a"}),
         (f"Ada Example, *{TITLE}* (London: Reef Press, 1863).", BOOK),
         (f"{APA}\n  Reprinted in 2021.\n  - [code](https://github.com/a/b)", {"code": ("https://github.com/a/b",)}),

@@ -33,22 +33,23 @@ _AROUND_AUTHORS = re.compile(
 )
 _SURNAME = r"[A-ZÀ-ÞĀ-Ž][a-zß-ÿā-ž]+(?:-[A-Z][a-z]+)?"
 _AUTHOR_AND_YEAR = re.compile(rf"(?P<names>{_SURNAME}(?: (?:&|and) {_SURNAME}| et al\.?)?),? \(?{YEAR}[a-z]?\)?")
-_CITATION_IN_BRACKETS = re.compile(rf"\(({_SURNAME} (?:&|and) {_SURNAME},? {YEAR})\)")  # One word may be a venue.
+# Right after the title. Further on it cites another work, and with one word or with "and" it may well be a journal.
+_CITATION_IN_BRACKETS = re.compile(rf"\W*\((?P<names>{_SURNAME} & {_SURNAME}),? {YEAR}\)")
 NICKNAME = re.compile(rf"(?<=[a-z]) \([A-Z][a-z]+\)(?= {_SURNAME}(?:,| and) )")  # "Adaline (Ada) Example, Bo"
 _SEVERAL = 5
 _ONE_WORD_VENUES = ("Nature", "Science", "Cell", "Lancet", "Neuron", "Interspeech", "Arxiv", "Preprint", "Survey")
 
 
 def authors_in(text: str) -> str:
-    for citation in (text.partition("\n")[0], *_CITATION_IN_BRACKETS.findall(text)):
-        if names := author_and_year(citation):
-            return names
+    if names := author_and_year(text.partition("\n")[0]):
+        return names
     for part in _AROUND_AUTHORS.split(text):
         part = part.strip(" ,;:–—-").lstrip(". ")
         names = re.sub(r"^(?:[Bb]y|Authors?:) ", "", part)
         if are_authors(names) or (names != part and _is_lone_name(names)):
             return re.sub(r"(?<=[a-z])\.$", "", names)  # An initial keeps its full stop.
-    return ""
+    cited = _CITATION_IN_BRACKETS.match(text)
+    return cited["names"] if cited and not _COMMON_NOUN.search(cited["names"]) else ""  # "Memory & Cognition"
 
 
 def author_and_year(text: str) -> str:
