@@ -26,7 +26,7 @@ def write(request: Request) -> Iterator[str]:
 
 
 def _list(request: Request) -> Iterator[str]:
-    sections, twins = _sections(request.papers, request.by), _twins(request.papers)
+    sections, twins = _sections(request.papers, request.by), _twins(request.papers, request.digest.settings.base_url)
     anchors = _anchors([own_list.CONTENTS, *sections])[1:]
     if len(sections) > 1:
         yield f"## {own_list.CONTENTS}"
@@ -61,7 +61,8 @@ def _anchors(headings: Sequence[str]) -> list[str]:
 
 def _edition(request: Request, edition: Edition) -> Iterator[str]:
     digest = request.digest
-    place, twins = place_in_mail(digest, edition), _twins([digest.papers[number] for number in edition.papers])
+    place = place_in_mail(digest, edition)
+    twins = _twins([digest.papers[number] for number in edition.papers], digest.settings.base_url)
     yield f"# {escape_all(edition.title)}"
     for block in edition.blocks:
         text = with_whole_links(block.text, place)
@@ -79,8 +80,10 @@ def _link(label: str, url: str) -> str:
     return f"[{label}]({quote(url, safe='/:?#[]@!$&*+,;=%~')})"
 
 
-def _twins(papers: Sequence[Paper]) -> set[str]:
-    """The slugs of those that share a title. An item lacks what tells them apart, such as the volume."""
+def _twins(papers: Sequence[Paper], base_url: str) -> set[str]:
+    """The slugs of those that their items would not tell apart, such as the volumes of one title."""
+    if base_url:  # Each has a link to its own page.
+        return set()
     titles = {paper.slug: tuple(words(paper.facts.title)) for paper in papers}
     counts = Counter(titles.values())
     return {slug for slug, title in titles.items() if counts[title] > 1}
@@ -103,5 +106,5 @@ def _item(paper: Paper, base_url: str, twins: Collection[str], comment: str = ""
     ]
     note = portable_first_paragraph(paper.notes, place_of_note(paper, base_url))
     below = _quoted("\n\n".join(filter(None, (note, comment))))
-    slug = own_list.SLUG_OPENING + paper.slug + own_list.SLUG_CLOSING if paper.slug in twins and not base_url else ""
+    slug = own_list.SLUG_OPENING + paper.slug + own_list.SLUG_CLOSING if paper.slug in twins else ""
     return f"- {own_list.BETWEEN.join(filter(None, pieces))}{slug}\n{below}".rstrip()

@@ -115,7 +115,7 @@ def _are_in_other_books(pair: Pair) -> bool:
     return not (pair.same_isbn or pair.has(weights.SAME_PAGES) or is_under_its_series)
 
 
-def _are_other_books(pair: Pair) -> bool:
+def _are_book_and_companion(pair: Pair) -> bool:
     """Apart: a textbook and its "Solutions Manual". Not: the hardback and the paperback of one title."""
     return pair.kinds == {"book"} and pair.other_isbn and not (pair.same_title or pair.same_doi or pair.same_abstract)
 
@@ -232,7 +232,7 @@ _RULES = (
     (_are_other_parts, weights.DIFFERENT_PARTS),
     (_have_other_dois, weights.DIFFERENT_DOIS),
     (_are_in_other_books, weights.DIFFERENT_BOOKS),
-    (_are_other_books, weights.DIFFERENT_ISBNS),
+    (_are_book_and_companion, weights.DIFFERENT_ISBNS),
     (_are_in_other_places, weights.DIFFERENT_PLACES),
     (_are_of_other_years, weights.DIFFERENT_EDITIONS),
     (_are_of_other_dates, weights.DIFFERENT_DATES),

@@ -86,7 +86,7 @@ def issues_in(text: str) -> Issues:
         return Issues(season=season if season in _SEASONS else "")
     first = int(found["first"])
     last = max(first, int(found["last"] or first))
-    return Issues(range(first, last + 1)) if first else Issues()  # Issue 0 is "ahead of print".
+    return Issues(range(first, last + 1)) if first else Issues()  # Journals write 0 for "ahead of print".
 
 
 def edition_in(edition: str, title: str) -> int | None:

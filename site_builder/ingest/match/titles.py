@@ -165,17 +165,17 @@ def _is_slip(a: str, b: str) -> bool:
         return False
     if OSA.distance(a, b) > 1:  # Two edits would take "hypertension" for "hypotension".
         return False
-    if _are_two_words(a, b):
-        return False
-    has_a_prefix = longer[1:] == shorter  # "asynchronous"
     differs_at_the_end = a[:-1] == b[:-1] or longer[:-1] == shorter
     may_be_a_roman_numeral = differs_at_the_end and (a.endswith(("i", "v")) or b.endswith(("i", "v")))
-    return not has_a_prefix and not may_be_a_roman_numeral
+    return not _are_two_words(shorter, longer) and not may_be_a_roman_numeral
 
 
-def _are_two_words(a: str, b: str) -> bool:
+def _are_two_words(shorter: str, longer: str) -> bool:
     """For words that are one edit apart. A slip seldom puts another letter at the very start, but a prefix does."""
-    if len(a) == len(b) and a[_PREFIX_LETTERS:] == b[_PREFIX_LETTERS:] and sorted(a) != sorted(b):
+    if longer[1:] == shorter:
+        return True  # "synchronous" and "asynchronous"
+    differ_at_the_start = len(shorter) == len(longer) and shorter[_PREFIX_LETTERS:] == longer[_PREFIX_LETTERS:]
+    if differ_at_the_start and sorted(shorter) != sorted(longer):  # Two letters that changed places are a slip.
         return True  # "microscopic" and "macroscopic", "absorption" and "adsorption"
-    ours, theirs = _CHEMICAL_ENDING.search(a), _CHEMICAL_ENDING.search(b)
+    ours, theirs = _CHEMICAL_ENDING.search(shorter), _CHEMICAL_ENDING.search(longer)
     return bool(ours and theirs and ours[1] != theirs[1])  # "nitrate" and "nitrite"

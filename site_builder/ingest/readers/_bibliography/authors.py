@@ -111,7 +111,9 @@ def _byline(text: str, style: _Style) -> Byline | None:
     has_sure_initials = style.has_initials and (len(found) > 1 or style is not _VANCOUVER)
     role = "editors" if editors else "authors"
     is_unmistakable = bool(has_sure_initials or others or editors)
-    people = [*map(_person, found), "et al."] if others else list(map(_person, found))
+    people = list(map(_person, found))
+    if others:
+        people.append("et al.")
     return Byline(people, role, text[end.end() :], style.has_initials, is_unmistakable)
 
 

@@ -51,10 +51,9 @@ def numbering(run: str, known_date: str = "") -> dict[str, str]:
     fields = {"date": date}
     for name, pattern in _LABELLED.items():
         fields[name], run = _take(pattern, run)
-    if not fields["issue"]:
-        fields["issue"], run = _take(_ISSUE_IN_BRACKETS, run)
-    if not fields["issue"]:
-        fields["issue"], run = _take(_SUPPLEMENT, run)
+    for pattern in (_ISSUE_IN_BRACKETS, _SUPPLEMENT):
+        if not fields["issue"]:
+            fields["issue"], run = _take(pattern, run)
     numbers = re.findall(_RANGE, run)
     is_only_pages = len(numbers) == 1 and not fields["pages"] and (re.search(r"\d[-–—]", run) or run.strip()[0] == ":")
     if numbers and not fields["volume"] and not is_only_pages:

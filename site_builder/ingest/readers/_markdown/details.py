@@ -65,8 +65,7 @@ def _guessed(text: str, spans: Sequence[Span]) -> dict[str, str]:
         authors = authors or _sole_author(text_with_authors, None)
         return known({"authors": authors, "date": date, "publisher": publisher, "kind": "book"})
     venue = venue or venue_of_badges(badges) or venue_by_place(text, spans, authors, is_dated=bool(date))
-    if not authors and (venue or date):
-        authors = _sole_author(text, venue)
+    if not authors and (venue or date) and (authors := _sole_author(text, venue)):
         venue = venue or venue_by_place(text, spans, authors, is_dated=bool(date))
     return (_with_numbers(venue, text) if venue else {}) | known({"date": date, "authors": authors})
 
