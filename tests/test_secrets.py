@@ -59,6 +59,16 @@ def test_no_message_shows_a_password(site, service, password, after_port):
     assert_hidden(site, result)
 
 
+@pytest.mark.parametrize("start", ["", "http:/"])
+@pytest.mark.parametrize("is_setting", [False, True])
+def test_no_message_shows_the_password_of_an_address_without_a_scheme(site, service, start, is_setting):
+    address = start + with_login(service.url, "s3cret").removeprefix("http://")
+    if is_setting:
+        site.write("content/site.yml", f'sources:\n  feeds: ["{address}"]\n')
+    result = site.run("fetch") if is_setting else site.run("fetch", "--feed", address)
+    assert result.status == 1 and "127.0.0.1" in result.err and "s3cret" not in result.out + result.err
+
+
 def test_a_feeds_password_can_come_from_the_environment(site, service, monkeypatch):
     site.append("content/site.yml", f"sources:\n  feeds: ['{with_login(service.url, '${PAPERSHELF_WORD}')}/rss']\n")
     assert "needs the variable PAPERSHELF_WORD" in site.refused("fetch")

@@ -25,7 +25,8 @@ class Address(NamedTuple):
     @property
     def name(self) -> str:
         """What may be shown of it: no login, no parameters, and variables by their names."""
-        return _LOGIN.sub("//", self.written).partition("?")[0]
+        forgotten = "" if "//" in self.written.partition("@")[0] else "//"  # A login may follow no scheme at all.
+        return _LOGIN.sub("//", forgotten + self.written).removeprefix(forgotten).partition("?")[0]
 
     @property
     def shown(self) -> str:
