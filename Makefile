@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 NODE_BIN := .ci/node_modules/.bin
 
-.PHONY: serve build test lint format bench bench-large bench-quality fuzz
+.PHONY: serve build test test-quick lint format bench bench-large bench-quality fuzz
 
 serve: .venv/.installed
 	$(BIN)/papershelf serve $(ARGS)
@@ -13,19 +13,23 @@ build: .venv/.installed
 test: .venv/.installed-dev .ci/node_modules/.installed
 	$(BIN)/pytest $(ARGS)
 
+# All but the tests in a browser and those that are marked as slow.
+test-quick: .venv/.installed-dev .ci/node_modules/.installed
+	$(BIN)/pytest --ignore tests/browser -m "not slow" $(ARGS)
+
 lint: .venv/.installed-dev .ci/node_modules/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/deptry site_builder
-	$(NODE_BIN)/biome ci --error-on-warnings --config-path .ci static
+	$(NODE_BIN)/biome ci --error-on-warnings --config-path .ci static site_builder/serve/static
 	$(NODE_BIN)/tsc --project .ci
 
 format: .venv/.installed-dev .ci/node_modules/.installed
 	$(BIN)/ruff check --fix --exit-zero .
 	$(BIN)/ruff format .
-	$(NODE_BIN)/biome check --write --config-path .ci static
+	$(NODE_BIN)/biome check --write --config-path .ci static site_builder/serve/static
 
 bench: .venv/.installed-bench
 	$(BIN)/python -m benchmarks.speed $(ARGS)
@@ -38,6 +42,7 @@ bench-quality: .venv/.installed-bench
 	$(BIN)/python -m benchmarks.topics
 	$(BIN)/python -m benchmarks.recommend
 	$(BIN)/python -m benchmarks.dedup
+	$(BIN)/python -m benchmarks.layouts
 
 fuzz: .venv/.installed-dev
 	$(BIN)/python -m tests.fuzz $(ARGS)

@@ -1,1 +1,1 @@
-"""Figures for docs/benchmarks.md. Each module runs as `python -m benchmarks.NAME` and reads ../shared."""
+"""Each module measures figures for docs/benchmarks.md. It runs as `python -m benchmarks.NAME` and reads ../shared."""

@@ -1,4 +1,4 @@
-"""Pairwise precision, recall and F1 of `ingest` on the labelled sets, beside bib-dedupe where that is installed."""
+"""Measures how well `ingest` merges the labelled sets, by pairs, beside bib-dedupe where that is installed."""
 
 import csv
 import time
@@ -26,23 +26,23 @@ def _rows(path: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(file))
 
 
-def _ours(records: list[dict[str, str]], work: Path) -> tuple[list[Hashable], float]:
+def _ours(rows: list[dict[str, str]], work: Path) -> tuple[list[Hashable], float]:
     work.mkdir()
     with (dump := work / "records.csv").open("w", encoding="utf-8", newline="") as file:
-        writer = csv.DictWriter(file, [key for key in records[0] if key != "id"], extrasaction="ignore")
+        writer = csv.DictWriter(file, [key for key in rows[0] if key != "id"], extrasaction="ignore")
         writer.writeheader()
-        writer.writerows(records)
+        writer.writerows(rows)
     slug_at = site_with(work / "scored", dump)
     papershelf(work / "timed", "init")
     seconds = papershelf(work / "timed", "ingest", dump).seconds
-    return [slug_at.get(position, position) for position in range(1, len(records) + 1)], seconds
+    return [slug_at.get(position, position) for position in range(1, len(rows) + 1)], seconds
 
 
-def _bib_dedupe(records: list[dict[str, str]]) -> tuple[list[Hashable], float]:
+def _bib_dedupe(rows: list[dict[str, str]]) -> tuple[list[Hashable], float]:
     import pandas
     from bib_dedupe.bib_dedupe import block, cluster, match, prep
 
-    table = pandas.DataFrame(records).rename(columns={"id": "ID", "authors": "author", "venue": "journal"})
+    table = pandas.DataFrame(rows).rename(columns={"id": "ID", "authors": "author", "venue": "journal"})
     table = table.assign(ENTRYTYPE="article", author=table["author"].str.replace("; ", " and "))
     start = time.perf_counter()
     groups = cluster(
@@ -50,20 +50,20 @@ def _bib_dedupe(records: list[dict[str, str]]) -> tuple[list[Hashable], float]:
     )
     seconds = time.perf_counter() - start
     group_of = {member: number for number, group in enumerate(groups) for member in group}
-    return [group_of.get(record["id"], record["id"]) for record in records], seconds
+    return [group_of.get(row["id"], row["id"]) for row in rows], seconds
 
 
 def main() -> None:
     with workspace() as work:
         for name, target in _TARGETS.items():
             folder = SHARED / "benchmarks/dedup" / name
-            records = _rows(folder / "records.csv")
+            rows = _rows(folder / "records.csv")
             cluster_of = {row["id"]: row["cluster"] for row in _rows(folder / "clusters.csv")}
-            truth = [cluster_of[record["id"]] for record in records]
-            found, seconds = _ours(records, work / name)
+            truth = [cluster_of[row["id"]] for row in rows]
+            found, seconds = _ours(rows, work / name)
             print(f"{name:<12} Papershelf  {_scores(truth, found)}  {seconds:5.1f} s  (target {target})")
             if find_spec("bib_dedupe"):
-                found, seconds = _bib_dedupe(records)
+                found, seconds = _bib_dedupe(rows)
                 print(f"{name:<12} bib-dedupe  {_scores(truth, found)}  {seconds:5.1f} s")
 
 

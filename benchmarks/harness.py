@@ -1,4 +1,4 @@
-"""Running Papershelf and its peers, and serving what they built to a browser."""
+"""Runs Papershelf and its peers, and serves what they built to a browser."""
 
 import compileall
 import gzip
@@ -32,7 +32,7 @@ class Cost(NamedTuple):
 
 
 def measure(*command: object, sample_memory: bool = False) -> Cost:
-    """Wall time and, if asked for, the peak of the resident memory summed over the command and its children."""
+    """Return wall time and, if asked for, the peak of the resident memory summed over the command and its children."""
     with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as errors:
         start, peak = time.perf_counter(), 0
         process = subprocess.Popen(list(map(str, command)), stdout=out, stderr=errors)
@@ -81,7 +81,7 @@ def workspace() -> Iterator[Path]:
 
 
 class Host(ThreadingHTTPServer):
-    """A static host that gzips what it sends and counts the bytes. It keeps what it has sent, as a CDN does."""
+    """This static host gzips what it sends and counts the bytes. It keeps what it has sent, as a CDN does."""
 
     request_queue_size = 128
 
@@ -99,7 +99,7 @@ class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def log_message(self, format: str, *args: Any) -> None:
-        """Quiet."""
+        """Requests are not logged."""
 
     def do_GET(self) -> None:
         name = unquote(self.path.partition("?")[0])[1:]

@@ -1,4 +1,4 @@
-"""How long a saved note takes to show in a browser that has its page open in `papershelf serve`."""
+"""Measures how long a saved note takes to show in a browser that has its page open in `papershelf serve`."""
 
 import re
 import subprocess
@@ -13,7 +13,7 @@ _PAUSES = (3.0, 0.5, 0.5, 5.0, 1.5)
 
 
 def seconds_until_notes_show(site: Path) -> list[float]:
-    """From the write until the page, which reloads by itself, has the note."""
+    """Time each note from its write until the page, which reloads by itself, has it."""
     papers = sorted((site / "content/papers").iterdir())
     paper, seconds = papers[len(papers) // 2], []
     command = [sys.executable, "-m", "site_builder", "-C", str(site), "serve", "--port", "0"]

@@ -1,4 +1,4 @@
-"""nDCG@10 of `similar` in the shipped client on the labelled interests."""
+"""Measures the nDCG@10 of `similar` in the shipped client on the labelled interests."""
 
 from pathlib import Path
 from statistics import mean
@@ -31,8 +31,8 @@ def _ndcg(folder: Path, site: Path, slug_of: dict[str, str]) -> float:
 
 def _scores(folder: Path, site: Path) -> tuple[float, float]:
     papers = json_lines(folder / "papers.jsonl")
-    records = [{key: paper[key] for key in ("title", "abstract")} for paper in papers]
-    slug_at = site_with(site, write_json_lines(site.with_suffix(".jsonl"), records))
+    entries = [{key: paper[key] for key in ("title", "abstract")} for paper in papers]
+    slug_at = site_with(site, write_json_lines(site.with_suffix(".jsonl"), entries))
     slug_of = {papers[position - 1]["id"]: slug for position, slug in slug_at.items()}
     by_words = _ndcg(folder, site, slug_of)
     papershelf(site, "embed")

@@ -1,4 +1,4 @@
-"""What a cold first search costs in Chromium: all bytes, scripts included, until ten results are ready to show."""
+"""Measures a cold first search in Chromium: all bytes, scripts included, until ten results are ready to show."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -32,7 +32,7 @@ _SIMILAR = """async (liked) => (await import("/search/api.js")).similar(liked)""
 
 
 def first_searches(sites: Sequence[tuple[Path, str]]) -> list[tuple[list[float], list[float]]]:
-    """For each site and its script, the kilobytes and milliseconds of each query in a fresh browser context."""
+    """Measure the kilobytes and milliseconds of each query on each site, in a fresh browser context."""
     hosts = [Host(folder) for folder, _ in sites]
     costs: list[tuple[list[float], list[float]]] = [([], []) for _ in sites]
     with chromium() as browser:
@@ -54,7 +54,7 @@ def first_searches(sites: Sequence[tuple[Path, str]]) -> list[tuple[list[float],
 
 
 def kilobytes_of_similar(public: Path) -> float:
-    """All that `similar` loads for five papers, on a host that gzips."""
+    """Measure all that `similar` loads for five papers, on a host that gzips."""
     host, liked = Host(public), [path.parent.name for path in sorted(public.glob("papers/*/index.html"))[1::2000]]
     with chromium() as browser:
         page = browser.new_page()

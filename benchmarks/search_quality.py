@@ -1,4 +1,4 @@
-"""nDCG@10 of the shipped client, in Chromium, on the labelled search sets.
+"""Measures the nDCG@10 of the shipped client, in Chromium, on the labelled search sets.
 
 Only titles and abstracts are ingested, since the baselines index no more.
 """
@@ -25,8 +25,8 @@ def dcg(gains: list[float]) -> float:
 
 def ndcg(folder: Path, site: Path) -> float:
     documents, queries = json_lines(folder / "docs.jsonl"), json_lines(folder / "queries.jsonl")
-    records = [{key: document[key] for key in ("title", "abstract")} for document in documents]
-    slug_at = site_with(site, write_json_lines(site.with_suffix(".jsonl"), records))
+    entries = [{key: document[key] for key in ("title", "abstract")} for document in documents]
+    slug_at = site_with(site, write_json_lines(site.with_suffix(".jsonl"), entries))
     # Documents that ingest merged are one result, which counts as the first of them.
     document_of = {slug: documents[position - 1]["id"] for position, slug in sorted(slug_at.items(), reverse=True)}
     gains: defaultdict[str, dict[str, float]] = defaultdict(dict)

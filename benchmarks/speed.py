@@ -1,4 +1,4 @@
-"""Time, memory and the cost of a first search, as ratios to Hugo plus Pagefind in the same run."""
+"""Measures time, memory and the cost of a first search, as ratios to Hugo plus Pagefind in the same run."""
 
 import argparse
 import json
@@ -28,7 +28,7 @@ _TARGETS = {
 
 class _Dumps(NamedTuple):
     text: Path  # The papers as a Daily Papers page, which names no authors.
-    records: Path  # The same with their authors, as the peer gets them too.
+    entries: Path  # The same with their authors, as the peer gets them too.
     next_day: Path
 
 
@@ -48,7 +48,7 @@ def _our_round(work: Path, dumps: _Dumps) -> dict[str, float]:
     papershelf(from_text, "init")
     seconds = {"ingest": papershelf(from_text, "ingest", dumps.text).seconds}
     papershelf(site, "init")
-    papershelf(site, "ingest", dumps.records)
+    papershelf(site, "ingest", dumps.entries)
     shutil.rmtree(site / ".papershelf-cache")
     seconds["cold build"] = papershelf(site, "build", *BASE_URL).seconds
     seconds["build with no change"] = papershelf(site, "build", *BASE_URL).seconds
@@ -59,11 +59,11 @@ def _our_round(work: Path, dumps: _Dumps) -> dict[str, float]:
 
 
 def _at_ten_thousand(work: Path, rounds: int) -> dict[str, float]:
-    """The two take turns, so that a slow spell of the machine falls on both."""
+    """Papershelf and its peer take turns, so that a slow spell of the machine falls on both."""
     dumps = _dumps(work)
     ours, peers = [], []
     for number in range(rounds):
-        timed = measure(sys.executable, SHARED / "peers/build.py", dumps.records, work / f"peer-{number}")
+        timed = measure(sys.executable, SHARED / "peers/build.py", dumps.entries, work / f"peer-{number}")
         peers.append(json.loads(timed.output))
         ours.append(_our_round(work / f"ours-{number}", dumps))
     peer = [times["hugo"] + times["pagefind"] for times in peers]
@@ -76,7 +76,7 @@ def _at_ten_thousand(work: Path, rounds: int) -> dict[str, float]:
 
     site, built = work / "memory", work / "peer-0/public"
     papershelf(site, "init")
-    steps = ("ingest", dumps.records), ("build", *BASE_URL)
+    steps = ("ingest", dumps.entries), ("build", *BASE_URL)
     peak = max(papershelf(site, *step, sample_memory=True).megabytes for step in steps)
     theirs = measure(sys.executable, "-m", "pagefind", "--site", built, sample_memory=True).megabytes
     print(f"  peak memory {peak:.0f} MB, Pagefind {theirs:.0f} MB: {peak / theirs:.2f}  (target 0.4)")
@@ -97,7 +97,7 @@ def _at_ten_thousand(work: Path, rounds: int) -> dict[str, float]:
 
 
 def _add_random_vectors(site: Path) -> None:
-    """They spare minutes of embedding, and compress no better than a model's."""
+    """Random vectors spare minutes of embedding, and compress no better than a model's."""
     papers, chance = (
         map(json.loads, papershelf(site, "export", "--format", "jsonl").output.split("\n")[:-1]),
         random.Random(0),

@@ -1,4 +1,4 @@
-"""The starter topics on the real dumps; related papers (P@5) and `topics suggest` (NMI) on the labelled topic set."""
+"""Scores the starter topics on the real dumps, and related papers (P@5) and `topics suggest` (NMI) on the topic set."""
 
 import json
 import re
@@ -90,8 +90,8 @@ def _precision_and_recall(site: Path, right_topic: dict[str, str]) -> str:
 def labelled_set() -> None:
     papers = json_lines(SHARED / "benchmarks/topics/arxiv-cs/papers.jsonl")
     with workspace() as work:
-        site, records = work / "site", [{key: paper[key] for key in ("title", "abstract")} for paper in papers]
-        slug_at = site_with(site, write_json_lines(work / "papers.jsonl", records))
+        site, entries = work / "site", [{key: paper[key] for key in ("title", "abstract")} for paper in papers]
+        slug_at = site_with(site, write_json_lines(work / "papers.jsonl", entries))
         label = {slug: papers[position - 1]["label"] for position, slug in sorted(slug_at.items())}
         for way, (related_target, topics_target) in _TARGETS.items():
             print(f"arxiv-cs, {way}")

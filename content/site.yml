@@ -1,5 +1,5 @@
 # The version of the files in content/. Papershelf changes it; you need not.
-format: 2
+format: 3
 
 title: Efficient ML
 description: An example digest of papers on making machine learning cheaper, with model-written summaries.

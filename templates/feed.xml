@@ -4,7 +4,7 @@
 {% for entry in entries %}
 <entry>
 <id>{{ entry.id }}</id>
-<title type="text">{% if entry.retracted %}[{{ _("Retracted") }}] {% endif %}{{ entry.title }}</title>
+<title type="text">{% if entry.standing %}[{{ entry.standing }}] {% endif %}{{ entry.title }}</title>
 <link href="{{ site.base_url }}{{ entry.path }}"/>
 <updated>{{ entry.added }}</updated>
 {% for name in entry.authors %}
@@ -20,7 +20,7 @@
 <summary type="text">{{ site.voice }}: {{ entry.note|striptags }}
 
 {{ entry.summary }}</summary>
-<content type="html">{% filter forceescape %}<blockquote><p><b>{{ site.voice }}:</b> {{ entry.note }}</p></blockquote><p>{{ entry.summary }}</p>{% endfilter %}</content>
+<content type="html">{% filter forceescape %}<blockquote><p><b>{{ site.voice }}:</b> {{ entry.note }}</p></blockquote>{% for text in entry.summary.split("\n\n") %}<p>{{ text }}</p>{% endfor %}{% endfilter %}</content>
 {% elif entry.summary %}
 <summary type="text">{{ entry.summary }}</summary>
 {% endif %}

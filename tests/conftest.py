@@ -1,22 +1,33 @@
-import shutil
-import threading
+import gc
+import os
 import time
-from contextlib import contextmanager
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.stand_ins import NOON, ORIGINS, Service
-from tests.support import Site, need, shared
+from tests.support import Site, shared
+from tests.support.languages import build_in_a_pseudo_language
+from tests.support.likeness import stock
+from tests.support.notes import write_notes
+from tests.support.people import build_with_names
+from tests.support.queries import plant_grove
+from tests.support.stand_ins import NOON, ORIGINS, Service
 
-PATIENCE_MS = 15_000  # A browser shares its machine with the other tests.
+# Loading the usual topics is nearly half of a small ingest, and the tests of these folders are about other things.
+FOLDERS_WITHOUT_TOPICS = ("formats", "sources", "library")
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or each process that a test starts compiles the package anew.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # As in the real command: more threads would only compete.
+
+
+def pytest_collection_finish():
+    """Spares the garbage collector its walks over all modules and tests."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True)
@@ -24,24 +35,64 @@ def _environment(monkeypatch):
     monkeypatch.setenv("PAPERSHELF_DEBUG", "1")
     monkeypatch.delenv("GITHUB_ACTIONS", raising=False)
     monkeypatch.delenv("SOURCE_DATE_EPOCH", raising=False)
+    monkeypatch.setattr(os, "fsync", lambda _: None)  # Waiting for the disk matters only in a power cut.
 
 
 @pytest.fixture
-def site(tmp_path):
-    return Site(tmp_path / "digest")
+def init_options(request):
+    return ("--topics", "none") if request.path.parent.name in FOLDERS_WITHOUT_TOPICS else ()
 
 
 @pytest.fixture
-def new_site(tmp_path_factory):
+def site(tmp_path, init_options):
+    return Site(tmp_path / "digest", *init_options)
+
+
+@pytest.fixture
+def new_site(tmp_path_factory, init_options):
+    return lambda: Site(tmp_path_factory.mktemp("site") / "digest", *init_options)
+
+
+@pytest.fixture(scope="session")
+def lasting_site(tmp_path_factory):
+    """Makes a site for a fixture that several tests share."""
     return lambda: Site(tmp_path_factory.mktemp("site") / "digest")
 
 
 @pytest.fixture(scope="session")
-def real_site(tmp_path_factory):
-    site = Site(tmp_path_factory.mktemp("real") / "digest")
+def real_site(lasting_site):
+    site = lasting_site()
     site.report = site.ok("ingest", shared("dumps"), "--json").json
     site.build()
     return site
+
+
+@pytest.fixture(scope="session")
+def grove(lasting_site):
+    return plant_grove(lasting_site())
+
+
+@pytest.fixture(scope="session")
+def pseudo(lasting_site):
+    return build_in_a_pseudo_language(lasting_site())
+
+
+@pytest.fixture(scope="session")
+def mixed(lasting_site):
+    site = lasting_site()
+    site.of = stock(site)
+    site.build()
+    return site
+
+
+@pytest.fixture
+def written(site):
+    return write_notes(site)
+
+
+@pytest.fixture
+def named(site):
+    return build_with_names(site)
 
 
 @pytest.fixture
@@ -56,59 +107,3 @@ def service(monkeypatch):
     monkeypatch.setattr(time, "sleep", server.waits.append)
     yield server
     server.shutdown()
-
-
-class _StrictHandler(SimpleHTTPRequestHandler):
-    def end_headers(self):
-        self.send_header("Content-Security-Policy", "default-src 'self'")
-        self.send_header("Cache-Control", "no-store")
-        super().end_headers()
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture(scope="session")
-def url_of(tmp_path_factory):
-    """The address of a site's output on a plain file server, deep under a sub-path and under a strict policy."""
-    folder = tmp_path_factory.getbasetemp()
-    ThreadingHTTPServer.request_queue_size = 128
-    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(_StrictHandler, directory=folder))
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    yield lambda site: f"http://127.0.0.1:{server.server_address[1]}/{site.public.relative_to(folder).as_posix()}/"
-    server.shutdown()
-
-
-@pytest.fixture(scope="session")
-def browser():
-    from playwright.sync_api import expect, sync_playwright
-
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    need(path, "Chromium on PATH")
-    expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
-
-
-@pytest.fixture
-def new_page(browser):
-    @contextmanager
-    def opened(**options):
-        """A fresh browser. Any error in its console fails the test, unless the test clears `page.errors`."""
-        with browser.new_context(**options) as context:
-            page = context.new_page()
-            page.set_default_timeout(PATIENCE_MS)
-            page.errors = []
-            page.on("console", lambda message: message.type == "error" and page.errors.append(message.text))
-            page.on("pageerror", lambda error: page.errors.append(str(error)))
-            page.on("dialog", lambda dialog: (page.errors.append(f"dialog {dialog.message}"), dialog.dismiss()))
-            yield page
-            assert page.errors == []
-
-    return opened
-
-
-@pytest.fixture
-def page(new_page):
-    with new_page() as page:
-        yield page

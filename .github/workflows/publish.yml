@@ -21,6 +21,8 @@ jobs:
     runs-on: ubuntu-latest
     permissions:
       contents: write
+    outputs:
+      unsaved: ${{ steps.commit.outputs.unsaved }}
     steps:
       - uses: actions/checkout@v5
         with:
@@ -35,7 +37,7 @@ jobs:
         # If one file is refused, the others are ingested one by one.
         run: |
           mkdir -p inbox
-          papershelf ingest inbox || find inbox -type f ! -name '.*' -exec papershelf ingest {} \;
+          papershelf ingest inbox || find inbox -type f ! -path '*/.*' ! -name cite.bib -exec papershelf ingest {} \;
       - name: Fetch new papers
         env:
           NCBI_API_KEY: ${{ secrets.NCBI_API_KEY }}
@@ -51,21 +53,28 @@ jobs:
             papershelf edition new "$(date -u +%G-w%V)" --publish || echo "::warning::No edition was made."
           fi
       - name: Commit the content
+        id: commit
         run: |
+          push_content() {
+            # Somebody may have pushed in the meantime.
+            for _ in 1 2 3; do
+              git push && return
+              git pull --no-rebase --no-commit || git rev-parse --quiet --verify MERGE_HEAD || return
+              papershelf reconcile || return
+              git add --all content
+              git commit --quiet --allow-empty --message "Merge what was pushed in the meantime" || return
+            done
+            git push
+          }
           git add --all content
           if ! git diff --cached --quiet; then
             git config user.name "github-actions[bot]"
             git config user.email "41898282+github-actions[bot]@users.noreply.github.com"
             git commit --quiet --message "Update the digest"
-            # Somebody may have pushed in the meantime.
-            for _ in 1 2 3; do
-              git push && exit 0
-              git pull --no-rebase --no-commit || git rev-parse --quiet --verify MERGE_HEAD
-              papershelf reconcile
-              git add --all content
-              git commit --quiet --allow-empty --message "Merge what was pushed in the meantime"
-            done
-            git push
+            if ! push_content; then
+              echo "::warning::The content could not be pushed. The site is built from the branch as it is."
+              echo "unsaved=true" >> "${GITHUB_OUTPUT:-/dev/null}"
+            fi
           fi
 
   build:
@@ -95,7 +104,7 @@ jobs:
       - name: Keep the vectors and their model between runs
         # Set the repository variable EMBEDDINGS to any value, for better related papers and recommendations.
         if: vars.EMBEDDINGS
-        uses: actions/cache@v4
+        uses: actions/cache@v5
         with:
           path: |
             .papershelf-vectors
@@ -134,6 +143,21 @@ jobs:
     steps:
       - id: deployment
         uses: actions/deploy-pages@v5
+
+  # A push that was refused fails the run, and does not keep the site from being published.
+  saved:
+    needs: update
+    if: needs.update.outputs.unsaved
+    runs-on: ubuntu-latest
+    steps:
+      - name: Report the refused push
+        env:
+          UNSAVED: ${{ needs.update.outputs.unsaved }}
+        run: |
+          if [ -n "${UNSAVED:-}" ]; then
+            echo "::error::The content was not pushed. Check that the workflow may push to this branch."
+            exit 1
+          fi
 
   # Once the site is published, a source that has failed for three days fails the run.
   sources:

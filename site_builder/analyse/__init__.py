@@ -1,1 +1,1 @@
-"""What can be worked out from the papers: their words, their topics, and which are alike."""
+"""This package works out what can be told from the papers: their words, their topics, and which are alike."""

@@ -1,4 +1,4 @@
-"""When a paper came. A build reads no clock, so the only times that are sure are those of the ingests.
+"""This tells when a paper came. A build reads no clock, so the only times that are sure are those of the ingests.
 
 A paper that was written by hand counts as having come with the dump before it, and `added:` overrides either; see
 `Paper.time_added`. Neither can say what a reader has seen, or which day it is.
@@ -8,12 +8,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from site_builder.biblio import dates
+from site_builder.errors import Problem
 from site_builder.model.dump import Dump
-from site_builder.model.errors import Problem
 from site_builder.model.paper import Paper
 from site_builder.runtime import files
-from site_builder.store.history import History
-from site_builder.text import dates
+from site_builder.store.history.homes import History
 
 # A library or a README that lists a replaced paper later does not make it news. These may.
 _FORMATS_OF_NEWS = ("arxiv-mail", "feed", "hf-text", "html")
@@ -44,18 +44,18 @@ class Arrivals:
 
 
 def time_for_readers(paper: Paper) -> str:
-    """For a paper from a dump, to compare with a last visit. `added:` can make it older, but never younger."""
+    """Return the time to compare with a reader's last visit. `added:` can make it older, but never younger."""
     return paper.arrived if not paper.added or paper.day_added >= paper.arrived[:10] else paper.time_added
 
 
 def last_day(papers: Sequence[Paper], dumps: Sequence[Dump]) -> str:
-    """What stands for today. A mistyped `added:` in the future does not make all else old."""
+    """Return the day that stands for today. A mistyped `added:` in the future does not make all else old."""
     day = max((paper.day_added for paper in papers if paper.is_news), default="1970-01-01")
     return min(day, dumps[-1].day_added) if dumps else day
 
 
 def unlikely_days(papers: Sequence[Paper], dumps: Sequence[Dump], root: Path) -> Iterator[Problem]:
-    """Each `added:` that is long after the last ingest, and after the papers that followed that."""
+    """Report each `added:` that is long after the last ingest, and after the papers that followed that."""
     if not dumps:
         return
     latest = dumps[-1].day_added

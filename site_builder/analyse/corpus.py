@@ -1,4 +1,4 @@
-"""The words of all papers as arrays, from which topics, related papers and the search index are computed.
+"""The words of all papers are held as arrays, from which topics, related papers and the search index are computed.
 
 A token is one occurrence of a word. `tokenise` makes the tokens of a batch of papers, and a `Corpus` gives all batches
 one list of terms. A term is a word's stem, or a label such as `:has:code`.
@@ -17,44 +17,44 @@ import numpy as np
 from numpy.typing import NDArray
 
 from site_builder.analyse.arrays import Ints, Longs, spread, starts_of
-from site_builder.analyse.chunks import GAP, Variant, chunks_of, ends_sentence, words_and_variants
-from site_builder.analyse.stems import STOP_WORDS, stem
+from site_builder.analyse.terms.chunks import GAP, Variant, chunks_of, ends_sentence, words_and_variants
+from site_builder.analyse.terms.stems import STOP_WORDS, stem
+from site_builder.biblio.tex.plain import without_tex
 from site_builder.model.paper import Paper
 from site_builder.text import markdown
-from site_builder.text.maths import without_tex
 
 SEARCHED_AUTHORS = 200
-_PLACES_BETWEEN_SECTIONS = 2  # So that no phrase runs from the title into the abstract.
+_PLACES_BETWEEN_SECTIONS = 2  # The gap keeps a phrase from running from the title into the abstract.
 _SPACED_GAP = f" {GAP} "
 _PAST_16_BITS = "[\U00010000-\U0010ffff]"
 
 
 class Section(IntEnum):
-    """The part of a paper that a token is in. Those up to KEYWORDS say what the paper is about."""
+    """A section is the part of a paper that a token is in. Those up to KEYWORDS say what the paper is about."""
 
     TITLE = 0
     ABSTRACT = 1
     KEYWORDS = 2
     AUTHORS = 3
     OTHER = 4
-    LABEL = 5  # Not in the text, and so without a place: a topic's name, an identifier.
+    LABEL = 5  # A label, such as a topic's name, is not in the text and so has no place.
 
 
-_TEXTS_A_PAPER = len(Section) - 1  # One for each section but LABEL.
+_TEXTS_A_PAPER = len(Section) - 1  # There is one for each section but LABEL.
 
 
 class Tokens(NamedTuple):
-    """The tokens of one batch of papers.
+    """These are the tokens of one batch of papers.
 
     Each array has one item a token. First come the words as they are written, in reading order; then the variants,
     each at the place of the word that it starts at; then the labels.
     """
 
-    words: list[str]  # Each distinct word once.
-    stems: list[str]  # The stem of each of `words`.
-    word: Ints  # A position in `words`.
-    paper: Ints  # Counts from 0 in each batch.
-    place: Ints  # Rises by one from word to word of a sentence, and by more between sentences.
+    words: list[str]  # Each distinct word is here once.
+    stems: list[str]  # Each of `words` has its stem here.
+    word: Ints  # Each is a position in `words`.
+    paper: Ints  # It counts from 0 in each batch.
+    place: Ints  # It rises by one from word to word of a sentence, and by more between sentences.
     section: NDArray[np.uint8]
     written_count: int
     variant_count: int
@@ -62,7 +62,7 @@ class Tokens(NamedTuple):
 
     @property
     def written(self) -> slice:
-        """Selects from an array the words as they are written."""
+        """This slice selects from an array the words as they are written."""
         return slice(self.written_count)
 
     @property
@@ -89,7 +89,7 @@ def tokenise(papers: Sequence[Paper]) -> Tokens:
     chunks = _Chunks(papers)
     numbers = _numbering()
 
-    # The words and the variants of the distinct chunks, end to end.
+    # These list the words and the variants of the distinct chunks, end to end.
     listed_words, listed_variants, word_sizes, variant_sizes = list[int](), list[Variant](), [], []
     for words, variants in map(words_and_variants, chunks.distinct):
         listed_words += map(numbers.__getitem__, words)
@@ -122,13 +122,13 @@ def tokenise(papers: Sequence[Paper]) -> Tokens:
 
 
 class _Chunks:
-    """The texts of some papers, cut at their spaces. `number` and `text` have one item a chunk, in reading order."""
+    """The texts of some papers are cut at their spaces. `number` and `text` have one item a chunk, in reading order."""
 
     def __init__(self, papers: Sequence[Paper]) -> None:
         self.distinct = _numbering()
         numbers: list[int] = []
         sizes = []
-        for text in chain.from_iterable(map(section_texts, papers)):  # One by one, while it is in the CPU's cache.
+        for text in chain.from_iterable(map(section_texts, papers)):  # Each is read while it is in the CPU's cache.
             chunks = chunks_of(text)
             numbers += map(self.distinct.__getitem__, chunks)
             sizes.append(len(chunks))
@@ -136,7 +136,7 @@ class _Chunks:
         self.text = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
 
     def sentences_before(self) -> Longs:
-        """For each chunk, how many sentences have ended before it."""
+        """Return, for each chunk, how many sentences have ended before it."""
         return starts_of(np.fromiter(map(ends_sentence, self.distinct), np.int8, len(self.distinct))[self.number])
 
     def look_up(self, sizes: list[int]) -> tuple[Longs, Ints]:
@@ -150,12 +150,12 @@ class _Chunks:
 
 
 def section_texts(paper: Paper) -> tuple[str, ...]:
-    """In the order of `Section`. The notes that sources brought are private, and never among them."""
+    """Return the texts in the order of `Section`. The notes that sources brought are private, and never among them."""
     facts = paper.facts
     notes = markdown.to_text(paper.notes) if paper.notes else ""
-    other = (facts.organization, facts.venue, *facts.categories, notes)
+    other = (facts.organization, facts.venue, *facts.categories, without_tex(facts.summary), notes)
     return (
-        without_tex(_SPACED_GAP.join((facts.title, *facts.former_titles))),
+        without_tex(_SPACED_GAP.join(filter(None, (facts.title, facts.other_name, *facts.former_titles)))),
         without_tex(facts.abstract),
         _SPACED_GAP.join((*facts.keywords, *facts.tags)),
         _SPACED_GAP.join(facts.authors[:SEARCHED_AUTHORS]),
@@ -164,12 +164,12 @@ def section_texts(paper: Paper) -> tuple[str, ...]:
 
 
 def _numbering(start: int = 0) -> defaultdict[str, int]:
-    """A dictionary that gives the next number to each new key that is looked up."""
+    """Return a dictionary that gives the next number to each new key that is looked up."""
     return defaultdict(count(start).__next__)
 
 
 class Corpus:
-    """All batches, with one list of terms in the order in which JavaScript sorts them."""
+    """A corpus gives all batches one list of terms, in the order in which JavaScript sorts them."""
 
     def __init__(self, batches: Sequence[Tokens]) -> None:
         self.batches = batches
@@ -179,7 +179,7 @@ class Corpus:
             self.stem_of.update(zip(batch.words, batch.stems, strict=True))
         self.terms = _javascript_sorted(set(self.stem_of.values()))
         self.term_number = {term: number for number, term in enumerate(self.terms)}
-        # For each batch, the number of the term of each of its `words`.
+        # For each batch, this has the number of the term of each of its `words`.
         self.term_of_word = [np.fromiter(map(self.term_number.__getitem__, batch.stems), np.int32) for batch in batches]
         stop_terms = self.term_number.keys() & {*STOP_WORDS, ""}  # The empty word is a gap.
         self.is_stop = np.zeros(len(self.terms), bool)
@@ -187,7 +187,7 @@ class Corpus:
 
 
 def _javascript_sorted(texts: set[str]) -> list[str]:
-    """By UTF-16 code units, which differs from Python's order only for characters past U+FFFF."""
+    """Sort by UTF-16 code units, which differs from Python's order only for characters past U+FFFF."""
     ordered = sorted(texts)
     joined = "".join(ordered)
     if not joined.isascii() and re.search(_PAST_16_BITS, joined):

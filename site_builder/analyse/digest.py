@@ -1,4 +1,4 @@
-"""The digest: a site's papers with all that is worked out about them. Pages and exports are made from it."""
+"""A digest is a site's papers with all that is worked out about them. Pages and exports are made from it."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,16 +10,17 @@ from anyascii import anyascii
 
 from site_builder.analyse.corpus import Corpus, Tokens
 from site_builder.analyse.groups import Groups
+from site_builder.biblio.tex.plain import without_tex
+from site_builder.errors import Problem
 from site_builder.model.dump import Dump
 from site_builder.model.edition import Edition
-from site_builder.model.errors import Problem
 from site_builder.model.links import Mention
 from site_builder.model.page import PlainPage
 from site_builder.model.paper import UNSORTED, Paper, Topic, numbers_by_slug
-from site_builder.store.config import Settings
-from site_builder.store.language import Language
-from site_builder.store.names_file import KINDS, NameRule
-from site_builder.text.maths import without_tex
+from site_builder.store.history.feed_id import FeedIds
+from site_builder.store.settings.config import Settings
+from site_builder.store.settings.language import Language
+from site_builder.store.settings.names_file import KINDS, NameRule
 
 if TYPE_CHECKING:
     from site_builder.analyse.similarity.recommend import Tastes
@@ -30,12 +31,12 @@ NOTHING_IN_COMMON = "The papers to go by share no word with any other, so the or
 
 @dataclass
 class Likeness:
-    """The steps that look at all papers together. Each runs when its result is first needed."""
+    """These steps look at all papers together. Each runs when its result is first needed."""
 
     tokens: Sequence[Tokens]
     slugs: Sequence[str]
-    sentence_vectors: Callable[[], Sequence[bytes]] = tuple  # One for each paper, or none at all.
-    is_stable: bool = True  # Whether one more paper must leave the others' vectors as they are.
+    sentence_vectors: Callable[[], Sequence[bytes]] = tuple  # It gives one for each paper, or none at all.
+    is_stable: bool = True  # If set, one more paper must leave the others' vectors as they are.
 
     @cached_property
     def corpus(self) -> Corpus:
@@ -44,15 +45,14 @@ class Likeness:
     @cached_property
     def space(self) -> "Space":
         # Only a command that needs scipy waits for it.
-        from site_builder.analyse.similarity.meaning import with_meaning
-        from site_builder.analyse.similarity.vectors import embed
+        from site_builder.analyse.similarity.vectors import embed, with_meaning
 
         space, vectors = embed(self.corpus, self.slugs, self.is_stable), self.sentence_vectors()
         return with_meaning(space, vectors) if vectors else space
 
     @cached_property
     def related(self) -> list[list[int]]:
-        """For each paper the numbers of those most like it, best first, filled up with -1."""
+        """Return, for each paper, the numbers of those most like it, best first, filled up with -1."""
         return list(self._related.tolist())
 
     @cached_property
@@ -74,12 +74,12 @@ class Likeness:
 
 
 class Linked(NamedTuple):
-    """What following the owner's links has shown."""
+    """This holds what following the owner's links has shown."""
 
-    files: Mapping[str, Path] = {}  # Those to publish, by their address.
-    mentions: Mapping[int, Sequence[Mention]] = {}  # By the number of the paper that is mentioned.
+    files: Mapping[str, Path] = {}  # These are to be published, under their addresses.
+    mentions: Mapping[int, Sequence[Mention]] = {}  # The key is the number of the paper that is mentioned.
     problems: Sequence[Problem] = ()
-    looked_for: Sequence[str] = ()  # Paths from the site's folder, whether there is such a file or not.
+    looked_for: Sequence[str] = ()  # These paths from the site's folder need not exist.
 
 
 @dataclass
@@ -88,26 +88,29 @@ class Digest:
     language: Language
     topics: Sequence[Topic]
     plain_pages: Sequence[PlainPage]
-    dumps: Sequence[Dump]  # The earliest first.
-    papers: Sequence[Paper]  # In the order of their arrival. A paper's place here is its number.
+    dumps: Sequence[Dump]  # The earliest comes first.
+    papers: Sequence[Paper]  # They are in the order of arrival, and a paper's place here is its number.
     likeness: Likeness
     warnings: Sequence[Problem]
-    mistakes: Sequence[Problem]  # Warnings to `build`, and errors to `check`.
-    editions: Sequence[Edition]  # The latest first.
+    mistakes: Sequence[Problem]  # These are warnings to `build`, and errors to `check`.
+    editions: Sequence[Edition]  # The latest comes first.
     name_rules: Sequence[NameRule]
-    feed_id: str  # See store/feed_id.py.
-    days_of_unpublished: Sequence[str]  # When each paper came that `max_papers` leaves out.
+    feed_id: FeedIds
+    days_of_unpublished: Sequence[str]  # These are the days on which the papers came that `max_papers` leaves out.
     linked: Linked = Linked()  # noqa: RUF009 (it cannot be changed)
 
     @cached_property
     def newest_first(self) -> list[int]:
-        """The papers' numbers, by the date of publication."""
+        """Return the papers' numbers, by the date of publication."""
         dated = [(paper.facts.date, number) for number, paper in enumerate(self.papers)]
         return [number for _, number in sorted(dated, reverse=True)]
 
     @cached_property
     def places_by_arrival(self) -> list[int]:
-        """Each paper's place, the latest first. Within a day the picks lead, and of those of one time the first."""
+        """Return each paper's place, the latest first.
+
+        Within a day the picks lead, and of those of one time the first.
+        """
         keys = [(paper.day_added, paper.pick, paper.time_added) for paper in self.papers]
         return _places(sorted(range(len(keys)), key=keys.__getitem__, reverse=True))
 
@@ -118,12 +121,12 @@ class Digest:
 
     @cached_property
     def groups(self) -> dict[str, Groups]:
-        """The authors, the venues and the tags."""
+        """Return the authors, the venues and the tags."""
         return {kind: Groups(kind, self.papers, self.name_rules) for kind in KINDS}
 
     @cached_property
     def picks(self) -> list[int]:
-        """Those that were added last come first."""
+        """The picks that were added last come first."""
         picks = (number for number, paper in enumerate(self.papers) if paper.pick)
         return sorted(picks, key=lambda number: self.papers[number].time_added, reverse=True)
 
@@ -133,7 +136,7 @@ class Digest:
 
     @cached_property
     def members(self) -> dict[str, list[int]]:
-        """The papers of each topic, newest first. `unsorted` is among the topics if any paper has no other."""
+        """Return the papers of each topic, newest first. `unsorted` is among the topics if any paper has no other."""
         found: dict[str, list[int]] = {topic.slug: [] for topic in self.topics}
         for number in self.newest_first:
             for slug in self.papers[number].topic_slugs or [UNSORTED]:

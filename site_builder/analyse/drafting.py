@@ -1,4 +1,4 @@
-"""Choosing the papers of the next edition."""
+"""The papers of the next edition are chosen here."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -6,22 +6,22 @@ from collections.abc import Sequence
 from site_builder.analyse.digest import Digest
 from site_builder.analyse.editions import own_headings
 from site_builder.model.paper import UNSORTED, Paper
-from site_builder.store.language import Language
+from site_builder.store.settings.language import Language
 
 _USUAL_SIZE = 15
 
 
 def candidates(digest: Digest) -> list[Paper]:
-    """The papers that were in no edition, the best first."""
+    """Return the published papers that were in no edition, the best first."""
     used = {number for edition in digest.editions for number in edition.papers}
     since = digest.editions[0].date if digest.editions else ""
-    unused = (paper for number, paper in enumerate(digest.papers) if number not in used)
+    unused = (paper for number, paper in enumerate(digest.papers) if number not in used and not paper.is_draft)
     eligible = [paper for paper in unused if paper.pick or (paper.is_news and not paper.facts.waiting)]
     places = _places_by_likeness_to_picks(digest, eligible)
 
     def merit(paper: Paper) -> tuple[object, ...]:
         return (
-            paper.pick,  # What the owner has shown an interest in,
+            paper.pick,  # What the owner has shown an interest in comes first,
             bool(paper.notes),
             paper.day_added >= since,  # then what is new,
             bool(paper.facts.abstract),
@@ -37,14 +37,14 @@ def candidates(digest: Digest) -> list[Paper]:
 
 
 def _places_by_likeness_to_picks(digest: Digest, papers: Sequence[Paper]) -> dict[str, int]:
-    """By slug. The picks themselves have none, and nor has any paper of a site without picks."""
+    """Return each paper's rank by its slug. A pick has none, and nor has any paper of a site without picks."""
     others = [digest.number_of_slug[paper.slug] for paper in reversed(papers) if not paper.pick]
     ranked = digest.likeness.most_like(digest.picks, others) if digest.picks else []
     return {digest.papers[number].slug: place for place, number in enumerate(ranked)}
 
 
 def sections(best_first: Sequence[Paper], limit: int | None, language: Language) -> dict[str, list[Paper]]:
-    """The picks, then the others by topic, in the order of each topic's best paper."""
+    """Return the picks, then the others by topic, in the order of each topic's best paper."""
     over_picks, over_others = own_headings(language)
     picks = [paper for paper in best_first if paper.pick]
     chosen = best_first[: limit or max(_USUAL_SIZE, len(picks))]

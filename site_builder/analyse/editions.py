@@ -1,21 +1,29 @@
-"""Finding the papers that editions name."""
+"""Each edition is given the papers that it names."""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
+from site_builder.biblio.tex.plain import without_tex
+from site_builder.errors import Problem, excerpt
 from site_builder.model.edition import Block, Edition
-from site_builder.model.errors import Problem, excerpt
 from site_builder.model.paper import Paper, Topic, numbers_by_slug
-from site_builder.store.language import Language
+from site_builder.store.settings.language import Language
 from site_builder.text.markdown import escape_all
-from site_builder.text.maths import without_tex
 from site_builder.text.words import words
 
 
 def with_papers(
-    editions: Sequence[Edition], papers: Sequence[Paper], topics: Sequence[Topic], language: Language
+    editions: Sequence[Edition],
+    published: Sequence[Paper],
+    topics: Sequence[Topic],
+    language: Language,
+    withheld: Sequence[Paper] = (),
 ) -> list[Edition]:
-    """The latest first. A paper whose file was renamed more than once is still known by its title."""
+    """Return the editions, the latest first. A paper that was renamed more than once is still known by its title.
+
+    One that is withheld is left out, with the comment on it.
+    """
+    papers = [*published, *withheld]
     by_slug = numbers_by_slug(papers) if editions else {}
     is_one_lost = any(block.slug not in by_slug for edition in editions for block in edition.blocks if block.slug)
     by_title: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
@@ -32,6 +40,7 @@ def with_papers(
     found = []
     for edition in editions:
         blocks = [one._replace(paper=number_of(one.slug, one.title)) if one.slug else one for one in edition.blocks]
+        blocks = [one for one in blocks if one.paper is None or one.paper < len(published)]
         edition = edition._replace(blocks=_without_empty_sections(_without_repeats(blocks), drafted_headings))
         last_added = max((papers[number].day_added for number in edition.papers), default="1970-01-01")
         found.append(edition._replace(date=edition.date or last_added))
@@ -39,12 +48,12 @@ def with_papers(
 
 
 def own_headings(language: Language) -> tuple[str, str]:
-    """Over a draft's picks, and over its papers without a topic."""
+    """Return the headings over a draft's picks, and over its papers without a topic."""
     return language.gettext("Picks"), language.gettext("More papers")
 
 
 def _without_repeats(blocks: Sequence[Block]) -> list[Block]:
-    """Two of its papers may have been merged since. Their comments come together."""
+    """Two papers of an edition may have been merged since. Their comments come together."""
     kept: list[Block] = []
     place_of: dict[int, int] = {}
     for block in blocks:

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from site_builder.analyse.naming import Naming, name_in_key
-from site_builder.model.errors import Problem
+from site_builder.errors import Problem
 from site_builder.model.paper import Paper
-from site_builder.store import names_file
-from site_builder.store.names_file import AUTHORS, NameRule
+from site_builder.store.settings import names_file
+from site_builder.store.settings.names_file import AUTHORS, NameRule
 from site_builder.text import slugs
 
 AUTHORS_SHOWN = 100
-"""A paper's page names no more. A name that no page shows gets none of its own."""
+"""A paper's page names no more authors than this. A name that no page shows gets none of its own."""
 
 _FEW_NAMES = 500
 _RESERVED_SLUGS = ("page", "one")
@@ -21,12 +21,12 @@ _RESERVED_SLUGS = ("page", "one")
 class Group(NamedTuple):
     slug: str
     name: str
-    spellings: list[str]  # The commonest first.
+    spellings: list[str]  # The commonest comes first.
     papers: list[int]
 
 
 class Groups:
-    """The names of one kind."""
+    """This holds the groups of one kind of name."""
 
     def __init__(self, kind: str, papers: Sequence[Paper], rules: Sequence[NameRule]) -> None:
         self._naming, self._papers = Naming(kind, rules), papers
@@ -39,11 +39,11 @@ class Groups:
         self.without_pages = len(sizes) - len(self._by_key)
 
     def of_paper(self, number: int) -> list[Group | None]:
-        """For each name that the paper's page shows, its group; None if it has no page."""
+        """Return, for each name that, the paper's page shows, its group; None if it has no page."""
         return list(map(self._by_key.get, self._keys[number][:AUTHORS_SHOWN]))
 
     def _groups(self, wanted: set[str], least: int) -> Iterator[tuple[str, Group]]:
-        spelt: defaultdict[str, dict[int, str]] = defaultdict(dict)  # By key, and then by paper.
+        spelt: defaultdict[str, dict[int, str]] = defaultdict(dict)  # It goes by key, and then by paper.
         shown: set[str] = set()
         for number, keys in enumerate(self._keys):
             if not wanted.isdisjoint(keys):

@@ -1,8 +1,8 @@
-"""From content/ to a digest: each paper is read, split into words and sorted into topics."""
+"""content/ becomes a digest: each paper is read, split into words and sorted into topics."""
 
 import os
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -13,30 +13,41 @@ from site_builder.analyse.corpus import Tokens, tokenise
 from site_builder.analyse.digest import Digest, Likeness
 from site_builder.analyse.editions import gone_papers, with_papers
 from site_builder.analyse.groups import unknown_papers
+from site_builder.analyse.key_sentence import card_sentence
 from site_builder.analyse.labels import labels
 from site_builder.analyse.links import with_links_followed
-from site_builder.analyse.topics.examples import unknown_examples, with_topics_by_example
-from site_builder.analyse.topics.rules import assign, unknown_topics
-from site_builder.model.errors import Problem, ShelfError, excerpt
+from site_builder.analyse.query.filters import filter_labels
+from site_builder.analyse.topics.rules import assign, unknown_examples, unknown_topics, with_topics_by_example
+from site_builder.analyse.withheld import Withheld
+from site_builder.errors import Problem, ShelfError, excerpt
+from site_builder.model.drafts import marks_in
+from site_builder.model.edition import Edition
 from site_builder.model.paper import EntryRef, Paper, Topic, numbers_by_slug
 from site_builder.runtime import files
-from site_builder.runtime.batches import batches
-from site_builder.runtime.runner import BATCH
-from site_builder.store import config, feed_id, names_file, paper_file, plain_pages, record, sentence_vectors, yamlio
+from site_builder.runtime.runner import BATCH, batches
+from site_builder.store import sentence_vectors, yamlio
 from site_builder.store.content import Content
-from site_builder.store.editions import read_all as read_editions
-from site_builder.store.history import History
-from site_builder.store.identity import Claim, dropped_twins, identify
-from site_builder.store.language import Language, language_of
+from site_builder.store.history import feed_id, format_1
+from site_builder.store.history.homes import History
+from site_builder.store.papers import paper_file, record
+from site_builder.store.papers.identity import Claim, dropped_twins, identify
+from site_builder.store.papers.old_credentials import without_credentials
+from site_builder.store.settings import config, names_file
+from site_builder.store.settings.language import Language, language_of
 from site_builder.store.site import DROPPED, Site, paper_files
-from site_builder.text.own_links import links_in
-from site_builder.text.sentences import key_sentence
+from site_builder.store.writing import plain_pages
+from site_builder.store.writing.editions import read_all as read_editions
+from site_builder.store.writing.front_matter import body_of, split_front_matter
+from site_builder.store.writing.own_links import links_in
+from site_builder.store.writing.stray_front_matter import refuse_strays
+from site_builder.text import markdown
+from site_builder.text.markdown.comments import PERCENTS
 
 
 class _PaperFile(NamedTuple):
     slug: str
     path: bytes  # A file's name need not be text.
-    stamp: str  # Stands for its content, so that a batch with a changed file is read again.
+    stamp: str  # It stands for its content, so that a batch with a changed file is read again.
 
 
 class _Batch(NamedTuple):
@@ -47,59 +58,86 @@ class _Batch(NamedTuple):
     unknown_topics: list[Problem]
 
 
-def load(site: Site, latest: int | None = None, *, with_drafts: bool = False) -> Digest:
-    """With `latest`, only that many of the papers that arrived last."""
+def load(
+    site: Site,
+    latest: int | None = None,
+    *,
+    with_drafts: bool = False,
+    draft_edition: Callable[[Edition], bool] = lambda _: False,
+) -> Digest:
+    """Read the site. With `latest`, only that many papers are read, those that arrived last.
+
+    Papers, pages and editions that are drafts are left out, unless the digest is for the owner's own eyes.
+    `draft_edition` lets in just the editions that it chooses.
+    """
     topics, content = config.load_topics(site.root), Content(site.root)
     history, paths = History(content), paper_files(content)
     dropped = paper_files(content, DROPPED)
     twins = dropped_twins(content, paths, dropped, history.homes())
     by_arrival = _by_arrival(content, history, {slug: path for slug, path in paths.items() if slug not in twins})
-    slugs = by_arrival[-latest:] if latest else by_arrival
-    to_read = [_paper_file(site.root, slug, paths[slug]) for slug in slugs]
-    results = list(site.runner.cached("Reading papers", partial(_read_papers, site.root, topics), to_read, _Batch))
-    if errors := [error for result in results for error in result.errors]:
-        raise ShelfError(*errors)
+    to_read = [_paper_file(site.root, slug, paths[slug]) for slug in by_arrival]
+    too_old = _too_old(site, to_read, latest) if latest else {}
+    results = _read_in_batches(site, content, topics, [file for file in to_read if file.slug not in too_old])
     papers = _with_entries([paper for result in results for paper in result.papers], history, paths)
-    tokens = [result.tokens for result in results]
+    tokens, numbers = [result.tokens for result in results], numbers_by_slug(papers)
+
+    drafts = [paper for paper in papers if not with_drafts and paper.is_draft]
+    papers = [paper for paper in papers if with_drafts or not paper.is_draft]
+    withheld = Withheld(drafts, papers)
+    if drafts:
+        papers = list(map(withheld.out_of_paper, papers))
+        tokens = list(site.runner.cached("Leaving out drafts", partial(_labelled_tokens), papers, Tokens))
+
+    slugs = [paper.slug for paper in papers]
     likeness = Likeness(tokens, slugs, partial(sentence_vectors.of_papers, site.root, papers))
     if any(topic.examples for topic in topics):
         papers = with_topics_by_example(papers, likeness.space.dense, topics, numbers_by_slug(papers))
+
     language = language_of(site.root, site.settings.language)
-    editions = [one for one in read_editions(content, language) if with_drafts or not one.is_draft]
-    editions = with_papers(editions, papers, topics, language)
-    name_rules, gone = names_file.read(content), list[Problem]()
-    if len(slugs) == len(by_arrival):  # Or else they may only be old.
-        numbers = numbers_by_slug(papers)
+    editions = [
+        one for one in read_editions(content, language) if with_drafts or not one.is_draft or draft_edition(one)
+    ]
+    editions = list(map(withheld.out_of_edition, with_papers(editions, papers, topics, language, drafts)))
+    pages = list(map(withheld.out_of_page, plain_pages.read_all(site.root, with_drafts=with_drafts)))
+    name_rules = names_file.read(content)
+
+    gone: list[Problem] = []
+    if not too_old:  # Otherwise a paper that seems gone may only be too old.
         gone = gone_papers(editions, dropped) + unknown_papers(name_rules, numbers)
         gone += unknown_examples(topics, numbers, content.text(config.TOPICS_FILE))
     still_dropped = [_still_dropped(paths[slug], as_dropped) for slug, as_dropped in twins.items()]
+    written = [*(page.file for page in pages), *(edition.file for edition in editions)]
+    draft_files = {paper.file for paper in drafts}
+    unknown = (problem for result in results for problem in result.unknown_topics if problem.file not in draft_files)
     digest = Digest(
         _with_title(site.settings, language),
         language,
         topics,
-        plain_pages.read_all(site.root, with_drafts=with_drafts),
-        history.dumps(),
+        pages,
+        withheld.out_of_dumps(history.dumps()),
         papers,
         likeness,
         warnings=[
             *still_dropped,
             *unlikely_days(papers, history.dumps(), site.root),
             *(warning for result in results for warning in result.warnings),
+            *(problem for file in written for problem in _open_comments(content.text(file), file)),
         ],
-        mistakes=[*(problem for result in results for problem in result.unknown_topics), *gone],
+        mistakes=[*unknown, *gone],
         editions=editions,
-        name_rules=name_rules,
-        feed_id=feed_id.read(content),
-        days_of_unpublished=_days_added(history, by_arrival[: len(by_arrival) - len(slugs)]),
+        name_rules=list(withheld.out_of_rules(name_rules)),
+        feed_id=feed_id.FeedIds(content),
+        days_of_unpublished=_days_added(history, list(too_old)),
     )
     return with_links_followed(digest, site.root)
 
 
 def with_papers_read_again(digest: Digest, root: Path, paths: Collection[str]) -> Digest:
-    """With a few papers and all editions up to date at once, while what is alike is still as it was."""
+    """Bring a few papers and all editions up to date. Which papers are alike stays as it was."""
     papers = list(digest.papers)
     numbers = [number for number, paper in enumerate(papers) if paper.file in paths]
-    batch = _read_papers(root, digest.topics, [_paper_file(root, papers[at].slug, papers[at].file) for at in numbers])
+    to_read = [_paper_file(root, papers[at].slug, papers[at].file) for at in numbers]
+    batch = _read_papers(root, digest.topics, bool(format_1.ledger_paths(Content(root))), to_read)
     if batch.errors:
         raise ShelfError(*batch.errors)
     for number, paper in zip(numbers, batch.papers, strict=True):
@@ -124,14 +162,14 @@ def _names_on(paper: Paper) -> tuple[object, ...]:
 
 
 def with_topics(papers: Sequence[Paper], topics: Sequence[Topic]) -> Iterator[Paper]:
-    """For papers that are not on file."""
+    """Give topics to papers that are not on file."""
     for batch in batches(papers, BATCH):
         for paper, found in zip(batch, assign(batch, tokenise(batch), topics), strict=True):
             yield paper._replace(memberships=found)
 
 
 def _with_title(settings: config.Settings, language: Language) -> config.Settings:
-    """A site that has none of its own gets one in its language."""
+    """A site that has no title of its own gets one in its language."""
     has_own = settings.title != config.Settings().title
     return settings if has_own else settings._replace(title=language.gettext("Paper digest"))
 
@@ -140,13 +178,42 @@ def _paper_file(root: Path, slug: str, path: str) -> _PaperFile:
     return _PaperFile(slug, os.fsencode(path), files.stamp(f"{root}/{path}"))
 
 
+def _too_old(site: Site, by_arrival: Sequence[_PaperFile], latest: int) -> dict[str, None]:
+    """Return the slugs of the published papers before the latest. Drafts are not counted."""
+    if len(by_arrival) <= latest:
+        return {}
+    found = site.runner.cached("Looking for drafts", partial(_published_slugs, site.root), by_arrival, list[str])
+    return dict.fromkeys([slug for slugs in found for slug in slugs][:-latest])
+
+
+def _published_slugs(root: Path, to_read: Sequence[_PaperFile]) -> list[str]:
+    return [file.slug for file in to_read if not _is_draft(f"{root}/{os.fsdecode(file.path)}")]
+
+
+def _is_draft(path: str) -> bool:
+    try:
+        return bool(marks_in(split_front_matter(files.read_text(path, ""), "")[0]))
+    except ShelfError:  # It is reported if the paper is among the latest.
+        return False
+
+
+def _open_comments(text: str, file: str, parts: Sequence[str] = ()) -> Iterator[Problem]:
+    """Unlike `<!--`, a lone `%%` may be no comment at all, so the owner is told that it hides the rest."""
+    for part in (parts or [body_of(text)]) if PERCENTS in text else ():
+        start = markdown.unclosed_comment(part)
+        if start is not None and part.startswith(PERCENTS, start):
+            line = text.count("\n", 0, max(text.rfind(part), 0) + start) + 1
+            cause = "This `%%` starts a comment that never ends, so the rest is not published"
+            yield Problem(cause, "Close it with `%%`, or write `\\%\\%` to show the signs.", file, line)
+
+
 def _still_dropped(path: str, slug: str) -> Problem:
     remedy = f"Run `papershelf undo {slug}` to publish it, or `papershelf reconcile` to put this file away too."
     return Problem("This paper was dropped, and stays off the site", remedy, path, 1)
 
 
 def _by_arrival(content: Content, history: History, paths: Mapping[str, str]) -> list[str]:
-    """The slugs, in the order in which the papers got their first entry. Those without any come last."""
+    """Return the slugs, in the order in which the papers got their first entry. Those without any come last."""
     homes = dict.fromkeys(map(history.whole, history.homes()))
     renamed = {}
     if not homes.keys() <= paths.keys():
@@ -156,7 +223,7 @@ def _by_arrival(content: Content, history: History, paths: Mapping[str, str]) ->
 
 
 def _days_added(history: History, slugs: Sequence[str]) -> list[str]:
-    """Without reading the papers, so only of those that came in a dump as news."""
+    """Return the days on which these papers came in a dump as news, without reading their files."""
     firsts = (refs[0] for slug in slugs if (refs := history.refs_of(slug, [])))
     return [history.dump(ref[0]).day_added for ref in firsts if not history.is_replacement(ref)]
 
@@ -184,7 +251,17 @@ def _with_entries(papers: Sequence[Paper], history: History, slugs: Collection[s
     return found
 
 
-def _read_papers(root: Path, topics: Sequence[Topic], to_read: Sequence[_PaperFile]) -> _Batch:
+def _read_in_batches(
+    site: Site, content: Content, topics: Sequence[Topic], to_read: Sequence[_PaperFile]
+) -> list[_Batch]:
+    read = partial(_read_papers, site.root, topics, bool(format_1.ledger_paths(content)))
+    results = list(site.runner.cached("Reading papers", read, to_read, _Batch))
+    if errors := [error for result in results for error in result.errors]:
+        raise ShelfError(*errors)
+    return results
+
+
+def _read_papers(root: Path, topics: Sequence[Topic], is_format_1: bool, to_read: Sequence[_PaperFile]) -> _Batch:
     papers, errors, warnings, unknown = list[Paper](), list[Problem](), list[Problem](), list[Problem]()
     paths = []
     for file in to_read:
@@ -192,22 +269,32 @@ def _read_papers(root: Path, topics: Sequence[Topic], to_read: Sequence[_PaperFi
         try:
             text = files.read_text(f"{root}/{os.fsdecode(file.path)}", path)
             paper = paper_file.parse(text, file.slug, path, warnings)
+            refuse_strays(text, body_of(text), path)
         except ShelfError as error:
             errors += error.problems
         else:
-            papers.append(_with_links(paper, text))
+            papers.append(_with_links(without_credentials(paper, is_format_1=is_format_1), text))
             paths.append(path)
+            warnings += _open_comments(text, path, (paper.styled_abstract, paper.notes))
             unknown += (_unknown_topic(name, topics, path, text) for name in unknown_topics(paper, topics))
     tokens = tokenise(papers)
     papers = [
-        paper._replace(file=path, memberships=found, key_sentence=key_sentence(paper.facts.title, paper.facts.abstract))
+        paper._replace(file=path, memberships=found, key_sentence=card_sentence(paper.facts))
         for paper, path, found in zip(papers, paths, assign(papers, tokens, topics), strict=True)
     ]
-    return _Batch(papers, tokens.with_labels([labels(paper) for paper in papers]), errors, warnings, unknown)
+    return _Batch(papers, tokens.with_labels(_labels(papers)), errors, warnings, unknown)
+
+
+def _labelled_tokens(papers: Sequence[Paper]) -> Tokens:
+    return tokenise(papers).with_labels(_labels(papers))
+
+
+def _labels(papers: Sequence[Paper]) -> list[list[str]]:
+    return [labels(paper) + filter_labels(paper) for paper in papers]
 
 
 def _with_links(paper: Paper, text: str) -> Paper:
-    """`text` is that of its file."""
+    """Note the owner's links, each with its line in `text`, which is the paper's whole file."""
     parts = [part for part in (paper.styled_abstract, paper.notes) if "[" in part]
     if not parts:
         return paper

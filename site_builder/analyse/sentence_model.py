@@ -1,4 +1,4 @@
-"""A small sentence model, run by onnxruntime. A build never uses it."""
+"""onnxruntime runs a small sentence model for `embed`. A build never uses it."""
 
 import hashlib
 from collections.abc import Callable, Sequence
@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from site_builder.model.errors import ShelfError, excerpt, refusal
+from site_builder.errors import ShelfError, excerpt, refusal
 from site_builder.store.sentence_vectors import Origin
 
 try:
@@ -35,7 +35,8 @@ class SentenceModel:
             self._tokenizer.no_padding()
             onnxruntime.disable_telemetry_events()
             options = onnxruntime.SessionOptions()
-            options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # It crawls on a busy machine.
+            # Spinning is slow on a busy machine.
+            options.add_session_config_entry("session.intra_op.allow_spinning", "0")
             self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
             dimensions = len(self.vector("A trial."))
         except Exception as error:  # Neither library has a narrower type.
@@ -44,16 +45,16 @@ class SentenceModel:
             self.origin = Origin(name, hashlib.file_digest(file, "sha256").hexdigest(), dimensions)
 
     def vector(self, text: str) -> bytes:
-        """One text at a time: a quantised model's result depends on what else is in a batch."""
+        """Texts go one at a time, since a quantised model's result depends on what else is in a batch."""
         tokens = np.array([self._tokenizer.encode(text).ids], np.int64)
         inputs = {"input_ids": tokens, "attention_mask": np.ones_like(tokens), "token_type_ids": np.zeros_like(tokens)}
         output = self._session.run(None, {one.name: inputs[one.name] for one in self._session.get_inputs()})[0]
-        mean = output.reshape(-1, output.shape[-1]).mean(axis=0)  # Over the tokens, unless the model has pooled them.
+        mean = output.reshape(-1, output.shape[-1]).mean(axis=0)  # The model may already have pooled the tokens.
         return bytes(np.rint(mean * _LARGEST_BYTE / (np.abs(mean).max() or 1)).astype(np.int8))
 
 
 def _file_of(model: str, choices: Sequence[str], say: Callable[[str], None], may_download: bool) -> Path:
-    """The first of the choices that the model has. The network is only used if none is on this machine."""
+    """Return the first of the choices that the model has. The network is only used if none is on this machine."""
     if Path(model).is_absolute():
         found = [Path(model, name) for name in choices if Path(model, name).is_file()]
         if not found:

@@ -1,4 +1,4 @@
-"""The command line: the only code that prints."""
+"""The command line is the only code that prints."""
 
 import gc
 import io
@@ -11,7 +11,7 @@ import click
 from site_builder import __version__
 from site_builder.cli import curate, digest, fetch, ingest, publish
 from site_builder.cli.console import Console, problems_as_json
-from site_builder.model.errors import Problem, ShelfError, explain
+from site_builder.errors import Problem, ShelfError, explain
 
 _INTERRUPTED = Problem("Interrupted", "No file was left half changed.")
 
@@ -36,7 +36,7 @@ class _InOrder(click.Group):
         fetch.enrich,
         fetch.sources,
         digest.embed,
-        curate.topics,
+        digest.topics,
         curate.review,
         curate.merge,
         curate.split,
@@ -84,8 +84,8 @@ def main() -> None:
     # The cores are shared out between processes; threads within each would only compete.
     for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ[variable] = "1"
-    gc.set_threshold(2_000_000)  # Millions of small objects, and hardly a cycle among them.
+    gc.set_threshold(2_000_000)  # There are millions of small objects, and hardly a cycle among them.
     sys.setswitchinterval(0.0005)  # A thread that comes back from numpy or a pipe should not wait for its turn.
     status = run(sys.argv[1:])
-    gc.freeze()  # Spares the interpreter a last walk over all objects.
+    gc.freeze()  # This spares the interpreter a last walk over all objects.
     sys.exit(status)

@@ -1,4 +1,4 @@
-"""What the user sees: results on standard output; progress, warnings and errors on standard error."""
+"""Results go to standard output, and progress, warnings and errors to standard error."""
 
 import json
 import os
@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from site_builder.model.errors import Problem
+from site_builder.errors import Problem
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -43,7 +43,7 @@ class Console:
         print(json.dumps(document, indent=2), flush=True)
 
     def stream(self, chunks: Iterable[str]) -> None:
-        """An export, byte for byte."""
+        """Write an export byte for byte."""
         self.end_progress()
         sys.stdout.buffer.writelines(chunk.encode("utf-8", "replace") for chunk in chunks)
         sys.stdout.buffer.flush()
@@ -53,7 +53,7 @@ class Console:
         print(_harmless(text), file=sys.stderr, flush=True)
 
     def progress(self, task: str, done: int, total: int) -> None:
-        """Silent for a second. Then a bar on a terminal, and a plain line now and then in a log."""
+        """Stay silent for a second, and then show a bar on a terminal, or a plain line now and then in a log."""
         if time.monotonic() < self._next_progress:
             return
         if sys.stderr.isatty() and not os.environ.get("CI"):

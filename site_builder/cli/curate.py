@@ -1,4 +1,4 @@
-"""Commands with which the owner puts the shelf in order."""
+"""With these commands the owner puts the shelf in order."""
 
 import click
 
@@ -62,7 +62,7 @@ def merge(console: Console, keep: str, other: str) -> None:
 @click.argument("slug")
 @click.pass_obj
 def split(console: Console, slug: str) -> None:
-    """Part a merged paper into the papers or records that it was made from."""
+    """Part a merged paper into the papers or entries that it was made from."""
     from site_builder.commands import decide
 
     with site_of(console) as site:
@@ -82,7 +82,7 @@ def split(console: Console, slug: str) -> None:
 def drop(console: Console, slugs: tuple[str, ...], where: str | None, dry_run: bool) -> None:
     """Take papers off the site, and keep later dumps from bringing them back."""
     from site_builder.commands import decide
-    from site_builder.commands.listing import list_papers
+    from site_builder.commands.digest import list_papers
 
     if bool(slugs) == bool((where or "").strip()):
         raise click.UsageError("Give either slugs, or a query with --where.")
@@ -133,44 +133,3 @@ def reconcile(console: Console) -> None:
         console.result(*joined_lines(report.joined), f"{summary} {next_step}")
     else:
         console.result("There is nothing to settle.")
-
-
-@click.group()
-def topics() -> None:
-    """Work with topics."""
-
-
-@topics.command()
-@click.option(
-    "--count", type=click.IntRange(1, 500), metavar="K", help="How many to find. The default grows with the site."
-)
-@click.option("--write", is_flag=True, help="Add them to content/topics.yml.")
-@json_option
-@click.pass_obj
-def suggest(console: Console, count: int | None, write: bool) -> None:
-    """Find topics in the papers themselves."""
-    from site_builder.commands import suggest as job
-
-    with site_of(console) as site:
-        found = job.suggest(site, count)
-        written = job.write(site, found) if write else []
-    if console.wants_json:
-        console.json(
-            [
-                {"name": topic.name, "slug": topic.slug, "terms": topic.phrases, "papers": papers}
-                for topic, papers in found
-            ]
-        )
-    elif found:
-        console.result(
-            *(f"{len(papers):>6,}  {topic.name}\n        {', '.join(topic.phrases[:8])}" for topic, papers in found)
-        )
-    if not found:
-        console.say("There are too few papers to find topics in.")
-    elif write:
-        console.say(
-            f"Added {count_of(len(written), 'topic')} to content/topics.yml;"
-            f" {len(found) - len(written)} stood there already."
-        )
-    else:
-        console.say("Run this again with --write to add them to content/topics.yml.")

@@ -1,4 +1,4 @@
-"""The commands with which a pile of papers becomes a digest."""
+"""These commands make a digest of a pile of papers."""
 
 import click
 
@@ -21,7 +21,7 @@ def list_papers(context: click.Context, words: tuple[str, ...], like: tuple[str,
     A query has words, "a phrase", -without, OR, and topic:, author:, venue:, tag:, year:, added:, category:
     and has:abstract, has:code, has:notes or has:pick.
     """
-    from site_builder.commands import listing
+    from site_builder.commands import digest as job
     from site_builder.export.jsonl import as_object
 
     console: Console = context.obj
@@ -31,7 +31,7 @@ def list_papers(context: click.Context, words: tuple[str, ...], like: tuple[str,
     if unknown := next((word for word in words if word.startswith("--")), None):
         raise click.NoSuchOption(unknown)
     with site_of(console) as site:
-        papers = listing.list_papers(site, " ".join(words), limit, like=like, with_edits=console.wants_json)
+        papers = job.list_papers(site, " ".join(words), limit, like=like, with_edits=console.wants_json)
     if console.wants_json:
         console.json([as_object(paper) | {"file": paper.file} for paper in papers])
         return
@@ -52,10 +52,10 @@ def edition() -> None:
 @click.pass_obj
 def new(console: Console, name: str, limit: int | None, publish: bool) -> None:
     """Draft content/editions/NAME.md from the papers that were in no earlier edition."""
-    from site_builder.commands import edition as job
+    from site_builder.commands import digest as job
 
     with site_of(console) as site:
-        report = job.new(site, name, limit, publish)
+        report = job.new_edition(site, name, limit, publish)
     papers = f"{count_of(report.papers, 'paper')} ({count_of(report.picks, 'pick')})"
     left = f"; {report.left:,} more were in no edition yet" if report.left else ""
     console.result(f"Wrote {console.root / report.file} with {papers}{left}.")
@@ -80,3 +80,44 @@ def embed(console: Console, model: str | None) -> None:
     else:
         had = f"{report.papers - report.embedded:,} already had a vector"
         console.result(f"Embedded {count_of(report.embedded, 'paper')} with {report.model}; {had}.")
+
+
+@click.group()
+def topics() -> None:
+    """Work with topics."""
+
+
+@topics.command()
+@click.option(
+    "--count", type=click.IntRange(1, 500), metavar="K", help="How many to find. The default grows with the site."
+)
+@click.option("--write", is_flag=True, help="Add them to content/topics.yml.")
+@json_option
+@click.pass_obj
+def suggest(console: Console, count: int | None, write: bool) -> None:
+    """Find topics in the papers themselves."""
+    from site_builder.commands import digest as job
+
+    with site_of(console) as site:
+        found = job.suggest_topics(site, count)
+        written = job.write_topics(site, found) if write else []
+    if console.wants_json:
+        console.json(
+            [
+                {"name": topic.name, "slug": topic.slug, "terms": topic.phrases, "papers": papers}
+                for topic, papers in found
+            ]
+        )
+    elif found:
+        console.result(
+            *(f"{len(papers):>6,}  {topic.name}\n        {', '.join(topic.phrases[:8])}" for topic, papers in found)
+        )
+    if not found:
+        console.say("There are too few papers to find topics in.")
+    elif write:
+        console.say(
+            f"Added {count_of(len(written), 'topic')} to content/topics.yml;"
+            f" {len(found) - len(written)} stood there already."
+        )
+    else:
+        console.say("Run this again with --write to add them to content/topics.yml.")

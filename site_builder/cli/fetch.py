@@ -1,4 +1,4 @@
-"""The commands about sources."""
+"""These commands ask the sources for papers, and tell how the sources are doing."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -8,12 +8,12 @@ import click
 from site_builder.cli.console import Console, problems_as_json
 from site_builder.cli.options import checked_by, json_option, keep_option, keep_top_option, like_option, site_of
 from site_builder.cli.reports import joined_lines, show_ingest
-from site_builder.model.errors import Problem
+from site_builder.errors import Problem
 from site_builder.text.plural import count_of
 
 if TYPE_CHECKING:
     from site_builder.commands.enrich import Report
-    from site_builder.ingest.remote.health import Health
+    from site_builder.commands.sources import Health
     from site_builder.ingest.sources._base import Option
 
 
@@ -22,7 +22,7 @@ def _parameter_name(option: "Option") -> str:
 
 
 def _fail_on(console: Console, errors: Sequence[Problem]) -> None:
-    """For errors that did not stop the command, and so come after its result."""
+    """Report errors that did not stop the command after its result, and exit with 1."""
     if errors:
         console.problems("error", errors)
         raise click.exceptions.Exit(1)
@@ -68,7 +68,7 @@ def fetch(
     """Get new papers from the sources given, or else from those in content/site.yml."""
     from site_builder.commands import fetch as job
     from site_builder.ingest.sources import all_options
-    from site_builder.store.config import SETTINGS_FILE
+    from site_builder.store.settings.config import SETTINGS_FILE
 
     options = all_options()
     given = [option.query(value) for option in options for value in values[_parameter_name(option)]]
@@ -115,7 +115,7 @@ def _health_line(health: "Health") -> str:
 @json_option
 @click.pass_obj
 def enrich(console: Console, retry: bool) -> None:
-    """Complete papers from arXiv, Crossref and PubMed, and learn which were published or retracted."""
+    """Complete papers from arXiv, bioRxiv, Crossref and PubMed, and learn which were published or taken back."""
     from site_builder.commands import enrich as job
 
     report = job.enrich(console.root, retry, console.say, console.progress)
@@ -127,11 +127,13 @@ def _show_enrich(console: Console, report: "Report") -> None:
     asked, found = len(report.asked), len(report.found)
     if console.wants_json:
         counts = {"asked": asked, "found": found, "resting": report.resting, "merged": len(report.joined)}
-        slugs = {"retracted": report.retracted, "by_title_alone": report.by_title_alone}
+        slugs = {"retracted": report.retracted, "withdrawn": report.withdrawn, "by_title_alone": report.by_title_alone}
         console.json(counts | slugs | {"errors": problems_as_json(report.failures)})
         return
     summary = f"Looked up {count_of(asked, 'paper')}: {found:,} found, {asked - found:,} not found."
     console.result(summary, *joined_lines(report.joined), *(f"{slug} was retracted." for slug in report.retracted))
+    for slug in report.withdrawn:
+        console.result(f"{slug} was withdrawn.")
     if report.by_title_alone:
         heading = "These had only a title to go by, which another work may share:"
         console.result(heading, *(f"  {slug}" for slug in report.by_title_alone))

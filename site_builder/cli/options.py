@@ -1,4 +1,4 @@
-"""What several commands share. Commands import their work when they run, so that `--help` stays instant."""
+"""Several commands share these options. Commands import their work when they run, so that `--help` stays instant."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from site_builder.biblio.dates import check_day
 from site_builder.cli.console import Console
-from site_builder.text.days import check_day
 
 if TYPE_CHECKING:
     from site_builder.store.site import Site
@@ -31,7 +31,7 @@ like_option = click.option(
 
 
 def checked_by(check: Callable[[str], None]) -> Callable[[str], str]:
-    """The type of an option whose value is wrong usage if `check` raises ValueError."""
+    """Return the type of an option whose value is wrong usage if `check` raises ValueError."""
 
     def checked(value: str) -> str:
         try:
@@ -48,7 +48,7 @@ day = checked_by(check_day)
 
 @contextmanager
 def site_of(console: Console) -> Iterator["Site"]:
-    """The site, locked. Its `sources:` are checked here, since store/ does not know the sources."""
+    """Open and lock the site. Its `sources:` are checked here, since store/ does not know the sources."""
     from site_builder.ingest import sources
     from site_builder.store.site import open_site
 

@@ -1,4 +1,4 @@
-"""Commands that make a site, and get papers out of it."""
+"""These commands make a site, and get papers out of it."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -20,7 +20,7 @@ _base_url_option = click.option(
 
 
 def _base_url_setting(base_url: str | None) -> dict[str, Any]:
-    from site_builder.store.config import normal_base_url
+    from site_builder.store.settings.config import normal_base_url
 
     try:
         return {"base_url": normal_base_url(base_url)} if base_url else {}
@@ -41,13 +41,14 @@ def _base_url_setting(base_url: str | None) -> dict[str, Any]:
 )
 @click.pass_obj
 def init(console: Console, folder: Path | None, ci: str | None, install_from: str | None, topics: str) -> None:
-    """Make a site with settings and starter topics. Never overwrites a file."""
+    """Make a site with settings and starter topics. Never overwrites a file of yours."""
     from site_builder.commands import init as job
 
     root = folder or console.root
     report = job.init(root, ci, install_from, topics, console.say)
     console.problems("warning", report.warnings)
-    lines = [*(f"  created {path}" for path in report.created), *(f"  kept    {path}" for path in report.kept)]
+    done = {"created": report.created, "renewed": report.replaced, "kept": report.kept}
+    lines = [f"  {verb:<7} {path}" for verb, paths in done.items() for path in paths]
     command = "papershelf" if root == Path() else f"papershelf -C {root}"
     console.result(*lines, f"Next: `{command} ingest PATH`, then `{command} serve`.")
 
@@ -159,7 +160,6 @@ def export(
 ) -> None:
     """Write the papers, or an edition, to standard output or a file."""
     from site_builder.commands import export as job
-    from site_builder.store import export_file
 
     if edition and (topics or where) and format in ("email", "markdown"):
         raise click.UsageError("An edition is written whole, so --topic and --where do not go with it.")
@@ -170,7 +170,7 @@ def export(
         options = job.Options(format, topics, where, edition, by)
         chunks = job.export(site, options, lambda problem: console.problems("warning", [problem]))
     if out and out != Path("-"):
-        export_file.write(site.root, out, "".join(chunks), between_markers=format == "markdown")
+        job.write_file(site.root, out, "".join(chunks), between_markers=format == "markdown")
         console.say(f"Wrote {out}.")
     else:
         console.stream(chunks)

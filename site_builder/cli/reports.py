@@ -1,8 +1,8 @@
-"""Reports in words."""
+"""Puts the reports of commands into words."""
 
 import shutil
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,9 +11,9 @@ from site_builder.cli.console import Console, problems_as_json
 from site_builder.text.plural import count_of
 
 if TYPE_CHECKING:
-    from site_builder.ingest.intake.report import Report
-    from site_builder.ingest.papers.doubtful import Pair
-    from site_builder.ingest.papers.losses import Losses
+    from site_builder.ingest.take.report import FileReport, Report
+    from site_builder.library.doubtful_pairs import Pair
+    from site_builder.library.lost_entries import Losses
     from site_builder.model.paper import Paper
 
 _GUESSED_FROM = {"printed": "the years that it does print", "clock": "today's date"}
@@ -23,6 +23,7 @@ _FIELDS_LISTED = 20
 _SLUGS_LISTED = 20
 _AUTHORS_LISTED = 6
 _MANY_UNSORTED = 0.25
+_PRIVATE = {"notes": "the notes", "tags": "the own tags and collections"}
 
 
 def _totals(report: "Report") -> dict[str, int]:
@@ -49,6 +50,8 @@ def show_ingest(console: Console, report: "Report", more: dict[str, object], dry
         "guessed_years": report.guessed_years.total(),
         "warnings": problems_as_json(report.warnings),
     }
+    if report.removed_private is not None:
+        details["removed_private"] = report.removed_private
     if report.losses:
         details |= {
             "added": [paper.slug for paper in report.outcome.placed.new_papers],
@@ -58,6 +61,21 @@ def show_ingest(console: Console, report: "Report", more: dict[str, object], dry
 
 
 def _ingest_lines(report: "Report", dry_run: bool) -> Iterator[str]:
+    if report.removed_private:
+        removed = _private(report.removed_private, "paper")
+        yield f"Removed from content/: {removed}. What you have committed is still in git's history."
+    elif report.removed_private is not None:
+        yield "Found no private notes or tags to remove."
+    if report.files or report.removed_private is None:
+        yield from _reading_lines(report, dry_run)
+    yield total_line(report.papers, dry_run)
+
+
+def _private(counts: Mapping[str, int], *noun: str) -> str:
+    return ", and ".join(f"{_PRIVATE[kind]} of {count_of(count, *noun)}" for kind, count in counts.items())
+
+
+def _reading_lines(report: "Report", dry_run: bool) -> Iterator[str]:
     width = min(50, max((len(file.file) for file in report.files), default=0))
     for file in report.files if 1 < len(report.files) <= _FILES_LISTED else ():
         skipped = f", {file.skipped:,} skipped" if file.skipped else ""
@@ -84,7 +102,6 @@ def _ingest_lines(report: "Report", dry_run: bool) -> Iterator[str]:
         yield f"Synced: {total['new']:,} added, {changed:,} changed, {removed:,} removed."
         yield from _slug_lines("added", [paper.slug for paper in report.outcome.placed.new_papers])
         yield from loss_lines(report.losses)
-    yield total_line(report.papers, dry_run)
 
 
 def total_line(papers: int, dry_run: bool) -> str:
@@ -104,7 +121,7 @@ def loss_lines(losses: "Losses") -> Iterator[str]:
     yield from _slug_lines("removed", losses.removed)
     if losses.kept:
         papers = count_of(len(losses.kept), "paper")
-        yield f"Kept {papers} that you wrote on and that no dump lists now; `papershelf drop` takes one off:"
+        yield f"Kept {papers} that no dump lists now, but that you wrote on or linked to; `drop` takes one off:"
         yield from (f"  kept     {slug}" for slug in losses.kept)
 
 
@@ -116,13 +133,36 @@ def joined_lines(joined: Sequence[tuple[str, str]]) -> Iterator[str]:
     return (f"{other} turned out to be {keep}; its URL now leads there." for keep, other in joined)
 
 
+def _privacy_advice(file: "FileReport") -> Iterator[str]:
+    if file.not_taken:
+        options = " ".join(f"--take {kind}" for kind in file.not_taken)
+        yield (
+            f"Left in {file.file}, as private: {_private(file.not_taken, 'entry', 'entries')}."
+            f" To take them, ingest it with {options}, or set `take:` in site.yml."
+        )
+    if file.held:
+        yield (
+            f"content/ still holds from {file.file}: {_private(file.held, 'entry', 'entries')}."
+            " To remove them, ingest it with --take none; `papershelf ingest --take none` does so for all files."
+        )
+    if file.personal:
+        items = count_of(file.personal, "personal item")
+        yield f"Left out of {file.file}: {items}. E-mails, messages, files and unpublished letters are no papers."
+
+
+def _some_of(names: Sequence[str]) -> str:
+    return ", ".join(names[:_FIELDS_LISTED]) + (", …" if len(names) > _FIELDS_LISTED else "")
+
+
 def _advice(report: "Report") -> Iterator[str]:
     for file in report.files:
         if file.encoding != "utf-8":
             yield f"Read {file.file} as {file.encoding}. {_IF_MISREAD}"
+        if file.own_keys:
+            yield f"Kept as own keys from {file.file}: {_some_of(file.own_keys)}. --explain shows them."
         if file.not_kept:
-            more = ", …" if len(file.not_kept) > _FIELDS_LISTED else ""
-            yield f"Not kept from {file.file}: {', '.join(file.not_kept[:_FIELDS_LISTED])}{more}."
+            yield f"Not kept from {file.file}: {_some_of(file.not_kept)}."
+        yield from _privacy_advice(file)
     for (name, year, source), count in sorted(report.guessed_years.items()):
         basis = _GUESSED_FROM.get(source, "the day on which it was taken")
         yield (
@@ -133,7 +173,9 @@ def _advice(report: "Report") -> Iterator[str]:
         yield f"The year is now certain for {', '.join(report.corrected_years)}."
     if report.outcome.placed.doubtful:
         yield f"Kept {count_of(report.outcome.placed.doubtful, 'doubtful pair')} apart; `papershelf review` shows them."
-    if any(file.passed_over and not file.new for file in report.files):
+    if any(file.passed_over and file.judged_before for file in report.files):
+        yield 'The settings judge a dump only once. To take more of it, give --keep; --keep "" --keep-top 0 takes all.'
+    if any(file.passed_over and not file.new and not file.judged_before for file in report.files):
         yield 'What was passed over is outside --keep, --keep-top or their settings; --keep "" --keep-top 0 takes all.'
     if report.replacements:
         yield f"Not shown as news: {count_of(report.replacements, 'older paper')} listed only for a new version."
@@ -149,10 +191,13 @@ def _advice(report: "Report") -> Iterator[str]:
 
 
 def paper_lines(papers: Sequence["Paper"], root: Path) -> Iterator[str]:
-    """Two lines a paper. Its file is given from where the user is, for an editor to open."""
+    """Yield two lines for each paper. Its file is given from where the user is, for an editor to open."""
     for paper in papers:
-        marks = [*(["pick"] if paper.pick else []), *(["replaced"] if paper.is_replacement else []), *paper.topic_slugs]
-        yield f"{paper.facts.date:<10}  {paper.facts.title}" + (f"  [{', '.join(marks)}]" if marks else "")
+        states = {"draft": paper.is_draft, "pick": paper.pick, "replaced": paper.is_replacement}
+        marks = [*(state for state, holds in states.items() if holds), *paper.topic_slugs]
+        marks += filter(None, (paper.facts.standing, "year guessed" if paper.facts.date_inferred else ""))
+        title = paper.facts.title + (f" ({paper.facts.other_name})" if paper.facts.other_name else "")
+        yield f"{paper.facts.date:<10}  {title}" + (f"  [{', '.join(marks)}]" if marks else "")
         yield f"{'':<10}  {root / paper.file}"
 
 
@@ -170,7 +215,7 @@ def _rows(paper: "Paper") -> dict[str, str]:
 
 
 def pair_lines(pair: "Pair") -> Iterator[str]:
-    """Side by side."""
+    """Show the two papers side by side, with the evidence and the commands that settle it."""
     width = max(28, (shutil.get_terminal_size((110, 24)).columns - 14) // 2)
     left, right = _rows(pair.first), _rows(pair.second)
     for label in left:

@@ -1,1 +1,1 @@
-"""One file for each command. Each has a short function that returns a report, and none prints."""
+"""Each command has a short function here that returns a report. None prints."""

@@ -1,12 +1,13 @@
-"""`papershelf build`: content/ into a static site."""
+"""`papershelf build` turns content/ into a static site."""
 
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from site_builder.model.errors import Problem, refuse_warnings
-from site_builder.runtime.last_build import LastBuild
-from site_builder.store import config, output
+from site_builder.errors import Problem, refuse_warnings
+from site_builder.runtime.cache import LastBuild
+from site_builder.store import output
+from site_builder.store.settings import config
 from site_builder.store.site import Site
 
 _NO_BASE_URL = Problem(
@@ -24,7 +25,7 @@ class Report(NamedTuple):
     written: int
     removed: int
     warnings: list[Problem]
-    notices: list[Problem]  # Nothing to mend, so `--strict` lets them pass.
+    notices: list[Problem]  # These need no mending, so `--strict` lets them pass.
 
 
 def build(site: Site, out: Path, strict: bool) -> Report:
@@ -36,9 +37,9 @@ def build(site: Site, out: Path, strict: bool) -> Report:
 
     # These imports alone take longer than finding that there is nothing to do.
     from site_builder.analyse.load import load
-    from site_builder.site.pages import feeds, plain
+    from site_builder.site.pages import feeds, own_pages
     from site_builder.site.publish import publish
-    from site_builder.site.translating import messages
+    from site_builder.view.translating import messages
 
     digest = load(site, site.settings.max_papers)
     warnings = [*digest.warnings, *digest.mistakes, *messages.unused_translations(site.root, digest.language)]
@@ -56,7 +57,7 @@ def build(site: Site, out: Path, strict: bool) -> Report:
     notices = [
         *feeds.notices(digest),
         *messages.notices(digest.language, site.settings.language),
-        *plain.notices(digest),
+        *own_pages.notices(digest),
     ]
     report = Report(len(digest.papers), len(digest.topics), unsorted, files, written, removed, warnings, notices)
     last_build.save(report)

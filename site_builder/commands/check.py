@@ -1,23 +1,24 @@
-"""`papershelf check`: the content, and the built site's links and size."""
+"""`papershelf check` looks for faults in the content, and in the built site's links and size."""
 
 from pathlib import Path
 from typing import NamedTuple
 
 from site_builder.analyse.load import load
 from site_builder.analyse.query import compiled
+from site_builder.errors import Problem, ShelfError
 from site_builder.ingest import sources
-from site_builder.ingest.papers.doubtful import Pair, doubtful_pairs
-from site_builder.model.errors import Problem, ShelfError
+from site_builder.library.doubtful_pairs import Pair, doubtful_pairs
 from site_builder.runtime import files
-from site_builder.site.broken_links import broken_links
-from site_builder.site.hosts import over_limits
-from site_builder.site.own_links import DeadEnd, dead_ends
+from site_builder.site.checks.broken_links import broken_links
+from site_builder.site.checks.hosts import over_limits
+from site_builder.site.checks.own_links import DeadEnd, dead_ends
 from site_builder.site.plan import plan
 from site_builder.site.static import static_files_of
-from site_builder.site.templates import templates_for
-from site_builder.site.translating.messages import unused_translations
 from site_builder.store import output
 from site_builder.store.site import Site
+from site_builder.store.starter import gitignore
+from site_builder.view.templates import templates_for
+from site_builder.view.translating.messages import unused_translations
 
 
 class Report(NamedTuple):
@@ -37,6 +38,8 @@ def check(site: Site, out: Path) -> Report:
         errors += digest.mistakes
         warnings += [*digest.warnings, *map(_duplicate, doubtful_pairs(site, digest.papers))]
         warnings += unused_translations(site.root, digest.language)
+        warnings += gitignore.linked_but_ignored(site.root, digest.linked.looked_for)
+        warnings += gitignore.dumps_in_git(site.root, (dump.name for dump in digest.dumps))
         own_rules = (query.keep for query in sources.queries_in(site.settings.sources))
         for rule in filter(None, (site.settings.keep, *own_rules)):
             compiled(rule, digest.topics)

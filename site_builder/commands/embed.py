@@ -1,4 +1,4 @@
-"""`papershelf embed`: a sentence vector for each paper that lacks one."""
+"""`papershelf embed` makes a sentence vector for each paper that lacks one."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 from site_builder.analyse.load import load
 from site_builder.model.progress import Progress
-from site_builder.runtime.batches import batches
+from site_builder.runtime.runner import batches
 from site_builder.store import sentence_vectors
-from site_builder.store.lock import locked
-from site_builder.store.site import Site, open_site
+from site_builder.store.site import Site, locked, open_site
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 _STORED_AT_ONCE = 25
@@ -17,8 +16,8 @@ _STORED_AT_ONCE = 25
 
 class Report(NamedTuple):
     model: str
-    papers: int  # That have a vector now.
-    embedded: int  # Of those, by this run.
+    papers: int  # So many have a vector now.
+    embedded: int  # So many got theirs in this run.
 
 
 def embed(root: Path, given_model: str | None, say: Callable[[str], None], progress: Progress) -> Report:
@@ -26,7 +25,7 @@ def embed(root: Path, given_model: str | None, say: Callable[[str], None], progr
     from site_builder.analyse.sentence_model import SentenceModel
 
     with open_site(root, say, progress) as site:
-        papers = [paper.facts for paper in load(site).papers if not paper.facts.waiting]
+        papers = [paper.facts for paper in load(site, with_drafts=True).papers if not paper.facts.waiting]
         stored = sentence_vectors.read(root)
     keys = list(map(sentence_vectors.key_of, papers))
     by_key = dict(zip(keys, papers, strict=True))
@@ -34,8 +33,8 @@ def embed(root: Path, given_model: str | None, say: Callable[[str], None], progr
 
     is_same_model = stored.origin is not None and stored.origin.checksum == model.origin.checksum
     kept = {key: vector for key, vector in stored.vectors.items() if is_same_model and key in by_key}
-    missing = [key for key in reversed(by_key) if key not in kept]  # The latest first, as they matter most.
-    with locked(sentence_vectors.made_folder(root), say):  # Against a second `embed`.
+    missing = [key for key in reversed(by_key) if key not in kept]  # The latest come first, as they matter most.
+    with locked(sentence_vectors.made_folder(root), say):  # A second `embed` must wait.
         if stored != sentence_vectors.Stored(model.origin, kept):
             sentence_vectors.replace(root, model.origin, kept)
         done = 0

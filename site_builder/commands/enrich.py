@@ -1,17 +1,18 @@
-"""`papershelf enrich`: completing papers from the sources, a batch at a time, each stored as soon as it arrives."""
+"""`papershelf enrich` completes papers from the sources, and stores each batch as soon as it arrives."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from site_builder.analyse.load import load
+from site_builder.errors import Problem, ShelfError
 from site_builder.ingest import sources
-from site_builder.ingest.remote.from_sources import store_answer
-from site_builder.ingest.remote.lookup import look_up
-from site_builder.ingest.remote.lookup_plan import Plan
-from site_builder.model.errors import Problem, ShelfError
+from site_builder.ingest.remote.looking_up import Plan, look_up
+from site_builder.ingest.remote.storing import store_answer
 from site_builder.model.progress import Progress
-from site_builder.store import memory
+from site_builder.store import maps
+from site_builder.store.content import Content
+from site_builder.store.history import visits
 from site_builder.store.site import open_site
 
 _GO_ON = "Run `papershelf enrich` again to go on from here."
@@ -19,11 +20,12 @@ _GO_ON = "Run `papershelf enrich` again to go on from here."
 
 @dataclass
 class Report:
-    resting: int  # Not completed before, and not yet due to be asked for again.
+    resting: int  # So many could not be completed before, and are not yet due to be asked for again.
     asked: set[str] = field(default_factory=set)
     found: set[str] = field(default_factory=set)
     by_title_alone: list[str] = field(default_factory=list)
     retracted: list[str] = field(default_factory=list)
+    withdrawn: list[str] = field(default_factory=list)
     joined: list[tuple[str, str]] = field(default_factory=list)
     failures: list[Problem] = field(default_factory=list)
 
@@ -33,7 +35,8 @@ def enrich(root: Path, retry: bool, say: Callable[[str], None], progress: Progre
     with open_site(root, say, progress) as site:
         sources.check_settings(site.settings.sources)
         client = sources.client_for(site.settings.sources, say)
-        plan = Plan(load(site).papers, {} if retry else memory.read(root, memory.LOOKED_UP))
+        client.maps = maps.read(Content(site.root))
+        plan = Plan(load(site, with_drafts=True).papers, {} if retry else visits.read(root, visits.LOOKED_UP))
     for service in plan.left_out:
         say(f"Not asking {service.name}, since another service's origin is replaced and {service.variable} is not set.")
 
@@ -54,5 +57,6 @@ def enrich(root: Path, retry: bool, say: Callable[[str], None], progress: Progre
             bare = (paper.slug for paper in batch.papers if not (paper.facts.authors or paper.facts.abstract))
             report.by_title_alone += [slug for slug in bare if slug in answer.matches]
         report.retracted += stored.retracted
+        report.withdrawn += stored.withdrawn
         report.joined += stored.joined
     return report

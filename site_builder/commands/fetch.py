@@ -1,4 +1,4 @@
-"""`papershelf fetch`: papers from sources, through the same readers and merging as a file."""
+"""`papershelf fetch` gets papers from sources, and reads and merges them as `ingest` does a file's."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -6,19 +6,21 @@ from typing import NamedTuple
 
 from site_builder.analyse.load import load
 from site_builder.analyse.query import compiled
+from site_builder.biblio import dates
+from site_builder.errors import Problem
 from site_builder.ingest import sources
-from site_builder.ingest.intake import report
-from site_builder.ingest.intake.most_alike import Top, liked_papers, wanted_top
-from site_builder.ingest.remote.download import Download, downloads
-from site_builder.ingest.remote.from_sources import store_downloads
-from site_builder.ingest.remote.health import note_outcomes
+from site_builder.ingest.remote.fetching import Download, downloads
+from site_builder.ingest.remote.storing import note_outcomes, store_downloads
 from site_builder.ingest.sources._base import Query, Wanted
-from site_builder.model.errors import Problem
+from site_builder.ingest.take import report
+from site_builder.ingest.take.keep_top import Top, liked_papers, wanted_top
 from site_builder.model.progress import Progress
 from site_builder.model.query import Query as Rule
-from site_builder.store import config, memory
+from site_builder.store import maps
+from site_builder.store.content import Content
+from site_builder.store.history import visits
+from site_builder.store.settings import config
 from site_builder.store.site import Site, open_site
-from site_builder.text import dates
 
 
 class Options(NamedTuple):
@@ -44,7 +46,8 @@ def fetch(
         queries = _with_rules(site, asked, options.keep)
         top = _top_for_today(site, queries, options)
         client = sources.client_for(site.settings.sources, say)
-        successes = memory.read(root, memory.FETCHED)
+        client.maps = maps.read(Content(site.root))
+        successes = visits.read(root, visits.FETCHED)
 
     reports: list[report.Report] = []
 
@@ -71,7 +74,10 @@ def fetch(
 
 
 def _beside(in_settings: Sequence[Query], given: Sequence[Query], options: Options) -> list[Query]:
-    """A source that the settings have too keeps its rule. A trial with another must not make it miss papers."""
+    """A given source keeps the rule that the settings have for it.
+
+    A trial of another rule does not count as caught up.
+    """
     known = {query.name: query for query in in_settings}
     is_a_trial = options.keep is not None or bool(options.keep_top)
     return [
@@ -83,7 +89,7 @@ def _beside(in_settings: Sequence[Query], given: Sequence[Query], options: Optio
 
 
 def _with_rules(site: Site, queries: Sequence[Query], given: str | None) -> list[Query]:
-    """Each with the rule for which of its papers to keep. The rules are checked before anything is fetched."""
+    """Give each query the rule for which of its papers to keep. The rules are checked before anything is fetched."""
     in_settings = [query.keep or site.settings.keep for query in queries]
     rules = in_settings if given is None else [Rule(given)] * len(queries)
     topics = config.load_topics(site.root)
@@ -93,10 +99,10 @@ def _with_rules(site: Site, queries: Sequence[Query], given: str | None) -> list
 
 
 def _top_for_today(site: Site, queries: Sequence[Query], options: Options) -> Top | None:
-    """The count is for a day, or each further run would take as many of the runners-up."""
+    """`keep_top` counts the papers of a whole day, or else each further run would take as many of the runners-up."""
     if not (top := wanted_top(site, options.keep_top, options.like)):
         return None
-    digest = load(site)
+    digest = load(site, with_drafts=True)
     liked_papers(site, digest, top.like)  # If there are none, that is said before anything is fetched.
     names = {query.dump_name for query in queries}
     first_dumps = (paper.entries[0].dump for paper in digest.papers if paper.entries)

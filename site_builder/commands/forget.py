@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from site_builder.ingest.papers import forget as steps
-from site_builder.ingest.papers.changing import changing
-from site_builder.ingest.papers.losses import Losses
+from site_builder.library import forget as steps
+from site_builder.library.lost_entries import Losses
+from site_builder.library.open_and_save import changing
 from site_builder.store.site import Site
 
 
@@ -18,4 +18,6 @@ def forget(site: Site, name: str, dry_run: bool) -> Report:
     with changing(site, dry_run=dry_run) as shelf:
         dumps = steps.dumps_named(shelf, name)
         losses = steps.forget(shelf, dumps)
-        return Report(dumps[-1].name, losses, shelf.paper_count())
+        return Report(
+            next((dump for dump in dumps if not dump.restored_from), dumps[-1]).name, losses, shelf.paper_count()
+        )

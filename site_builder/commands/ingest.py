@@ -1,18 +1,26 @@
-"""`papershelf ingest`: files, folders or standard input into content/."""
+"""`papershelf ingest`: taking files, folders or standard input into content/."""
 
+import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from site_builder.ingest.dumps.dump_files import read_dump_files
-from site_builder.ingest.dumps.read import ReadOptions
-from site_builder.ingest.intake.absorb import absorb
-from site_builder.ingest.intake.keeping import take
-from site_builder.ingest.intake.most_alike import wanted_top
-from site_builder.ingest.intake.report import Report, report_on
-from site_builder.ingest.intake.sync import sync
-from site_builder.ingest.papers.changing import changing
-from site_builder.model.errors import refuse_warnings
+from site_builder.commands.explain import explain
+from site_builder.errors import refuse_warnings
+from site_builder.ingest.formats.base import NotADumpError
+from site_builder.ingest.read.dump import ReadOptions
+from site_builder.ingest.read.dump_files import read_dump_files
+from site_builder.ingest.read.slots import choices_by_shape, names_in
+from site_builder.ingest.take import private_values
+from site_builder.ingest.take.add_dumps import add_dumps
+from site_builder.ingest.take.keep import remember_passed_over, select_entries
+from site_builder.ingest.take.keep_top import wanted_top
+from site_builder.ingest.take.report import Report, report_on
+from site_builder.ingest.take.sync import sync
+from site_builder.library.open_and_save import changing
+from site_builder.library.remove_private import remove_private_values
 from site_builder.model.query import Query
+from site_builder.store import maps
+from site_builder.store.content import Content
 from site_builder.store.site import Site
 
 
@@ -27,18 +35,40 @@ class Options(NamedTuple):
     keep: str | None = None
     keep_top: int | None = None
     like: str | None = None
+    take: Sequence[str] = ()
 
 
 def ingest(site: Site, paths: Sequence[str], options: Options) -> Report:
-    dumps, warnings = read_dump_files(site, paths, options.reading, options.date)
+    """Without paths there is only `--take none` to do, for the whole site."""
+    wishes = options.reading.maps.get(maps.NOW, {})
+    reading = options.reading._replace(maps={**maps.read(Content(site.root)), **options.reading.maps})
+    try:
+        dumps, warnings = read_dump_files(site, paths, reading, options.date) if paths else ([], [])
+    except NotADumpError:
+        if wishes and all(map(os.path.isfile, paths)):  # A slip in a slot's name may be the cause.
+            explain(site, paths, options.reading)
+        raise
+    choices = choices_by_shape(wishes, [slot for new in dumps for slot in new.slots], paths[0]) if wishes else {}
     if options.strict:
         refuse_warnings(warnings)
     keep = site.settings.keep if options.keep is None else Query(options.keep)
-    dumps = [new._replace(keep=keep) for new in dumps]
+    private_kinds = options.take or site.settings.take
+    is_judged_once = not options.sync and (options.keep, options.keep_top, options.like) == (None, None, None)
+    dumps = [
+        private_values.taking(new, private_kinds)._replace(keep=keep, is_judged_once=is_judged_once) for new in dumps
+    ]
     with changing(site, dry_run=options.dry_run) as shelf:
+        for shape, chosen in choices.items():
+            example = next(new for new in dumps if any(slot.shape == shape for slot in new.slots))
+            path = maps.add(shelf.content, shape, chosen, names_in(shape, example.slots), example.dump.name)
+            if not options.dry_run:
+                shelf.notices.append(f"--map is kept in {path}, for later files of this shape.")
+        files = {new.dump: new.entries for new in dumps} if paths else None
+        removed = remove_private_values(shelf, files, but=private_kinds) if "none" in private_kinds else None
         if options.sync:
-            texts, outcome, losses = sync(shelf, dumps, options.force, options.restore)
+            selections, outcome, losses = sync(shelf, dumps, options.force, options.restore)
         else:
-            texts = take(shelf, dumps, wanted_top(site, options.keep_top, options.like))
-            outcome, losses = absorb(shelf, texts, options.restore), None
-        return report_on(shelf, texts, outcome, warnings, losses)
+            selections = select_entries(shelf, dumps, wanted_top(site, options.keep_top, options.like))
+            outcome, losses = add_dumps(shelf, selections, options.restore), None
+            remember_passed_over(shelf, selections)
+        return report_on(shelf, selections, outcome, warnings, losses)._replace(removed_private=removed)

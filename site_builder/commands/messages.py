@@ -1,14 +1,14 @@
-"""`papershelf messages`: the theme's messages as a catalogue, for the owner to fill in."""
+"""`papershelf messages` lists the theme's messages as a catalogue, for the owner to fill in."""
 
 from pathlib import Path
 from typing import NamedTuple
 
-from site_builder.model.errors import excerpt, refusal
+from site_builder.errors import excerpt, refusal
 from site_builder.runtime import files
-from site_builder.site.translating.messages import english_of, uses
-from site_builder.store import catalogues
-from site_builder.store.language import language_of, locale_of, own_catalogue, shown, tag_in
+from site_builder.store.settings import catalogues
+from site_builder.store.settings.language import language_of, locale_of, own_catalogue, shown, tag_in
 from site_builder.store.site import Site
+from site_builder.view.translating.messages import english_of, uses
 
 
 class Report(NamedTuple):
@@ -19,7 +19,7 @@ class Report(NamedTuple):
 
 
 def messages(site: Site, setting: str, write: bool) -> Report:
-    """It keeps what the site's own catalogue has. Where that has nothing, a comment gives the translation in use."""
+    """Keep what the site's own catalogue has. Where that has nothing, a comment gives the translation in use."""
     tag = tag_in(setting)
     if not tag:
         raise refusal(f"{excerpt(setting)} is no language's tag", "Give one like `fr`, `pt-BR` or `zh-Hant`.")

@@ -4,11 +4,12 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from site_builder.export._cells import cell, cite_keys, issuer, kind_of, plain_list, urls
+from site_builder.biblio import names
 from site_builder.export._request import Request
 from site_builder.model.fields import FIELDS, Facts, Holds
 from site_builder.model.paper import Paper
-from site_builder.text import names
+from site_builder.store.papers.cited_facts import exported_facts
+from site_builder.view.citing.fields import cell, cite_keys, issuer, kind_of, plain_list, uncited_date, urls
 
 _VARIABLES = {name: field.csl for name, field in FIELDS.items()} | {"degree": "genre", "work_type": "genre"}
 
@@ -24,17 +25,22 @@ def write(request: Request) -> Iterator[str]:
 
 
 def _item(paper: Paper, key: str) -> dict[str, object]:
-    facts = paper.facts._replace(publisher=issuer(paper.facts))
+    facts = exported_facts(paper)._replace(publisher=issuer(paper.facts))
     item: dict[str, object] = {"id": key}
     custom: dict[str, object] = {}
-    for name, value in facts.known().items():
+    cited = facts.as_cited()
+    for name, value in facts._replace(date=cited.date).known().items():
         if variable := "number" if name == "issue" and facts.kind == "report" else _VARIABLES[name]:
-            item[variable] = _value(name, value, facts)
+            item[variable] = _value(name, value, cited)
         elif name != "cited_as":
             custom[name] = value
     item["type"] = kind_of(facts).csl if facts.kind or facts.venue else "article"
     if facts.kind == "manual":  # CSL has no type for it.
         custom["kind"] = facts.kind
+    if date := uncited_date(facts):
+        custom["date"] = date
+    if facts.standing:  # Reference managers ignore `custom`.
+        item["note"] = facts.standing.capitalize()
     custom |= _names_as_written(facts)
     if links := urls(facts):
         item["URL"] = links[0]
@@ -52,7 +58,7 @@ def _value(name: str, value: Any, facts: Facts) -> object:
 
 
 def _names_as_written(facts: Facts) -> dict[str, object]:
-    """The lists in which initials had to be set apart."""
+    """Keep the names as they were written, for each list in which initials had to be set apart."""
     lists = {role: names.with_parts(getattr(facts, role), facts.cited_as) for role in ("authors", "editors")}
     return {
         role: list(map(_person, people))

@@ -5,10 +5,11 @@ import io
 import re
 from collections.abc import Iterator
 
-from site_builder.export._cells import cell, list_cell
 from site_builder.export._request import Request
 from site_builder.model.fields import FIELDS
 from site_builder.model.paper import Paper
+from site_builder.store.papers.cited_facts import exported_facts
+from site_builder.view.citing.fields import cell, list_cell
 
 _FORMULA_START = re.compile(r"'*[=+\-@\t\r]")
 
@@ -23,8 +24,8 @@ def write(request: Request) -> Iterator[str]:
 
 
 def _row(paper: Paper) -> list[str]:
-    facts = paper.facts._replace(author_count=paper.facts.head_count)
-    cells = {name: cell(name, value) for name, value in facts._asdict().items()}
+    facts = exported_facts(paper)._replace(author_count=paper.facts.head_count)
+    cells = {name: cell(name, getattr(facts, name)) for name in FIELDS}
     if len(facts.former_titles) == 1:
         cells["former_titles"] = list_cell(facts.former_titles)
     return [paper.slug, *cells.values(), list_cell(paper.topic_slugs)]

@@ -8,18 +8,18 @@ from email.mime.multipart import MIMEMultipart
 from email.mime.text import MIMEText
 from email.utils import format_datetime, formataddr, getaddresses
 
+from site_builder.biblio import dates
+from site_builder.errors import Problem, excerpt, refusal
 from site_builder.export._request import Request
 from site_builder.model import urls
 from site_builder.model.edition import Edition
-from site_builder.model.errors import Problem, excerpt, refusal
-from site_builder.site.colours import accents
-from site_builder.site.edition_view import EditionView, for_mail, place_in_mail
-from site_builder.site.notes.place import Place, place_of_note
-from site_builder.site.notes.plain import plain_first_paragraph, plain_text
-from site_builder.site.templates import templates_for
-from site_builder.store import config
-from site_builder.text import dates
+from site_builder.store.settings import config
 from site_builder.text.slugs import short_hash
+from site_builder.view.colours import accents
+from site_builder.view.edition import EditionView, for_mail, place_in_mail
+from site_builder.view.notes.place import Place, place_of_note
+from site_builder.view.notes.plain import plain_first_paragraph, plain_text
+from site_builder.view.templates import templates_for
 
 _WIDTH = 72
 
@@ -73,7 +73,7 @@ def _addresses(text: str) -> str:
 
 
 def _wrapped(text: str, indent: str = "", bullet: str = "") -> str:
-    """An address stays in one piece."""
+    """Wrap the lines of a text, but never within an address."""
     wrapper = textwrap.TextWrapper(_WIDTH, bullet or indent, indent, break_long_words=False, break_on_hyphens=False)
     return "\n".join(wrapper.fill(line) if line else indent.rstrip() for line in text.split("\n")) if text else ""
 
@@ -83,7 +83,7 @@ def _paragraphs(request: Request, edition: EditionView, place: Place) -> Iterato
     yield _wrapped(f"{request.digest.settings.title}: {edition.title}\n{language.date(edition.date)}")
     for part in edition.parts:
         if part.number is not None and (paper := part.paper):
-            about = " · ".join(filter(None, (paper.short_byline, paper.venue, paper.date_text)))
+            about = " · ".join(paper.details)
             title = _wrapped(paper.title, "  ", bullet="* ")
             yield "\n".join(filter(None, (title, _wrapped(about, "  "), _wrapped(paper.plain_sentence, "  "))))
             note = plain_first_paragraph(paper.notes, place_of_note(request.digest.papers[part.number], base_url))

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from lunr import get_default_builder
 
+from site_builder.biblio.tex.plain import without_tex
 from site_builder.export._request import Request
-from site_builder.text.maths import without_tex
 
 _FIELDS = {"title": 5, "abstract": 1, "authors": 1, "topics": 1}
 
@@ -20,7 +20,7 @@ def write(request: Request) -> Iterator[str]:
     for paper in request.papers:
         facts = paper.facts
         texts = (
-            " ".join((facts.title, *facts.former_titles)),
+            " ".join((facts.title, facts.other_name, *facts.former_titles)),
             facts.abstract,
             " ".join(facts.authors),
             " ".join(paper.topic_slugs),

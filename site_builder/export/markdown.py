@@ -1,4 +1,4 @@
-"""Markdown for a README: a list by topic or by tag, or an edition. ingest/readers/_own_list.py reads it back."""
+"""Markdown for a README: a list by topic or by tag, or an edition. An ingest reads it back."""
 
 import re
 from collections import Counter, defaultdict
@@ -8,14 +8,15 @@ from urllib.parse import quote
 from site_builder.export._request import Request
 from site_builder.model import urls
 from site_builder.model.edition import Edition
-from site_builder.model.fields import IDENTIFIERS
+from site_builder.model.fields import Facts
 from site_builder.model.paper import Paper
-from site_builder.site.edition_view import place_in_mail
-from site_builder.site.notes.place import place_of_note
-from site_builder.site.notes.portable import portable_first_paragraph, with_whole_links
-from site_builder.text import own_list
-from site_builder.text.markdown import escape_all
+from site_builder.store.papers.cited_facts import cited_facts, exported_facts
+from site_builder.text.markdown import escape_all, own_list
 from site_builder.text.words import words
+from site_builder.view.citing.fields import address_of, uncited_date
+from site_builder.view.edition import place_in_mail
+from site_builder.view.notes.place import place_of_note
+from site_builder.view.notes.portable import portable_first_paragraph, with_whole_links
 
 _AUTHORS_NAMED = 20
 
@@ -34,7 +35,7 @@ def _list(request: Request) -> Iterator[str]:
         yield "\n".join(f"- [{escape_all(name)}](#{anchor}) ({len(papers):,})" for (name, papers), anchor in rows)
     for name, papers in sections.items():
         yield f"## {escape_all(name)}"
-        best_first = sorted(papers, key=lambda paper: (paper.pick, paper.facts.date), reverse=True)
+        best_first = sorted(papers, key=lambda paper: (paper.pick, cited_facts(paper).date), reverse=True)
         yield "\n".join(_item(paper, request.digest.settings.base_url, twins) for paper in best_first)
 
 
@@ -50,7 +51,7 @@ def _sections(papers: Sequence[Paper], by: str) -> dict[str, list[Paper]]:
 
 
 def _anchors(headings: Sequence[str]) -> list[str]:
-    """As GitHub and GitLab make them."""
+    """Make the anchors of headings as GitHub and GitLab do."""
     anchors, seen = [], Counter[str]()
     for heading in headings:
         anchor = re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
@@ -81,7 +82,7 @@ def _link(label: str, url: str) -> str:
 
 
 def _twins(papers: Sequence[Paper], base_url: str) -> set[str]:
-    """The slugs of those that their items would not tell apart, such as the volumes of one title."""
+    """Find the slugs of the papers whose items would look alike, such as the volumes of one title."""
     if base_url:  # Each has a link to its own page.
         return set()
     titles = {paper.slug: tuple(words(paper.facts.title)) for paper in papers}
@@ -89,17 +90,25 @@ def _twins(papers: Sequence[Paper], base_url: str) -> set[str]:
     return {slug for slug, title in titles.items() if counts[title] > 1}
 
 
+def _date(facts: Facts) -> str:
+    guessed = own_list.GUESSED if facts.date_inferred else ""
+    if date := uncited_date(facts):
+        return f"{facts.as_cited().date}{own_list.DATE_OPENING}{date}{guessed}{own_list.DATE_CLOSING}"
+    return facts.date + guessed
+
+
 def _item(paper: Paper, base_url: str, twins: Collection[str], comment: str = "") -> str:
-    facts = paper.facts
+    facts = exported_facts(paper)
     authors = list(map(escape_all, facts.authors[:_AUTHORS_NAMED]))
     if authors and facts.has_authors_beyond(len(authors)):
         authors.append(f"and {facts.head_count - len(authors)} more" if facts.head_count else "et al.")
-    papers = [IDENTIFIERS[name].url_start + quote(value) for name, value in facts.identifiers().items()]
+    papers = [address_of(name, value) for name, value in facts.identifiers().items()]
     pieces = [
         f"{own_list.PICK if paper.pick else ''}**{escape_all(facts.title)}**",
+        own_list.STANDINGS.get(facts.standing, ""),
         ("; " if any("," in name for name in authors) else ", ").join(authors),
         facts.venue and f"*{escape_all(facts.venue)}*",
-        facts.date + (own_list.GUESSED if facts.date_inferred else ""),
+        _date(facts),
         *(_link("paper", url) for url in papers or facts.links[:1]),
         *(_link("code", url) for url in facts.code),
         base_url and _link("digest", base_url + urls.paper(paper.slug)),

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from site_builder.export._cells import cell, cite_keys, issuer, kind_of, list_cell
+from site_builder.biblio import names, pages
 from site_builder.export._request import Request
-from site_builder.model.fields import FIELDS, IDENTIFIERS, Facts
-from site_builder.text import names
+from site_builder.model.fields import FIELDS, Facts
+from site_builder.store.papers.cited_facts import exported_facts
+from site_builder.view.citing.fields import address_of, cell, cite_keys, issuer, kind_of, list_cell, uncited_date
 
 _NOTE = "N1"
 
@@ -14,10 +15,12 @@ _NOTE = "N1"
 def write(request: Request) -> Iterator[str]:
     keys = cite_keys(request.digest.papers, request.digest.settings.cite_keys)
     for paper in request.papers:
-        facts = paper.facts._replace(publisher=issuer(paper.facts))
+        facts = exported_facts(paper)._replace(publisher=issuer(paper.facts))
         lines = [("TY", kind_of(facts).ris), ("ID", keys.get(paper.slug, paper.slug))]
-        for name, value in facts.known().items():
+        for name, value in facts._replace(date=facts.as_cited().date).known().items():
             lines += _lines(name, value, facts)
+        if date := uncited_date(facts):
+            lines.append((_NOTE, f"Date: {date}"))
         lines.append((_NOTE, f"Slug: {paper.slug}"))
         if paper.memberships:
             lines.append((_NOTE, f"Topics: {list_cell(paper.topic_slugs)}"))
@@ -25,10 +28,10 @@ def write(request: Request) -> Iterator[str]:
 
 
 def _lines(name: str, value: Any, facts: Facts) -> list[tuple[str, str]]:
-    """The tags and texts that one field becomes."""
+    """List the tags and texts that one field becomes."""
     field = FIELDS[name]
     match name:
-        case "kind":  # It opens the record, unless RIS has no type for it.
+        case "kind":  # It opens the entry, unless RIS has no type for it.
             return [(_NOTE, f"Kind: {value}")] if value == "manual" else []
         case "cited_as":  # It shows in the names.
             return []
@@ -44,10 +47,11 @@ def _lines(name: str, value: Any, facts: Facts) -> list[tuple[str, str]]:
             year, has_month, _ = value.partition("-")
             return [("PY", year), (field.ris, value.replace("-", "/") if has_month else "")]
         case "pages":
-            first, _, last = value.partition("-")
-            return [(field.ris, first), ("EP", last)]
+            first, last = pages.first_and_last(value)
+            is_exact = value in (first, f"{first}-{last}")
+            return [(field.ris, first), ("EP", last), (_NOTE, "" if is_exact else f"Pages: {value}")]
         case "arxiv":
-            return [(field.ris, IDENTIFIERS[name].url_start + value)]
+            return [(field.ris, address_of(name, value))]
         case "former_titles":
             return [(_NOTE, f"Former title: {title}") for title in value]
         case "code":

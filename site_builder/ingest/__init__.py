@@ -1,7 +1,6 @@
-"""From dumps to papers: read each entry, match it with the papers on file, and combine what is one.
+"""Brings dumps into a site: it reads their entries, and takes those that are wanted into the library.
 
-dumps/    reads a file, with readers/ and entries/
+read/     turns a file into entries, with a reader from formats/ and the rules of clean/
 remote/   gets dumps from sources/ instead
-intake/   chooses which entries are taken, and takes them in
-papers/   gives each its paper, with match/, and derives that paper's facts with combine.py
+take/     chooses which entries are taken, and takes them in
 """

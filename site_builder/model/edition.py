@@ -1,4 +1,4 @@
-"""An edition: the owner's selection of papers, with an introduction and comments."""
+"""An edition is the owner's selection of papers, with an introduction and comments."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from site_builder.model.links import OwnLink
 
 
 class Block(NamedTuple):
-    """A stretch of the owner's Markdown, or a paper with the comment on it."""
+    """This is a stretch of the owner's Markdown, or a paper with the comment on it."""
 
     text: str
     line: int
@@ -17,7 +17,7 @@ class Block(NamedTuple):
 
     @property
     def heading_level(self) -> int:
-        """That of the heading with which a stretch of text starts; 0 if it has none."""
+        """It is that of the heading with which a stretch of text starts; 0 if it has none."""
         marks, _, _ = self.text.partition(" ")
         return len(marks) if not self.slug and set(marks) == {"#"} else 0
 

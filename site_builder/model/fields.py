@@ -1,4 +1,4 @@
-"""The field table: one row for each fact that a paper can have.
+"""The field table has one row for each fact that a paper can have.
 
 Reading, combining, storing and exporting all loop over FIELDS, so a plain field needs nothing but its row.
 """
@@ -7,11 +7,12 @@ from collections.abc import Callable
 from enum import Enum, auto
 from typing import Annotated, Any, NamedTuple
 
-from site_builder.text import ids
+from site_builder.biblio import identifiers
+from site_builder.biblio.venues import year_named
 
 
 class Holds(Enum):
-    """The type of a field, which says how it is cleaned, typed into a file and exported."""
+    """The type of a field says how it is cleaned, typed into a file and exported."""
 
     TEXT = auto()  # Words, in which damaged TeX is repaired.
     MARK = auto()  # A short text that is taken as it is, such as a volume.
@@ -24,13 +25,13 @@ class Holds(Enum):
 
 
 class Rule(Enum):
-    """What a paper says where its entries differ."""
+    """A rule decides what a paper says where its entries differ."""
 
     NEWEST = auto()  # The value of the newest entry that has one.
     PUBLISHED = auto()  # The same, but the entry that says most about its publication goes first.
     ALL = auto()  # The items of all entries.
     HIGHEST = auto()
-    OWN = auto()  # A function in ingest/combine.py, because the answer depends on other fields.
+    OWN = auto()  # library/combine.py works it out, because the answer depends on other fields.
 
 
 class Identifier(NamedTuple):
@@ -42,7 +43,10 @@ class Identifier(NamedTuple):
 
 
 class Field(NamedTuple):
-    """A row. An export in which it has no name keeps it under its own, where that format has room for such things."""
+    """This is a row of the field table.
+
+    An export in which it has no name keeps it under its own, where that format has room for such things.
+    """
 
     holds: Holds
     rule: Rule
@@ -57,20 +61,26 @@ class Field(NamedTuple):
         return self.holds in (Holds.LIST, Holds.URLS)
 
 
-_ARXIV = Identifier("arXiv", lambda text: ids.arxiv_in(text)[0], "2501.10000", "https://arxiv.org/abs/")
-_DOI = Identifier("DOI", ids.doi_in, "10.1234/example", "https://doi.org/", is_proof=False)
-_PMID = Identifier("PubMed", ids.pmid_in, "12345678", "https://pubmed.ncbi.nlm.nih.gov/")
+_ARXIV = Identifier("arXiv", lambda text: identifiers.arxiv_in(text)[0], "2501.10000", "https://arxiv.org/abs/")
+_DOI = Identifier("DOI", identifiers.doi_in, "10.1234/example", "https://doi.org/", is_proof=False)
+_PMID = Identifier("PubMed", identifiers.pmid_in, "12345678", "https://pubmed.ncbi.nlm.nih.gov/")
 Texts = tuple[str, ...]
+OwnValue = str | bool | int | float
+OwnKeys = tuple[tuple[str, OwnValue], ...]
+EXTRA = "extra"
 
 
 class Facts(NamedTuple):
-    """What is known of a paper. An empty value means unknown."""
+    """This is what is known of a paper. An empty value means unknown."""
 
     # fmt: off
     title: Annotated[str, Field(
         Holds.TEXT, Rule.OWN, bibtex="title", ris="TI", csl="title",
         also_called="title papertitle articletitle documenttitle primarytitle ti t1 papername titles paper article"
         " name titel titre titulo título 标题 论文标题 题目 论文")] = ""
+    short_title: Annotated[str, Field(  # The name that it goes by, such as that of its method.
+        Holds.TEXT, Rule.NEWEST, bibtex="shorttitle", ris="ST", csl="title-short",
+        also_called="shorttitle titleshort")] = ""
     former_titles: Annotated[Texts, Field(Holds.LIST, Rule.OWN)] = ()
     authors: Annotated[Texts, Field(
         Holds.LIST, Rule.OWN, bibtex="author", ris="AU", csl="author",
@@ -90,6 +100,7 @@ class Facts(NamedTuple):
         also_called="date publicationdate datepublished published publishedat publisheddate publishdate pubdate"
         " issued submitted submitteddate submissiondate releasedate coverdate da y1 pd created datum fecha 日期")] = ""
     date_inferred: Annotated[bool, Field(Holds.FLAG, Rule.OWN)] = False
+    cited_date: Annotated[str, Field(Holds.DATE, Rule.OWN)] = ""  # Of the publication, where `date` is another.
     arxiv: Annotated[str, Field(
         Holds.IDENTIFIER, Rule.NEWEST, identifier=_ARXIV, bibtex="eprint", ris="UR",
         also_called="arxiv arxivid arxividentifier arxivnumber arxivno eprint")] = ""
@@ -135,7 +146,7 @@ class Facts(NamedTuple):
     school: Annotated[str, Field(Holds.TEXT, Rule.PUBLISHED, bibtex="school", also_called="school university")] = ""
     degree: Annotated[str, Field(  # As it is cited: "PhD thesis".
         Holds.TEXT, Rule.PUBLISHED, also_called="degree thesistype")] = ""
-    work_type: Annotated[str, Field(Holds.TEXT, Rule.PUBLISHED)] = ""  # Of a report or the like: "Working paper".
+    work_type: Annotated[str, Field(Holds.TEXT, Rule.PUBLISHED)] = ""  # A report has one: "Working paper".
     categories: Annotated[Texts, Field(
         Holds.LIST, Rule.ALL, also_called="categories category primarycategory subjects")] = ()
     keywords: Annotated[Texts, Field(
@@ -153,23 +164,31 @@ class Facts(NamedTuple):
         " projectpage project projecturl homepage website ee 链接")] = ()
     upvotes: Annotated[int | None, Field(Holds.NUMBER, Rule.HIGHEST, also_called="upvotes votes likes")] = None
     retracted: Annotated[bool, Field(Holds.FLAG, Rule.HIGHEST, also_called="retracted isretracted")] = False
+    withdrawn: Annotated[bool, Field(  # Its authors or its publisher took it back.
+        Holds.FLAG, Rule.HIGHEST, also_called="withdrawn iswithdrawn")] = False
     cite_key: Annotated[str, Field(
         Holds.MARK, Rule.NEWEST, csl="citation-key", also_called="citekey citationkey bibtexkey")] = ""
     source_notes: Annotated[Texts, Field(
         Holds.LIST, Rule.ALL, also_called="sourcenotes notes note annote annotation researchnotes"
         " notizen anmerkungen notas")] = ()
+    summary: Annotated[str, Field(  # A sentence or two. In a dump, "summary" is as often the abstract.
+        Holds.TEXT, Rule.OWN, also_called="tldr")] = ""
+    summary_by_machine: Annotated[bool, Field(Holds.FLAG, Rule.OWN)] = False
+    is_snippet: Annotated[bool, Field(Holds.FLAG, Rule.OWN)] = False  # The abstract is a search engine's excerpt.
     abstract: Annotated[str, Field(
         Holds.TEXT, Rule.OWN, ris="AB", csl="abstract",
         also_called="abstract abstractnote abstracttext paperabstract ab n2 summary abstracts description abs"
         " zusammenfassung resumen résumé 摘要")] = ""
     # fmt: on
 
+    extra: OwnKeys = ()  # What a dump has beyond the table. A paper has these in its `extra`, and none here.
+
     def known(self) -> dict[str, Any]:
-        """The fields that are not empty, by name."""
+        """Return the fields that are not empty, by name."""
         return {name: value for name, value, empty in zip(self._fields, self, NO_FACTS, strict=True) if value != empty}
 
     def identifiers(self) -> dict[str, str]:
-        """The identifiers that it has, by the name of their field."""
+        """Return the identifiers that it has, by the name of their field."""
         return {name: value for name in IDENTIFIERS if (value := getattr(self, name))}
 
     @property
@@ -177,12 +196,38 @@ class Facts(NamedTuple):
         return {self.doi, self.preprint_doi} - {""}
 
     @property
+    def other_name(self) -> str:
+        """It is the short title, unless the title has those very words."""
+        if not self.short_title:
+            return ""
+        before, found, after = self.title.partition(self.short_title)
+        return "" if found and not before[-1:].isalnum() and not after[:1].isalnum() else self.short_title
+
+    @property
     def year(self) -> str:
         return self.date[:4].lstrip("0")
 
+    def as_cited(self) -> "Facts":
+        """Return the facts with the date that a citation names, or these very facts if they have it."""
+        date = self.cited_date or self._other_year_of_venue()
+        return self._replace(date=date, date_inferred=False, cited_date="") if date else self
+
+    def _other_year_of_venue(self) -> str:
+        """A publisher's own date stands, since proceedings may appear in the year before or after their meeting."""
+        has_preprint = self.arxiv or self.preprint_doi
+        if not self.venue or (not has_preprint and (not self.date or self.kind or self.doi or self.volume)):
+            return ""
+        year = year_named(self.venue, near=self.date)
+        return year if year != self.year and (has_preprint or year > self.year) else ""
+
+    @property
+    def standing(self) -> str:
+        """It says why the paper no longer stands: "retracted", "withdrawn", or "" if it does."""
+        return "retracted" if self.retracted else "withdrawn" if self.withdrawn else ""
+
     @property
     def head_count(self) -> int | None:
-        """How many authors there are: `author_count` is only set where the names fall short."""
+        """It says how many authors there are: `author_count` is only set where the names fall short."""
         return self.author_count or (None if self.more_authors else len(self.authors) or None)
 
     def has_authors_beyond(self, named: int) -> bool:
@@ -190,11 +235,13 @@ class Facts(NamedTuple):
 
     @property
     def caveats(self) -> list[str]:
-        """What a citation must say, so that no one takes it for complete."""
-        caveats = {"retracted": self.retracted, "year guessed": self.date_inferred}
-        return [
-            text for text, holds in (caveats | {"authors not known": not self.authors + self.editors}).items() if holds
-        ]
+        """A citation must say these things, so that no one takes it for complete."""
+        caveats = {
+            self.standing: bool(self.standing),
+            "year guessed": self.date_inferred,
+            "authors not known": not self.authors + self.editors,
+        }
+        return [text for text, holds in caveats.items() if holds]
 
     @property
     def waiting(self) -> bool:
@@ -207,13 +254,26 @@ class Facts(NamedTuple):
 
     @property
     def waiting_title(self) -> str:
-        """What stands in for its title until then."""
+        """This stands in for the title of a paper that is waiting."""
         return next(iter(self._waiting_titles()), "")
 
 
-FIELDS: dict[str, Field] = {name: row.__metadata__[0] for name, row in Facts.__annotations__.items()}
+FIELDS: dict[str, Field] = {name: row.__metadata__[0] for name, row in Facts.__annotations__.items() if name != EXTRA}
 IDENTIFIERS = {name: field.identifier for name, field in FIELDS.items() if field.identifier}
 LIST_FIELDS = tuple(name for name, field in FIELDS.items() if field.is_list)
 NO_FACTS = Facts()
 _WAITING_AS = {"arxiv": "arXiv:", "doi": "doi:", "pmid": "PMID:"}
 _WAITING_STARTS = tuple(_WAITING_AS.values())
+
+
+def with_texts_changed(facts: Facts, change: Callable[[str], str]) -> Facts:
+    """Change every text among the facts. Items of a list that become equal stand once."""
+    values: dict[str, Any] = {}
+    for name, value in facts.known().items():
+        if isinstance(value, str):
+            values[name] = change(value)
+        elif name in LIST_FIELDS and (items := tuple(map(change, value))) != value:
+            values[name] = tuple(dict.fromkeys(items))
+    if facts.extra:
+        values[EXTRA] = tuple((key, change(value) if isinstance(value, str) else value) for key, value in facts.extra)
+    return facts._replace(**values)

@@ -1,4 +1,4 @@
-"""The kinds of work: one row each, with its names in the exports and in dumps."""
+"""Each kind of work has one row, with its names in the exports and in dumps."""
 
 import re
 from typing import NamedTuple
@@ -8,7 +8,7 @@ class Kind(NamedTuple):
     bibtex: str
     ris: str
     csl: str
-    also_called: str = ""  # In lower case and without punctuation.
+    also_called: str = ""  # These names are in lower case and without punctuation.
 
 
 KINDS = {
@@ -59,6 +59,6 @@ _KIND_OF = _kinds_by_spelling()
 
 
 def kind_named(text: str) -> str:
-    """The kind that a dump means, or "". Web of Science calls a chapter "Article; Book Chapter"."""
+    """Return the kind that a dump means, or "". Web of Science calls a chapter "Article; Book Chapter"."""
     named = [_KIND_OF.get(_bare(part), "") for part in text.split(";")]
     return next((kind for kind in ("chapter", "book") if kind in named), named[0])

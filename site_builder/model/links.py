@@ -1,4 +1,4 @@
-"""The links in what the owner writes."""
+"""These types describe the links in what the owner writes."""
 
 from typing import NamedTuple
 
@@ -7,18 +7,18 @@ THEMES_ANCHORS = ("main", "related")
 
 
 class OwnLink(NamedTuple):
-    """A link or an image that names no other site."""
+    """This is a link or an image that names no other site."""
 
     target: str  # As written, with percent escapes only for `%#?`: `../pages/about.md#us`, `[[weave]]`.
     line: int
 
-    # What analyse/links.py adds.
-    address: str | None = None  # From the site's root; None if the link leads nowhere.
-    title: str = ""  # Of the paper, page or edition there.
+    # analyse/links.py adds these.
+    address: str | None = None  # It starts at the site's root, and is None if the link leads nowhere.
+    title: str = ""  # This is the title of the paper, page or edition there.
 
 
 class Mention(NamedTuple):
-    """A note, an edition or a page that links to a paper."""
+    """This is a note, an edition or a page that links to a paper."""
 
     kind: str  # "edition", "note" or "page"
     title: str
@@ -30,5 +30,5 @@ def wiki_target(name: str) -> str:
 
 
 def wiki_name(target: str) -> str:
-    """Empty for an ordinary link."""
+    """Return the name in a `[[wiki link]]`, or "" for an ordinary link."""
     return target[2:-2] if target.startswith("[[") and target.endswith("]]") else ""

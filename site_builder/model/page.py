@@ -1,4 +1,4 @@
-"""What a site is made of."""
+"""A site is made of pages and files."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -8,7 +8,10 @@ from site_builder.model.links import OwnLink
 
 
 class Page(NamedTuple):
-    """A page or feed, yet to be rendered. It holds all that it shows, so a build skips one that is as it was."""
+    """This is a page or feed, yet to be rendered.
+
+    It holds all that it shows, so a build skips one that is as it was.
+    """
 
     path: str
     template: str
@@ -30,20 +33,18 @@ class Page(NamedTuple):
 
 
 class File(NamedTuple):
-    """A file of the built site."""
-
     path: str
     content: bytes
 
 
 class PlainPage(NamedTuple):
-    """One of the owner's files in content/pages/."""
+    """This is one of the owner's files in content/pages/."""
 
     slug: str
     title: str
     markdown: str
     file: str
-    anchor: str  # That of the heading which became the title.
+    anchor: str  # This is the anchor of the heading that became the title.
     links: Sequence[OwnLink]
     is_draft: bool
     former_slug: str = ""  # It redirects here.

@@ -1,4 +1,4 @@
-"""A paper: what its file says, and what is worked out about it when a site is read."""
+"""A paper holds what its file says, and what is worked out about it when a site is read."""
 
 from collections.abc import Mapping, Sequence
 from enum import IntEnum, auto
@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
+from site_builder.biblio import dates
+from site_builder.model import drafts
 from site_builder.model.dump import Dump
 from site_builder.model.fields import Facts
 from site_builder.model.links import OwnLink
-from site_builder.text import dates
 
 UNSORTED = "unsorted"
 """The slug of the topic that holds the papers which have no other."""
@@ -24,13 +25,13 @@ class Topic(NamedTuple):
     exclude: tuple[str, ...] = ()
     categories: tuple[str, ...] = ()
     examples: tuple[str, ...] = ()  # Slugs of papers. It also takes those that are like them.
-    parent: str = ""  # A slug. That topic holds this one's papers too.
+    parent: str = ""  # The topic of this slug holds this one's papers too.
 
 
 class Cause(IntEnum):
-    """What puts a paper into a topic."""
+    """A cause is what puts a paper into a topic."""
 
-    TITLE = auto()  # The topic's phrases in that part of its text.
+    TITLE = auto()  # The topic's phrases stand in that part of its text.
     ABSTRACT = auto()
     KEYWORDS = auto()
     CATEGORY = auto()
@@ -38,11 +39,11 @@ class Cause(IntEnum):
     OWNER = auto()
     SUBTOPIC = auto()
     EXAMPLE = auto()
-    LIKENESS = auto()  # To an example.
+    LIKENESS = auto()  # The paper is like an example.
 
 
 class Reason(Struct, frozen=True, array_like=True, gc=False):
-    """It is cached, so it is in no language. site/reasons.py puts it into words."""
+    """A reason is cached, so it is in no language. view/wording.py puts it into words."""
 
     cause: Cause
     names: tuple[str, ...] = ()  # The phrases, or the category, tag, subtopic or example.
@@ -51,7 +52,7 @@ class Reason(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Membership(NamedTuple):
-    """A topic that a paper is in, and the reason."""
+    """This is a topic that a paper is in, and the reason."""
 
     topic: str
     name: str
@@ -59,14 +60,14 @@ class Membership(NamedTuple):
 
 
 class Comment(NamedTuple):
-    """A `# comment` in a paper's front matter, and the key at which it stands."""
+    """This is a `# comment` in a paper's front matter, and the key at which it stands."""
 
     key: str
     text: str
 
 
 class EntryRef(NamedTuple):
-    """Where one of a paper's entries stands."""
+    """This is where one of a paper's entries stands."""
 
     dump: Dump
     position: int
@@ -87,23 +88,28 @@ class Paper(NamedTuple):
     extra: Mapping[str, Any] = {}  # The keys of the front matter that mean nothing to Papershelf.
     comments: tuple[Comment, ...] = ()
 
-    record: str = ""  # Which values came from entries; see store/record.py.
+    record: str = ""  # Which values came from entries; see store/papers/record.py.
 
-    # What analyse/ adds.
+    # analyse/ adds these.
     id: str = ""
     file: str = ""
-    memberships: tuple[Membership, ...] = ()  # The strongest first.
+    memberships: tuple[Membership, ...] = ()  # The strongest comes first.
     key_sentence: str = ""
-    own_links: tuple[OwnLink, ...] = ()  # Those in its notes and its styled abstract.
-    entries: tuple[EntryRef, ...] = ()  # The earliest first.
+    own_links: tuple[OwnLink, ...] = ()  # They stand in its notes and its styled abstract.
+    entries: tuple[EntryRef, ...] = ()  # The earliest comes first.
     arrived: str = ""  # When it came, in RFC 3339; see analyse/arrival.py.
     is_by_hand: bool = False  # Its file was there before any dump listed it.
     is_replacement: bool = False  # It came only in lists of papers that have a new version.
 
     @property
     def slugs(self) -> tuple[str, ...]:
-        """Its slug, and those that it had before."""
+        """The current slug comes first, and then the former ones."""
         return (self.slug, *self.aliases)
+
+    @property
+    def is_draft(self) -> bool:
+        """Whether it is held back. Its mark is a key of the owner's, and so stays in the file as it was typed."""
+        return bool(self.extra and drafts.marks_in(self.extra))
 
     @property
     def topic_slugs(self) -> list[str]:
@@ -115,12 +121,12 @@ class Paper(NamedTuple):
 
     @property
     def dumps(self) -> list[Dump]:
-        """The dumps that list it, the earliest first. A paper written by hand has none."""
+        """These are the dumps that list it, the earliest first. A paper written by hand has none."""
         return list(dict.fromkeys(entry.dump for entry in self.entries if not entry.dump.lookup))
 
     @property
     def time_added(self) -> str:
-        """In RFC 3339."""
+        """The time is in RFC 3339."""
         if self.arrived and not self.added:
             return self.arrived
         return f"{dates.first_day(self.added or self.facts.date or '1970')}T00:00:00.000Z"
@@ -135,6 +141,6 @@ class Paper(NamedTuple):
 
 
 def numbers_by_slug(papers: Sequence[Paper]) -> dict[str, int]:
-    """Also by the slugs that a paper had before it was merged or renamed."""
+    """A paper is also found by the slugs that it had before it was merged or renamed."""
     earlier = {slug: number for number, paper in enumerate(papers) for slug in (paper.id, *paper.aliases)}
     return earlier | {paper.slug: number for number, paper in enumerate(papers)}

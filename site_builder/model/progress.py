@@ -1,4 +1,4 @@
-"""How long work tells the command line where it stands."""
+"""Long work tells the command line where it stands through a callback."""
 
 from collections.abc import Callable
 

@@ -1,4 +1,4 @@
-"""A query as it was typed; analyse/query/ gives it its meaning."""
+"""A query is kept as it was typed. analyse/query/ gives it its meaning."""
 
 from typing import NamedTuple
 

@@ -1,7 +1,6 @@
-"""Every address in a site, relative to its root. Templates know this module as `urls`."""
+"""This file makes every address in a site, relative to its root. Templates know it as `urls`."""
 
-from site_builder.model.dump import Dump
-from site_builder.text import dates
+from site_builder.biblio import dates
 
 HOME = ""
 PAPERS = "papers/"
@@ -36,7 +35,7 @@ def topic(slug: str) -> str:
 
 
 def groups(kind: str) -> str:
-    """The index of "authors", "venues" or "tags"."""
+    """Return the index of "authors", "venues" or "tags"."""
     return f"{kind}/"
 
 
@@ -45,7 +44,7 @@ def group(kind: str, slug: str) -> str:
 
 
 def on_one_paper(kind: str) -> str:
-    """The page that a script fills for any name that has none of its own."""
+    """Return the page that a script fills for any name that has none of its own."""
     return group(kind, "one")
 
 
@@ -54,7 +53,7 @@ def name_on_one_paper(kind: str, paper: str, place: int) -> str:
 
 
 def in_order(first_page: str, order: str) -> str:
-    """A list by "added" or by "title". No slug can be like this."""
+    """Return the address of a list by "added" or by "title". No slug can be like this."""
     return f"{first_page}by--{order}/"
 
 
@@ -71,11 +70,6 @@ def month(name: str) -> str:
     return f"{ARCHIVE}{name}/"
 
 
-def dump(dump: Dump) -> str:
-    """It only redirects to the dump's week."""
-    return f"{ARCHIVE}{dump.slug}/"
-
-
 def additions(part: int) -> str:
     return f"{NEW}additions-{part}.json"
 
@@ -85,7 +79,7 @@ def plain_page(slug: str) -> str:
 
 
 def attachment(file: str) -> str:
-    """Of a file that the owner links to. `file` starts at the site's folder."""
+    """Return the address of a file that the owner links to. `file` starts at the site's folder."""
     return ATTACHMENTS + (file.removeprefix("content/") if file.startswith("content/") else f"site/{file}")
 
 
@@ -94,7 +88,7 @@ def feed(of: str = HOME) -> str:
 
 
 def page_of(first_page: str, number: int) -> str:
-    """A page of a long list."""
+    """Return a page of a long list."""
     return first_page if number == 1 else f"{first_page}page/{number}/"
 
 
@@ -103,10 +97,10 @@ def sitemap_part(number: int) -> str:
 
 
 def file_of(path: str) -> str:
-    """The file that a host sends for an address."""
+    """Return the file that a host sends for an address."""
     return f"{path}index.html" if path == HOME or path.endswith("/") else path
 
 
 def root_from(path: str) -> str:
-    """The way from a page up to the site's root."""
+    """Return the way from a page up to the site's root."""
     return "../" * path.count("/") or "./"

@@ -1,1 +1,1 @@
-"""The only code that forks, packs or caches, and the calls through which every file is written."""
+"""No other code forks, packs or caches, and every file is written through these calls."""

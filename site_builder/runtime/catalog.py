@@ -1,4 +1,4 @@
-"""A cache of which papers and entries, in which files, have which match keys. So a small ingest reads little."""
+"""Caches which papers and entries, in which files, have which match keys, so that a small ingest reads little."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -16,7 +16,7 @@ _SIEVE_SIZE = 1 << 22
 
 
 class Holder(NamedTuple):
-    """A paper or an entry."""
+    """A holder is a paper or an entry that has match keys."""
 
     name: str
     keys: bytes  # An array of KEY.
@@ -45,12 +45,12 @@ class Catalog:
 
     @property
     def seal(self) -> bytes:
-        """What `save` was last given."""
+        """Return the seal that `save` was last given."""
         return self._table.seal
 
     @property
     def aliases(self) -> Mapping[str, tuple[str, ...]]:
-        """By path, for the files that have any."""
+        """Return the aliases by path, for the files that have any."""
         return self._table.aliases
 
     def outdated(self, stamps: Mapping[str, str]) -> list[str]:
@@ -95,13 +95,13 @@ class Catalog:
         )
 
     def holders(self) -> Iterable[tuple[str, str, bytes]]:
-        """The path, name and checksum of each."""
+        """Return the path, name and checksum of each."""
         return zip(self._table.paths, self._table.names, self._table.checksums, strict=True)
 
     def with_keys(self, keys: bytes, most: int) -> dict[int, list[tuple[str, str]]]:
-        """The path and name of the holders that have each of those keys, at most `most` a key."""
+        """Return the path and name of the holders that have each of those keys, at most `most` a key."""
         table, wanted = self._table, np.frombuffer(keys, KEY)
-        # A sieve first, since `isin` sorts all that it is given.
+        # A sieve comes first, since `isin` sorts all that it is given.
         may_be_wanted = np.zeros(_SIEVE_SIZE, bool)
         may_be_wanted[wanted % _SIEVE_SIZE] = True
         rows = np.flatnonzero(may_be_wanted[table.keys % _SIEVE_SIZE])

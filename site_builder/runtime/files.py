@@ -1,4 +1,4 @@
-"""Reading and writing files without surprises."""
+"""Reads and writes files without surprises."""
 
 import hashlib
 import os
@@ -6,9 +6,9 @@ import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from site_builder.model import limits
-from site_builder.model.errors import ShelfError, refusal
-from site_builder.text.decoding import decode
+from site_builder import limits
+from site_builder.errors import ShelfError, refusal
+from site_builder.runtime.decoding import decode
 
 _COARSE_CLOCK_NS = 2_000_000_000
 
@@ -25,7 +25,7 @@ def read_bytes(path: str | Path, limit: int, name: object) -> bytes:
 
 
 def read_text(path: str | Path, name: object) -> str:
-    """A file that the owner may have saved from any editor."""
+    """Read a file that the owner may have saved from any editor."""
     return decode(read_bytes(path, limits.CONTENT_FILE_BYTES, name), name).text
 
 
@@ -70,7 +70,7 @@ def replace_file(path: Path, data: bytes, *, keep_mode: bool = False) -> None:
 
 
 def is_plain_relative(path: str) -> bool:
-    """Whether a stored path, which anyone may have edited, stays below the folder that it is joined to."""
+    """Tell whether a stored path, which anyone may have edited, stays below the folder that it is joined to."""
     return not any(part in f"/{path}/" for part in ("\\", ":", "\0", "//", "/./", "/../"))
 
 
@@ -84,7 +84,7 @@ def refuse_links(root: Path, relative: str) -> None:
 
 
 def stamp(path: str) -> str:
-    """Changes whenever the file does."""
+    """Return a text that changes whenever the file does."""
     try:
         stat = os.stat(path)
     except (OSError, ValueError):
@@ -95,7 +95,7 @@ def stamp(path: str) -> str:
 
 
 def fingerprint(paths: Iterable[str]) -> str:
-    """Changes whenever one of the files does."""
+    """Return a hash that changes whenever one of the files does."""
     stamps = "\n".join([f"{path} {stamp(path)}" for path in paths])
     return hashlib.sha256(stamps.encode("utf-8", "replace")).hexdigest()
 
@@ -105,7 +105,7 @@ def fingerprint_of_folders(*folders: Path) -> str:
 
 
 def walk(folder: str | Path, prefix: str = "") -> Iterator[str]:
-    """The files below a folder, as sorted relative paths. Links to folders are not followed."""
+    """Return the files below a folder, as sorted relative paths. Links to folders are not followed."""
     try:
         with os.scandir(folder) as scan:
             found = sorted(scan, key=lambda item: item.name)
@@ -119,7 +119,7 @@ def walk(folder: str | Path, prefix: str = "") -> Iterator[str]:
 
 
 def is_hidden(relative: str) -> bool:
-    """Dot files, and what editors and file managers leave behind."""
+    """Tell whether this is a dot file, or something that editors and file managers leave behind."""
     return (
         relative.startswith((".", "#", "~$"))
         or "/." in relative

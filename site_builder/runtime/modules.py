@@ -1,4 +1,4 @@
-"""Finding the files of a folder in which each file is one of a kind: a format, a source, a kind of page."""
+"""Finds the files of a folder in which each file is one of a kind: a format, a source, a kind of page."""
 
 import importlib
 import pkgutil
@@ -6,7 +6,10 @@ from types import ModuleType
 
 
 def names_in(package: str) -> list[str]:
-    """Sorted, and without importing them. A name that starts with `_` is a helper of the others."""
+    """List a package's modules in order, without importing them.
+
+    A name that starts with `_` is a helper of the others.
+    """
     found = pkgutil.iter_modules(importlib.import_module(package).__path__)
     return sorted(module.name for module in found if not module.name.startswith("_"))
 

@@ -1,4 +1,4 @@
-"""Values as bytes. Unpacking checks them against a type and runs no code, so a stranger's cache can do no harm."""
+"""Packs values as bytes. Unpacking checks their type and runs no code, so a stranger's cache can do no harm."""
 
 import hashlib
 import os
@@ -21,22 +21,25 @@ def unpack(data: bytes, kind: type[T]) -> T:
 
 
 def checked(value: object, kind: type[T]) -> T:
-    """A value that came from a file, as that type. Raises ValueError."""
+    """Return a value that came from a file, as that type. Raises ValueError."""
     return msgspec.convert(msgspec.to_builtins(value), kind)
 
 
 def key_of(*values: object) -> bytes:
-    """A short name that only equal values share."""
+    """Return a short name that only equal values share."""
     return hashlib.sha256(pack(values)).digest()[:16]
 
 
 def _as_plain(value: Any) -> object:
-    """What msgspec does not know. Arrays come back from `unpack`; the rest is only ever part of a key."""
+    """Convert a type that msgspec does not know.
+
+    Arrays come back from `unpack`; the rest is only ever part of a key.
+    """
     if isinstance(value, Path):
         return os.fsencode(value)
     if isinstance(value, partial):
         return value.func.__qualname__, value.args, value.keywords
-    if isinstance(value, str):  # Markup
+    if isinstance(value, str):  # Markup is a subclass of str.
         return str(value)
     if isinstance(value, range):
         return list(value)

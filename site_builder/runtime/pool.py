@@ -1,6 +1,5 @@
-"""The worker processes, and the line of jobs that they share with the command."""
+"""Worker processes share one line of jobs with the command."""
 
-import ctypes
 import gc
 import multiprocessing
 import operator
@@ -17,9 +16,7 @@ from typing import Any, TypeVar
 
 R = TypeVar("R")
 
-_JOBS_A_WORKER = 2  # The one that it is doing, and the next, which is on its way meanwhile.
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # From malloc.h.
-_MALLOC_OPTIONS = {_M_ARENA_MAX: 1, _M_MMAP_THRESHOLD: 32_000_000, _M_TRIM_THRESHOLD: 64_000_000}
+_JOBS_A_WORKER = 2  # While a worker does one job, the next is on its way.
 
 
 class Pool:
@@ -40,7 +37,7 @@ class Pool:
         return partial(self._result, outcome)
 
     def close(self) -> None:
-        with suppress(IndexError):  # Until the line is empty.
+        with suppress(IndexError):  # The error comes when the line is empty.
             while True:
                 _, outcome = self._waiting.pop()
                 outcome.cancel()
@@ -60,7 +57,7 @@ class Pool:
             return
         try:
             outcome.set_result(do(job))
-        except Exception as error:  # Raised when its result is asked for, so errors come in order.
+        except Exception as error:  # It is raised when its result is asked for, so errors come in order.
             outcome.set_exception(error)
 
     def _in_a_worker(self, job: Callable[[], R]) -> R:
@@ -68,23 +65,11 @@ class Pool:
 
 
 def _start_workers(count: int) -> ProcessPoolExecutor:
-    _save_memory()
     can_fork = sys.platform == "linux" and threading.active_count() == 1
     workers = ProcessPoolExecutor(count, multiprocessing.get_context("fork" if can_fork else "spawn"), _start_worker)
     if can_fork:  # The first task forks them all: now, while this process is small and has no other thread.
         workers.submit(os.getpid)
     return workers
-
-
-def _save_memory() -> None:
-    """One heap for all threads, which reuses freed arrays of up to 32 MB and gives back what is free beyond 64 MB.
-
-    By itself glibc gives each thread a heap of its own. Lower limits cost time, since fresh memory is slow to touch.
-    """
-    if sys.platform == "linux":
-        with suppress(AttributeError):  # Another C library.
-            for option, value in _MALLOC_OPTIONS.items():
-                ctypes.CDLL(None).mallopt(option, value)
 
 
 def _start_worker() -> None:

@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING, Self, TypeVar
 
 from site_builder.model.progress import Progress, silent
 from site_builder.runtime import packing
-from site_builder.runtime.batches import batches
 from site_builder.runtime.cache import Slot
 
 if TYPE_CHECKING:
@@ -22,7 +21,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 R = TypeVar("R")
 Later = Callable[[], R]
-"""Work under way. Calling it waits for the result."""
+"""Calling this waits for the result of work that is under way."""
 
 BATCH = 1000
 _ITEMS_A_PROCESS = 600
@@ -30,7 +29,7 @@ _MOST_PROCESSES = 6
 
 
 class Runner:
-    """One for each command. Its methods hand all work out at once, so a caller can do more before it reads a result."""
+    """A command has one runner. It hands all work out at once, so a caller can do more before it reads a result."""
 
     def __init__(self, root: Path = Path(), progress: Progress = silent) -> None:
         self.progress = progress
@@ -45,18 +44,18 @@ class Runner:
             self._pool.close()
 
     def each(self, task: str, step: Callable[[T], R], items: Sequence[T], size: int = 500) -> Iterator[R]:
-        """The step's result for each item. `task` names the work for the user."""
+        """Return the step's result for each item. `task` names the work for the user."""
         return chain.from_iterable(self.by_batch(task, partial(_for_each, step), items, size))
 
     def by_batch(self, task: str, step: Callable[[Sequence[T]], R], items: Sequence[T], size: int) -> Iterator[R]:
-        """The step's result for each batch of that size."""
+        """Return the step's result for each batch of that size."""
         self._prepare_for(len(items))
         return self._results(
             task, deque(self.start(partial(step, batch)) for batch in batches(items, size)), size, len(items)
         )
 
     def cached(self, task: str, step: "partial[R]", items: Sequence[T], kind: type[R]) -> Iterator[R]:
-        """Like `by_batch`, but a batch is not run again while it and the step's arguments are as they were.
+        """Work like `by_batch`, but do not run a batch again while it and the step's arguments are as they were.
 
         So the arguments must hold all that the result depends on, and new items are best put last. `kind` is
         the type of a result.
@@ -74,7 +73,10 @@ class Runner:
         return self._results(task, started, BATCH, len(items))
 
     def start(self, work: Callable[[], R]) -> Later[R]:
-        """One piece of work. A worker does it if one is free in time, and else the command, once it has to wait."""
+        """Start one piece of work.
+
+        A worker does it if one is free in time, and else the command, once it has to wait.
+        """
         return self._pool.start(work) if self._pool else work
 
     def _prepare_for(self, items: int) -> None:
@@ -88,7 +90,7 @@ class Runner:
     def _results(self, task: str, waiting: deque[Later[R]], size: int, total: int) -> Iterator[R]:
         done = 0
         while waiting:
-            result = waiting.popleft()  # Taken out, so that it is freed once it has been read.
+            result = waiting.popleft()  # It is taken out, so that it is freed once it has been read.
             yield result()
             done = min(done + size, total)
             self.progress(task, done, total)
@@ -103,3 +105,7 @@ def _run_and_keep(step: Callable[[Sequence[T]], R], batch: Sequence[T], slot: Sl
     packed = packing.pack(step(batch))
     slot.save_packed(packed)
     return packed
+
+
+def batches(items: Sequence[T], size: int) -> list[Sequence[T]]:
+    return [items[start : start + size] for start in range(0, len(items), size)]

@@ -1,4 +1,4 @@
-"""`papershelf serve`: a preview that follows every change and reloads the browser."""
+"""`papershelf serve` shows a preview that follows every change and reloads the browser."""
 
 import threading
 from collections.abc import Sequence
@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Protocol
 from urllib.parse import urlsplit
 
-from site_builder.commands.preview import Preview, Snapshot
-from site_builder.model.errors import Problem, ShelfError, explain
+from site_builder.errors import Problem, ShelfError, explain
+from site_builder.serve.preview import Preview, Snapshot
 from site_builder.serve.server import Server, listen
 from site_builder.serve.watch import changes
-from site_builder.store import config
+from site_builder.store.settings import config
 from site_builder.store.site import require_site
 from site_builder.text.plural import count_of
 

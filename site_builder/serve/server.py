@@ -1,4 +1,4 @@
-"""The preview's HTTP server. It sends only what a build would write, and tells open pages when to reload."""
+"""The preview's HTTP server sends only what a build would write, and tells open pages when to reload."""
 
 import errno
 import ipaddress
@@ -16,10 +16,10 @@ from socketserver import TCPServer
 from typing import Any
 from urllib.parse import quote, unquote
 
-from site_builder.commands.preview import Preview
+from site_builder.errors import Problem, explain, refusal
 from site_builder.model import urls
-from site_builder.model.errors import Problem, explain, refusal
 from site_builder.serve import additions
+from site_builder.serve.preview import Preview
 
 ShowErrors = Callable[[Sequence[Problem]], None]
 
@@ -39,12 +39,12 @@ class Server(ThreadingHTTPServer):
         super().__init__((host, port), _Handler)
         self.host, self.port, self.base = host, self.server_address[1], "/"
         self.preview, self.show_errors = preview, show_errors
-        self.warnings_shown: Sequence[Problem] | None = None  # On the last page that was sent in this state.
+        self.warnings_shown: Sequence[Problem] | None = None  # The last page sent in this state had these.
         self.state = ""  # Each page knows the state in which it was sent.
         self._state_changed = threading.Condition()
 
     def server_bind(self) -> None:
-        TCPServer.server_bind(self)  # Without the look-up of the host's name, which can take seconds.
+        TCPServer.server_bind(self)  # HTTPServer would look up the host's name, which can take seconds.
 
     def handle_error(self, request: Any, client_address: Any) -> None:
         if not isinstance(sys.exception(), ConnectionError):
@@ -61,7 +61,7 @@ class Server(ThreadingHTTPServer):
             self._state_changed.notify_all()
 
     def reload_unless_shown(self, warnings: Sequence[Problem]) -> None:
-        """A page that was sent before all had been read may lack some, or have old ones."""
+        """A page that was sent before all had been read may lack some warnings, or have old ones."""
         if self.warnings_shown not in (None, warnings):
             self.reload_browsers()
 
@@ -71,7 +71,7 @@ class Server(ThreadingHTTPServer):
 
 
 def listen(host: str, port: int, preview: Preview, show_errors: ShowErrors) -> Server:
-    """On that port, or the next free one."""
+    """Listen on that port, or on the next free one."""
     for candidate in range(port, min(port + _PORTS_TRIED, _LAST_PORT + 1)):
         try:
             return Server(host, candidate, preview, show_errors)
@@ -93,13 +93,13 @@ class _Handler(BaseHTTPRequestHandler):
         self.do_GET()
 
     def do_GET(self) -> None:
-        # Taken first, so that a page made just before a change is not marked as showing it.
+        # The state is taken first, so that a page made just before a change is not marked as showing it.
         self._state = self.server.state
         path, base = unquote(self.path.partition("?")[0]), unquote(self.server.base)
         if not self._is_our_host():
             self._send(HTTPStatus.FORBIDDEN, b"Unknown host")
-        elif path in additions.FILES:
-            self._send(HTTPStatus.OK, additions.FILES[path].encode(), _TYPES[PurePosixPath(path).suffix])
+        elif path in additions.STATIC_FILES:
+            self._send(HTTPStatus.OK, additions.STATIC_FILES[path].read_bytes(), _type_of(path))
         elif path == additions.EVENTS:
             self._send_events()
         elif path != base and path in ("/", base.removesuffix("/")):
@@ -117,7 +117,7 @@ class _Handler(BaseHTTPRequestHandler):
         return self.server.host not in ("127.0.0.1", "::1", "localhost") or f".{name}".endswith(".localhost")
 
     def _send_events(self) -> None:
-        """The state, now and after each change, until the browser hangs up."""
+        """Send the state, now and after each change, until the browser hangs up."""
         self.send_response(HTTPStatus.OK)
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
@@ -140,8 +140,7 @@ class _Handler(BaseHTTPRequestHandler):
             self._send_errors(explain(error), file)
             return
         if content is not None:
-            kind = _TYPES.get(PurePosixPath(file).suffix) or mimetypes.guess_type(file)[0]
-            self._send(HTTPStatus.OK, content, kind or "application/octet-stream")
+            self._send(HTTPStatus.OK, content, _type_of(file))
         elif is_folder:
             _, mark, query = self.path.partition("?")
             self._send(HTTPStatus.FOUND, location=f"{quote(path)}/{mark}{query}")
@@ -165,3 +164,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
         if self.command == "GET":
             self.wfile.write(body)
+
+
+def _type_of(file: str) -> str:
+    return _TYPES.get(PurePosixPath(file).suffix) or mimetypes.guess_type(file)[0] or "application/octet-stream"

@@ -1,4 +1,4 @@
-"""Noticing changes to a site's sources."""
+"""Notices changes to a site's sources."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -13,7 +13,7 @@ _SOURCES = ("content", "templates", "static")
 
 
 def changes(root: Path, other_files: Callable[[], Iterable[str]]) -> Iterator[set[str]]:
-    """The paths that have changed. As soon as a watch has begun, all of content/ counts, so that no edit slips by.
+    """Yield the paths that have changed. When a watch begins, all of content/ counts, so that no edit slips by.
 
     `other_files` names the few outside the source folders that matter. Those are polled.
     """
@@ -26,7 +26,7 @@ def changes(root: Path, other_files: Callable[[], Iterable[str]]) -> Iterator[se
         return changed
 
     def folders() -> dict[Path, int]:
-        """Each with its inode, since a folder may be replaced by another of its name."""
+        """Return each folder with its inode, since a folder may be replaced by another of its name."""
         found = {}
         for name in _SOURCES:
             with suppress(OSError):

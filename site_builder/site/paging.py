@@ -1,13 +1,19 @@
-"""A long list, cut into pages."""
+"""A long list, cut into pages and offered in other orders. A short list is sorted in the browser instead."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
+from site_builder.analyse.digest import Digest
+from site_builder.biblio.tex.plain import readable
 from site_builder.model import urls
-from site_builder.runtime.batches import batches
-from site_builder.store.language import Language
+from site_builder.model.page import Page
+from site_builder.model.paper import Paper
+from site_builder.runtime.runner import batches
+from site_builder.store.settings.language import Language
+from site_builder.view import wording
 
 T = TypeVar("T")
+_ROWS_A_PAGE = 250
 
 
 class Pager(NamedTuple):
@@ -31,7 +37,7 @@ class Pager(NamedTuple):
 
     @property
     def nearby(self) -> list[int | None]:
-        """The pages to link to; None stands for a gap."""
+        """The numbers of the pages to link to, in which None stands for a gap."""
         links: list[int | None] = []
         last = 0
         for number in sorted({1, self.number - 1, self.number, self.number + 1, self.total}):
@@ -42,7 +48,47 @@ class Pager(NamedTuple):
 
 
 def paged(first_page: str, items: Sequence[T], size: int) -> Iterator[tuple[Pager, Sequence[T]]]:
-    """Each page with its items. An empty list has one page."""
+    """Yield each page with its items. An empty list has one page."""
     parts = batches(items, size) or [[]]
     for number, part in enumerate(parts, 1):
         yield Pager(number, len(parts), first_page), part
+
+
+class Orders(NamedTuple):
+    """What a page needs to link to the other orders of its list."""
+
+    first_page: str
+    has_pages: bool
+    current: str = "published"
+
+
+def orders_of(digest: Digest, first_page: str, papers: Sequence[int]) -> Orders:
+    return Orders(first_page, has_pages=len(papers) > digest.settings.page_size)
+
+
+def pages_in_other_orders(digest: Digest, orders: Orders, title: str, papers: Sequence[int]) -> Iterator[Page]:
+    if not orders.has_pages:
+        return
+    for order, places in (("added", digest.places_by_arrival), ("title", digest.places_by_title)):
+        listed = (digest.papers[number] for number in sorted(papers, key=places.__getitem__))
+        # A row is much smaller than a card, since each paper is in several lists.
+        rows = [_row(paper, order, digest.language) for paper in listed]
+        for pager, on_page in paged(urls.in_order(orders.first_page, order), rows, _ROWS_A_PAGE):
+            context = {"name": title, "total": len(rows), "rows": on_page, "pager": pager}
+            context["orders"] = orders._replace(current=order)
+            yield Page(
+                pager.own_path,
+                "sorted.html",
+                pager.title(title, digest.language),
+                "",
+                context,
+                in_sitemap=False,
+                gives_way=True,
+            )
+
+
+def _row(paper: Paper, order: str, language: Language) -> tuple[str, str, str, str, bool]:
+    """Return its slug, title and standing, a date, and whether that date is a guess."""
+    facts = paper.facts
+    date, is_guess = (paper.day_added, False) if order == "added" else (facts.date, facts.date_inferred)
+    return paper.slug, readable(facts.title), wording.standing(facts, language), date, is_guess

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from site_builder.analyse.digest import Digest
+from site_builder.errors import refusal
 from site_builder.model import urls
-from site_builder.model.errors import refusal
 from site_builder.model.page import Page
-from site_builder.runtime.batches import batches
 from site_builder.runtime.modules import modules_in
+from site_builder.runtime.runner import batches
 
 _URLS_A_SITEMAP = 50_000
 
@@ -23,7 +23,7 @@ def plan(digest: Digest, static_files: Collection[str]) -> list[Page]:
 
 
 def _sitemap(paths: Sequence[str]) -> Iterator[Page]:
-    """A long one is cut into parts, and an index names those."""
+    """Plan the sitemap. A long one is cut into parts, and an index names those."""
     if len(paths) <= _URLS_A_SITEMAP:
         yield Page(urls.SITEMAP, "sitemap.xml", context={"paths": paths, "is_index": False})
         return

@@ -7,20 +7,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from site_builder.analyse.digest import Digest
-from site_builder.model.errors import Problem
+from site_builder.errors import Problem
 from site_builder.model.page import Page
 from site_builder.model.paper import Paper
-from site_builder.runtime.last_build import LastBuild
+from site_builder.runtime.cache import LastBuild
 from site_builder.runtime.packing import key_of
-from site_builder.site.field_map import start_map_data
-from site_builder.site.own_links import broken_own_links
+from site_builder.site.checks.own_links import broken_own_links
+from site_builder.site.map_data import start_map_data
 from site_builder.site.plan import plan
 from site_builder.site.render import render, render_card
 from site_builder.site.search.index import index_files, term_files
 from site_builder.site.static import static_file, static_files_of
-from site_builder.site.templates import Templates, templates_for
 from site_builder.store import output
 from site_builder.store.site import Site
+from site_builder.view.templates import Templates, templates_for
 
 _PAGES_A_BATCH = 100
 
@@ -40,7 +40,7 @@ def publish(
     runner, folder = site.runner, output.Output(out)
     templates, static_files = templates_for(site.root, digest), static_files_of(site.root, digest)
 
-    # Started now, and waited for below.
+    # These three start now, and are waited for below.
     terms = runner.start(partial(term_files, digest.likeness.corpus))
     cards = chain.from_iterable(
         runner.cached("Rendering cards", partial(_render_cards, templates), digest.papers, list[str])
@@ -61,7 +61,7 @@ def publish(
         output.write(out, [static_file(path, static_files, digest.language, index.contents.content)])
         for path in static_files
     )
-    written += output.write(out, [index.contents, index.version])  # Last, so that all they name is there.
+    written += output.write(out, [index.contents, index.version])  # They come last, so that all they name is there.
     files, removed = folder.finish()
     return Published(files, written, removed)
 
@@ -69,7 +69,7 @@ def publish(
 def _changed(
     pages: Sequence[Page], cards: Sequence[str], templates: Templates, last_build: LastBuild
 ) -> list[tuple[Page, Mapping[int, str]]]:
-    """Each with its cards. A card is on many pages, so it is compared by its key and not by its text."""
+    """Pair each changed page with its cards. A card is on many pages, so it is compared by its key, not its text."""
     keys = list(map(key_of, cards))
     changed = last_build.changed_pages(templates, ((page, [keys[number] for number in page.cards]) for page in pages))
     return [(page, {number: cards[number] for number in page.cards}) for page, _ in changed]

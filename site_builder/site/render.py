@@ -6,10 +6,11 @@ from markupsafe import Markup
 
 from site_builder.model.page import File, Page
 from site_builder.model.paper import Paper
-from site_builder.site.paper_view import PaperView
-from site_builder.site.templates import Templates
+from site_builder.view.paper import PaperView
+from site_builder.view.templates import Templates
 
-_ROOT_MARK = "\x01"  # Stands for the way to the site's root in a card, which is rendered once for pages at any depth.
+# A card is rendered once for pages at any depth, so this mark stands in it for the way to the site's root.
+_ROOT_MARK = "\x01"
 
 
 def render_card(templates: Templates, paper: Paper) -> str:

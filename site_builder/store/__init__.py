@@ -1,1 +1,1 @@
-"""The only code that knows the layout of content/."""
+"""No other code knows the layout of content/."""

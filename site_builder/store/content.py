@@ -1,13 +1,13 @@
-"""The files of content/ as a command sees them: what is on the disk, under the changes that it has not yet saved."""
+"""A command sees the files of content/ as they are on the disk, under the changes that it has not yet saved."""
 
 from pathlib import Path
 
-from site_builder.model import limits
+from site_builder import limits
 from site_builder.model.progress import Progress
 from site_builder.runtime import files
+from site_builder.runtime.decoding import decode
 from site_builder.store import transaction
 from site_builder.store.transaction import Change
-from site_builder.text.decoding import decode
 
 
 class Content:
@@ -45,13 +45,13 @@ class Content:
         self._unsaved[path] = data
 
     def write_text(self, path: str, text: str) -> None:
-        """With the line endings that the file has. One that says this already is left as it was saved."""
+        """Write with the line endings that the file has. A file that says this already is left as it was saved."""
         before = self.read(path)
         if before is None or text != decode(before, path).text:
             self.write(path, text.replace("\n", "\r\n" if b"\r\n" in (before or b"") else "\n").encode())
 
     def create(self, path: str, text: str) -> None:
-        """A file that was not there when its folder was listed. If it is by now, `save` refuses."""
+        """Add a file that was not there when its folder was listed. If it is there by now, `save` refuses."""
         self._on_disk.setdefault(path, None)
         self._unsaved[path] = text.encode()
 
@@ -60,7 +60,7 @@ class Content:
         return [change for change in pairs if change.old != change.new]
 
     def save(self, progress: Progress) -> list[Change]:
-        """Wholly or not at all."""
+        """Save all changes or none."""
         changes = self.changes()
         transaction.commit(self.root, changes, progress)
         return changes

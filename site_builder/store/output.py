@@ -1,4 +1,4 @@
-"""The folder that a build writes: whole files only, nothing rewritten in vain, and no file touched that is not ours.
+"""A build writes only whole files, rewrites none in vain, and touches no file that is not ours.
 
 The folder itself lists the files that builds wrote, since a cache may be deleted at any time.
 """
@@ -10,7 +10,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from site_builder.model.errors import refusal
+from site_builder.errors import refusal
 from site_builder.model.page import File
 from site_builder.runtime import files
 
@@ -32,7 +32,7 @@ def check_place(out: Path, root: Path) -> None:
 
 
 def is_own_file(root: Path, path: Path) -> bool:
-    """Whether it is one of the site's sources, or was built from them. Both paths are resolved."""
+    """Tell whether a file is one of the site's sources, or was built from them. Both paths must be resolved."""
     if any(path.is_relative_to(folder) for folder in _own_folders(root)):
         return True
     return any((folder / MANIFEST).exists() for folder in (path, *path.parents) if not root.is_relative_to(folder))
@@ -44,13 +44,13 @@ def _own_folders(root: Path) -> list[Path]:
 
 
 def written_before(out: Path) -> list[str]:
-    """What earlier builds wrote, killed ones included. Anyone may have edited these lists."""
+    """Return what earlier builds wrote, killed ones included. Anyone may have edited these lists."""
     lists = [out / MANIFEST, *(out / DRAFTS).glob("*.list")]
     return [line for path in lists if path.is_file() for line in path.read_text("utf-8", "replace").split("\n")[:-1]]
 
 
 def fingerprint(out: Path) -> str:
-    """Changes when anyone touches a file that a build wrote."""
+    """Return a hash that changes when anyone touches a file that a build wrote."""
     prefix = f"{out.resolve()}/"
     return files.fingerprint(prefix + path for path in (MANIFEST, DRAFTS, *written_before(out)))
 
@@ -62,7 +62,7 @@ def write(out: Path, batch: Sequence[File]) -> int:
         return 0
     (out / DRAFTS).mkdir(parents=True, exist_ok=True)
     draft = f"{out}/{DRAFTS}/{os.urandom(16).hex()}"
-    # Listed before they exist, so that the build after a killed one knows them.
+    # Files are listed before they exist, so that the build after a killed one knows them.
     files.write_bytes(f"{draft}.list", "".join(f"{file.path}\n" for file in changed).encode())
     folders = {""}
     for file in changed:

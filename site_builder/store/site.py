@@ -1,28 +1,32 @@
-"""A site folder, held by one command at a time."""
+"""One command at a time holds a site. The system keeps the lock, so that it ends with the process."""
 
 import os
+import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from site_builder.errors import refusal
 from site_builder.model import urls
-from site_builder.model.errors import refusal
 from site_builder.model.progress import Progress, silent
 from site_builder.runtime import cache, files
 from site_builder.runtime.runner import Runner
-from site_builder.store import config, sentence_vectors, theme, transaction
+from site_builder.store import sentence_vectors, transaction
 from site_builder.store.content import Content
-from site_builder.store.lock import locked
+from site_builder.store.settings import config, theme
 from site_builder.text.slugs import slug_of_file
 
 PAPERS = "content/papers"
 DROPPED = "content/dropped"
 PAGES = "content/pages"
+_WAIT_SECONDS = 600
+_RETRY_SECONDS = 0.05
 
 
 class Site(NamedTuple):
-    """What a command works on."""
+    """A site is what a command works on."""
 
     root: Path
     settings: config.Settings
@@ -30,7 +34,7 @@ class Site(NamedTuple):
     say: Callable[[str], None]
 
     def fingerprint(self) -> str:
-        """Changes with any file that a build reads."""
+        """Return a text that changes with any file that a build reads."""
         root = self.root.resolve()
         linked = [path for path in (root / "content").iterdir() if path.is_symlink()]
         themes = [base / folder for base in (root, theme.BUILT_IN) for folder in ("templates", "static")]
@@ -39,7 +43,7 @@ class Site(NamedTuple):
 
 
 def paper_files(content: Content, folder: str = PAPERS) -> dict[str, str]:
-    """Each paper's file, by slug."""
+    """Return each paper's file, by slug."""
     found: dict[str, str] = {}
     for path in filter(is_markdown, content.paths(folder)):
         slug = slug_of_paper_file(path)
@@ -78,3 +82,62 @@ def open_site(root: Path, say: Callable[[str], None], progress: Progress = silen
         if transaction.recover(root):
             say("Undid the unfinished changes of an interrupted command.")
         yield Site(root.resolve(), config.load_settings(root), runner, say)
+
+
+@contextmanager
+def locked(root: Path, say: Callable[[str], None]) -> Iterator[None]:
+    with _lock_on(root) as try_to_take:
+        if not try_to_take():
+            say("Waiting for another Papershelf command in this site to finish…")
+            deadline = time.monotonic() + _WAIT_SECONDS
+            while not try_to_take():
+                if time.monotonic() > deadline:
+                    raise refusal(
+                        "Another Papershelf command is still using this site", "Try again when it ends.", root
+                    )
+                time.sleep(_RETRY_SECONDS)
+        yield
+
+
+if sys.platform == "win32":
+
+    @contextmanager
+    def _lock_on(root: Path) -> Iterator[Callable[[], bool]]:
+        """Lock a file, which Windows lets nobody delete while it is open."""
+        from filelock import FileLock, Timeout
+
+        lock = FileLock(root / cache.FOLDER / "lock", blocking=False)
+
+        def try_to_take() -> bool:
+            try:
+                lock.acquire()
+            except Timeout:
+                return False
+            return True
+
+        try:
+            yield try_to_take
+        finally:
+            lock.release()
+
+else:
+    import fcntl
+
+    @contextmanager
+    def _lock_on(root: Path) -> Iterator[Callable[[], bool]]:
+        """Lock the site's folder itself. A lock file could be deleted, and a second command would then make its own."""
+        folder = os.open(root, os.O_RDONLY)
+
+        def try_to_take() -> bool:
+            try:
+                fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                return False
+            except OSError:  # NFS locks only files. A transaction still refuses to overwrite another's changes.
+                pass
+            return True
+
+        try:
+            yield try_to_take
+        finally:
+            os.close(folder)

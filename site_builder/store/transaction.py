@@ -1,4 +1,4 @@
-"""Changing several files of content/ wholly or not at all.
+"""Changes several files of content/ wholly or not at all.
 
 New and old contents are first written to content/.pending/. A journal then lists the changes, they are moved into
 place, and deleting the journal commits them. Whoever finds a journal puts the old contents back.
@@ -13,7 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from site_builder.model.errors import refusal
+from site_builder.errors import refusal
 from site_builder.model.progress import Progress
 from site_builder.runtime import files
 
@@ -88,7 +88,7 @@ def _apply(root: Path, number: int, change: Change) -> None:
 
 
 def recover(root: Path) -> bool:
-    """Undo an unfinished transaction; whether there was one. A file edited since is left as it is."""
+    """Undo an unfinished transaction, and tell whether there was one. A file edited since is left as it is."""
     if not os.path.lexists(root / _PENDING):
         return False
     files.refuse_links(root, _PENDING)

@@ -1,4 +1,4 @@
-"""YAML as owners write it: every scalar is text (so `2501.10000` and `no` stay), and every key knows its line."""
+"""Reads YAML as owners write it: every scalar is text (so `2501.10000` and `no` stay), and every key knows its line."""
 
 import difflib
 import json
@@ -9,10 +9,10 @@ from typing import Any
 
 import yaml
 
-from site_builder.model import limits
-from site_builder.model.errors import Problem, ShelfError, excerpt
+from site_builder import limits
+from site_builder.errors import Problem, ShelfError, excerpt
 from site_builder.model.query import Query
-from site_builder.store import conflicts
+from site_builder.store.git import conflicts
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = ("", "~", "null", "Null", "NULL")
@@ -35,7 +35,7 @@ class BrokenError(ShelfError):
 
 
 class Fields(dict[str, Any]):
-    """A mapping whose typed getters refuse a wrong value by file and line."""
+    """The typed getters of this mapping refuse a wrong value by file and line."""
 
     __slots__ = ("file", "line", "lines")
 
@@ -57,7 +57,7 @@ class Fields(dict[str, Any]):
         return value
 
     def texts(self, key: str) -> tuple[str, ...]:
-        """A list, or one line with commas."""
+        """Read a list, or one line with commas."""
         value = self.get(key) or []
         if isinstance(value, str):
             return tuple(filter(None, map(str.strip, value.split(","))))
@@ -97,7 +97,7 @@ class Fields(dict[str, Any]):
 
 
 def nearest(name: str, known: Collection[str], likeness: float = 0.6) -> str:
-    """The known name that was probably meant, or ""."""
+    """Return the known name that was probably meant, or ""."""
     return next(iter(difflib.get_close_matches(name[:100], list(known), n=1, cutoff=likeness)), "")
 
 
@@ -113,7 +113,7 @@ def load(text: str, file: str, first_line: int = 1, *, typed: bool = False) -> F
 
 
 def load_all(text: str, file: str, first_line: int = 1) -> list[Any]:
-    """Every document of the text, whether it is a mapping, a list or a scalar."""
+    """Return every document of the text, whether it is a mapping, a list or a scalar."""
     with _naming_faults(text, file, first_line):
         builder = _Builder(text, file, first_line, typed=False)
         return [builder.value(event, 0) for event in builder.events if isinstance(event, yaml.NodeEvent)]
@@ -166,7 +166,7 @@ class _Builder:
         if event.tag or event.anchor:
             raise self.error(event, "YAML tags, anchors and aliases are not read", "Put the value in double quotes.")
         if kind is yaml.ScalarEvent:
-            if event.style:  # In quotes, or a block.
+            if event.style:  # It is in quotes, or is a block.
                 return event.value
             if event.value in _NULLS:
                 return None
@@ -184,7 +184,8 @@ class _Builder:
                 raise self.error(event, "A key must be plain text", "Put a value that starts with `{` in quotes.")
             if event.value in fields:
                 cause = f"The key {excerpt(event.value)} stands twice"
-                raise BrokenError(Problem(cause, "Keep one of the two.", self.file, self.line(event)))
+                remedy = "Keep one of the two; after a git merge, run `papershelf reconcile`."
+                raise BrokenError(Problem(cause, remedy, self.file, self.line(event)))
             fields.lines[event.value] = self.line(event)
             fields[event.value] = self.value(next(self.events), depth + 1)
         return fields
@@ -202,7 +203,7 @@ def _typed(text: str) -> object:
 
 
 def comment_columns(text: str) -> dict[int, int]:
-    """For each line of sound YAML that has a comment, where it starts. Both count from 0."""
+    """Return the column at which each line's comment starts, in sound YAML. Lines and columns count from 0."""
     if "#" not in text:
         return {}
     lines = text.split("\n")
@@ -217,7 +218,7 @@ def comment_columns(text: str) -> dict[int, int]:
 
 
 def scalar(value: object) -> str:
-    """Text that any YAML reader takes for this very value."""
+    """Return text that any YAML reader takes for this very value."""
     if (
         isinstance(value, str)
         and _NEEDS_NO_QUOTES.fullmatch(value)

@@ -18,7 +18,7 @@ _SIGN_OF_DAMAGE = re.compile("[ÃÂÎÏÅâ\ufb00-\ufb06\ufffc]")  # Of the abov
 
 
 def clean(text: str) -> str:
-    """Most text is sound, so each repair stands behind a quick check."""
+    """Remove what is invisible or damaged. Most text is sound, so each repair stands behind a quick check."""
     if not text.isprintable():
         text = _visible(_decoded_again(text))
     if not text.isascii():
@@ -37,7 +37,7 @@ def _separate_letters(ligature: re.Match[str]) -> str:
 
 
 def _decoded_again(text: str) -> str:
-    """Mends UTF-8 that was once read as Windows-1252."""
+    """Mend UTF-8 that was once read as Windows-1252."""
     if text.isascii() or not _MOJIBAKE.search(text):
         return text
     from ftfy import fix_encoding

@@ -45,7 +45,7 @@ def short_hash(text: str, length: int = 8) -> str:
 
 
 def variants(slug: str, seed: object) -> Iterator[str]:
-    """The slug, then endless others, which depend on the seed and not on how many papers came before."""
+    """Yield the slug and then endless others, which depend on the seed and not on how many papers came before."""
     yield slug
     suffix = seed if isinstance(seed, str) else repr(seed)
     while True:

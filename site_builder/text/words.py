@@ -28,7 +28,7 @@ _SHORTEST_PLURAL = 4
 _SINGULAR_ENDINGS = ("ss", "is", "ous")
 _PLURALS_WITH_ES = ("sses", "xes", "shes", "tches", "oaches", "rches")
 
-# British to American. Both the index and the query pass through these, so a word needs no true American form.
+# These make British spellings American. Both the index and the query pass through them, so the result need be no word.
 # The browser gets them in index.json, so they are written as JavaScript reads them.
 SPELLINGS = (
     # optimise
@@ -55,7 +55,7 @@ _BRITISH_SIGN = re.compile("is[eia]|ys|our|[tb]r[ei]|ll[ei]|logue|nce|mme|[ao]e|
 
 
 def cased_words(text: str) -> list[str]:
-    """The words of a text without accents, in their own letter case, which shows the parts of `ThunderKittens`."""
+    """Split a text into words without accents. They keep their case, which shows the parts of `ThunderKittens`."""
     if not text.isascii():
         unaccented = _ACCENT.sub("", unicodedata.normalize("NFKD", text))
         text = _LONE_GREEK_LETTER.sub(_greek_name, unicodedata.normalize("NFC", unaccented))
@@ -63,7 +63,7 @@ def cased_words(text: str) -> list[str]:
 
 
 def _greek_name(letter: re.Match[str]) -> str:
-    """Between hyphens, which make it a word of its own."""
+    """Spell a letter out between hyphens, which make it a word of its own."""
     return f"-{_NAME_OF_GREEK_LETTER.get(letter[0].lower(), '')}-"
 
 
@@ -72,9 +72,9 @@ def lower(word: str) -> str:
 
 
 def words(text: str) -> list[str]:
-    """In lower case and without accents: "Zoë's α-Net" gives `zoe`, `alpha` and `net`."""
+    """Split a text into folded words: "Zoë's α-Net" gives `zoe`, `alpha` and `net`."""
     if len(text) <= LONGEST_WORD and text.isascii() and text.replace(" ", "").isalnum():
-        return text.lower().split()  # As most names are.
+        return text.lower().split()  # Most names take this short cut.
     return list(map(lower, cased_words(text)))
 
 
@@ -87,7 +87,7 @@ def american(word: str) -> str:
 
 
 def singular(word: str) -> str:
-    """Lighter than stemming, which would take `generation` for `general`."""
+    """Remove a plural ending. Stemming would go too far, and take `generation` for `general`."""
     if len(word) < _SHORTEST_PLURAL or word[-1] != "s" or word.endswith(_SINGULAR_ENDINGS):
         return word
     if word.endswith("ies"):

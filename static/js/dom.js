@@ -1,6 +1,6 @@
-// Small helpers for building pages. Text only ever enters as text nodes.
+// These helpers build pages. Text only ever enters as text nodes.
 
-/** The address of the site's home page. */
+/** This is the address of the site's home page. */
 export const ROOT = new URL("..", import.meta.url);
 
 const TIMEOUT_MS = 20_000;
@@ -14,7 +14,7 @@ export function all(selector, within = document) {
 }
 
 /**
- * An element that the page is known to have.
+ * Returns an element that the page is known to have.
  * @type {<T extends Element = HTMLElement>(selector: string, within?: ParentNode) => T}
  */
 export const one = (selector, within = document) => /** @type {any} */ (within.querySelector(selector));
@@ -34,7 +34,7 @@ export function element(tag, attributes = {}, ...children) {
 }
 
 /**
- * 1 for the down arrow, -1 for the up arrow, and 0 for any other key.
+ * Returns 1 for the down arrow, -1 for the up arrow, and 0 for any other key.
  * @type {(event: KeyboardEvent) => number}
  */
 export function arrowStep(event) {
@@ -44,7 +44,7 @@ export function arrowStep(event) {
 }
 
 /**
- * Whether a key belongs to an input method. Safari ends the composition before it tells of the key that did so.
+ * Returns whether a key belongs to an input method. Safari ends the composition before it tells of the key that did so.
  * @type {(event: KeyboardEvent) => boolean}
  */
 export const isComposing = (event) => event.isComposing || event.keyCode === INPUT_METHOD_KEY;
@@ -62,7 +62,7 @@ export function showNotice(text) {
 }
 
 /**
- * One of the site's files as it is now, whatever the browser has cached. Rejects if it cannot be had.
+ * Returns one of the site's files as it is now, whatever the browser has cached. Rejects if it cannot be had.
  * @type {(path: string) => Promise<Response>}
  */
 export async function fetchFresh(path) {

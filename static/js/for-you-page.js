@@ -1,20 +1,22 @@
-// `for-you/`: unread papers, ranked by the reader's stars.
-import { hitsOf } from "../search/hits.js";
+// `for-you/` ranks the unread papers by the reader's stars.
+import { paperUrl } from "../search/paper-page.js";
+import { hitsOf } from "../search/results.js";
 import { words } from "../search/words.js";
-import { all, one } from "./dom.js";
-import { rowOf } from "./for-you-row.js";
-import { gettext, ngettext } from "./language.js";
-import { applyListTools } from "./list-tools.js";
-import { showMarks } from "./marks.js";
-import { mutedBy } from "./mutes.js";
-import { latestPapers, newPapers } from "./new-papers.js";
-import { awaitPlace, returnToPlace } from "./search-place.js";
-import { currentState, setFields, toggled, update, watch } from "./state.js";
+import { card } from "./cards/card.js";
+import { awaitPlace, returnToPlace } from "./cards/place.js";
+import { applyListTools } from "./cards/tools.js";
+import { all, element, one } from "./dom.js";
+import { gettext, inPieces, ngettext } from "./language.js";
+import { showMarks } from "./reader/marks.js";
+import { mutedBy } from "./reader/mutes.js";
+import { latestPapers, newPapers } from "./reader/new-papers.js";
+import { currentState, setFields, toggled, update, watch } from "./reader/state.js";
 
-/** @import { Hit } from "../search/hits.js" */
+/** @import { Hit } from "../search/results.js" */
+/** @import { Reason } from "../search/similar.js" */
 
 const PAPERS_AT_A_TIME = 20;
-const MOST_ROUNDS = 10; // Of asking for more, where muted words rule out what came.
+const MOST_ROUNDS = 10; // Where muted words rule out what came, the page asks again so often.
 
 const list = one("[data-results]");
 const status = one("[data-status]");
@@ -37,13 +39,56 @@ function hasMutedWord({ title, page }) {
   return isMuted({ topics: [], texts: [words(title), words(page?.abstract ?? "")] });
 }
 
+/** @type {(reason: Reason) => (Node | string)[]} */
+function reasonInWords({ paper, topic }) {
+  if (paper) {
+    const title = currentState().starred.find(({ slug }) => slug === paper)?.title ?? paper;
+    return inPieces(gettext("Like %(title)s"), { title: element("a", { href: paperUrl(paper) }, title) });
+  }
+  const name = all("[data-topic]").find((button) => button.dataset.topic === topic)?.textContent ?? topic;
+  return [gettext("Like the papers on %(topic)s", { topic: name ?? "" })];
+}
+
+/** @type {(slug: string, isUnwanted: boolean) => void} */
+function markAsNotForMe(slug, isUnwanted) {
+  update((state) => {
+    const others = state.notForMe.filter((other) => other !== slug);
+    state.notForMe = isUnwanted ? [slug, ...others] : others;
+  });
+}
+
+/**
+ * `onVerdict` is called when the reader turns the paper down, or takes that back.
+ * @type {(hit: Hit, reason: Reason, onVerdict: (row: HTMLElement) => void) => HTMLElement}
+ */
+function rowOf(hit, reason, onVerdict) {
+  const paper = card({ ...hit, snippet: hit.page?.keySentence || hit.snippet });
+  const notForMe = element("button", { type: "button", class: "link", "data-not-for-me": "" }, gettext("Not for me"));
+  const undo = element("button", { type: "button", class: "link" }, gettext("Undo"));
+  const offered = [paper, element("p", { class: "why" }, element("span", {}, ...reasonInWords(reason)), notForMe)];
+  const fewer = gettext("Fewer papers like “%(title)s”.", { title: hit.title });
+  const declined = element("p", { class: "why" }, element("span", {}, fewer), undo);
+  const row = element("li", { class: "recommended", "data-for": hit.slug }, ...offered);
+
+  /** @type {(isUnwanted: boolean) => void} */
+  function decide(isUnwanted) {
+    row.replaceChildren(...(isUnwanted ? [declined] : offered));
+    (isUnwanted ? undo : notForMe).focus();
+    markAsNotForMe(hit.slug, isUnwanted);
+    onVerdict(row);
+  }
+  notForMe.addEventListener("click", () => decide(true));
+  undo.addEventListener("click", () => decide(false));
+  return row;
+}
+
 async function slugsOfNewPapers() {
   const sinceLastVisit = await newPapers();
   return (sinceLastVisit.length ? sinceLastVisit : await latestPapers()).map(({ slug }) => slug);
 }
 
 /**
- * The rows that come after these papers, and whether there are still more.
+ * Returns the rows that come after these papers, and whether there are still more.
  * @type {(shown: string[]) => Promise<{rows: HTMLElement[], hasMore: boolean}>}
  */
 async function nextRows(shown) {
@@ -108,7 +153,7 @@ function rankAgainBelow(row) {
   showAfter(rows.slice(0, rows.indexOf(row) + 1));
 }
 
-/** After Back or a reload, with as many rows as there were. */
+/** After Back or a reload, the page shows as many rows as there were. */
 async function showAsItWasLeft() {
   const place = history.state;
   awaitPlace(place);

@@ -1,4 +1,4 @@
-// The scripts' messages. A build writes their translations, and the site's locale, into the published files.
+// A build writes the translations of the scripts' messages, and the site's locale, into the published files.
 // So a message must stand in the call itself, in double quotes.
 
 /** @typedef {Record<string, string>} Forms By plural category, such as "few". */
@@ -10,7 +10,7 @@ const PLACEHOLDER = /%\((\w+)\)s|%%/; // Splitting by it puts each name, or unde
 export const number = (value) => value.toLocaleString(LOCALE, { numberingSystem: "latn" });
 
 /**
- * The message in pieces, with its placeholders filled. A value may be an element.
+ * Returns the message in pieces, with its placeholders filled. A value may be an element.
  * @type {<T>(message: string, values: Record<string, T>) => (T | string)[]}
  */
 export const inPieces = (message, values) =>

@@ -1,17 +1,17 @@
-// The reading list. Each paper shows at once by its stored title, and is filled in when its page has come.
-import { card } from "./card.js";
+// The reading list shows each paper at once by its stored title, and fills it in when its page has come.
+import { card } from "./cards/card.js";
+import { leaveGap } from "./cards/gap.js";
 import { all, element, one } from "./dom.js";
-import { leaveGap } from "./gap.js";
 import { gettext, ngettext } from "./language.js";
-import { saveBackup, saveBibtex, saveMarkdown, shareLink } from "./list-export.js";
-import { addFromBackup, addFromLink } from "./list-import.js";
-import { aboutGone, aboutUnreachable, report } from "./list-message.js";
-import { findingOf, forgetFailures, lookUpStars, lookUps, slugToday } from "./list-papers.js";
-import { showMarks } from "./marks.js";
-import { currentState, update, watch } from "./state.js";
+import { saveBackup, saveBibtex, saveMarkdown, shareLink } from "./list/export.js";
+import { addFromBackup, addFromLink } from "./list/import.js";
+import { aboutGone, aboutUnreachable, report } from "./list/message.js";
+import { findingOf, forgetFailures, lookUps, lookUpStars, slugToday } from "./list/papers.js";
+import { showMarks } from "./reader/marks.js";
+import { currentState, update, watch } from "./reader/state.js";
 
-/** @import { Finding } from "./list-papers.js" */
-/** @import { Star } from "./state.js" */
+/** @import { Finding } from "./list/papers.js" */
+/** @import { Star } from "./reader/state.js" */
 
 const SNIPPETS = {
   loading: "",
@@ -123,7 +123,7 @@ one("[data-share]").addEventListener("click", shareLink);
 fileInput.addEventListener("change", () => {
   const file = fileInput.files?.[0];
   if (file) addFromBackup(file);
-  fileInput.value = ""; // So that the same file can be chosen again.
+  fileInput.value = ""; // The same file can then be chosen again.
 });
 retryButton.addEventListener("click", () => {
   forgetFailures();

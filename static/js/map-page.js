@@ -1,14 +1,13 @@
-// The map's page. What a reader looks at is kept in the browser's history, so that Back and a reload return to it.
+// The map's page keeps what a reader looks at in the browser's history, so that Back and a reload return to it.
 import { numberOfSlug } from "../search/client.js";
 import { element, one } from "./dom.js";
 import { gettext } from "./language.js";
-import { cardBox, choosePaper } from "./map-card.js";
-import { listenToControls } from "./map-controls.js";
-import { loadMap } from "./map-data.js";
-import { fillLegend, lightTopic } from "./map-legend.js";
-import { MapView } from "./map-view.js";
+import { cardBox, choosePaper, fillLegend, lightTopic } from "./map/choosing.js";
+import { listenToControls } from "./map/controls.js";
+import { loadMap } from "./map/data.js";
+import { MapView } from "./map/view.js";
 
-/** @import { XY } from "./map-data.js" */
+/** @import { XY } from "./map/data.js" */
 /** @typedef {{zoom: number, centre: XY, topic?: string, slug?: string}} SavedView A paper's number may change with a build. */
 
 const SAVE_PAUSE_MS = 350; // Browsers refuse a page that writes its history too often.
@@ -52,7 +51,7 @@ if (data) {
   const restored = history.state?.map && restore(view, history.state.map);
   listenToControls(view);
   one("[data-reset]").addEventListener("click", () => lightTopic(view, null));
-  await restored; // Or the view would be saved without its paper.
+  await restored; // Otherwise the view would be saved without its paper.
   keepInHistory(view);
 } else {
   cardBox.append(element("p", {}, gettext("The map could not be loaded. Check your connection, and reload the page.")));

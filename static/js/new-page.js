@@ -1,12 +1,12 @@
-// `new/`: the papers that came since the reader's last visit. Their cards are taken from the archive's pages.
+// `new/` lists the papers that came since the reader's last visit. Their cards are taken from the archive's pages.
+import { applyListTools } from "./cards/tools.js";
 import { all, element, fetchFresh, one, ROOT } from "./dom.js";
 import { gettext, ngettext } from "./language.js";
-import { applyListTools } from "./list-tools.js";
-import { showMarks } from "./marks.js";
-import { newPapers } from "./new-papers.js";
-import { currentVisit } from "./visit.js";
+import { showMarks } from "./reader/marks.js";
+import { newPapers } from "./reader/new-papers.js";
+import { currentVisit } from "./reader/visit.js";
 
-/** @import { NewPaper } from "./new-papers.js" */
+/** @import { NewPaper } from "./reader/new-papers.js" */
 
 const PAPERS_AT_A_TIME = 500;
 
@@ -17,7 +17,7 @@ const retryButton = one("[data-retry]");
 let papersShown = 0;
 
 /**
- * The cards of one of the site's pages, fit to be placed on this one.
+ * Returns the cards of one of the site's pages, fit to be placed on this one.
  * @type {(path: string) => Promise<HTMLElement[]>}
  */
 async function cardsOn(path) {
@@ -66,7 +66,7 @@ async function showMore() {
 }
 
 function tryToShowMore() {
-  moreButton.hidden = true; // So that a double tap adds them once.
+  moreButton.hidden = true; // A double tap then adds them once.
   showMore().catch(() => {
     status.textContent = gettext("The new papers could not be loaded.");
     retryButton.hidden = false;

@@ -1,6 +1,6 @@
-// The page of an author, a venue or a tag that is on one paper: `authors/one/?paper=slug&n=2` is its third author's.
+// One page serves all names that are on a single paper: `authors/one/?paper=slug&n=2` is that of its third author.
 import { loadPaper, paperUrl } from "../search/paper-page.js";
-import { card } from "./card.js";
+import { card } from "./cards/card.js";
 import { element, one } from "./dom.js";
 import { gettext } from "./language.js";
 

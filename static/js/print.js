@@ -1,4 +1,4 @@
-// Measures tables and formulas before printing, so that the style sheet can shrink them to the width of the paper.
+// Tables and formulas are measured before printing, so that the style sheet can shrink them to the width of the paper.
 export {};
 
 // Anything wider would become too small to read, and breaks into lines instead.

@@ -1,10 +1,10 @@
-// The first few results, under the search box of any page.
+// The first few results show under the search box of any page.
 import { rank } from "../search/client.js";
 import { paperUrl } from "../search/paper-page.js";
+import { highlighted } from "./cards/highlight.js";
 import { all, arrowStep, element, isComposing, one } from "./dom.js";
-import { highlighted } from "./highlight.js";
 import { gettext } from "./language.js";
-import { countsOf, FAILED, linksToTyped, remarksOn, SEARCHING, SLOW_AFTER_MS, searchUrl } from "./search-messages.js";
+import { countsOf, FAILED, linksToTyped, remarksOn, SEARCHING, searchUrl, SLOW_AFTER_MS } from "./search-messages.js";
 
 /** @import { Answer } from "../search/engine.js" */
 
@@ -17,7 +17,7 @@ const input = one("input", form);
 const box = element("div", { class: "quick-results", hidden: "" });
 const status = element("p", { class: "unseen", role: "status" });
 
-/** Counts up, so that a search can tell that a later one has taken its place. */
+/** It counts up, so that a search can tell that a later one has taken its place. */
 let latestSearch = 0;
 
 /** @type {(spoken: string, ...shown: HTMLElement[]) => void} */
@@ -56,8 +56,9 @@ function showFailure() {
  * @type {(answer: Answer, query: string) => void}
  */
 function showAnswer(answer, query) {
-  const rows = answer.papers.slice(0, answer.total || undefined).map(({ slug, title }) => {
+  const rows = answer.papers.slice(0, answer.total || undefined).map(({ slug, title, standing }) => {
     const link = element("a", { href: paperUrl(slug) }, ...highlighted(title, answer.highlights));
+    if (standing) link.prepend(element("b", { class: "retracted" }, standing), " ");
     return element("li", { "data-paper": slug }, link);
   });
   const counts = countsOf(answer) || gettext("No paper matches.");

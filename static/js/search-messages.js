@@ -1,4 +1,4 @@
-// What the search page and the header's box say about an answer.
+// The search page and the header's box share these sentences about an answer.
 import { words } from "../search/words.js";
 import { element, ROOT } from "./dom.js";
 import { gettext, ngettext, number } from "./language.js";
@@ -38,7 +38,7 @@ const NOTICES = {
 const nameOf = (choice) => (choice === "Unsorted" ? gettext("Unsorted") : choice);
 
 /**
- * Sentences on how the query was read, if not as it was typed.
+ * Returns sentences on how the query was read, if not as it was typed.
  * @type {(answer: Answer) => string[]}
  */
 export function remarksOn({ notices, corrections, total, others }) {
@@ -60,7 +60,7 @@ const withWordInQuotes = (query, word) =>
   query.replace(PHRASE_OR_WORD, (part) => (!part.startsWith('"') && words(part)[0] === word ? `"${part}"` : part));
 
 /**
- * For each corrected word that some papers do have, a link to the search with that word in quotes.
+ * Returns, for each corrected word that some papers do have, a link to the search with that word in quotes.
  * @type {(answer: Answer, query: string) => HTMLElement[]}
  */
 export function linksToTyped({ corrections }, query) {
@@ -73,7 +73,7 @@ export function linksToTyped({ corrections }, query) {
 }
 
 /**
- * Empty if nothing was found.
+ * Returns a sentence with the counts, or "" if nothing was found.
  * @type {(answer: Answer) => string}
  */
 export function countsOf({ total, others }) {

@@ -1,11 +1,13 @@
-// The search page. Its whole state is in the URL.
+// The search page keeps its whole state in the URL.
 import { count, rank } from "../search/client.js";
-import { arrowStep, isComposing, one } from "./dom.js";
+import { hitsOf } from "../search/results.js";
+import { card, fillCard } from "./cards/card.js";
+import { awaitPlace, presentPlace, returnToPlace, savePlace } from "./cards/place.js";
+import { arrowStep, element, isComposing, one } from "./dom.js";
 import { gettext } from "./language.js";
-import { moveFocus } from "./moving.js";
+import { moveFocus } from "./reader/keys.js";
+import { showMarks } from "./reader/marks.js";
 import { countsOf, FAILED, linksToTyped, remarksOn, SEARCHING, SLOW_AFTER_MS } from "./search-messages.js";
-import { awaitPlace, presentPlace, returnToPlace, savePlace } from "./search-place.js";
-import { results, showResults } from "./search-results.js";
 
 /** @import { Answer, Choice, Request } from "../search/engine.js" */
 
@@ -27,15 +29,16 @@ const yearSelect = one('[name="year"]', form);
 /** @type {HTMLSelectElement} */
 const sortSelect = one('[name="sort"]', form);
 const status = one("[data-status]");
+const results = one("[data-results]");
 const tips = one("[data-tips]");
 const moreButton = one("[data-more]");
 const moreStatus = one("[data-more-status]");
 const retryButton = one("[data-retry]");
 const clearButton = one("[data-clear]");
 
-/** Counts up, so that a search can tell that a later one has taken its place. */
+/** It counts up, so that a search can tell that a later one has taken its place. */
 let latestSearch = 0;
-/** That of the index from which the results on the page came. */
+/** The results on the page came from this version of the index. */
 let shownVersion = "";
 let typingTimer = 0;
 // One burst of typing is one step in the browser's history. On an empty page, the first burst adds none.
@@ -140,6 +143,35 @@ async function showAnswer(answer, offset, isLatest) {
   returnToPlace();
   awaitPlace(null);
   savePlace();
+}
+
+/**
+ * Shows an answer's papers, with an offset after those that are there.
+ * Titles show at once, and each card is filled when its paper's page has come. Resolves to whether all pages came.
+ * @type {(answer: Answer, offset: number) => Promise<boolean>}
+ */
+async function showResults(answer, offset) {
+  const cards = new Map(
+    answer.papers.map((paper) => [paper.slug, card({ ...paper, snippet: "", page: null }, answer)]),
+  );
+  const rows = [...cards.values()].map((own) => element("li", {}, own));
+  if (answer.total)
+    rows[answer.total - offset]?.prepend(element("h2", { class: "rest" }, gettext("With only some of the words")));
+  if (offset === 0) results.replaceChildren();
+  results.append(...rows);
+  showMarks();
+  returnToPlace();
+
+  const isShown = () => rows[0].isConnected;
+  const hits = await hitsOf(answer, isShown, (hit) => {
+    const own = cards.get(hit.slug);
+    if (!own?.isConnected) return;
+    if (hit.page) fillCard(own, hit, answer);
+    else own.append(element("p", { class: "snippet" }, gettext("The summary could not be loaded.")));
+    if (hit.page?.aliases) showMarks();
+    returnToPlace();
+  });
+  return hits.every((hit) => hit.page);
 }
 
 /**

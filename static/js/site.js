@@ -1,14 +1,14 @@
-// What every page has. The rest is loaded where, and when, it is needed.
+// Every page runs this script. The others are loaded where, and when, they are needed.
 import { copyToClipboard, element, one, showNotice } from "./dom.js";
-import "./keys.js";
 import { gettext } from "./language.js";
-import "./marks.js";
-import { currentVisit } from "./visit.js";
+import "./reader/keys.js";
+import "./reader/marks.js";
+import { currentVisit } from "./reader/visit.js";
 
 const SCRIPT_TIMEOUT_MS = 8000;
 
 /**
- * For the extras: without them a page still reads, and its search box still submits.
+ * A page still reads without these scripts, and its search box still submits.
  * @type {(loading: Promise<unknown>) => void}
  */
 function ignoreFailure(loading) {
@@ -57,10 +57,10 @@ async function startQuickSearch(form, failures) {
 }
 
 if (document.querySelector("math, .prose table")) ignoreFailure(import("./print.js"));
-if (document.querySelector("[data-orders]")) ignoreFailure(import("./order.js"));
-if (document.querySelector("[data-tools]")) ignoreFailure(import("./list-tools.js"));
+if (document.querySelector("[data-orders]")) ignoreFailure(import("./cards/order.js"));
+if (document.querySelector("[data-tools]")) ignoreFailure(import("./cards/tools.js"));
 ignoreFailure(currentVisit());
-if (!document.querySelector("[data-slug]")) ignoreFailure(import("./since-last-visit.js")); // A paper's page stays light.
+if (!document.querySelector("[data-slug]")) ignoreFailure(import("./reader/since-last-visit.js")); // A paper's page stays light.
 const searchForm = document.querySelector(".quick-search");
 searchForm?.addEventListener("input", () => startQuickSearch(searchForm, 0), { once: true });
 for (const button of document.querySelectorAll("[data-copy]")) {

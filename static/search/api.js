@@ -1,16 +1,16 @@
-// The public way into this site's search. docs/search.md has an example.
+// This is the public way into the site's search. docs/search.md has an example.
 // `search` ranks on the caller's thread, since starting a worker would take longer than the search.
 import { rank } from "./engine.js";
-import { hitsOf } from "./hits.js";
-import { withIndex } from "./session.js";
+import { withIndex } from "./index.js";
+import { hitsOf } from "./results.js";
 
-/** @import { Ranked } from "./hits.js" */
-/** @typedef {{slug: string, url: string, title: string, snippet: string}} Result */
+/** @import { Ranked } from "./results.js" */
+/** @typedef {{slug: string, url: string, title: string, snippet: string, standing?: string}} Result */
 
 const DEFAULT_LIMIT = 10;
 
 /**
- * The papers that match a query, best first, and after them those that have only some of its words.
+ * Returns the papers that match a query, best first, and after them those that have only some of its words.
  * `total` counts the first kind; for a question that no paper has in full, the second. Rejects if the index cannot be loaded.
  * @param {string} query
  * @param {{limit?: number}} [options] How many results to return; 10 unless given.
@@ -23,7 +23,7 @@ export async function search(query, options) {
 }
 
 /**
- * The papers that are most like these, best first and without them. `total` counts all that were ranked.
+ * Returns the papers that are most like these, best first and without them. `total` counts all that were ranked.
  * Slugs that the site lacks are passed over. It ranks in a worker, and loads nothing until it is first called.
  * @param {Iterable<string> | string} slugs
  * @param {{limit?: number}} [options] How many results to return; 10 unless given.
@@ -44,5 +44,12 @@ function limitIn(options) {
 
 /** @type {(answer: Ranked) => Promise<Result[]>} */
 async function resultsOf(answer) {
-  return (await hitsOf(answer)).map(({ slug, url, title, snippet }) => ({ slug, url, title, snippet }));
+  const hits = await hitsOf(answer);
+  return hits.map(({ slug, url, title, snippet, standing }) => ({
+    slug,
+    url,
+    title,
+    snippet,
+    ...(standing && { standing }),
+  }));
 }

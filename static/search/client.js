@@ -1,11 +1,11 @@
-// How this site's own pages reach the search: through worker.js.
+// The site's own pages reach the search through these functions, which call worker.js.
 
 /** @import { Answer, Counts, Request } from "./engine.js" */
 /** @import { Paper } from "./index.js" */
 /** @import { Similar, Wishes } from "./similar.js" */
 
 /**
- * The calls that the worker has yet to answer, by id.
+ * The worker has yet to answer these calls, which go by id.
  * @type {Map<number, {resolve: (value: any) => void, reject: (error: Error) => void}>}
  */
 const waiting = new Map();
@@ -50,13 +50,13 @@ function callWorker(task, argument) {
 }
 
 /**
- * The best papers for a request, without snippets.
+ * Returns the best papers for a request, without snippets.
  * @type {(request: Request) => Promise<Answer>}
  */
 export const rank = (request) => callWorker("rank", request);
 
 /**
- * How many papers each filter would leave.
+ * Returns how many papers each filter would leave.
  * @type {(request: Request) => Promise<Counts>}
  */
 export const count = (request) => callWorker("count", request);
@@ -68,7 +68,7 @@ export const paperByNumber = (number) => callWorker("paper", number);
 export const numberOfSlug = (slug) => callWorker("number", slug);
 
 /**
- * The papers most like some others, without snippets.
+ * Returns the papers most like some others, without snippets.
  * @type {(wishes: Wishes) => Promise<Similar>}
  */
 export const similar = (wishes) => callWorker("similar", wishes);

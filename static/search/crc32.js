@@ -1,9 +1,9 @@
-// The checksum that the index uses for whole titles and for hints.
+// The index uses this checksum for whole titles, hints and slugs.
 
 const CRC_POLYNOMIAL = 0xedb88320;
 
 /**
- * The standard CRC-32 of a text's UTF-8, as Python's zlib.crc32 gives it.
+ * Returns the standard CRC-32 of a text's UTF-8, as Python's zlib.crc32 gives it.
  * @type {(text: string) => number}
  */
 export function crc32(text) {
@@ -16,5 +16,5 @@ export function crc32(text) {
       if (isOdd) crc ^= CRC_POLYNOMIAL;
     }
   }
-  return ~crc >>> 0; // Inverted, and read as unsigned.
+  return ~crc >>> 0; // It is inverted, and read as unsigned.
 }

@@ -1,5 +1,6 @@
-// Answering a request: the papers that match, in order. Papers go by their numbers in the index.
+// A request is answered with the papers that match, in order. Papers go by their numbers in the index.
 import { crc32 } from "./crc32.js";
+import { FILTERS } from "./filters.js";
 import { conditionsOf, FIT, fitsOf } from "./matching.js";
 import { meaningOf, WORD_WEIGHT } from "./meaning.js";
 import { readingsOfName } from "./names.js";
@@ -54,7 +55,7 @@ const RERANKED_PAPERS = 25;
 const TITLE_WITH_OPERATORS_FROM_PARTS = 5;
 
 /**
- * The best papers for a request.
+ * Returns the best papers for a request.
  * @type {(index: Index, request: Request) => Promise<Answer>}
  */
 export async function rank(index, request) {
@@ -88,14 +89,14 @@ export async function rank(index, request) {
     papers: await Promise.all(best.slice(offset, offset + limit).map((paper) => index.paper(paper))),
     corrections: meaning.wanted.flatMap(correctionsOf),
     authors: parts
-      .filter((part) => part.kind === "author" && !part.isNegated)
+      .filter((part) => part.filter === "author" && !part.isNegated)
       .flatMap((part) => readingsOfName(part.text)),
     highlights: highlightsOf(meaning.wanted),
   };
 }
 
 /**
- * The papers of each tier, the highest first.
+ * Returns the papers of each tier, the highest first.
  * @type {(papers: number[], tiers: Uint8Array) => number[][]}
  */
 const byTier = (papers, tiers) => Object.values(TIER).map((tier) => papers.filter((paper) => tiers[paper] === tier));
@@ -106,7 +107,7 @@ function correctionsOf({ text, meant, matches }) {
 }
 
 /**
- * How many papers each choice of each filter would leave, with the other two filters applied.
+ * Returns how many papers each choice of each filter would leave, with the other two filters applied.
  * Papers that lack words count only if none has them all.
  * @type {(index: Index, request: Request) => Promise<Counts>}
  */
@@ -142,7 +143,7 @@ export async function count(index, request) {
  * @returns {Promise<Found>}
  */
 async function findPapers(index, text, { emptyFindsAll }) {
-  const query = parse(index.meta.papers ? text : "");
+  const query = parse(index.meta.papers ? text : "", FILTERS);
   const [meaning, titled, conditions] = await Promise.all([
     meaningOf(index, query),
     papersWithTitle(index, text, query.parts),
@@ -169,7 +170,7 @@ async function findPapers(index, text, { emptyFindsAll }) {
 }
 
 /**
- * The papers whose whole title is the query. Their label is `first-stem:=checksum`,
+ * Returns the papers whose whole title is the query. Their label is `first-stem:=checksum`,
  * which lies in a shard that the search fetches anyway.
  * @type {(index: Index, text: string, parts: Part[]) => Promise<number[]>}
  */
@@ -182,7 +183,7 @@ async function papersWithTitle(index, text, parts) {
 }
 
 /**
- * A test for each of the search page's filters. One that is not set lets every paper pass.
+ * Returns a test for each of the search page's filters. One that is not set lets every paper pass.
  * @type {(index: Index, request: Request) => Promise<{topic: PaperTest, year: PaperTest, code: PaperTest}>}
  */
 async function filterTests(index, { topic, year, code }) {
@@ -196,7 +197,8 @@ async function filterTests(index, { topic, year, code }) {
 }
 
 /**
- * The `count` papers with the highest values and any that tie with them, unsorted: sorting all would take longer.
+ * Returns the `count` papers with the highest values and any that tie with them, unsorted: sorting all would take
+ * longer.
  * @type {(papers: number[], values: ArrayLike<number>, count: number) => number[]}
  */
 function highest(papers, values, count) {
@@ -225,7 +227,7 @@ async function rerankByRelated(index, papers, scores) {
 }
 
 /**
- * The forms that matched, their plurals, and the query's own words. In quotes, only the form that was typed.
+ * Returns the forms that matched, their plurals, and the query's own words. In quotes, only the form that was typed.
  * @type {(wanted: Word[]) => string[]}
  */
 function highlightsOf(wanted) {

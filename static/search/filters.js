@@ -1,64 +1,70 @@
-// The papers that a filter or an identifier asks for, as site_builder/analyse/query/filters.py selects them.
+// Each filter of a query is one row of FILTERS here, and one in site_builder/analyse/query/filters.py.
 import { papersByAuthor, papersFromVenue, papersWithTag } from "./names.js";
-import { papersWithPhrase } from "./phrases.js";
 import { dateTest } from "./spans.js";
 import { words } from "./words.js";
 
 /** @import { Index } from "./index.js" */
 /** @import { Notice, Part } from "./query.js" */
-/** @import { Term } from "./shard.js" */
+/**
+ * @typedef {(index: Index, part: Part, notices: Notice[]) => Promise<number[]>} Select
+ * It gives the papers that a filter asks for, and adds to `notices` what is wrong with the value.
+ */
+/**
+ * @typedef {object} Filter
+ * @property {Select} select
+ * @property {"word" | "name" | "name and year" | "span"} takes It decides how far a value without quotes reaches.
+ * @property {boolean} [isEitherIfRepeated] Two of it then mean either value, and not both.
+ */
+
+/** @type {Record<string, Filter>} */
+export const FILTERS = {
+  topic: { select: papersInTopic, takes: "word", isEitherIfRepeated: true },
+  author: { select: noticingNone(papersByAuthor), takes: "name" },
+  venue: { select: noticingNone(papersFromVenue), takes: "name and year" },
+  tag: { select: noticingNone(papersWithTag), takes: "name" },
+  year: { select: byDate((index) => index.dates(), { ofYears: true }), takes: "span", isEitherIfRepeated: true },
+  added: { select: byDate((index) => index.daysAdded(), { ofYears: false }), takes: "span" },
+  category: { select: papersInCategories, takes: "word" },
+  has: { select: papersThatHave, takes: "word" },
+};
 
 const UNSORTED = "unsorted";
-
-/** @type {(terms: Term[]) => number[]} */
-const papersOfAny = (terms) => terms.flatMap((term) => [...term.papers]);
 
 /** @type {<T>(items: T[], test: (item: T) => boolean) => number[]} */
 const numbersWhere = (items, test) => [...items.keys()].filter((number) => test(items[number]));
 
 /**
- * What is wrong with the filter is added to `notices`.
- * @type {(index: Index, part: Part, notices: Notice[]) => Promise<number[]>}
+ * If no paper has a name, the reader is told how it was read, since it may have taken too many words or too few.
+ * @type {(select: Select) => Select}
  */
-export async function papersWithFilter(index, part, notices) {
-  const value = part.text.toLowerCase();
-  switch (part.kind) {
-    case "topic":
-      return papersInTopic(index, part, notices);
-    case "author":
-      return noticingNone(await papersByAuthor(index, part, notices), part, notices);
-    case "venue":
-      return noticingNone(await papersFromVenue(index, part), part, notices);
-    case "tag":
-      return noticingNone(await papersWithTag(index, part), part, notices);
-    case "category":
-      return papersInCategories(index, value.split(","));
-    case "has":
-      if (!index.meta.has.includes(value)) notices.push({ kind: "unknownHas", text: value, choices: index.meta.has });
-      return index.papersWithAny([`:has:${value}`]);
-    case "id":
-      return papersWithIdentifier(index, part, notices);
-    default: {
-      const test = dateTest(value, { ofYears: part.kind === "year" });
-      if (test) return numbersWhere(await (part.kind === "year" ? index.dates() : index.daysAdded()), test);
-      notices.push({ kind: "noDate", text: part.text });
-      return [];
-    }
-  }
+function noticingNone(select) {
+  return async (index, part, notices) => {
+    const papers = await select(index, part, notices);
+    if (!papers.length) notices.push({ kind: "unknownName", text: `${part.filter}:"${part.text}"` });
+    return papers;
+  };
 }
 
-/**
- * Says how a name was read if no paper has it, since it may have taken too many words or too few.
- * @type {(papers: number[], part: Part, notices: Notice[]) => number[]}
- */
-function noticingNone(papers, { kind, text }, notices) {
-  if (!papers.length) notices.push({ kind: "unknownName", text: `${kind}:"${text}"` });
-  return papers;
+/** @type {(datesOf: (index: Index) => Promise<number[]>, options: {ofYears: boolean}) => Select} */
+function byDate(datesOf, options) {
+  return async (index, { text }, notices) => {
+    const test = dateTest(text, options);
+    if (test) return numbersWhere(await datesOf(index), test);
+    notices.push({ kind: "noDate", text });
+    return [];
+  };
+}
+
+/** @type {Select} */
+function papersThatHave(index, { text }, notices) {
+  const value = text.toLowerCase();
+  if (!index.meta.has.includes(value)) notices.push({ kind: "unknownHas", text: value, choices: index.meta.has });
+  return index.papersWithAny([`:has:${value}`]);
 }
 
 /**
  * A topic is asked for by its slug or its name, or else by a piece of either.
- * @type {(index: Index, part: Part, notices: Notice[]) => Promise<number[]>}
+ * @type {Select}
  */
 async function papersInTopic(index, part, notices) {
   const asked = part.words.join("");
@@ -81,11 +87,11 @@ async function papersInTopic(index, part, notices) {
 }
 
 /**
- * Whether a text fits a pattern in which `*` is any text and `?` any character.
+ * Returns whether a text fits a pattern in which `*` is any text and `?` any character.
  * @type {(text: string, pattern: string) => boolean}
  */
 function fitsPattern(text, pattern) {
-  let ends = [0]; // Where in the text the pattern so far may end, in rising order.
+  let ends = [0]; // The pattern so far may end at these places in the text, in rising order.
   for (const sign of pattern) {
     if (!ends.length) return false;
     const [first] = ends;
@@ -96,26 +102,14 @@ function fitsPattern(text, pattern) {
 }
 
 /**
- * `cs` is all of `cs.*`.
- * @type {(index: Index, patterns: string[]) => Promise<number[]>}
+ * A pattern may have `*` and `?`, and `cs` stands for all of `cs.*`.
+ * @type {Select}
  */
-async function papersInCategories(index, patterns) {
+async function papersInCategories(index, part) {
+  const patterns = part.text.toLowerCase().split(",");
   const wanted = patterns.map((pattern) => `:category:${pattern}`);
   const labels = await index.termsStartingWith(":category:");
-  return papersOfAny(
-    labels.filter(({ text }) => wanted.some((one) => fitsPattern(text, one) || text.startsWith(`${one}.`))),
-  );
-}
-
-/**
- * The paper with this identifier, or else those that mention it, or whose own starts with what is being typed.
- * @type {(index: Index, part: Part, notices: Notice[]) => Promise<number[]>}
- */
-async function papersWithIdentifier(index, { identifiers, isUnfinished, isNegated }, notices) {
-  const labels = identifiers.map((identifier) => `:id:${identifier}`);
-  const own = await index.papersWithAny(labels);
-  if (own.length || isNegated) return own;
-  notices.push({ kind: "unknownIdentifier", text: identifiers[0] });
-  const longer = isUnfinished ? papersOfAny(await index.termsStartingWith(labels[0])) : [];
-  return longer.length ? longer : papersWithPhrase(index, identifiers[0]);
+  return labels
+    .filter(({ text }) => wanted.some((one) => fitsPattern(text, one) || text.startsWith(`${one}.`)))
+    .flatMap((term) => [...term.papers]);
 }

@@ -1,4 +1,4 @@
-// The identifiers in whatever was pasted, as site_builder/analyse/query/identifiers.py finds them.
+// The identifiers in whatever was pasted, as site_builder/biblio/pasted_identifiers.py finds them.
 
 const YYMM = String.raw`\d\d(?:0[1-9]|1[0-2])`;
 const NEW_ARXIV = new RegExp(String.raw`(?<!\d)(?<!\d\.)${YYMM}\.\d{4,5}(?!\d)`); // 2501.10000

@@ -1,4 +1,4 @@
-// Reading the files that site_builder/site/search/index.py writes, each when it is first needed.
+// The files that site_builder/site/search/index.py writes are read here, each when it is first needed.
 // Papers go by their numbers. A term is a word's stem, or a label such as `:has:code`.
 import { piece, readBinary, readPlaces, Shard } from "./shard.js";
 import { stem } from "./stems.js";
@@ -29,7 +29,7 @@ import { stem } from "./stems.js";
  * @property {Record<string, string>} names A file name for each kind of name that the owner has rules for.
  * @property {string} dates A file name.
  * @property {string} added A file name.
- * @property {import("./tastes.js").TastesMeta} tastes
+ * @property {import("./similar.js").TastesMeta} tastes
  */
 /**
  * @typedef {object} Facets Each list has one item a paper.
@@ -44,15 +44,21 @@ import { stem } from "./stems.js";
  * @property {boolean} isForAllPapers
  * @property {number[]} papers
  */
-/** @typedef {{slug: string, title: string}} Paper */
+/** @typedef {{slug: string, title: string, standing?: string}} Paper Its standing is a word such as "Retracted". */
 /** @typedef {{name: string[], papers: number[]}} Author */
 /** @typedef {{word: string, commonness: number}} LexiconWord Commonness is log2 of its papers, rounded down. */
 
 const FORMAT = 3;
-export const TIMEOUT_MS = 8000;
+const TIMEOUT_MS = 8000;
 const VERSION_TIMEOUT_MS = 1500;
 const LEXICON_HASH_FACTOR = 31;
 const LAST_CHARACTER = "\uffff";
+
+/**
+ * A build writes index.json in here, in its copy for api.js; see site_builder/site/static.py.
+ * @type {Meta | null}
+ */
+const BUILT_IN_META = null;
 
 /** @type {(path: string, options?: RequestInit) => Promise<Response>} */
 async function fetchFile(path, options) {
@@ -62,15 +68,16 @@ async function fetchFile(path, options) {
 }
 
 /**
- * The version of the index that the host has now. Null if it does not say soon, since the open one may still do.
+ * Returns the version of the index that the host has now. Null if it does not say soon, since the open one may still
+ * do.
  * @type {() => Promise<string | null>}
  */
-export function publishedVersion() {
+function publishedVersion() {
   const reply = fetchFile("version.json", { cache: "no-cache", signal: AbortSignal.timeout(VERSION_TIMEOUT_MS) });
   return reply.then((found) => found.json()).catch(() => null);
 }
 
-/** One build's index. It fetches each file once, and keeps it. */
+/** The index of one build fetches each file once, and keeps it. */
 export class Index {
   /** @type {Map<string, Promise<any>>} */
   #files = new Map();
@@ -109,7 +116,7 @@ export class Index {
   }
 
   /**
-   * A paper's item in a list that is spread over several files.
+   * Returns a paper's item in a list that is spread over several files.
    * @type {(names: string[], papersPerFile: number, paper: number) => Promise<any>}
    */
   async #itemOf(names, papersPerFile, paper) {
@@ -118,7 +125,7 @@ export class Index {
   }
 
   /**
-   * Which shard a term or a word would be in, by binary search.
+   * Returns which shard a term or a word would be in, by binary search.
    * @type {(text: string) => number}
    */
   shardNumber(text) {
@@ -169,7 +176,7 @@ export class Index {
   }
 
   /**
-   * A bit for each form of the term that passes the test.
+   * Returns a bit for each form of the term that passes the test.
    * @type {(term: Term, test: (form: string) => boolean) => number}
    */
   formBits(term, test) {
@@ -178,7 +185,7 @@ export class Index {
   }
 
   /**
-   * For each of some papers, where in its text a term stands in one of the forms.
+   * Returns, for each of some papers, where in its text a term stands in one of the forms.
    * @type {(term: Term, forms: number, among: Set<number>) => Promise<Map<number, number[]>>}
    */
   async places(term, forms, among) {
@@ -189,7 +196,7 @@ export class Index {
   }
 
   /**
-   * The words that share this one's first two letters, or its last two, along with others of the same file.
+   * Returns the words that share this one's first two letters, or its last two, along with others of the same file.
    * @type {(word: string, side: "start" | "end") => Promise<LexiconWord[]>}
    */
   async lexicon(word, side) {
@@ -203,11 +210,11 @@ export class Index {
 
   /** @type {(number: number) => Promise<Paper>} */
   async paper(number) {
-    const [title, slugOrLength] = await this.#itemOf(this.meta.chunks, this.meta.chunkSize, number);
-    if (typeof slugOrLength === "string") return { title, slug: slugOrLength };
+    const [title, slugOrLength, standing] = await this.#itemOf(this.meta.chunks, this.meta.chunkSize, number);
+    if (typeof slugOrLength === "string") return { title, slug: slugOrLength, standing };
     // A slug that is the start of the title's plain letters is stored as its length.
     const plainTitle = title.replace(/[^A-Za-z0-9]+/g, "-").toLowerCase();
-    return { title, slug: plainTitle.slice(0, slugOrLength) };
+    return { title, slug: plainTitle.slice(0, slugOrLength), standing };
   }
 
   /** @type {(paper: number) => Promise<number[]>} */
@@ -216,7 +223,7 @@ export class Index {
   }
 
   /**
-   * The names that have this word or, if `isStart`, one that starts so. Each is its words, with its papers.
+   * Returns the names that have this word or, if `isStart`, one that starts so. Each is its words, with its papers.
    * @type {(word: string, isStart: boolean) => Promise<Author[]>}
    */
   async authorsWith(word, isStart) {
@@ -245,7 +252,7 @@ export class Index {
   }
 
   /**
-   * Each paper's date, as YYYYMMDD.
+   * Returns each paper's date, as YYYYMMDD.
    * @type {() => Promise<number[]>}
    */
   dates() {
@@ -255,5 +262,41 @@ export class Index {
   /** @type {() => Promise<number[]>} */
   daysAdded() {
     return this.#json(this.meta.added);
+  }
+}
+
+/**
+ * The index stays open from one search to the next, for as long as it is the one that is published.
+ * @type {Promise<Index> | null}
+ */
+let current = BUILT_IN_META && Promise.resolve(new Index(BUILT_IN_META));
+
+/**
+ * Runs a task on one index. A new deployment removes files of the old index, so a task that fails,
+ * or finds its index out of date, runs once more on one that is opened anew.
+ * @type {<T>(task: (index: Index) => Promise<T>, options?: {checksVersion: boolean}) => Promise<T>}
+ */
+export async function withIndex(task, { checksVersion } = { checksVersion: true }) {
+  const start = performance.now();
+  try {
+    return await attempt(task, current && checksVersion ? publishedVersion() : null);
+  } catch (error) {
+    if (performance.now() - start > TIMEOUT_MS / 2) throw error; // The reader has waited long enough.
+    return attempt(task, null);
+  }
+}
+
+/** @type {<T>(task: (index: Index) => Promise<T>, published: Promise<string | null> | null) => Promise<T>} */
+async function attempt(task, published) {
+  current ??= Index.open();
+  const used = current;
+  try {
+    const index = await used;
+    const [result, version] = await Promise.all([task(index), published]);
+    if (version && version !== index.meta.version) throw new Error("the site has been updated");
+    return result;
+  } catch (error) {
+    if (current === used) current = null; // Otherwise another task has already opened a newer one.
+    throw error;
   }
 }

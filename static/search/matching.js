@@ -1,40 +1,48 @@
-// Which papers match a query. site_builder/analyse/query/ must find the same; tests/test_exact_search.py tries both.
-import { papersWithFilter } from "./filters.js";
+// This decides which papers match a query. site_builder/analyse/query/ must find the same, and one table tests both.
 import { LONGEST_SHORT_QUERY } from "./meaning.js";
 import { papersWithPhrase } from "./phrases.js";
 import { isPart } from "./query.js";
 
 /** @import { Index } from "./index.js" */
 /** @import { Word } from "./meaning.js" */
-/** @import { Node, Part, Query } from "./query.js" */
+/** @import { Node, Notice, Part, Query } from "./query.js" */
 /** @typedef {Uint8Array} Fits For each paper, one of FIT. */
 
-/** How well a paper fits. With SOME it meets all filters and phrases, but lacks words. */
+/** A paper that fits `some` meets all filters and phrases, but lacks words. */
 export const FIT = { none: 0, some: 1, all: 2 };
 const PROSE_FROM_WORDS = LONGEST_SHORT_QUERY + 2;
-const EITHER_IF_REPEATED = ["year", "topic", "id"];
 const COMPARISON = /^=?[<>≤≥]/; // `year:>2020 year:<2023` means both.
 
-/** @type {(node: Node) => boolean} */
-const isEitherIfRepeated = (node) =>
-  isPart(node) && (node.kind === "id" || (EITHER_IF_REPEATED.includes(node.kind) && !COMPARISON.test(node.text)));
-
 /**
- * The papers of each filter, identifier and phrase.
+ * Returns the papers of each filter, identifier and phrase.
  * @type {(index: Index, query: Query) => Promise<Map<Part, number[]>>}
  */
-export async function conditionsOf(index, { parts, notices }) {
+export async function conditionsOf(index, { parts, filters, notices }) {
   const conditions = parts.filter((part) => part.kind !== "words");
   const papers = await Promise.all(
-    conditions.map((part) =>
-      part.kind === "phrase" ? papersWithPhrase(index, part.text) : papersWithFilter(index, part, notices),
-    ),
+    conditions.map((part) => {
+      if (part.filter) return filters[part.filter].select(index, part, notices);
+      return part.kind === "id" ? papersWithIdentifier(index, part, notices) : papersWithPhrase(index, part.text);
+    }),
   );
   return new Map(conditions.map((part, at) => [part, papers[at]]));
 }
 
+/**
+ * Returns the paper with this identifier, or else those that mention it, or whose own starts with what is being typed.
+ * @type {(index: Index, part: Part, notices: Notice[]) => Promise<number[]>}
+ */
+async function papersWithIdentifier(index, { identifiers, isUnfinished, isNegated }, notices) {
+  const labels = identifiers.map((identifier) => `:id:${identifier}`);
+  const own = await index.papersWithAny(labels);
+  if (own.length || isNegated) return own;
+  notices.push({ kind: "unknownIdentifier", text: identifiers[0] });
+  const longer = isUnfinished ? await index.termsStartingWith(labels[0]) : [];
+  return longer.length ? longer.flatMap((term) => [...term.papers]) : papersWithPhrase(index, identifiers[0]);
+}
+
 /** @type {(index: Index, query: Query, wanted: Word[], conditions: Map<Part, number[]>) => Fits} */
-export function fitsOf(index, { tree, parts }, wanted, conditions) {
+export function fitsOf(index, { tree, parts, filters }, wanted, conditions) {
   const total = index.meta.papers;
   // In a long question, quotation marks may be only punctuation.
   const plain = parts.filter((part) => part.kind === "words" && !index.stopWords.has(part.words[0]));
@@ -44,6 +52,13 @@ export function fitsOf(index, { tree, parts }, wanted, conditions) {
   function mayBeLacking(node) {
     if (isPart(node)) return node.kind === "words" || (isProse && node.kind === "phrase" && !node.isNegated);
     return node.kind === "all" && node.children.every(mayBeLacking);
+  }
+
+  /** @type {(node: Node) => node is Part} */
+  function isEitherIfRepeated(node) {
+    if (!isPart(node)) return false;
+    if (!node.filter) return node.kind === "id";
+    return Boolean(filters[node.filter].isEitherIfRepeated) && !COMPARISON.test(node.text);
   }
 
   /** @type {(node: Node) => Fits} */
@@ -62,9 +77,9 @@ export function fitsOf(index, { tree, parts }, wanted, conditions) {
 
   /** @type {(nodes: Node[]) => Fits} */
   function fitAll(nodes) {
-    const repeated = EITHER_IF_REPEATED.map((kind) =>
-      nodes.filter((node) => node.kind === kind && isEitherIfRepeated(node)),
-    );
+    const repeatable = nodes.filter(isEitherIfRepeated);
+    const names = new Set(repeatable.map((part) => part.filter));
+    const repeated = [...names].map((name) => repeatable.filter((part) => part.filter === name));
     // Words beside an identifier are the rest of a pasted reference.
     const hasIdentifier = nodes.some((node) => node.kind === "id");
     const others = nodes.filter((node) => {
@@ -73,7 +88,7 @@ export function fitsOf(index, { tree, parts }, wanted, conditions) {
       return !hasIdentifier && wanted.some((word) => word.part === node && word.isNeeded);
     });
     const needed = [
-      ...repeated.filter((same) => same.length).map((same) => best(same.map(fit), total)),
+      ...repeated.map((same) => best(same.map(fit), total)),
       ...others.filter((node) => !mayBeLacking(node)).map(fit),
       together(others.filter(mayBeLacking).map(fit), total),
     ];

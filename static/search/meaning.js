@@ -1,9 +1,8 @@
-// What the words of a query stand for in the index. Only a word that no paper has is guessed at.
-import { asTwoWords, commonestCompletions, completions } from "./lookup.js";
+// The words of a query are looked up in the index. Only a word that no paper has is guessed at.
+import { asTwoWords, commonerWord, commonestCompletions, completions, correction } from "./guesses.js";
 import { ANY_FORM, isPrefix, writingsOf } from "./phrases.js";
 import { isPart } from "./query.js";
 import { exactForm } from "./stems.js";
-import { commonerWord, correction } from "./typos.js";
 
 /** @import { Index } from "./index.js" */
 /** @import { Node, Part, Query } from "./query.js" */
@@ -46,7 +45,7 @@ export const MATCH_WEIGHT = {
 };
 const SHORTEST_COMPLETED_STOP_WORD = 3;
 
-// How people ask, as opposed to what they ask for: "I am interested in articles dealing with…".
+// These words are how people ask, and not what they ask for: "I am interested in articles dealing with…".
 const ASKING_WORDS = [
   "articles?|papers?|examples?|anything",
   "interest(?:ed)?|want|find|looking|please|especially|particularly",
@@ -54,7 +53,7 @@ const ASKING_WORDS = [
 ];
 const ASKING = new RegExp(`^(?:${ASKING_WORDS.join("|")})$`);
 const NUMBERED_NAME = /^(?<name>\p{L}{3,}?)v?\d+$/u; // `llama3`, `yolov8`
-const TRAILING_SYMBOLS = /(?<=\w\w)[+#*]+$/; // As in `unet++`, but not in `c++`.
+const TRAILING_SYMBOLS = /(?<=\w\w)[+#*]+$/; // It finds them in `unet++`, but not in `c++`.
 
 /**
  * Looks up the words of a query that papers are ranked by.
@@ -112,13 +111,13 @@ export async function meaningOf(index, { tree, parts }) {
 }
 
 /**
- * The lists of parts that stand together, with no OR or bracket between them.
+ * Returns the lists of parts that stand together, with no OR or bracket between them.
  * @type {(node: Node) => Part[][]}
  */
 const groupsIn = (node) => (isPart(node) ? [] : [node.children.filter(isPart), ...node.children.flatMap(groupsIn)]);
 
 /**
- * Neighbouring words that may be one word in a paper: `flash attention`, `D^2MoE`.
+ * Returns neighbouring words that may be one word in a paper: `flash attention`, `D^2MoE`.
  * @type {(typed: Word[]) => Word[][]}
  */
 function joinableRuns(typed) {
@@ -192,7 +191,7 @@ async function lookUp(index, word, { isShort, isUnfinished }) {
 }
 
 /**
- * For a word that no paper has: its completions, itself without symbols, or the two words that it is made of.
+ * A word that no paper has gets its completions, itself without symbols, or the two words that it is made of.
  * @type {(index: Index, word: Word, longer: Term[]) => Promise<void>}
  */
 async function addGuesses(index, { text, matches }, longer) {

@@ -1,11 +1,12 @@
 // The papers of `author:`, `venue:` and `tag:`, as site_builder/analyse/query/names.py selects them.
+// Names are compared as in site_builder/biblio/name_matching.py.
 import { meetingAskedBy, venueKey } from "./venues.js";
 import { words } from "./words.js";
 
 /** @import { Author, Index, NameRule } from "./index.js" */
 /** @import { Notice, Part } from "./query.js" */
 
-const ET_AL = /,? et\.? al\.?$/i;
+const ET_AL = /[,;]? ?\b(?:et[. ]{1,2}al|and others)\b\.?/gi;
 const INITIALS = /(?<![^ ,])[A-Z]{2,3}(?![^ ,.])/g;
 const ELIDED = ["o", "d"]; // O'Example, D'Example
 

@@ -1,11 +1,15 @@
 // A paper's own page is the one place that has its text. Snippets, opened cards and the reading list read it there.
+import { textIn } from "./plain-text.js";
 
 /**
  * @typedef {object} PaperPage
  * @property {string} slug Not the one asked for, if that paper was merged into this.
  * @property {string} title
+ * @property {string} shortTitle None if the title has it.
+ * @property {string} standing A word such as "Retracted", or none.
  * @property {string} aliases The slugs of papers merged into this one, with spaces between.
  * @property {string} abstract
+ * @property {string} summary
  * @property {string} notes
  * @property {string} byline
  * @property {string[]} authors
@@ -36,7 +40,7 @@ export function forgetPages() {
 export const paperUrl = (slug) => new URL(`../papers/${encodeURIComponent(slug)}/`, import.meta.url).href;
 
 /**
- * A paper's page, or null if the site no longer has it. Rejects if it cannot be fetched.
+ * Returns a paper's page, or null if the site no longer has it. Rejects if it cannot be fetched.
  * @type {(slug: string) => Promise<PaperPage | null>}
  */
 export function loadPaper(slug) {
@@ -51,24 +55,28 @@ export function loadPaper(slug) {
 async function fetchPaper(slug, { followsMerge }) {
   const url = paperUrl(slug);
   const reply = await fetch(url, { cache: browserCache, signal: AbortSignal.timeout(TIMEOUT_MS) });
-  const html = await reply.text(); // That of an error too, or its request stays open.
+  const html = await reply.text(); // An error's text is read too, or its request stays open.
   if (reply.status === 404) return null;
   if (!reply.ok) throw new Error(`${url} gave status ${reply.status}`);
   const page = parsePage(html);
   const movedTo = attributeIn(page, "data-moved-to");
   if (movedTo && followsMerge) return fetchPaper(movedTo, { followsMerge: false });
   const abstract = textIn(page, "[data-abstract]");
+  const summary = textIn(page, "[data-summary]");
   const description = page.querySelector('meta[name="description"]')?.getAttribute("content") ?? "";
   return {
     slug,
     title: textIn(page, "h1"),
+    shortTitle: textIn(page, "[data-short-title]"),
+    standing: textIn(page, "[data-meta] .retracted"),
     aliases: attributeIn(page, "data-aliases"),
     abstract,
+    summary,
     notes: textIn(page, "[data-notes]"),
     byline: textIn(page, "[data-byline]"),
     authors: [...page.querySelectorAll("[data-byline] a")].map((link) => link.textContent ?? ""),
     organization: textIn(page, "[data-organization]"),
-    keySentence: abstract ? description : "",
+    keySentence: abstract || summary ? description : "",
     bibtex: page.querySelector("[data-bibtex]")?.textContent ?? "",
     copyOf: (selector) => copyContents(page.querySelector(selector), url),
   };
@@ -89,21 +97,7 @@ function parsePage(html) {
 const attributeIn = (page, name) => page.querySelector(`[${name}]`)?.getAttribute(name) ?? "";
 
 /**
- * An element's text on one line, with each formula as its `alttext`.
- * @type {(page: DocumentFragment, selector: string) => string}
- */
-function textIn(page, selector) {
-  let node = page.querySelector(selector);
-  if (node?.querySelector("[alttext]")) {
-    node = /** @type {Element} */ (node.cloneNode(true));
-    for (const formula of node.querySelectorAll("[alttext]"))
-      formula.replaceWith(formula.getAttribute("alttext") ?? "");
-  }
-  return node?.textContent?.replace(/\s+/g, " ").trim() ?? "";
-}
-
-/**
- * Copies of an element's children, with relative links made absolute.
+ * Returns copies of an element's children, with relative links made absolute.
  * @type {(original: Element | null, pageUrl: string) => Node[]}
  */
 function copyContents(original, pageUrl) {

@@ -1,4 +1,4 @@
-// Words as they are written, and one after the other: what quotes and `-` ask for.
+// Quotes and `-` ask for words as they are written, and one after the other.
 import { exactForm } from "./stems.js";
 import { words } from "./words.js";
 
@@ -19,7 +19,7 @@ const MAY_END_SENTENCE = /[.!?。！？]\W{0,3}$/;
 export const isPrefix = (word) => word.length > SHORTEST_PREFIX && word.endsWith("*");
 
 /**
- * The term of a word in that very form, or for `quantiz*` all terms with a form that starts so.
+ * Returns the term of a word in that very form, or for `quantiz*` all terms with a form that starts so.
  * @type {(index: Index, word: string) => Promise<Writing[]>}
  */
 export async function writingsOf(index, word) {
@@ -42,7 +42,8 @@ export async function writingsOf(index, word) {
 }
 
 /**
- * The papers that have these very words one after the other. A full stop may stand only where the phrase has one.
+ * Returns the papers that have these very words one after the other. A full stop may stand only where the phrase has
+ * one.
  * @type {(index: Index, phrase: string) => Promise<number[]>}
  */
 export async function papersWithPhrase(index, phrase) {
@@ -72,7 +73,7 @@ export async function papersWithSteps(index, steps) {
   );
   return [...candidates].filter((paper) => {
     const own = places.map((ofTerms) => ofTerms.flatMap((byPaper) => byPaper.get(paper) ?? []));
-    let ends = own[0]; // Where the phrase so far ends.
+    let ends = own[0]; // The phrase so far ends here.
     for (let at = 1; at < steps.length; at++) {
       const before = new Set(ends);
       ends = own[at].filter(

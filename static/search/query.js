@@ -1,11 +1,13 @@
-// Reading a query as site_builder/analyse/query/syntax.py does, except that nothing here is a syntax error.
+// A query is parsed as in site_builder/analyse/query/syntax.py, except that nothing here is a syntax error.
+// The parser knows no filter by name; the caller says which there are.
 import { identifiersIn } from "./identifiers.js";
-import { FILTERS, speltOut } from "./shorthand.js";
 import { isIdeograph, words } from "./words.js";
 
+/** @typedef {Record<string, import("./filters.js").Filter>} Filters */
 /**
  * @typedef {object} Part What stands between spaces, or in quotation marks.
- * @property {string} kind "words", "phrase", "id", or one of FILTERS.
+ * @property {"words" | "phrase" | "id" | "filter"} kind
+ * @property {string} filter The filter's name, or "" for a part of another kind.
  * @property {string} text Without its minus, filter and quotation marks.
  * @property {string[]} words At least one; `KV-cache` has two.
  * @property {string[]} identifiers
@@ -29,7 +31,7 @@ import { isIdeograph, words } from "./words.js";
  * @property {number} closing
  * @property {boolean} isBeforeQuote
  */
-/** @typedef {{tree: Node, parts: Part[], notices: Notice[]}} Query */
+/** @typedef {{tree: Node, parts: Part[], filters: Filters, notices: Notice[]}} Query */
 
 export const LONGEST_QUERY = 2000;
 const MOST_NESTING = 100;
@@ -37,34 +39,45 @@ const MOST_NESTING = 100;
 // `cache`, `"memory wall"`, `(-topic:theory`
 const OPENING = String.raw`(?<opening>(?:-?\()*)`;
 const MINUS = String.raw`(?<minus>-(?=[\w"\u00c0-\u1fff\u3040-\ud7ff]))?`;
-const FILTER = String.raw`(?:(?<filter>${FILTERS.join("|")}): *(?=\S))?`;
 const VALUE = String.raw`(?:"(?<quoted>[^"]*)"(?<after>\)*)|"?(?<bare>[^\s"]+))`;
-const TOKEN = new RegExp(OPENING + MINUS + FILTER + VALUE, "gi");
 const LIKE_A_FILTER = /^(?!https?:|arxiv:|doi:|pmid:)([a-z_]+):(?!:)/i;
-const NEAR_MISS = new RegExp(`^(?:${FILTERS.join("|")}|autor|title|journal|abstract|keyword|date)s?$`, "i");
+const OTHER_SITES_FILTERS = ["autor", "title", "journal", "abstract", "keyword", "date"];
 const NO_OPERATORS = ["or", "Or", "|", "||"];
 const CLOSING = /(?<!\))(\)+)[.,;:!?]*$/;
 const ENDS_IN_PUNCTUATION = /[ -)+-/:-@[-`{-~。]$/;
 
-/** @type {(query: string) => Query} */
-export function parse(query) {
+// These patterns find what people type loosely.
+const START = "(?<![^ (])-?";
+const NAMED_IDENTIFIER = /\b(pmid|doi|arxiv)(?: ?[:-]\**)? (?=\d)/gi; // `PMID: 123`
+const BRACKETED = String.raw` ?\(((?:"[^"]*"|[^()"])+)(\)|$)`; // `(a OR b)`
+const OPERATOR_OUTSIDE_QUOTES = / (OR|AND|or) (?=(?:[^"]*"[^"]*")*[^"]*$)/;
+const FIRST_DATE = String.raw` ?\[?(?:[<>=≥≤]+ ?)?[\d*][\d-]*`; // `>= 2020`
+const FURTHER_DATE = String.raw`(?: ?(?:,|\.\.+|–|—|to) ?| - | or )(?:\d{4}(?!\.?\d)[\d-]*|\*)`; // `, 2022 - 2024`
+const NAME_WORD = String.raw`(?!(?:OR|AND|NOT|or|\|+)(?: |$)|-)[^ "():]+(?=[ )]|$)`;
+const NAME = `( ?)(${NAME_WORD}(?: ${NAME_WORD})+)`;
+const WITHIN_A_NAME = /^(?:of|the|on|in|for|and|&|et|v[ao]n|de[lnr]?|d[aiu]|dos|l[ae]|te[nr]|bin|al)$/;
+const YEAR = /^(?:19|20)\d\d$/;
+
+/** @type {(query: string, filters: Filters) => Query} */
+export function parse(query, filters) {
   /** @type {Notice[]} */
   const notices = [];
   if (query.length > LONGEST_QUERY) notices.push({ kind: "tooLong", text: String(LONGEST_QUERY) });
-  const tokens = tokensOf(speltOut(query.slice(0, LONGEST_QUERY)), notices);
+  const tokens = tokensOf(speltOut(query.slice(0, LONGEST_QUERY), filters), Object.keys(filters), notices);
   const tree = alternatives([...tokens], 0, false);
-  return { tree, parts: tokens.filter((token) => typeof token !== "string").filter(isPart), notices };
+  return { tree, parts: tokens.filter((token) => typeof token !== "string").filter(isPart), filters, notices };
 }
 
 /** @type {(node: Node) => node is Part} */
 export const isPart = (node) => "text" in node;
 
-/** @type {(query: string, notices: Notice[]) => (Part | string)[]} */
-function tokensOf(query, notices) {
-  const pieces = [...query.matchAll(TOKEN)].map(pieceOf);
+/** @type {(query: string, filters: string[], notices: Notice[]) => (Part | string)[]} */
+function tokensOf(query, filters, notices) {
+  const filter = String.raw`(?:(?<filter>${anyOf(filters)}): *(?=\S))?`;
+  const pieces = [...query.matchAll(new RegExp(OPENING + MINUS + filter + VALUE, "gi"))].map(pieceOf);
   const isReference = pieces.some(({ part }) => part.kind === "id");
   return pieces.flatMap((piece) => {
-    const notice = check(piece, isReference);
+    const notice = check(piece, filters, isReference);
     if (notice) notices.push(notice);
     const own = notice?.kind === "noValue" ? [] : operatorOrPart(piece);
     return [...piece.opening, ...own, ...")".repeat(piece.closing)];
@@ -76,10 +89,12 @@ function pieceOf(found) {
   const { opening, minus, filter, quoted, after, bare } = found.groups ?? {};
   const { text, closing } = bare ? withoutClosingBrackets(bare) : { text: quoted, closing: after.length };
   const identifiers = filter ? [] : identifiersIn(text);
-  const kind = filter?.toLowerCase() ?? (identifiers.length ? "id" : bare ? "words" : "phrase");
+  const kind = filter ? "filter" : identifiers.length ? "id" : bare ? "words" : "phrase";
   const next = found.input[found.index + found[0].length];
+  /** @type {Part} */
   const part = {
     kind,
+    filter: filter?.toLowerCase() ?? "",
     text,
     words: kind === "words" ? pairIdeographs(words(text)) : words(text),
     identifiers,
@@ -97,28 +112,29 @@ function pieceOf(found) {
 
 /**
  * Points out what was meant as an operator or a filter, and is none. In a pasted reference it is only prose.
- * @type {(piece: Piece, isReference: boolean) => Notice | undefined}
+ * @type {(piece: Piece, filters: string[], isReference: boolean) => Notice | undefined}
  */
-function check(piece, isReference) {
-  const { kind, text, isUnfinished } = piece.part;
-  if (FILTERS.includes(kind) && !piece.part.words.length) return { kind: "noValue", text: kind };
+function check(piece, filters, isReference) {
+  const { kind, filter, text, isUnfinished } = piece.part;
+  if (filter && !piece.part.words.length) return { kind: "noValue", text: filter };
   if (kind !== "words") return undefined;
   if (NO_OPERATORS.includes(text) && !isReference && !isUnfinished) return { kind: "or", text };
   if (text === "NOT" && !piece.hasMinus) return { kind: "not", text };
-  const name = nameMeantAsFilter(piece, isReference);
-  if (FILTERS.includes(name)) return { kind: "noValue", text: name };
-  return name ? { kind: "unknownFilter", text: name, choices: FILTERS } : undefined;
+  const name = nameMeantAsFilter(piece, filters, isReference);
+  if (filters.includes(name)) return { kind: "noValue", text: name };
+  return name ? { kind: "unknownFilter", text: name, choices: filters } : undefined;
 }
 
 /**
- * That of `writer:ada`, `writer: ada` or `Authors: Ada`, but not of the title "Weave: Quick Models".
- * @type {(piece: Piece, isReference: boolean) => string}
+ * Returns the name in `writer:ada`, `writer: ada` or `Authors: Ada`, but not of the title "Weave: Quick Models".
+ * @type {(piece: Piece, filters: string[], isReference: boolean) => string}
  */
-function nameMeantAsFilter({ part, isBeforeQuote }, isReference) {
+function nameMeantAsFilter({ part, isBeforeQuote }, filters, isReference) {
   const [withColon, name] = LIKE_A_FILTER.exec(part.text) ?? [];
   if (!name) return "";
   const hasValue = withColon !== part.text || isBeforeQuote;
-  const isNoTitle = name === name.toLowerCase() || NEAR_MISS.test(name);
+  const nearMiss = new RegExp(`^${anyOf([...filters, ...OTHER_SITES_FILTERS])}s?$`, "i");
+  const isNoTitle = name === name.toLowerCase() || nearMiss.test(name);
   return hasValue || (isNoTitle && !isReference) ? name.toLowerCase() : "";
 }
 
@@ -130,7 +146,7 @@ function operatorOrPart({ part, hasMinus }) {
 }
 
 /**
- * That of `O(n)` stays.
+ * Takes off the closing brackets, and counts them. That of `O(n)` stays.
  * @type {(text: string) => {text: string, closing: number}}
  */
 function withoutClosingBrackets(text) {
@@ -179,4 +195,73 @@ function pairIdeographs(found) {
     const endsLastPair = isIdeograph(found[at - 1] ?? "");
     return endsLastPair ? [] : [word];
   });
+}
+
+/** @typedef {(all: string, ...groups: string[]) => string} Replacement */
+
+/**
+ * Rewrites what people type loosely, so that each part of the query is one token.
+ * @type {(query: string, filters: Filters) => string}
+ */
+function speltOut(query, filters) {
+  const names = Object.keys(filters);
+  const ofSpans = anyOf(names.filter((name) => filters[name].takes === "span"));
+  const ofNames = anyOf(names.filter((name) => ["name", "name and year"].includes(filters[name].takes)));
+  let text = query.replace(/\s+/g, " ").replace(/[“”„]/g, '"').replace(NAMED_IDENTIFIER, "$1:");
+  text = outsideQuotes(text, `(${START}${ofSpans}) ?(?=[<>=≥≤])`, "gi", (_, filter) => `${filter}:`); // `year>2024`
+  text = outsideQuotes(text, `${START}(${anyOf(names)}):${BRACKETED}`, "gi", filterOnEachValue);
+  text = outsideQuotes(text, String.raw`\b${ofSpans}:${FIRST_DATE}(?:${FURTHER_DATE})*`, "gi", datesWithoutSpaces);
+  text = outsideQuotes(text, `${START}${ofNames}:`, "gi", (filter) => filter.toLowerCase());
+  return outsideQuotes(text, `(${START}(${ofNames}):)${NAME}`, "g", (_, start, filter, gap, name) => {
+    return start + nameInQuotes(gap, name, { mayHaveYear: filters[filter].takes === "name and year" });
+  });
+}
+
+/** @type {(names: string[]) => string} */
+const anyOf = (names) => `(?:${names.join("|")})`;
+
+/** @type {(text: string, pattern: string, flags: string, replacement: Replacement) => string} */
+function outsideQuotes(text, pattern, flags, replacement) {
+  const either = new RegExp(`"[^"]*"|${pattern}`, flags);
+  return text.replace(either, (all, ...groups) => (all[0] === '"' ? all : replacement(all, ...groups)));
+}
+
+/**
+ * `venue:(a OR b)` is `(venue:"a" OR venue:"b")`.
+ * @type {Replacement}
+ */
+function filterOnEachValue(all, filter, values, end) {
+  const pieces = values
+    .split(OPERATOR_OUTSIDE_QUOTES)
+    .map((piece, at) => (at % 2 ? piece : `${filter}:"${piece.replaceAll('"', "").trim()}"`));
+  const minus = all.startsWith("-") ? "-" : "";
+  return `${minus}(${pieces.join(" ")}${end}`;
+}
+
+/** @type {Replacement} */
+const datesWithoutSpaces = (all) => all.toLowerCase().replaceAll(" or ", ",").replaceAll(" ", "");
+
+/** @type {(word: string) => boolean} */
+const hasCapital = (word) => word[0] !== word[0].toLowerCase();
+
+/**
+ * A name that starts with a capital lasts as long as the capitals do. After a space, any other takes all words.
+ * @type {(gap: string, text: string, options: {mayHaveYear: boolean}) => string}
+ */
+function nameInQuotes(gap, text, options) {
+  const typed = text.split(" ");
+  let length = gap ? typed.length : 1;
+  if (hasCapital(typed[0])) length = lengthInCapitals(typed, options);
+  if (length === 1) return gap + text;
+  return [`"${typed.slice(0, length).join(" ")}"`, ...typed.slice(length)].join(" ");
+}
+
+/** @type {(typed: string[], options: {mayHaveYear: boolean}) => number} */
+function lengthInCapitals(typed, { mayHaveYear }) {
+  let length = 0;
+  for (const [at, word] of typed.entries()) {
+    if (hasCapital(word) || word === "al." || (mayHaveYear && YEAR.test(word))) length = at + 1;
+    else if (!WITHIN_A_NAME.test(word)) break;
+  }
+  return length;
 }

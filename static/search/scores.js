@@ -1,4 +1,4 @@
-// How well each paper answers the words of a query: BM25, with the rules of docs/search.md on top.
+// Papers are scored by BM25, with the rules of docs/search.md on top.
 import { crc32 } from "./crc32.js";
 import { MATCH_WEIGHT, WORD_WEIGHT } from "./meaning.js";
 
@@ -6,7 +6,7 @@ import { MATCH_WEIGHT, WORD_WEIGHT } from "./meaning.js";
 /** @import { Match, Meaning, Word } from "./meaning.js" */
 /** @import { Term } from "./shard.js" */
 
-// Bonuses, as shares of the most that a word can score.
+// Bonuses are shares of the most that a word can score.
 const SHORT = { title: 0.35, sideBySide: 0.7 };
 const QUESTION = { title: 0.1, sideBySide: 0.45 };
 /** A paper of a higher tier comes first, whatever the scores. */
@@ -15,7 +15,7 @@ const FARTHEST_FOLLOWER = 3;
 const ALIKE_BELOW_PAPERS = 64;
 
 /**
- * Every paper's tier and score. That is the sum, over the words, of the word's best match in that paper.
+ * Returns every paper's tier and score. That is the sum, over the words, of the word's best match in that paper.
  * @type {(index: Index, meaning: Meaning) => {scores: Float64Array, tiers: Uint8Array}}
  */
 export function scorePapers(index, { wanted, isShort }) {
@@ -77,7 +77,7 @@ function addSideBySide(index, first, second, bonus, scores) {
 }
 
 /**
- * The rarer term has the hints at the other, as site_builder/site/search/neighbours.py writes them.
+ * The rarer term has the hints at the other, as site_builder/site/search/hints.py writes them.
  * @type {(index: Index, left: Term, right: Term, distance: number) => Int32Array}
  */
 function papersWithHint({ meta }, left, right, distance) {
@@ -93,7 +93,7 @@ function papersWithHint({ meta }, left, right, distance) {
 const commonness = (term) => Math.max(-1, Math.floor(Math.log2(term.papers.length / ALIKE_BELOW_PAPERS)));
 
 /**
- * BM25's inverse document frequency, among `total` papers.
+ * Returns BM25's inverse document frequency, among `total` papers.
  * @type {(word: Word, match: Match, total: number) => number}
  */
 function rarity(word, match, total) {

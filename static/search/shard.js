@@ -1,4 +1,4 @@
-// The bytes of a shard and of a places file. site_builder/site/search/postings.py describes each stream.
+// The bytes of a shard and of a places file are read here. site_builder/site/search/postings.py describes each stream.
 
 /**
  * @typedef {object} ShardHeader
@@ -24,7 +24,7 @@ const IN_TITLE = 0b1;
 export const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
 /**
- * One of several pieces that lie end to end and have the given sizes.
+ * Returns one of several pieces that lie end to end and have the given sizes.
  * @type {(bytes: Uint8Array, sizes: number[], number: number) => Uint8Array}
  */
 export function piece(bytes, sizes, number) {
@@ -33,7 +33,7 @@ export function piece(bytes, sizes, number) {
 }
 
 /** @type {(bytes: Uint8Array) => Int32Array} */
-export function readVarints(bytes) {
+function readVarints(bytes) {
   const values = new Int32Array(bytes.length);
   let count = 0;
   let shift = 0;
@@ -62,7 +62,7 @@ export async function readBinary(reply) {
 }
 
 /**
- * For each of some papers, where a term stands in one of the forms.
+ * Returns, for each of some papers, where a term stands in one of the forms.
  * @param {Uint8Array} bytes The term's piece of a places file.
  * @param {Term} term
  * @param {{forms: number, among: Set<number>, mostForms: number}} wanted
@@ -80,13 +80,13 @@ export function readPlaces(bytes, term, { forms, among, mostForms }) {
       place += (isMixed ? Math.floor(values[at] / mostForms) : values[at]) - 1;
       if (forms & (isMixed ? 1 << (values[at] % mostForms) : own)) places.push(place);
     }
-    at++; // Past the zero that ends each paper.
+    at++; // A zero ends each paper.
     if (among.has(paper)) byPaper.set(paper, places);
   }
   return byPaper;
 }
 
-/** The papers that have a term. Each array has one item for each of them. */
+/** A term knows the papers that have it. Each array has one item for each of them. */
 export class Term {
   #weights;
 
@@ -101,18 +101,18 @@ export class Term {
     this.number = number;
     this.text = shard.header.terms[number];
     this.forms = shard.formsOf(number);
-    /** Their numbers, in rising order. */
+    /** The papers' numbers are in rising order. */
     this.papers = shard.gaps.slice(start, end);
     for (let at = 1; at < this.papers.length; at++) this.papers[at] += this.papers[at - 1];
-    /** A bit for each of `forms` that the paper has. None if the term is only part of a word, or a label. */
+    /** Each of `forms` that the paper has sets a bit. None is set if the term is only part of a word, or a label. */
     this.formBits = shard.formBits.subarray(start, end);
-    /** A bit for each hint at a word that stands beside the term in the paper. */
+    /** Each hint at a word that stands beside the term in the paper sets a bit. */
     this.hintBits = shard.hintBits.subarray(start, end);
     this.#weights = shard.weights.subarray(start, end);
   }
 
   /**
-   * The weight in the paper `papers[at]`, from 1 to `Meta.levels`.
+   * Returns the weight in the paper `papers[at]`, from 1 to `Meta.levels`.
    * @type {(at: number) => number}
    */
   level(at) {
@@ -125,7 +125,7 @@ export class Term {
   }
 }
 
-/** The terms of one stretch of the alphabet. */
+/** A shard has the terms of one stretch of the alphabet. */
 export class Shard {
   /**
    * Each term is made once, so that terms can be compared with `===`.

@@ -1,9 +1,8 @@
-// Ranking papers by their likeness to those that a reader likes. It runs in the worker.
+// Papers are ranked by likeness to those that a reader likes, from the files of site_builder/site/search/tastes.py.
 // site_builder/analyse/similarity/recommend.py explains the method, and must give the same order.
-import { numbersOf, recentPapers, tastesOf } from "./tastes.js";
+import { crc32 } from "./crc32.js";
 
 /** @import { Index, Paper } from "./index.js" */
-/** @import { Taste } from "./tastes.js" */
 /**
  * @typedef {object} Wishes All lists hold slugs.
  * @property {string[]} liked
@@ -25,13 +24,22 @@ import { numbersOf, recentPapers, tastesOf } from "./tastes.js";
  * @property {string} version Of the index that answered.
  */
 
+/** @typedef {Float64Array} Taste How a paper differs from the average one. */
+/**
+ * @typedef {object} TastesMeta
+ * @property {string[]} vectors File names: the vectors of `size` papers each, a signed byte for each dimension.
+ * @property {number} size
+ * @property {string[]} slugs File names: the papers' numbers, by the checksum of a slug or else by the slug.
+ * @property {number} ranked How many of the latest papers are ranked.
+ */
+
 // The first four are those of recommend.py, which says what they mean.
 const SATIETY = 1;
 const WHOLLY_SERVED_FROM = 0.1;
 const PRECISION = 1e6;
 const TAKING_TURNS = 200;
 const MOST_DISLIKED = 100;
-const DISLIKE_PENALTY = 100; // For a copy of a disliked paper. A copy of a liked one scores about as much.
+const DISLIKE_PENALTY = 100; // A copy of a disliked paper loses so much, about what a copy of a liked one scores.
 
 /** @type {(index: Index, wishes: Wishes) => Promise<Similar>} */
 export async function similar(index, wishes) {
@@ -91,13 +99,13 @@ async function candidatesAmong(
     if (unwanted.has(number)) return [];
     const taste = tastes[at];
     const likeness = Math.max(0, ...dislikes.map((dislike) => dot(dislike, taste))) / lengthOf(taste);
-    // Squared, so that it is the close neighbours of a disliked paper that sink, and not its whole field.
+    // It is squared, so that it is the close neighbours of a disliked paper that sink, and not its whole field.
     return [{ number, taste, penalty: DISLIKE_PENALTY * likeness ** 2, isFirst: firstOnes.has(number) }];
   });
 }
 
 /**
- * The best so many. After each choice, the likes that it resembles count for less.
+ * Returns the best `count` candidates. After each choice, the likes that it resembles count for less.
  * @type {(candidates: Candidate[], likes: Like[], count: number) => Candidate[]}
  */
 function inTurns(candidates, likes, count) {
@@ -125,7 +133,7 @@ function inTurns(candidates, likes, count) {
 }
 
 /**
- * The first item with the highest value.
+ * Returns the first item with the highest value.
  * @type {<T>(items: T[], value: (item: T) => number) => T}
  */
 function highest(items, value) {
@@ -146,7 +154,7 @@ function dot(a, b) {
 }
 
 /**
- * Never zero, so that it can divide.
+ * The length is never zero, so that it can divide.
  * @type {(taste: Taste) => number}
  */
 const lengthOf = (taste) => Math.sqrt(dot(taste, taste)) || 1;
@@ -167,4 +175,40 @@ function weightedSum(tastes, weights) {
     for (let at = 0; at < total.length; at++) total[at] += weights[number] * taste[at];
   }
   return total;
+}
+
+/**
+ * Returns the numbers of the papers that are ranked, the latest first.
+ * @type {(index: Index) => number[]}
+ */
+function recentPapers({ meta }) {
+  return Array.from({ length: Math.min(meta.papers, meta.tastes.ranked) }, (_, at) => meta.papers - 1 - at);
+}
+
+/** @type {(index: Index, papers: number[]) => Promise<Taste[]>} */
+async function tastesOf(index, papers) {
+  const { vectors, size } = index.meta.tastes;
+  const needed = [...new Set(papers.map((paper) => Math.floor(paper / size)))];
+  const loaded = await Promise.all(needed.map((number) => index.binary(vectors[number])));
+  const files = new Map(needed.map((number, at) => [number, loaded[at]]));
+  return papers.map((paper) => {
+    const { header: dimensions, body } = files.get(Math.floor(paper / size)) ?? loaded[0];
+    return new Float64Array(new Int8Array(body.buffer, body.byteOffset + (paper % size) * dimensions, dimensions));
+  });
+}
+
+/**
+ * Returns the number of each slug that the site has, or had for a paper that was merged into another.
+ * @type {(index: Index, slugs: string[]) => Promise<Map<string, number>>}
+ */
+export async function numbersOf(index, slugs) {
+  const files = index.meta.tastes.slugs;
+  /** @type {(slug: string) => Promise<[string, number | undefined]>} */
+  async function lookUp(slug) {
+    const checksum = crc32(slug);
+    const { header: numbers } = await index.binary(files[checksum % files.length]);
+    return [slug, numbers[`=${slug}`] ?? numbers[checksum]];
+  }
+  const found = await Promise.all(slugs.map(lookUp));
+  return new Map(found.flatMap(([slug, number]) => (number === undefined ? [] : [[slug, number]])));
 }

@@ -1,4 +1,4 @@
-// Spans of time as people type them, as site_builder/analyse/query/spans.py reads them. A day is the number YYYYMMDD.
+// Spans of time are read as in site_builder/analyse/query/spans.py. A day is the number YYYYMMDD.
 
 /** @typedef {{first: number, last: number}} Span */
 
@@ -17,7 +17,7 @@ const DAY_MS = 86_400_000;
 const daysAgo = (days) => new Date(Date.now() - days * DAY_MS).toISOString().split("T")[0];
 
 /**
- * A year, a month or a day, if it exists.
+ * Returns a year, a month or a day, if it exists.
  * @type {(typed: string) => Span | undefined}
  */
 function whole(typed) {
@@ -55,7 +55,7 @@ function spanOf(typed, ofYears) {
 }
 
 /**
- * A test of dates, in which zeros stand for what is not known. None if the text cannot be read.
+ * Returns a test of dates, in which zeros stand for what is not known. None if the text cannot be read.
  * Among years, `2008-10` is three of them. Otherwise it is a month.
  * @type {(text: string, options: {ofYears: boolean}) => ((date: number) => boolean) | undefined}
  */

@@ -1,4 +1,4 @@
-// A venue's series and its meeting, as site_builder/text/venues.py and analyse/labels.py find them.
+// A venue's series and its meeting, as site_builder/biblio/venues.py finds them.
 import { words } from "./words.js";
 
 const YEAR = String.raw`(?:19|20)\d\d`;

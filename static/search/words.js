@@ -1,6 +1,6 @@
-// Folding text and splitting it into words, as site_builder/text/words.py does. One table tests both.
+// Text is folded and split into words as in site_builder/text/words.py. One table tests both.
 
-// In Unicode's order, which has two sigmas.
+// They are in Unicode's order, which has two sigmas.
 const GREEK_NAMES = `alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho
   sigma sigma tau upsilon phi chi psi omega`.split(/\s+/);
 const LONE_GREEK_LETTER = /(?<![α-ωΑ-Ω])[α-ωΑ-Ω](?![α-ωΑ-Ω])/g;
@@ -13,14 +13,14 @@ const LONGEST_WORD = 60;
 
 export const IDEOGRAPH = String.raw`[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]`; // Japanese, Chinese, Korean
 const ONE_IDEOGRAPH = new RegExp(`^${IDEOGRAPH}$`);
-const ALNUM = String.raw`(?:(?!${IDEOGRAPH})[\p{L}\p{N}])`; // Any other letter or digit.
+const ALNUM = String.raw`(?:(?!${IDEOGRAPH})[\p{L}\p{N}])`; // This is any other letter or digit.
 const SLASHED_PAIR = `(?<!${ALNUM})[a-zA-Z]/[a-zA-Z](?!${ALNUM})`; // `I/O`
 const SYMBOLS = String.raw`(?:(?<=[a-zA-Z])(?:\+\+|[#*+](?!${ALNUM})))`; // The ends of `C++`, `C#` and `S*`.
 const IDEOGRAPH_WORD = String.raw`(?=[\p{L}\p{N}])${IDEOGRAPH}`;
 const WORD = new RegExp(`${SLASHED_PAIR}|${ALNUM}+${SYMBOLS}?|${IDEOGRAPH_WORD}`, "gu");
 
 /**
- * The words of a text in lower case and without accents: "Zoë's α-Net" gives `zoe`, `alpha` and `net`.
+ * Returns the words of a text in lower case and without accents: "Zoë's α-Net" gives `zoe`, `alpha` and `net`.
  * @type {(text: string) => string[]}
  */
 export function words(text) {

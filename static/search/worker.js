@@ -1,8 +1,7 @@
-// Ranks off the main thread, so that typing never waits. client.js sends the messages.
+// The search runs here, off the main thread, so that typing never waits. client.js sends the messages.
 import { count, rank } from "./engine.js";
-import { withIndex } from "./session.js";
-import { similar } from "./similar.js";
-import { numbersOf } from "./tastes.js";
+import { withIndex } from "./index.js";
+import { numbersOf, similar } from "./similar.js";
 
 /** @import { Index } from "./index.js" */
 

@@ -1,32 +1,33 @@
-"""Queries, written as in the site's search. Here one may decide what is dropped, so nothing in it is guessed.
+"""A query is written as in the site's search. Here it may decide what is dropped, so nothing in it is guessed.
 
-static/search/matching.js must find the same papers; tests/test_exact_search.py tries both on one table.
+static/search/matching.js must find the same papers; one table tests both.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 
-from site_builder.analyse.query.filters import Known, Test, filter_test
+from site_builder.analyse.query.filters import FILTERS, Known, Test
 from site_builder.analyse.query.identifiers import identifiers_in
 from site_builder.analyse.query.syntax import All, Either, Node, Not, Part, QueryError, parse
 from site_builder.analyse.query.text import has_identifier, has_phrase, has_word, plain_words
-from site_builder.analyse.stems import STOP_WORDS
-from site_builder.model.errors import excerpt, refusal
+from site_builder.analyse.terms.stems import STOP_WORDS
+from site_builder.errors import excerpt, refusal
 from site_builder.model.paper import Paper, Topic
 from site_builder.model.query import Query
 from site_builder.runtime.runner import Runner
-from site_builder.store.names_file import NameRule
+from site_builder.store.settings.names_file import NameRule
+from site_builder.text.words import words
 
-_EITHER_IF_REPEATED = ("topic", "year")
 _COMPARISONS = ("<", ">", "≤", "≥", "=<", "=>")  # `year:>2020 year:<2023` means both.
 
 
 def compiled(query: Query, topics: Sequence[Topic], name_rules: Sequence[NameRule] = ()) -> Test:
-    """The test that a paper must pass. Every paper passes that of an empty query."""
+    """Return the test that a paper must pass. Every paper passes that of an empty query."""
     try:
-        return _test(parse(query.text), Known(topics, name_rules))
+        return _Compiled(query.text, Known(topics, name_rules))
     except QueryError as error:
         cause = f"{error.cause} in the query {excerpt(query.text)}"
         raise refusal(cause, error.remedy, query.file, query.line) from None
@@ -38,20 +39,43 @@ def select(papers: Sequence[Paper], test: Test, runner: Runner) -> list[Paper]:
     ]
 
 
+class _Compiled:
+    """A query reaches a worker process as its text, so a filter's test need not be fit for pickling."""
+
+    def __init__(self, text: str, known: Known) -> None:
+        self._text, self._known = text, known
+        self._test = _test(parse(text, {name: row.takes for name, row in FILTERS.items()}), known)
+
+    def __call__(self, paper: Paper) -> bool:
+        return self._test(paper)
+
+    def __reduce__(self) -> tuple[type["_Compiled"], tuple[str, Known]]:
+        return _Compiled, (self._text, self._known)
+
+
 def _test(node: Node, known: Known) -> Test:
     match node:
         case Not(inner):
-            return partial(_fails, _test(_as_written(inner), known))
+            unwanted = _test(_as_written(inner), known)
+            return lambda paper: not unwanted(paper)
         case Either(alternatives):
-            return partial(_passes_any, [_test(one, known) for one in alternatives])
+            tests = [_test(one, known) for one in alternatives]
+            return lambda paper: any(test(paper) for test in tests)
         case All(parts):
-            return partial(_passes_all, _tests_of_all(parts, known))
-        case Part(filter, text, _):
-            if filter:
-                return filter_test(filter, text, known)
-            if identifiers := identifiers_in(text):
-                return partial(has_identifier, identifiers)
-            return partial(has_phrase, text)
+            tests = _tests_of_all(parts, known)
+            return lambda paper: all(test(paper) for test in tests)
+        case Part():
+            return _test_of_part(node, known)
+
+
+def _test_of_part(part: Part, known: Known) -> Test:
+    if part.filter:
+        if not words(part.text):
+            raise QueryError(f"Nothing follows {part.filter}:", "Give it a value.")
+        return FILTERS[part.filter].test(part.text, known)
+    if identifiers := identifiers_in(part.text):
+        return partial(has_identifier, identifiers)
+    return partial(has_phrase, part.text)
 
 
 def _as_written(node: Node) -> Node:
@@ -68,24 +92,25 @@ def _as_written(node: Node) -> Node:
 
 def _tests_of_all(parts: Sequence[Node], known: Known) -> list[Test]:
     """Two topics, years or identifiers mean either, and words beside an identifier are the rest of a reference."""
-    repeated: dict[str, list[Node]] = {name: [] for name in (*_EITHER_IF_REPEATED, "identifier")}
-    filters, others, phrases, plain = list[Node](), list[Node](), list[Node](), list[Part]()
+    repeated: defaultdict[str, list[Node]] = defaultdict(list)
+    filters, identifiers, others, phrases = list[Node](), list[Node](), list[Node](), list[Node]()
+    plain = list[Part]()
     for part in parts:
         if not isinstance(part, Part):
             others.append(part)
         elif part.filter:
-            is_either = part.filter in _EITHER_IF_REPEATED and not part.text.startswith(_COMPARISONS)
+            is_either = FILTERS[part.filter].is_either_if_repeated and not part.text.startswith(_COMPARISONS)
             (repeated[part.filter] if is_either else filters).append(part)
         elif identifiers_in(part.text):
-            repeated["identifier"].append(part)
+            identifiers.append(part)
         elif part.is_quoted:
             phrases.append(part)
         else:
             plain.append(part)
     # Filters are quick, so they go first.
-    tests = [_test(one, known) for one in (*(Either(same) for same in repeated.values() if same), *filters, *others)]
-    if repeated["identifier"]:
-        return tests
+    tests = [_test(one, known) for one in (*map(Either, repeated.values()), *filters, *others)]
+    if identifiers:
+        return [_test(Either(identifiers), known), *tests]
     return [*tests, *(_test(one, known) for one in phrases), *_word_tests(plain, has_phrase_too=bool(phrases))]
 
 
@@ -94,7 +119,7 @@ class _Word:
     text: str
     part: Part
     is_needed: bool
-    joined: list[str]  # The longer words that it makes with its neighbours.
+    joined: list[str]  # It makes these longer words with its neighbours.
 
 
 def _word_tests(parts: Sequence[Part], *, has_phrase_too: bool) -> list[Test]:
@@ -114,15 +139,3 @@ def _word_tests(parts: Sequence[Part], *, has_phrase_too: bool) -> list[Test]:
 def _joinable_runs(typed: Sequence[_Word], parts: Sequence[Part]) -> list[list[_Word]]:
     pairs = [[a, b] for a, b in pairwise(typed) if a.part is b.part or (a.is_needed and b.is_needed)]
     return pairs + [[word for word in typed if word.part is part] for part in parts]
-
-
-def _fails(test: Test, paper: Paper) -> bool:
-    return not test(paper)
-
-
-def _passes_any(tests: Sequence[Test], paper: Paper) -> bool:
-    return any(test(paper) for test in tests)
-
-
-def _passes_all(tests: Sequence[Test], paper: Paper) -> bool:
-    return all(test(paper) for test in tests)

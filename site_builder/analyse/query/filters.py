@@ -1,80 +1,149 @@
-"""The filters of a query, such as `topic:` and `added:`."""
+"""Each filter of a query is one row of `FILTERS` here, and one in static/search/filters.js.
 
-from collections.abc import Callable, Sequence
+A value of `has:` is one row of `HAS`, which the browser learns from the search index.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
 from fnmatch import fnmatchcase
-from functools import partial
+from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
-from site_builder.analyse.labels import HAS, has
 from site_builder.analyse.query.names import NameTest
-from site_builder.analyse.query.spans import Span, spans_in
-from site_builder.analyse.query.syntax import QueryError
-from site_builder.model.errors import excerpt
+from site_builder.analyse.query.spans import spans_in
+from site_builder.analyse.query.syntax import QueryError, Takes
+from site_builder.biblio.venues import meetings_of, venue_key
+from site_builder.errors import excerpt
+from site_builder.model.fields import IDENTIFIERS
 from site_builder.model.paper import UNSORTED, Paper, Topic
 from site_builder.store import yamlio
-from site_builder.store.names_file import AUTHORS, TAGS, VENUES, NameRule
+from site_builder.store.papers.cited_facts import cited_facts
+from site_builder.store.settings.names_file import AUTHORS, TAGS, VENUES, NameRule
+from site_builder.text import markdown
 from site_builder.text.words import words
 
 Test = Callable[[Paper], bool]
 
 
 class Known(NamedTuple):
-    """What the site's owner has given names to."""
+    """The site's owner has defined these topics and names."""
 
     topics: Sequence[Topic]
     name_rules: Sequence[NameRule]
 
 
-def filter_test(name: str, value: str, known: Known) -> Test:
-    if not words(value):
-        raise QueryError(f"Nothing follows {name}:", "Give it a value.")
-    match name:
-        case "topic":
-            return partial(_is_in_topic, topic_named(value, known.topics))
-        case "author":
-            return NameTest(AUTHORS, value, known.name_rules).has_author
-        case "venue":
-            return NameTest(VENUES, value, known.name_rules).has_venue
-        case "tag":
-            return NameTest(TAGS, value, known.name_rules).has_whole_name
-        case "year":
-            return partial(_was_published_in, spans_in(value, of_years=True))
-        case "added":
-            return partial(_was_added_in, spans_in(value, of_years=False))
-        case "category":
-            return partial(_is_in_category, value.lower().split(","))
+class Filter(NamedTuple):
+    """A filter selects papers by the value after its name and a colon.
+
+    `test` turns the typed value into a test of papers, or raises a QueryError. `labels` gives the terms under which
+    the search index lists a paper, such as `:has:code`; the browser's row looks them up.
+    """
+
+    test: Callable[[str, Known], Test]
+    takes: Takes = Takes.WORD
+    is_either_if_repeated: bool = False  # Two of it then mean either value, and not both.
+    labels: Callable[[Paper], Iterable[str]] = lambda _: ()
+
+
+def _topic(value: str, known: Known) -> Test:
+    """A topic is asked for by its slug or its name, however the words of either are joined."""
+    slugs = [*(topic.slug for topic in known.topics), UNSORTED]
+    by_name = {"".join(words(topic.name)): topic.slug for topic in known.topics}
+    by_slug = {"".join(words(slug)): slug for slug in slugs}
+    wanted = value if value in slugs else (by_name | by_slug).get("".join(words(value)))
+    if not wanted:
+        raise QueryError(f"Unknown topic {excerpt(value)}", yamlio.suggestion(value, slugs))
+    return lambda paper: wanted in (paper.topic_slugs or [UNSORTED])
+
+
+def _author(value: str, known: Known) -> Test:
+    return NameTest(AUTHORS, value, known.name_rules).has_author
+
+
+def _venue(value: str, known: Known) -> Test:
+    return NameTest(VENUES, value, known.name_rules).has_venue
+
+
+def _venue_labels(paper: Paper) -> Iterable[str]:
+    return _labels_of_meeting(paper.facts.venue, cited_facts(paper).year) if paper.facts.venue else ()
+
+
+@lru_cache(maxsize=4096)
+def _labels_of_meeting(venue: str, year: str) -> tuple[str, ...]:
+    """A venue is listed as it is written, as a series, and as one meeting of that series."""
+    meetings = (f":meeting:{meeting}" for meeting in meetings_of(venue, year))
+    return f":venue:{' '.join(words(venue))}", f":venue:{venue_key(venue)}", *meetings
+
+
+def _tag(value: str, known: Known) -> Test:
+    return NameTest(TAGS, value, known.name_rules).has_whole_name
+
+
+def _tag_labels(paper: Paper) -> Iterable[str]:
+    return map(_label_of_tag, paper.facts.tags)
+
+
+@lru_cache(maxsize=4096)
+def _label_of_tag(tag: str) -> str:
+    return f":tag:{' '.join(words(tag))}"
+
+
+def _year(value: str, _: Known) -> Test:
+    spans = spans_in(value, of_years=True)
+    return lambda paper: any(span.holds(paper.facts.date) for span in spans)
+
+
+def _added(value: str, _: Known) -> Test:
+    spans = spans_in(value, of_years=False)
+    return lambda paper: any(span.holds(paper.day_added) for span in spans)
+
+
+def _category(value: str, _: Known) -> Test:
+    patterns = value.lower().split(",")
+    return lambda paper: any(_fits(own.lower(), pattern) for own in paper.facts.categories for pattern in patterns)
+
+
+def _fits(category: str, pattern: str) -> bool:
+    """A pattern may have `*` and `?`, and `cs` stands for all of `cs.*`."""
+    return fnmatchcase(category, pattern.replace("[", "[[]")) or category.startswith(f"{pattern}.")
+
+
+def _category_labels(paper: Paper) -> Iterable[str]:
+    return (f":category:{category.lower()}" for category in paper.facts.categories)
+
+
+def _has(value: str, _: Known) -> Test:
     if value.lower() not in HAS:
-        raise QueryError(f"Unknown filter `has:{value[:40]}`", yamlio.suggestion(value.lower(), HAS))
-    return partial(has, value.lower())
+        raise QueryError(f"Unknown filter `has:{value[:40]}`", yamlio.suggestion(value.lower(), list(HAS)))
+    get = HAS[value.lower()]
+    return lambda paper: bool(get(paper))
 
 
-def topic_named(name: str, topics: Sequence[Topic]) -> str:
-    """Its slug. It may be given by that or by its name."""
-    slugs = [*(topic.slug for topic in topics), UNSORTED]
-    by_words = {"".join(words(topic.name)): topic.slug for topic in topics} | {
-        "".join(words(one)): one for one in slugs
-    }
-    if found := (name if name in slugs else by_words.get("".join(words(name)))):
-        return found
-    raise QueryError(f"Unknown topic {excerpt(name)}", yamlio.suggestion(name, slugs))
+def _has_labels(paper: Paper) -> Iterable[str]:
+    return (f":has:{name}" for name, get in HAS.items() if get(paper))
 
 
-def _is_in_topic(slug: str, paper: Paper) -> bool:
-    return slug in (paper.topic_slugs or [UNSORTED])
+HAS: dict[str, Callable[[Paper], object]] = {
+    "abstract": lambda paper: paper.facts.abstract,
+    "code": lambda paper: paper.facts.code,
+    "notes": lambda paper: paper.notes and markdown.without_comments(paper.notes).strip(),
+    "pick": lambda paper: paper.pick,
+    **{name: attrgetter(f"facts.{name}") for name in IDENTIFIERS},
+    "retracted": lambda paper: paper.facts.retracted,
+    "withdrawn": lambda paper: paper.facts.withdrawn,
+}
+
+FILTERS = {
+    "topic": Filter(_topic, is_either_if_repeated=True),
+    "author": Filter(_author, Takes.NAME),
+    "venue": Filter(_venue, Takes.NAME_AND_YEAR, labels=_venue_labels),
+    "tag": Filter(_tag, Takes.NAME, labels=_tag_labels),
+    "year": Filter(_year, Takes.SPAN, is_either_if_repeated=True),
+    "added": Filter(_added, Takes.SPAN),
+    "category": Filter(_category, labels=_category_labels),
+    "has": Filter(_has, labels=_has_labels),
+}
 
 
-def _was_published_in(spans: Sequence[Span], paper: Paper) -> bool:
-    return any(span.holds(paper.facts.date) for span in spans)
-
-
-def _was_added_in(spans: Sequence[Span], paper: Paper) -> bool:
-    return any(span.holds(paper.day_added) for span in spans)
-
-
-def _is_in_category(patterns: Sequence[str], paper: Paper) -> bool:
-    """`cs` is all of `cs.*`."""
-    return any(
-        fnmatchcase(category.lower(), pattern.replace("[", "[[]")) or category.lower().startswith(f"{pattern}.")
-        for category in paper.facts.categories
-        for pattern in patterns
-    )
+def filter_labels(paper: Paper) -> list[str]:
+    return [label for row in FILTERS.values() for label in row.labels(paper)]

@@ -1,11 +1,11 @@
-"""Spans of time as people type them: `2025`, `2023-2025`, `2025-07-01..2025-07-18`, `>=2024`, `2020,2022`, `7d`."""
+"""Spans of time are typed like `2025`, `2023-2025`, `2025-07-01..2025-07-18`, `>=2024`, `2020,2022` or `7d`."""
 
 import re
 from typing import NamedTuple
 
 from site_builder.analyse.query.syntax import QueryError
-from site_builder.model.errors import excerpt
-from site_builder.text import dates
+from site_builder.biblio import dates
+from site_builder.errors import excerpt
 
 _DATE = r"(?:\d{4}(?:-\d\d(?!\d)){0,2}|today|yesterday)"
 _FROM_TO = re.compile(rf"(?P<first>{_DATE})?(?:\.\.+|[-–—/+:]|to)(?P<last>{_DATE})?")
@@ -63,7 +63,7 @@ def _span(text: str, of_years: bool) -> Span:
 
 
 def _whole(date: str) -> Span:
-    """A year, a month or a day. Raises ValueError for one that does not exist."""
+    """Return a year, a month or a day. Raises ValueError for one that does not exist."""
     date = {"today": dates.today(), "yesterday": dates.days_after(dates.today(), -1)}.get(date, date)
     if dates.parse(date) != date:
         raise ValueError(date)

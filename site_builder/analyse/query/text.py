@@ -1,4 +1,4 @@
-"""Whether a paper has the words, the phrase or the identifier of a query."""
+"""These tests tell whether a paper has the words, the phrase or the identifier of a query."""
 
 import re
 from collections.abc import Sequence
@@ -6,10 +6,10 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from site_builder.analyse.chunks import GAP, chunks_of, ends_sentence, words_and_variants
 from site_builder.analyse.corpus import section_texts
 from site_builder.analyse.labels import all_identifiers, words_beside_the_text
-from site_builder.analyse.stems import STOP_WORDS, exact_form, stem
+from site_builder.analyse.terms.chunks import GAP, chunks_of, ends_sentence, words_and_variants
+from site_builder.analyse.terms.stems import STOP_WORDS, exact_form, stem
 from site_builder.analyse.topics.mentions import is_prefix
 from site_builder.model.paper import Paper
 from site_builder.text.words import is_ideograph, words
@@ -19,9 +19,9 @@ _MAY_END_SENTENCE = re.compile(r"[.!?。！？]\W{0,3}$")
 
 
 class _Text(NamedTuple):
-    stems: set[str]  # Of its words and of their parts.
-    joined: list[str]  # Each two neighbours as one word.
-    forms: str  # In reading order, with a space before and after each.
+    stems: set[str]  # These are the stems of its words and of their parts.
+    joined: list[str]  # Each two neighbours are written as one word.
+    forms: str  # They are in reading order, with a space before and after each.
 
 
 _last_read: list[tuple[Paper, _Text]] = []  # All parts of a query are tried on one paper before the next.
@@ -55,7 +55,7 @@ def plain_words(text: str) -> list[str]:
 
 
 def has_word(spellings: Sequence[str], paper: Paper) -> bool:
-    """One of these with any ending, anywhere in the paper or in the name of one of its topics."""
+    """Return whether one of the spellings, with any ending, is in the paper or in the name of one of its topics."""
     if is_prefix(spellings[0]):
         return has_phrase(spellings[0], paper)
     text = _text_of(paper)
@@ -67,7 +67,7 @@ def has_word(spellings: Sequence[str], paper: Paper) -> bool:
 
 
 def has_phrase(phrase: str, paper: Paper) -> bool:
-    """These very words, plurals and British spelling aside, one after the other in one sentence."""
+    """Return whether these very words, plurals and British spelling aside, follow one another in one sentence."""
     return bool(_pattern(phrase).search(_text_of(paper).forms))
 
 

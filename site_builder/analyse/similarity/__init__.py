@@ -1,1 +1,1 @@
-"""Papers as vectors: related papers, groups, and the map."""
+"""Papers become vectors here, which give related papers, clusters, recommendations and the map."""

@@ -1,4 +1,4 @@
-"""Where on the map a topic's label may stand: only where most of the nearest papers are in that topic."""
+"""A topic's label may stand on the map only where most of the nearest papers are in that topic."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ from site_builder.analyse.similarity.vectors import Floats
 
 _MOST_CANDIDATES = 450
 _MOST_VOTERS = 2000
-_NEIGHBOURS_PER_ROOT = 0.4  # Times the square root of the voters: 1 of 10, 7 of 300, 18 of 2,000.
+_NEIGHBOURS_PER_ROOT = 0.4  # With the square root of the voters, it gives 1 of 10, 7 of 300, 18 of 2,000.
 _SPOTS_A_TOPIC = 8
 
 
@@ -25,7 +25,7 @@ class LabelSpots:
         self._main_topics = np.array(main_topics[:_MOST_VOTERS], str)
 
     def of_topic(self, slug: str, is_member: NDArray[np.bool_]) -> Floats:
-        """The best first, and perhaps none. Where topics overlap, each prefers the papers that are mainly its own."""
+        """Return any spots, the best first. Where topics overlap, each prefers the papers that are mainly its own."""
         share = is_member[self._neighbours].mean(axis=1)
         main_share = (self._main_topics == slug)[self._neighbours].mean(axis=1)
         won = np.flatnonzero((share > 0.5) & is_member[: len(share)])

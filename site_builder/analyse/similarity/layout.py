@@ -1,4 +1,4 @@
-"""Where papers lie on the map.
+"""Papers are laid out on the map.
 
 A few hundred papers, the landmarks, are placed by t-SNE: step by step, similar papers pull each other closer and all
 push each other away. That would be too slow for all papers, so each other one is put among its nearest landmarks.
@@ -13,21 +13,21 @@ from site_builder.analyse.similarity.nearest import best_columns, nearest
 from site_builder.analyse.similarity.vectors import Floats
 
 _LANDMARKS = 450
-_TINY = 1e-6  # Keeps a divisor from being zero.
+_TINY = 1e-6  # It keeps a divisor from being zero.
 
-# Who pulls whom.
-_PERPLEXITY = 18  # In effect, how many neighbours a landmark has.
+# These decide who pulls whom.
+_PERPLEXITY = 18  # In effect, a landmark has so many neighbours.
 _CONSIDERED_NEIGHBOURS = 3 * _PERPLEXITY
 _BELOW_ANY_LIKENESS = -2
 _FIRST_SHARPNESS = 16.0
 _SHARPNESS_FACTORS = 2.0 ** (2.0 ** np.arange(2, -8, -1))  # 16, 4, 2, 1.41, ...: a binary search by ratios.
 _TINY_SHARE = 1e-12  # Zero has no logarithm.
 
-# Where the landmarks start.
+# These decide where the landmarks start.
 _FIRST_SPREAD = 0.01
 _FIRST_JITTER = 1e-4
 
-# Placing the other papers. Distances are in spacings, the usual distance between neighbouring landmarks.
+# These place the other papers. Distances are in spacings, the usual distance between neighbouring landmarks.
 _LANDMARKS_A_PAPER = 6
 _LANDMARK_SHARPNESS = 6
 _REACH = 3
@@ -37,7 +37,7 @@ _JITTER = 0.3
 
 class _Phase(NamedTuple):
     steps: int
-    exaggeration: int  # Strengthens the pull, so that islands form before their insides settle.
+    exaggeration: int  # It strengthens the pull, so that islands form before their insides settle.
     momentum: float
 
 
@@ -46,7 +46,7 @@ _POINTS_OF_A_FEW = {0: [], 1: [[0.5, 0.5]], 2: [[0.3, 0.5], [0.7, 0.5]]}
 
 
 def lay_out(vectors: Floats) -> Floats:
-    """Points within the unit square. The first vectors, which are the landmarks, should be a fair sample."""
+    """Return points within the unit square. The first vectors, which are the landmarks, should be a fair sample."""
     if len(vectors) in _POINTS_OF_A_FEW:
         return np.array(_POINTS_OF_A_FEW[len(vectors)], np.float32).reshape(-1, 2)
     landmarks, others = vectors[:_LANDMARKS], vectors[_LANDMARKS:]
@@ -72,7 +72,7 @@ def _t_sne(vectors: Floats) -> Floats:
 
 
 def _first_points(vectors: Floats) -> Floats:
-    """Close together, and spread along the two directions in which the vectors differ most."""
+    """The points start close together, spread along the two directions in which the vectors differ most."""
     centred = vectors - vectors.mean(axis=0)
     axes = np.linalg.svd(centred, full_matrices=False).Vh[:2]
     points = _FIRST_JITTER * np.random.default_rng(0).standard_normal((len(vectors), 2), np.float32)
@@ -81,7 +81,7 @@ def _first_points(vectors: Floats) -> Floats:
 
 
 def _pull(points: Floats, attraction: Floats) -> Floats:
-    """On each point. Two attract each other if they are less close than `attraction` asks, and else repel."""
+    """Return the force on each point. Two attract if they are less close than `attraction` asks, and else repel."""
     squares = (points * points).sum(axis=1)
     closeness = 1 / (1 + squares[:, None] + squares - 2 * points @ points.T)  # 1 / (1 + distance²)
     np.fill_diagonal(closeness, 0)
@@ -90,19 +90,19 @@ def _pull(points: Floats, attraction: Floats) -> Floats:
 
 
 def _affinities(vectors: Floats) -> Floats:
-    """For each two papers, how likely they are to pick each other as neighbours. All add up to 1."""
+    """Return, for each two papers, how likely they are to pick each other as neighbours. All add up to 1."""
     likeness = vectors @ vectors.T
     np.fill_diagonal(likeness, _BELOW_ANY_LIKENESS)
     near = best_columns(likeness.copy(), min(_CONSIDERED_NEIGHBOURS, len(vectors) - 1))
     distance = 1 - np.take_along_axis(likeness, near, axis=1)
-    distance -= distance[:, :1]  # Counted from the nearest.
+    distance -= distance[:, :1]  # It is counted from the nearest.
     affinity = np.zeros_like(likeness)
     np.put_along_axis(affinity, near, _shares(distance), axis=1)
     return np.asarray((affinity + affinity.T) / (2 * len(vectors)), np.float32)
 
 
 def _shares(distance: Floats) -> NDArray[np.float64]:
-    """Each neighbour's share of a paper's pull. Shares fall with distance, as sharply as the perplexity asks."""
+    """Return each neighbour's share of a paper's pull. Shares fall with distance, as sharply as the perplexity asks."""
     paper_count = len(distance)
     wanted_entropy = np.log(min(_PERPLEXITY, paper_count / 3))
     sharpness = np.full((paper_count, 1), _FIRST_SHARPNESS)

@@ -1,14 +1,14 @@
-"""Finding the nearest among vectors of length 1. The product of two says how alike they are, from -1 to 1."""
+"""The vectors here have length 1. The product of two says how alike they are, from -1 to 1."""
 
 import numpy as np
 
 from site_builder.analyse.similarity.vectors import Floats, Indexes, unit_rows
 
-ROWS_AT_ONCE = 256  # Keeps a table of scores small.
+ROWS_AT_ONCE = 256  # It keeps a table of scores small.
 
 
 def best_columns(scores: Floats, count: int) -> Indexes:
-    """For each row the columns with the highest scores, best first. It overwrites those scores."""
+    """Return, for each row, the columns with the highest scores, best first. It overwrites those scores."""
     row_count, column_count = scores.shape
     count = min(count, column_count)
     rows = np.arange(row_count)
@@ -20,7 +20,7 @@ def best_columns(scores: Floats, count: int) -> Indexes:
 
 
 def nearest(vectors: Floats, targets: Floats, count: int) -> Indexes:
-    """For each vector the numbers of the nearest targets, best first."""
+    """Return, for each vector, the numbers of the nearest targets, best first."""
     blocks = (vectors[start : start + ROWS_AT_ONCE] for start in range(0, len(vectors), ROWS_AT_ONCE))
     return np.concatenate([best_columns(block @ targets.T, count) for block in blocks])
 

@@ -1,4 +1,4 @@
-"""Which groups of papers, such as topics, lie near each other."""
+"""This finds which groups of papers, such as topics, lie near each other."""
 
 from collections.abc import Mapping, Sequence
 
@@ -10,7 +10,7 @@ _NEIGHBOURS = 4
 
 
 def neighbouring_groups(space: Space, groups: Mapping[str, Sequence[int]]) -> dict[str, list[str]]:
-    """For each group's name the names of the nearest others, by the distance of their centres."""
+    """Return, for each group's name, the names of the nearest others, by the distance of their centres."""
     names = list(groups)
     if len(names) < 2:
         return {}

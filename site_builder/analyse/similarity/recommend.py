@@ -1,4 +1,4 @@
-"""Ranking papers by their likeness to some that are liked. static/search/similar.js does the same for a reader.
+"""Papers are ranked by their likeness to some that are liked. static/search/similar.js does the same for a reader.
 
 A paper scores by how far it goes in the direction from the average paper to the liked ones. After each choice, the
 liked papers that it resembles count for less, so that each of several interests gets its turn.
@@ -13,12 +13,12 @@ from site_builder.analyse.similarity.related import blended
 from site_builder.analyse.similarity.vectors import Indexes, Space, unit_rows
 
 Tastes = NDArray[np.int8]
-"""A row for each paper: how it differs from the average one, in bytes that can be sent to a browser."""
+"""Each paper has a row that says how it differs from the average one, in bytes that can be sent to a browser."""
 
 _LARGEST_BYTE = 127
 _OWN_WEIGHT = 6  # A related paper has 1.
-_SATIETY = 1.0  # How fast a liked paper has had its share.
-_WHOLLY_SERVED_FROM = 0.1  # So little likeness that the papers of one interest are all served together.
+_SATIETY = 1.0  # This says how fast a liked paper has had its share.
+_WHOLLY_SERVED_FROM = 0.1  # It is so low that the papers of one interest are all served together.
 _DECIMALS = 6  # Papers that are level stay so, however a machine adds up.
 _TAKING_TURNS = 200  # So many places are filled one by one, and the rest in a single sort.
 
@@ -32,7 +32,7 @@ def tastes(space: Space, related: Indexes) -> Tastes:
 
 
 def most_like(all_tastes: Tastes, liked: Sequence[int], candidates: Sequence[int]) -> list[int]:
-    """The candidates' numbers, best first. Of two that are level, the one that is given first."""
+    """Return the candidates' numbers, best first. Of two that are level, the one that is given first."""
     liked_vectors, vectors = all_tastes[list(liked)].astype(float), all_tastes[list(candidates)].astype(float)
     liked_directions = unit_rows(liked_vectors)
     served = np.zeros(len(liked))

@@ -1,4 +1,4 @@
-"""Each paper's related papers.
+"""Each paper gets a few related papers.
 
 The dense vectors give a few candidates, which are then ordered with the help of the words that they share with the
 paper. In a large collection, candidates are sought only in the paper's own region, which keeps the work linear.
@@ -15,7 +15,7 @@ from site_builder.analyse.similarity.vectors import Floats, Indexes, Space, unit
 NO_PAPER = -1
 _RELATED = 5
 _CANDIDATES = 12
-_OWN_WEIGHT = 4  # Each of its candidates has 1.
+_OWN_WEIGHT = 4  # Each of a paper's candidates has 1.
 _WORDS_WEIGHT = 0.5
 _EXACT_UP_TO = 3000
 _CLEARLY_ALIKE = 0.2
@@ -25,17 +25,17 @@ _REGIONS_A_PAPER = 12  # A paper may be a candidate in so many regions, those ne
 _FEWEST_REGIONS = 4 * _REGIONS_A_PAPER
 _K_MEANS_ROUNDS = 6
 
-_SCALE = 2048  # Small enough for a float32 to hold each product exactly.
+_SCALE = 2048  # It is small enough for a float32 to hold each product exactly.
 _LOWEST_SCORE = -1e9
 
 
 class _Region(NamedTuple):
     papers: Indexes
-    around: Indexes  # Sorted: these papers, and the others that are near enough to be their candidates.
+    around: Indexes  # This sorted list has them, and the others that are near enough to be their candidates.
 
 
 def related(space: Space, exact_up_to: int = _EXACT_UP_TO) -> Indexes:
-    """A row for each paper, best first; NO_PAPER where there are too few."""
+    """Return a row for each paper, best first; NO_PAPER where there are too few."""
     candidates = _candidates(space, exact_up_to)
     space = space._replace(dense=blended(space.dense, candidates, _OWN_WEIGHT))
     likeness = np.column_stack([_likeness(space, column) for column in candidates.T])
@@ -75,7 +75,7 @@ def _in_whole_numbers(vectors: Floats) -> Floats:
 
 
 def _likeness(space: Space, others: Indexes) -> Floats:
-    """How alike each paper is to its own one of `others`; 0 if they are not related."""
+    """Return how alike each paper is to its own one of `others`; 0 if they are not related."""
     by_words: Floats = np.asarray(space.words.multiply(space.words[others]).sum(axis=1))
     likeness = (space.dense * space.dense[others]).sum(axis=1) + _WORDS_WEIGHT * by_words
     is_another_paper = (others != NO_PAPER) & (others != np.arange(len(others)))
@@ -103,7 +103,7 @@ def _regions(space: Space) -> Iterator[_Region]:
 
 
 def _papers_by_region(regions: Indexes, region_count: int) -> list[Indexes]:
-    """Turns a row of regions for each paper into the papers of each region, in rising order."""
+    """Turn a row of regions for each paper into the papers of each region, in rising order."""
     regions_a_paper = regions.shape[1]
     flat = regions.ravel()
     order = np.argsort(flat, kind="stable")

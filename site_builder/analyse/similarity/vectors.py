@@ -1,4 +1,4 @@
-"""Each paper as a vector, so that papers on one subject point the same way.
+"""Each paper becomes a vector, so that papers on one subject point the same way.
 
 A paper starts as the counts of its terms, with rare terms weighted up (TF-IDF). An SVD then finds the few dozen
 directions in which papers differ most, and a paper's dense vector says how far it goes in each.
@@ -30,20 +30,27 @@ _SAMPLE_GROWTH = 1.1
 _TELLING_WEIGHT = 0.08
 _FEWEST_PAPERS_A_TERM = 2
 _DIMENSIONS = 44
-_SPARE_DIMENSIONS = 12  # Carried along to make the others more exact.
+_SPARE_DIMENSIONS = 12  # These are carried along to make the others more exact.
 _POWER_STEPS = 4
 _LAST_BROAD_WEIGHT = 0.2
 _PAPERS_FOR_HALF_A_MEAN = 20
 _NEGLIGIBLE = 1e-9
 
 
+# These apply where `embed` has made sentence vectors.
+_MEANING_DIMENSIONS = 40
+_MEANING_WEIGHT = 1.2  # The words have 1.
+_FEWEST_VECTORS = 3
+_RIDGE = 1.0
+
+
 class Space(NamedTuple):
     """All but `sample` have a row for each paper."""
 
-    dense: Floats  # Of length 1, or zeros if the paper has no usable word.
-    broad: Floats  # The same, with less weight on the finer directions. An interest is wider than a paper.
-    words: Sparse  # The weights of its most telling terms.
-    sample: Indexes  # The papers on which all was fitted, in an order that is as good as random.
+    dense: Floats  # A row has length 1, or is all zeros if the paper has no usable word.
+    broad: Floats  # Here the finer directions weigh less, since an interest is wider than a paper.
+    words: Sparse  # These are the weights of each paper's most telling terms.
+    sample: Indexes  # All was fitted on these papers, which are in an order that is as good as random.
 
 
 def embed(corpus: Corpus, slugs: Sequence[str], is_stable: bool = True) -> Space:
@@ -82,7 +89,7 @@ def _sample_of(slugs: Sequence[str]) -> Indexes:
 
 
 def _term_counts(corpus: Corpus) -> Sparse:
-    """A row for each paper, and a column for each term."""
+    """Return a row for each paper, and a column for each term."""
     from scipy.sparse import csr_array, vstack
 
     if not corpus.batches:
@@ -102,7 +109,7 @@ def _term_counts_of_batch(batch: Tokens, term_of_word: Ints, is_usable: Flags) -
     term_count = len(is_usable)
     term = term_of_word[batch.word]
     kept = is_usable[term] & (batch.section <= Section.KEYWORDS)
-    cell = batch.paper[kept].astype(np.int64) * term_count + term[kept]  # Its position in the flattened table.
+    cell = batch.paper[kept].astype(np.int64) * term_count + term[kept]  # It is a position in the flattened table.
     title_cell = cell[batch.section[kept] == Section.TITLE]
     cells, counts = np.unique(np.concatenate([cell, title_cell]), return_counts=True)
     row_starts = np.searchsorted(cells, np.arange(batch.paper_count + 1) * term_count).astype(np.int32)
@@ -117,7 +124,7 @@ def _make_rows_unit(matrix: Sparse) -> None:
 
 
 def _axes(matrix: Sparse) -> Floats:
-    """The directions in which the rows differ most: the leading right singular vectors, by randomised iteration."""
+    """Return the directions in which the rows differ most, by a randomised SVD."""
     paper_count, term_count = matrix.shape
     size = min(_DIMENSIONS + _SPARE_DIMENSIONS, paper_count, term_count)
     if not size:
@@ -130,14 +137,49 @@ def _axes(matrix: Sparse) -> Floats:
 
 
 def _principal(matrix: Floats) -> Floats:
-    """Orthonormal directions of a tall matrix, the strongest first."""
+    """Return orthonormal directions of a tall matrix, the strongest first."""
     precise = matrix.astype(np.float64)
-    strengths, directions = np.linalg.eigh(precise.T @ precise)  # The weakest first.
+    strengths, directions = np.linalg.eigh(precise.T @ precise)  # The weakest comes first.
     kept = np.flip(np.flatnonzero(strengths > _NEGLIGIBLE * strengths[-1]))
     return np.asarray(precise @ (directions[:, kept] / np.sqrt(strengths[kept])), np.float32)
 
 
 def unit_rows(matrix: NDArray[np.floating]) -> Floats:
-    """Each row scaled to length 1. A row of zeros stays so."""
+    """Return each row scaled to length 1. A row of zeros stays so."""
     lengths = np.sqrt((matrix * matrix).sum(axis=1, keepdims=True))
     return np.asarray(matrix / np.maximum(lengths, _NEGLIGIBLE), np.float32)
+
+
+def with_meaning(space: Space, sentence_vectors: Sequence[bytes]) -> Space:
+    """Join the words' vectors with the sentence vectors, of which a paper may have an empty one."""
+    has_one = np.array(list(map(bool, sentence_vectors)), bool)
+    fitted_on = space.sample[has_one[space.sample]]
+    if len(fitted_on) < _FEWEST_VECTORS:
+        return space
+    given = np.frombuffer(b"".join(sentence_vectors), np.int8).reshape(int(has_one.sum()), -1)
+    row_of_paper = np.cumsum(has_one) - 1
+    vectors = unit_rows(given.astype(np.float32))
+    vectors -= vectors[row_of_paper[fitted_on]].mean(axis=0)
+    axes = _main_axes(vectors[row_of_paper[fitted_on]])
+
+    meaning = np.empty((len(has_one), axes.shape[1]), np.float32)
+    meaning[has_one] = unit_rows(vectors @ axes)
+    meaning[~has_one] = space.dense[~has_one] @ _translation(space.dense[fitted_on], meaning[fitted_on])
+    dense, broad = (
+        unit_rows(np.hstack([by_words, _MEANING_WEIGHT * meaning])) for by_words in (space.dense, space.broad)
+    )
+    return space._replace(dense=dense, broad=broad)
+
+
+def _main_axes(centred: Floats) -> Floats:
+    _, directions = np.linalg.eigh((centred.T @ centred).astype(np.float64))  # The weakest comes first.
+    return np.asarray(np.flip(directions, axis=1)[:, :_MEANING_DIMENSIONS], np.float32)
+
+
+def _translation(by_words: Floats, meaning: Floats) -> Floats:
+    """Return the linear map that best guesses the second from the first.
+
+    It stands in for a vector that is not made yet.
+    """
+    damping = _RIDGE * np.eye(by_words.shape[1])
+    return np.asarray(np.linalg.solve(by_words.T @ by_words + damping, by_words.T @ meaning), np.float32)

@@ -1,1 +1,1 @@
-"""Sorting papers into topics by rule, and finding topics in the papers themselves."""
+"""Papers are sorted into topics by rule, and topics are found in the papers themselves."""

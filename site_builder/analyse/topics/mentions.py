@@ -1,4 +1,4 @@
-"""Finding the phrases of many topics in a batch of papers at once.
+"""The phrases of many topics are found in a batch of papers at once.
 
 Words are compared by their form, which is American and singular. Forms are numbered in alphabetical order, so a word
 of a phrase is a range of numbers: one for `cache`, several for `quantiz*`. The tokens are sorted by their form and the
@@ -15,7 +15,7 @@ import numpy as np
 
 from site_builder.analyse.arrays import Longs, spread
 from site_builder.analyse.corpus import Section, Tokens
-from site_builder.analyse.stems import CACHED_WORDS
+from site_builder.analyse.terms.stems import CACHED_WORDS
 from site_builder.model.paper import Topic
 from site_builder.text.words import american, singular, words
 
@@ -25,7 +25,7 @@ _LAST_CHARACTER = "\U0010ffff"
 
 
 class Kind(IntEnum):
-    """The lists of a topic, in the order in which they claim words."""
+    """The lists of a topic claim words in this order."""
 
     EXCLUSION = 0
     PHRASE = 1
@@ -34,7 +34,7 @@ class Kind(IntEnum):
 
 @lru_cache(maxsize=CACHED_WORDS)
 def form(word: str) -> str:
-    """The spelling under which a word matches: American and singular."""
+    """Return the spelling under which a word matches: American and singular."""
     return singular(american(word))
 
 
@@ -44,11 +44,11 @@ def is_prefix(text: str) -> bool:
 
 
 class _Spelling(NamedTuple):
-    """One way to write one phrase of a topic."""
+    """A spelling is one way to write one phrase of a topic."""
 
     topic: int
     kind: Kind
-    phrase: str  # As topics.yml has it.
+    phrase: str  # It is as topics.yml has it.
     forms: tuple[str, ...]
 
 
@@ -68,7 +68,7 @@ def _forms(parts: list[str]) -> tuple[str, ...]:
 
 
 class PhraseTable:
-    """The phrases of some topics, in columns. There is a row for each way to write each phrase."""
+    """The phrases of some topics are held in columns. There is a row for each way to write each phrase."""
 
     def __init__(self, topics: Sequence[Topic]) -> None:
         rows = list(_spellings(topics))
@@ -85,12 +85,12 @@ class PhraseTable:
 class Found(NamedTuple):
     """Each array has one item a mention."""
 
-    token: Longs  # Where it starts.
-    row: Longs  # In the PhraseTable.
+    token: Longs  # The mention starts here.
+    row: Longs  # This is its row in the PhraseTable.
 
 
 class PhraseFinder:
-    """Searches the titles, abstracts and keywords of a batch."""
+    """It searches the titles, abstracts and keywords of a batch."""
 
     def __init__(self, tokens: Tokens, tables: Sequence[PhraseTable]) -> None:
         word_forms = list(map(form, tokens.words))
@@ -99,7 +99,7 @@ class PhraseFinder:
         form_of_word = np.array([form_number[text] for text in word_forms], np.int64)
         token_form = form_of_word[tokens.word[tokens.written]]
 
-        self._no_form = len(self._forms)  # Follows the last word of a section, and is in no range.
+        self._no_form = len(self._forms)  # It follows the last word of a section, and is in no range.
         self._next_form = np.full(len(token_form), self._no_form)
         has_next = np.flatnonzero(np.diff(tokens.place[tokens.written]) == 1)
         self._next_form[has_next] = token_form[has_next + 1]
@@ -121,7 +121,7 @@ class PhraseFinder:
         return _without_overlaps(self._all_mentions(table), table, token_count=len(self._next_form))
 
     def _pair(self, first_form: Longs, second_form: Longs | int) -> Longs:
-        """One number that sorts by the first form, then by the second."""
+        """Return one number that sorts by the first form, then by the second."""
         return first_form * (self._no_form + 1) + second_form
 
     def _ranges(self, table: PhraseTable) -> tuple[Longs, Longs]:
@@ -161,7 +161,7 @@ class PhraseFinder:
 
 def _without_overlaps(found: Found, table: PhraseTable, token_count: int) -> Found:
     """Mentions claim their words turn by turn. One is left out if its topic has already claimed any of its words."""
-    is_claimed = np.zeros((table.topic.max() + 1) * token_count, bool)  # All tokens, once for each topic.
+    is_claimed = np.zeros((table.topic.max() + 1) * token_count, bool)  # It has all tokens once for each topic.
     start = table.topic[found.row] * token_count + found.token
     turn = table.turn[found.row]
     kept = [np.empty(0, np.int64)]
@@ -169,7 +169,7 @@ def _without_overlaps(found: Found, table: PhraseTable, token_count: int) -> Fou
         claimants = np.flatnonzero(turn == now)
         _, first_at_each_start = np.unique(start[claimants], return_index=True)
         claimants = claimants[first_at_each_start]
-        length = table.length[found.row[claimants[0]]]  # The same for all of one turn.
+        length = table.length[found.row[claimants[0]]]  # It is the same for all of one turn.
         wanted = start[claimants, None] + np.arange(length)
         is_free = ~is_claimed[wanted].any(axis=1)
         is_claimed[wanted[is_free]] = True

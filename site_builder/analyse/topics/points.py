@@ -1,4 +1,4 @@
-"""Which topics a paper's text is about, and why.
+"""This tells which topics a paper's text is about, and why.
 
 Each mention of a topic's phrases earns points, by where it stands, and a paper gets the topics that earn enough.
 docs/topics.md explains the points.
@@ -19,7 +19,7 @@ from site_builder.model.paper import Cause, Reason, Topic
 ENOUGH = 2.0
 PHRASE_POINTS = {Section.TITLE: 3.0, Section.ABSTRACT: 1.0, Section.KEYWORDS: 1.5}
 _HINT_POINTS = {Section.TITLE: 1.0, Section.ABSTRACT: 0.34, Section.KEYWORDS: 0.34}
-_EXCLUSION_POINTS = {Section.TITLE: 1.0, Section.ABSTRACT: 0.0, Section.KEYWORDS: 0.0}  # Any keeps the paper out.
+_EXCLUSION_POINTS = {Section.TITLE: 1.0, Section.ABSTRACT: 0.0, Section.KEYWORDS: 0.0}  # One is enough to exclude.
 _MOST_FROM_HINTS = 1.0
 _CLEAR_SUBJECT = PHRASE_POINTS[Section.TITLE]
 _ENOUGH_AS_SIDE_TOPIC = 2.3
@@ -28,11 +28,11 @@ _FEWEST_HINTS_ALONE = 2
 
 _CAUSES = {Section.TITLE: Cause.TITLE, Section.ABSTRACT: Cause.ABSTRACT, Section.KEYWORDS: Cause.KEYWORDS}
 _PHRASES_IN_A_REASON = 2
-_LETTERS_COMPARED = 3  # Of a prefix, with a paper's word; further on, that may be spelt the British way.
-_TOPICS_AT_ONCE = 40  # Bounds the memory of the search.
+_LETTERS_COMPARED = 3  # Past these letters, a paper may spell a prefix the British way.
+_TOPICS_AT_ONCE = 40  # It bounds the memory of the search.
 
 _Points = NDArray[np.float64]
-"""A row for each paper, and a column for each topic."""
+"""There is a row for each paper, and a column for each topic."""
 
 _phrase_table = lru_cache(maxsize=64)(PhraseTable)  # Every batch of papers needs the same ones.
 
@@ -40,16 +40,16 @@ _phrase_table = lru_cache(maxsize=64)(PhraseTable)  # Every batch of papers need
 class _Mentions(NamedTuple):
     """Each array has one item a mention. They are sorted by cell, kind, section and token."""
 
-    cell: Longs  # Its paper and topic, as a position in flattened `_Points`.
+    cell: Longs  # The paper and topic make one position in flattened `_Points`.
     kind: Longs
     section: NDArray[np.uint8]
     token: Longs
-    phrase: Longs  # A position in `phrases`.
+    phrase: Longs  # It is a position in `phrases`.
     phrases: list[str]
 
 
 def topics_by_text(tokens: Tokens, topics: Sequence[Topic]) -> Iterator[tuple[int, int, float, Reason]]:
-    """The numbers of each paper and topic that belong together, with the points and the reason."""
+    """Return the numbers of each paper and topic that belong together, with the points and the reason."""
     if not topics or not tokens.paper_count:
         return
     mentions = _find(tokens, topics)
@@ -83,7 +83,7 @@ def _find(tokens: Tokens, topics: Sequence[Topic]) -> _Mentions:
 
 
 def _add_up(mentions: _Mentions, shape: tuple[int, int]) -> tuple[_Points, _Points]:
-    """The points, and what they would be if hints counted in full."""
+    """Return the points, and what they would be if hints counted in full."""
     paper_count, topic_count = shape
 
     def points_from(kind: Kind, by_section: dict[Section, float]) -> _Points:
@@ -101,7 +101,7 @@ def _add_up(mentions: _Mentions, shape: tuple[int, int]) -> tuple[_Points, _Poin
 
 
 def _belongs(points: _Points, with_all_hints: _Points) -> Flags:
-    """Whether each paper has enough points for each topic."""
+    """Return whether each paper has enough points for each topic."""
     best = points.max(axis=1)
     # Beside a clear subject, a further topic needs more than a paper's only topic does.
     needed = np.where(best >= _CLEAR_SUBJECT, _ENOUGH_AS_SIDE_TOPIC, ENOUGH)
@@ -113,7 +113,7 @@ def _belongs(points: _Points, with_all_hints: _Points) -> Flags:
 
 
 def _reasons(cells: Longs, mentions: _Mentions, tokens: Tokens) -> Iterator[Reason | None]:
-    """For each cell, such as “pruning” in the title. It is None where all that the paper has is one hint, repeated."""
+    """Yield each cell's reason, such as “pruning” in the title, or None if the paper only repeats one hint."""
     counts = mentions.kind != Kind.EXCLUSION
     cell = mentions.cell[counts]
     kind = mentions.kind[counts].tolist()
@@ -138,7 +138,7 @@ def _reasons(cells: Longs, mentions: _Mentions, tokens: Tokens) -> Iterator[Reas
 
 
 def _as_written(phrase: str, token: int, tokens: Tokens) -> str:
-    """`vector quantiz*` as the paper has it at this token, such as `vector quantisation`."""
+    """Return `vector quantiz*` as the paper has it at this token, such as `vector quantisation`."""
     if not phrase.endswith("*") or not is_prefix(phrase):
         return phrase
     parts = phrase.removesuffix("*").replace("-", " ").split()

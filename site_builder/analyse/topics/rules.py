@@ -1,43 +1,43 @@
-"""Giving papers their topics: first by their text (see points.py), then by what sources and the owner say."""
+"""Papers get their topics by their text (see points.py), by what sources and the owner say, and by examples."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
 
 from site_builder.analyse.corpus import Tokens, tokenise
 from site_builder.analyse.topics.points import ENOUGH, topics_by_text
+from site_builder.biblio.tex.plain import without_tex
+from site_builder.errors import Problem, excerpt
 from site_builder.model.paper import Cause, Membership, Paper, Reason, Topic
+from site_builder.store.settings.config import TOPICS_FILE
 from site_builder.text.slugs import slugify
 
-_OWNERS_POINTS = 1000.0  # Puts the owner's choice first.
+_OWNERS_POINTS = 1000.0  # So many put the owner's choice first.
+
+# A topic that has example papers takes those that lie as near as the examples do.
+_LONGEST_TITLE = 100
+_NEAR_ENOUGH = 0.5
+_NEVER_BELOW = 0.25
+_SHARE_OF_COHESION = 0.9
 
 _Scores = dict[str, tuple[float, Reason]]
-"""For the slug of each topic of one paper, the points and the reason."""
+"""The slug of each topic of one paper leads to the points and the reason."""
 
 
 def assign(papers: Sequence[Paper], tokens: Tokens, topics: Sequence[Topic]) -> list[tuple[Membership, ...]]:
-    """Each paper's topics, the strongest first."""
+    """Return each paper's topics, the strongest first."""
     scores: list[_Scores] = [{} for _ in papers]
     for paper, topic, points, why in topics_by_text(tokens, topics):
         scores[paper][topics[topic].slug] = points, why
     return list(map(_Topics(topics).memberships, papers, scores))
 
 
-def with_more_topics(
-    papers: Sequence[Paper], reasons: Mapping[int, Mapping[str, Reason]], topics: Sequence[Topic]
-) -> list[Paper]:
-    """`reasons` has, by a paper's number, why it is in further topics. They follow those that it has."""
-    known, papers = _Topics(topics), list(papers)
-    for number, why_in in reasons.items():
-        paper = papers[number]
-        scores = {one.topic: (ENOUGH, one.why) for one in paper.memberships}
-        more = {slug: (ENOUGH, why) for slug, why in why_in.items() if slug not in scores}
-        papers[number] = paper._replace(memberships=known.memberships(paper, scores | more))
-    return papers
-
-
 class _Topics:
-    """The topics, as a category, a tag or the owner may name them."""
+    """A category, a tag or the owner may name a topic."""
 
     def __init__(self, topics: Sequence[Topic]) -> None:
         self._with_categories = [topic for topic in topics if topic.categories]
@@ -47,7 +47,7 @@ class _Topics:
         self._slug_of_name.update({topic.slug: topic.slug for topic in topics})
 
     def memberships(self, paper: Paper, scores: _Scores) -> tuple[Membership, ...]:
-        """Adds what sources and the owner say to the `scores` from its text."""
+        """Add what sources and the owner say to the `scores` from its text."""
         for category in paper.facts.categories:
             for topic in self._with_categories:
                 if _in_categories(category, topic.categories):
@@ -82,7 +82,7 @@ def _in_categories(category: str, patterns: tuple[str, ...]) -> bool:
 
 
 def unknown_topics(paper: Paper, topics: Sequence[Topic]) -> list[str]:
-    """What the owner has named in a paper's file that topics.yml does not define."""
+    """Return what the owner has named in a paper's file that topics.yml does not define."""
     named = (*paper.topics, *paper.not_topics)
     if not named:
         return []
@@ -91,7 +91,70 @@ def unknown_topics(paper: Paper, topics: Sequence[Topic]) -> list[str]:
 
 
 def share_unsorted(papers: Sequence[Paper], topics: Sequence[Topic]) -> float:
-    """The share of the papers that get no topic."""
+    """Return the share of the papers that get no topic."""
     if not papers:
         return 0.0
     return assign(papers, tokenise(papers), topics).count(()) / len(papers)
+
+
+if TYPE_CHECKING:
+    from site_builder.analyse.similarity.vectors import Floats
+
+
+def with_topics_by_example(
+    papers: Sequence[Paper], vectors: "Floats", topics: Sequence[Topic], number_of_slug: Mapping[str, int]
+) -> list[Paper]:
+    reasons: defaultdict[int, dict[str, Reason]] = defaultdict(dict)
+    for topic in topics:
+        examples = sorted({number_of_slug[slug] for slug in topic.examples if slug in number_of_slug})
+        for number in _near(vectors, examples):
+            nearest = papers[examples[int((vectors[examples] @ vectors[number]).argmax())]]
+            title = without_tex(nearest.facts.title)
+            title = title if len(title) <= _LONGEST_TITLE else f"{title[:_LONGEST_TITLE]}…"
+            reasons[number][topic.slug] = Reason(Cause.LIKENESS, (title,))
+        for number in examples:
+            reasons[number][topic.slug] = Reason(Cause.EXAMPLE)
+    return _with_more_topics(papers, reasons, topics)
+
+
+def _near(vectors: "Floats", examples: list[int]) -> list[int]:
+    if not examples:
+        return []
+    total = vectors[examples].sum(axis=0)
+    threshold = _NEAR_ENOUGH
+    if len(examples) > 1:  # Examples that are far from each other mean a wide topic.
+        cohesion = np.mean([_cosines(vectors[[example]], total - vectors[example]) for example in examples])
+        threshold = float(np.clip(_SHARE_OF_COHESION * cohesion, _NEVER_BELOW, _NEAR_ENOUGH))
+    return list(np.flatnonzero(_cosines(vectors, total) >= threshold).tolist())
+
+
+def _cosines(vectors: "Floats", direction: "Floats") -> "Floats":
+    return np.asarray(vectors @ direction / (np.linalg.norm(direction) or 1), np.float32)
+
+
+def _with_more_topics(
+    papers: Sequence[Paper], reasons: Mapping[int, Mapping[str, Reason]], topics: Sequence[Topic]
+) -> list[Paper]:
+    """`reasons` has, by a paper's number, why it is in further topics. They follow those that it has."""
+    known, papers = _Topics(topics), list(papers)
+    for number, why_in in reasons.items():
+        paper = papers[number]
+        scores = {one.topic: (ENOUGH, one.why) for one in paper.memberships}
+        more = {slug: (ENOUGH, why) for slug, why in why_in.items() if slug not in scores}
+        papers[number] = paper._replace(memberships=known.memberships(paper, scores | more))
+    return papers
+
+
+def unknown_examples(topics: Sequence[Topic], number_of_slug: Mapping[str, int], text: str) -> list[Problem]:
+    """Report the examples that are no papers, each with its line in `text`, which is that of topics.yml."""
+    return [
+        Problem(
+            f"The example {excerpt(slug)} of `{topic.slug}` is no paper of this site",
+            "Give the name of a file in content/papers/, without .md.",
+            TOPICS_FILE,
+            text.count("\n", 0, max(0, text.rfind(slug))) + 1,
+        )
+        for topic in topics
+        for slug in topic.examples
+        if slug not in number_of_slug
+    ]

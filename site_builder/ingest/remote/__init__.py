@@ -1,1 +1,1 @@
-"""What `fetch` and `enrich` ask the sources for, and what they do with the answers."""
+"""Decides what `fetch` and `enrich` ask the sources for, and stores the answers."""

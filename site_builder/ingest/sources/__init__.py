@@ -1,4 +1,4 @@
-"""One file for each source of papers, and the only code that uses the network.
+"""Each source of papers has one file here. No other code uses the network.
 
 Each file has a `SOURCE`, which declares all that the rest of Papershelf knows of it; `_base.py` has the parts.
 Every command reads these files to check content/site.yml, so they import nothing heavy at their top.
@@ -26,7 +26,10 @@ def all_options() -> list[Option]:
 
 
 def queries_in(section: "Fields") -> list[Query]:
-    """What `sources:` in site.yml asks for. An unknown key or a wrong value is refused by file and line."""
+    """Return the queries that `sources:` in site.yml asks for.
+
+    An unknown key or a wrong value is refused by file and line.
+    """
     settings = [setting for source in all_sources() for setting in source.settings]
     section.allow_only(list(dict.fromkeys(setting.key for setting in settings)), "source")
     return told_apart([query for setting in settings for query in setting.queries(section)])
@@ -44,7 +47,7 @@ def told_apart(queries: Sequence[Query]) -> list[Query]:
 
 
 def client_for(section: "Fields", say: Callable[[str], None]) -> Client:
-    """With the contact address and the keys that `sources:` or the environment gives."""
+    """Make a client with the contact address and the keys that `sources:` or the environment gives."""
     sources = all_sources()
     settings = (setting for source in sources for setting in source.settings)
     texts = {setting.key: setting.value(section) for setting in settings if isinstance(setting, TextSetting)}
@@ -52,6 +55,8 @@ def client_for(section: "Fields", say: Callable[[str], None]) -> Client:
 
 
 def check_settings(section: "Fields") -> None:
-    """For commands that fetch nothing, so that a mistake shows at once and not in next week's `fetch`."""
+    """Commands that fetch nothing check the sources too, so that a mistake shows at once and not in next
+    week's `fetch`.
+    """
     if section:
         queries_in(section)

@@ -1,9 +1,10 @@
-"""The parts from which a source's file declares its `SOURCE`."""
+"""A source's file declares its `SOURCE` from these parts."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from site_builder.biblio import dates
 from site_builder.ingest.sources._client import Client
 from site_builder.ingest.sources._service import Service as Service  # A source takes all its parts from here.
 from site_builder.model.dump import Entry
@@ -12,9 +13,10 @@ from site_builder.model.query import Query as Rule
 from site_builder.text.clean import clean
 
 if TYPE_CHECKING:
-    from site_builder.ingest.dumps.read import NewDump
+    from site_builder.ingest.read.dump import NewDump
     from site_builder.model.paper import Paper
     from site_builder.store.yamlio import Fields
+_SLICE_DAYS = 14
 
 
 class Reached(NamedTuple):
@@ -31,32 +33,32 @@ Check = Callable[[str], None]
 
 
 def any_value(_value: str) -> None:
-    """The check that every value passes."""
+    """Let every value pass."""
 
 
 class Wanted(NamedTuple):
-    """How far back a query is to go."""
+    """Says how far back a query is to go."""
 
     since: str  # The day of its last success, or "" if it has had none.
     limit: int | None  # From --limit: the newest so many, however old.
 
 
 class Query(NamedTuple):
-    """One thing to fetch, such as a search or a category. All its pages become one dump."""
+    """A query is one thing to fetch, such as a search or a category. All its pages become one dump."""
 
     name: str  # It is published, so it holds no secret.
     fetch: Callable[[Client, Wanted], Pages]
     catches_up: bool = False  # Whether the day of its last success is remembered.
-    keep: Rule | None = None  # Its own, in place of the site's.
+    keep: Rule | None = None  # A query's own rule replaces the site's.
 
     @property
     def dump_name(self) -> str:
-        """The name as one clean line, by which content/fetched.tsv also knows the query."""
+        """Return the name as one clean line, by which content/fetched.tsv also knows the query."""
         return clean(self.name)
 
 
 class Option(NamedTuple):
-    """An option of `papershelf fetch`. It can be repeated, and each value is one query."""
+    """Declares an option of `papershelf fetch`. It can be repeated, and each value is one query."""
 
     flag: str
     metavar: str
@@ -66,7 +68,7 @@ class Option(NamedTuple):
 
 
 class ListSetting(NamedTuple):
-    """A key under `sources:` that holds a list, of which each value is one query."""
+    """Declares a key under `sources:` that holds a list, of which each value is one query."""
 
     key: str
     query: Callable[[str], Query]
@@ -100,7 +102,7 @@ class ListSetting(NamedTuple):
 
 
 class FlagSetting(NamedTuple):
-    """A key under `sources:` that turns one query on."""
+    """Declares a key under `sources:` that turns one query on."""
 
     key: str
     query: Query
@@ -114,7 +116,7 @@ class FlagSetting(NamedTuple):
 
 
 class TextSetting(NamedTuple):
-    """A key under `sources:` that tells a service who is asking. Its environment variable comes first."""
+    """Declares a key under `sources:` that tells a service who is asking. Its environment variable comes first."""
 
     key: str
     variable: str
@@ -131,28 +133,30 @@ CONTACT = TextSetting("contact_email", "PAPERSHELF_CONTACT_EMAIL")
 
 
 class Candidates(NamedTuple):
-    """What a look-up brought. `enrich` works out which entry, if any, is which paper."""
+    """Candidates are what a look-up brought. `enrich` works out which entry, if any, is which paper."""
 
     entries: Sequence[Entry]
     is_all: bool = True  # False if the service has more results; `enrich` then asks for fewer papers at once.
-    retracts: Sequence[str] = ()
+    notices: Sequence[Facts] = ()
 
     @classmethod
     def of(cls, pages: Iterable["NewDump"]) -> "Candidates":
         pages = list(pages)
         entries = [entry for page in pages for entry in page.entries if not entry.facts.waiting]
-        return cls(entries, retracts=[doi for page in pages for doi in page.retracts])
+        # A paper that was taken back may have lost its title and abstract, and with them its likeness to ours.
+        taken_back = [entry.facts for entry in entries if entry.facts.retracted or entry.facts.withdrawn]
+        return cls(entries, notices=[*(notice for page in pages for notice in page.notices), *taken_back])
 
 
 class Lookup(NamedTuple):
-    """A way in which `enrich` can ask a service for papers."""
+    """Declares a way in which `enrich` can ask a service for papers."""
 
     by: str  # The field that a paper must have: "title", or an identifier such as "doi".
     batch_size: int
     find: Callable[[Client, Sequence[Facts]], Candidates]
-    format: str  # That of the replies.
+    format: str  # The service replies in this format.
     suits: Callable[[Facts], bool] = lambda _facts: True
-    may_have_news: Callable[["Paper"], bool] = lambda _paper: False  # Of a complete paper, such as its retraction.
+    may_have_news: Callable[["Paper"], bool] = lambda _paper: False  # A complete paper may yet be retracted.
 
 
 class Source(NamedTuple):
@@ -161,3 +165,19 @@ class Source(NamedTuple):
     options: Sequence[Option] = ()
     lookups: Sequence[Lookup] = ()  # A paper is asked for once: by an identifier if it can be, or else by title.
     order: int = 0  # Sources take their turns by this, and then by the names of their files.
+
+
+def in_slices(wanted: Wanted, listing: Callable[[str, str], Pages], overlap_days: int, first_days: int) -> Pages:
+    """Asks `listing` for what came from one day to another, both included, and the oldest days first.
+
+    It starts `overlap_days` before the last success, since services list some papers late; or, if there
+    has been none, `first_days` before today.
+    """
+    today = dates.today()
+    reached = min(wanted.since or today, today)
+    first = dates.days_after(reached, -overlap_days if wanted.since else -first_days)
+    while (reached := dates.days_after(reached, _SLICE_DAYS)) < today:
+        yield from listing(first, reached)
+        yield Reached(reached)
+        first = dates.days_after(reached, 1)
+    yield from listing(first, today)

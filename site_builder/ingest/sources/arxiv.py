@@ -1,11 +1,18 @@
-"""arXiv's API: categories and searches for `fetch`; look-ups by identifier and by title for `enrich`."""
+"""Asks arXiv for categories and searches, and looks papers up there by identifier and by title."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from fnmatch import fnmatchcase
 from functools import partial
 from typing import TYPE_CHECKING
 
+from site_builder.biblio import dates
+from site_builder.biblio import identifiers as ids
+from site_builder.biblio.tex.plain import without_tex
+from site_builder.errors import excerpt, refusal
+from site_builder.ingest.sources._arxiv_query import ARCHIVES, CATEGORIES, categories_in, spelt_out
 from site_builder.ingest.sources._base import (
     Candidates,
     ListSetting,
@@ -16,18 +23,15 @@ from site_builder.ingest.sources._base import (
     Service,
     Source,
     Wanted,
+    in_slices,
 )
 from site_builder.ingest.sources._client import Client
-from site_builder.ingest.sources._errors import BadReplyError
-from site_builder.ingest.sources._slices import in_slices
+from site_builder.ingest.sources._service import BadReplyError
 from site_builder.model.dump import Entry
-from site_builder.model.errors import refusal
 from site_builder.model.fields import Facts
-from site_builder.text import dates
-from site_builder.text.maths import without_tex
 
 if TYPE_CHECKING:
-    from site_builder.ingest.dumps.read import NewDump
+    from site_builder.ingest.read.dump import NewDump
     from site_builder.model.paper import Paper
 
 SERVICE = Service(
@@ -40,10 +44,13 @@ SERVICE = Service(
 )
 _PAGE_SIZE = 500
 _RESULTS_FOR_TITLES = 200
-_MOST_RESULTS = 10_000  # Its search fails beyond.
+_MOST_RESULTS = 10_000  # arXiv's search fails beyond so many results.
 _ANNOUNCEMENT_DAYS = 7  # Most papers are announced within a week of their submission, by which the listing is sorted.
 _MODERATION_DAYS = 90  # Those that moderation holds take weeks.
-_ALWAYS_TAKEN = 100  # The newest so many, however old.
+_LONG_MODERATION_DAYS = 730  # A listing is read so far back if that takes no more than this many results:
+_CHEAP_RESULTS = 1000
+_YARDSTICKS = 10  # So many papers from just before a slice show which identifiers were given out by then.
+_ALWAYS_TAKEN = 100  # The newest so many are taken, however old.
 _DAYS_UNTIL_PUBLISHED = 30
 _OPENING_DAY = "1991-01-01"
 _TITLE_WORDS = 30
@@ -52,14 +59,19 @@ _QUERY_OPERATOR = re.compile(r"\b(?:AND|OR|ANDNOT)\b")
 
 
 def _category(category: str) -> Query:
-    return _search(f"cat:{category}")
+    return _search(f"cat:{category.removeprefix('cat:')}")
 
 
 def _search(search: str) -> Query:
     return Query(f"arXiv {search}", partial(_newest, search), catches_up=True)
 
 
-def _newest(search: str, client: Client, wanted: Wanted) -> Pages:
+def _newest(typed: str, client: Client, wanted: Wanted) -> Pages:
+    search = spelt_out(typed)
+    if search != typed:
+        client.say(f"Asking arXiv for {search}")
+    for category in categories_in(search):
+        _check_category(client, category)
     if wanted.limit:
         return _listing(client, search, most=wanted.limit)
     return in_slices(
@@ -67,9 +79,20 @@ def _newest(search: str, client: Client, wanted: Wanted) -> Pages:
     )
 
 
+def _check_category(client: Client, category: str) -> None:
+    """arXiv finds nothing in a category that it does not have, and does not say why."""
+    if any(fnmatchcase(known, category) for known in CATEGORIES):
+        return
+    if not next(_pages(client, {"search_query": f"cat:{category}"}, most=1, doubts_empty=True)).size:
+        known = {name.lower(): name for name in (*CATEGORIES, *ARCHIVES)}
+        meant = [f"Did you mean `{known[name]}`?" for name in get_close_matches(category[:100].lower(), known, n=1)]
+        remedy = " ".join((*meant, "The names are at https://arxiv.org/category_taxonomy."))
+        raise refusal(f"arXiv has no category {excerpt(category)}", remedy)
+
+
 @dataclass
 class _Announcements:
-    """The new papers of one search, a slice at a time."""
+    """Lists the new papers of one search, a slice at a time."""
 
     client: Client
     search: str
@@ -78,42 +101,84 @@ class _Announcements:
     total: int = 0  # A later slice's listing holds an earlier one's, so it cannot be empty after one that was not.
 
     def between(self, first: str, last: str) -> Pages:
-        """Those submitted on these days. The first slice also has older ones that were announced only then."""
+        """Yield the papers submitted on these days.
+
+        The first slice also has older ones that were announced only then.
+        """
         looks_back = self.is_first_slice and bool(self.since)
-        oldest = dates.days_after(first, -_MODERATION_DAYS) if looks_back else first
         always_taken = _ALWAYS_TAKEN if self.is_first_slice else 0
         self.is_first_slice = False
-        in_time: list[str] = []  # The identifiers of the papers submitted on these days, which are listed first.
+        held = _Held(first)
         listed = 0
-        for page in _listing(self.client, self.search, last if last < dates.today() else "", known_total=self.total):
+        until = last if last < dates.today() else ""
+        for page in _listing(self.client, self.search, until, known_total=self.total, doubts_empty=looks_back):
             self.total = max(self.total, page.total or 0)
-            in_time += [one.facts.arxiv for one in page.entries if one.facts.arxiv and one.facts.date >= first]
-            lowest = min(in_time, default=None)
-            entries = []
-            for position, entry in enumerate(page.entries, listed + 1):
-                day = entry.facts.date or first
-                if day >= first or position <= always_taken or (day >= oldest and _came_after(entry, lowest)):
-                    entries.append(entry)
+            held.learn_from(page.entries)
+            entries = [
+                entry
+                for position, entry in enumerate(page.entries, listed + 1)
+                if (entry.facts.date or first) >= first or position <= always_taken or (looks_back and held.was(entry))
+            ]
             yield page._replace(entries=entries)
             listed += len(page.entries)
+            days_back = _LONG_MODERATION_DAYS if listed < _CHEAP_RESULTS else _MODERATION_DAYS
+            oldest = dates.days_after(first, -days_back) if looks_back else first
             if listed >= always_taken and (_last_day(page) or oldest) < oldest:
                 return
+        if not listed and not self.since:
+            self.client.say(f"arXiv has no paper at all for {self.search}. Check the query.")
 
 
-def _came_after(entry: Entry, identifier: str | None) -> bool:
-    """The API does not say when a paper was announced, but identifiers are given out in that order."""
-    return identifier is not None and entry.facts.arxiv > identifier
+@dataclass
+class _Held:
+    """Tells which papers from before a day were announced only since.
+
+    The API does not say when a paper was announced, but identifiers are given out in that order, and name the month.
+    """
+
+    day: str
+    lowest: str = ""  # No paper that was submitted since that day has a lower identifier.
+    yardsticks: list[Facts] = field(default_factory=list)  # These were submitted last before that day.
+
+    def learn_from(self, entries: Sequence[Entry]) -> None:
+        for facts in (entry.facts for entry in entries if entry.facts.arxiv):
+            if facts.date >= self.day:
+                self.lowest = min(self.lowest or facts.arxiv, facts.arxiv)
+            elif len(self.yardsticks) < _YARDSTICKS:
+                self.yardsticks.append(facts)
+
+    def was(self, entry: Entry) -> bool:
+        identifier, submitted = entry.facts.arxiv, entry.facts.date
+        if not identifier:
+            return False
+        month, month_of_day = ids.arxiv_month(identifier), self.day[: len("YYYY-MM")]
+        if month > month_of_day:
+            return True
+        if month < month_of_day and submitted < dates.days_after(self.day, -_MODERATION_DAYS):
+            return False
+        due = dates.days_after(submitted, _ANNOUNCEMENT_DAYS)
+        overtaken_by = [self.lowest, *(one.arxiv for one in self.yardsticks if one.date >= due)]
+        return any(identifier > other for other in overtaken_by if other)
 
 
 def _listing(
-    client: Client, search: str, last_day: str = "", most: int = _MOST_RESULTS, known_total: int = 0
+    client: Client,
+    search: str,
+    last_day: str = "",
+    most: int = _MOST_RESULTS,
+    known_total: int = 0,
+    *,
+    doubts_empty: bool = False,
 ) -> Iterator["NewDump"]:
-    """Newest first. Where one search can go no further, the next starts at the day that it has come to."""
+    """Yield a search's pages, newest first.
+
+    Where one search can go no further, the next starts at the day that it has come to.
+    """
     span = f"submittedDate:[{_OPENING_DAY}0000 TO {last_day}2359]".replace("-", "")
     query = f"({search}) AND {span}" if last_day else search
     parameters = {"search_query": query, "sortBy": "submittedDate", "sortOrder": "descending"}
     listed, day_reached = 0, last_day
-    for page in _pages(client, parameters, min(most, _MOST_RESULTS), known_total):
+    for page in _pages(client, parameters, min(most, _MOST_RESULTS), known_total, doubts_empty=doubts_empty):
         listed += page.size
         day_reached = _last_day(page) or day_reached
         yield page
@@ -127,12 +192,20 @@ def _last_day(page: "NewDump") -> str:
     return page.entries[-1].facts.date if page.entries else ""
 
 
-def _pages(client: Client, parameters: Mapping[str, object], most: int, known_total: int = 0) -> Iterator["NewDump"]:
-    """Advances by what arrived, since arXiv may send less than was asked for."""
+def _pages(
+    client: Client, parameters: Mapping[str, object], most: int, known_total: int = 0, *, doubts_empty: bool = False
+) -> Iterator["NewDump"]:
+    """Advances by what arrived, since arXiv may send less than was asked for.
+
+    With `doubts_empty`, a reply that has no result at all is only believed the second time.
+    """
     start, total = 0, known_total
     while True:
         url = SERVICE.url("/api/query", {**parameters, "start": start, "max_results": min(_PAGE_SIZE, most - start)})
-        page = client.page(SERVICE, url, "feed", partial(_check_not_a_false_end, start, total))
+        ask = partial(client.page, SERVICE, url, "feed", partial(_check_not_a_false_end, start, total))
+        page = ask()
+        if doubts_empty and not page.size:
+            page = ask()
         yield page
         start += page.size
         total = page.total or 0
@@ -146,9 +219,12 @@ def _check_not_a_false_end(start: int, total_before: int, page: "NewDump") -> No
 
 
 def _may_be_published_now(paper: "Paper") -> bool:
-    """Its authors tell arXiv the DOI, with which Crossref then gives the rest."""
-    has_had_time = dates.days_after(paper.time_added[:10], _DAYS_UNTIL_PUBLISHED) <= dates.today()
-    return has_had_time and not paper.facts.doi and not paper.facts.venue
+    """A preprint's authors may give arXiv its DOI, with which Crossref then gives the rest.
+
+    They may also withdraw it.
+    """
+    has_had_time = dates.days_after(paper.day_added, _DAYS_UNTIL_PUBLISHED) <= dates.today()
+    return has_had_time and not paper.facts.doi
 
 
 def _by_identifier(client: Client, papers: Sequence[Facts]) -> Candidates:

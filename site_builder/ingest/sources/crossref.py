@@ -1,4 +1,4 @@
-"""Crossref's API: journals for `fetch`; look-ups by DOI and by title for `enrich`."""
+"""Asks Crossref for the papers of journals, and looks papers up there by DOI and by title."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,6 +7,9 @@ from http import HTTPStatus
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
+from site_builder.biblio import dates
+from site_builder.biblio.tex.plain import without_tex
+from site_builder.errors import excerpt
 from site_builder.ingest.sources._base import (
     CONTACT,
     Candidates,
@@ -18,23 +21,20 @@ from site_builder.ingest.sources._base import (
     Service,
     Source,
     Wanted,
+    in_slices,
 )
 from site_builder.ingest.sources._client import Client
-from site_builder.ingest.sources._errors import HttpStatusError
-from site_builder.ingest.sources._slices import in_slices
-from site_builder.model.errors import excerpt
+from site_builder.ingest.sources._service import HttpStatusError
 from site_builder.model.fields import Facts
-from site_builder.text import dates
-from site_builder.text.maths import without_tex
 
 if TYPE_CHECKING:
-    from site_builder.ingest.dumps.read import NewDump
+    from site_builder.ingest.read.dump import NewDump
 
 SERVICE = Service("Crossref", gap=1.0, origin="https://api.crossref.org", variable="PAPERSHELF_CROSSREF_URL")
 _WITH_A_CONTACT = SERVICE._replace(gap=0.35)
 _ISSN = re.compile(r"(\d{4})[-–]?(\d{3}[\dX])")
-_PAGE_SIZE = 200  # A record comes with its references, so 1,000 could be over the limit of a reply.
-_INDEXING_DAYS = 7  # A record can be found only some time after it was made.
+_PAGE_SIZE = 200  # A work comes with its references, so 1,000 could be over the limit of a reply.
+_INDEXING_DAYS = 7  # A work can be found only some time after it was registered.
 _FIRST_FETCH_AT_LEAST = 20
 _RESULTS_FOR_A_TITLE = 5
 _TITLE_WORDS = 40
@@ -59,13 +59,16 @@ def _new_works(issn: str, client: Client, wanted: Wanted) -> Pages:
 
 
 def _created(client: Client, issn: str, first: str, last: str) -> Pages:
-    """By the day on which the record was made: that of publication may be just a year, or lie in the future."""
+    """List works by the day on which Crossref got them.
+
+    That of publication may be just a year, or lie in the future.
+    """
     until = f",until-created-date:{last}" if last < dates.today() else ""
     return _works(client, {"filter": f"issn:{issn},from-created-date:{first}{until}"})
 
 
 def _works(client: Client, parameters: Mapping[str, object], most: int | None = None) -> Iterator["NewDump"]:
-    """Without the records of whole issues and volumes, which have no title."""
+    """Yield pages of works, without the entries for whole issues and volumes, which have no title."""
     cursor, count = "*", 0
     while cursor and (most is None or count < most):
         rows = min(_PAGE_SIZE, most - count) if most else _PAGE_SIZE
@@ -101,7 +104,7 @@ def _one_work(client: Client, doi: str) -> list["NewDump"]:
 
 
 def _by_title(client: Client, papers: Sequence[Facts]) -> Candidates:
-    """It answers any title with something, and `enrich` checks whether that is the paper."""
+    """Crossref answers any title with something, and `enrich` checks whether that is the paper."""
     searches = ({"query.bibliographic": _citation(facts), "rows": _RESULTS_FOR_A_TITLE} for facts in papers)
     found = Candidates.of(_page(client, "/works", search) for search in searches)
     # A referee's report, a figure or a data set may bear its paper's title.

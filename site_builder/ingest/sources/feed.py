@@ -1,14 +1,14 @@
-"""Any RSS or Atom feed, by its address."""
+"""Fetches any RSS or Atom feed by its address."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 from urllib.parse import urlsplit
 
+from site_builder.biblio import links
+from site_builder.errors import excerpt
 from site_builder.ingest.sources._address import Address
 from site_builder.ingest.sources._base import ListSetting, Option, Pages, Query, Service, Source, Wanted
 from site_builder.ingest.sources._client import Client
-from site_builder.model.errors import excerpt
-from site_builder.text import links
 
 _GAP_SECONDS = 1.0
 
@@ -39,5 +39,5 @@ def _check_url(url: str) -> None:
 SOURCE = Source(
     settings=[ListSetting("feeds", _feed, _check_url)],
     options=[Option("--feed", "URL", "An RSS or Atom feed.", _feed)],
-    order=1,  # After the services' own lists, which say more about a paper.
+    order=1,  # Feeds come after the services' own lists, which say more about a paper.
 )

@@ -1,14 +1,26 @@
-"""Hugging Face's API: its Daily Papers, and searches of its papers."""
+"""Asks Hugging Face for its Daily Papers, and searches its papers."""
 
 from functools import partial
 from http import HTTPStatus
+from typing import TYPE_CHECKING
 
-from site_builder.ingest.sources._base import FlagSetting, ListSetting, Option, Pages, Query, Service, Source, Wanted
+from site_builder.biblio import dates
+from site_builder.ingest.sources._base import (
+    FlagSetting,
+    ListSetting,
+    Option,
+    Pages,
+    Query,
+    Service,
+    Source,
+    Wanted,
+    in_slices,
+)
 from site_builder.ingest.sources._client import Client
-from site_builder.ingest.sources._errors import HttpStatusError
-from site_builder.ingest.sources._slices import in_slices
-from site_builder.text import dates
-from site_builder.text.days import check_day
+from site_builder.ingest.sources._service import HttpStatusError
+
+if TYPE_CHECKING:
+    from site_builder.ingest.read.dump import NewDump
 
 # It allows 500 calls in 5 minutes.
 SERVICE = Service("Hugging Face", gap=0.6, origin="https://huggingface.co", variable="PAPERSHELF_HF_URL")
@@ -41,7 +53,10 @@ def _one_day(day: str) -> Query:
 
 
 def _daily_papers(client: Client, day: str = "") -> Pages:
-    """Without a day, the latest. The list ends with a page that is empty, or that came before."""
+    """Yield the papers of that day, or without a day the latest.
+
+    The list ends with a page that is empty, or that came before.
+    """
     of_day = {"date": day} if day else {}
     seen = set()
     for number in range(_MOST_PAGES):
@@ -50,13 +65,18 @@ def _daily_papers(client: Client, day: str = "") -> Pages:
         if not page.entries or page.dump.id in seen:
             return
         seen.add(page.dump.id)
-        yield page
+        yield _listed_on(day, page) if day else page
+
+
+def _listed_on(day: str, page: "NewDump") -> "NewDump":
+    """`keep_top` gives each day one share. The results of a search are of no day."""
+    return page._replace(entries=[entry._replace(listed_on=day) for entry in page.entries])
 
 
 def _search(words: str) -> Query:
     def fetch(client: Client, _wanted: Wanted) -> Pages:
         url = SERVICE.url("/api/papers/search", {"q": words[:_SEARCH_CHARS], "limit": _SEARCH_RESULTS})
-        yield client.page(SERVICE, url, "json")
+        yield _listed_on("", client.page(SERVICE, url, "json"))
 
     return Query(f"Hugging Face search {words}", fetch)
 
@@ -68,7 +88,7 @@ SOURCE = Source(
         ListSetting("hf_searches", _search),
     ],
     options=[
-        Option("--hf-date", "YYYY-MM-DD", "A day of Hugging Face Daily Papers.", _one_day, check_day),
+        Option("--hf-date", "YYYY-MM-DD", "A day of Hugging Face Daily Papers.", _one_day, dates.check_day),
         Option("--hf-search", "WORDS", "A search of Hugging Face papers.", _search),
     ],
 )

@@ -1,1 +1,1 @@
-"""One file for each kind of page. Each has `pages(digest)`, which yields the pages of its kind."""
+"""One file for each kind of page, whose `pages(digest)` yields them. A name that starts with `_` is a helper."""

@@ -1,16 +1,15 @@
 """The archive: all months, each month's weeks, and each week's papers."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from site_builder.analyse.digest import Digest
 from site_builder.model import urls
 from site_builder.model.page import Page
-from site_builder.site.news import ARCHIVE_PAGE_SIZE, Group, News, Week
+from site_builder.site.pages._news import ARCHIVE_PAGE_SIZE, Group, News, Week
 from site_builder.site.paging import paged
-from site_builder.store.language import Language
-from site_builder.text import dates
+from site_builder.store.settings.language import Language
 
 _MONTHS_A_PAGE = 48
 _PICKS_A_MONTH = 100
@@ -40,7 +39,6 @@ def pages(digest: Digest) -> Iterator[Page]:
         yield Page(pager.own_path, "archive.html", title, context={"months": on_page, "pager": pager})
     for monday in news.by_week:
         yield from _week_pages(news, monday, language)
-    yield from _former_addresses(digest, news)
 
 
 def _week_pages(news: News, monday: str, language: Language) -> Iterator[Page]:
@@ -55,19 +53,3 @@ def _week_pages(news: News, monday: str, language: Language) -> Iterator[Page]:
         context = {"week": week, "contents": headings, "groups": on_page, "pager": pager}
         description = language.ngettext("%(num)s new paper.", "%(num)s new papers.", week.new)
         yield Page(pager.own_path, "week.html", pager.title(week.title, language), description, context, cards=papers)
-
-
-def _former_addresses(digest: Digest, news: News) -> Iterator[Page]:
-    """Each dump once had pages of its own, and the archive listed the dumps. Those now lead to their weeks."""
-    dumps = [dump for dump in digest.dumps if not dump.lookup]
-    sizes = Counter(dump.id for paper in digest.papers for dump in paper.dumps)
-    moved = {}
-    for pager, _ in paged(urls.ARCHIVE, dumps, ARCHIVE_PAGE_SIZE):
-        moved[pager.own_path] = urls.ARCHIVE
-    for dump in dumps:
-        has_week = dates.monday_of(dump.day_added) in news.by_week
-        for pager, _ in paged(urls.dump(dump), range(sizes[dump.id]), ARCHIVE_PAGE_SIZE):
-            moved[pager.own_path] = urls.week(dump.day_added) if has_week else urls.ARCHIVE
-    title = digest.language.gettext("Archive")
-    for path, target in moved.items():
-        yield Page(path, "moved.html", title, context={"target": target}, in_sitemap=False, gives_way=True)

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from site_builder.analyse.digest import Digest
 from site_builder.model import urls
 from site_builder.model.page import Page
-from site_builder.site.edition_view import for_mail, for_page, teaser
-from site_builder.site.feed_limits import first_recent_day
-from site_builder.site.pages.feeds import NEVER_UPDATED, atom_id, id_of_feed
+from site_builder.site.pages.feeds import NEVER_UPDATED, first_recent_day
 from site_builder.site.paging import paged
-from site_builder.site.templates import Link
+from site_builder.view.edition import for_mail, for_page, teaser
+from site_builder.view.templates import Link
 
 _EDITIONS_IN_FEED = 20  # And any more that are recent.
 
@@ -27,14 +26,14 @@ def pages(digest: Digest) -> Iterator[Page]:
         context = {"edition": for_page(digest, edition), "earlier": earlier, "later": later}
         yield Page(short.path, "edition.html", short.title, short.summary, context, edition.papers, origin=edition.file)
 
-    if digest.settings.base_url:
+    if base_url := digest.settings.base_url:
         entries = [
-            (atom_id(urls.edition(edition.name)), for_mail(digest, edition))
+            (digest.feed_id.of_edition(edition.name, base_url), for_mail(digest, edition))
             for at, edition in enumerate(digest.editions)
             if at < _EDITIONS_IN_FEED or edition.date >= first_recent_day(digest.editions[0].date)
         ]
         updated = entries[0][1].time if entries else NEVER_UPDATED
-        feed = {"id": id_of_feed(digest, urls.EDITIONS), "path": urls.EDITIONS, "updated": updated}
+        feed = {"id": digest.feed_id.of_feed(urls.EDITIONS, base_url), "path": urls.EDITIONS, "updated": updated}
         title = f"{name} · {digest.settings.title}"
         context = {"feed": feed, "entries": entries}
         yield Page(urls.feed(urls.EDITIONS), "editions.xml", title, context=context, in_sitemap=False, gives_way=True)

@@ -9,14 +9,12 @@ from anyascii import anyascii
 
 from site_builder.analyse.digest import Digest
 from site_builder.analyse.groups import Group
+from site_builder.biblio import names
 from site_builder.model import urls
 from site_builder.model.page import Page
-from site_builder.site.feed_limits import PAPERS_FOR_A_FEED
-from site_builder.site.orders import orders_of, pages_in_other_orders
-from site_builder.site.pages.feeds import Feeds
-from site_builder.site.paging import paged
-from site_builder.store.names_file import AUTHORS, KINDS
-from site_builder.text import names
+from site_builder.site.pages.feeds import PAPERS_FOR_A_FEED, Feeds
+from site_builder.site.paging import orders_of, paged, pages_in_other_orders
+from site_builder.store.settings.names_file import AUTHORS, KINDS
 
 _NAMES_A_PAGE = 600
 _COUNTS_SHOWN = 12
@@ -35,7 +33,7 @@ class Letter(NamedTuple):
 
 
 def pages(digest: Digest) -> Iterator[Page]:
-    """They give way to pages of the owner's that were at these addresses first."""
+    """Each of these pages gives way to a page of the owner's at the same address."""
     feeds = Feeds(digest)
     gettext = digest.language.gettext
     titles = (gettext("Authors"), gettext("Venues"), gettext("Tags"))
@@ -88,7 +86,7 @@ def _topics(digest: Digest, papers: Sequence[int]) -> list[Count]:
 
 
 def _authors(digest: Digest, papers: Sequence[int], but: Group) -> list[Count]:
-    """The commonest first. Of those who have one paper here, the ones with a page of their own."""
+    """List the commonest authors of these papers, and fill up with those who have no page of their own."""
     authors = digest.groups[AUTHORS]
     with_pages = [group for number in papers for group in authors.of_paper(number) if group and group is not but]
     names = {group.slug: group.name for group in with_pages}

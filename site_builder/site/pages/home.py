@@ -5,11 +5,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from site_builder.analyse.digest import Digest
+from site_builder.biblio import dates
 from site_builder.model import urls
 from site_builder.model.page import Page
-from site_builder.site.edition_view import teaser
-from site_builder.site.news import News
-from site_builder.text import dates
+from site_builder.site.pages._news import News
+from site_builder.view.edition import teaser
 
 _CARDS = 12
 _CARDS_UNDER_AN_EDITION = 8

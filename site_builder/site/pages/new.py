@@ -1,4 +1,4 @@
-"""`new/`, and the files from which static/js/new-papers.js tells what came since a reader's last visit.
+"""`new/`, and the files from which static/js/reader/new-papers.js tells what came since a reader's last visit.
 
 No other page names the latest addition, or each new paper would change them all.
 """
@@ -11,8 +11,8 @@ from site_builder.analyse.digest import Digest
 from site_builder.model import urls
 from site_builder.model.page import Page
 from site_builder.model.paper import Paper
-from site_builder.runtime.batches import batches
-from site_builder.site.news import ARCHIVE_PAGE_SIZE, News
+from site_builder.runtime.runner import batches
+from site_builder.site.pages._news import ARCHIVE_PAGE_SIZE, News
 from site_builder.site.paging import paged
 
 _PAPERS_A_PART = 250
@@ -27,7 +27,7 @@ def pages(digest: Digest) -> Iterator[Page]:
     by_hand = [(paper.time_added, paper.slug, path) for paper, path in cards if paper.is_by_hand]
     if by_hand:
         yield _data(urls.ADDITIONS_BY_HAND, by_hand)
-    parts = batches(additions[::-1], _PAPERS_A_PART)  # From the earliest on, so that a new paper changes few.
+    parts = batches(additions[::-1], _PAPERS_A_PART)  # The earliest come first, so a new paper changes few.
     for number, part in enumerate(parts, 1):
         yield _data(urls.additions(number), part)
     latest = additions[0][0] if additions else _BEFORE_ANY_TIME
@@ -35,12 +35,12 @@ def pages(digest: Digest) -> Iterator[Page]:
 
 
 def _version(additions: list[tuple[str, str, str]]) -> int:
-    """It changes with the set of papers, and is 0 for none."""
+    """Return a number that changes with the set of papers, and is 0 for none."""
     return zlib.crc32(" ".join(sorted(slug for _, slug, _ in additions)).encode())
 
 
 def _cards(digest: Digest) -> Iterator[tuple[Paper, str]]:
-    """In the archive's order: each paper, and the page there that has its card."""
+    """Yield each paper in the archive's order, with the page there that has its card."""
     news = News(digest)
     for monday in news.by_week:
         numbers = [number for group in news.groups(monday) for number in group.papers]

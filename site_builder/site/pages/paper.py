@@ -7,13 +7,14 @@ from markupsafe import escape
 from msgspec import Struct
 
 from site_builder.analyse.digest import Digest
-from site_builder.export._cells import cite_keys
+from site_builder.biblio.tex.plain import readable
 from site_builder.model import urls
 from site_builder.model.links import Mention
 from site_builder.model.page import Page
-from site_builder.site.formulas.plain import readable
-from site_builder.site.paper_view import PaperView
-from site_builder.store.names_file import KINDS
+from site_builder.store.settings.names_file import KINDS
+from site_builder.view import wording
+from site_builder.view.citing.fields import cite_keys
+from site_builder.view.paper import PaperView
 
 _LONGEST_MENTION = 150
 _MARKUP_OF_A_MENTION = 60
@@ -23,8 +24,8 @@ _BYTES_OF_MENTIONS = 8_000
 class Related(Struct):
     slug: str
     title: str
-    date: str  # The year alone.
-    retracted: bool
+    date: str  # The year alone, and whether it is a guess.
+    standing: str
 
 
 class Names(Struct):
@@ -48,7 +49,7 @@ def _names(digest: Digest, number: int) -> Names:
 
 
 def _mentioned(mentions: Sequence[Mention]) -> dict[str, object]:
-    """As many as leave the page small."""
+    """Choose as many mentions as leave the page small, and count the rest."""
     shown, size = [], 0
     for mention in mentions:
         title = readable(mention.title)
@@ -68,19 +69,23 @@ def pages_of(digest: Digest, numbers: Iterable[int]) -> Iterator[Page]:
     @cache
     def link(number: int) -> Related:
         paper = digest.papers[number]
-        return Related(paper.slug, readable(paper.facts.title), paper.facts.year, paper.facts.retracted)
+        facts, language = paper.facts, digest.language
+        year = wording.hedged(facts.year, facts, language)
+        return Related(paper.slug, readable(facts.title), year, wording.standing(facts, language))
 
     in_use = {slug for paper in digest.papers for slug in paper.slugs}
     keys = cite_keys(digest.papers, digest.settings.cite_keys)
+    week_of = cache(urls.week)
+    weeks_with_news = {week_of(paper.day_added) for paper in digest.papers if paper.is_news}
     for number in numbers:
         paper = digest.papers[number]
-        view = PaperView(paper, digest.language, keys.get(paper.slug, ""), digest.settings.bibtex_unicode)
+        weeks = tuple(week for dump in paper.dumps if (week := week_of(dump.day_added)) in weeks_with_news)
+        view = PaperView(paper, digest.language, keys.get(paper.slug, ""), digest.settings.bibtex_unicode, weeks)
         related = [link(other) for other in digest.likeness.related[number] if other >= 0]
         context: dict[str, object] = {"paper": view, "related": related, "names": _names(digest, number)}
         if mentions := digest.linked.mentions.get(number):
             context |= _mentioned(mentions)
-        summary = readable(paper.key_sentence)
-        page = Page(view.path, "paper.html", link(number).title, summary, context, origin=paper.file)
+        page = Page(view.path, "paper.html", link(number).title, view.plain_sentence, context, origin=paper.file)
         yield page
         was_renamed = paper.id not in in_use
         for alias in (*paper.aliases, paper.id) if was_renamed else paper.aliases:

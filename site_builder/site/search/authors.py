@@ -1,4 +1,4 @@
-"""The files from which `author:` is answered. static/search/index.js reads them.
+"""`author:` is answered from these files. static/search/index.js reads them.
 
 They are laid out as a square. A name is listed under each of its words: the word's first letter chooses the row, and
 its second the column. So one word, or the start of one, leads to all names that have it.
@@ -7,14 +7,14 @@ its second the column. So one word, or the start of one, leads to all names that
 from collections import defaultdict
 from collections.abc import Sequence
 
-from site_builder.analyse.naming import spellings_of_author
+from site_builder.biblio.name_matching import spellings_of_author
 from site_builder.model.paper import Paper
 
 _NAMES_A_FILE = 1000
 _LONGEST_SIDE = 16
 
 _Names = dict[str, list[int]]
-"""The papers of each name, which is spelt as its words with spaces between."""
+"""Each name is spelt as its words with spaces between, and leads to its papers."""
 
 
 def author_files(papers: Sequence[Paper]) -> list[list[_Names]]:
@@ -25,7 +25,7 @@ def author_files(papers: Sequence[Paper]) -> list[list[_Names]]:
                 papers_of[" ".join(name)].append(number)
     side = 1
     while side < _LONGEST_SIDE and side * side * _NAMES_A_FILE < len(papers_of):
-        side *= 2  # So that it seldom changes as papers are added.
+        side *= 2  # Doubled, it seldom changes as papers are added.
     square: list[list[_Names]] = [[{} for _ in range(side)] for _ in range(side)]
     for spelt, numbers in papers_of.items():
         for word in spelt.split():

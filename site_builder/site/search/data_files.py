@@ -1,4 +1,4 @@
-"""The files of search/data/. Each is named by its content, so a browser may keep it for good."""
+"""Each file of search/data/ is named by its content, so a browser may keep it for good."""
 
 import hashlib
 import zlib
@@ -9,7 +9,7 @@ from site_builder.model import urls
 
 _SHORT_NAME = 7
 _COMPRESSION_LEVEL = 4
-_MOSTLY_BODY = 3  # A body so many times the size of its header.
+_MOSTLY_BODY = 3  # A file is mostly body if that is so many times the size of its header.
 
 
 def as_json(value: object) -> bytes:
@@ -26,7 +26,7 @@ class DataFiles:
         return self._add(as_json(value), "json")
 
     def add_binary(self, header: object, *bodies: bytes) -> str:
-        """A line of JSON, and then bytes. It is compressed here, because hosts do that only for text."""
+        """Add a line of JSON and then bytes. They are compressed here, because hosts do that only for text."""
         line = as_json(header)
         # Numbers have no repeats to find, and looking for them is most of the time.
         strategy = zlib.Z_HUFFMAN_ONLY if sum(map(len, bodies)) > _MOSTLY_BODY * len(line) else zlib.Z_DEFAULT_STRATEGY

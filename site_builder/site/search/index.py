@@ -1,4 +1,4 @@
-"""The search index: many small files, so that a search fetches only a few, and index.json, which names them all.
+"""The search index is many small files, so that a search fetches only a few, and index.json names them all.
 
 static/search/index.js reads them, and describes each key of index.json.
 """
@@ -9,28 +9,30 @@ from typing import NamedTuple
 
 from site_builder.analyse.corpus import Corpus
 from site_builder.analyse.digest import Digest
-from site_builder.analyse.labels import HAS
 from site_builder.analyse.naming import Naming, as_typed, key_of_rule, spellings_that_ask_for
-from site_builder.analyse.stems import IRREGULAR_PLURALS, STOP_WORDS
+from site_builder.analyse.query.filters import HAS
+from site_builder.analyse.terms.stems import IRREGULAR_PLURALS, STOP_WORDS
+from site_builder.biblio.tex.plain import readable
 from site_builder.model import urls
 from site_builder.model.page import File
 from site_builder.model.paper import Paper
-from site_builder.runtime.batches import batches
-from site_builder.site.formulas.plain import readable
+from site_builder.runtime.runner import batches
 from site_builder.site.search.authors import author_files
 from site_builder.site.search.data_files import DataFiles, as_json
-from site_builder.site.search.forms import MOST_FORMS, forms
+from site_builder.site.search.hints import HINTS, hashes_of
 from site_builder.site.search.lexicon import lexicon
-from site_builder.site.search.neighbours import HINTS, hashes_of
+from site_builder.site.search.occurrences import MOST_FORMS, forms
 from site_builder.site.search.postings import LEVELS, postings
 from site_builder.site.search.shards import Shard, add_shards
 from site_builder.site.search.tastes import add_tastes
-from site_builder.store.names_file import KINDS
+from site_builder.store.settings.language import Language
+from site_builder.store.settings.names_file import KINDS
 from site_builder.text.words import SPELLINGS
+from site_builder.view import wording
 
 FORMAT = 3
 
-# How much goes into one file.
+# These say how much goes into one file.
 _SHARD_BYTES = 18_000
 _WORDS_A_BUCKET = 2500
 _TITLES_A_CHUNK = 40
@@ -42,16 +44,16 @@ _DATE_DIGITS = len("YYYYMMDD")
 
 
 class TermFiles(NamedTuple):
-    """The part of the index that depends on the words alone."""
+    """This part of the index depends on the words alone."""
 
     files: DataFiles
     shards: list[Shard]
-    lexicon: list[str]  # File names.
+    lexicon: list[str]  # These are file names.
 
 
 class IndexFiles(NamedTuple):
     parts: list[File]
-    contents: File  # Names all the parts.
+    contents: File  # It names all the parts.
     version: File
 
 
@@ -68,7 +70,7 @@ def term_files(corpus: Corpus) -> TermFiles:
 
 def index_files(terms: TermFiles, digest: Digest) -> IndexFiles:
     files, papers = terms.files, digest.papers
-    chunks = (list(map(_title_and_slug, chunk)) for chunk in batches(papers, _TITLES_A_CHUNK))
+    chunks = ([_row_of_titles(paper, digest.language) for paper in chunk] for chunk in batches(papers, _TITLES_A_CHUNK))
     ruled_kinds = {rule.kind for rule in digest.name_rules}
     meta = {
         "format": FORMAT,
@@ -76,7 +78,7 @@ def index_files(terms: TermFiles, digest: Digest) -> IndexFiles:
         "levels": LEVELS,
         "hints": HINTS,
         "mostForms": MOST_FORMS,
-        "has": HAS,
+        "has": list(HAS),
         "stopWords": sorted(STOP_WORDS),
         "spellings": SPELLINGS,
         "plurals": IRREGULAR_PLURALS,
@@ -101,17 +103,16 @@ def index_files(terms: TermFiles, digest: Digest) -> IndexFiles:
     return IndexFiles(data_files, contents, File(urls.SEARCH_VERSION, as_json(version)))
 
 
-def _title_and_slug(paper: Paper) -> tuple[str, str | int]:
-    """A slug that is the start of the title's plain letters is stored as its length."""
+def _row_of_titles(paper: Paper, language: Language) -> tuple[str | int, ...]:
+    """Return the title, slug and any standing. A slug that starts the title's plain letters is just its length."""
     title = readable(paper.facts.title)
     plain_title = _NOT_PLAIN_LETTERS.sub("-", title).lower()
-    if plain_title.startswith(paper.slug):
-        return title, len(paper.slug)
-    return title, paper.slug
+    slug = len(paper.slug) if plain_title.startswith(paper.slug) else paper.slug
+    return (title, slug, wording.standing(paper.facts, language)) if paper.facts.standing else (title, slug)
 
 
 def _facets(digest: Digest) -> dict[str, object]:
-    """What results are filtered by. Each list has one item a paper."""
+    """Return what results are filtered by. Each list has one item a paper."""
     topic_number = {topic.slug: number for number, topic in enumerate(digest.topics)}
     return {
         "years": [int(paper.facts.year or 0) for paper in digest.papers],
@@ -121,7 +122,7 @@ def _facets(digest: Digest) -> dict[str, object]:
 
 
 def _name_rules(digest: Digest, kind: str) -> list[dict[str, object]]:
-    """The owner's rules for one kind of name, each with the papers that it holds on."""
+    """Return the owner's rules for one kind of name, each with the papers that it holds on."""
     naming = Naming(kind, digest.name_rules)
     papers: dict[str, list[int]] = {key_of_rule(rule): [] for rule in naming.rules}
     for number, paper in enumerate(digest.papers):
@@ -139,5 +140,5 @@ def _name_rules(digest: Digest, kind: str) -> list[dict[str, object]]:
 
 
 def _as_number(date: str) -> int:
-    """YYYYMMDD, with zeros for what is not known."""
+    """Return YYYYMMDD, with zeros for what is not known."""
     return int(date.replace("-", "").ljust(_DATE_DIGITS, "0"))

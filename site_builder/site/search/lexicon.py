@@ -1,4 +1,4 @@
-"""The lexicon: the words that a misspelling or a short prefix may have meant, each with how common it is.
+"""The lexicon has the words that a misspelling or a short prefix may have meant, each with how common it is.
 
 A typo seldom spoils both ends of a word, so each is listed twice: by its first two letters, and by its last two.
 """
@@ -14,13 +14,13 @@ _HASH_FACTOR = 31
 
 
 def lexicon(corpus: Corpus, postings: Postings, words_a_bucket: int) -> list[dict[str, int]]:
-    """A bucket for each file: half for words by their start, then half for words by their end."""
+    """Return a bucket for each file: half for words by their start, then half for words by their end."""
     commonness = _commonness(corpus, postings)
     words = sorted(commonness)
     if len(words) > _MOST_WORDS:
         commonest_first = sorted(words, key=commonness.__getitem__, reverse=True)
         words = sorted(commonest_first[:_MOST_WORDS])
-    # A power of two, so that the count seldom changes as words are added.
+    # The count is a power of two, so that it seldom changes as words are added.
     count = min(2 ** (len(words) // words_a_bucket).bit_length(), _MOST_BUCKETS)
     by_start: list[dict[str, int]] = [{} for _ in range(count)]
     by_end: list[dict[str, int]] = [{} for _ in range(count)]
@@ -32,7 +32,7 @@ def lexicon(corpus: Corpus, postings: Postings, words_a_bucket: int) -> list[dic
 
 
 def _commonness(corpus: Corpus, postings: Postings) -> dict[str, int]:
-    """For each ordinary word, log2 of the papers that have its term, rounded down."""
+    """Return, for each ordinary word, log2 of the papers that have its term, rounded down."""
     of_term = np.log2(postings.paper_counts(range(len(corpus.terms)))).astype(int).tolist()
     return {
         word: of_term[corpus.term_number[stem]]

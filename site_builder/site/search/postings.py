@@ -1,8 +1,9 @@
-"""For each term: the papers that have it, its weight in each, and its places there. A posting is one term in one paper.
+"""A posting is one term in one paper, with its weight and its places there.
 
 The weight is BM25's: it grows with the occurrences, but ever more slowly, and slower still in a long paper.
 """
 
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -11,15 +12,13 @@ from numpy.typing import NDArray
 
 from site_builder.analyse.arrays import Flags, Ints, Longs, is_first_of_run
 from site_builder.analyse.corpus import Corpus, Section
-from site_builder.site.search.forms import MOST_FORMS, Forms
-from site_builder.site.search.neighbours import Hints
-from site_builder.site.search.occurrences import Packing, sorted_occurrences
-from site_builder.site.search.streams import Stream, joined, varints
+from site_builder.site.search.hints import Hints
+from site_builder.site.search.occurrences import MOST_FORMS, Forms, Packing, sorted_occurrences
 
-LEVELS = 32  # How many steps a weight is rounded to.
+LEVELS = 32  # A weight is rounded to so many steps.
 _LEVEL_SHIFT = 1
 
-_K1 = 1.4  # BM25's names: how slowly a weight nears its limit,
+_K1 = 1.4  # BM25 has these names for how slowly a weight nears its limit,
 _B = 0.65  # and how much a paper's length matters.
 _LENGTH_STEP = 1.05
 _WORTH = {
@@ -31,17 +30,44 @@ _WORTH = {
     Section.LABEL: 0.5,
 }
 _WORTH_OF_SECTION = np.array([_WORTH[section] for section in Section], np.float32)
-_OCCURRENCES_AT_ONCE = 2**18  # Keeps the arrays small.
+_OCCURRENCES_AT_ONCE = 2**18  # It keeps the arrays small.
+
+
+# A varint is a number in seven bits a byte, lowest first. A byte's top bit says that another follows.
+_VARINT_BITS = 7
+_VARINT_VALUE = 0b0111_1111
+_VARINT_CONTINUES = 0b1000_0000
+_LONGEST_VARINT = 4
+
+
+class Stream(NamedTuple):
+    """A stream is pieces of bytes that lie end to end, such as one for each term."""
+
+    data: bytes
+    starts: Longs  # The last item is where the last piece ends.
+
+    def sizes(self, pieces: range) -> Longs:
+        return np.diff(self.starts[pieces.start : pieces.stop + 1])
+
+    def bytes_of(self, pieces: range) -> bytes:
+        return self.data[self.starts[pieces.start] : self.starts[pieces.stop]]
+
+    def grouped(self, bounds: Longs) -> "Stream":
+        """Return the same bytes in larger pieces.
+
+        `bounds` has the first piece of each, and then the count of pieces.
+        """
+        return Stream(self.data, self.starts[bounds])
 
 
 class Postings(NamedTuple):
     """Each stream has a piece for each term."""
 
-    gaps: Stream  # Varints: the distance from each paper to the one before.
-    weights: Stream  # A byte for each paper: the level, then one bit that says whether the term is in the title.
-    forms: Stream  # A varint for each paper, with a bit for each form in which it has the term.
-    hints: Stream  # A varint for each paper, with a bit for each hint of neighbours.py.
-    places: Stream  # Varints, for each paper: one for each time that it is written, then a zero. See `_places`.
+    gaps: Stream  # Each paper has a varint, its distance from the one before.
+    weights: Stream  # Each paper has a byte: the level, then a bit for whether the term is in the title.
+    forms: Stream  # Each paper has a varint, with a bit for each form in which it has the term.
+    hints: Stream  # Each paper has a varint, with a bit for each hint of hints.py.
+    places: Stream  # Each paper has a varint for each time that the term is written, then a zero. See `_places`.
 
     def paper_counts(self, terms: range) -> Longs:
         return self.weights.sizes(terms)
@@ -59,46 +85,46 @@ def postings(corpus: Corpus, forms: Forms, hashes: Longs) -> Postings:
         _encode(occurrences[term_starts[first] : term_starts[end]], range(first, end), packing, damping, hints)
         for first, end in pairwise(np.unique([0, *first_terms, len(corpus.terms)]))
     ]
-    return Postings(*map(joined, zip(*parts, strict=True)))
+    return Postings(*map(_joined, zip(*parts, strict=True)))
 
 
 def _damping(corpus: Corpus) -> NDArray[np.float32]:
-    """For each paper, the frequency at which a term gets half the highest weight."""
+    """Return, for each paper, the frequency at which a term gets half the highest weight."""
     lengths_by_batch = []
     for batch, term_of_word in zip(corpus.batches, corpus.term_of_word, strict=True):
         is_stop = corpus.is_stop[term_of_word][batch.word[batch.written]]
         worth = np.where(is_stop, 0, _WORTH_OF_SECTION[batch.section[batch.written]])
         lengths_by_batch.append(np.bincount(batch.paper[batch.written], worth, batch.paper_count))
     lengths = np.concatenate(lengths_by_batch).astype(float)
-    # Rounded, so that one more paper does not change every weight.
+    # It is rounded, so that one more paper does not change every weight.
     usual_length = _LENGTH_STEP ** round(np.log(max(lengths.mean(), 1)) / np.log(_LENGTH_STEP))
     return np.asarray(_K1 * (1 - _B + _B * lengths / usual_length), np.float32)
 
 
 def _encode(occurrences: Longs, terms: range, packing: Packing, damping: NDArray[np.float32], hints: Hints) -> Postings:
-    """The postings of some terms, from all their occurrences."""
+    """Return the postings of some terms, from all their occurrences."""
     occurrences = occurrences[is_first_of_run(occurrences)]  # A compound may also be a variant of its chunk.
     section = packing.section(occurrences)
     starts_posting = is_first_of_run(packing.posting(occurrences))
     posting_starts = np.flatnonzero(starts_posting)
     term, paper = packing.term_and_paper(occurrences[posting_starts])
-    term_starts = np.searchsorted(term, np.arange(terms.start, terms.stop + 1))  # Counted in postings.
+    term_starts = np.searchsorted(term, np.arange(terms.start, terms.stop + 1))  # These count postings.
 
     is_written = packing.is_written(occurrences)
     posting = (np.cumsum(starts_posting) - 1)[is_written]
     form = packing.form(occurrences)
     form_bits = np.bitwise_or.reduceat((1 << form) * is_written, posting_starts)
     return Postings(
-        gaps=varints(_distances(paper, restarts=is_first_of_run(term))).grouped(term_starts),
+        gaps=_varints(_distances(paper, restarts=is_first_of_run(term))).grouped(term_starts),
         weights=Stream(_weights(section, posting_starts, damping[paper]), term_starts),
-        forms=varints(form_bits).grouped(term_starts),
-        hints=varints(hints.bits(term, paper)).grouped(term_starts),
+        forms=_varints(form_bits).grouped(term_starts),
+        hints=_varints(hints.bits(term, paper)).grouped(term_starts),
         places=_places(packing.place(occurrences[is_written]), form[is_written], posting, term_starts),
     )
 
 
 def _weights(section: NDArray[np.uint8], posting_starts: Longs, damping: NDArray[np.float32]) -> bytes:
-    """A byte for each posting. `section` has an item for each occurrence."""
+    """Return a byte for each posting. `section` has an item for each occurrence."""
     frequency = np.add.reduceat(_WORTH_OF_SECTION[section], posting_starts)
     level = np.clip(np.rint(LEVELS * frequency / (frequency + damping)), 1, LEVELS).astype(np.uint8)
     is_in_title = np.logical_or.reduceat(section == Section.TITLE, posting_starts)
@@ -120,9 +146,33 @@ def _places(place: Ints, form: Ints, posting: Longs, term_starts: Longs) -> Stre
     steps = 1 + _distances(place, restarts)
     # Each posting ends in a zero, so a value stands later by the number of postings before it.
     values[np.arange(len(place)) + posting] = np.where(is_mixed[posting], steps * MOST_FORMS + form, steps)
-    return varints(values).grouped(np.searchsorted(posting, term_starts) + term_starts)
+    return _varints(values).grouped(np.searchsorted(posting, term_starts) + term_starts)
 
 
 def _distances(values: NDArray[np.integer], restarts: Flags) -> NDArray[np.integer]:
-    """From each value to the one before, or to 0 where the count restarts."""
+    """Return the distance from each value to the one before, or to 0 where the count restarts."""
     return np.where(restarts, values, np.diff(values, prepend=0))
+
+
+def _joined(streams: Sequence[Stream]) -> Stream:
+    sizes = [np.diff(stream.starts) for stream in streams]
+    return Stream(b"".join(stream.data for stream in streams), np.cumsum(np.concatenate([[0], *sizes])))
+
+
+def _varints(values: NDArray[np.integer]) -> Stream:
+    """Return a piece for each value."""
+    # For each byte after the first, these values are large enough to need it.
+    needing = {byte: np.flatnonzero(values >= 2 ** (_VARINT_BITS * byte)) for byte in range(1, _LONGEST_VARINT)}
+    sizes = np.ones(len(values), np.uint8)
+    for byte, large in needing.items():
+        sizes[large] = byte + 1
+    starts = np.zeros(len(values) + 1, np.int64)
+    np.cumsum(sizes, out=starts[1:])
+
+    data = np.empty(starts[-1], np.uint8)
+    data[starts[:-1]] = (values & _VARINT_VALUE).astype(np.uint8)
+    for byte, large in needing.items():
+        position = starts[large] + byte
+        data[position - 1] |= _VARINT_CONTINUES
+        data[position] = (values[large] >> (_VARINT_BITS * byte)) & _VARINT_VALUE
+    return Stream(data.tobytes(), starts)

@@ -1,4 +1,4 @@
-"""Cutting the postings into shards. A shard is a file with the terms of one stretch of the alphabet.
+"""The postings are cut into shards. A shard is a file with the terms of one stretch of the alphabet.
 
 Places are in files of their own, because only a search for a phrase needs them.
 """
@@ -10,19 +10,19 @@ import numpy as np
 
 from site_builder.analyse.arrays import Longs
 from site_builder.analyse.corpus import Corpus
-from site_builder.runtime.batches import batches
+from site_builder.runtime.runner import batches
 from site_builder.site.search.data_files import DataFiles
-from site_builder.site.search.forms import Forms
+from site_builder.site.search.occurrences import Forms
 from site_builder.site.search.postings import Postings
 
 _SHARDS_A_PLACES_FILE = 2
-_HEADER_BYTES_A_TERM = 14  # An estimate.
+_HEADER_BYTES_A_TERM = 14  # This is an estimate.
 _NEAR_THE_MIDDLE = np.array([0.35, 0.65])
 
 
 class Shard(NamedTuple):
     first_term: str
-    name: str  # Of its file.
+    name: str  # This names its file.
 
 
 def add_shards(
@@ -52,7 +52,7 @@ def add_shards(
 
 
 def _stretches(hashes: Longs, postings: Postings, shard_bytes: int) -> list[range]:
-    """The numbers of each shard's terms.
+    """Return the numbers of each shard's terms.
 
     A stretch that is too large is cut in two near its middle, at the term with the lowest hash. A new paper seldom
     moves that cut, so most shards stay as they were.

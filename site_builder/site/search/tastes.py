@@ -1,17 +1,17 @@
-"""The files from which a browser recommends papers. static/search/tastes.js reads them."""
+"""A browser recommends papers from these files. static/search/similar.js reads them."""
 
 import zlib
 
 from site_builder.analyse.digest import Digest
 from site_builder.site.search.data_files import DataFiles
 
-RANKED_PAPERS = 10_000  # Only so many of the latest, so that a reader loads about a megabyte at most.
+RANKED_PAPERS = 10_000  # Only the latest are ranked, so that a reader loads about a megabyte at most.
 _VECTORS_A_FILE = 500
 _SLUGS_A_FILE = 2000
 
 
 def add_tastes(digest: Digest, files: DataFiles) -> dict[str, object]:
-    """Returns their part of index.json."""
+    """Add the files, and return their part of index.json."""
     tastes = digest.likeness.tastes
     parts = (tastes[start : start + _VECTORS_A_FILE] for start in range(0, len(tastes), _VECTORS_A_FILE))
     return {

@@ -10,7 +10,7 @@ build:
     - |
       python -m pip install @SOURCE@
     - mkdir -p inbox
-    - python -m site_builder ingest inbox || find inbox -type f ! -name ".*" -exec python -m site_builder ingest {} \;
+    - python -m site_builder ingest inbox || find inbox -type f ! -path "*/.*" ! -name cite.bib -exec python -m site_builder ingest {} \;
     - python -m site_builder fetch || echo "A source failed."
     - python -m site_builder build --out "$READTHEDOCS_OUTPUT/html" --base-url "$READTHEDOCS_CANONICAL_URL"
     - python -m site_builder check --out "$READTHEDOCS_OUTPUT/html"

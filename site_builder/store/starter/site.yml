@@ -1,5 +1,5 @@
 # The version of the files in content/. Papershelf changes it; you need not.
-format: 2
+format: 3
 
 title: @TITLE@
 description: A digest of research papers.
@@ -19,6 +19,10 @@ host: @HOST@
 # Of those, only the 15 that are most like your picks, or like the papers of another query.
 # keep_top: 15
 # keep_like: tag:favourites
+
+# A reference manager's notes, and its own tags and collections, stay out of content/ unless you take them.
+# Tags are shown on the site, and notes can be read by anyone who can see the repository.
+# take: [notes, tags]
 
 # Your name, which heads your notes, and the site's look. The images are files in static/.
 # author: Ada Example

@@ -1,0 +1,84 @@
+"""`papershelf list`, `edition new` and `topics suggest` select and group the papers of a digest."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from site_builder.analyse import query
+from site_builder.analyse.digest import NOTHING_IN_COMMON, Digest
+from site_builder.analyse.drafting import candidates, sections
+from site_builder.analyse.load import load
+from site_builder.errors import excerpt, refusal
+from site_builder.library.upgrade import with_records
+from site_builder.model.paper import Paper
+from site_builder.model.query import Query
+from site_builder.store.settings.config import append_topics
+from site_builder.store.site import Site
+from site_builder.store.writing import editions
+from site_builder.text.slugs import slug_in
+
+if TYPE_CHECKING:
+    from site_builder.analyse.topics.discover import Suggestion
+
+
+def list_papers(
+    site: Site, text: str, limit: int | None = None, *, like: Sequence[str] = (), with_edits: bool = False
+) -> Sequence[Paper]:
+    """Return the papers that match: those most like `like` first, or else the latest added, and within a day
+    the picks.
+    """
+    digest = load(site, with_drafts=True)
+    papers = query.select(digest.papers, query.compiled(Query(text), digest.topics, digest.name_rules), site.runner)
+    if like:
+        papers = _most_like(site, digest, like, papers)
+    else:
+        papers.sort(key=lambda paper: (paper.day_added, paper.pick), reverse=True)
+    return with_records(site, papers[:limit]) if with_edits else papers[:limit]
+
+
+def _most_like(site: Site, digest: Digest, names: Sequence[str], papers: Sequence[Paper]) -> list[Paper]:
+    number_of = digest.number_of_slug
+    for name in names:
+        if slug_in(name) not in number_of:
+            remedy = "Give the name of a file in content/papers/, without .md."
+            raise refusal(f"There is no paper {excerpt(name)}", remedy)
+    liked = {number_of[slug_in(name)] for name in names}
+    if not digest.likeness.tastes[sorted(liked)].any():
+        site.say(NOTHING_IN_COMMON)
+    latest_first = sorted({number_of[paper.slug] for paper in papers} - liked, reverse=True)
+    return [digest.papers[number] for number in digest.likeness.most_like(sorted(liked), latest_first)]
+
+
+class NewEdition(NamedTuple):
+    file: str
+    papers: int
+    picks: int
+    left: int
+
+
+def new_edition(site: Site, name: str, limit: int | None, publish: bool) -> NewEdition:
+    from site_builder.library.open_and_save import changing
+
+    digest = load(site, with_drafts=True)
+    unused = candidates(digest)
+    chosen = sections(unused, limit, digest.language)
+    with changing(site) as shelf:
+        path = editions.new_path(shelf.content, name)
+        if publish and not chosen:
+            raise refusal("Every paper has been in an edition, so none was made", "Ingest or fetch new ones first.")
+        shelf.content.create(path, editions.draft(path, chosen, publish, digest.language))
+    papers = [paper for section in chosen.values() for paper in section]
+    return NewEdition(path, len(papers), sum(paper.pick for paper in papers), len(unused) - len(papers))
+
+
+def suggest_topics(site: Site, count: int | None) -> list["Suggestion"]:
+    from site_builder.analyse.topics.discover import discover
+
+    return discover(load(site), count, site.runner.progress)
+
+
+def write_topics(site: Site, suggestions: list["Suggestion"]) -> list[str]:
+    """Add the topics to content/topics.yml, and return the slugs of those that were new."""
+    from site_builder.library.open_and_save import changing
+
+    with changing(site) as shelf:
+        return append_topics(shelf.content, [suggestion.topic for suggestion in suggestions])

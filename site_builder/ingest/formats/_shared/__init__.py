@@ -1,0 +1,1 @@
+"""The readers of several formats share these parts."""

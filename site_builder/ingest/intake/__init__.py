@@ -1,1 +1,0 @@
-"""Taking read dumps in: choosing the entries that are wanted, absorbing or syncing them, and reporting on it."""

@@ -1,0 +1,60 @@
+"""Move what people type into a neighbouring field, where a label holds for most entries but not for all of a value."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+from site_builder.biblio import identifiers, links
+from site_builder.biblio.references.sources import source_of
+from site_builder.biblio.venues import year_named
+from site_builder.ingest.shapes.venues import stated_venue
+
+_QUOTED = re.compile(r"""[‘'“"]([^“”"]+?)[.,]?[’'”"][.,]?""")
+_NUMBERS = re.compile(r"\d\d")
+_LONGEST = 400
+
+
+def put_in_place(entries: Sequence[dict[str, Any]]) -> None:
+    entries = [fields for fields in entries if "slug" not in fields]  # Our own export means what it says.
+    _unquote_titles(entries)
+    for fields in entries:
+        for name in ("doi", "arxiv"):
+            url = fields.get(name)
+            if isinstance(url, str) and url.startswith("http") and _is_other_link(url, name):
+                fields["links"] = [*fields.get("links", ()), fields.pop(name)]
+        venue = fields.get("venue")
+        if isinstance(venue, str) and len(venue) < _LONGEST and _NUMBERS.search(venue):
+            _part_venue(fields, venue)
+
+
+def _is_other_link(url: str, field: str) -> bool:
+    return links.is_web_url(url) and not (identifiers.doi_in(url) if field == "doi" else identifiers.arxiv_in(url)[0])
+
+
+def _unquote_titles(entries: Sequence[dict[str, Any]]) -> None:
+    """One title in quotes is a quotation, but many are the list's habit."""
+    quoted = [(fields, found) for fields in entries if (found := _QUOTED.fullmatch(str(fields.get("title"))))]
+    if len(quoted) > max(1, len(entries) // 10):
+        for fields, found in quoted:
+            fields["title"] = found[1]
+
+
+def _part_venue(fields: dict[str, Any], venue: str) -> None:
+    """A venue that names another year than the paper's stays whole, since citations take their year from it."""
+    own_date = str(fields.get("date") or fields.get("year") or "")
+    has_another_year = bool(own_date) and year_named(venue, "") not in own_date
+    if not has_another_year and fields.keys().isdisjoint(("volume", "issue", "pages", "first_page")):
+        source = _numbered_source(venue)
+        fields |= {name: source[name] for name in ("venue", "volume", "issue", "pages") if source.get(name)}
+    if fields.keys().isdisjoint(("date", "year")) and (date := stated_venue(venue).date):
+        fields["date"] = date
+
+
+@lru_cache(maxsize=1024)
+def _numbered_source(venue: str) -> dict[str, Any]:
+    """Read "Pebble Letters, 12(3), 45-67", but only if nothing is left over."""
+    source = source_of(venue, "")
+    is_numbered = source.get("volume") and (source.get("issue") or source.get("pages"))
+    is_named = source.get("venue") and not source["venue"][-1].isdigit()
+    return source if is_numbered and is_named and not source.get("source_notes") else {}

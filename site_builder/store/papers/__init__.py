@@ -1,0 +1,1 @@
+"""A paper's file, and which parts of it are the owner's."""

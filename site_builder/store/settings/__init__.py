@@ -1,0 +1,1 @@
+"""Reads what the owner sets: the settings, topics, names, theme and language."""

@@ -1,0 +1,1 @@
+"""`papershelf init` starts a site with these files."""

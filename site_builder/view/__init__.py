@@ -1,0 +1,1 @@
+"""Papers and editions as readers see them, shared by the site and the exports."""

@@ -1,0 +1,1 @@
+"""What citations are made of, for a paper's page and for the exports alike."""

@@ -1,0 +1,76 @@
+// A card that is made in the browser looks like that of templates/card.html.
+import { isName } from "../../search/names.js";
+import { paperUrl } from "../../search/paper-page.js";
+import { words } from "../../search/words.js";
+import { element } from "../dom.js";
+import { gettext, inPieces } from "../language.js";
+import { highlighted } from "./highlight.js";
+
+/** @import { PaperPage } from "../../search/paper-page.js" */
+/** @typedef {{slug: string, title: string, snippet: string, page: PaperPage | null}} Shown */
+/**
+ * @typedef {object} Options
+ * @property {string[]} [highlights]
+ * @property {string[][]} [authors] The words of each name that was asked for.
+ * @property {boolean} [canOpen] A card that can open shows the abstract on a click.
+ */
+
+const FIRST_AUTHORS = 3;
+
+/** @type {(paper: Shown, options?: Options) => HTMLElement} */
+export function card(paper, options = {}) {
+  const { slug, title } = paper;
+  const link = element("a", { href: paperUrl(slug) }, ...highlighted(title, options.highlights ?? []));
+  const star = element("button", { type: "button", "data-star": "", "aria-label": gettext("Star") });
+  const read = element("button", { type: "button", "data-read": "", "aria-label": gettext("Mark as read") });
+  const article = element("article", { class: "card", "data-paper": slug });
+  article.append(element("h3", {}, link), element("div", { class: "marks" }, star, read));
+  fillCard(article, paper, options);
+  return article;
+}
+
+/**
+ * Adds to a card all that stands below its title.
+ * @type {(article: HTMLElement, paper: Shown, options: Options) => void}
+ */
+export function fillCard(article, { snippet, page }, { highlights = [], authors = [], canOpen = true }) {
+  if (page?.aliases) article.dataset.aliases = page.aliases;
+  if (page?.shortTitle) {
+    const name = element("span", { class: "short-title" }, ...highlighted(page.shortTitle, highlights));
+    article.querySelector("h3")?.append(" ", name);
+  }
+  const text = highlighted(snippet, highlights);
+  const isFromByline = page?.byline.includes(snippet.replaceAll("…", "").trim()); // The authors are shown below.
+  if (canOpen && page?.abstract) {
+    const summary = element("summary", {}, element("span", {}, ...text));
+    article.append(element("details", {}, summary, element("div", { class: "prose" })));
+  } else if (snippet && !isFromByline) {
+    article.append(element("p", { class: "snippet" }, ...text));
+  }
+  const note = page?.copyOf("[data-notes] > p") ?? [];
+  if (page && note.length) {
+    article.append(element("p", { class: "voice" }, element("b", {}, ...page.copyOf("[data-voice]")), " ", ...note));
+  }
+  if (!page) return;
+  const meta = element("p", { class: "meta" }, ...page.copyOf("[data-meta]"));
+  const names = shortByline(page, highlights, authors);
+  if (names.length) meta.insertBefore(element("span", {}, ...names), meta.querySelector("a, .venue"));
+  article.append(meta);
+}
+
+/**
+ * Returns the first authors, and any further one that was asked for.
+ * @type {(page: PaperPage, highlights: string[], asked: string[][]) => (Node | string)[]}
+ */
+function shortByline({ authors, organization }, highlights, asked) {
+  if (!authors.length) return organization ? highlighted(organization, highlights) : [];
+  const shown = authors.flatMap((name, at) => {
+    const isAsked = asked.some((wanted) => isName(wanted, words(name)));
+    const pieces = isAsked ? [element("mark", {}, name)] : highlighted(name, highlights);
+    const isMarked = pieces.some((piece) => piece instanceof Node);
+    return isMarked || at < FIRST_AUTHORS || authors.length === FIRST_AUTHORS + 1 ? [pieces] : [];
+  });
+  const listed = shown.flatMap((pieces, at) => (at ? [", ", ...pieces] : pieces));
+  if (shown.length === authors.length) return listed;
+  return inPieces(gettext("%(names)s et al."), { names: listed }).flat();
+}

@@ -1,0 +1,75 @@
+"""The command and its workers share one line of jobs."""
+
+import os
+import threading
+import time
+from concurrent.futures import CancelledError
+from functools import partial
+
+import pytest
+
+from tests.support.internals import pool, spawn_workers
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def one_worker(monkeypatch):
+    spawn_workers(monkeypatch)
+    started = pool.Pool(workers=1)
+    yield started
+    started.close()
+
+
+def hold(folder):
+    (folder / "held").touch()
+    while not (folder / "go").exists():
+        time.sleep(0.01)
+    return os.getpid()
+
+
+@pytest.fixture
+def release(one_worker, tmp_path):
+    """Keeps the worker busy, with a job waiting for it, until this is called."""
+    held = [one_worker.start(partial(hold, tmp_path)) for _ in range(pool._JOBS_A_WORKER)]
+    while one_worker._waiting or not (tmp_path / "held").exists():
+        time.sleep(0.01)
+
+    def release():
+        (tmp_path / "go").touch()
+        return {result() for result in held}
+
+    yield release
+    (tmp_path / "go").touch()
+
+
+def test_the_command_does_a_job_while_its_worker_is_busy(one_worker, release):
+    assert one_worker.start(os.getpid)() == os.getpid()
+    assert os.getpid() not in release()
+
+
+def test_an_error_waits_until_its_own_result_is_asked_for(one_worker, release):
+    bad, good = one_worker.start(partial(int, "seven")), one_worker.start(partial(int, "7"))
+    assert good() == 7
+    with pytest.raises(ValueError, match="seven"):
+        bad()
+
+
+def test_a_worker_that_dies_is_an_error_and_no_hang(one_worker):
+    result = one_worker.start(partial(os._exit, 1))
+    while one_worker._waiting:  # Or the command might do this job itself.
+        time.sleep(0.01)
+    with pytest.raises(RuntimeError, match="terminated abruptly"):
+        result()
+
+
+def test_closing_cancels_the_jobs_that_wait(one_worker, release, tmp_path):
+    result = one_worker.start(os.getpid)
+    closing = threading.Thread(target=one_worker.close)
+    closing.start()
+    while one_worker._waiting:
+        time.sleep(0.01)
+    (tmp_path / "go").touch()
+    closing.join()
+    with pytest.raises(CancelledError):
+        result()
