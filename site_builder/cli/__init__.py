@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from site_builder import __version__
-from site_builder.cli import curate, digest, fetch, ingest, publish
+from site_builder.cli import add, choose, curate, digest, editions, fetch, ingest, publish, send
 from site_builder.cli.console import Console, problems_as_json
 from site_builder.errors import Problem, ShelfError, explain
 
@@ -27,9 +27,17 @@ class _InOrder(click.Group):
     commands=[
         publish.init,
         ingest.ingest,
-        digest.list_papers,
-        digest.edition,
+        add.add,
         publish.serve,
+        digest.list_papers,
+        digest.queue,
+        choose.pick,
+        choose.skip,
+        choose.unmark,
+        choose.note,
+        choose.whoami,
+        editions.edition,
+        send.send,
         publish.build,
         publish.check,
         fetch.fetch,

@@ -21,6 +21,7 @@ json_option = click.option(
     "--json", is_flag=True, expose_value=False, callback=_note_json, help="Print the result as JSON."
 )
 strict_option = click.option("--strict", is_flag=True, help="Change nothing, and exit with 1, if there is any warning.")
+by_option = click.option("--by", metavar="NAME", help="Sign the note with this name.  [default: that of `whoami`]")
 keep_option = click.option("--keep", metavar="QUERY", help="Take only the new papers that match, in place of `keep:`.")
 keep_top_option = click.option(
     "--keep-top", type=click.IntRange(0), metavar="N", help="Of those, take only the N most like the picks."

@@ -1,11 +1,10 @@
-"""`papershelf list`, `edition new` and `topics suggest` select and group the papers of a digest."""
+"""`papershelf list`, `queue` and `topics suggest` select and group the papers of a digest."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from site_builder.analyse import query
 from site_builder.analyse.digest import NOTHING_IN_COMMON, Digest
-from site_builder.analyse.drafting import candidates, sections
 from site_builder.analyse.load import load
 from site_builder.errors import excerpt, refusal
 from site_builder.library.upgrade import with_records
@@ -13,7 +12,6 @@ from site_builder.model.paper import Paper
 from site_builder.model.query import Query
 from site_builder.store.settings.config import append_topics
 from site_builder.store.site import Site
-from site_builder.store.writing import editions
 from site_builder.text.slugs import slug_in
 
 if TYPE_CHECKING:
@@ -46,28 +44,6 @@ def _most_like(site: Site, digest: Digest, names: Sequence[str], papers: Sequenc
         site.say(NOTHING_IN_COMMON)
     latest_first = sorted({number_of[paper.slug] for paper in papers} - liked, reverse=True)
     return [digest.papers[number] for number in digest.likeness.most_like(sorted(liked), latest_first)]
-
-
-class NewEdition(NamedTuple):
-    file: str
-    papers: int
-    picks: int
-    left: int
-
-
-def new_edition(site: Site, name: str, limit: int | None, publish: bool) -> NewEdition:
-    from site_builder.library.open_and_save import changing
-
-    digest = load(site, with_drafts=True)
-    unused = candidates(digest)
-    chosen = sections(unused, limit, digest.language)
-    with changing(site) as shelf:
-        path = editions.new_path(shelf.content, name)
-        if publish and not chosen:
-            raise refusal("Every paper has been in an edition, so none was made", "Ingest or fetch new ones first.")
-        shelf.content.create(path, editions.draft(path, chosen, publish, digest.language))
-    papers = [paper for section in chosen.values() for paper in section]
-    return NewEdition(path, len(papers), sum(paper.pick for paper in papers), len(unused) - len(papers))
 
 
 def suggest_topics(site: Site, count: int | None) -> list["Suggestion"]:

@@ -28,7 +28,7 @@ from site_builder.store.papers.edits import (
     replace_edits,
 )
 from site_builder.store.papers.identity import Claim, identify, parse_paper, read_paper
-from site_builder.store.site import DROPPED, PAPERS, Site, paper_files, slug_of_paper_file
+from site_builder.store.site import DROPPED, PAPERS, Site, no_such_paper, paper_files, slug_of_paper_file
 from site_builder.text import slugs
 from site_builder.text.slugs import slug_in
 
@@ -119,11 +119,7 @@ class Shelf:
         slug = slug_in(name)
         if (paper := self.with_slug(slug)) and paper.is_published:
             return paper
-        close = sorted(known for known in self._slugs if slug and known.startswith(slug) and known != slug)[:3]
-        remedy = f"Did you mean {' or '.join(close)}?" if close else "Give the name of a file there, without .md."
-        if self.with_slug(slug, DROPPED):
-            remedy = f"It was dropped; `papershelf undo {slug}` brings it back."
-        raise refusal(f"There is no paper `{slug[:200]}`", remedy, PAPERS)
+        raise no_such_paper(slug, self._slugs, is_dropped=bool(self.with_slug(slug, DROPPED)))
 
     def id_of(self, path_or_ref: str | Ref) -> str:
         """Return the id of the paper that a file is or that an entry belongs to, or "" if there is none."""

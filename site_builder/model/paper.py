@@ -82,7 +82,7 @@ class Paper(NamedTuple):
     not_topics: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()
     added: str = ""
-    pick: bool = False
+    verdict: bool | None = None  # The file's `pick`: true for a pick, and false for a skip.
     notes: str = ""
     styled_abstract: str = ""  # The abstract's Markdown, where the owner used any.
     extra: Mapping[str, Any] = {}  # The keys of the front matter that mean nothing to Papershelf.
@@ -105,6 +105,14 @@ class Paper(NamedTuple):
     def slugs(self) -> tuple[str, ...]:
         """The current slug comes first, and then the former ones."""
         return (self.slug, *self.aliases)
+
+    @property
+    def pick(self) -> bool:
+        return self.verdict is True
+
+    @property
+    def skip(self) -> bool:
+        return self.verdict is False
 
     @property
     def is_draft(self) -> bool:

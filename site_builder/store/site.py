@@ -3,12 +3,12 @@
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from site_builder.errors import refusal
+from site_builder.errors import ShelfError, refusal
 from site_builder.model import urls
 from site_builder.model.progress import Progress, silent
 from site_builder.runtime import cache, files
@@ -52,6 +52,14 @@ def paper_files(content: Content, folder: str = PAPERS) -> dict[str, str]:
             raise refusal(cause, "Rename one of them.", path, 1)
         found[slug] = path
     return found
+
+
+def no_such_paper(slug: str, slugs: Iterable[str], *, is_dropped: bool = False) -> ShelfError:
+    close = sorted(known for known in slugs if slug and known.startswith(slug) and known != slug)[:3]
+    remedy = f"Did you mean {' or '.join(close)}?" if close else "Give the name of a file there, without .md."
+    if is_dropped:
+        remedy = f"It was dropped; `papershelf undo {slug}` brings it back."
+    return refusal(f"There is no paper `{slug[:200]}`", remedy, PAPERS)
 
 
 def is_markdown(path: str) -> bool:

@@ -128,6 +128,7 @@ HAS: dict[str, Callable[[Paper], object]] = {
     "code": lambda paper: paper.facts.code,
     "notes": lambda paper: paper.notes and markdown.without_comments(paper.notes).strip(),
     "pick": lambda paper: paper.pick,
+    "skip": lambda paper: paper.skip,
     **{name: attrgetter(f"facts.{name}") for name in IDENTIFIERS},
     "retracted": lambda paper: paper.facts.retracted,
     "withdrawn": lambda paper: paper.facts.withdrawn,

@@ -67,8 +67,8 @@ def edits_in(paper: Paper) -> Edits:
         values["date"] = paper.facts.date
     if paper.added:
         values["added"] = paper.added
-    if paper.pick:
-        values["pick"] = True
+    if paper.verdict is not None:
+        values[paper_file.VERDICT] = paper.verdict
     given = own_keys_from_dumps(paper, found)
     values |= {key: value for key, value in paper.extra.items() if key not in given}
     removed[EXTRA] = _deleted_own_keys(paper, found)
@@ -179,8 +179,9 @@ def derive_paper(before: Paper, derived: Facts, edits: Edits, identity: Record) 
                 own[name], styled = paper_file.read_abstract(own[name])
             if name in _BY_ITEM or own[name] == getattr(derived, name):
                 marks[name] = (OWN,)
-    is_pick = edits.values.get("pick") is True
-    not_extra = ("added", "pick") if is_pick else ("added",)
+    verdict = edits.values.get(paper_file.VERDICT)
+    has_verdict = isinstance(verdict, bool)  # Any other value is from when the key was the owner's own.
+    not_extra = ("added", paper_file.VERDICT) if has_verdict else ("added",)
     owners_keys = {key: value for key, value in edits.values.items() if is_own_key(key, value) and key not in not_extra}
     deleted = marks[EXTRA] = tuple(sorted(set(edits.removed.get(EXTRA, ())) - set(map(mark, owners_keys))))
     given = {}
@@ -198,7 +199,7 @@ def derive_paper(before: Paper, derived: Facts, edits: Edits, identity: Record) 
         not_topics=edits.added.get("not_topics", ()),
         aliases=tuple(alias for alias in edits.added.get("aliases", ()) if alias != before.slug),
         added=edits.values.get("added", ""),
-        pick=is_pick,
+        verdict=verdict if has_verdict else None,
         notes=edits.notes,
         styled_abstract=styled,
         extra=given | owners_keys,

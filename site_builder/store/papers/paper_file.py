@@ -21,8 +21,9 @@ from site_builder.text.markdown import comments
 from site_builder.text.slugs import is_slug
 
 MARKER = "<!-- Your notes go below this line. -->"
-_OWNERS_KEYS = ("topics", "not_topics", "aliases", "added", "pick")
-KEYS = (*(name for name in FIELDS if name != "abstract"), *_OWNERS_KEYS, record.KEY)
+_OWNERS_KEYS = ("topics", "not_topics", "aliases", "added")
+VERDICT = "pick"
+KEYS = (*(name for name in FIELDS if name != "abstract"), *_OWNERS_KEYS, VERDICT, record.KEY)
 """The keys of the front matter that Papershelf knows, in the order in which it writes them."""
 
 _HOLDS = {name: field.holds for name, field in FIELDS.items() if name in KEYS} | {
@@ -30,7 +31,7 @@ _HOLDS = {name: field.holds for name, field in FIELDS.items() if name in KEYS} |
     "not_topics": Holds.LIST,
     "aliases": Holds.LIST,
     "added": Holds.DATE,
-    "pick": Holds.FLAG,
+    VERDICT: Holds.FLAG,
 }
 _KEYS_OF_FORMAT_1 = (
     "title former_titles authors author_count organization date date_inferred arxiv doi venue kind volume issue pages"
@@ -54,6 +55,8 @@ def parse(text: str, slug: str, file: str, warnings: list[Problem]) -> Paper:
     known = [key for key in fields if key in _HOLDS]
     values = _values(fields, known, warnings)
     owners = {key: values.pop(key) for key in _OWNERS_KEYS if key in values}
+    read_keys = [*values, *owners]
+    verdict = values.pop(VERDICT, None)
     written, notes = _split_body(body)
     if not written and fields.text("abstract"):
         written = markdown.escape(clean(markdown.without_comments(fields.text("abstract"), only_closed=True)))
@@ -68,9 +71,10 @@ def parse(text: str, slug: str, file: str, warnings: list[Problem]) -> Paper:
     return Paper(
         slug,
         Facts(**values, abstract=abstract),
+        verdict=None if verdict is None or not fields.text(VERDICT) else verdict,
         notes=notes,
         styled_abstract=styled,
-        extra=_extra(fields, [*values, *owners], source, warnings),
+        extra=_extra(fields, read_keys, source, warnings),
         comments=front_matter.comments_in(source),
         record=fields.text(record.KEY),
         **owners,
@@ -211,7 +215,10 @@ def _urls(fields: yamlio.Fields, key: str) -> tuple[str, ...]:
 def _front_values(paper: Paper) -> dict[str, object]:
     values = paper.facts.known()
     values.pop("abstract", None)
-    values |= {key: value for key in _OWNERS_KEYS if (value := getattr(paper, key))} | dict(paper.extra)
+    values |= {key: value for key in _OWNERS_KEYS if (value := getattr(paper, key))}
+    if paper.verdict is not None:
+        values[VERDICT] = paper.verdict
+    values |= paper.extra
     return values | {record.KEY: paper.record} if paper.record else values
 
 
