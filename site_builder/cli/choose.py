@@ -19,9 +19,8 @@ def _judge(console: Console, slugs: Sequence[str], verdict: bool | None, note: s
         changes = choose.judge(site, slugs, verdict, note, signature(by))
     done = {True: "Picked", False: "Skipped", None: "Unmarked"}[verdict]
     unchanged = len(set(slugs)) - len(changes)
-    console.result(
-        f"{done} {count_of(len(changes), 'paper')}" + (f"; {unchanged:,} needed no change." if unchanged else ".")
-    )
+    end = f"; {unchanged:,} needed no change." if unchanged else "."
+    console.result(f"{done} {count_of(len(changes), 'paper')}{end}")
 
 
 @click.command()
