@@ -23,6 +23,7 @@ from site_builder.store.settings.language import Language
 from site_builder.store.settings.names_file import KINDS, NameRule
 
 if TYPE_CHECKING:
+    from site_builder.analyse.similarity.learning import Learner
     from site_builder.analyse.similarity.recommend import Tastes
     from site_builder.analyse.similarity.vectors import Indexes, Space
 
@@ -66,6 +67,12 @@ class Likeness:
         from site_builder.analyse.similarity.recommend import tastes
 
         return tastes(self.space, self._related)
+
+    @cached_property
+    def learner(self) -> "Learner":
+        from site_builder.analyse.similarity.learning import Learner
+
+        return Learner(self.space, self.tastes)
 
     def most_like(self, liked: Sequence[int], candidates: Sequence[int]) -> list[int]:
         from site_builder.analyse.similarity.recommend import most_like
