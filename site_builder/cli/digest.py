@@ -7,15 +7,30 @@ from site_builder.cli.options import json_option, site_of
 from site_builder.cli.reports import paper_lines
 from site_builder.text.plural import count_of
 
-
 # A query may start with a minus, as `-has:code` does, so no short option can be told from it.
-@click.command("list", context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
-@click.argument("words", nargs=-1, metavar="[QUERY]")
+_TAKES_A_QUERY = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
+
+
+def _as_query(context: click.Context, _: click.Parameter, words: tuple[str, ...]) -> str:
+    if words == ("-h",):
+        click.echo(context.get_help())
+        context.exit()
+    if unknown := next((word for word in words if word.startswith("--")), None):
+        raise click.NoSuchOption(unknown)
+    return " ".join(words)
+
+
+_query_argument = click.argument("query", nargs=-1, metavar="[QUERY]", callback=_as_query)
+_limit_option = click.option("--limit", type=click.IntRange(0), metavar="N", help="Only the first N.")
+
+
+@click.command("list", context_settings=_TAKES_A_QUERY)
+@_query_argument
 @click.option("--like", multiple=True, metavar="SLUG", help="Rank by likeness to this paper. It can be repeated.")
-@click.option("--limit", type=click.IntRange(0), metavar="N", help="Only the first N.")
+@_limit_option
 @json_option
-@click.pass_context
-def list_papers(context: click.Context, words: tuple[str, ...], like: tuple[str, ...], limit: int | None) -> None:
+@click.pass_obj
+def list_papers(console: Console, query: str, like: tuple[str, ...], limit: int | None) -> None:
     """List the papers that match, with their files, the latest added first.
 
     A query has words, "a phrase", -without, OR, and topic:, author:, venue:, tag:, year:, added:, category:
@@ -24,14 +39,8 @@ def list_papers(context: click.Context, words: tuple[str, ...], like: tuple[str,
     from site_builder.commands import digest as job
     from site_builder.export.jsonl import as_object
 
-    console: Console = context.obj
-    if words == ("-h",):
-        console.result(context.get_help())
-        return
-    if unknown := next((word for word in words if word.startswith("--")), None):
-        raise click.NoSuchOption(unknown)
     with site_of(console) as site:
-        papers = job.list_papers(site, " ".join(words), limit, like=like, with_edits=console.wants_json)
+        papers = job.list_papers(site, query, limit, like=like, with_edits=console.wants_json)
     if console.wants_json:
         console.json([as_object(paper) | {"file": paper.file} for paper in papers])
         return
@@ -40,9 +49,35 @@ def list_papers(context: click.Context, words: tuple[str, ...], like: tuple[str,
     console.say(f"{count_of(len(papers), 'paper')}.")
 
 
-@click.command()
-def queue() -> None:
-    """List the papers that have no verdict."""
+@click.command(context_settings=_TAKES_A_QUERY)
+@_query_argument
+@_limit_option
+@json_option
+@click.pass_obj
+def queue(console: Console, query: str, limit: int | None) -> None:
+    """List the papers that have no verdict and were in no edition, the likeliest pick first.
+
+    The order learns from `pick` and `skip`. What came since the last edition stands before the rest. A query is as
+    for `list`.
+    """
+    from site_builder.commands import digest as job
+    from site_builder.export.jsonl import as_object
+
+    with site_of(console) as site:
+        found = job.queued_papers(site, query, limit, with_edits=console.wants_json)
+    if console.wants_json:
+        console.json(
+            [
+                as_object(paper) | {"file": paper.file, "like": [pick.slug for pick in picks]}
+                for paper, picks in found.first
+            ]
+        )
+        return
+    for paper, picks in found.first:
+        likes = (f"{'':<10}  like: {pick.facts.title}" for pick in picks)
+        console.result(*paper_lines([paper], console.root), *likes)
+    shown = f"{len(found.first):,} of " if len(found.first) < found.total else ""
+    console.say(f"{shown}{count_of(found.total, 'paper')} in the queue.")
 
 
 @click.command()

@@ -1,11 +1,12 @@
 """`papershelf list`, `queue` and `topics suggest` select and group the papers of a digest."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from site_builder.analyse import query
 from site_builder.analyse.digest import NOTHING_IN_COMMON, Digest
 from site_builder.analyse.load import load
+from site_builder.analyse.queue import queue
 from site_builder.errors import excerpt, refusal
 from site_builder.library.upgrade import with_records
 from site_builder.model.paper import Paper
@@ -25,12 +26,29 @@ def list_papers(
     the picks.
     """
     digest = load(site, with_drafts=True)
-    papers = query.select(digest.papers, query.compiled(Query(text), digest.topics, digest.name_rules), site.runner)
+    papers = _matching(site, digest, text)
     if like:
         papers = _most_like(site, digest, like, papers)
     else:
         papers.sort(key=lambda paper: (paper.day_added, paper.pick), reverse=True)
     return with_records(site, papers[:limit]) if with_edits else papers[:limit]
+
+
+class Queue(NamedTuple):
+    first: list[tuple[Paper, list[Paper]]]  # Each paper comes with the picks that it is most like.
+    total: int
+
+
+def queued_papers(site: Site, text: str, limit: int | None = None, *, with_edits: bool = False) -> Queue:
+    digest = load(site, with_drafts=True)
+    queued = queue(digest, (digest.number_of_slug[paper.slug] for paper in _matching(site, digest, text)))
+    papers = [digest.papers[one.number] for one in queued[:limit]]
+    likes = ([digest.papers[pick] for pick in one.like] for one in queued[:limit])
+    return Queue(list(zip(with_records(site, papers) if with_edits else papers, likes, strict=True)), len(queued))
+
+
+def _matching(site: Site, digest: Digest, text: str) -> list[Paper]:
+    return query.select(digest.papers, query.compiled(Query(text), digest.topics, digest.name_rules), site.runner)
 
 
 def _most_like(site: Site, digest: Digest, names: Sequence[str], papers: Sequence[Paper]) -> list[Paper]:
