@@ -39,6 +39,7 @@ class SiteView(NamedTuple):
     base_url: str
     back_url: str
     back_title: str
+    suggest_url: str
     citation_tags: bool
     publish_source_notes: bool
     pages: tuple[Link, ...]

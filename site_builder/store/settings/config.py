@@ -28,6 +28,7 @@ TAKE_CHOICES = ("notes", "tags", "none")
 HOSTS = ("github", "gitlab", "readthedocs", "cloudflare")
 _QUERY_OR_DOTS = re.compile(r"[?#]|/\.\.?(?:/|$)")  # `?page=2`, `#top`, `/./` or `/../`
 _RELATIVE_URL = re.compile(r"[\w./#%~?=&+-]+|mailto:[\w.+@-]+")  # `../index.html#papers`
+_MAIL_URL = re.compile(r"mailto:[^\s@?]+@[^\s?]+(?:\?.*)?", re.IGNORECASE)  # `mailto:ada@example.org?subject=A paper`
 _NO_TOPICS = re.compile(r"^(?:\{\}|\[\])\s*$", re.MULTILINE)  # `{}` or `[]`, after which no topic may stand.
 
 
@@ -44,6 +45,7 @@ class Settings(NamedTuple):
     base_url: str = ""
     back_url: str = ""
     back_title: str = ""
+    suggest_url: str = ""
     page_size: int = 50
     feed_size: int | None = None
     citation_tags: bool = True
@@ -98,6 +100,7 @@ def load_settings(root: Path) -> Settings:
         base_url=_base_url(fields),
         back_url=_address(fields, "back_url"),
         back_title=clean(fields.text("back_title")),
+        suggest_url=_suggest_url(fields),
         page_size=fields.number("page_size", 1) or default.page_size,
         feed_size=fields.number("feed_size", 1),
         citation_tags=fields.flag("citation_tags", default.citation_tags),
@@ -146,6 +149,14 @@ def _address(fields: yamlio.Fields, key: str) -> str:
     url = fields.text(key)
     if url and not links.is_web_url(url) and (url.startswith("www.") or not _RELATIVE_URL.fullmatch(url)):
         raise fields.error(key, f"{excerpt(url)} is no address", "Give an http(s) URL or a path like `../`.")
+    return url
+
+
+def _suggest_url(fields: yamlio.Fields) -> str:
+    url = fields.text("suggest_url")
+    if url and not links.is_web_url(url) and not _MAIL_URL.fullmatch(url):
+        remedy = "Give one like https://example.org/form or mailto:ada@example.org."
+        raise fields.error("suggest_url", f"{excerpt(url)} is no address", remedy)
     return url
 
 

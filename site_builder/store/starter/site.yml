@@ -32,6 +32,9 @@ host: @HOST@
 # menu:
 #   Our lab: https://example.org/
 
+# Where "Suggest a paper" leads: a form, or a mail address.
+# suggest_url: mailto:ada@example.org
+
 # What `papershelf fetch` reads.
 # sources:
 #   arxiv_categories: [cs.DC, cs.PF]
