@@ -16,11 +16,11 @@
 {% if entry.pick %}
 <category term="pick" label="{{ _("Pick") }}"/>
 {% endif %}
-{% if entry.note %}
-<summary type="text">{{ site.voice }}: {{ entry.note|striptags }}
+{% if entry.notes %}
+<summary type="text">{% for note in entry.notes %}{{ note.by or site.voice }}: {{ note.html|striptags }}
 
-{{ entry.summary }}</summary>
-<content type="html">{% filter forceescape %}<blockquote><p><b>{{ site.voice }}:</b> {{ entry.note }}</p></blockquote>{% for text in entry.summary.split("\n\n") %}<p>{{ text }}</p>{% endfor %}{% endfilter %}</content>
+{% endfor %}{{ entry.summary }}</summary>
+<content type="html">{% filter forceescape %}{% for note in entry.notes %}<blockquote><p><b>{{ note.by or site.voice }}:</b> {{ note.html }}</p></blockquote>{% endfor %}{% for text in entry.summary.split("\n\n") %}<p>{{ text }}</p>{% endfor %}{% endfilter %}</content>
 {% elif entry.summary %}
 <summary type="text">{{ entry.summary }}</summary>
 {% endif %}

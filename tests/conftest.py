@@ -1,6 +1,7 @@
 import gc
 import os
 import time
+import uuid
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -30,8 +31,15 @@ def pytest_collection_finish():
     gc.set_threshold(50_000)
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _own_config_folder(tmp_path_factory):
+    """No test may read or change the name that signs the developer's own notes."""
+    os.environ["XDG_CONFIG_HOME"] = os.environ["APPDATA"] = str(tmp_path_factory.mktemp("config"))
+
+
 @pytest.fixture(autouse=True)
 def _environment(monkeypatch):
+    monkeypatch.setenv("XDG_CONFIG_HOME", os.path.join(os.environ["XDG_CONFIG_HOME"], uuid.uuid4().hex))
     monkeypatch.setenv("PAPERSHELF_DEBUG", "1")
     monkeypatch.delenv("GITHUB_ACTIONS", raising=False)
     monkeypatch.delenv("SOURCE_DATE_EPOCH", raising=False)

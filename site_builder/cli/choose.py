@@ -7,6 +7,7 @@ import click
 from site_builder.cli.console import Console
 from site_builder.cli.options import by_option, site_of
 from site_builder.text.plural import count_of
+from site_builder.text.slugs import slug_in
 
 _slugs = click.argument("slugs", nargs=-1, required=True, metavar="SLUG...")
 
@@ -18,9 +19,18 @@ def _judge(console: Console, slugs: Sequence[str], verdict: bool | None, note: s
     with site_of(console) as site:
         changes = choose.judge(site, slugs, verdict, note, signature(by))
     done = {True: "Picked", False: "Skipped", None: "Unmarked"}[verdict]
-    unchanged = len(set(slugs)) - len(changes)
+    unchanged = len(set(map(slug_in, slugs))) - len(changes)
     end = f"; {unchanged:,} needed no change." if unchanged else "."
     console.result(f"{done} {count_of(len(changes), 'paper')}{end}")
+
+    _tell_of_open_comment(console, note)
+
+
+def _tell_of_open_comment(console: Console, note: str) -> None:
+    from site_builder.text.markdown import unclosed_comment
+
+    if unclosed_comment(note) is not None:
+        console.say("A `<!--` or `%%` starts a comment, so the rest of this note is not published.")
 
 
 @click.command()
@@ -66,7 +76,8 @@ def note(console: Console, slug: str, text: str, by: str | None) -> None:
     with site_of(console) as site:
         changes = choose.add_note(site, slug, text, name)
     whose = f"{name}’s note" if name else "an unsigned note"
-    console.result(*(f"Added {whose} to {console.root / change.path}." for change in changes))
+    console.result(f"Added {whose} to {console.root / changes[0].path}." if changes else "It has this note already.")
+    _tell_of_open_comment(console, text)
 
 
 @click.command()

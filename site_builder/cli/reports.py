@@ -193,7 +193,7 @@ def _advice(report: "Report") -> Iterator[str]:
 def paper_lines(papers: Sequence["Paper"], root: Path) -> Iterator[str]:
     """Yield two lines for each paper. Its file is given from where the user is, for an editor to open."""
     for paper in papers:
-        states = {"draft": paper.is_draft, "pick": paper.pick, "replaced": paper.is_replacement}
+        states = {"draft": paper.is_draft, "pick": paper.pick, "skip": paper.skip, "replaced": paper.is_replacement}
         marks = [*(state for state, holds in states.items() if holds), *paper.topic_slugs]
         marks += filter(None, (paper.facts.standing, "year guessed" if paper.facts.date_inferred else ""))
         title = paper.facts.title + (f" ({paper.facts.other_name})" if paper.facts.other_name else "")

@@ -2,21 +2,71 @@
 
 from collections.abc import Sequence
 
+from site_builder.errors import excerpt, refusal
 from site_builder.library.edit_papers import edit_papers
 from site_builder.model.paper import Paper
+from site_builder.store.papers.edits import is_summary_by_machine
+from site_builder.store.papers.paper_file import VERDICT
+from site_builder.store.settings import config
 from site_builder.store.site import Site
 from site_builder.store.transaction import Change
 from site_builder.store.writing.signed_notes import with_note
+from site_builder.text.clean import clean
+from site_builder.text.slugs import slugify
 
 
 def judge(site: Site, names: Sequence[str], verdict: bool | None, note: str = "", by: str = "") -> list[Change]:
     """The verdict is true for a pick, false for a skip, and None for neither."""
 
     def judged(paper: Paper) -> Paper:
-        return paper._replace(verdict=verdict, notes=with_note(paper.notes, note, by) if note.strip() else paper.notes)
+        extra = {key: value for key, value in paper.extra.items() if key != VERDICT}  # Such as `pick: maybe`.
+        return paper._replace(verdict=verdict, extra=extra, notes=with_note(paper.notes, note, by))
 
     return edit_papers(site, names, judged)
 
 
 def add_note(site: Site, name: str, text: str, by: str) -> list[Change]:
     return edit_papers(site, [name], lambda paper: paper._replace(notes=with_note(paper.notes, text, by)))
+
+
+def set_summary(site: Site, name: str, text: str, was: str) -> list[Change]:
+    """`was` is the summary that the editor saw. An empty text removes the summary."""
+    summary = clean(text)
+
+    def summarised(paper: Paper) -> Paper:
+        now = paper.facts.summary
+        if now == summary:
+            return paper
+        if now != clean(was):
+            cause = (
+                f"The summary has meanwhile become {excerpt(now, 200)}" if now else "The summary was removed meanwhile"
+            )
+            raise refusal(cause, "Reload the paper, and write yours again.", paper.file)
+        paper = paper._replace(
+            facts=paper.facts._replace(summary=summary),
+            extra={key: value for key, value in paper.extra.items() if key != "summary"},
+        )
+        if is_summary_by_machine(paper):
+            return paper._replace(facts=paper.facts._replace(summary_by_machine=False))
+        return paper
+
+    return edit_papers(site, [name], summarised)
+
+
+def set_topic(site: Site, name: str, topic_slug: str, belongs: bool) -> list[Change]:
+    """Put a paper into a topic or keep it out, whatever the topic's rules say."""
+    topic = next((topic for topic in config.load_topics(site.root) if topic.slug == topic_slug), None)
+    if not topic:
+        raise refusal(f"Unknown topic {excerpt(topic_slug)}", "Define it there first.", config.TOPICS_FILE)
+    spellings = {topic.slug, slugify(topic.name)}
+
+    def listed(names: tuple[str, ...], is_wanted: bool) -> tuple[str, ...]:
+        others = tuple(one for one in names if spellings.isdisjoint((one, slugify(one))))
+        if not is_wanted:
+            return others
+        return names if others != names else (*names, topic_slug)
+
+    def sorted_anew(paper: Paper) -> Paper:
+        return paper._replace(topics=listed(paper.topics, belongs), not_topics=listed(paper.not_topics, not belongs))
+
+    return edit_papers(site, [name], sorted_anew)

@@ -31,6 +31,7 @@ def as_object(paper: Paper) -> dict[str, Any]:
         "sources": [_source(entry, is_followed) for entry in entries],
         "notes": paper.notes,
         "pick": paper.pick,
+        "skip": paper.skip,
         "extra": paper.extra,
         # With these it is a whole backup, from which an ingest restores the paper.
         "chosen_topics": paper.topics,

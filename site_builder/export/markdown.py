@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 from urllib.parse import quote
 
 from site_builder.export._request import Request
@@ -11,7 +12,10 @@ from site_builder.model.edition import Edition
 from site_builder.model.fields import Facts
 from site_builder.model.paper import Paper
 from site_builder.store.papers.cited_facts import cited_facts, exported_facts
-from site_builder.text.markdown import escape_all, own_list
+from site_builder.store.writing.own_links import is_elsewhere
+from site_builder.text.markdown import escape_all, own_list, parser
+from site_builder.text.markdown.code import replaced_outside_code
+from site_builder.text.markdown.signed import notes_in
 from site_builder.text.words import words
 from site_builder.view.citing.fields import address_of, uncited_date
 from site_builder.view.edition import place_in_mail
@@ -19,6 +23,14 @@ from site_builder.view.notes.place import place_of_note
 from site_builder.view.notes.portable import portable_first_paragraph, with_whole_links
 
 _AUTHORS_NAMED = 20
+_TAG_OR_IMAGE = re.compile(
+    r"""
+    (?P<escaped> \\. )
+    | < (?=[a-zA-Z/!?]) (?! https?://[^\s<>]*+> )
+    | ! (?= \[ (?: [^\[\]\\`<]*+ \]\( (?P<address> [\w./:%-]++ ) [ )] )? )
+    """,
+    re.VERBOSE,
+)
 
 
 def write(request: Request) -> Iterator[str]:
@@ -113,7 +125,24 @@ def _item(paper: Paper, base_url: str, twins: Collection[str], comment: str = ""
         *(_link("code", url) for url in facts.code),
         base_url and _link("digest", base_url + urls.paper(paper.slug)),
     ]
-    note = portable_first_paragraph(paper.notes, place_of_note(paper, base_url))
-    below = _quoted("\n\n".join(filter(None, (note, comment))))
+    below = _quoted("\n\n".join(filter(None, (*_short_notes(paper, base_url), comment))))
     slug = own_list.SLUG_OPENING + paper.slug + own_list.SLUG_CLOSING if paper.slug in twins else ""
     return f"- {own_list.BETWEEN.join(filter(None, pieces))}{slug}\n{below}".rstrip()
+
+
+def _short_notes(paper: Paper, base_url: str) -> Iterator[str]:
+    for note in notes_in(paper.notes) if paper.notes else ():
+        if text := portable_first_paragraph(note.text, place_of_note(paper, base_url)):
+            text = replaced_outside_code(_TAG_OR_IMAGE, partial(_as_on_the_site, base_url), text, parser)
+            yield f"**{escape_all(note.by)}:** {text}" if note.by else text
+
+
+def _as_on_the_site(base_url: str, found: re.Match[str]) -> str:
+    """HTML is text, and an image from another site is a link, wherever the list is shown."""
+    if found["escaped"]:
+        return found[0]
+    if found[0] == "<":
+        return "\\<"
+    address = found["address"] or ""
+    is_own = address and (not is_elsewhere(address) or (base_url and address.startswith(base_url)))
+    return "!" if is_own else "\\!"

@@ -1,5 +1,6 @@
 """A command sees the files of content/ as they are on the disk, under the changes that it has not yet saved."""
 
+from codecs import BOM_UTF8
 from pathlib import Path
 
 from site_builder import limits
@@ -45,10 +46,11 @@ class Content:
         self._unsaved[path] = data
 
     def write_text(self, path: str, text: str) -> None:
-        """Write with the line endings that the file has. A file that says this already is left as it was saved."""
+        """Write with the file's line endings and byte order mark. One that says this already is left as it is."""
         before = self.read(path)
         if before is None or text != decode(before, path).text:
-            self.write(path, text.replace("\n", "\r\n" if b"\r\n" in (before or b"") else "\n").encode())
+            text = text.replace("\n", "\r\n" if b"\r\n" in (before or b"") else "\n")
+            self.write(path, text.encode("utf-8-sig" if (before or b"").startswith(BOM_UTF8) else "utf-8"))
 
     def create(self, path: str, text: str) -> None:
         """Add a file that was not there when its folder was listed. If it is there by now, `save` refuses."""

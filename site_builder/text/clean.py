@@ -28,6 +28,11 @@ def clean(text: str) -> str:
     return " ".join(text.split()) if "  " in text else text.strip()
 
 
+def clean_lines(text: str) -> str:
+    """Remove what is invisible from a text whose lines and spaces matter."""
+    return "\n".join(_INVISIBLE.sub("", line) for line in text.splitlines())
+
+
 def _visible(text: str) -> str:
     return " ".join(_INVISIBLE.sub("", text).split())
 

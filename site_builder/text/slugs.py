@@ -12,6 +12,7 @@ _SUFFIX_LENGTH = 6
 _SLUG = re.compile(r"[a-z0-9]+(?:[-_.][a-z0-9]+)*")
 _WINDOWS_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?")  # No file there may be called so.
 _TEX_AND_APOSTROPHES = re.compile(r"\\[a-z]+|['`^{}]")  # These part no words: "don't" gives `dont`.
+_MARKDOWN_FILE = re.compile(r"(?<![^/])(?P<stem>[^/]+)\.(?:md|markdown)$", re.IGNORECASE)
 _WORD = re.compile("[a-z0-9]+")
 _SMALL_WORDS_AT_END = re.compile(r"(?:-(?:a|an|and|by|for|from|in|of|on|the|to|via|with))+$")
 
@@ -59,4 +60,8 @@ def unused(slug: str, taken: Container[str]) -> str:
 
 def slug_in(name: str) -> str:
     """A user may name a paper by its slug, its file or its URL."""
-    return name.rstrip("/").replace("\\", "/").rpartition("/")[2].removesuffix(".md")
+    path = name.strip().replace("\\", "/")
+    if (file := _MARKDOWN_FILE.search(path)) and "://" not in path:
+        return slug_of_file(file["stem"])
+    path = re.split("[?#]", path)[0].removesuffix("/index.html")
+    return path.rstrip("/").rpartition("/")[2].removesuffix(".md")

@@ -19,11 +19,12 @@ from site_builder.model.paper import Paper
 from site_builder.store.papers.cited_facts import cited_facts
 from site_builder.store.papers.edits import is_summary_by_machine
 from site_builder.store.settings.language import Language
-from site_builder.text.markdown import without_comments
+from site_builder.text.markdown import escape_all, without_comments
+from site_builder.text.markdown.signed import notes_in
 from site_builder.view import wording
 from site_builder.view.citing import bibtex, reference
 from site_builder.view.citing.fields import address_of
-from site_builder.view.notes.html import Writer
+from site_builder.view.notes.html import ShortNote, Writer
 from site_builder.view.notes.place import Place, place_of_note
 from site_builder.view.templates import Link
 from site_builder.view.text_html import label_html, text_html
@@ -195,8 +196,7 @@ class PaperView(Struct):
 
     @property
     def notes_html(self) -> Markup:
-        notes = without_comments(self._paper.notes).strip("\n")
-        return Writer(self._own_page).html(notes, top_heading=3) if notes.strip() else Markup()
+        return Writer(self._own_page).notes(self._paper.notes, top_heading=3) if self._paper.notes else Markup()
 
     @property
     def _own_page(self) -> Place:
@@ -204,12 +204,19 @@ class PaperView(Struct):
 
     @property
     def notes(self) -> str:
-        return without_comments(self._paper.notes)
+        """The Markdown that is published, with each name in bold above its note."""
+        notes = ((escape_all(note.by), note.text.strip("\n")) for note in notes_in(self._paper.notes))
+        return "\n\n".join(f"**{by}**\n\n{text}" if by else text for by, text in notes)
+
+    def short_notes(self, root: str) -> list[ShortNote]:
+        """With the site's whole address as `root`, they suit a mail or a feed."""
+        notes = self._paper.notes
+        return Writer(place_of_note(self._paper, root)).short_notes(notes) if notes else []
 
     def note_html(self, root: str) -> Markup:
-        """Render the notes' first paragraph. With the site's whole address as `root`, it suits a mail or a feed."""
-        notes = self._paper.notes
-        return Writer(place_of_note(self._paper, root)).first_paragraph(notes) if notes else Markup()
+        """Render the short notes as lines of one paragraph."""
+        lines = (Markup("<b>{}:</b> {}").format(by, html) if by else html for by, html in self.short_notes(root))
+        return Markup("<br>\n").join(lines)
 
     @property
     def has_notes(self) -> bool:

@@ -16,6 +16,7 @@ import { textIn } from "./plain-text.js";
  * @property {string} organization
  * @property {string} keySentence
  * @property {string} bibtex
+ * @property {() => {by: string, paragraph: Node[]}[]} shortNotes The first paragraph of each editor's note.
  * @property {(selector: string) => Node[]} copyOf What an element holds, fit to be placed on any page.
  */
 
@@ -78,8 +79,18 @@ async function fetchPaper(slug, { followsMerge }) {
     organization: textIn(page, "[data-organization]"),
     keySentence: abstract || summary ? description : "",
     bibtex: page.querySelector("[data-bibtex]")?.textContent ?? "",
+    shortNotes: () => shortNotes(page, url),
     copyOf: (selector) => copyContents(page.querySelector(selector), url),
   };
+}
+
+/** @type {(page: DocumentFragment, url: string) => {by: string, paragraph: Node[]}[]} */
+function shortNotes(page, url) {
+  const paragraphs = page.querySelectorAll(":is([data-notes], [data-signed]) > p:first-of-type");
+  return [...paragraphs].map((paragraph) => ({
+    by: paragraph.parentElement?.querySelector(":scope > [data-by]")?.textContent ?? textIn(page, "[data-voice]"),
+    paragraph: copyContents(paragraph, url),
+  }));
 }
 
 /** @type {(html: string) => DocumentFragment} */

@@ -113,7 +113,8 @@ def _restore_edits(shelf: Shelf, line: _Line) -> None:
         has = shelf.derive(paper, from_dumps).facts.known()
         added = {name: tuple(one for one in items if one not in has.get(name, ())) for name, items in added.items()}
     lacking = without(line.edits._replace(values=values, added=added), pieces_of(paper.edits))
-    paper.edits = keep_both(paper.edits, lacking, "The backup")
+    judged = paper.edits.values.keys() & {paper_file.VERDICT}  # An old pick does not outweigh a skip on file.
+    paper.edits = keep_both(paper.edits, lacking, "The backup", judged.__contains__)
     if not line.is_new_paper and pieces_of(lacking):
         shelf.notices.append(f"{paper.path} has regained notes or edits from {line.backup.name}.")
 
@@ -188,7 +189,9 @@ def _as_if_typed(line: dict[str, Any], edited: Sequence[str]) -> Paper:
         key: value for key, value in extra if key not in paper_file.KEYS or (key in FIELDS and is_own_key(key, value))
     }
     values |= {name: line.get(name) for name in (*edited, "not_topics", "aliases", "added") if name != "abstract"}
-    values |= {"title": line.get("title") or "?", "topics": line.get("chosen_topics"), "pick": line.get("pick") or None}
+    values |= {"title": line.get("title") or "?", "topics": line.get("chosen_topics")}
+    if line.get("pick") or line.get("skip") is True:
+        values[paper_file.VERDICT] = line.get("pick") or False
     comments = [Comment(key, " ".join(text.split("\n"))) for key, text in line.get("comments") or ()]
     if not all(comment.text.startswith("#") for comment in comments):
         raise ValueError(comments)

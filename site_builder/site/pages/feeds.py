@@ -4,7 +4,6 @@ import heapq
 from collections.abc import Container, Iterator, Sequence
 from functools import cache
 
-from markupsafe import Markup
 from msgspec import Struct
 
 from site_builder.analyse import arrival
@@ -20,6 +19,7 @@ from site_builder.store.settings import config
 from site_builder.store.settings.names_file import AUTHORS
 from site_builder.text.plural import count_of
 from site_builder.view import wording
+from site_builder.view.notes.html import ShortNote
 from site_builder.view.paper import PaperView
 
 NEVER_UPDATED = "1970-01-01T00:00:00.000Z"
@@ -78,7 +78,7 @@ class FeedEntry(Struct):
     topics: list[tuple[str, str]]
     pick: bool
     standing: str
-    note: Markup
+    notes: list[ShortNote]
     title_with_tex: str
     abstract: str
     sentence: str  # The paper's own summary, if it has one.
@@ -106,7 +106,7 @@ def _entry(paper: Paper, digest: Digest, ids_in_use: Container[str]) -> FeedEntr
         [(membership.topic, membership.name) for membership in paper.memberships],
         paper.pick,
         wording.standing(paper.facts, digest.language),
-        view.note_html(digest.settings.base_url),
+        view.short_notes(digest.settings.base_url),
         paper.facts.title,
         paper.facts.abstract,
         view.plain_sentence if paper.facts.summary else "",

@@ -9,6 +9,7 @@ from site_builder.store.papers import paper_file
 from site_builder.store.papers.edit_pieces import as_comment, paragraphs, pieces_of, without
 from site_builder.store.papers.edits import NO_EDITS, Edits, edits_in, replace_edits, without_empty
 from site_builder.store.papers.identity import parse_paper
+from site_builder.text.markdown import signed
 
 NOTES = "notes"
 _ABSENT = object()
@@ -20,13 +21,19 @@ class Joined(NamedTuple):
 
 
 def join(base: Edits, ours: Edits, theirs: Edits) -> Joined:
-    """Join two versions of a base. A value that one side deleted and the other changed stays."""
+    """Join two versions of a base. A value that one side deleted and the other changed stays.
+
+    Where one side picked the paper and the other skipped it, the pick stands.
+    """
     values, clashes = {}, []
     for key in {**ours.values, **theirs.values}:
         old, one, other = (edits.values.get(key, _ABSENT) for edits in (base, ours, theirs))
         value = other if one == old or (one is _ABSENT and other != old) else one
         if other not in (old, value, _ABSENT):
-            clashes.append(key)
+            if key == paper_file.VERDICT and isinstance(value, bool) and isinstance(other, bool):
+                value = True
+            else:
+                clashes.append(key)
         if value is not _ABSENT:
             values[key] = value
     notes = _join_text(base.notes, ours.notes, theirs.notes)
@@ -105,12 +112,16 @@ def _join_text(base: str, ours: str, theirs: str) -> str | None:
     changes = [*_changes(old, paragraphs(ours)), *_changes(old, paragraphs(theirs))]
     joined: list[str] = []
     last = _Change(0, 0, [])
-    for change in sorted(changes, key=lambda change: (change.start, change.end)):
+    ends = signed.missing_ends(base)  # What one side wrote within an open comment stays before the other's end of it.
+    for change in sorted(changes, key=lambda change: (change.start, change.end, change.new[: len(ends)] == ends)):
         is_same_place = (change.start, change.end) == (last.start, last.end)
         if change == last:
             continue
         if is_same_place and change.start == change.end:
-            joined += _beyond(last.new, change.new)
+            more = _beyond(last.new, change.new)
+            if more and change.start == len(old) and not ends:
+                joined += signed.missing_ends("\n\n".join(joined))
+            joined += more
         elif is_same_place and (grown := _grown_twice(old[change.start : change.end], last.new, change.new)):
             joined[-1] = grown
         elif change.start < last.end:
@@ -129,7 +140,8 @@ def _beyond(first: Sequence[str], second: Sequence[str]) -> Sequence[str]:
     shared = 0
     while shared < min(len(first), len(second)) and first[shared] == second[shared]:
         shared += 1
-    return second[shared:]
+    notes = set(filter(signed.is_signed, first))
+    return [paragraph for paragraph in second[shared:] if paragraph not in notes]
 
 
 def _grown_twice(old: Sequence[str], one: Sequence[str], other: Sequence[str]) -> str:

@@ -237,10 +237,27 @@ def render(paper: Paper, old: tuple[Paper, str] | None = None) -> str:
     values_before = _front_values(before)
     changed = {key: value for key, value in values.items() if value != values_before.get(key, front_matter.REMOVE)}
     changed |= dict.fromkeys(values_before.keys() - values.keys(), front_matter.REMOVE)
-    source = front_matter.edit(source, changed, KEYS, paper.comments)
-    if (abstract, paper.notes) == (abstract_markdown(before), before.notes):
-        return f"---\n{source}---\n{body}"
-    return assemble(source, abstract, paper.notes)
+    edited = source
+    if changed or paper.comments != before.comments:
+        edited = front_matter.edit(source, changed, KEYS, paper.comments)
+    head = text.removesuffix(body)
+    head = head.replace(f"\n{source}", f"\n{edited}", 1) if source and source in head else f"---\n{edited}---\n"
+    if abstract == abstract_markdown(before):
+        if paper.notes == before.notes:
+            return head + body
+        if longer := _with_more_notes(body, before.notes, paper.notes):
+            return head.removesuffix("\n") + "\n" + longer
+    return assemble(edited, abstract, paper.notes)
+
+
+def _with_more_notes(body: str, before: str, notes: str) -> str:
+    """Add to the end of a body, and leave its lines as they are. Return "" if these notes need more than that."""
+    if not notes.startswith(before):
+        return ""
+    more = notes.removeprefix(before) if before else f"\n\n{notes}"
+    marker = "" if before or MARKER in body else f"\n\n{MARKER}"
+    longer = f"{body.rstrip()}{marker}{more}\n"
+    return longer if _split_body(longer) == (_split_body(body)[0], notes) else ""
 
 
 def assemble(source: str, abstract: str, notes: str) -> str:

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from site_builder.model.links import OwnLink, wiki_target
 from site_builder.text import markdown
+from site_builder.text.markdown.signed import notes_in
 from site_builder.text.slugs import slugify
 
 if TYPE_CHECKING:
@@ -42,10 +43,13 @@ def heading_anchors(text: str) -> set[str]:
 def links_in(text: str, first_line: int) -> tuple[OwnLink, ...]:
     if "[" not in text:
         return ()
-    env: dict[str, Any] = {}
-    blocks = markdown.parser().parse(markdown.without_comments(text, keep_lines=True), env)
-    found = (link for block in blocks for link in _in_block(block, env.get("references", {})))
-    return tuple(dict.fromkeys(OwnLink(target, first_line + line) for target, line in found))
+    links = []
+    for note in notes_in(text, keep_lines=True):
+        env: dict[str, Any] = {}
+        blocks = markdown.parser().parse(note.text, env)
+        found = (link for block in blocks for link in _in_block(block, env.get("references", {})))
+        links += [OwnLink(target, first_line + note.lines_before + line) for target, line in found]
+    return tuple(dict.fromkeys(links))
 
 
 def _in_block(block: "Token", definitions: Mapping[str, Any]) -> Iterator[tuple[str, int]]:

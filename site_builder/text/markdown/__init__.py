@@ -105,8 +105,10 @@ def as_plain(markdown: str) -> str | None:
 
 
 def to_text(markdown: str) -> str:
-    """Return the words of Markdown, without its styling."""
-    return words_of(parser().parse(without_comments(markdown)))
+    """Return the words of Markdown, without its styling and its signatures."""
+    from site_builder.text.markdown.signed import notes_in  # It builds on this module.
+
+    return words_of([block for note in notes_in(markdown) for block in parser().parse(note.text)])
 
 
 def words_of(blocks: Sequence["Token"]) -> str:

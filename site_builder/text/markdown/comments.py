@@ -11,6 +11,7 @@ from site_builder.text.markdown.code import Code, LazyParser, code_at
 
 OPENING, PERCENTS = "<!--", "%%"
 _CLOSING = "-->"
+CLOSING_OF = {OPENING: _CLOSING, PERCENTS: PERCENTS}
 _SIGN = re.compile(r"\\[\\<%]|(?P<sign><!--|-->|%%(?:%(?!%))?)")
 # "50%% of", but not a year's "2020%%"; and "a%%20b" in an address.
 _NO_COMMENT = re.compile(r"(?<=\d)(?<!\d{4})%%(?![^\W\d])|(?<=\S)%%\d[\dA-F]")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from markupsafe import Markup, escape
 
@@ -11,6 +11,7 @@ from site_builder.biblio.tex.plain import plain_formula, readable
 from site_builder.model.links import THEMES_ANCHORS, wiki_target
 from site_builder.store.writing.own_links import is_elsewhere
 from site_builder.text import markdown
+from site_builder.text.markdown.signed import notes_in
 from site_builder.text.slugs import slugify
 from site_builder.view.notes.place import Place
 from site_builder.view.text_html import label_html, mathml, mathml_in_label, with_links
@@ -21,6 +22,14 @@ if TYPE_CHECKING:
 
 _LOWEST_HEADING = 6
 _IMAGE_ENDINGS = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif")
+_SIGNED_NOTE = Markup('<div class="signed" data-signed>\n<b data-by>{}</b>\n{}</div>\n')
+
+
+class ShortNote(NamedTuple):
+    """A card, a feed or a mail shows the first paragraph of each note."""
+
+    by: str  # It is empty for an unsigned note.
+    html: Markup
 
 
 @dataclass
@@ -42,13 +51,31 @@ class Writer:
             if "is_done" in token.meta:
                 self._add_check_box(token)
         html = self._rendered(tokens)
-        self._footnotes_before += sum(token.type == "footnote_open" for token in tokens)
+        self._count_footnotes(tokens)
         return html
+
+    def notes(self, text: str, top_heading: int) -> Markup:
+        """Render a paper's notes, each signed one under its name."""
+        parts = ((note.by, self.html(note.text, top_heading)) for note in notes_in(text))
+        return Markup().join(_SIGNED_NOTE.format(by, html) if by else html for by, html in parts)
+
+    def short_notes(self, text: str) -> list[ShortNote]:
+        notes = (ShortNote(note.by, self._first_paragraph(note.text)) for note in notes_in(text))
+        return [note for note in notes if note.html]
 
     def first_paragraph(self, text: str) -> Markup:
         """Render the text's first paragraph, without the tags around it."""
-        paragraph = markdown.first_paragraph_in(_parser().parse(markdown.without_comments(text))) if text else None
-        return Markup(check_mark(paragraph)) + self._rendered([paragraph]) if paragraph else Markup()
+        return self._first_paragraph(markdown.without_comments(text)) if text else Markup()
+
+    def _first_paragraph(self, text: str) -> Markup:
+        tokens = _parser().parse(text)
+        paragraph = markdown.first_paragraph_in(tokens)
+        html = Markup(check_mark(paragraph)) + self._rendered([paragraph]) if paragraph else Markup()
+        self._count_footnotes(tokens)
+        return html
+
+    def _count_footnotes(self, tokens: Sequence["Token"]) -> None:
+        self._footnotes_before += sum(token.type == "footnote_open" for token in tokens)
 
     def _rendered(self, tokens: Sequence["Token"]) -> Markup:
         return Markup(_parser().renderer.render(tokens, _parser().options, {"writer": self}))

@@ -47,11 +47,10 @@ export function fillCard(article, { snippet, page }, { highlights = [], authors 
   } else if (snippet && !isFromByline) {
     article.append(element("p", { class: "snippet" }, ...text));
   }
-  const note = page?.copyOf("[data-notes] > p") ?? [];
-  if (page && note.length) {
-    article.append(element("p", { class: "voice" }, element("b", {}, ...page.copyOf("[data-voice]")), " ", ...note));
-  }
   if (!page) return;
+  for (const { by, paragraph } of page.shortNotes()) {
+    article.append(element("p", { class: "voice" }, element("b", {}, by), " ", ...paragraph));
+  }
   const meta = element("p", { class: "meta" }, ...page.copyOf("[data-meta]"));
   const names = shortByline(page, highlights, authors);
   if (names.length) meta.insertBefore(element("span", {}, ...names), meta.querySelector("a, .venue"));
