@@ -18,7 +18,7 @@ from site_builder.model.links import THEMES_ANCHORS, Mention, OwnLink, wiki_name
 from site_builder.store import yamlio
 from site_builder.store.site import DROPPED, PAGES, PAPERS, is_markdown, slug_of_paper_file
 from site_builder.store.writing import attachments, editions
-from site_builder.store.writing.editions import slug_linked
+from site_builder.store.writing.edition_lines import slug_linked
 from site_builder.store.writing.own_links import heading_anchors
 from site_builder.text.slugs import slug_of_file, slugify
 
