@@ -16,6 +16,10 @@ if TYPE_CHECKING:
     from site_builder.commands.sources import Health
     from site_builder.ingest.sources._base import Option
 
+allow_private_option = click.option(
+    "--allow-private", is_flag=True, help="Also read pages on this machine and on private networks."
+)
+
 
 def _parameter_name(option: "Option") -> str:
     return option.flag.removeprefix("--").replace("-", "_")
@@ -112,13 +116,15 @@ def _health_line(health: "Health") -> str:
 
 @click.command()
 @click.option("--retry", is_flag=True, help="Also ask for the papers that were asked for lately.")
+@allow_private_option
 @json_option
 @click.pass_obj
-def enrich(console: Console, retry: bool) -> None:
+def enrich(console: Console, retry: bool, allow_private: bool) -> None:
     """Complete papers from arXiv, bioRxiv, Crossref and PubMed, and learn which were published or taken back."""
     from site_builder.commands import enrich as job
 
-    report = job.enrich(console.root, retry, console.say, console.progress)
+    report = job.enrich(console.root, retry, console.say, console.progress, allow_private=allow_private)
+    console.problems("warning", report.warnings)
     _show_enrich(console, report)
     _fail_on(console, report.failures)
 
@@ -128,7 +134,8 @@ def _show_enrich(console: Console, report: "Report") -> None:
     if console.wants_json:
         counts = {"asked": asked, "found": found, "resting": report.resting, "merged": len(report.joined)}
         slugs = {"retracted": report.retracted, "withdrawn": report.withdrawn, "by_title_alone": report.by_title_alone}
-        console.json(counts | slugs | {"errors": problems_as_json(report.failures)})
+        problems = {"warnings": problems_as_json(report.warnings), "errors": problems_as_json(report.failures)}
+        console.json(counts | slugs | problems)
         return
     summary = f"Looked up {count_of(asked, 'paper')}: {found:,} found, {asked - found:,} not found."
     console.result(summary, *joined_lines(report.joined), *(f"{slug} was retracted." for slug in report.retracted))

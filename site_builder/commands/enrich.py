@@ -28,13 +28,16 @@ class Report:
     withdrawn: list[str] = field(default_factory=list)
     joined: list[tuple[str, str]] = field(default_factory=list)
     failures: list[Problem] = field(default_factory=list)
+    warnings: list[Problem] = field(default_factory=list)  # A dead link must not fail each later run.
 
 
-def enrich(root: Path, retry: bool, say: Callable[[str], None], progress: Progress) -> Report:
+def enrich(
+    root: Path, retry: bool, say: Callable[[str], None], progress: Progress, *, allow_private: bool = False
+) -> Report:
     """The site is not locked while the network is waited for. A source that fails is asked no more."""
     with open_site(root, say, progress) as site:
         sources.check_settings(site.settings.sources)
-        client = sources.client_for(site.settings.sources, say)
+        client = sources.client_for(site.settings.sources, say, allow_private=allow_private)
         client.maps = maps.read(Content(site.root))
         plan = Plan(load(site, with_drafts=True).papers, {} if retry else visits.read(root, visits.LOOKED_UP))
     for service in plan.left_out:
@@ -46,11 +49,15 @@ def enrich(root: Path, retry: bool, say: Callable[[str], None], progress: Progre
         try:
             answer = look_up(client, batch.lookup, batch.papers)
         except ShelfError as error:
-            report.failures += [problem._replace(remedy=_GO_ON) for problem in error.problems]
+            if batch.is_one_page:
+                report.warnings += error.problems
+            else:
+                report.failures += [problem._replace(remedy=_GO_ON) for problem in error.problems]
             plan.note_failure(batch)
             continue
         with open_site(root, say) as site:
             stored = store_answer(site, plan, batch, answer)
+        report.warnings += answer.warnings
         report.asked |= {paper.slug for paper in batch.papers}
         report.found |= answer.matches.keys()
         if batch.lookup.by == "title":

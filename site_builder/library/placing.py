@@ -12,8 +12,9 @@ from site_builder.library.decisions.distinct import Distinct
 from site_builder.library.decisions.drop import Drop
 from site_builder.library.decisions.merge import Merge
 from site_builder.library.match.cluster import Comparer, Groups, Match, join_matches
-from site_builder.library.match.evidence import DOUBTFUL_FROM
+from site_builder.library.match.evidence import DOUBTFUL_FROM, compare
 from site_builder.library.match.keys import candidate_pairs, fingerprints
+from site_builder.library.match.profile import Profile
 from site_builder.library.shelf import OpenPaper, Shelf
 from site_builder.model.dump import Entry, Ref
 from site_builder.model.fields import Facts
@@ -88,6 +89,18 @@ def groups_of_new_papers(shelf: Shelf, entries: Sequence[Entry], known_homes: Ma
     members = ([candidates[number] for number in group] for group in groups.all())
     new = (group for group in members if not any(one.paper and (one.paper.path or one.entry) for one in group))
     return list(filter(None, ([candidate.entry for candidate in group if candidate.entry] for group in new)))
+
+
+def papers_that_are(shelf: Shelf, entries: Sequence[Entry]) -> list[OpenPaper]:
+    """Return the papers on file, dropped ones too, that any of the entries is the same as."""
+    profiles = [Profile(entry.facts, entry) for entry in entries]
+
+    def fits(candidate: _Candidate) -> bool:
+        theirs = Profile(candidate.facts, candidate.on_file)
+        return any(compare(ours, theirs).is_same for ours in profiles)
+
+    alike = shelf.lookalikes([entry.facts for entry in entries])
+    return [paper for paper in alike if paper.path and any(map(fits, _candidates_of(shelf, paper, [])))]
 
 
 def _candidates(shelf: Shelf, entries: Sequence[Entry], known_homes: Mapping[Ref, str]) -> list[_Candidate]:

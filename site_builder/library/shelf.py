@@ -29,6 +29,7 @@ from site_builder.store.papers.edits import (
 )
 from site_builder.store.papers.identity import Claim, identify, parse_paper, read_paper
 from site_builder.store.site import DROPPED, PAPERS, Site, no_such_paper, paper_files, slug_of_paper_file
+from site_builder.store.transaction import Change
 from site_builder.text import slugs
 from site_builder.text.slugs import slug_in
 
@@ -75,6 +76,7 @@ class Shelf:
         self.history, self.ledger = History(content), Ledger(content)
         self.notices: list[str] = []  # These tell the user what was done besides the command's own work.
         self.dropped_again: list[str] = []
+        self.saved: list[Change] = []
         paths = [*paper_files(content, DROPPED).values(), *paper_files(content).values()]
         self.index = MatchIndex(content, site.runner, paths, self._ledger_dumps())
         claimed = self.index.claimed_ids()
@@ -285,9 +287,9 @@ class Shelf:
         """Put on the disk what `write` has prepared, and return the paths that changed."""
         if self.content.changes():
             self._keep_folders()
-        changes = self.content.save(self.site.runner.progress)
-        self.index.save(changes, self._ledger_dumps())
-        return [change.path for change in changes]
+        self.saved = self.content.save(self.site.runner.progress)
+        self.index.save(self.saved, self._ledger_dumps())
+        return [change.path for change in self.saved]
 
     def _keep_folders(self) -> None:
         """Git takes a folder whose last file has moved for a renamed one, and then loses what a branch puts there."""

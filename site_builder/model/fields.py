@@ -245,11 +245,12 @@ class Facts(NamedTuple):
 
     @property
     def waiting(self) -> bool:
-        """Whether it is known by its identifier alone, until `enrich` looks it up."""
+        """Whether it is known by its identifier or link alone, until `enrich` looks it up."""
         return (not self.title or self.title.startswith(_WAITING_STARTS)) and self.title in self._waiting_titles()
 
     def _waiting_titles(self) -> list[str]:
         titles = [f"{_WAITING_AS[name]}{value}" for name, value in self.identifiers().items() if name in _WAITING_AS]
+        titles += [WAITING_LINK + link for link in self.links or self.code]
         return [*titles, ""] if titles else []
 
     @property
@@ -263,7 +264,8 @@ IDENTIFIERS = {name: field.identifier for name, field in FIELDS.items() if field
 LIST_FIELDS = tuple(name for name, field in FIELDS.items() if field.is_list)
 NO_FACTS = Facts()
 _WAITING_AS = {"arxiv": "arXiv:", "doi": "doi:", "pmid": "PMID:"}
-_WAITING_STARTS = tuple(_WAITING_AS.values())
+WAITING_LINK = "link:"
+_WAITING_STARTS = (*_WAITING_AS.values(), WAITING_LINK)
 
 
 def with_texts_changed(facts: Facts, change: Callable[[str], str]) -> Facts:

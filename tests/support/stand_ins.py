@@ -38,9 +38,9 @@ def articles(count, seed=0, day="2026-05-28"):
 
 
 class Service(ThreadingHTTPServer):
-    def __init__(self, tls=None):
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_address[1]}"
+    def __init__(self, tls=None, host="127.0.0.1"):
+        super().__init__((host, 0), Handler)
+        self.url = f"{'https' if tls else 'http'}://{host}:{self.server_address[1]}"
         if tls:
             self.socket = tls.wrap_socket(self.socket, server_side=True)
         self.papers, self.days = [], {}  # arXiv's, newest first, and Hugging Face's.
@@ -48,6 +48,7 @@ class Service(ThreadingHTTPServer):
         self.requests, self.headers, self.waits = [], [], []
         self.targets = []  # As they were asked for: a path, or a whole address if this server is the proxy.
         self.faults = {}  # By the number of the request: status, headers and body; or None for no reply at all.
+        self.pages = {}  # Web pages, by their paths: status, headers and body.
         self.most_results, self.page_size, self.reply_headers = 10_000, 70, {}
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
@@ -191,6 +192,8 @@ class Handler(BaseHTTPRequestHandler):
         server.requests.append(query := dict(parse_qsl(parameters)))
         if len(server.requests) in server.faults:
             reply = server.faults[len(server.requests)]
+        elif path in server.pages:
+            reply = server.pages[path]
         elif "Accept" not in self.headers or ("eutils" in path and len(urlsplit(self.path).query) > 1000):
             reply = (414 if "Accept" in self.headers else 406, {}, "")
         else:

@@ -1,4 +1,4 @@
-"""Plans which papers `enrich` asks which service for, and chooses which of the results it takes."""
+"""Plans which papers `enrich` and `add` ask which service for, and chooses which of the results they take."""
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -6,11 +6,13 @@ from http import HTTPStatus
 from typing import NamedTuple
 
 from site_builder.biblio import dates
+from site_builder.errors import Problem, ShelfError
 from site_builder.ingest.formats.base import ServiceError
 from site_builder.ingest.sources import all_sources
 from site_builder.ingest.sources._base import Candidates, Lookup, Service
 from site_builder.ingest.sources._client import Client
 from site_builder.ingest.sources._service import HttpStatusError
+from site_builder.library.combine import combine
 from site_builder.library.match.evidence import SAME_FROM, compare
 from site_builder.library.match.profile import Profile
 from site_builder.model.dump import Entry
@@ -39,6 +41,11 @@ class Batch(NamedTuple):
     papers: Sequence[Paper]
     span: str  # "papers 41 to 80 of 95"
 
+    @property
+    def is_one_page(self) -> bool:
+        """Then its failure says nothing about the other papers, whose pages lie elsewhere."""
+        return self.lookup.by == "links"
+
 
 class _Way(NamedTuple):
     service: Service
@@ -65,6 +72,7 @@ class Plan:
         self._asked: set[_Question] = set()
         self._found: set[str] = set()
         self._failed_services: set[str] = set()
+        self._failed_pages: set[str] = set()
         open_papers = [paper for paper in papers if self._ways_left(paper)]
         self._due = {paper.slug: paper for paper in open_papers if _is_due(visits.get(memory_key(paper)))}
         self.resting = sum(_is_incomplete(paper.facts) for paper in open_papers if paper.slug not in self._due)
@@ -85,6 +93,9 @@ class Plan:
                 done += len(some)
 
     def note_failure(self, batch: Batch) -> None:
+        if batch.is_one_page:
+            self._failed_pages.update(paper.slug for paper in batch.papers)
+            return
         self._failed_services.add(batch.service)
         for way in self._ways:
             if way.service.name == batch.service:
@@ -99,7 +110,8 @@ class Plan:
 
     def may_rest(self, paper: Paper) -> bool:
         """Tell whether every service has been asked, and a later run would ask again if that were not remembered."""
-        return not self._ways_left(paper) and any(_is_wanted_for_any(way, [paper]) for way in self._ways)
+        is_done = not self._ways_left(paper) and paper.slug not in self._failed_pages
+        return is_done and any(_is_wanted_for_any(way, [paper]) for way in self._ways)
 
     def _next_way(self) -> tuple[_Way, list[Paper]] | None:
         left = {slug: self._ways_left(paper) for slug, paper in self._due.items()}
@@ -121,7 +133,7 @@ class Plan:
 
     def _is_worth(self, way: _Way, paper: Paper) -> bool:
         """Once a service has found a paper, another is only asked if it is likely to add something."""
-        if paper.slug not in self._found:
+        if paper.slug not in self._found or paper.facts.waiting:
             return _is_wanted_for_any(way, [paper])
         if way.lookup.by == "doi":
             return paper.facts.kind == "preprint" or Profile(paper.facts).is_preprint or not paper.facts.venue
@@ -135,7 +147,9 @@ def memory_key(paper: Paper) -> str:
 
 
 def _question(paper: Paper, way: _Way) -> _Question:
-    return _Question(paper.slug, way, getattr(paper.facts, way.lookup.by))
+    return _Question(
+        paper.slug, way, paper.facts.links[0] if way.service.is_any_page else getattr(paper.facts, way.lookup.by)
+    )
 
 
 def _is_wanted_for_any(way: _Way, papers: Sequence[Paper]) -> bool:
@@ -151,7 +165,9 @@ def _all_ways() -> list[_Way]:
 
 def _ways_in_use(ways: list[_Way]) -> list[_Way]:
     """Whoever points one service at a mirror or a stand-in does not expect requests to go to the real others."""
-    return [way for way in ways if way.service.is_replaced] or ways
+    if not any(way.service.is_replaced for way in ways):
+        return ways
+    return [way for way in ways if way.service.is_replaced or way.service.is_any_page]
 
 
 def _is_due(visit: Visit | None) -> bool:
@@ -165,6 +181,33 @@ def _is_due(visit: Visit | None) -> bool:
 class Answer(NamedTuple):
     matches: dict[str, Entry]  # The verified match of each paper that has one, by slug.
     notices: list[Facts]
+    warnings: Sequence[Problem] = ()
+
+
+class Found(NamedTuple):
+    batch: Batch
+    entry: Entry
+
+
+def look_up_now(client: Client, wanted: Sequence[Facts]) -> tuple[list[list[Found]], list[Problem]]:
+    """Ask for papers that need not be on file. Return what was found for each, and what went wrong."""
+    papers = {str(number): Paper(str(number), facts) for number, facts in enumerate(wanted)}
+    found: dict[str, list[Found]] = {key: [] for key in papers}
+    plan, problems = Plan(list(papers.values()), {}), list[Problem]()
+    for batch in plan.batches():
+        try:
+            answer = look_up(client, batch.lookup, batch.papers)
+        except ShelfError as error:
+            problems += error.problems
+            plan.note_failure(batch)
+            continue
+        problems += answer.warnings
+        for key, entry in answer.matches.items():
+            found[key].append(Found(batch, entry))
+            entries = [Entry(wanted[int(key)]), *(one.entry for one in found[key])]
+            papers[key] = papers[key]._replace(facts=combine(entries))
+        plan.note_answer(answer.matches, [papers[key] for key in answer.matches], merged_away=())
+    return list(found.values()), list(dict.fromkeys(problems))
 
 
 def _is_incomplete(facts: Facts) -> bool:
@@ -184,7 +227,7 @@ def tells_more(ours: Facts, theirs: Facts) -> bool:
 def look_up(client: Client, lookup: Lookup, papers: Sequence[Paper]) -> Answer:
     candidates = _candidates(client, lookup, papers)
     profiles = {entry: Profile(entry.facts) for entry in candidates.entries}
-    answer = Answer({}, list(candidates.notices))
+    answer = Answer({}, list(candidates.notices), candidates.warnings)
     for paper in papers:
         if match := _only_match(paper.facts, profiles, lookup):
             answer.matches[paper.slug] = match
@@ -212,6 +255,8 @@ def _candidates(client: Client, lookup: Lookup, papers: Sequence[Paper]) -> Cand
 
 def _only_match(facts: Facts, candidates: Mapping[Entry, Profile], lookup: Lookup) -> Entry | None:
     """Return the one candidate that is this paper. If two fit, neither is taken, unless the other is a preprint."""
+    if lookup.by == "links":  # The page is the paper's own.
+        return next(iter(candidates), None)
     ours = Profile(facts)
     has_only_a_short_title = lookup.by == "title" and all(len(title) < _TELLING_TITLE_WORDS for title in ours.titles)
     needed = _SURE_FROM if has_only_a_short_title else SAME_FROM

@@ -1,18 +1,18 @@
-"""Stores what `fetch` and `enrich` brought as dumps like any other, and remembers who was asked and when."""
+"""Stores what `fetch`, `enrich` and `add` brought as dumps like any other, and remembers who was asked and when."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from site_builder.biblio import dates
+from site_builder.biblio import dates, links
 from site_builder.ingest.read.dump import NewDump
 from site_builder.ingest.remote.fetching import Download
-from site_builder.ingest.remote.looking_up import Answer, Batch, Plan, memory_key, tells_more
+from site_builder.ingest.remote.looking_up import Answer, Batch, Found, Plan, memory_key, tells_more
 from site_builder.ingest.take.add_dumps import add_dumps
 from site_builder.ingest.take.keep import select_entries
 from site_builder.ingest.take.keep_top import Top
 from site_builder.ingest.take.report import Report, report_on
 from site_builder.library.open_and_save import changing
-from site_builder.library.shelf import Shelf
+from site_builder.library.shelf import OpenPaper, Shelf
 from site_builder.model.dump import Dump, Entry
 from site_builder.model.fields import NO_FACTS, Facts
 from site_builder.store.history import visits
@@ -20,6 +20,7 @@ from site_builder.store.site import Site
 from site_builder.text.slugs import short_hash
 
 _DUMP_ID_LENGTH = 16
+_ADDED = "Added papers"
 
 
 def store_downloads(site: Site, downloads: Sequence[Download], top: Top | None) -> Report:
@@ -77,6 +78,43 @@ def store_answer(site: Site, plan: Plan, batch: Batch, answer: Answer) -> Stored
     retracted = {slug for slug, facts in after if facts.retracted and not before.get(slug, NO_FACTS).retracted}
     withdrawn = {slug for slug, facts in after if facts.withdrawn and not before.get(slug, NO_FACTS).withdrawn}
     return Stored(joined, sorted(retracted), sorted(withdrawn))
+
+
+def store_found(
+    shelf: Shelf, homes: Mapping[Entry, OpenPaper | None], found: Mapping[Entry, Sequence[Found]]
+) -> dict[Entry, OpenPaper]:
+    """Store the pasted entries that have no paper yet as a dump of today, and all else that was found as look-ups.
+
+    Return the paper of each pasted entry.
+    """
+    new = {pasted: _first_entry(pasted, found[pasted]) for pasted, paper in homes.items() if not paper}
+    dump = Dump(_dump_id(list(new.values()), [dates.today()]), _ADDED, "ids")
+    entries = _placed_in(dump, list(new.values()))
+    if entries:
+        add_dumps(shelf, select_entries(shelf, [NewDump(dump, entries)]), restore=True)
+    ids = {pasted: shelf.id_of(entry.ref) for pasted, entry in zip(new, entries, strict=True)}
+    ids |= {pasted: paper.id for pasted, paper in homes.items() if paper}
+    for pasted, answers in found.items():
+        for batch, entry in answers:
+            paper = shelf.open(shelf.history.whole(ids[pasted]))
+            facts = shelf.says(paper).facts
+            is_stored = any(_with_links(entry, pasted).facts == one.facts for one in shelf.entries(paper))
+            if not is_stored and (tells_more(facts, entry.facts) or not set(entry.facts.links) <= set(facts.links)):
+                _add_to_papers(shelf, f"{batch.service} look-up", batch.lookup.format, {paper.id: entry})
+    return {pasted: shelf.open(shelf.history.whole(id)) for pasted, id in ids.items()}
+
+
+def _first_entry(pasted: Entry, found: Sequence[Found]) -> Entry:
+    """This entry names the file. A whole reference may tell more than a service, and a typed title never does."""
+    whole = next((entry for _, entry in found if not entry.facts.waiting), None)
+    return _with_links(whole, pasted) if whole and not pasted.facts.authors else pasted
+
+
+def _with_links(entry: Entry, pasted: Entry) -> Entry:
+    both = {
+        name: links.distinct(getattr(entry.facts, name) + getattr(pasted.facts, name)) for name in ("links", "code")
+    }
+    return entry._replace(facts=entry.facts._replace(links=both["links"], code=both["code"]))
 
 
 def _mark_taken_back(shelf: Shelf, notices: Sequence[Facts]) -> dict[str, Facts]:

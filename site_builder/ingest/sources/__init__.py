@@ -4,12 +4,14 @@ Each file has a `SOURCE`, which declares all that the rest of Papershelf knows o
 Every command reads these files to check content/site.yml, so they import nothing heavy at their top.
 """
 
+import os
 from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from site_builder.ingest.sources._base import Option, Query, Source, TextSetting
 from site_builder.ingest.sources._client import Client
+from site_builder.ingest.sources._service import ALLOW_PRIVATE
 from site_builder.runtime.modules import modules_in
 
 if TYPE_CHECKING:
@@ -46,12 +48,16 @@ def told_apart(queries: Sequence[Query]) -> list[Query]:
     return named
 
 
-def client_for(section: "Fields", say: Callable[[str], None]) -> Client:
+def client_for(
+    section: "Fields", say: Callable[[str], None], *, is_patient: bool = True, allow_private: bool = False
+) -> Client:
     """Make a client with the contact address and the keys that `sources:` or the environment gives."""
     sources = all_sources()
     settings = (setting for source in sources for setting in source.settings)
     texts = {setting.key: setting.value(section) for setting in settings if isinstance(setting, TextSetting)}
-    return Client(say, texts, [source.service for source in sources if source.service])
+    allow_private = allow_private or os.environ.get(ALLOW_PRIVATE, "").strip().lower() in ("1", "true", "yes")
+    services = [source.service for source in sources if source.service]
+    return Client(say, texts, services, is_patient=is_patient, allow_private=allow_private)
 
 
 def check_settings(section: "Fields") -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from site_builder.biblio import dates
+from site_builder.errors import Problem
 from site_builder.ingest.sources._client import Client
 from site_builder.ingest.sources._service import Service as Service  # A source takes all its parts from here.
 from site_builder.model.dump import Entry
@@ -138,6 +139,7 @@ class Candidates(NamedTuple):
     entries: Sequence[Entry]
     is_all: bool = True  # False if the service has more results; `enrich` then asks for fewer papers at once.
     notices: Sequence[Facts] = ()
+    warnings: Sequence[Problem] = ()  # They say why there is no entry.
 
     @classmethod
     def of(cls, pages: Iterable["NewDump"]) -> "Candidates":
@@ -151,7 +153,7 @@ class Candidates(NamedTuple):
 class Lookup(NamedTuple):
     """Declares a way in which `enrich` can ask a service for papers."""
 
-    by: str  # The field that a paper must have: "title", or an identifier such as "doi".
+    by: str  # The field that a paper must have: "title", "links", or an identifier such as "doi".
     batch_size: int
     find: Callable[[Client, Sequence[Facts]], Candidates]
     format: str  # The service replies in this format.

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from site_builder.biblio import credentials
 from site_builder.errors import Problem, ShelfError
 from site_builder.ingest.sources._address import Address
-from site_builder.ingest.sources._service import TRY_LATER, BadReplyError, Reply, Service, ThrottledError
+from site_builder.ingest.sources._service import TRY_LATER, BadReplyError, Reply, Service, SilenceError, ThrottledError
 from site_builder.model.dump import Entry
 from site_builder.model.fields import with_texts_changed
 from site_builder.runtime.decoding import stated_encoding
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from site_builder.ingest.read.dump import NewDump
     from site_builder.store.maps import Maps
 
-
+_SILENCES_WHEN_OFFLINE = 2  # So many requests in a row have timed out.
 _Answer = TypeVar("_Answer")
 CheckPage = Callable[["NewDump"], None]
 """Raises BadReplyError for a page that can be read, and yet is wrong."""
@@ -27,8 +27,19 @@ CheckPage = Callable[["NewDump"], None]
 class Client:
     """Keeps the gap between requests to each service, over all the queries of a command."""
 
-    def __init__(self, say: Callable[[str], None], settings: Mapping[str, str], services: Sequence[Service]) -> None:
+    def __init__(
+        self,
+        say: Callable[[str], None],
+        settings: Mapping[str, str],
+        services: Sequence[Service],
+        *,
+        is_patient: bool,
+        allow_private: bool,
+    ) -> None:
+        """A client that is not patient gives up within seconds, since someone is waiting for it."""
         self.say = say
+        self._is_patient, self._allow_private = is_patient, allow_private
+        self._silences = 0
         self.settings = settings  # The value of each TextSetting, by its key. One that is not given is empty.
         self.services = services
         self.maps: Maps = {}  # The owner's choices from `ingest --map` hold for replies too.
@@ -45,13 +56,19 @@ class Client:
 
         if service.name in self._throttling:
             raise ThrottledError(Problem(f"{service.name} is turning requests away, so it was not asked", TRY_LATER))
+        if self._silences >= _SILENCES_WHEN_OFFLINE and not self._is_patient:
+            raise SilenceError(Problem("The network seems to be down, so no more was asked", TRY_LATER))
         if service.name in self._free_from:
             time.sleep(max(0, self._free_from[service.name] - time.monotonic()))
         address, asked_gap = Address(url), 0.0
+        is_patient = self._is_patient and not service.is_any_page
+        is_guarded = service.is_any_page and not self._allow_private
         try:
-            answer, asked_gap = get(Request(service, address, self.say, []), read)
+            answer, asked_gap = get(Request(service, address, self.say, [], is_patient, is_guarded), read)
+            self._silences = 0
             return answer
         except ShelfError as error:
+            self._silences += isinstance(error, SilenceError)
             if isinstance(error, ThrottledError):
                 self._throttling.add(service.name)
             error.problems = tuple(

@@ -19,13 +19,16 @@ from urllib3 import BaseHTTPResponse, Retry, exceptions
 from site_builder import __version__, limits
 from site_builder.biblio import links
 from site_builder.errors import Problem, ShelfError, refusal
+from site_builder.ingest.sources import _public
 from site_builder.ingest.sources._address import Address
 from site_builder.ingest.sources._service import (
+    ALLOW_PRIVATE,
     TRY_LATER,
     BadReplyError,
     HttpStatusError,
     Reply,
     Service,
+    SilenceError,
     ThrottledError,
 )
 from site_builder.text.plural import count_of
@@ -48,6 +51,11 @@ _WAITS = (1, 2, 4, 8)
 _WAITS_WHEN_UNAVAILABLE = (3, 6, 12, 24, 48)
 _WAITS_WHEN_THROTTLED = (*_WAITS_WHEN_UNAVAILABLE, 96, 150)
 _TRIES_ON_TIMEOUTS = 3
+# A request that is not patient has these limits in seconds, and is repeated only if the service did answer.
+_BRIEF_CONNECTING, _BRIEF_SILENCE, _BRIEF_WAIT, _BRIEF_REPLY = 4.0, 10.0, 10.0, 30.0
+_BRIEF_WAITS = (1,)
+_PAGES = "text/html, application/xhtml+xml, */*;q=0.5"
+_NO_PAGE = re.compile(r"application/(?!xhtml|xml)|image/|video/|audio/", re.IGNORECASE)
 _PASSING_STATUSES = frozenset((408, 429, *range(500, 600)))
 _BROKEN_CONNECTION = (exceptions.HTTPError, OSError)
 _RATE = re.compile(r"(?P<requests>[1-9]\d{0,8}) in (?P<seconds>\d{1,9})s?")
@@ -65,6 +73,14 @@ class Request(NamedTuple):
     address: Address
     say: Callable[[str], None]
     asked_for: list[str]  # Each redirect adds its address to the first.
+    is_patient: bool
+    is_guarded: bool  # Whether only public addresses may be asked.
+
+    @property
+    def timeout(self) -> urllib3.Timeout:
+        if self.is_patient:
+            return urllib3.Timeout(connect=SILENCE_SECONDS, read=SILENCE_SECONDS)
+        return urllib3.Timeout(connect=_BRIEF_CONNECTING, read=min(_BRIEF_SILENCE, SILENCE_SECONDS))
 
     @property
     def form(self) -> str:
@@ -75,6 +91,8 @@ class Request(NamedTuple):
     def headers_for(self, url: str) -> dict[str, str]:
         """Return the headers for the request's own address or a redirect's. No other host gets the password."""
         headers = dict(_HEADERS)
+        if self.service.is_any_page:
+            headers["Accept"] = _PAGES
         if self.form:
             headers["Content-Type"] = "application/x-www-form-urlencoded"
         if self.address.credentials and _is_same_place(self.address.url, url):
@@ -108,9 +126,12 @@ def _open(request: Request, retry: Retry) -> BaseHTTPResponse:
     try:
         url = request.address.url
         method, url = ("POST", url.partition("?")[0]) if request.form else ("GET", url)
-        return _pool_for(url).urlopen(
-            method, url, body=request.form or None, retries=retry, preload_content=False, timeout=SILENCE_SECONDS
+        return _pool_for(url, request.is_guarded).urlopen(
+            method, url, body=request.form or None, retries=retry, preload_content=False, timeout=request.timeout
         )
+    except _public.PrivateAddressError:
+        remedy = f"If you trust it, give --allow-private or set {ALLOW_PRIVATE}=1."
+        raise refusal("This leads to a private address, which was not asked", remedy, request.address.shown) from None
     except _NotWebError as error:
         cause = "Only http and https addresses are followed"
         raise refusal(cause, "Correct the source.", Address(str(error)).shown) from None
@@ -126,14 +147,15 @@ def _read(reply: BaseHTTPResponse, request: Request) -> Reply:
             reason = _reason_in(_whole(reply, request)) if reply.status == HTTPStatus.BAD_REQUEST else ""
         raise HttpStatusError(reply.status, reason, request.address.shown)
     charset = _CHARSET.search(reply.headers.get("Content-Type", ""))
-    body = request.address.taken_out_of(_whole(reply, request))
+    is_unwanted = request.service.is_any_page and _NO_PAGE.match(reply.headers.get("Content-Type", ""))
+    body = b"" if is_unwanted else request.address.taken_out_of(_whole(reply, request))
     return Reply(body, request.address, request.asked_for[-1].partition("?")[0], charset[1] if charset else "")
 
 
 def _whole(reply: BaseHTTPResponse, request: Request) -> bytes:
     """A reply is unpacked piece by piece, so the size limit also holds for a compressed one."""
     body = bytearray()
-    deadline = time.monotonic() + WHOLE_REPLY_SECONDS
+    deadline = time.monotonic() + (WHOLE_REPLY_SECONDS if request.is_patient else _BRIEF_REPLY)
     while chunk := reply.read1(_CHUNK_BYTES, decode_content=True):
         body += chunk
         if len(body) > limits.REPLY_BYTES:
@@ -158,10 +180,12 @@ class _NotWebError(Exception):
 class _Pool(urllib3.PoolManager):
     def urlopen(self, method: str, url: str, redirect: bool = True, **options: Any) -> BaseHTTPResponse:  # type: ignore[override]
         """urllib3 also comes here with the target of each redirect, which may need another proxy or none."""
-        pool = _pool_for(url)
+        request = options["retries"].request
+        pool = _pool_for(url, request.is_guarded)
         if pool is not self:
             return pool.urlopen(method, url, redirect, **options)
-        request = options["retries"].request
+        if request.is_guarded and self.proxy:
+            _public.check_for_a_proxy((urllib3.util.parse_url(url).host or "").strip("[]"))
         request.asked_for.append(url)
         options["headers"] = request.headers_for(url)
         return super().urlopen(method, url, redirect, **options)
@@ -171,20 +195,23 @@ class _ProxyPool(_Pool, urllib3.ProxyManager):
     pass
 
 
-def _pool_for(url: str) -> urllib3.PoolManager:
+def _pool_for(url: str, is_guarded: bool) -> urllib3.PoolManager:
     if not links.is_web_url(url):
         raise _NotWebError(url)
     parts = urlsplit(url)
     host = parts.hostname or ""
     if host in _THIS_MACHINE or urllib.request.proxy_bypass(host):
-        return _pool(None)
-    return _pool(urllib.request.getproxies().get(parts.scheme))
+        return _pool(None, is_guarded)
+    return _pool(urllib.request.getproxies().get(parts.scheme), is_guarded)
 
 
 @cache
-def _pool(proxy: str | None) -> urllib3.PoolManager:
+def _pool(proxy: str | None, is_guarded: bool) -> urllib3.PoolManager:
     if not proxy:
-        return _Pool()
+        pool = _Pool()
+        if is_guarded:
+            pool.pool_classes_by_scheme = _public.POOLS
+        return pool
     address = Address(proxy if "://" in proxy else f"http://{proxy}")  # curl too assumes http.
     headers = urllib3.make_headers(proxy_basic_auth=address.credentials) if address.credentials else {}
     return _ProxyPool(address.url, proxy_headers=headers)
@@ -238,6 +265,9 @@ class _PoliteRetry(Retry):
             raise self._giving_up(response, error) from None
         timeouts = [failure for failure in retry.history if _is_timeout(failure.error)]
         is_hopeless = len(timeouts) >= _TRIES_ON_TIMEOUTS or self._asked_wait(response) > _LONGEST_WAIT_SECONDS
+        if not self.request.is_patient:
+            has_answered = response or (isinstance(error, BadReplyError) and not timeouts)
+            is_hopeless = not has_answered or self._asked_wait(response) > _BRIEF_WAIT
         if is_hopeless or len(retry.history) > len(retry._waits()):
             raise self._giving_up(response, error)
         return retry
@@ -250,6 +280,8 @@ class _PoliteRetry(Retry):
         time.sleep(wait)
 
     def _waits(self) -> tuple[int, ...]:
+        if not self.request.is_patient:
+            return _BRIEF_WAITS
         statuses = {failure.status for failure in self.history}
         if statuses.intersection(self.request.service.throttles_with):
             return _WAITS_WHEN_THROTTLED
@@ -278,8 +310,10 @@ class _PoliteRetry(Retry):
         return int(reset[1]) if reset and response.status == HTTPStatus.TOO_MANY_REQUESTS else 0  # All replies have it.
 
     def _giving_up(self, response: BaseHTTPResponse | None, error: Exception | None) -> ShelfError:
-        tries = count_of(len(self.history) + 1, "time")
-        problem = Problem(f"{_cause(response, error)} (tried {tries})", TRY_LATER, self.request.address.shown)
+        tries = f" (tried {count_of(len(self.history) + 1, 'time')})" if self.history or self.request.is_patient else ""
+        problem = Problem(f"{_cause(response, error)}{tries}", TRY_LATER, self.request.address.shown)
+        if _is_timeout(error):
+            return SilenceError(problem)
         is_throttled = response is not None and response.status in self.request.service.throttles_with
         return ThrottledError(problem) if is_throttled else ShelfError(problem)
 

@@ -9,6 +9,9 @@ from site_builder.errors import Problem, ShelfError
 from site_builder.ingest.sources._address import Address
 
 TRY_LATER = "Try again later."
+ALLOW_PRIVATE = (
+    "PAPERSHELF_ALLOW_PRIVATE"  # It is no setting, since site.yml also holds where strangers suggest papers.
+)
 
 
 class Service(NamedTuple):
@@ -21,6 +24,7 @@ class Service(NamedTuple):
     domain: str = ""  # Feeds on this domain count towards the same pace.
     throttles_with: tuple[int, ...] = (429,)  # The statuses by which it says that it gets too many requests.
     longest_query: int = 0  # Longer parameters are posted.
+    is_any_page: bool = False  # Whoever pasted a link chose the host, so it is not trusted, and not waited for.
 
     @property
     def is_replaced(self) -> bool:
@@ -46,6 +50,10 @@ class HttpStatusError(ShelfError):
 
 class ThrottledError(ShelfError):
     """Raised when a service has turned us away for minutes on end."""
+
+
+class SilenceError(ShelfError):
+    """Raised when a request has timed out for the last time."""
 
 
 class Reply(NamedTuple):

@@ -126,7 +126,7 @@ class _Doubts:
 
     def hold_back(self, match: Match) -> bool:
         first, second, score = match.first, match.second, match.verdict.score
-        if weights.DOI_OF_WAITING in match.verdict.evidence:
+        if {weights.DOI_OF_WAITING, weights.LINK_OF_WAITING}.intersection(match.verdict.evidence):
             return self._would_pick_or_join_papers(first, second)
         if score >= _IDENTIFIER_SCORE:
             return self._would_join_a_mistyped_identifier(match)
@@ -146,11 +146,12 @@ class _Doubts:
         return any(weights.MISTYPED_IDENTIFIER in comparer.verdict(*pair).evidence for pair in pairs)
 
     def _would_pick_or_join_papers(self, first: int, second: int) -> bool:
-        """A bare DOI cannot say which of a book's chapters it means, nor that two of them are one."""
+        """A bare DOI or link cannot say which of a book's chapters it means, nor that two of them are one."""
         if self._facts[first].waiting and self._facts[second].waiting:
             return all(map(self._is_with_a_full_entry, (first, second)))
         waiting, full = (first, second) if self._facts[first].waiting else (second, first)
-        holders = self._full_entries_by_doi[self._facts[full].doi]
+        partners = [other for other, _ in self._partners[waiting] if not self._facts[other].waiting]
+        holders = self._full_entries_by_doi[self._facts[full].doi] if self._facts[waiting].doi else partners
         return self._is_with_a_full_entry(waiting) or not all(self._groups.are_joined(full, one) for one in holders)
 
     def _is_with_a_full_entry(self, number: int) -> bool:

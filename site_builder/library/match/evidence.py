@@ -51,6 +51,7 @@ _REASONS = {
     weights.SAME_DOI,
     weights.PREPRINT_OF_IT,
     weights.DOI_OF_WAITING,
+    weights.LINK_OF_WAITING,
     weights.SAME_ENTRY,
 }
 _PLAINLY_TWO = {weights.DIFFERENT_ISSUES, weights.DIFFERENT_PARTS, weights.DIFFERENT_PEOPLE, weights.PAPER_AND_NOTICE}
@@ -126,8 +127,16 @@ def _evidence(a: Profile, b: Profile) -> tuple[Evidence, ...]:
     evidence = (*titles, *abstracts, *author_evidence(a, b), *publication_evidence(a, b))
     if weights.SAME_DOI in evidence and (a.facts.waiting or b.facts.waiting):
         evidence = (weights.DOI_OF_WAITING,)
+    elif (a.facts.waiting or b.facts.waiting) and not set(a.pages_linked).isdisjoint(b.pages_linked):
+        evidence = _on_the_same_link(a, b) or evidence
     are_copies = a.facts == b.facts and (a.facts.abstract or a.pages or a.facts.links)
     return (*evidence, weights.SAME_ENTRY) if are_copies else evidence
+
+
+def _on_the_same_link(a: Profile, b: Profile) -> tuple[Evidence, ...]:
+    """A link is all that there is to go by only for an entry without an identifier."""
+    is_bare = any(one.facts.waiting and not one.facts.identifiers() for one in (a, b))
+    return (weights.LINK_OF_WAITING,) if is_bare else ()
 
 
 def _is_for_the_owner(pair: Pair, against: tuple[Evidence, ...]) -> bool:

@@ -84,6 +84,7 @@ def _key_texts(profile: Profile) -> list[str]:
     year = facts.year
     texts = [f"{name} {identifier}" for name, identifier in facts.identifiers().items()]
     texts += [f"doi {facts.preprint_doi}"] if facts.preprint_doi else []
+    texts += [f"link {page}" for page in profile.pages_linked]
     for title in profile.titles:
         joined = "".join([word for word in title if word not in SMALL_WORDS])
         texts += [f"title {joined}", f"start {joined[:_EDGE_CHARS]}", f"end {joined[-_EDGE_CHARS:]}"]

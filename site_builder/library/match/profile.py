@@ -7,6 +7,7 @@ from itertools import pairwise
 from site_builder.biblio import identifiers, venues, volumes
 from site_builder.biblio.name_likeness import name_words
 from site_builder.biblio.pages import Pages, pages_in
+from site_builder.biblio.pasted_links import page_key
 from site_builder.biblio.placeholders import is_placeholder
 from site_builder.biblio.tex.plain import without_tex
 from site_builder.library.match import genres
@@ -19,6 +20,7 @@ SMALL_WORDS = frozenset(("a an and as at by de der des for from in into its of o
 # How much of an entry is compared.
 _MOST_FORMER_TITLES = 5
 _MOST_AUTHORS = 40
+_MOST_LINKS = 10
 _VENUE_CHARS = 300
 ABSTRACT_CHARS = 6000
 
@@ -89,6 +91,12 @@ class Profile:
         own = genres.corrected_title(self.facts.title) if self.notice == "erratum" else self.facts.title
         known = (own, *self.facts.former_titles[:_MOST_FORMER_TITLES])
         return [title for title in map(title_words, map(genres.without_stamp, known)) if title]
+
+    @cached_property
+    def pages_linked(self) -> list[str]:
+        """A repository is a paper's page only as long as nothing else is known of it."""
+        own = self.facts.links or (self.facts.code if self.facts.waiting else ())
+        return list(map(page_key, own[:_MOST_LINKS]))
 
     @cached_property
     def has_short_title(self) -> bool:

@@ -16,6 +16,7 @@ SAME_IDENTIFIER_RETITLED = {name: Evidence(f"same {words} under another title", 
 MISTYPED_IDENTIFIER = Evidence("same identifier, but another title, and no sign of renaming", 0)
 SAME_DOI = Evidence("same DOI", 3.5)
 DOI_OF_WAITING = SAME_DOI._replace(weight=4)  # One of the two has nothing else. See cluster.py for the limit.
+LINK_OF_WAITING = Evidence("same link", 4)  # The same holds here.
 PREPRINT_OF_IT = Evidence("a source names one as the preprint of the other", 100)
 SAME_ENTRY = Evidence("same record", 3)
 

@@ -1,0 +1,151 @@
+"""Finds the papers in what a colleague has pasted: links, identifiers, titles, references, or a message with links."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from site_builder import limits
+from site_builder.biblio import credentials, identifiers, links, pasted_identifiers
+from site_builder.biblio.identifiers import DOI_START, YYMM
+from site_builder.biblio.pasted_links import plain_link
+from site_builder.biblio.references import read_reference
+from site_builder.errors import ShelfError, excerpt, refusal
+from site_builder.ingest.clean import clean_entry
+from site_builder.model.dump import Entry
+from site_builder.model.fields import WAITING_LINK
+from site_builder.text.clean import clean
+
+MOST_CHARS = 20_000
+MOST_PAPERS = 100
+_WHAT_TO_GIVE = "Give a paper's link, its arXiv identifier, DOI or PMID, or its title."
+
+_IN_A_LINK = r"""(?: (?! [,;]https?:// | \]\( ) [^\s<>"|`“”‘’，。、；（）「」【】] )"""
+_HOST = r"(?: www(?:\.[a-z\d-]++)++ | (?:[a-z\d-]++\.)++ (?:com|org|net|edu|gov|io|co|cc|ai|press) )"
+_ARCHIVE = r"[a-z]{2,8} (?:-[a-z]{2,3})? (?:\.[A-Za-z-]{2,12})?"
+_POINTER = re.compile(
+    rf"""(?P<link> (?: (?i:https?://) | (?<![\w./@-]) {_HOST} / ) {_IN_A_LINK}++ )
+       | (?<![\w.]) (?P<doi> {DOI_START} (?: <[^\s<>]*+>(?=\d) | (?![,;]10\.) {_IN_A_LINK} )++ )
+       | \b (?P<pmid> (?i:PMID) [:=]?[ ]? \d{{1,9}} ) \b
+       | (?<![a-zA-Z\d./-]) (?i:arxiv[:.]?)?
+         (?P<arxiv> (?: {YYMM}\.\d{{4,5}} | {_ARCHIVE}/{YYMM}\d{{3}} ) (?:v\d{{1,3}})? ) (?!\d)""",
+    re.VERBOSE,
+)
+# A link's label may be that link cut short, or name another paper.
+_LABEL = re.compile(r"(?<=\S)\|[^<>|\n]*+(?=>)|\[[^\[\]\n]*+\](?=\(<?https?://)")
+_MARKDOWN_ESCAPE = re.compile(r"\\(?=[_*()~#-])")
+_BARE_PMIDS = re.compile(r"[1-9]\d{4,7}(?:[\s,;]+[1-9]\d{4,7})*")  # A shorter number is more likely a year.
+_BETWEEN_ITEMS = re.compile(r"\n\s*\n|(?:^|\n)[ \t]*(?:[-*•]|\d{1,3}[.)]|\[\d{1,3}\])[ \t]+")
+_WRAPPED_TITLE = re.compile(r"""["“„«'‘*_]+(?P<title>[^"“”«»]+?)[.,]?["”“»'’*_]+\.?""")
+_FILE = re.compile(r"\S+\.(?:pdf|bib|ris|csv|tsv|txt|jsonl?|xml|html?|xlsx)", re.IGNORECASE)
+_NO_TITLE = re.compile(
+    r"\w+://|(?:arxiv|doi|pmid|mailto|javascript|data|file): ?\S*$|[\W\d_]*(?:v\d+)?$", re.IGNORECASE
+)
+_NAMES_ITS_PAPER = re.compile(r"doi\.org/|(?:bio|med)rxiv\.org/")
+_ARXIV_MIRROR = re.compile(r"https?://[^/]*(?:arxiv|alphaxiv|ar5iv|scirate\.com|papers\.cool)[^/]*/", re.IGNORECASE)
+_NATURE = re.compile(r"https?://(?:www\.)?nature\.com/articles/(?P<name>[a-z][\w.-]+)$")
+
+
+class Pasted(NamedTuple):
+    ref: str  # The text in which it was found, without credentials.
+    entry: Entry
+
+
+def papers_in(refs: Sequence[str]) -> list[Pasted]:
+    """Return each paper that the texts name, or refuse if one names none."""
+    if sum(map(len, refs)) > MOST_CHARS:
+        raise refusal(f"The text is over the limit of {MOST_CHARS:,} characters", "Save it, and `ingest` the file.")
+    found = [
+        Pasted(clean(credentials.out_of_text(text)), entry) for text in _texts(refs) for entry in _entries_in(text)
+    ]
+    if not found:
+        raise refusal("There is nothing to add", _WHAT_TO_GIVE)
+    if len({one.entry for one in found}) > MOST_PAPERS:
+        raise refusal(f"These are over the limit of {MOST_PAPERS} papers", "Save them in a file, and `ingest` that.")
+    return found
+
+
+def _texts(refs: Sequence[str]) -> Iterator[str]:
+    """A shell hands over a title that was typed without quotes word by word."""
+    for are_words, run in groupby(filter(str.strip, refs), key=lambda ref: len(ref.split()) == 1):
+        texts = list(run)
+        are_pointers = all(_POINTER.search(word) or _BARE_PMIDS.fullmatch(word) for word in texts)
+        yield from [" ".join(texts)] if are_words and not are_pointers else texts
+
+
+def _entries_in(text: str) -> list[Entry]:
+    """Where a text has links or identifiers, the words around them are chatter, unless they are a reference."""
+    items = [item for item in map(clean, _items(text)) if item]
+    named = [fields for item in items for fields in _named_in(item)]
+    try:
+        return [clean_entry(fields, "mdy")[0] for fields in named or map(_as_title, items)]
+    except ValueError as error:
+        raise refusal(f"{excerpt(text)} names no paper: {error}", _WHAT_TO_GIVE) from None
+
+
+def _items(text: str) -> Iterator[str]:
+    """A title or a reference that was copied from a PDF runs over several lines."""
+    for block in _BETWEEN_ITEMS.split("\n".join(text.splitlines())):
+        lines = block.split("\n")
+        yield from lines if all(map(read_reference, lines)) else [" ".join(lines)]
+
+
+def _named_in(text: str) -> list[dict[str, Any]]:
+    if _BARE_PMIDS.fullmatch(text):
+        return [{"pmid": pmid} for pmid in re.findall(r"\d+", text)]
+    bare = _LABEL.sub("", _MARKDOWN_ESCAPE.sub("", text))
+    pointers = [_pointer(found, bare) for found in _POINTER.finditer(bare)]
+    urls = [url for pointer in pointers for url in pointer.get("links", ())]
+    if sum(pointer.keys() <= {"title", "links"} for pointer in pointers) <= 1 and (reference := read_reference(text)):
+        return [
+            {name: value for one in reversed(pointers) for name, value in one.items()} | reference | {"links": urls}
+        ]
+    code = list(filter(links.is_code, urls))
+    papers = [pointer for pointer in pointers if pointer.get("title", "").removeprefix(WAITING_LINK) not in code]
+    if len(papers) == 1:
+        return [papers[0] | {"code": code}]
+    return papers or pointers
+
+
+def _pointer(found: re.Match[str], text: str) -> dict[str, Any]:
+    if not found["link"] and not found["doi"]:
+        return {"pmid": found["pmid"]} if found["pmid"] else {"arxiv": found["arxiv"]}
+    is_stressed = text[: found.start()].endswith(("_", "~"))
+    written = links.trim(links.trim(found[0]).rstrip("_~") if is_stressed else found[0].rstrip("…"))
+    if found["doi"]:
+        return {"doi": written}
+    link = plain_link(written)
+    identifier = identifier_in_link(link)
+    if identifier:
+        is_publishers = "doi" in identifier and not _NAMES_ITS_PAPER.search(link)
+        return identifier | ({"links": [link]} if is_publishers else {})
+    if links.repeats_identifier(link) or not links.is_web_url(link) or len(link) > limits.TITLE_CHARS:
+        raise _no_paper(link)
+    return {"title": WAITING_LINK + link, "links": [link]}
+
+
+def identifier_in_link(link: str) -> dict[str, Any]:
+    """Return the identifier that an address holds, under the name of its field."""
+    if identifiers.arxiv_in(link)[0]:
+        return {"arxiv": link}
+    if doi := identifiers.doi_in_link(link):
+        return {"doi": doi}
+    if pmid := identifiers.pmid_in(link):
+        return {"pmid": pmid}
+    if article := _NATURE.match(link):
+        return {"doi": f"10.1038/{article['name']}"}
+    readings = pasted_identifiers.readings_of(link) if _ARXIV_MIRROR.match(link) else []
+    return {"arxiv": readings[0]} if readings and identifiers.arxiv_in(readings[0])[0] else {}
+
+
+def _as_title(text: str) -> dict[str, Any]:
+    if _FILE.fullmatch(text):
+        raise refusal(f"{excerpt(text)} seems to be a file", f"`papershelf ingest` takes lists. {_WHAT_TO_GIVE}")
+    if _NO_TITLE.match(text):
+        raise _no_paper(text)
+    wrapped = _WRAPPED_TITLE.fullmatch(text)
+    return {"title": wrapped["title"] if wrapped else text}
+
+
+def _no_paper(text: str) -> ShelfError:
+    return refusal(f"{excerpt(credentials.out_of_text(text))} names no paper", _WHAT_TO_GIVE)
