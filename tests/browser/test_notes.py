@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support import CORAL, PREFILL, REEF
 from tests.support.browsing import faults_of
 from tests.support.notes import attachments
 
@@ -32,3 +33,14 @@ def test_the_pages_are_accessible(written, url_of, new_page, width, scheme):
     written.build()
     with new_page(viewport={"width": width, "height": 800}, color_scheme=scheme) as page:
         assert faults_of(page, url_of(written), ["", "papers/weave/", "papers/", "editions/spring/", "about/"]) == []
+
+
+def test_a_card_made_in_the_browser_has_each_editors_note(site, url_of, page):
+    site.ingest([CORAL, PREFILL])
+    for by, text in (("<b>Ada</b>", "Nocturnal.\n\nMore."), ("", "Unsigned."), ("Bo", "Agreed.")):
+        site.ok("note", REEF, text, "--by", by)
+    site.build()
+    for path in ("papers/", "search/?q=agreed"):
+        page.goto(url_of(site) + path)
+        expect(page.locator(".voice")).to_contain_text(["<b>Ada</b> Nocturnal.", "Unsigned.", "Bo Agreed."])
+    assert faults_of(page, url_of(site), [f"papers/{REEF}/"]) == []

@@ -113,6 +113,7 @@ def test_a_footnote_on_a_card_leads_to_its_own_and_a_broken_link_has_its_line(si
     site.build()
     anchors = [link["href"].partition("#")[2] for link in site.page("picks").select(".voice a")]
     assert [site.page(PAGE).find(id=anchor).text.split()[1] for anchor in anchors] == ["Ada.", "Bo."]
+    assert "fn--" not in (site.public / "feed.xml").read_text()
     site.ok("note", REEF, "See\n\n[[nothing]]", "--by", "Cy")
     assert f"{REEF}.md:{site.file(REEF).read_text().count(chr(10))}: Broken link" in site.refused("check")
 

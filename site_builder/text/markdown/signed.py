@@ -10,7 +10,6 @@ from site_builder.text import markdown
 from site_builder.text.markdown import comments
 from site_builder.text.markdown.code import Code, code_at
 
-MARK = "[!by]"
 _MARK = r"\[![bB][yY]\]"
 _SIGNATURE = rf"[ ]{{0,3}}>[ \t]*{_MARK}"
 _SIGNED = re.compile(
@@ -18,7 +17,7 @@ _SIGNED = re.compile(
     ^{_SIGNATURE} (?P<name>.*)
     (?P<lines> (?: \n (?!{_SIGNATURE})
         (?: [ ]{{0,3}}> | (?=[^\W\d]) ) .*    # A line that starts with a letter goes on with the quotation.
-    )*+ )
+    )++ )
     """,
     re.MULTILINE | re.VERBOSE,
 )
@@ -52,7 +51,7 @@ def quotation(by: str, text: str) -> str:
     """Write a note, in which no line can pass for another's signature and no comment stays open."""
     if opening := _open_comment(text):
         text += f" {comments.CLOSING_OF[opening]}"
-    lines = (f"{MARK} {markdown.escape(by)}".rstrip(), *_LIKE_A_SIGNATURE.sub(r"\g<0>\\", text).split("\n"))
+    lines = (f"[!by] {markdown.escape(by)}".rstrip(), *_LIKE_A_SIGNATURE.sub(r"\g<0>\\", text).split("\n"))
     return "\n".join(f"> {line}" if line.strip() else ">" for line in lines)
 
 

@@ -70,6 +70,8 @@ class Writer:
     def _first_paragraph(self, text: str) -> Markup:
         tokens = _parser().parse(text)
         paragraph = markdown.first_paragraph_in(tokens)
+        if paragraph and self.place.is_simple:  # The footnotes stay on the page, and a mail has its own.
+            paragraph.children = [token for token in paragraph.children or () if token.type != "footnote_ref"]
         html = Markup(check_mark(paragraph)) + self._rendered([paragraph]) if paragraph else Markup()
         self._count_footnotes(tokens)
         return html
