@@ -37,10 +37,10 @@ def test_the_pages_are_accessible(written, url_of, new_page, width, scheme):
 
 def test_a_card_made_in_the_browser_has_each_editors_note(site, url_of, page):
     site.ingest([CORAL, PREFILL])
-    for by, text in (("<b>Ada</b>", "Nocturnal.\n\nMore."), ("", "Unsigned."), ("Bo", "Agreed.")):
+    for by, text in (("<b>Ada</b>", "Nocturnal.\n\nMore."), ("", "Unsigned."), ("Bo", "Agreed."), ("", "A --> b")):
         site.ok("note", REEF, text, "--by", by)
     site.build()
     for path in ("papers/", "search/?q=agreed"):
         page.goto(url_of(site) + path)
-        expect(page.locator(".voice")).to_contain_text(["<b>Ada</b> Nocturnal.", "Unsigned.", "Bo Agreed."])
+        expect(page.locator(".voice")).to_contain_text(["<b>Ada</b> Nocturnal.", "Unsigned.", "Bo Agreed.", "A --> b"])
     assert faults_of(page, url_of(site), [f"papers/{REEF}/"]) == []

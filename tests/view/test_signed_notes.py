@@ -79,7 +79,7 @@ def test_no_note_acts_on_another(site, by):
         expected.append((f"Ada {number}", f"Own {number}."))
     site.build()
     site.ok("check", "--strict")
-    notes = [note for note in site.page(PAGE).select("[data-signed]") if note.b.text != "Eve"]
+    notes = [note for note in site.page(PAGE).select("[data-signed]:has(b)") if note.b.text != "Eve"]
     assert [(note.b.text, note.li.text.strip("\n ↩\ufe0e")) for note in notes] == expected
     assert all(note.p.text.startswith("A [good] one") and note.p.text.endswith("--> 5%% $$") for note in notes)
 

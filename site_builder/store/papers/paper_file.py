@@ -240,8 +240,8 @@ def render(paper: Paper, old: tuple[Paper, str] | None = None) -> str:
     edited = source
     if changed or paper.comments != before.comments:
         edited = front_matter.edit(source, changed, KEYS, paper.comments)
-    head = text.removesuffix(body)
-    head = head.replace(f"\n{source}", f"\n{edited}", 1) if source and source in head else f"---\n{edited}---\n"
+    above, as_read, closing = text.removesuffix(body).partition(f"---\n{source}")
+    head = f"{above}---\n{edited}{closing}" if as_read and closing.startswith(("---", "...")) else f"---\n{edited}---\n"
     if abstract == abstract_markdown(before):
         if paper.notes == before.notes:
             return head + body

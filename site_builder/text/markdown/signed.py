@@ -32,6 +32,11 @@ class Note(NamedTuple):
     text: str
     lines_before: int = 0
 
+    @property
+    def is_quoted(self) -> bool:
+        """An unsigned note is quoted too, without a name, if it could else act on others."""
+        return self.lines_before > 0
+
 
 def notes_in(text: str, *, keep_lines: bool = False) -> list[Note]:
     """Return the notes without their comments. All that stands outside the signed ones is one note."""

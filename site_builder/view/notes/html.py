@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 
 _LOWEST_HEADING = 6
 _IMAGE_ENDINGS = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif")
-_SIGNED_NOTE = Markup('<div class="signed" data-signed>\n<b data-by>{}</b>\n{}</div>\n')
+_QUOTED_NOTE = Markup('<div class="signed" data-signed>\n{}{}</div>\n')
+_NAME = Markup("<b data-by>{}</b>\n")
 
 
 class ShortNote(NamedTuple):
@@ -56,8 +57,11 @@ class Writer:
 
     def notes(self, text: str, top_heading: int) -> Markup:
         """Render a paper's notes, each signed one under its name."""
-        parts = ((note.by, self.html(note.text, top_heading)) for note in notes_in(text))
-        return Markup().join(_SIGNED_NOTE.format(by, html) if by else html for by, html in parts)
+        parts = []
+        for note in notes_in(text):
+            html = self.html(note.text, top_heading)
+            parts.append(_QUOTED_NOTE.format(note.by and _NAME.format(note.by), html) if note.is_quoted else html)
+        return Markup().join(parts)
 
     def short_notes(self, text: str) -> list[ShortNote]:
         notes = (ShortNote(note.by, self._first_paragraph(note.text)) for note in notes_in(text))
