@@ -40,6 +40,7 @@ def _own_config_folder(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def _environment(monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", os.path.join(os.environ["XDG_CONFIG_HOME"], uuid.uuid4().hex))
+    monkeypatch.setattr("click.get_app_dir", lambda name: f"{os.environ['XDG_CONFIG_HOME']}/{name}")  # For macOS.
     monkeypatch.setenv("PAPERSHELF_DEBUG", "1")
     monkeypatch.delenv("GITHUB_ACTIONS", raising=False)
     monkeypatch.delenv("SOURCE_DATE_EPOCH", raising=False)

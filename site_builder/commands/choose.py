@@ -1,6 +1,6 @@
 """`papershelf pick`, `skip`, `unmark` and `note`, and what else the desk writes into a paper's file."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from site_builder.errors import excerpt, refusal
 from site_builder.library.edit_papers import edit_papers
@@ -15,10 +15,20 @@ from site_builder.text.clean import clean
 from site_builder.text.slugs import slugify
 
 
-def judge(site: Site, names: Sequence[str], verdict: bool | None, note: str = "", by: str = "") -> list[Change]:
-    """The verdict is true for a pick, false for a skip, and None for neither."""
+def judge(
+    site: Site,
+    names: Sequence[str],
+    verdict: bool | None,
+    note: str = "",
+    by: str = "",
+    *,
+    only_from: Container[bool | None] = (True, False, None),
+) -> list[Change]:
+    """The verdict is true for a pick, false for a skip, and None for neither. It replaces only those in `only_from`."""
 
     def judged(paper: Paper) -> Paper:
+        if paper.verdict not in only_from:
+            raise refusal("The verdict in this file was changed meanwhile", "Reload, and choose again.", paper.file)
         extra = {key: value for key, value in paper.extra.items() if key != VERDICT}  # Such as `pick: maybe`.
         return paper._replace(verdict=verdict, extra=extra, notes=with_note(paper.notes, note, by))
 

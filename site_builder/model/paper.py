@@ -100,6 +100,7 @@ class Paper(NamedTuple):
     arrived: str = ""  # When it came, in RFC 3339; see analyse/arrival.py.
     is_by_hand: bool = False  # Its file was there before any dump listed it.
     is_replacement: bool = False  # It came only in lists of papers that have a new version.
+    edition_comments: tuple[str, ...] = ()  # There is one for each published edition that has it, and it may be empty.
 
     @property
     def slugs(self) -> tuple[str, ...]:

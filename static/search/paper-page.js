@@ -64,6 +64,7 @@ async function fetchPaper(slug, { followsMerge }) {
   if (movedTo && followsMerge) return fetchPaper(movedTo, { followsMerge: false });
   const abstract = textIn(page, "[data-abstract]");
   const summary = textIn(page, "[data-summary]");
+  const comments = [...page.querySelectorAll("[data-comment]")].map((comment) => textIn(comment, ".prose"));
   const description = page.querySelector('meta[name="description"]')?.getAttribute("content") ?? "";
   return {
     slug,
@@ -73,7 +74,7 @@ async function fetchPaper(slug, { followsMerge }) {
     aliases: attributeIn(page, "data-aliases"),
     abstract,
     summary,
-    notes: textIn(page, "[data-notes]"),
+    notes: [textIn(page, "[data-notes]"), ...comments].join(" ").trim(),
     byline: textIn(page, "[data-byline]"),
     authors: [...page.querySelectorAll("[data-byline] a")].map((link) => link.textContent ?? ""),
     organization: textIn(page, "[data-organization]"),

@@ -1,6 +1,7 @@
 """`pick`, `skip`, `unmark`, `note` and `whoami`, and what else the desk writes."""
 
 import shutil
+from functools import partial
 
 import pytest
 
@@ -179,6 +180,14 @@ def test_readers_see_no_sign_of_a_skip(site):
     site.ok("skip", REEF)
     site.build()
     assert before.items() <= tree(site.public).items()
+
+
+def test_the_desk_overwrites_no_verdict_that_it_has_not_seen(site):
+    site.ingest([PREFILL, CORAL])
+    site.ok("pick", REEF)
+    with pytest.raises(ShelfError, match="meanwhile"):
+        at_the_desk(site, partial(choose.judge, only_from=[None]), [SERVING, REEF], False)
+    assert verdicts(site) == {REEF: "pick"}
 
 
 def test_a_summary_is_set_and_removed_but_never_over_anothers(site):
