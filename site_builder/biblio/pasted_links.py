@@ -1,9 +1,9 @@
-"""Turn a link as a chat, a mail or a browser hands it over into the plain address of a paper's page."""
+"""Turn a link as a chat, a mail or a browser hands it over into a paper's identifier or its page's address."""
 
 import re
 from urllib.parse import parse_qsl, quote, unquote
 
-from site_builder.biblio import credentials, links
+from site_builder.biblio import credentials, identifiers, links, pasted_identifiers
 
 _MOST_WRAPPERS = 5
 # These pass a click on to the link in one of their parameters.
@@ -32,13 +32,23 @@ _PAGES_OF_FILES = (
     (re.compile(r"(?<=//aclanthology\.org/)([\w.-]+)\.(?:pdf|bib)$"), r"\1/"),
     (re.compile(r"(?<=nature\.com/articles/)([\w.-]+)\.pdf$"), r"\1"),
 )
+_ASIDE = re.compile(
+    r"""https?:// (?:[\w-]+\.)*
+        (?: zoom\.us | youtu\.be | bsky\.app | discord\.gg | huggingface\.co | (?:meet|docs|calendar)\.google\.com
+          | (?: x | twitter | youtube | linkedin | reddit | slack | discord | teams\.microsoft ) \.com ) /""",
+    re.VERBOSE,
+)
+_ARXIV_MIRROR = re.compile(r"https?://[^/]*(?:arxiv|alphaxiv|ar5iv|scirate\.com|papers\.cool)[^/]*/", re.IGNORECASE)
+_NATURE = re.compile(r"https?://(?:www\.)?nature\.com/articles/(?P<name>[a-z][\w.-]+)$")
 
 
 def plain_link(link: str) -> str:
     """Return the link without wrappers, credentials and tracking. That of a PDF leads to its page, if that is known."""
     link = links.with_scheme(link.replace("&amp;", "&"))
     for _ in range(_MOST_WRAPPERS):
-        link = _unwrapped(link)
+        link, wrapped = _unwrapped(link), link
+        if link == wrapped:
+            break
     link = _NOT_IN_A_LINK.sub(lambda sign: quote(sign[0]), credentials.out_of_link(link))
     start, _, query = _PLACE_ON_THE_PAGE.sub("", link).partition("?")
     kept = [pair for pair in query.split("&") if pair and not _TRACKING.fullmatch(pair.partition("=")[0])]
@@ -55,6 +65,25 @@ def _unwrapped(link: str) -> str:
     if wrapper := _PROOFPOINT.match(link):
         return re.sub(r":/+", "://", wrapper["target"], count=1)
     return link
+
+
+def identifier_in_link(link: str) -> dict[str, str]:
+    """Return the identifier that an address holds, under the name of its field."""
+    if identifiers.arxiv_in(link)[0]:
+        return {"arxiv": link}
+    if doi := identifiers.doi_in_link(link):
+        return {"doi": doi}
+    if pmid := identifiers.pmid_in(link):
+        return {"pmid": pmid}
+    if article := _NATURE.match(link):
+        return {"doi": f"10.1038/{article['name']}"}
+    readings = pasted_identifiers.readings_of(link) if _ARXIV_MIRROR.match(link) else []
+    return {"arxiv": readings[0]} if readings and identifiers.arxiv_in(readings[0])[0] else {}
+
+
+def is_aside(link: str) -> bool:
+    """Whether it leads to code, a model, a talk, a post or a meeting, as those do that stand beside a paper's."""
+    return links.is_code(link) or bool(_ASIDE.match(link))
 
 
 def page_key(link: str) -> str:

@@ -1,6 +1,6 @@
 """`papershelf add` takes the papers behind links, identifiers or titles, with a note and a pick."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from site_builder.biblio import credentials
@@ -18,7 +18,7 @@ from site_builder.model.dump import Entry
 from site_builder.model.fields import WAITING_LINK
 from site_builder.store import maps
 from site_builder.store.papers.paper_file import VERDICT
-from site_builder.store.site import DROPPED, Site
+from site_builder.store.site import Site, paper_files
 from site_builder.store.transaction import Change
 from site_builder.store.writing.signed_notes import with_note
 from site_builder.text.slugs import slug_in
@@ -61,11 +61,12 @@ def add(
         for paper in dict.fromkeys(papers.values()):
             _mark(paper, credentials.out_of_text(note), by, pick)
         added = [_added(shelf, one, papers[one.entry]) for one in pasted]
+        warnings += (problem for one in dict.fromkeys(papers.values()) for problem in _cautions(shelf, one))
     return AddReport(added, warnings, shelf.saved)
 
 
 def _own_page(shelf: Shelf, pasted: Pasted) -> OpenPaper | None:
-    """A colleague may well paste the address of the paper's page on this very site."""
+    """A colleague may well paste a paper's slug, or the address of its page on this very site."""
     base, text = shelf.site.settings.base_url, pasted.entry.facts.title.removeprefix(WAITING_LINK)
     slug = slug_in(text.removesuffix("index.html"))
     return shelf.with_slug(slug) if text == slug or (base and text.startswith(base + urls.paper(slug)[:-1])) else None
@@ -79,7 +80,7 @@ def _on_file(shelf: Shelf, pasted: Pasted, entries: Sequence[Entry]) -> OpenPape
         raise refusal(f"{excerpt(pasted.ref)} fits several papers on file: {slugs}", "Give one of these names.")
     if papers and not published:
         cause = f"{excerpt(shelf.says(papers[0]).facts.title)} was dropped from this site, so nothing was added"
-        raise refusal(cause, f"`papershelf undo {papers[0].slug}` brings it back.", papers[0].path or DROPPED)
+        raise refusal(cause, f"`papershelf undo {papers[0].slug}` brings it back.", papers[0].path)
     return published[0] if published else None
 
 
@@ -95,6 +96,17 @@ def _mark(paper: OpenPaper, note: str, by: str, pick: bool) -> None:
     if note.strip() and f"\n\n{with_note('', note, by)}\n\n" not in f"\n\n{edits.notes}\n\n":
         edits = edits._replace(notes=with_note(edits.notes, note, by))
     paper.edits = edits._replace(values={**edits.values, VERDICT: True}) if pick else edits
+
+
+def _cautions(shelf: Shelf, paper: OpenPaper) -> Iterator[Problem]:
+    facts = shelf.says(paper).facts
+    if facts.standing:
+        yield Problem(f"This paper was {facts.standing}", "Its page says so.", paper.path)
+    if _is_waiting(shelf, paper):  # People often call a paper by the start of its title.
+        longer = (slug for slug in paper_files(shelf.content) if slug.startswith(f"{paper.slug}-"))
+        if other := next(longer, ""):
+            remedy = f"If so, run `papershelf merge {other} {paper.slug}`."
+            yield Problem(f"This may be {other}, which is on file", remedy, paper.path)
 
 
 def _added(shelf: Shelf, pasted: Pasted, paper: OpenPaper) -> Added:

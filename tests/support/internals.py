@@ -42,6 +42,7 @@ _CONSTANTS = {
     "arxiv_results": "site_builder.ingest.sources.arxiv._MOST_RESULTS",
     "pubmed_results": "site_builder.ingest.sources.pubmed._MOST_HITS",
     "silence_seconds": "site_builder.ingest.sources._http.SILENCE_SECONDS",
+    "slow_failure_seconds": "site_builder.ingest.sources._client._SLOW_FAILURE_SECONDS",
     "reply_seconds": "site_builder.ingest.sources._http.WHOLE_REPLY_SECONDS",
     "hosts_without_proxy": "site_builder.ingest.sources._http._THIS_MACHINE",
     "reply_bytes": "site_builder.limits.REPLY_BYTES",

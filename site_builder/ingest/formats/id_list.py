@@ -1,12 +1,15 @@
-"""Read a list of arXiv identifiers, DOIs and PMIDs, bare or as links, with one or more a line."""
+"""Read a list of arXiv identifiers, DOIs, PMIDs and links to papers' pages, with one or more a line."""
 
 import re
 from itertools import pairwise, takewhile
+from typing import Any
 
-from site_builder.biblio import identifiers
+from site_builder.biblio import identifiers, links
+from site_builder.biblio.pasted_links import identifier_in_link, is_aside, plain_link
 from site_builder.errors import excerpt
 from site_builder.ingest.formats._shared.list_lines import listed_lines, lone_identifier
 from site_builder.ingest.formats.base import RawDump, Reader
+from site_builder.model.fields import WAITING_LINK
 
 _HEAD_CHARS = 20_000
 _LONGEST_TYPO = 29  # A longer line that is no identifier is not meant as one.
@@ -19,7 +22,7 @@ _BARE_PMID = re.compile(r"[1-9][0-9]{4,7}")  # A shorter number is more likely a
 _SHORTEST_TELLING_PMID = 6
 _DAY = re.compile(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:[0-2]\d|3[01])")
 
-_Fields = dict[str, str]
+_Fields = dict[str, Any]
 
 
 def recognises(text: str) -> bool:
@@ -57,7 +60,7 @@ def read(text: str, raw: RawDump) -> None:
         elif line.isdecimal():
             raw.skip(number, f"{excerpt(line)} may be any number; write `PMID:` before it if it is one")
         elif not line.startswith("#"):
-            raw.skip(number, f"{excerpt(line)} is not an arXiv identifier, a DOI, a PMID or a link to one")
+            raw.skip(number, f"{excerpt(line)} is not an arXiv identifier, a DOI, a PMID or a link to a paper")
 
 
 def _words(line: str) -> list[str]:
@@ -69,7 +72,10 @@ def _identifiers(line: str, of_pubmed: bool) -> list[_Fields]:
     """Return the identifiers of a line that holds nothing else."""
     words = _words(line)
     papers = list(takewhile(bool, (_identifier(word, of_pubmed) for word in words)))
-    return papers if len(papers) == len(words) else []
+    if len(papers) == len(words):
+        return papers
+    is_one_link = links.is_web_url(line) and line.count("://") == 1 and papers and "title" in papers[0]
+    return list(filter(None, [_identifier(line, of_pubmed)])) if is_one_link else []  # A link may have commas.
 
 
 def _identifier(word: str, of_pubmed: bool) -> _Fields:
@@ -84,7 +90,15 @@ def _identifier(word: str, of_pubmed: bool) -> _Fields:
     is_bare = word[0].isdecimal()
     if (pmid := identifiers.pmid_in(word)) and (of_pubmed or not is_bare or _BARE_PMID.fullmatch(word)):
         return {"pmid": pmid}
-    return {}
+    return _page(plain_link(links.trim(word))) if links.is_web_url(word) else {}
+
+
+def _page(link: str) -> _Fields:
+    """A link without an identifier waits for `enrich` to read its page, unless that cannot be a paper's."""
+    if identifier := identifier_in_link(link):
+        return identifier
+    is_no_paper = links.repeats_identifier(link) or is_aside(link)
+    return {} if is_no_paper else {"title": WAITING_LINK + link, "links": [link]}
 
 
 READER = Reader("ids", recognises, read, order=70, other_names=("dois", "pmids"))

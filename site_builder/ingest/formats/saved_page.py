@@ -4,7 +4,7 @@ import re
 from typing import TYPE_CHECKING, Any
 
 from site_builder import limits
-from site_builder.ingest.formats._shared import json_papers
+from site_builder.ingest.formats._shared import json_papers, meta_tags
 from site_builder.ingest.formats.base import RawDump, Reader, check_markup_size, line_at, not_a_dump, too_deep
 from site_builder.text.patterns import any_of
 
@@ -16,17 +16,6 @@ _NESTING_TAG = re.compile(rf"<(?P<closes>/?){_NESTING_TAG_NAME}[\s>]", re.I)
 _HUGGING_FACE_DATA = '[data-target="DailyPapers"][data-props], [data-target="PaperContent"][data-props]'
 _KNOWN_PAGE = re.compile("data-props|arxiv-result|list-title|citation_title")
 _NO_RESULTS = re.compile("produced no results|No updates (?:today|for this)")
-# The names of `<meta name="citation_…">` tags, and ours.
-_META_FIELDS = {
-    "title": "title",
-    "abstract": "abstract",
-    "publication_date": "date",
-    "date": "date",
-    "arxiv_id": "arxiv",
-    "doi": "doi",
-    "journal_title": "venue",
-    "conference_title": "venue",
-}
 
 
 def recognises(text: str) -> bool:
@@ -67,7 +56,8 @@ def _read_known_page(text: str, raw: RawDump) -> bool:
     elif page.select_one("dd .list-title") and (terms := page.select("dt")):
         _read_arxiv_list(terms, text, raw)
     elif page.select_one('meta[name="citation_title"]'):
-        raw.add(1, _citation_tags(page))
+        remarks = [_text(page, "#abs .error"), _text(page, "td.comments")]  # arXiv tells of a withdrawal here.
+        raw.add(1, meta_tags.paper_on(text) | {"remarks": remarks})
     else:
         return False
     return True
@@ -171,18 +161,6 @@ def _search_result(result: "Tag") -> dict[str, Any]:
         "updated": submitted[0],
         "abstract": _text(result, ".abstract-full"),
     }
-
-
-def _citation_tags(page: "Tag") -> dict[str, Any]:
-    fields: dict[str, Any] = {"authors": []}
-    for tag in page.select('meta[name^="citation_"][content]'):
-        name = str(tag["name"]).removeprefix("citation_")
-        if name == "author":
-            fields["authors"].append(tag["content"])
-        elif name in _META_FIELDS:
-            fields.setdefault(_META_FIELDS[name], tag["content"])
-    fields["remarks"] = [_text(page, "#abs .error"), _text(page, "td.comments")]  # arXiv tells of a withdrawal here.
-    return fields
 
 
 READER = Reader("html", recognises, read, order=30, other_names=("hf-html", "arxiv-list-html"), may_be_empty=True)

@@ -6,12 +6,12 @@ from http import HTTPStatus
 from typing import NamedTuple
 
 from site_builder.biblio import dates
-from site_builder.errors import Problem, ShelfError
+from site_builder.errors import Problem, ShelfError, excerpt
 from site_builder.ingest.formats.base import ServiceError
 from site_builder.ingest.sources import all_sources
 from site_builder.ingest.sources._base import Candidates, Lookup, Service
 from site_builder.ingest.sources._client import Client
-from site_builder.ingest.sources._service import HttpStatusError
+from site_builder.ingest.sources._service import TRY_LATER, HttpStatusError
 from site_builder.library.combine import combine
 from site_builder.library.match.evidence import SAME_FROM, compare
 from site_builder.library.match.profile import Profile
@@ -22,6 +22,7 @@ from site_builder.runtime.runner import batches
 from site_builder.store.history.visits import Visit
 from site_builder.text.slugs import short_hash
 
+_LATER = "`papershelf enrich` asks again."
 _FIRST_PAUSE_DAYS = 30
 _MOST_DOUBLINGS = 4
 _TELLING_TITLE_WORDS = 4
@@ -198,7 +199,7 @@ def look_up_now(client: Client, wanted: Sequence[Facts]) -> tuple[list[list[Foun
         try:
             answer = look_up(client, batch.lookup, batch.papers)
         except ShelfError as error:
-            problems += error.problems
+            problems += (one._replace(remedy=_LATER) if one.remedy == TRY_LATER else one for one in error.problems)
             plan.note_failure(batch)
             continue
         problems += answer.warnings
@@ -207,7 +208,16 @@ def look_up_now(client: Client, wanted: Sequence[Facts]) -> tuple[list[list[Foun
             entries = [Entry(wanted[int(key)]), *(one.entry for one in found[key])]
             papers[key] = papers[key]._replace(facts=combine(entries))
         plan.note_answer(answer.matches, [papers[key] for key in answer.matches], merged_away=())
+    unknown = (paper.facts for key, paper in papers.items() if not found[key] and plan.may_rest(paper))
+    problems += (_not_found(facts) for facts in unknown if not facts.authors and not facts.links)
     return list(found.values()), list(dict.fromkeys(problems))
+
+
+def _not_found(facts: Facts) -> Problem:
+    if facts.waiting:
+        return Problem(f"No service knows {facts.title}", "Check it. A new paper may take a few days to be listed.")
+    cause = f"No paper was found that is surely {excerpt(facts.title)}"
+    return Problem(cause, "Put its whole title or its identifier into its file, and run `papershelf enrich`.")
 
 
 def _is_incomplete(facts: Facts) -> bool:

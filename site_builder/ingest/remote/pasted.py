@@ -6,9 +6,9 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from site_builder import limits
-from site_builder.biblio import credentials, identifiers, links, pasted_identifiers
+from site_builder.biblio import credentials, links
 from site_builder.biblio.identifiers import DOI_START, YYMM
-from site_builder.biblio.pasted_links import plain_link
+from site_builder.biblio.pasted_links import identifier_in_link, is_aside, plain_link
 from site_builder.biblio.references import read_reference
 from site_builder.errors import ShelfError, excerpt, refusal
 from site_builder.ingest.clean import clean_entry
@@ -36,14 +36,12 @@ _LABEL = re.compile(r"(?<=\S)\|[^<>|\n]*+(?=>)|\[[^\[\]\n]*+\](?=\(<?https?://)"
 _MARKDOWN_ESCAPE = re.compile(r"\\(?=[_*()~#-])")
 _BARE_PMIDS = re.compile(r"[1-9]\d{4,7}(?:[\s,;]+[1-9]\d{4,7})*")  # A shorter number is more likely a year.
 _BETWEEN_ITEMS = re.compile(r"\n\s*\n|(?:^|\n)[ \t]*(?:[-*•]|\d{1,3}[.)]|\[\d{1,3}\])[ \t]+")
-_WRAPPED_TITLE = re.compile(r"""["“„«'‘*_]+(?P<title>[^"“”«»]+?)[.,]?["”“»'’*_]+\.?""")
+_WRAPPED_TITLE = re.compile(r"""["“„«'‘*_]{1,3}(?P<title>[^"“”«»]+?)[.,]?["”“»'’*_]{1,3}\.?""")
 _FILE = re.compile(r"\S+\.(?:pdf|bib|ris|csv|tsv|txt|jsonl?|xml|html?|xlsx)", re.IGNORECASE)
 _NO_TITLE = re.compile(
     r"\w+://|(?:arxiv|doi|pmid|mailto|javascript|data|file): ?\S*$|[\W\d_]*(?:v\d+)?$", re.IGNORECASE
 )
 _NAMES_ITS_PAPER = re.compile(r"doi\.org/|(?:bio|med)rxiv\.org/")
-_ARXIV_MIRROR = re.compile(r"https?://[^/]*(?:arxiv|alphaxiv|ar5iv|scirate\.com|papers\.cool)[^/]*/", re.IGNORECASE)
-_NATURE = re.compile(r"https?://(?:www\.)?nature\.com/articles/(?P<name>[a-z][\w.-]+)$")
 
 
 class Pasted(NamedTuple):
@@ -76,9 +74,9 @@ def _texts(refs: Sequence[str]) -> Iterator[str]:
 def _entries_in(text: str) -> list[Entry]:
     """Where a text has links or identifiers, the words around them are chatter, unless they are a reference."""
     items = [item for item in map(clean, _items(text)) if item]
-    named = [fields for item in items for fields in _named_in(item)]
+    named = _without_asides([fields for item in items for fields in _named_in(item)])
     try:
-        return [clean_entry(fields, "mdy")[0] for fields in named or map(_as_title, items)]
+        return [clean_entry(fields, date_order="")[0] for fields in named or map(_as_title, items)]
     except ValueError as error:
         raise refusal(f"{excerpt(text)} names no paper: {error}", _WHAT_TO_GIVE) from None
 
@@ -100,11 +98,16 @@ def _named_in(text: str) -> list[dict[str, Any]]:
         return [
             {name: value for one in reversed(pointers) for name, value in one.items()} | reference | {"links": urls}
         ]
-    code = list(filter(links.is_code, urls))
-    papers = [pointer for pointer in pointers if pointer.get("title", "").removeprefix(WAITING_LINK) not in code]
-    if len(papers) == 1:
-        return [papers[0] | {"code": code}]
-    return papers or pointers
+    return pointers
+
+
+def _without_asides(named: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """A repository beside a single paper is that paper's code."""
+    bare = [fields.get("title", "").removeprefix(WAITING_LINK) for fields in named]
+    papers = [one for one, link in zip(named, bare, strict=True) if not is_aside(link)]
+    if papers and all(one == papers[0] for one in papers):
+        return [papers[0] | {"code": list(filter(links.is_code, bare))}]
+    return papers or named
 
 
 def _pointer(found: re.Match[str], text: str) -> dict[str, Any]:
@@ -122,20 +125,6 @@ def _pointer(found: re.Match[str], text: str) -> dict[str, Any]:
     if links.repeats_identifier(link) or not links.is_web_url(link) or len(link) > limits.TITLE_CHARS:
         raise _no_paper(link)
     return {"title": WAITING_LINK + link, "links": [link]}
-
-
-def identifier_in_link(link: str) -> dict[str, Any]:
-    """Return the identifier that an address holds, under the name of its field."""
-    if identifiers.arxiv_in(link)[0]:
-        return {"arxiv": link}
-    if doi := identifiers.doi_in_link(link):
-        return {"doi": doi}
-    if pmid := identifiers.pmid_in(link):
-        return {"pmid": pmid}
-    if article := _NATURE.match(link):
-        return {"doi": f"10.1038/{article['name']}"}
-    readings = pasted_identifiers.readings_of(link) if _ARXIV_MIRROR.match(link) else []
-    return {"arxiv": readings[0]} if readings and identifiers.arxiv_in(readings[0])[0] else {}
 
 
 def _as_title(text: str) -> dict[str, Any]:

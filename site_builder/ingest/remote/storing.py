@@ -1,7 +1,7 @@
 """Stores what `fetch`, `enrich` and `add` brought as dumps like any other, and remembers who was asked and when."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from site_builder.biblio import dates, links
 from site_builder.ingest.read.dump import NewDump
@@ -98,7 +98,7 @@ def store_found(
         for batch, entry in answers:
             paper = shelf.open(shelf.history.whole(ids[pasted]))
             facts = shelf.says(paper).facts
-            is_stored = any(_with_links(entry, pasted).facts == one.facts for one in shelf.entries(paper))
+            is_stored = any(_with_pasted(entry, pasted).facts == one.facts for one in shelf.entries(paper))
             if not is_stored and (tells_more(facts, entry.facts) or not set(entry.facts.links) <= set(facts.links)):
                 _add_to_papers(shelf, f"{batch.service} look-up", batch.lookup.format, {paper.id: entry})
     return {pasted: shelf.open(shelf.history.whole(id)) for pasted, id in ids.items()}
@@ -107,14 +107,15 @@ def store_found(
 def _first_entry(pasted: Entry, found: Sequence[Found]) -> Entry:
     """This entry names the file. A whole reference may tell more than a service, and a typed title never does."""
     whole = next((entry for _, entry in found if not entry.facts.waiting), None)
-    return _with_links(whole, pasted) if whole and not pasted.facts.authors else pasted
+    return _with_pasted(whole, pasted) if whole and not pasted.facts.authors else pasted
 
 
-def _with_links(entry: Entry, pasted: Entry) -> Entry:
-    both = {
-        name: links.distinct(getattr(entry.facts, name) + getattr(pasted.facts, name)) for name in ("links", "code")
-    }
-    return entry._replace(facts=entry.facts._replace(links=both["links"], code=both["code"]))
+def _with_pasted(entry: Entry, pasted: Entry) -> Entry:
+    """The paper must be found again by what was pasted."""
+    ours, theirs = pasted.facts, entry.facts
+    values: dict[str, Any] = ours.identifiers() | theirs.identifiers()
+    values |= {"links": links.distinct(theirs.links + ours.links), "code": links.distinct(theirs.code + ours.code)}
+    return entry._replace(facts=theirs._replace(**values))
 
 
 def _mark_taken_back(shelf: Shelf, notices: Sequence[Facts]) -> dict[str, Facts]:

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, TypeVar
 from urllib.parse import unquote
 
 from site_builder.biblio import credentials
-from site_builder.errors import Problem, ShelfError
+from site_builder.errors import Problem, ShelfError, refusal
 from site_builder.ingest.sources._address import Address
-from site_builder.ingest.sources._service import TRY_LATER, BadReplyError, Reply, Service, SilenceError, ThrottledError
+from site_builder.ingest.sources._service import TRY_LATER, BadReplyError, Reply, Service, ThrottledError
 from site_builder.model.dump import Entry
 from site_builder.model.fields import with_texts_changed
 from site_builder.runtime.decoding import stated_encoding
@@ -18,7 +18,8 @@ if TYPE_CHECKING:
     from site_builder.ingest.read.dump import NewDump
     from site_builder.store.maps import Maps
 
-_SILENCES_WHEN_OFFLINE = 2  # So many requests in a row have timed out.
+# Where packets get lost, each request fails only after a while. So many of those in a row mean that all would.
+_SILENCES_WHEN_OFFLINE, _SLOW_FAILURE_SECONDS = 2, 3.5
 _Answer = TypeVar("_Answer")
 CheckPage = Callable[["NewDump"], None]
 """Raises BadReplyError for a page that can be read, and yet is wrong."""
@@ -57,10 +58,10 @@ class Client:
         if service.name in self._throttling:
             raise ThrottledError(Problem(f"{service.name} is turning requests away, so it was not asked", TRY_LATER))
         if self._silences >= _SILENCES_WHEN_OFFLINE and not self._is_patient:
-            raise SilenceError(Problem("The network seems to be down, so no more was asked", TRY_LATER))
+            raise refusal("The network seems to be down, so no more was asked", TRY_LATER)
         if service.name in self._free_from:
             time.sleep(max(0, self._free_from[service.name] - time.monotonic()))
-        address, asked_gap = Address(url), 0.0
+        address, asked_gap, started = Address(url), 0.0, time.monotonic()
         is_patient = self._is_patient and not service.is_any_page
         is_guarded = service.is_any_page and not self._allow_private
         try:
@@ -68,7 +69,7 @@ class Client:
             self._silences = 0
             return answer
         except ShelfError as error:
-            self._silences += isinstance(error, SilenceError)
+            self._silences += time.monotonic() - started >= _SLOW_FAILURE_SECONDS
             if isinstance(error, ThrottledError):
                 self._throttling.add(service.name)
             error.problems = tuple(

@@ -28,7 +28,6 @@ from site_builder.ingest.sources._service import (
     HttpStatusError,
     Reply,
     Service,
-    SilenceError,
     ThrottledError,
 )
 from site_builder.text.plural import count_of
@@ -312,8 +311,6 @@ class _PoliteRetry(Retry):
     def _giving_up(self, response: BaseHTTPResponse | None, error: Exception | None) -> ShelfError:
         tries = f" (tried {count_of(len(self.history) + 1, 'time')})" if self.history or self.request.is_patient else ""
         problem = Problem(f"{_cause(response, error)}{tries}", TRY_LATER, self.request.address.shown)
-        if _is_timeout(error):
-            return SilenceError(problem)
         is_throttled = response is not None and response.status in self.request.service.throttles_with
         return ThrottledError(problem) if is_throttled else ShelfError(problem)
 

@@ -52,10 +52,6 @@ class ThrottledError(ShelfError):
     """Raised when a service has turned us away for minutes on end."""
 
 
-class SilenceError(ShelfError):
-    """Raised when a request has timed out for the last time."""
-
-
 class Reply(NamedTuple):
     body: bytes
     asked: Address

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from urllib.parse import quote, urlsplit
 
 from site_builder.biblio import links
+from site_builder.biblio.pasted_links import identifier_in_link
 from site_builder.errors import Problem, ShelfError
 from site_builder.ingest.sources._address import Address
 from site_builder.ingest.sources._base import Candidates, Lookup, Service, Source
@@ -39,7 +40,6 @@ def _entry(reply: Reply, link: str) -> Entry | None:
     # The readers are slow to import, and every command imports this file.
     from site_builder.ingest.clean import clean_entry
     from site_builder.ingest.formats._shared.meta_tags import paper_on
-    from site_builder.ingest.remote.pasted import identifier_in_link
 
     try:
         text = decode(reply.body, reply.asked.shown, stated_encoding(reply.body, reply.charset)).text
@@ -48,7 +48,7 @@ def _entry(reply: Reply, link: str) -> Entry | None:
     fields = identifier_in_link(reply.url) | paper_on(text)
     if not fields:
         return None
-    entry, _ = clean_entry(fields, date_order="mdy")  # Google Scholar's guidelines are American.
+    entry, _ = clean_entry(fields, date_order="")
     return entry._replace(facts=entry.facts._replace(links=links.distinct((link, *entry.facts.links))))
 
 

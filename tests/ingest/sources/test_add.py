@@ -2,22 +2,26 @@
 
 import json
 import socket
+from contextlib import suppress
 from html import escape
 from ipaddress import ip_address
 from urllib.parse import quote
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from site_builder.commands.add import add
 from site_builder.ingest.remote.pasted import papers_in
 from site_builder.ingest.sources import _public
 from site_builder.store.site import open_site
 from tests.support import BASE, CORAL, PREFILL, REEF, ROUNDING, SERVING, WEIGHTS, tree
-from tests.support.internals import scale_down
+from tests.support.internals import ShelfError, combine, scale_down
 from tests.support.stand_ins import ORIGINS, PEOPLE, Service
 
 ARXIV, DOI, PMID = "2503.10000", "10.5555/reef.1", "31000001"
 LINK = "https://papers.example/talks/prefill"
+PIECES = (ARXIV, DOI, PMID, LINK, "https://", "www.", "doi.org/", "arxiv.org/abs/", "PMID", "Wet Stones", "me:pw@")
 TAGS = [
     ("citation_title", ROUNDING["title"]),
     ("citation_author", "Example, Ada"),
@@ -76,6 +80,7 @@ def named_by(*refs):
         f"请看https://arxiv.org/abs/{ARXIV}，很好",
         f"Hi all,\r\n\r\nsee {ARXIV}.\r\n\r\nAda",
         f"Paper: https://arxiv.org/abs/{ARXIV}, code: https://github.com/example/prefill",
+        f"On {ARXIV}, at https://lab.zoom.us/j/1?pwd=x\n\nThread: https://x.com/ada/status/1",
         f"https://www.google.com/url?q=https://arxiv.org/abs/{ARXIV}&sa=D&usg=AOv",
         f"https://eur01.safelinks.protection.outlook.com/?url=https%3A%2F%2Farxiv.org%2Fabs%2F{ARXIV}&data=05",
     ],
@@ -186,6 +191,23 @@ def test_a_title_is_verified(site, service):
     assert ARXIV not in site.file("chunked-prefill-for-smooth").read_text()
 
 
+def test_the_start_of_a_title_on_file_is_pointed_out(site):
+    site.ingest([PREFILL])
+    warnings = site.ok("add", "Chunked Prefill").err
+    assert "No paper was found" in warnings and f"papershelf merge {SERVING} chunked-prefill`" in warnings
+    site.ok("merge", SERVING, "chunked-prefill")
+    assert added(site, "Chunked Prefill") == [("known", SERVING)]
+
+
+def test_a_preprint_comes_with_its_publication_and_its_retraction(site, service):
+    service.preprints = [CORAL | {"doi": "10.1101/2020.01.02.123456", "date": "2020-01-03", "published": DOI}]
+    service.works = [service.works[0] | {"crossref": {"updated-by": [{"type": "retraction", "DOI": "10.5555/r"}]}}]
+    link = "https://www.biorxiv.org/content/10.1101/2020.01.02.123456v1"
+    assert "was retracted" in site.ok("add", link).err
+    assert [site.paper()[key] for key in ("slug", "doi", "venue", "retracted")] == [REEF, DOI, "Reef", True]
+    assert added(site, link, DOI) == [("known", REEF)] * 2
+
+
 def test_a_reference_is_completed_and_keeps_its_venue(site):
     reference = f"Example, A., & Sample, B. (2025). {PREFILL['title']}. Pebble Letters, 3(1), 1-9."
     assert added(site, reference) == [("new", SERVING)]
@@ -286,7 +308,7 @@ def test_a_busy_service_is_waited_for_only_briefly(site, service, headers, state
 
 
 def test_a_silent_network_is_given_up(site, service, monkeypatch):
-    scale_down(monkeypatch, silence_seconds=0.1)
+    scale_down(monkeypatch, silence_seconds=0.1, slow_failure_seconds=0.05)
     service.faults = dict.fromkeys(range(1, 9))
     papers = added(site, ARXIV, DOI, PMID, page(service), "--allow-private")
     assert [state for state, _ in papers] == ["waiting"] * 4 and len(service.requests) == 2
@@ -356,6 +378,38 @@ def test_a_bad_page_spares_the_others_and_never_fails_enrich(site, service, monk
     service.targets.clear()
     site.ok("enrich", "--allow-private")
     assert "down" in service.asked() and "gone" not in service.asked()
+
+
+def test_links_in_a_file_wait_too(site, service):
+    site.ingest([PREFILL | {"url": LINK}])
+    link = page(service, path="/talk,1")
+    report = site.ingest(f"{link}?utm_source=x&token=hunter2\r\n- <{LINK}>\nhttps://github.com/example/x\n")
+    assert (report["new"], [warning["line"] for warning in report["warnings"]]) == (1, [3])
+    assert not service.requests and "hunter2" not in str(tree(site.content))
+    site.ok("enrich", "--allow-private")
+    assert site.ingest(f"{link}\n")["new"] == 0
+    assert {paper["title"] for paper in site.papers()} == {PREFILL["title"], ROUNDING["title"]}
+
+
+def test_a_link_that_two_papers_share_joins_neither(site):
+    site.ingest([PREFILL | {"url": LINK}, CORAL | {"url": LINK}])
+    assert "several papers" in site.refused("add", LINK)
+    site.ingest(f"{LINK}\n")
+    assert len(site.papers()) == 3
+
+
+def test_a_waiting_link_gives_way_to_a_dump_that_lists_its_paper(site):
+    site.ok("add", LINK, "--note", "Mine.")
+    site.ingest([PREFILL | {"url": LINK}])
+    assert (site.paper()["title"], site.paper()["notes"]) == (PREFILL["title"], "Mine.")
+
+
+@given(st.lists(st.sampled_from([*PIECES, *"<>|[]()*_.,;:/?#@%&=\\\"' \n\0\ud800é"]), max_size=14).map("".join))
+@settings(max_examples=500)
+def test_any_text_gives_papers_or_a_refusal(text):
+    with suppress(ShelfError):
+        for one in papers_in([text]):
+            assert combine([one.entry]).title and one.entry.facts.waiting == combine([one.entry]).waiting
 
 
 def test_a_waiting_link_survives_a_backup(site, new_site):

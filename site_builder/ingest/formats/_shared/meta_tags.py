@@ -19,6 +19,7 @@ _PART = re.compile(
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )
 _ATTRIBUTE = re.compile(r"""(?<![\w:-])([\w:-]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"']++))""")
+_DAY_OR_MONTH_FIRST = re.compile(r"(?:(?:0?\d|1[0-2])[/-]){2}(?P<year>\d{4})")
 _OTHER_PREFIX = re.compile(r"^(?:bepress_(?=citation_)|(?P<terms>dcterms[.:]|dc:))")
 
 # The names of the tags for each field, the most telling first.
@@ -38,7 +39,6 @@ _CITATION = {
     "publisher": "publisher",
     "school": "dissertation_institution",
     "organization": "technical_report_institution",
-    "keywords": "keywords",
 }
 _KINDS = {
     "conference_title": "conference",
@@ -87,7 +87,10 @@ def _first_values(tags: _Tags, table: Mapping[str, str], prefix: str = "") -> di
     values = {
         field: [one for name in names.split() for one in tags.get(prefix + name, ())] for field, names in table.items()
     }
-    return {field: found[0] for field, found in values.items() if found}
+    fields = {field: found[0] for field, found in values.items() if found}
+    if unclear := _DAY_OR_MONTH_FIRST.fullmatch(fields.get("date", "")):
+        fields["date"] = unclear["year"]
+    return fields
 
 
 def _citation(tags: _Tags) -> dict[str, Any]:
@@ -96,6 +99,10 @@ def _citation(tags: _Tags) -> dict[str, Any]:
         fields["authors"] = authors
     if kind := next((kind for name, kind in _KINDS.items() if f"citation_{name}" in tags), ""):
         fields["kind"] = kind
+    if keywords := "; ".join(tags.get("citation_keywords", ())):
+        fields["keywords"] = keywords
+    if pdf := tags.get("citation_pdf_url"):
+        fields["links"] = pdf[:1]
     return fields
 
 
