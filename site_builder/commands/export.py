@@ -1,7 +1,6 @@
 """`papershelf export` writes the papers, or an edition, in another tool's format."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -40,8 +39,9 @@ class Options(NamedTuple):
 
 def export(site: Site, options: Options, warn: Callable[[Problem], None]) -> Iterator[str]:
     is_backup = options.format == "jsonl"  # Any other export is for others, and has no draft but an edition by name.
-    digest = load(site, with_drafts=is_backup, draft_edition=partial(_is_named, options.edition))
-    edition = _edition(digest, options.edition, warn) if options.edition else None
+    file = options.edition and editions.path_of(Content(site.root), options.edition)
+    digest = load(site, with_drafts=is_backup, draft_edition=lambda edition: edition.file == file)
+    edition = _edition(digest, file, warn) if file else None
     papers = [digest.papers[number] for number in edition.papers] if edition else digest.papers
     papers = _in_topics(digest, papers, options.topics)
     if options.where:
@@ -82,19 +82,14 @@ def _in_topics(digest: Digest, papers: Sequence[Paper], slugs: Sequence[str]) ->
     return [paper for paper in papers if not slugs or not set(slugs).isdisjoint(paper.topic_slugs or [UNSORTED])]
 
 
-def _is_named(name: str, edition: Edition) -> bool:
-    file = f"{editions.FOLDER}/{name.rpartition('/')[2].removesuffix('.md')}.md"
-    return name == edition.name or file == edition.file
-
-
-def _edition(digest: Digest, name: str, warn: Callable[[Problem], None]) -> Edition:
-    edition = next((one for one in digest.editions if _is_named(name, one)), None)
-    if edition is None:
-        names = [one.name for one in digest.editions]
-        remedy = yamlio.suggestion(name, names[:20]) if names else "Draft one with `papershelf edition new`."
-        raise refusal(f"There is no edition {excerpt(name)}", remedy, editions.FOLDER)
+def _edition(digest: Digest, file: str, warn: Callable[[Problem], None]) -> Edition:
+    edition = next(one for one in digest.editions if one.file == file)
     if edition.is_draft:
-        warn(Problem("This edition is a draft, so it has no page yet", "Delete `draft: true`.", edition.file, 1))
+        warn(
+            Problem(
+                "This edition is a draft, so it has no page yet", "Run `papershelf edition publish`.", edition.file, 1
+            )
+        )
     broken_links = (problem for problem in digest.linked.problems if problem.file == edition.file)
     for problem in (*gone_papers([edition], {}), *broken_links):
         warn(problem)

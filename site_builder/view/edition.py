@@ -1,6 +1,5 @@
 """An edition as templates know it: on its page, in a list, and in a mail or a feed."""
 
-import textwrap
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -18,6 +17,7 @@ from site_builder.view.wording import marked_title
 
 _TITLES_IN_A_TEASER = 6
 _SUMMARY_CHARS = 240
+_LONGEST_WORD = 40
 _LONGEST_GREETING = 30  # "Hi all,"
 
 
@@ -25,7 +25,6 @@ class Part(NamedTuple):
     """A block of an edition: the owner's text, or a paper with its comment. A paper that is gone has only `title`."""
 
     html: Markup
-    text: str  # The Markdown from which `html` was made.
     number: int | None
     paper: PaperView | None
     title: str
@@ -56,11 +55,19 @@ def _introduction(edition: Edition) -> str:
     return rest if rest and greeting.endswith((",", "!", "，")) and len(greeting) <= _LONGEST_GREETING else first.text
 
 
+def _shortened(text: str) -> str:
+    """Cut after a word, unless there is no space near the end, as in Chinese."""
+    text = " ".join(text.split())
+    if len(text) <= _SUMMARY_CHARS:
+        return text
+    space = text.rfind(" ", _SUMMARY_CHARS - _LONGEST_WORD, _SUMMARY_CHARS)
+    return f"{text[: space if space > 0 else _SUMMARY_CHARS - 1]}…"
+
+
 def _view(digest: Digest, edition: Edition) -> EditionView:
     titles = (marked_title(digest.papers[number].facts, digest.language) for number in edition.papers)
     introduction = first_words(_introduction(edition), Place("", urls.edition(edition.name), edition.links))
-    summary = introduction or "; ".join(titles)
-    summary = textwrap.shorten(summary, _SUMMARY_CHARS, placeholder="…")
+    summary = _shortened(introduction or "; ".join(titles))
     return EditionView(
         edition.title, urls.edition(edition.name), edition.date, edition.is_draft, len(edition.papers), summary
     )
@@ -95,6 +102,6 @@ def _whole(digest: Digest, edition: Edition, place: Place) -> EditionView:
     for block in edition.blocks:
         top_heading = 2 + block.heading_level - highest if block.heading_level else 4
         paper = None if block.paper is None else PaperView(digest.papers[block.paper], digest.language)
-        parts.append(Part(writer.html(block.text, top_heading), block.text, block.paper, paper, block.title))
+        parts.append(Part(writer.html(block.text, top_heading), block.paper, paper, block.title))
     first = next((block for block in edition.blocks if block.slug or block.heading_level), None)
     return _view(digest, edition)._replace(parts=parts, starts_with_heading=not first or not first.slug)

@@ -17,6 +17,7 @@ from site_builder.runtime import files
 from site_builder.store.settings import theme
 from site_builder.store.settings.config import MenuLink
 from site_builder.store.settings.language import Language
+from site_builder.view import wording
 from site_builder.view.translating.in_templates import add_translation
 
 _REMEDY = "Correct the template; docs/theming.md lists its variables."
@@ -134,14 +135,14 @@ class Templates(NamedTuple):
 
 
 def templates_for(root: Path, digest: Digest) -> Templates:
-    language, author = digest.language, digest.settings.author
+    language = digest.language
     language.check()
     settings = {name: value for name, value in digest.settings._asdict().items() if name in SiteView._fields}
     settings["language"] = language.tag
     site = SiteView(
         **settings,
         direction="rtl" if language.is_right_to_left else "ltr",
-        voice=language.gettext("Note from %(author)s", author=author) if author else language.gettext("Editor’s note"),
+        voice=wording.voice(digest.settings.author, language),
         pages=tuple(
             Link(readable(page.title), urls.plain_page(page.slug))
             for page in digest.plain_pages

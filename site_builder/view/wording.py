@@ -21,6 +21,11 @@ def marked_title(facts: Facts, language: Language) -> str:
     return f"[{standing(facts, language)}] {title}" if facts.standing else title
 
 
+def voice(author: str, language: Language) -> str:
+    """Return what heads a note that is not signed."""
+    return language.gettext("Note from %(author)s", author=author) if author else language.gettext("Editor’s note")
+
+
 def hedged(date: str, facts: Facts, language: Language) -> str:
     """Add a remark to `date`, which is any spelling of the date of these facts, if its year is a guess."""
     return language.gettext("%(date)s (year guessed)", date=date) if date and facts.date_inferred else date

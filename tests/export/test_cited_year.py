@@ -56,7 +56,7 @@ def years(site):
         re.search(r"\((\d+)\)", page.select_one("[data-reference]").text)[1],
         page.select_one("[name=citation_publication_date]")["content"][:4],
         re.search(r" · (\d{4})", exported(site, "markdown"))[1],
-        re.search(r"Bo Sample.*?(\d{4})\n", mail.get_body("plain").get_content(), re.DOTALL)[1],
+        re.search(r"Bo Sample.*?(\d{4})\r\n", mail.get_body("plain").get_content(), re.DOTALL)[1],
         re.search(r"Bo Sample.*?(\d{4}) · <a", mail.get_body("html").get_content())[1],
     }
 

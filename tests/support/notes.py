@@ -86,3 +86,59 @@ def links(node):
 
 def attachments(site):
     return sorted(path for path in tree(site.public) if path.startswith("files/"))
+
+
+def edition(site, name, slugs=(), text="", *, date="2026-05-29", is_draft=False):
+    """Writes an edition that has the text and then these papers, each with a comment."""
+    for slug in slugs:
+        if not site.file(slug).exists():
+            paper(site, slug)
+    papers = "".join(
+        f"### [A paper](../papers/{slug}.md)\n\nAbout {slug}, at length: {'so ' * 60}\n\n" for slug in slugs
+    )
+    site.write(f"content/editions/{name}.md", f"---\ndate: {date}\ndraft: {is_draft}\n---\n{text}\n\n{papers}")
+
+
+WIDE_EDITION = f"""\
+Hello, with $\\sum_{{i=1}}^n x_i^2$ and https://example.org/{"a-long-address/" * 3}{"x" * 80}.[^a]
+
+## Cloth
+
+### [Weave](../papers/weave.md)
+
+It is ~~slow~~ *fast*.[^b] Run `{"weave_" * 20}`, or:
+
+```
+python weave.py {"--threads=warp,weft " * 6}
+    indented
+```
+
+| Model | Threads | Throughput | Latency | Memory | Accuracy | Remark |
+|---|--:|--:|--:|--:|--:|---|
+| Weave-70B | 1,024 | 12,345.67 | 0.25 | 140.5 | 98.76 | Needs a second loom |
+
+1. One
+1. Two
+   - Within
+
+> Quoted.
+
+### [Loom](../papers/loom.md)
+
+{"这台织布机的速度很快，而且十分可靠。" * 4}
+
+[^a]: The first.
+[^b]: The second.
+"""
+
+
+def write_wide_edition(site):
+    """It has all that may not fit a phone, or not survive as plain text."""
+    site.write(
+        "content/papers/weave.md",
+        "---\ntitle: Weaving in $O(n^2)$\nauthors: [Ada Example]\narxiv: '2501.00001'\npick: true\nretracted: true\n"
+        f"---\nOn weaving.\n{NOTES_LINE}\n\nMine.[^n]\n\n[^n]: On the page.\n",
+    )
+    paper(site, "loom")
+    site.ok("note", "weave", "Read it **twice**.", "--by", "Bo Sample")
+    site.write("content/editions/wide.md", WIDE_EDITION)
