@@ -29,6 +29,12 @@ keep_top_option = click.option(
 like_option = click.option(
     "--like", metavar="QUERY", help="With --keep-top: like these papers, such as tag:favourites."
 )
+base_url_option = click.option(
+    "--base-url", metavar="URL", help="The published site's address, in place of the one in content/site.yml."
+)
+default_base_url_option = click.option(
+    "--default-base-url", metavar="URL", help="The same, but only if the settings have none."
+)
 
 
 def checked_by(check: Callable[[str], None]) -> Callable[[str], str]:
@@ -56,3 +62,13 @@ def site_of(console: Console) -> Iterator["Site"]:
     with open_site(console.root, console.say, console.progress) as site:
         sources.check_settings(site.settings.sources)
         yield site
+
+
+def at_base_url(site: "Site", base_url: str | None, default_base_url: str | None = None) -> "Site":
+    from site_builder.store.settings.config import normal_base_url
+
+    given = base_url or (None if site.settings.base_url else default_base_url)
+    try:
+        return site._replace(settings=site.settings._replace(base_url=normal_base_url(given))) if given else site
+    except ValueError as error:
+        raise click.BadParameter(f"{error}.", param_hint="--base-url") from None

@@ -7,25 +7,20 @@ from typing import Any
 import click
 
 from site_builder.cli.console import Console, problems_as_json
-from site_builder.cli.options import json_option, site_of, strict_option
+from site_builder.cli.options import (
+    at_base_url,
+    base_url_option,
+    default_base_url_option,
+    json_option,
+    site_of,
+    strict_option,
+)
 from site_builder.export import format_names
 from site_builder.text.plural import count_of
 
 _out_option = click.option(
     "--out", type=Path, metavar="DIR", help="The built site's folder.  [default: public/ in the site]"
 )
-_base_url_option = click.option(
-    "--base-url", metavar="URL", help="The published site's address, in place of the one in content/site.yml."
-)
-
-
-def _base_url_setting(base_url: str | None) -> dict[str, Any]:
-    from site_builder.store.settings.config import normal_base_url
-
-    try:
-        return {"base_url": normal_base_url(base_url)} if base_url else {}
-    except ValueError as error:
-        raise click.BadParameter(f"{error}.", param_hint="--base-url") from None
 
 
 @click.command()
@@ -55,8 +50,8 @@ def init(console: Console, folder: Path | None, ci: str | None, install_from: st
 
 @click.command()
 @_out_option
-@_base_url_option
-@click.option("--default-base-url", metavar="URL", help="The same, but only if the settings have none.")
+@base_url_option
+@default_base_url_option
 @strict_option
 @json_option
 @click.pass_obj
@@ -64,12 +59,9 @@ def build(console: Console, out: Path | None, base_url: str | None, default_base
     """Write the site. Never uses the network."""
     from site_builder.commands import build as job
 
-    settings = _base_url_setting(base_url)
     out = out or console.root / "public"
     with site_of(console) as site:
-        if not settings and not site.settings.base_url:
-            settings = _base_url_setting(default_base_url)
-        report = job.build(site._replace(settings=site.settings._replace(**settings)), out, strict)
+        report = job.build(at_base_url(site, base_url, default_base_url), out, strict)
     console.problems("warning", report.warnings)
     console.problems("notice", report.notices)
     if console.wants_json:
@@ -143,7 +135,7 @@ def check(console: Console, out: Path | None, strict: bool) -> None:
 )
 @click.option("--to", "mail_to", multiple=True, metavar="ADDRESS", help="Whom a mail is to.")
 @click.option("--from", "mail_from", metavar="ADDRESS", help="Whom a mail is from.")
-@_base_url_option
+@base_url_option
 @click.pass_obj
 def export(
     console: Console,
@@ -164,9 +156,9 @@ def export(
     if edition and (topics or where) and format in ("email", "markdown"):
         raise click.UsageError("An edition is written whole, so --topic and --where do not go with it.")
     given = {"mail_to": ", ".join(mail_to), "mail_from": mail_from, "cite_keys": cite_keys}
-    settings: dict[str, Any] = _base_url_setting(base_url) | {name: value for name, value in given.items() if value}
+    settings: dict[str, Any] = {name: value for name, value in given.items() if value}
     with site_of(console) as site:
-        site = site._replace(settings=site.settings._replace(**settings))
+        site = at_base_url(site._replace(settings=site.settings._replace(**settings)), base_url)
         options = job.Options(format, topics, where, edition, by)
         chunks = job.export(site, options, lambda problem: console.problems("warning", [problem]))
     if out and out != Path("-"):

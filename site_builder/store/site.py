@@ -93,8 +93,9 @@ def open_site(root: Path, say: Callable[[str], None], progress: Progress = silen
 
 
 @contextmanager
-def locked(root: Path, say: Callable[[str], None]) -> Iterator[None]:
-    with _lock_on(root) as try_to_take:
+def locked(root: Path, say: Callable[[str], None], part: str = "") -> Iterator[None]:
+    """A folder of the site, given as `part`, has a lock of its own, which does not hold up the site's."""
+    with _lock_on(root, part) as try_to_take:
         if not try_to_take():
             say("Waiting for another Papershelf command in this site to finish…")
             deadline = time.monotonic() + _WAIT_SECONDS
@@ -110,11 +111,11 @@ def locked(root: Path, say: Callable[[str], None]) -> Iterator[None]:
 if sys.platform == "win32":
 
     @contextmanager
-    def _lock_on(root: Path) -> Iterator[Callable[[], bool]]:
+    def _lock_on(root: Path, part: str) -> Iterator[Callable[[], bool]]:
         """Lock a file, which Windows lets nobody delete while it is open."""
         from filelock import FileLock, Timeout
 
-        lock = FileLock(root / cache.FOLDER / "lock", blocking=False)
+        lock = FileLock(root / cache.FOLDER / f"{part}lock", blocking=False)
 
         def try_to_take() -> bool:
             try:
@@ -132,9 +133,9 @@ else:
     import fcntl
 
     @contextmanager
-    def _lock_on(root: Path) -> Iterator[Callable[[], bool]]:
+    def _lock_on(root: Path, part: str) -> Iterator[Callable[[], bool]]:
         """Lock the site's folder itself. A lock file could be deleted, and a second command would then make its own."""
-        folder = os.open(root, os.O_RDONLY)
+        folder = os.open(root / part, os.O_RDONLY)
 
         def try_to_take() -> bool:
             try:
