@@ -39,12 +39,14 @@ _ASIDE = re.compile(
     re.VERBOSE,
 )
 _ARXIV_MIRROR = re.compile(r"https?://[^/]*(?:arxiv|alphaxiv|ar5iv|scirate\.com|papers\.cool)[^/]*/", re.IGNORECASE)
+_BEFORE_A_DOI = re.compile(rf"(?:(?<!/)/|[?&]doi=)(?={identifiers.DOI_START[:-1]}(?:/|%2[Ff]))")
 _NATURE = re.compile(r"https?://(?:www\.)?nature\.com/articles/(?P<name>[a-z][\w.-]+)$")
 
 
 def plain_link(link: str) -> str:
     """Return the link without wrappers, credentials and tracking. That of a PDF leads to its page, if that is known."""
-    link = links.with_scheme(link.replace("&amp;", "&"))
+    scheme, _, rest = links.with_scheme(link.replace("&amp;", "&")).partition(":")
+    link = f"{scheme.lower()}:{rest}"
     for _ in range(_MOST_WRAPPERS):
         link, wrapped = _unwrapped(link), link
         if link == wrapped:
@@ -71,9 +73,10 @@ def identifier_in_link(link: str) -> dict[str, str]:
     """Return the identifier that an address holds, under the name of its field."""
     if identifiers.arxiv_in(link)[0]:
         return {"arxiv": link}
-    if doi := identifiers.doi_in_link(link):
+    as_usual = link if "/doi/" in link else _BEFORE_A_DOI.sub("/doi/", link, count=1)
+    if doi := identifiers.doi_in_link(link) or identifiers.doi_in_link(as_usual):
         return {"doi": doi}
-    if pmid := identifiers.pmid_in(link):
+    if pmid := identifiers.pmid_in(link.replace("pubmed.gov/", "PMID:")):
         return {"pmid": pmid}
     if article := _NATURE.match(link):
         return {"doi": f"10.1038/{article['name']}"}
@@ -82,8 +85,8 @@ def identifier_in_link(link: str) -> dict[str, str]:
 
 
 def is_aside(link: str) -> bool:
-    """Whether it leads to code, a model, a talk, a post or a meeting, as those do that stand beside a paper's."""
-    return links.is_code(link) or bool(_ASIDE.match(link))
+    """Whether it leads to code, a list, a talk, a post or a meeting, as those do that stand beside a paper's."""
+    return links.is_code(link) or links.repeats_identifier(link) or bool(_ASIDE.match(link))
 
 
 def page_key(link: str) -> str:

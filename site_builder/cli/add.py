@@ -14,7 +14,13 @@ if TYPE_CHECKING:
 _STATES = {"new": "Added", "known": "Already on file", "waiting": "Waiting for `papershelf enrich`"}
 
 
-@click.command()
+class _TakingLists(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """A pasted list starts with a bullet, which is no option."""
+        return super().parse_args(ctx, [f" {one}" if one.startswith("- ") else one for one in args])
+
+
+@click.command(cls=_TakingLists)
 @click.argument("refs", nargs=-1, required=True, metavar="REF...")
 @click.option("--note", default="", metavar="TEXT", help="Add this note to each paper.")
 @by_option

@@ -42,7 +42,8 @@ def add(
     site: Site, refs: Sequence[str], *, note: str = "", by: str = "", pick: bool = False, allow_private: bool = False
 ) -> AddReport:
     """Adds all of the papers or none. One that cannot be looked up now waits for `enrich`."""
-    pasted = papers_in(refs)
+    warnings: list[Problem] = []
+    pasted = papers_in(refs, warnings)
     client = sources.client_for(site.settings.sources, site.say, is_patient=False, allow_private=allow_private)
     with changing(site) as shelf:
         client.maps = maps.read(shelf.content)
@@ -52,7 +53,7 @@ def add(
             for entry, paper in homes.items()
             if not paper or _is_waiting(shelf, paper)
         }
-        answers, warnings = look_up_now(client, list(unknown.values()))
+        answers = look_up_now(client, list(unknown.values()), warnings)
         found: dict[Entry, list[Found]] = dict(zip(unknown, answers, strict=True))
         for one in pasted:  # A look-up may have brought the identifier by which the site knows the paper.
             entries = [answer.entry for answer in found.get(one.entry, ())]
@@ -91,10 +92,7 @@ def _is_waiting(shelf: Shelf, paper: OpenPaper) -> bool:
 
 
 def _mark(paper: OpenPaper, note: str, by: str, pick: bool) -> None:
-    """A command that is run twice does not repeat its note."""
-    edits = paper.edits
-    if note.strip() and f"\n\n{with_note('', note, by)}\n\n" not in f"\n\n{edits.notes}\n\n":
-        edits = edits._replace(notes=with_note(edits.notes, note, by))
+    edits = paper.edits._replace(notes=with_note(paper.edits.notes, note, by))
     paper.edits = edits._replace(values={**edits.values, VERDICT: True}) if pick else edits
 
 

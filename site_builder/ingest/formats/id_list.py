@@ -97,8 +97,7 @@ def _page(link: str) -> _Fields:
     """A link without an identifier waits for `enrich` to read its page, unless that cannot be a paper's."""
     if identifier := identifier_in_link(link):
         return identifier
-    is_no_paper = links.repeats_identifier(link) or is_aside(link)
-    return {} if is_no_paper else {"title": WAITING_LINK + link, "links": [link]}
+    return {} if is_aside(link) else {"title": WAITING_LINK + link, "links": [link]}
 
 
 READER = Reader("ids", recognises, read, order=70, other_names=("dois", "pmids"))

@@ -190,8 +190,8 @@ class Found(NamedTuple):
     entry: Entry
 
 
-def look_up_now(client: Client, wanted: Sequence[Facts]) -> tuple[list[list[Found]], list[Problem]]:
-    """Ask for papers that need not be on file. Return what was found for each, and what went wrong."""
+def look_up_now(client: Client, wanted: Sequence[Facts], warnings: list[Problem]) -> list[list[Found]]:
+    """Ask for papers that need not be on file. Return what was found for each. No failure is raised."""
     papers = {str(number): Paper(str(number), facts) for number, facts in enumerate(wanted)}
     found: dict[str, list[Found]] = {key: [] for key in papers}
     plan, problems = Plan(list(papers.values()), {}), list[Problem]()
@@ -210,7 +210,8 @@ def look_up_now(client: Client, wanted: Sequence[Facts]) -> tuple[list[list[Foun
         plan.note_answer(answer.matches, [papers[key] for key in answer.matches], merged_away=())
     unknown = (paper.facts for key, paper in papers.items() if not found[key] and plan.may_rest(paper))
     problems += (_not_found(facts) for facts in unknown if not facts.authors and not facts.links)
-    return list(found.values()), list(dict.fromkeys(problems))
+    warnings += dict.fromkeys(problems)
+    return list(found.values())
 
 
 def _not_found(facts: Facts) -> Problem:

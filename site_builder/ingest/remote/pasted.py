@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from site_builder import limits
 from site_builder.biblio import credentials, links
+from site_builder.biblio.dates import YEAR
 from site_builder.biblio.identifiers import DOI_START, YYMM
 from site_builder.biblio.pasted_links import identifier_in_link, is_aside, plain_link
 from site_builder.biblio.references import read_reference
-from site_builder.errors import ShelfError, excerpt, refusal
+from site_builder.errors import Problem, ShelfError, excerpt, refusal
 from site_builder.ingest.clean import clean_entry
+from site_builder.ingest.read.dump import ReadOptions, read_dump
 from site_builder.model.dump import Entry
 from site_builder.model.fields import WAITING_LINK
 from site_builder.text.clean import clean
@@ -37,6 +38,14 @@ _MARKDOWN_ESCAPE = re.compile(r"\\(?=[_*()~#-])")
 _BARE_PMIDS = re.compile(r"[1-9]\d{4,7}(?:[\s,;]+[1-9]\d{4,7})*")  # A shorter number is more likely a year.
 _BETWEEN_ITEMS = re.compile(r"\n\s*\n|(?:^|\n)[ \t]*(?:[-*•]|\d{1,3}[.)]|\[\d{1,3}\])[ \t]+")
 _WRAPPED_TITLE = re.compile(r"""["“„«'‘*_]{1,3}(?P<title>[^"“”«»]+?)[.,]?["”“»'’*_]{1,3}\.?""")
+# These are too short to be read as references: "Example et al., Wet Stones, Reef 2020", "Wet Stones (Example, 2020)".
+_AFTER_AUTHORS = re.compile(
+    rf"""(?:[\w.'’-]+,?[ ]){{1,3}} et[ ]al\b [.,:]* [ ] (?:\(?{YEAR}\)?[.,:]?[ ])?
+        (?P<title> [^a-z].*? ) (?: (?:[.,][ ]|[ ]\() [^.,:()]{{0,40}} (?:,[ ])? {YEAR} \)? )? \.?""",
+    re.VERBOSE,
+)
+_BEFORE_AUTHORS = re.compile(rf"(?P<title>.+) \([^\W\d][^()]{{0,40}}(?:et al\.?|,) {YEAR}\)\.?")
+_BIBTEX = re.compile(r"\s*@[A-Za-z]+\s*\{[^\s,]*,")
 _FILE = re.compile(r"\S+\.(?:pdf|bib|ris|csv|tsv|txt|jsonl?|xml|html?|xlsx)", re.IGNORECASE)
 _NO_TITLE = re.compile(
     r"\w+://|(?:arxiv|doi|pmid|mailto|javascript|data|file): ?\S*$|[\W\d_]*(?:v\d+)?$", re.IGNORECASE
@@ -49,13 +58,18 @@ class Pasted(NamedTuple):
     entry: Entry
 
 
-def papers_in(refs: Sequence[str]) -> list[Pasted]:
+def papers_in(refs: Sequence[str], warnings: list[Problem]) -> list[Pasted]:
     """Return each paper that the texts name, or refuse if one names none."""
     if sum(map(len, refs)) > MOST_CHARS:
         raise refusal(f"The text is over the limit of {MOST_CHARS:,} characters", "Save it, and `ingest` the file.")
-    found = [
-        Pasted(clean(credentials.out_of_text(text)), entry) for text in _texts(refs) for entry in _entries_in(text)
-    ]
+    found = []
+    for text, was_words in _texts(refs):
+        ref = clean(credentials.out_of_text(text))
+        entries, has_rest = _entries_in(text, was_words)
+        found += [Pasted(ref, entry) for entry in entries]
+        if has_rest:
+            cause = f"Of {excerpt(ref)} only the links, identifiers and references were taken"
+            warnings.append(Problem(cause, "If it also has a title, add that by itself."))
     if not found:
         raise refusal("There is nothing to add", _WHAT_TO_GIVE)
     if len({one.entry for one in found}) > MOST_PAPERS:
@@ -63,22 +77,34 @@ def papers_in(refs: Sequence[str]) -> list[Pasted]:
     return found
 
 
-def _texts(refs: Sequence[str]) -> Iterator[str]:
-    """A shell hands over a title that was typed without quotes word by word."""
+def _texts(refs: Sequence[str]) -> Iterator[tuple[str, bool]]:
+    """A shell hands over a title without quotes word by word. Yield each text, and whether it came so."""
     for are_words, run in groupby(filter(str.strip, refs), key=lambda ref: len(ref.split()) == 1):
         texts = list(run)
         are_pointers = all(_POINTER.search(word) or _BARE_PMIDS.fullmatch(word) for word in texts)
-        yield from [" ".join(texts)] if are_words and not are_pointers else texts
+        yield from [(" ".join(texts), True)] if are_words and not are_pointers else [(text, False) for text in texts]
 
 
-def _entries_in(text: str) -> list[Entry]:
-    """Where a text has links or identifiers, the words around them are chatter, unless they are a reference."""
+def _entries_in(text: str, was_words: bool) -> tuple[list[Entry], bool]:
+    """The words around links and identifiers are chatter. Also return whether there may be a title among them."""
+    if _BIBTEX.match(text):
+        entries = read_dump(text.encode(errors="replace"), "The pasted BibTeX", ReadOptions("bibtex")).entries
+        return [entry._replace(with_private=None) for entry in entries], False
     items = [item for item in map(clean, _items(text)) if item]
-    named = _without_asides([fields for item in items for fields in _named_in(item)])
+    by_item = list(map(_named_in, items))
+    named = _without_asides([fields for found in by_item for fields in found])
+    has_rest = bool(named) and (not all(by_item) or (was_words and "authors" not in named[0]))
+    return [_entry(fields, text) for fields in named or map(_as_title, items)], has_rest
+
+
+def _entry(fields: dict[str, Any], text: str) -> Entry:
     try:
-        return [clean_entry(fields, date_order="")[0] for fields in named or map(_as_title, items)]
+        entry, _ = clean_entry(fields, date_order="")
     except ValueError as error:
-        raise refusal(f"{excerpt(text)} names no paper: {error}", _WHAT_TO_GIVE) from None
+        raise _no_paper(text, f": {error}") from None
+    if fields.get("title", "").startswith(WAITING_LINK) and not entry.facts.waiting:  # It is a list at arXiv, say.
+        raise _no_paper(text)
+    return entry
 
 
 def _items(text: str) -> Iterator[str]:
@@ -94,11 +120,12 @@ def _named_in(text: str) -> list[dict[str, Any]]:
     bare = _LABEL.sub("", _MARKDOWN_ESCAPE.sub("", text))
     pointers = [_pointer(found, bare) for found in _POINTER.finditer(bare)]
     urls = [url for pointer in pointers for url in pointer.get("links", ())]
-    if sum(pointer.keys() <= {"title", "links"} for pointer in pointers) <= 1 and (reference := read_reference(text)):
-        return [
-            {name: value for one in reversed(pointers) for name, value in one.items()} | reference | {"links": urls}
-        ]
-    return pointers
+    reference = read_reference(text)
+    is_sentence = bool(pointers and reference and reference["title"][:1].islower())  # Example, A. (2020) shows that…
+    kinds = [next(iter(pointer)) for pointer in {repr(pointer).lower(): pointer for pointer in pointers}.values()]
+    if not reference or is_sentence or len(set(kinds)) < len(kinds):  # A paper has one identifier of each kind.
+        return pointers
+    return [{name: value for one in pointers for name, value in one.items()} | reference | {"links": urls}]
 
 
 def _without_asides(named: list[dict[str, Any]]) -> list[dict[str, Any]]:
@@ -122,8 +149,6 @@ def _pointer(found: re.Match[str], text: str) -> dict[str, Any]:
     if identifier:
         is_publishers = "doi" in identifier and not _NAMES_ITS_PAPER.search(link)
         return identifier | ({"links": [link]} if is_publishers else {})
-    if links.repeats_identifier(link) or not links.is_web_url(link) or len(link) > limits.TITLE_CHARS:
-        raise _no_paper(link)
     return {"title": WAITING_LINK + link, "links": [link]}
 
 
@@ -132,9 +157,11 @@ def _as_title(text: str) -> dict[str, Any]:
         raise refusal(f"{excerpt(text)} seems to be a file", f"`papershelf ingest` takes lists. {_WHAT_TO_GIVE}")
     if _NO_TITLE.match(text):
         raise _no_paper(text)
+    if cited := _AFTER_AUTHORS.fullmatch(text) or _BEFORE_AUTHORS.fullmatch(text):
+        text = cited["title"]
     wrapped = _WRAPPED_TITLE.fullmatch(text)
     return {"title": wrapped["title"] if wrapped else text}
 
 
-def _no_paper(text: str) -> ShelfError:
-    return refusal(f"{excerpt(credentials.out_of_text(text))} names no paper", _WHAT_TO_GIVE)
+def _no_paper(text: str, why: str = "") -> ShelfError:
+    return refusal(f"{excerpt(credentials.out_of_text(text))} names no paper{why}", _WHAT_TO_GIVE)

@@ -2,12 +2,14 @@
 
 import json
 import socket
+import ssl
 from contextlib import suppress
 from html import escape
 from ipaddress import ip_address
 from urllib.parse import quote
 
 import pytest
+import trustme
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -57,7 +59,7 @@ def page(service, tags=TAGS, path="/talk", head=""):
 
 
 def named_by(*refs):
-    found = (one.entry.facts for one in papers_in(refs))
+    found = (one.entry.facts for one in papers_in(refs, []))
     return [facts.arxiv or facts.doi or facts.pmid or facts.title.removeprefix("link:") for facts in found]
 
 
@@ -113,6 +115,17 @@ def test_the_spellings_of_a_preprint(text):
         ("“Coral Spawning under\nMoonlight.”", [CORAL["title"]]),
         ('"Wet Stones": A Study of 100000 Pebbles', ['"Wet Stones": A Study of 100000 Pebbles']),
         ("TCP/IP for Node.js/Deno", ["TCP/IP for Node.js/Deno"]),
+        ("Example et al. (2020). Wet Stones, Dry Wells.", ["Wet Stones, Dry Wells"]),
+        ("A. Example et al., “Wet Stones”, Reef 2020", ["Wet Stones"]),
+        ("Wet Stones (Example et al., 2020)", ["Wet Stones"]),
+        ("Example et al. revisited", ["Example et al. revisited"]),
+        (f"Example, A. (2020) shows this well. Worth a read: {LINK}", [LINK]),
+        ("Example, A. (2020). Deep wells. Reef, 3, 1-9. doi:10.5555/a. Also 10.5555/b", ["10.5555/a", "10.5555/b"]),
+        ("@article{a,\n title={Deep {W}ells},\n\n author={Ada Example}, year=2020}", ["Deep Wells"]),
+        ("https://press.example/content/10.1111/reef.1/full", ["10.1111/reef.1"]),
+        ("https://press.example/view?doi=10.1111%2Freef.1&lang=en", ["10.1111/reef.1"]),
+        ("https://dl.acm.org/doi/abs/10.5555/1.2", ["https://dl.acm.org/doi/abs/10.5555/1.2"]),
+        (f"pubmed.gov/{PMID}, from https://arxiv.org/list/cs.DC/new", [PMID]),
         ("- Deep Wells\n- Wet Stones", ["Deep Wells", "Wet Stones"]),
         (
             "Example, A. (2020). Deep wells. Reef, 3(1), 1-9.\nSample, B. (2021). Wet stones. Reef, 4, 2-3.",
@@ -182,6 +195,18 @@ def test_an_old_paper_is_news_of_today(site):
     assert site.page("").select(f'[data-paper="{REEF}"]')
     site.ok("edition", "new", "friday")
     assert REEF in (site.content / "editions/friday.md").read_text()
+
+
+def test_words_that_may_be_a_title_are_not_left_out_in_silence(site):
+    assert "by itself" in site.ok("add", ARXIV, "Wet", "Stones").err
+    assert "by itself" in site.ok("add", f"- {ARXIV}\n- Wet Stones").err
+    assert not site.ok("add", f"Do read {ARXIV} today.").err
+
+
+def test_bibtex_is_completed_without_its_private_notes(site):
+    text = f"@article{{a, title={{{CORAL['title']}}}, author={{Ada Example and Bo Sample}}, annote={{Secret}}}}"
+    assert added(site, text) == [("new", REEF)]
+    assert site.paper()["doi"] == DOI and "Secret" not in str(tree(site.content))
 
 
 def test_a_title_is_verified(site, service):
@@ -408,7 +433,7 @@ def test_a_waiting_link_gives_way_to_a_dump_that_lists_its_paper(site):
 @settings(max_examples=500)
 def test_any_text_gives_papers_or_a_refusal(text):
     with suppress(ShelfError):
-        for one in papers_in([text]):
+        for one in papers_in([text], []):
             assert combine([one.entry]).title and one.entry.facts.waiting == combine([one.entry]).waiting
 
 
@@ -432,6 +457,18 @@ def test_a_private_address_is_not_asked(site, service, host):
     result = site.ok("add", page(service).replace("127.0.0.1", host))
     assert "--allow-private" in result.err and "Waiting" in result.out
     assert "--allow-private" in site.ok("enrich").err and not service.requests
+
+
+def test_a_guarded_page_is_read_over_tls_by_its_name(site, monkeypatch, tmp_path):
+    authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    authority.issue_cert("papers.example").configure_cert(context)
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
+    monkeypatch.setattr(_public, "_public_addresses", lambda _host: ["127.0.0.1"])
+    server = Service(context)
+    assert "certificate" in site.ok("add", page(server).replace("127.0.0.1", "other.example")).err
+    assert added(site, page(server).replace("127.0.0.1", "papers.example")) == [("new", WEIGHTS)]
+    server.shutdown()
 
 
 @pytest.fixture
