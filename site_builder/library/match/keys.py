@@ -1,7 +1,8 @@
 """Only entries that share keys are compared, so the work grows with entries and not with pairs.
 
 A strong key stands for an identifier, a title or the like, and one that is shared makes a pair. A weak key stands for a
-scrap of an abstract, and it takes several. The entries that share one key are a block.
+scrap of an abstract, and it takes several. A link's key makes a pair only with an entry that has nothing but links,
+since many papers may share one. The entries that share one key are a block.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -33,18 +34,18 @@ _Numbers = NDArray[np.int64]
 
 
 class _Key:
-    """A key is a 64-bit hash whose lowest bit says that it is weak. An entry's keys lie end to end, as bytes."""
+    """A key is a 64-bit hash whose two lowest bits tell its kind. An entry's keys lie end to end, as bytes."""
 
     TYPE = np.dtype("<u8")
     BYTES = TYPE.itemsize
-    WEAK = 0b1
+    WEAK, LINK, KIND = 0b01, 0b10, 0b11
 
     @classmethod
-    def strong(cls, texts: Iterable[str]) -> bytes:
+    def strong(cls, texts: Iterable[str], kind: int = 0) -> bytes:
         keys = b""
         for text in texts:
             hashed = int.from_bytes(blake2b(text.encode(), digest_size=cls.BYTES).digest())
-            keys += (hashed & ~cls.WEAK).to_bytes(cls.BYTES, "little")
+            keys += (hashed & ~cls.KIND | kind).to_bytes(cls.BYTES, "little")
         return keys
 
     @classmethod
@@ -54,6 +55,14 @@ class _Key:
     @classmethod
     def are_weak(cls, keys: _Hashes) -> NDArray[np.bool_]:
         return (keys & np.uint64(cls.WEAK)).astype(bool)
+
+    @classmethod
+    def are_links(cls, keys: _Hashes) -> NDArray[np.bool_]:
+        return np.asarray(keys & np.uint64(cls.KIND) == cls.LINK)
+
+    @classmethod
+    def starts_with_a_link(cls, keys: bytes) -> bool:
+        return bool(keys) and keys[0] & cls.KIND == cls.LINK
 
 
 def is_weak(key: int) -> bool:
@@ -65,7 +74,7 @@ def match_keys(facts: Facts) -> bytes:
     keys = _Key.strong(dict.fromkeys(_key_texts(profile)))
     if profile.has_abstract:
         keys += _Key.weak(_scraps(facts.abstract))
-    return keys
+    return keys + _Key.strong(dict.fromkeys(profile.pages_linked), _Key.LINK)  # These come last.
 
 
 def fingerprints(facts: Facts) -> set[str]:
@@ -84,7 +93,6 @@ def _key_texts(profile: Profile) -> list[str]:
     year = facts.year
     texts = [f"{name} {identifier}" for name, identifier in facts.identifiers().items()]
     texts += [f"doi {facts.preprint_doi}"] if facts.preprint_doi else []
-    texts += [f"link {page}" for page in profile.pages_linked]
     for title in profile.titles:
         joined = "".join([word for word in title if word not in SMALL_WORDS])
         texts += [f"title {joined}", f"start {joined[:_EDGE_CHARS]}", f"end {joined[-_EDGE_CHARS:]}"]
@@ -122,8 +130,10 @@ def candidate_pairs(keys: Sequence[bytes], first_new: int = 0) -> list[list[int]
         return []
     entry_count = len(keys)
     strong, weak = [], []
+    has_only_links = np.array(list(map(_Key.starts_with_a_link, keys)))
     for key, first, second in _sharing_a_key(keys):
         is_wanted = (second >= first_new) & (first != second)
+        is_wanted &= ~_Key.are_links(key) | has_only_links[first] | has_only_links[second]
         pair = first[is_wanted] * entry_count + second[is_wanted]  # As one number, so that pairs can be counted.
         is_scrap = _Key.are_weak(key[is_wanted])
         strong.append(pair[~is_scrap])

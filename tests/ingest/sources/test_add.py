@@ -16,6 +16,8 @@ from hypothesis import strategies as st
 from site_builder.commands.add import add
 from site_builder.ingest.remote.pasted import papers_in
 from site_builder.ingest.sources import _public
+from site_builder.library.match.keys import candidate_pairs, match_keys
+from site_builder.model.fields import Facts
 from site_builder.store.site import open_site
 from tests.support import BASE, CORAL, PREFILL, REEF, ROUNDING, SERVING, WEIGHTS, tree
 from tests.support.internals import ShelfError, combine, scale_down
@@ -414,6 +416,11 @@ def test_links_in_a_file_wait_too(site, service):
     site.ok("enrich", "--allow-private")
     assert site.ingest(f"{link}\n")["new"] == 0
     assert {paper["title"] for paper in site.papers()} == {PREFILL["title"], ROUNDING["title"]}
+
+
+def test_papers_are_not_compared_for_a_link_alone():
+    wanted = [Facts(title=title, links=(LINK,)) for title in ("Deep Wells", "Wet Stones", f"link:{LINK}")]
+    assert candidate_pairs(list(map(match_keys, wanted))) == [[0, 2], [1, 2]]
 
 
 def test_a_link_that_two_papers_share_joins_neither(site):
