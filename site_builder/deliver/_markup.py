@@ -11,8 +11,7 @@ from urllib.parse import quote
 from site_builder.biblio import links
 from site_builder.view.notes.plain import QUOTE, Line, Span, Style
 
-MARKDOWN_STYLES: Mapping[Style, str] = {"bold": "**", "italic": "*", "struck": "~~"}
-_MARKDOWN = re.compile(r"[\\*_~|`\[\]]|(?<=\])\(")
+_ACTS_IN_MARKDOWN = re.compile(r"[\\*_~|`<\[\]]|(?<=\])\(")
 _BLOCK_START = re.compile(r"\s*(?:\d+(?=[.)](?:\s|$))|(?=[-+#=>]))")  # Up to the sign of a list, heading or quote.
 _MENTION = re.compile(r"(?<![A-Za-z0-9])@(?=\S)|@(?=(?:everyone|here|channel|all)\b)", re.IGNORECASE)
 _ACTS_IN_CODE = re.compile(r"`|\]\(|<[@#!]|://|\\$")  # It is harmless there only if the chat takes it for code too.
@@ -88,9 +87,12 @@ def without_mentions(text: str) -> str:
 
 
 def escape_markdown(text: str) -> str:
-    text = _MARKDOWN.sub(r"\\\g<0>", text)
+    text = _ACTS_IN_MARKDOWN.sub(r"\\\g<0>", text)
     start = _BLOCK_START.match(text)
     return f"{start[0]}\\{text[start.end() :]}" if start else text
+
+
+MARKDOWN = Markup(escape_markdown, {"bold": "**", "italic": "*", "struck": "~~"}, "[{text}]({url})", str)
 
 
 def length(text: str) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from site_builder import __version__
 from site_builder.deliver._chat import Chat
-from site_builder.deliver._markup import MARKDOWN_STYLES, Markup, escape_markdown, length
+from site_builder.deliver._markup import MARKDOWN, length
 from site_builder.deliver._webhook import Webhook
 from site_builder.view.notes.plain import Line
 
@@ -12,7 +12,6 @@ _LONGEST = 2000
 _NO_EMBEDS = 4
 _IN_A_FORUM = 220001
 
-_MARKUP = Markup(lambda text: escape_markdown(text).replace("<", "\\<"), MARKDOWN_STYLES, "[{text}]({url})", str)
 _WEBHOOK = Webhook(
     "PAPERSHELF_DISCORD_URL",
     gap=0.5,
@@ -23,7 +22,7 @@ _WEBHOOK = Webhook(
 
 
 def _payload(lines: Sequence[Line]) -> object:
-    return {"content": _MARKUP.text(lines), "allowed_mentions": {"parse": []}, "flags": _NO_EMBEDS}
+    return {"content": MARKDOWN.text(lines), "allowed_mentions": {"parse": []}, "flags": _NO_EMBEDS}
 
 
-CHANNEL = Chat(_WEBHOOK, _payload, lambda lines: length(_MARKUP.text(lines)) <= _LONGEST)
+CHANNEL = Chat(_WEBHOOK, _payload, lambda lines: length(MARKDOWN.text(lines)) <= _LONGEST)

@@ -9,7 +9,7 @@ from typing import Any
 
 from site_builder.deliver._chat import Chat
 from site_builder.deliver._markup import (
-    MARKDOWN_STYLES,
+    MARKDOWN,
     Markup,
     escape_markdown,
     is_code,
@@ -29,7 +29,7 @@ _entities = partial(html.escape, quote=False)
 _SLACK = Markup(_entities, {"bold": "*", "italic": "_", "struck": "~"}, _LINK, _entities)
 _MATTERMOST = Markup(
     lambda text: escape_markdown(_entities(text)),
-    MARKDOWN_STYLES,
+    MARKDOWN.styles,
     _LINK,
     lambda code: code if code == _entities(code) else None,  # In code, it would show an entity as it is written.
 )

@@ -145,12 +145,12 @@ def message(
     charset.body_encoding = QP
     for body, kind in ((text, "plain"), (html, "html")):
         mail.attach(MIMEText(body, kind, charset))  # type: ignore[arg-type]
-    if (size := len(charset.body_encode(html))) > _GMAIL_CLIPS_AT:
-        cause = f"The mail has {size // 1000} kB, and Gmail clips one beyond {_GMAIL_CLIPS_AT // 1000} kB"
-        warn(Problem(cause, "Its readers must then click to see the rest; a shorter edition fits.", edition.file))
-    lines = mail.as_string(policy=policy.compat32).split("\n")
     # sendmail takes a line with a lone full stop for the end of its input.
-    return "\r\n".join("=2E" if line == "." else line for line in lines)
+    whole = "\r\n".join("=2E" if line == "." else line for line in mail.as_string(policy=policy.compat32).split("\n"))
+    if len(whole) > _GMAIL_CLIPS_AT:
+        cause = f"The mail has {len(whole) // 1000} kB, and Gmail clips mail beyond {_GMAIL_CLIPS_AT // 1000} kB"
+        warn(Problem(cause, "Its readers may have to click to see the rest; a shorter edition fits.", edition.file))
+    return whole
 
 
 def _header(field: str, text: str) -> str:
