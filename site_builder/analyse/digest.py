@@ -23,9 +23,9 @@ from site_builder.store.settings.language import Language
 from site_builder.store.settings.names_file import KINDS, NameRule
 
 if TYPE_CHECKING:
-    from site_builder.analyse.similarity.learning import Learner
-    from site_builder.analyse.similarity.recommend import Tastes
-    from site_builder.analyse.similarity.vectors import Indexes, Space
+    from site_builder.analyse.similarity.recommend import Learner
+    from site_builder.analyse.similarity.tastes import SmallTastes
+    from site_builder.analyse.similarity.vectors import Space
 
 NOTHING_IN_COMMON = "The papers to go by share no word with any other, so the order says nothing."
 
@@ -54,30 +54,22 @@ class Likeness:
     @cached_property
     def related(self) -> list[list[int]]:
         """Return, for each paper, the numbers of those most like it, best first, filled up with -1."""
-        return list(self._related.tolist())
-
-    @cached_property
-    def _related(self) -> "Indexes":
         from site_builder.analyse.similarity.related import related
 
-        return related(self.space)
+        return list(related(self.space).tolist())
 
     @cached_property
-    def tastes(self) -> "Tastes":
-        from site_builder.analyse.similarity.recommend import tastes
+    def small_tastes(self) -> "SmallTastes":
+        from site_builder.analyse.similarity.tastes import small_tastes
 
-        return tastes(self.space, self._related)
+        return small_tastes(self.corpus, self.space)
 
     @cached_property
     def learner(self) -> "Learner":
-        from site_builder.analyse.similarity.learning import Learner
+        from site_builder.analyse.similarity.recommend import Learner
+        from site_builder.analyse.similarity.tastes import tastes
 
-        return Learner(self.space, self.tastes)
-
-    def most_like(self, liked: Sequence[int], candidates: Sequence[int]) -> list[int]:
-        from site_builder.analyse.similarity.recommend import most_like
-
-        return most_like(self.tastes, liked, candidates)
+        return Learner(tastes(self.corpus, self.space))
 
 
 class Linked(NamedTuple):
@@ -136,6 +128,10 @@ class Digest:
         """The picks that were added last come first."""
         picks = (number for number, paper in enumerate(self.papers) if paper.pick)
         return sorted(picks, key=lambda number: self.papers[number].time_added, reverse=True)
+
+    @cached_property
+    def skips(self) -> list[int]:
+        return [number for number, paper in enumerate(self.papers) if paper.skip]
 
     @cached_property
     def number_of_slug(self) -> dict[str, int]:

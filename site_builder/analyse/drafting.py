@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from site_builder.analyse.digest import Digest
 from site_builder.analyse.editions import own_headings
+from site_builder.analyse.queue import is_ready, likeliest_first, unused
 from site_builder.model.paper import UNSORTED, Paper
 from site_builder.store.settings.language import Language
 
@@ -12,35 +13,12 @@ _USUAL_SIZE = 15
 
 
 def candidates(digest: Digest) -> list[Paper]:
-    """Return the published papers that were in no edition, the best first."""
-    used = {number for edition in digest.editions for number in edition.papers}
-    since = digest.editions[0].date if digest.editions else ""
-    unused = (paper for number, paper in enumerate(digest.papers) if number not in used and not paper.is_draft)
-    eligible = [paper for paper in unused if paper.pick or (paper.is_news and not paper.facts.waiting)]
-    places = _places_by_likeness_to_picks(digest, eligible)
-
-    def merit(paper: Paper) -> tuple[object, ...]:
-        return (
-            paper.pick,  # What the owner has shown an interest in comes first,
-            bool(paper.notes),
-            paper.day_added >= since,  # then what is new,
-            bool(paper.facts.abstract),
-            -places.get(paper.slug, 0),  # then what is like the picks,
-            paper.facts.upvotes or 0,  # then what others have noticed.
-            len(paper.dumps),
-            bool(paper.memberships),
-            bool(paper.facts.code),
-            paper.time_added,
-        )
-
-    return sorted(eligible, key=merit, reverse=True)
-
-
-def _places_by_likeness_to_picks(digest: Digest, papers: Sequence[Paper]) -> dict[str, int]:
-    """Return each paper's rank by its slug. A pick has none, and nor has any paper of a site without picks."""
-    others = [digest.number_of_slug[paper.slug] for paper in reversed(papers) if not paper.pick]
-    ranked = digest.likeness.most_like(digest.picks, others) if digest.picks else []
-    return {digest.papers[number].slug: place for place, number in enumerate(ranked)}
+    """Return the published papers that were in no edition and are not skipped: the picks, and then the queue."""
+    papers = digest.papers
+    left = [number for number in unused(digest) if papers[number].pick or is_ready(papers[number])]
+    picks = [number for number in left if papers[number].pick]
+    others = [number for number in left if papers[number].verdict is None]
+    return [papers[number] for number in likeliest_first(digest, picks) + likeliest_first(digest, others)]
 
 
 def sections(best_first: Sequence[Paper], limit: int | None, language: Language) -> dict[str, list[Paper]]:

@@ -52,16 +52,20 @@ def _matching(site: Site, digest: Digest, text: str) -> list[Paper]:
 
 
 def _most_like(site: Site, digest: Digest, names: Sequence[str], papers: Sequence[Paper]) -> list[Paper]:
+    """Rank as `for-you/` does for a reader who has starred these papers. The owner's verdicts play no part."""
+    from site_builder.analyse.similarity.recommend import Learner
+
     number_of = digest.number_of_slug
     for name in names:
         if slug_in(name) not in number_of:
             remedy = "Give the name of a file in content/papers/, without .md."
             raise refusal(f"There is no paper {excerpt(name)}", remedy)
-    liked = {number_of[slug_in(name)] for name in names}
-    if not digest.likeness.tastes[sorted(liked)].any():
+    liked = list(dict.fromkeys(number_of[slug_in(name)] for name in names))
+    learner = Learner(digest.likeness.small_tastes.unpacked())
+    if not learner.usable(liked):
         site.say(NOTHING_IN_COMMON)
-    latest_first = sorted({number_of[paper.slug] for paper in papers} - liked, reverse=True)
-    return [digest.papers[number] for number in digest.likeness.most_like(sorted(liked), latest_first)]
+    latest_first = sorted({number_of[paper.slug] for paper in papers}.difference(liked), reverse=True)
+    return [digest.papers[number] for number in learner.ranked(liked, (), latest_first)]
 
 
 def suggest_topics(site: Site, count: int | None) -> list["Suggestion"]:

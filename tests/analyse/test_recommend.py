@@ -1,17 +1,14 @@
 """More like these: in the terminal, in drafts, and in what is taken in."""
 
+import json
 import re
 
 import pytest
 
 from tests.support import made_up, tree
-from tests.support.likeness import like, stock
+from tests.support.internals import scale_down
+from tests.support.likeness import like, queued, stock
 from tests.support.stand_ins import NOON, listed
-
-
-def pick(site, *slugs):
-    for slug in slugs:
-        site.edit(slug, "title:", "pick: true\ntitle:")
 
 
 def test_list_ranks_all_others(mixed):
@@ -31,11 +28,13 @@ def test_two_interests_both_get_their_turn(mixed, many, few):
 
 def test_a_draft_follows_the_earlier_picks(site):
     of = stock(site)
-    pick(site, *of["gene"][:2])
+    site.ok("pick", *of["gene"][:2])
     site.ok("edition", "new", "one", "--limit", "2", "--publish")
+    site.ok("skip", *queued(site)[:2])
+    expected = queued(site)[:15]
     site.ok("edition", "new", "two")
     drafted = re.findall(r"papers/(.*)\.md", (site.content / "editions/two.md").read_text())
-    assert drafted == like(site, of["gene"][:2])[:15]
+    assert drafted == expected and set(drafted) < set(of["gene"])
 
 
 def test_ingest_keeps_those_most_like_a_tag_and_no_more_the_next_time(site):
@@ -50,8 +49,16 @@ def test_ingest_keeps_those_most_like_a_tag_and_no_more_the_next_time(site):
     assert site.ingest(dump, "--keep-top", "0")["new"] == 53
 
 
+def test_ingest_learns_from_skips(site):
+    of = stock(site)
+    site.ok("pick", of["reef"][0], of["bird"][0])
+    site.ok("skip", *of["bird"][1:12])
+    site.ingest(made_up(60, seed=1), "--keep-top", "3")
+    assert [one["venue"] for one in site.papers() if one["slug"] not in site.subject] == ["reef"] * 3
+
+
 def test_fetch_keeps_so_many_a_day_over_all_sources(site, service, monkeypatch):
-    pick(site, site.read(made_up(1))[0]["slug"])
+    site.ok("pick", site.read(made_up(1))[0]["slug"])
     service.papers = listed(30, seed=1, day="2026-05-28")
     service.days = {"2026-05-29": listed(6, seed=2)}
     site.append("content/site.yml", "keep_top: 4\nsources:\n  arxiv_categories: [cs.LG]\n  hf_daily: true\n")
@@ -63,3 +70,17 @@ def test_fetch_keeps_so_many_a_day_over_all_sources(site, service, monkeypatch):
     service.papers = listed(30, seed=3, day="2026-05-29") + service.papers
     assert site.ok("fetch", "--json").json["new"] == 4
     assert len(site.ok("list", "coral OR reef OR algae", "--json").json) == 9
+
+
+def test_one_more_paper_leaves_the_others_tastes_as_they_are(site, monkeypatch):
+    scale_down(monkeypatch, vectors_a_file=23)
+
+    def files_of_tastes():
+        site.build()
+        return json.loads((site.root / "public/search/index.json").read_text())["tastes"]["vectors"]
+
+    stock(site, 92)
+    before = files_of_tastes()
+    one_more = made_up(1, seed=1)[0]
+    site.ingest([one_more | {"abstract": f"{one_more['abstract']} {made_up(92)[-1]['abstract']}"}])
+    assert len(before) == 4 and files_of_tastes()[:4] == before

@@ -5,6 +5,9 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from site_builder.analyse.load import load
+from site_builder.analyse.similarity.recommend import Learner
+from site_builder.store.site import open_site
 from tests.support import made_up
 from tests.support.browsing import PHONE, faults_of, visit
 from tests.support.internals import scale_down
@@ -21,11 +24,24 @@ def test_the_browser_ranks_as_the_terminal_does_and_loads_nothing_unasked(mixed,
     page.evaluate("import('./search/api.js')")
     assert not [url for url in loaded if "/data/" in url] and not page.workers
     for liked in (mixed.of["gene"][:1], mixed.of["reef"][:4] + mixed.of["bird"][:2]):
-        answer = page.evaluate(SIMILAR, [[*liked, "unknown", "constructor"], 30])
-        assert [one["slug"] for one in answer["results"]] == like(mixed, liked)[:30]
+        answer = page.evaluate(SIMILAR, [[*liked, "unknown", "constructor"], 90])
+        assert [one["slug"] for one in answer["results"]] == like(mixed, liked)
         assert answer["total"] == 90 - len(liked)
     assert answer["results"][0].keys() == {"slug", "url", "title", "snippet"} and answer["results"][0]["snippet"]
     assert page.evaluate(SIMILAR, [[], 5]) == {"total": 0, "results": []} and page.workers
+
+
+def test_the_browser_learns_from_dislikes_as_the_queue_does_from_skips(mixed, url_of, page):
+    with open_site(mixed.root, print, lambda *_: None) as site:
+        digest = load(site)
+    liked, disliked = [mixed.of["reef"][0], mixed.of["bird"][0]], mixed.of["bird"][1:20] + mixed.of["gene"]
+    picks, skips = ([digest.number_of_slug[slug] for slug in slugs] for slugs in (liked, disliked))
+    others = sorted(set(range(90)) - {*picks, *skips}, reverse=True)
+    expected = Learner(digest.likeness.small_tastes.unpacked()).ranked(picks, skips, others)
+    visit(page, url_of(mixed))
+    wishes = {"liked": liked, "disliked": disliked, "limit": 90}
+    answer = page.evaluate("async (wishes) => (await import('./search/client.js')).similar(wishes)", wishes)
+    assert [one["slug"] for one in answer["papers"]] == [digest.papers[number].slug for number in expected]
 
 
 def test_a_large_site_ranks_its_latest_by_old_and_merged_stars(site, url_of, page, monkeypatch):

@@ -15,3 +15,7 @@ def stock(site, count=90):
 
 def like(site, slugs, *more):
     return [one["slug"] for one in site.ok("list", *(f"--like={slug}" for slug in slugs), *more, "--json").json]
+
+
+def queued(site, *more):
+    return [one["slug"] for one in site.ok("queue", *more, "--json").json]

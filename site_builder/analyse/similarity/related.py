@@ -4,7 +4,7 @@ The dense vectors give a few candidates, which are then ordered with the help of
 paper. In a large collection, candidates are sought only in the paper's own region, which keeps the work linear.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +19,12 @@ _OWN_WEIGHT = 4  # Each of a paper's candidates has 1.
 _WORDS_WEIGHT = 0.5
 _EXACT_UP_TO = 3000
 _CLEARLY_ALIKE = 0.2
+
+# These say when one paper may be called like another.
+_LEAST_BY_WORDS = 0.04
+_LEAST_RESEMBLANCE = 0.2
+_DENSE_WEIGHT = 0.2  # The words have 1.
+_PAPERS_AT_ONCE = 2000
 
 _REGION_SIZE = 100
 _REGIONS_A_PAPER = 12  # A paper may be a candidate in so many regions, those nearest to it.
@@ -42,6 +48,21 @@ def related(space: Space, exact_up_to: int = _EXACT_UP_TO) -> Indexes:
     order = np.argsort(-likeness, axis=1, kind="stable")[:, :_RELATED]
     is_related = np.take_along_axis(likeness, order, axis=1) > 0
     return np.where(is_related, np.take_along_axis(candidates, order, axis=1), NO_PAPER)
+
+
+def most_resembled(space: Space, papers: Sequence[int], others: Sequence[int], count: int) -> list[tuple[int, ...]]:
+    """Return, for each paper, up to `count` of the others that it clearly resembles, the closest first."""
+    targets = np.array(others, np.int64)
+    their_words, their_vectors = space.words[targets].T.tocsr(), _DENSE_WEIGHT * space.dense[targets].T
+    found: list[tuple[int, ...]] = []
+    for start in range(0, len(papers), _PAPERS_AT_ONCE):
+        rows = np.array(papers[start : start + _PAPERS_AT_ONCE])
+        by_words = (space.words[rows] @ their_words).toarray()
+        likeness = (by_words + space.dense[rows] @ their_vectors) * (by_words >= _LEAST_BY_WORDS)
+        sizes = np.count_nonzero(likeness >= _LEAST_RESEMBLANCE, axis=1).tolist()
+        best = targets[best_columns(likeness, count)].tolist()
+        found += (tuple(own[:size]) for own, size in zip(best, sizes, strict=True))
+    return found
 
 
 def blended(vectors: Floats, others: Indexes, own_weight: float) -> Floats:

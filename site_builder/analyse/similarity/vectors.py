@@ -8,13 +8,13 @@ alone.
 """
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from site_builder.analyse.arrays import Flags, Ints
+from site_builder.analyse.arrays import Flags, Ints, Longs
 from site_builder.analyse.corpus import Corpus, Section, Tokens
 
 if TYPE_CHECKING:  # It is imported where it is used, or each worker process would carry it.
@@ -27,6 +27,7 @@ Sparse: TypeAlias = "csr_array[np.float32]"
 _LARGEST_SAMPLE = 3000
 _FIRST_SETTLED = 50
 _SAMPLE_GROWTH = 1.1
+_TITLE_COUNT = 2
 _TELLING_WEIGHT = 0.08
 _FEWEST_PAPERS_A_TERM = 2
 _DIMENSIONS = 44
@@ -56,11 +57,9 @@ class Space(NamedTuple):
 def embed(corpus: Corpus, slugs: Sequence[str], is_stable: bool = True) -> Space:
     """Unless `is_stable`, the latest papers are in the sample too."""
     sample = _sample_of(slugs[: _settled_count(len(slugs))] if is_stable else slugs)
-    words = _term_counts(corpus)
-    papers_with_term = np.bincount(words[sample].indices, minlength=words.shape[1])
-    rarity = np.log((2 + len(sample)) / (1 + np.maximum(papers_with_term, 1))).astype(np.float32)
-    words.data = (1 + np.log(words.data)) * rarity[words.indices]
-    _make_rows_unit(words)
+    words = term_counts(corpus, corpus.term_of_word, is_telling(corpus.terms) & ~corpus.is_stop, _TITLE_COUNT)
+    papers_with_term = weigh_by_rarity(words, sample)
+    make_rows_unit(words)
     shared = words[:, np.flatnonzero(papers_with_term >= _FEWEST_PAPERS_A_TERM)]
     words.data[words.data < _TELLING_WEIGHT] = 0
     words.eliminate_zeros()
@@ -88,22 +87,24 @@ def _sample_of(slugs: Sequence[str]) -> Indexes:
     return np.argsort(hashes, kind="stable")[:_LARGEST_SAMPLE]
 
 
-def _term_counts(corpus: Corpus) -> Sparse:
-    """Return a row for each paper, and a column for each term."""
+def is_telling(terms: Collection[str]) -> Flags:
+    return np.array([len(term) > 1 and not term.isdigit() for term in terms], bool)
+
+
+def term_counts(corpus: Corpus, term_of_word: Sequence[Ints], is_usable: Flags, title_count: int) -> Sparse:
+    """Return a row for each paper, and a column for each term. A word of the title counts `title_count` times."""
     from scipy.sparse import csr_array, vstack
 
     if not corpus.batches:
         return csr_array(np.empty((0, 0), np.float32))
-    is_usable = ~corpus.is_stop & np.array([len(term) > 1 and not term.isdigit() for term in corpus.terms], bool)
     blocks = [
-        _term_counts_of_batch(batch, term_of_word, is_usable)
-        for batch, term_of_word in zip(corpus.batches, corpus.term_of_word, strict=True)
+        _term_counts_of_batch(batch, terms, is_usable, title_count)
+        for batch, terms in zip(corpus.batches, term_of_word, strict=True)
     ]
     return csr_array(vstack(blocks, format="csr"))
 
 
-def _term_counts_of_batch(batch: Tokens, term_of_word: Ints, is_usable: Flags) -> Sparse:
-    """A word of the title counts twice."""
+def _term_counts_of_batch(batch: Tokens, term_of_word: Ints, is_usable: Flags, title_count: int) -> Sparse:
     from scipy.sparse import csr_array
 
     term_count = len(is_usable)
@@ -111,14 +112,26 @@ def _term_counts_of_batch(batch: Tokens, term_of_word: Ints, is_usable: Flags) -
     kept = is_usable[term] & (batch.section <= Section.KEYWORDS)
     cell = batch.paper[kept].astype(np.int64) * term_count + term[kept]  # It is a position in the flattened table.
     title_cell = cell[batch.section[kept] == Section.TITLE]
-    cells, counts = np.unique(np.concatenate([cell, title_cell]), return_counts=True)
+    cells, counts = np.unique(np.concatenate([cell, title_cell.repeat(title_count - 1)]), return_counts=True)
     row_starts = np.searchsorted(cells, np.arange(batch.paper_count + 1) * term_count).astype(np.int32)
     columns = (cells % term_count).astype(np.int32)
     return csr_array((counts.astype(np.float32), columns, row_starts), shape=(batch.paper_count, term_count))
 
 
-def _make_rows_unit(matrix: Sparse) -> None:
-    row = np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
+def weigh_by_rarity(counts: Sparse, sample: Indexes) -> Longs:
+    """Turn the counts into TF-IDF weights. Return how many papers of the sample have each term."""
+    papers_with_term = np.bincount(counts[sample].indices, minlength=counts.shape[1])
+    rarity = np.log((2 + len(sample)) / (1 + np.maximum(papers_with_term, 1))).astype(np.float32)
+    counts.data = (1 + np.log(counts.data)) * rarity[counts.indices]
+    return papers_with_term
+
+
+def row_of_each_value(matrix: Sparse) -> Ints:
+    return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
+
+
+def make_rows_unit(matrix: Sparse) -> None:
+    row = row_of_each_value(matrix)
     lengths = np.sqrt(np.bincount(row, matrix.data**2)).astype(np.float32)
     matrix.data /= lengths[row]
 

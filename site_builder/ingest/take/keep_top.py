@@ -62,27 +62,29 @@ def liked_papers(site: Site, digest: Digest, like: Query) -> list[int]:
         if "tag:" in like.text:
             remedy = f"A library's own tags need `--take tags`. {remedy}"
         raise refusal(cause, remedy, like.file, like.line)
-    return [digest.number_of_slug[paper.slug] for paper in matching]
+    liked = [paper for paper in matching if not paper.skip] or matching
+    return sorted((digest.number_of_slug[paper.slug] for paper in liked), reverse=True)
 
 
 class Ranker:
-    """New papers are looked at together with the site's, so that the words of both have their weight."""
+    """It ranks as the queue does. The new papers join the site's, so that the words of both have their weight."""
 
     def __init__(self, site: Site, like: Query, new: Sequence[Paper]) -> None:
         digest = load(site, with_drafts=True)
         self._liked, self._first_new = liked_papers(site, digest, like), len(digest.papers)
-        self._likeness = Likeness(
+        self._skips = sorted(set(digest.skips) - set(self._liked))
+        self._learner = Likeness(
             tokens=[*digest.likeness.tokens, *map(tokenise, batches(new, BATCH))],
             slugs=[*digest.likeness.slugs, *(paper.facts.title for paper in new)],  # These have no slug yet.
             sentence_vectors=partial(_sentence_vectors, site, digest.papers, new),
             is_stable=False,  # The new papers may be of fields that the site has not seen.
-        )
-        if not self._likeness.tastes[self._liked].any():
+        ).learner
+        if not self._learner.usable(self._liked):
             site.say(NOTHING_IN_COMMON)
 
     def ranked(self, among: Sequence[int]) -> list[int]:
         """Sort these positions among the new papers, the best first."""
-        ranked = self._likeness.most_like(self._liked, [self._first_new + position for position in among])
+        ranked = self._learner.ranked(self._liked, self._skips, [self._first_new + position for position in among])
         return [number - self._first_new for number in ranked]
 
 
