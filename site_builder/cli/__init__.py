@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from site_builder import __version__
-from site_builder.cli import add, choose, curate, digest, editions, fetch, ingest, publish, send
+from site_builder.cli import add, choose, curate, digest, editions, fetch, ingest, publish, send, topics
 from site_builder.cli.console import Console, problems_as_json
 from site_builder.errors import Problem, ShelfError, explain
 
@@ -44,7 +44,7 @@ class _InOrder(click.Group):
         fetch.enrich,
         fetch.sources,
         digest.embed,
-        digest.topics,
+        topics.topics,
         curate.review,
         curate.merge,
         curate.split,

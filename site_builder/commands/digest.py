@@ -1,7 +1,7 @@
-"""`papershelf list`, `queue` and `topics suggest` select and group the papers of a digest."""
+"""`papershelf list` and `queue` select the papers of a digest."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from site_builder.analyse import query
 from site_builder.analyse.digest import NOTHING_IN_COMMON, Digest
@@ -11,12 +11,8 @@ from site_builder.errors import excerpt, refusal
 from site_builder.library.upgrade import with_records
 from site_builder.model.paper import Paper
 from site_builder.model.query import Query
-from site_builder.store.settings.config import append_topics
 from site_builder.store.site import Site
 from site_builder.text.slugs import slug_in
-
-if TYPE_CHECKING:
-    from site_builder.analyse.topics.discover import Suggestion
 
 
 def list_papers(
@@ -66,17 +62,3 @@ def _most_like(site: Site, digest: Digest, names: Sequence[str], papers: Sequenc
         site.say(NOTHING_IN_COMMON)
     latest_first = sorted({number_of[paper.slug] for paper in papers}.difference(liked), reverse=True)
     return [digest.papers[number] for number in learner.ranked(liked, (), latest_first)]
-
-
-def suggest_topics(site: Site, count: int | None) -> list["Suggestion"]:
-    from site_builder.analyse.topics.discover import discover
-
-    return discover(load(site), count, site.runner.progress)
-
-
-def write_topics(site: Site, suggestions: list["Suggestion"]) -> list[str]:
-    """Add the topics to content/topics.yml, and return the slugs of those that were new."""
-    from site_builder.library.open_and_save import changing
-
-    with changing(site) as shelf:
-        return append_topics(shelf.content, [suggestion.topic for suggestion in suggestions])

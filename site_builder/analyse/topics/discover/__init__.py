@@ -9,8 +9,8 @@ import numpy as np
 
 from site_builder.analyse.corpus import tokenise
 from site_builder.analyse.digest import Digest
-from site_builder.analyse.similarity.clusters import group
 from site_builder.analyse.similarity.vectors import Indexes
+from site_builder.analyse.topics.discover.groups import group
 from site_builder.analyse.topics.discover.names import telling_phrases
 from site_builder.analyse.topics.discover.phrases import rules_for
 from site_builder.model.paper import Paper, Topic
