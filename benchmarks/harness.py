@@ -4,6 +4,7 @@ import compileall
 import gzip
 import json
 import mimetypes
+import re
 import shutil
 import subprocess
 import sys
@@ -51,6 +52,18 @@ def measure(*command: object, sample_memory: bool = False) -> Cost:
 
 def papershelf(site: Path, *arguments: object, sample_memory: bool = False) -> Cost:
     return measure(sys.executable, "-m", "site_builder", "-C", site, *arguments, sample_memory=sample_memory)
+
+
+@contextmanager
+def serving(site: Path) -> Iterator[str]:
+    """Run `papershelf serve`, and give its address."""
+    command = [sys.executable, "-m", "site_builder", "-C", str(site), "serve", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        try:
+            assert server.stdout
+            yield re.findall(r"http://\S+", server.stdout.readline())[0]
+        finally:
+            server.terminate()
 
 
 def site_with(site: Path, dump: Path) -> dict[int, str]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+from benchmarks.desk import seconds_after_keys
 from benchmarks.harness import BASE_URL, SHARED, json_lines, measure, papershelf, workspace, write_json_lines
 from benchmarks.preview import seconds_until_notes_show
 from benchmarks.search_cost import OURS, PAGEFIND, first_searches, kilobytes_of_similar
@@ -93,6 +94,9 @@ def _at_ten_thousand(work: Path, rounds: int) -> dict[str, float]:
     _add_random_vectors(site)
     papershelf(site, "build", *BASE_URL)
     print(f"  similar {by_words:.0f} kB, with vectors {kilobytes_of_similar(site / 'public'):.0f} kB  (target 1200)")
+    for what, seconds in seconds_after_keys(work / "ours-0/site")._asdict().items():
+        ratio = median(seconds) / median(peer)
+        print(f"  the desk has {what} after {median(seconds):.2f} s (most {max(seconds):.2f}): {ratio:.3f}")
     return {step: median(one[step] for one in ours) for step in _TARGETS}
 
 

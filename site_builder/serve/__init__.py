@@ -1,8 +1,8 @@
-"""`papershelf serve` shows a preview that follows every change and reloads the browser."""
+"""`papershelf serve` shows a preview that follows every change and reloads the browser, and the owner's desk."""
 
 import threading
 from collections.abc import Sequence
-from concurrent.futures import Future, wait
+from concurrent.futures import Future
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import Protocol
 from urllib.parse import urlsplit
 
 from site_builder.errors import Problem, ShelfError, explain
+from site_builder.serve.desk.door import DESK, is_loopback
 from site_builder.serve.preview import Preview, Snapshot
 from site_builder.serve.server import Server, listen
 from site_builder.serve.watch import changes
@@ -31,16 +32,18 @@ def serve(root: Path, host: str, port: int, terminal: Terminal) -> None:
     with closing(Preview(root, terminal.say)) as preview, listen(host, port, preview, show_errors) as server:
         if port not in (0, server.port):
             terminal.say(f"Port {port} is busy, so port {server.port} is used.")
+        preview.when_read = partial(_report, terminal, server)
         for count, changed in enumerate(changes(root, preview.linked_files)):
             with suppress(ShelfError, OSError):  # The preview reports it.
                 server.base = urlsplit(config.load_settings(root).base_url).path or "/"
-            coming = preview.refresh(server.url, changed)
+            preview.refresh(server.url, changed)
             server.reload_browsers()
-            coming.add_done_callback(partial(_report, terminal, server))
             if count == 0:
-                wait([coming])
+                preview.wait_until_read()
                 threading.Thread(target=server.serve_forever, daemon=True).start()
                 terminal.result(f"Serving at {server.url} (Ctrl-C stops)")
+                if is_loopback(urlsplit(server.url).hostname):
+                    terminal.result(f"Choose and comment at {server.url}{DESK}")
 
 
 def _report(terminal: Terminal, server: Server, read: Future[Snapshot]) -> None:

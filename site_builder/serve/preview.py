@@ -1,7 +1,8 @@
 """`papershelf serve` shows the site as content/ now stands, and makes each file when it is asked for."""
 
+import threading
 from collections.abc import Callable, Collection, Mapping
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -12,6 +13,7 @@ from site_builder.errors import Problem, ShelfError
 from site_builder.ingest import sources
 from site_builder.model import urls
 from site_builder.model.page import Page
+from site_builder.runtime import files
 from site_builder.runtime.runner import Runner
 from site_builder.site.checks.own_links import broken_own_links
 from site_builder.site.map_data import start_map_data
@@ -32,10 +34,13 @@ class Snapshot:
     """A snapshot is the site at one moment. It has the pages of `edited` papers without planning all others."""
 
     def __init__(self, root: Path, digest: Digest, edited: Collection[str] = ()) -> None:
-        self.digest, self._root = digest, root
+        self.digest, self._root, self._edited = digest, root, edited
         self._templates, self._static_files = templates_for(root, digest), static_files_of(root, digest)
-        numbers = [number for number, paper in enumerate(digest.papers) if paper.file in edited]
-        self._edited_pages = {page.file: page for page in pages_of(digest, numbers)}
+
+    @cached_property
+    def _edited_pages(self) -> dict[str, Page]:
+        numbers = [number for number, paper in enumerate(self.digest.papers) if paper.file in self._edited]
+        return {page.file: page for page in pages_of(self.digest, numbers)}
 
     @cached_property
     def _pages(self) -> dict[str, Page]:
@@ -81,20 +86,41 @@ class Preview:
     """After a change, all of content/ is read again in the background. Meanwhile an edited paper already shows."""
 
     def __init__(self, root: Path, say: Callable[[str], None]) -> None:
-        self._root, self._say = root, say
+        self.root, self.say = root, say
+        self.when_read: Callable[[Future[Snapshot]], None] = lambda _: None
+        self.lock = threading.RLock()  # The desk holds it from before a write until the preview shows that.
         self._background = ThreadPoolExecutor(1)
         self._full_read: Future[Snapshot] = Future()
+        self._is_put_off = False
         self._quick: Snapshot | None = None
+        self._base_url = ""
+        self._stamps_of_shown: dict[str, str] = {}
         self._warnings: list[Problem] = []
 
-    def refresh(self, base_url: str, changed: Collection[str] = ()) -> Future[Snapshot]:
-        """Read the site again after changes to these paths in its folder. The result comes when all has been read."""
-        quick = self._with_edits(changed)
-        outdated = self._full_read
-        self._full_read, self._quick = self._background.submit(self._read_all, base_url), quick
-        if not outdated.running():
-            outdated.cancel()
-        return self._full_read
+    def refresh(self, base_url: str, changed: Collection[str]) -> None:
+        """Read the site again after changes to these paths in its folder."""
+        with self.lock:
+            self._base_url = base_url
+            if news := [path for path in changed if self._stamps_of_shown.get(path) != self._stamp(path)]:
+                self._read_again(self._with_edits(news))
+
+    def show_writes(self, paths: Collection[str]) -> None:
+        """Take in what the desk has just written.
+
+        Reading all would hold the site's lock against the next key, so that is put off until a page is asked for.
+        """
+        stamps = {path: self._stamp(path) for path in paths}
+        quick = self._with_edits(paths)
+        if quick:
+            self._stamps_of_shown |= stamps
+        self._read_again(quick, put_off=bool(quick))
+
+    def wait_until_read(self) -> None:
+        wait([self._full_read])
+
+    def digest(self) -> Digest:
+        """Raises whatever keeps the site from being read."""
+        return self._current(may_start_reading=False).digest
 
     def file(self, path: str) -> bytes | None:
         """Raises whatever keeps the site from being built."""
@@ -105,8 +131,9 @@ class Preview:
 
         When the one under way has others, the page is loaded again.
         """
-        if self._full_read.done() and not self._full_read.cancelled():
-            self._warnings = self._full_read.result().warnings
+        full_read = self._full_read
+        if full_read.done() and not full_read.cancelled():
+            self._warnings = full_read.result().warnings
         return self._warnings
 
     def linked_files(self) -> list[str]:
@@ -114,19 +141,31 @@ class Preview:
         last = self._last_good()
         return last.linked_elsewhere if last else []
 
-    def _current(self, must_be_whole: bool) -> Snapshot:
+    def _current(self, *, must_be_whole: bool = False, may_start_reading: bool = True) -> Snapshot:
         while True:
-            full_read, quick = self._full_read, self._quick
+            with self.lock:
+                if self._is_put_off and may_start_reading:
+                    self._read_again(self._quick)
+                full_read, quick = self._full_read, self._quick
             if quick and not full_read.done() and not must_be_whole:
                 return quick
             with suppress(CancelledError):  # A later change has overtaken it.
                 return full_read.result()
 
+    def _read_again(self, quick: Snapshot | None, *, put_off: bool = False) -> None:
+        outdated, self._quick, self._is_put_off = self._full_read, quick, put_off
+        self._full_read = Future() if put_off else self._background.submit(self._read_all, self._base_url)
+        self._full_read.add_done_callback(self.when_read)
+        outdated.cancel()  # One that is under way runs to its end.
+
+    def _stamp(self, path: str) -> str:
+        return files.stamp(f"{self.root}/{path}")
+
     def close(self) -> None:
         self._background.shutdown(wait=False, cancel_futures=True)
 
     def _read_all(self, base_url: str) -> Snapshot:
-        with open_site(self._root, self._say) as site:
+        with open_site(self.root, self.say) as site:
             sources.check_settings(site.settings.sources)
             site = site._replace(settings=site.settings._replace(base_url=base_url))
             snapshot = Snapshot(site.root, load(site, site.settings.max_papers, with_drafts=True))
@@ -143,14 +182,15 @@ class Preview:
         if len(papers) > _MOST_EDITS or not papers <= {paper.file for paper in last.digest.papers}:
             return None
         try:
-            return Snapshot(self._root, with_papers_read_again(last.digest, self._root, papers), papers)
+            return Snapshot(self.root, with_papers_read_again(last.digest, self.root, papers), papers)
         except (ShelfError, OSError):  # Reading all finds the same fault, or that the paper is gone.
             return None
 
     def _last_good(self) -> Snapshot | None:
-        if not self._full_read.done():
-            return self._quick
-        return None if self._full_read.exception() else self._full_read.result()
+        with self.lock:
+            if not self._full_read.done():
+                return self._quick
+            return None if self._full_read.exception() else self._full_read.result()
 
 
 def _is_editors_scrap(path: str) -> bool:

@@ -1,4 +1,4 @@
-"""The preview's HTTP server sends only what a build would write, and tells open pages when to reload."""
+"""The preview's HTTP server sends what a build would write, and the desk. It tells open pages when to reload."""
 
 import errno
 import ipaddress
@@ -7,7 +7,7 @@ import socket
 import sys
 import threading
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -19,6 +19,7 @@ from urllib.parse import quote, unquote
 from site_builder.errors import Problem, explain, refusal
 from site_builder.model import urls
 from site_builder.serve import additions
+from site_builder.serve.desk.door import Door, Request
 from site_builder.serve.preview import Preview
 
 ShowErrors = Callable[[Sequence[Problem]], None]
@@ -38,7 +39,7 @@ class Server(ThreadingHTTPServer):
         self.address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
         super().__init__((host, port), _Handler)
         self.host, self.port, self.base = host, self.server_address[1], "/"
-        self.preview, self.show_errors = preview, show_errors
+        self.preview, self.show_errors, self.door = preview, show_errors, Door(preview)
         self.warnings_shown: Sequence[Problem] | None = None  # The last page sent in this state had these.
         self.state = ""  # Each page knows the state in which it was sent.
         self._state_changed = threading.Condition()
@@ -92,20 +93,35 @@ class _Handler(BaseHTTPRequestHandler):
     def do_HEAD(self) -> None:
         self.do_GET()
 
+    def do_POST(self) -> None:
+        self.do_GET()
+
     def do_GET(self) -> None:
         # The state is taken first, so that a page made just before a change is not marked as showing it.
         self._state = self.server.state
         path, base = unquote(self.path.partition("?")[0]), unquote(self.server.base)
-        if not self._is_our_host():
-            self._send(HTTPStatus.FORBIDDEN, b"Unknown host")
-        elif path in additions.STATIC_FILES:
-            self._send(HTTPStatus.OK, additions.STATIC_FILES[path].read_bytes(), _type_of(path))
-        elif path == additions.EVENTS:
-            self._send_events()
-        elif path != base and path in ("/", base.removesuffix("/")):
-            self._send(HTTPStatus.FOUND, location=self.server.base)
-        else:
-            self._send_from_site(path, base)
+        request = Request(self.command, path, self.headers, self.client_address[0], self.rfile)
+        try:
+            if not self._is_our_host():
+                self._send(HTTPStatus.FORBIDDEN, b"Unknown host")
+            elif reply := self.server.door.answer(request, self.server.base):
+                self._send(*reply)
+            elif self.command == "POST":
+                self._send(HTTPStatus.METHOD_NOT_ALLOWED, headers={"Allow": "GET, HEAD"})
+            elif path in additions.STATIC_FILES:
+                self._send(HTTPStatus.OK, additions.static_file(path, self.server.door.language), _type_of(path))
+            elif path == additions.EVENTS:
+                self._send_events()
+            elif path != base and path in ("/", base.removesuffix("/")):
+                self._send(HTTPStatus.FOUND, headers={"Location": self.server.base})
+            else:
+                self._send_from_site(path, base)
+        except ConnectionError:
+            raise
+        except Exception as error:
+            if path.endswith(("/", ".html")):
+                self.server.show_errors(explain(error))
+            self._send_page(HTTPStatus.INTERNAL_SERVER_ERROR, additions.error_page(explain(error)))
 
     def _is_our_host(self) -> bool:
         """A page elsewhere must not read the preview by pointing its own name at this machine."""
@@ -127,42 +143,33 @@ class _Handler(BaseHTTPRequestHandler):
             self.server.wait_while(state)
 
     def _send_from_site(self, path: str, base: str) -> None:
+        preview = self.server.preview
         file, is_in_site = urls.file_of(path.removeprefix(base)), path.startswith(base)
-        try:
-            content = self.server.preview.file(file) if is_in_site else None
-            is_folder = (
-                is_in_site and content is None and self.server.preview.file(urls.file_of(f"{file}/")) is not None
-            )
-            not_found = self.server.preview.file(urls.NOT_FOUND) if content is None else None
-            if file.endswith(".html"):
-                self._warnings = self.server.warnings_shown = self.server.preview.warnings()
-        except Exception as error:
-            self._send_errors(explain(error), file)
-            return
-        if content is not None:
-            self._send(HTTPStatus.OK, content, _type_of(file))
-        elif is_folder:
-            _, mark, query = self.path.partition("?")
-            self._send(HTTPStatus.FOUND, location=f"{quote(path)}/{mark}{query}")
-        else:
-            self._send(HTTPStatus.NOT_FOUND, not_found or b"Not found", _HTML)
-
-    def _send_errors(self, problems: Sequence[Problem], file: str) -> None:
+        content = preview.file(file) if is_in_site else None
         if file.endswith(".html"):
-            self.server.show_errors(problems)
-        self._send(HTTPStatus.INTERNAL_SERVER_ERROR, additions.error_page(problems), _HTML)
+            self._warnings = self.server.warnings_shown = preview.warnings()
+        if content is not None and _type_of(file) == _HTML:
+            self._send_page(HTTPStatus.OK, content)
+        elif content is not None:
+            self._send(HTTPStatus.OK, content, _type_of(file))
+        elif is_in_site and preview.file(urls.file_of(f"{file}/")) is not None:
+            _, mark, query = self.path.partition("?")
+            self._send(HTTPStatus.FOUND, headers={"Location": f"{quote(path)}/{mark}{query}"})
+        else:
+            self._send_page(HTTPStatus.NOT_FOUND, preview.file(urls.NOT_FOUND) or b"Not found")
 
-    def _send(self, status: HTTPStatus, body: bytes = b"", kind: str = "text/plain", location: str = "") -> None:
-        if kind == _HTML:
-            body = additions.added_to(body, self._state, self._warnings)
+    def _send_page(self, status: HTTPStatus, page: bytes) -> None:
+        self._send(status, additions.added_to(page, self._state, self._warnings), _HTML)
+
+    def _send(
+        self, status: HTTPStatus, body: bytes = b"", kind: str = "text/plain", headers: Mapping[str, str] = {}
+    ) -> None:
         self.send_response(status)
-        self.send_header("Content-Type", kind)
-        self.send_header("Content-Length", str(len(body)))
-        self.send_header("Cache-Control", "no-store")
-        if location:
-            self.send_header("Location", location)
+        usual = {"Content-Type": kind, "Content-Length": str(len(body)), "Cache-Control": "no-store"}
+        for name, value in {**usual, **headers}.items():
+            self.send_header(name, value)
         self.end_headers()
-        if self.command == "GET":
+        if self.command != "HEAD":
             self.wfile.write(body)
 
 

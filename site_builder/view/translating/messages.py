@@ -59,6 +59,8 @@ def notices(language: Language, setting: str) -> Iterator[Problem]:
 @cache
 def _built_in_uses() -> list[Use]:
     found = list(_uses_in_theme(theme.BUILT_IN))
+    of_the_desk = _uses_in_theme(theme.PACKAGE / "serve")
+    found += (Use(message, f"{theme.PACKAGE.name}/serve/{file}") for message, file in of_the_desk)
     for name in sorted(files.walk(theme.PACKAGE)):
         if name.endswith(".py") and not name.startswith("view/translating/"):
             code = (theme.PACKAGE / name).read_text("utf-8")

@@ -38,29 +38,12 @@ function expand() {
   if (paper) keepInView(paper);
 }
 
-function showHelp() {
-  const rows = SHORTCUTS.flatMap(({ key, help }) => [
-    element("dt", {}, element("kbd", {}, key)),
-    element("dd", {}, help),
-  ]);
+async function showHelp() {
+  const { showShortcuts } = await import("../shortcuts.js");
   const checkbox = element("input", { type: "checkbox" });
   checkbox.checked = currentState().shortcuts;
   checkbox.addEventListener("change", () => setFields({ shortcuts: checkbox.checked }));
-  const dialog = element(
-    "dialog",
-    { "aria-labelledby": "shortcuts" },
-    element("h2", { id: "shortcuts" }, gettext("Keyboard shortcuts")),
-    element("dl", { class: "facts" }, ...rows),
-    element(
-      "form",
-      { method: "dialog" },
-      element("label", {}, checkbox, " ", gettext("Use these shortcuts")),
-      element("button", { class: "button", autofocus: "" }, gettext("Close")),
-    ),
-  );
-  dialog.addEventListener("close", () => dialog.remove());
-  document.body.append(dialog);
-  dialog.showModal();
+  showShortcuts(SHORTCUTS, element("label", {}, checkbox, " ", gettext("Use these shortcuts")));
 }
 
 document.addEventListener("keydown", (event) => {

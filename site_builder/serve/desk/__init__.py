@@ -1,0 +1,1 @@
+"""The desk is a second front to the commands. `door` admits a request, `actions` write, and `views` show."""
