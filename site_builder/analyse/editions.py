@@ -42,9 +42,22 @@ def with_papers(
         blocks = [one._replace(paper=number_of(one.slug, one.title)) if one.slug else one for one in edition.blocks]
         blocks = [one for one in blocks if one.paper is None or one.paper < len(published)]
         edition = edition._replace(blocks=_without_empty_sections(_without_repeats(blocks), drafted_headings))
-        last_added = max((papers[number].day_added for number in edition.papers), default="1970-01-01")
-        found.append(edition._replace(date=edition.date or last_added))
+        days_added = (papers[number].day_added for number in edition.papers)
+        found.append(edition._replace(date=edition.date or max(days_added, default="1970-01-01")))
     return sorted(found, key=lambda edition: (edition.date, len(edition.name), edition.name), reverse=True)
+
+
+def with_comments(papers: Sequence[Paper], editions: Sequence[Edition]) -> list[Paper]:
+    """Give each paper what the published editions say of it."""
+    comments: defaultdict[int, tuple[str, ...]] = defaultdict(tuple)
+    for block in (block for edition in editions if not edition.is_draft for block in edition.blocks):
+        if block.paper is not None:
+            comments[block.paper] += (block.text,)
+    found = list(papers)
+    for number, paper in enumerate(papers):
+        if (own := comments.get(number, ())) != paper.edition_comments:
+            found[number] = paper._replace(edition_comments=own)
+    return found
 
 
 def own_headings(language: Language) -> tuple[str, str]:

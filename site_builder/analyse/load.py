@@ -11,7 +11,7 @@ from typing import NamedTuple
 from site_builder.analyse.arrival import Arrivals, unlikely_days
 from site_builder.analyse.corpus import Tokens, tokenise
 from site_builder.analyse.digest import Digest, Likeness
-from site_builder.analyse.editions import gone_papers, with_papers
+from site_builder.analyse.editions import gone_papers, with_comments, with_papers
 from site_builder.analyse.groups import unknown_papers
 from site_builder.analyse.key_sentence import card_sentence
 from site_builder.analyse.labels import labels
@@ -79,25 +79,24 @@ def load(
     too_old = _too_old(site, to_read, latest) if latest else {}
     results = _read_in_batches(site, content, topics, [file for file in to_read if file.slug not in too_old])
     papers = _with_entries([paper for result in results for paper in result.papers], history, paths)
-    tokens, numbers = [result.tokens for result in results], numbers_by_slug(papers)
+    numbers = numbers_by_slug(papers)
 
     drafts = [paper for paper in papers if not with_drafts and paper.is_draft]
     papers = [paper for paper in papers if with_drafts or not paper.is_draft]
     withheld = Withheld(drafts, papers)
-    if drafts:
-        papers = list(map(withheld.out_of_paper, papers))
-        tokens = list(site.runner.cached("Leaving out drafts", partial(_labelled_tokens), papers, Tokens))
+    language = language_of(site.root, site.settings.language)
+    editions = [
+        one for one in read_editions(content, language) if with_drafts or not one.is_draft or draft_edition(one)
+    ]
+    editions = list(map(withheld.out_of_edition, with_papers(editions, papers, topics, language, drafts)))
+    papers = with_comments(list(map(withheld.out_of_paper, papers)) if drafts else papers, editions)
+    tokens = _tokens_again(site, papers, () if drafts else [result.tokens for result in results])
 
     slugs = [paper.slug for paper in papers]
     likeness = Likeness(tokens, slugs, partial(sentence_vectors.of_papers, site.root, papers))
     if any(topic.examples for topic in topics):
         papers = with_topics_by_example(papers, likeness.space.dense, topics, numbers_by_slug(papers))
 
-    language = language_of(site.root, site.settings.language)
-    editions = [
-        one for one in read_editions(content, language) if with_drafts or not one.is_draft or draft_edition(one)
-    ]
-    editions = list(map(withheld.out_of_edition, with_papers(editions, papers, topics, language, drafts)))
     pages = list(map(withheld.out_of_page, plain_pages.read_all(site.root, with_drafts=with_drafts)))
     name_rules = names_file.read(content)
 
@@ -151,6 +150,7 @@ def with_papers_read_again(digest: Digest, root: Path, paths: Collection[str]) -
         )
     language = language_of(root, digest.settings.language)
     editions = with_papers(read_editions(Content(root), language), papers, digest.topics, language)
+    papers = with_comments(papers, editions)
     now = with_links_followed(replace(digest, language=language, papers=papers, editions=editions), root)
     if all(_names_on(papers[number]) == _names_on(digest.papers[number]) for number in numbers):
         now.groups = digest.groups
@@ -283,6 +283,15 @@ def _read_papers(root: Path, topics: Sequence[Topic], is_format_1: bool, to_read
         for paper, path, found in zip(papers, paths, assign(papers, tokens, topics), strict=True)
     ]
     return _Batch(papers, tokens.with_labels(_labels(papers)), errors, warnings, unknown)
+
+
+def _tokens_again(site: Site, papers: Sequence[Paper], as_read: Sequence[Tokens]) -> list[Tokens]:
+    """The tokens of a batch's files lack what editions say. There are none if drafts were taken out."""
+    parts = batches(papers, BATCH)
+    kept = {at: own for at, own in enumerate(as_read) if not any(paper.edition_comments for paper in parts[at])}
+    others = [paper for at, part in enumerate(parts) if at not in kept for paper in part]
+    again = iter(list(site.runner.cached("Reading words", partial(_labelled_tokens), others, Tokens)))
+    return [kept[at] if at in kept else next(again) for at in range(len(parts))]
 
 
 def _labelled_tokens(papers: Sequence[Paper]) -> Tokens:

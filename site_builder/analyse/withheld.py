@@ -25,7 +25,7 @@ _TARGET = r"(?P<target> <[^<>\n]++> | (?:[^()\s]|\([^()\s]*+\))++ )"
 _LABEL = r"(?<!\\) !? \[ (?P<label> (?:[^\[\]\\]|\\.|\[[^\[\]]*+\])*+ ) \]"
 _INLINE_LINK = re.compile(rf"""{_LABEL} \( \s*+ {_TARGET} (?: \s++ (?:"[^"]*+"|'[^']*+') )? \s*+ \)""", re.VERBOSE)
 _DEFINITION = re.compile(
-    rf"^[ ]{{0,3}} \[ (?P<name>[^\[\]^][^\[\]]*+) \]: \s*+ {_TARGET} .*", re.VERBOSE | re.MULTILINE
+    rf"(?:^|(?<=^>[ ])) [ ]{{0,3}} \[ (?P<name>[^\[\]^][^\[\]]*+) \]: \s*+ {_TARGET} .*", re.VERBOSE | re.MULTILINE
 )
 _REFERENCE = re.compile(rf"{_LABEL} (?: \[ (?P<name>[^\[\]]*+) \] | (?!\() )", re.VERBOSE)
 

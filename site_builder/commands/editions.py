@@ -104,12 +104,12 @@ def refresh(site: Site, name: str, *, digest: Digest | None = None) -> Refreshed
     picks = [paper for paper in _unused(site, digest, recipe._replace(only_picks=True)) if paper.slug not in present]
     added = [paper for paper in picks if not recipe.has_seen(paper)]
 
-    for paper in added:
-        heading = escape_all(own_headings(digest.language)[0])
-        text = edition_edits.with_paper(text, edition_drafts.link_to(paper), heading)
-    for slug in going:
-        text = edition_edits.without(text, slug)
-    set_aside = [paper for slug, paper in going.items() if slug in edition_edits.comments_set_aside(text)]
+    if added:
+        links = list(map(edition_drafts.link_to, added))
+        text = edition_edits.with_links(text, links, escape_all(own_headings(digest.language)[0]))
+    if going:
+        text = edition_edits.without(text, *going)
+    set_aside = [going[slug] for slug in dict.fromkeys(edition_edits.comments_set_aside(text)) if slug in going]
     text, brought_back = _with_comments_back(text, path, digest)
     known = [*picks, *before.values(), *(paper for paper in _picks(digest) if recipe.has_seen(paper))]
     content.write_text(path, edition_drafts.with_picks_seen(text, recipe.day, (one for one in known if one.pick)))

@@ -157,8 +157,6 @@ def test_a_bullet_in_a_comment_stays_there(site, is_drafted, comment):
 
 
 def test_an_earlier_edition_may_mix_its_layouts(site):
-    site.write(
-        "content/editions/one.md",
-        f"- {KELP} leads.\n\n{line('kelp')}\nGood.\n\n- {REEF} — short.\n\n{line('tide')}\n[D](../papers/dune.md)\nDry.",
-    )
+    parts = (f"- {KELP} leads.", line("kelp"), "Good.", f"- {REEF} — short.", line("tide"), "[D](../papers/dune.md)")
+    site.write("content/editions/one.md", "\n\n".join((*parts, "Dry.")))
     assert comments(site) == {"kelp": "Good.", "reef": "short.", "tide": "", "dune": "Dry."}

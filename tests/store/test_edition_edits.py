@@ -163,7 +163,7 @@ def test_comments_follow_their_papers_through_moves_and_a_cut(text, comment, mov
     cut = edits.without(text, "b")
     assert parts_of(cut) == [part for part in parts if part.slug != "b"]
     assert not any(word in said for _, said in read(cut) for word in ("ords", "hush"))
-    back = edits.with_paper(cut, B, "Picks")
+    back = edits.with_links(cut, [B], "Picks")
     back = edits.with_comment_back(back, "b", "b") if comment else back
     assert sorted(parts_of(back)) == sorted(parts) and not edits.comments_set_aside(back)
 
@@ -173,6 +173,10 @@ def test_an_open_end_is_refused(new, remedy):
     with pytest.raises(ShelfError) as error:
         edits.with_comment(DRAFTED, "a", new)
     assert "never ends" in error.value.problems[0].cause and remedy in error.value.problems[0].remedy
+
+
+def test_what_no_file_can_hold_is_replaced():
+    assert outline(edits.with_introduction(DRAFTED, "a\0b\ud800")).introduction == "a\ufffdb\ufffd"
 
 
 def test_each_comment_keeps_its_own_footnote():

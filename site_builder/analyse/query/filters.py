@@ -19,7 +19,7 @@ from site_builder.model.paper import UNSORTED, Paper, Topic
 from site_builder.store import yamlio
 from site_builder.store.papers.cited_facts import cited_facts
 from site_builder.store.settings.names_file import AUTHORS, TAGS, VENUES, NameRule
-from site_builder.text import markdown
+from site_builder.text.markdown.signed import notes_in
 from site_builder.text.words import words
 
 Test = Callable[[Paper], bool]
@@ -126,9 +126,10 @@ def _has_labels(paper: Paper) -> Iterable[str]:
 HAS: dict[str, Callable[[Paper], object]] = {
     "abstract": lambda paper: paper.facts.abstract,
     "code": lambda paper: paper.facts.code,
-    "notes": lambda paper: paper.notes and markdown.without_comments(paper.notes).strip(),
+    "notes": lambda paper: paper.notes and notes_in(paper.notes),
     "pick": lambda paper: paper.pick,
     "skip": lambda paper: paper.skip,
+    "edition": lambda paper: paper.edition_comments,
     **{name: attrgetter(f"facts.{name}") for name in IDENTIFIERS},
     "retracted": lambda paper: paper.facts.retracted,
     "withdrawn": lambda paper: paper.facts.withdrawn,

@@ -1,20 +1,26 @@
 """Each paper's own page, and the redirects to it from the slugs that it had before."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
-from markupsafe import escape
+from markupsafe import Markup, escape
 from msgspec import Struct
 
 from site_builder.analyse.digest import Digest
 from site_builder.biblio.tex.plain import readable
 from site_builder.model import urls
+from site_builder.model.edition import Edition
 from site_builder.model.links import Mention
 from site_builder.model.page import Page
+from site_builder.model.paper import Paper
 from site_builder.store.settings.names_file import KINDS
 from site_builder.view import wording
 from site_builder.view.citing.fields import cite_keys
+from site_builder.view.notes.html import Writer
+from site_builder.view.notes.place import Place
 from site_builder.view.paper import PaperView
+from site_builder.view.templates import Link
 
 _LONGEST_MENTION = 150
 _MARKUP_OF_A_MENTION = 60
@@ -34,6 +40,23 @@ class Names(Struct):
     authors: list[str]
     venue: str
     tags: list[str]
+
+
+class Comment(Struct):
+    """An edition says this of the paper."""
+
+    edition: Link
+    date: str
+    html: Markup
+
+
+def _comments(paper: Paper, said: Sequence[tuple[Edition, str]]) -> Iterator[Comment]:
+    path = urls.paper(paper.slug)
+    writer = Writer(Place(urls.root_from(path), path, paper.own_links))
+    writer.notes(paper.notes, top_heading=3)  # The comments' anchors and footnotes go on from those of the notes.
+    for edition, text in said:
+        writer.place = Place(urls.root_from(path), path, edition.links, is_own_page=True)
+        yield Comment(Link(edition.title, urls.edition(edition.name)), edition.date, writer.html(text, top_heading=3))
 
 
 def _names(digest: Digest, number: int) -> Names:
@@ -77,6 +100,10 @@ def pages_of(digest: Digest, numbers: Iterable[int]) -> Iterator[Page]:
     keys = cite_keys(digest.papers, digest.settings.cite_keys)
     week_of = cache(urls.week)
     weeks_with_news = {week_of(paper.day_added) for paper in digest.papers if paper.is_news}
+    said: defaultdict[int | None, list[tuple[Edition, str]]] = defaultdict(list)
+    for edition in (edition for edition in digest.editions if not edition.is_draft):
+        for block in (block for block in edition.blocks if block.text):
+            said[block.paper].append((edition, block.text))
     for number in numbers:
         paper = digest.papers[number]
         weeks = tuple(week for dump in paper.dumps if (week := week_of(dump.day_added)) in weeks_with_news)
@@ -85,6 +112,8 @@ def pages_of(digest: Digest, numbers: Iterable[int]) -> Iterator[Page]:
         context: dict[str, object] = {"paper": view, "related": related, "names": _names(digest, number)}
         if mentions := digest.linked.mentions.get(number):
             context |= _mentioned(mentions)
+        if number in said:
+            context["edition_comments"] = list(_comments(paper, said[number]))
         page = Page(view.path, "paper.html", link(number).title, view.plain_sentence, context, origin=paper.file)
         yield page
         was_renamed = paper.id not in in_use

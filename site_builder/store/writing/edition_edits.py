@@ -36,6 +36,7 @@ _ANY_SET_ASIDE = re.compile(
 # A backslash at these places keeps a private comment inside another from ending it.
 _INSIDE_A_SIGN = r"(?<=--){0}(?=\\*>)|(?<=<){0}(?=\\*!--)|(?<=%){0}(?=\\*%)"
 
+_NO_CHARACTER = re.compile(r"[\x00\ud800-\udfff]")
 _LINE_START = re.compile(r" *(?:#{1,6}|[-+*]|\d{1,9}[.)]) +|")
 _ORDER_OF_KEYS = ("title", "date", "draft", "where", "only_picks", editions.RECORD)
 
@@ -75,7 +76,7 @@ class _Draft:
         self._front += "\n" if self._front and not self._front.endswith("\n") else ""
         self._has_one_layout = bool(editions.day_drafted(fields))
         self.pieces = _pieces(body if body.endswith("\n") else f"{body}\n", self._has_one_layout)
-        has_text_first, *_ = (any(piece.shown or ()) for piece in self.pieces)
+        has_text_first = _filled(self.pieces[0].shown or ())
         starts_with_title = len(self.pieces) > 1 and self.pieces[1].start.block.heading_level == 1
         self.has_title_line = starts_with_title and not has_text_first and not clean(fields.text("title"))
         self.introduction = int(self.has_title_line)
@@ -133,10 +134,10 @@ def with_title(text: str, title: str) -> str:
     if not draft.has_title_line:
         return with_fields(text, {"title": title or front_matter.REMOVE})
     piece = draft.pieces[1]
-    lines = [f"# {title}", *piece.lines[len(piece.head) :]] if title else piece.lines[len(piece.head) :]
+    lines = [f"# {title}", *piece.lines[len(piece.head) :]]
     if title == piece.part.title:
         return text
-    if not title or markdown.to_text(lines[0]) != title or "[" in title:
+    if not title or "](" in title or title.endswith(" #") or markdown.without_comments(title) != title:
         raise refusal("This edition's first heading is its title, and cannot say that", "Give it plain words.")
     draft.pieces[1] = piece._replace(lines=lines, head=lines[:1], shown=None)
     return draft.text()
@@ -163,11 +164,11 @@ def moved(text: str, slug: str, step: int) -> str:
     return draft.text()
 
 
-def without(text: str, slug: str) -> str:
-    """Cut a paper. The comment on it is set aside at the end of the file, where only the owner sees it."""
+def without(text: str, *slugs: str) -> str:
+    """Cut papers. The comments on them are set aside at the end of the file, where only the owner sees them."""
     draft = _Draft(text)
     pieces, set_aside = draft.pieces, list[str]()
-    for at in reversed(draft.places_of(slug)):
+    for at in sorted({at for slug in slugs for at in draft.places_of(slug)}, reverse=True):
         piece, before = pieces.pop(at), pieces[at - 1]
         stays = [*piece.others, *piece.gap]
         if any(stays) or any(before.gap):
@@ -177,13 +178,13 @@ def without(text: str, slug: str) -> str:
         pieces[at - 1] = before._replace(gap=stays)
         if piece.part.comment:
             comment = re.sub(_INSIDE_A_SIGN.format(""), r"\\", piece.part.comment)
-            set_aside[:0] = [*_SET_ASIDE.format(slug=slug, comment=comment).split("\n"), ""]
+            set_aside[:0] = [*_SET_ASIDE.format(slug=piece.part.slug, comment=comment).split("\n"), ""]
     pieces[-1] = pieces[-1]._replace(gap=[*pieces[-1].gap, *set_aside])
     return draft.text()
 
 
-def with_paper(text: str, link: str, heading: str) -> str:
-    """Add a paper as the last under that heading, or else after all others, and in the form that its neighbour has."""
+def with_links(text: str, links: Sequence[str], heading: str) -> str:
+    """Add papers as the last under that heading, or else after all others, in the form that their neighbour has."""
     draft = _Draft(text)
     pieces = draft.pieces
     papers = [at for at, piece in enumerate(pieces) if piece.part.slug]
@@ -194,10 +195,11 @@ def with_paper(text: str, link: str, heading: str) -> str:
         last = section + len(list(takewhile(lambda piece: piece.part.slug, pieces[section + 1 :])))
     before = pieces[last]
     like = before if before.part.slug else pieces[papers[0]] if papers else None
-    line = (_line_start(like.lines[0]) if like else "### ") + link
-    *_, new = _pieces(line, has_one_layout=True)
-    is_tight = before.start.form is Form.BULLET and not pieces[last - 1].gap
-    pieces[last : last + 1] = before._replace(gap=[] if is_tight else [""]), new._replace(gap=before.gap)
+    line_start = _line_start(like.lines[0]) if like else "### "
+    new = [_pieces(line_start + link, has_one_layout=True)[-1] for link in links]
+    gap = [] if before.start.form is Form.BULLET and not pieces[last - 1].gap else [""]
+    *spaced, final = (piece._replace(gap=gap) for piece in (before, *new))
+    pieces[last : last + 1] = *spaced, final._replace(gap=before.gap)
     return draft.text()
 
 
@@ -217,7 +219,7 @@ def with_comment_back(text: str, former_slug: str, slug: str) -> str:
 
 def _with_text(draft: _Draft, at: int, typed: str) -> str | None:
     """Return None if the piece says that already."""
-    new = _trimmed(re.split(r"\r\n?|\n", typed))
+    new = _trimmed(re.split(r"\r\n?|\n", _NO_CHARACTER.sub("\ufffd", typed)))
     if new == draft.pieces[at].part.comment:
         return None
     _refuse_open_ends(new)

@@ -6,7 +6,7 @@ the comment on another.
 
 import re
 import textwrap
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from enum import IntEnum, auto
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -86,7 +86,7 @@ def layout_of(body: str, has_one_layout: bool) -> Layout:
     held_together = _held_together(body.split("\n"), lines)
     held = {line for stretch in held_together for line in stretch}
     possible = [start for start in _possible_starts(tokens) if start.block.line not in held]
-    starts = [Start(Block("", 0), 0), *_outside_comments(possible, held, has_one_layout)]
+    starts = [Start(Block("", 0), 0), *_outside_comments(possible, held_together, has_one_layout)]
     return Layout(lines, starts, list(_definitions(tokens, env)), held_together)
 
 
@@ -131,7 +131,7 @@ def _definitions(tokens: Sequence["Token"], env: dict[str, Any]) -> Iterator[Def
         yield Definition(label, range(*found["map"]))
 
 
-def _outside_comments(possible: Sequence[Start], held: Collection[int], has_one_layout: bool) -> Iterator[Start]:
+def _outside_comments(possible: Sequence[Start], held: Sequence[range], has_one_layout: bool) -> Iterator[Start]:
     """A comment runs up to the next heading or rule, or to the next paper that is written as its own paper is.
 
     Editions that were not drafted with one layout may mix them, where that takes no text from the paper above.
@@ -142,7 +142,7 @@ def _outside_comments(possible: Sequence[Start], held: Collection[int], has_one_
         if start.form is not Form.HEADING and start.block.slug in with_heading:
             continue
         is_in_comment = above.block.slug and start.form > above.form
-        if is_in_comment and not any(line in held for line in range(above.end, start.block.line)):
+        if is_in_comment and not any(above.end <= lines.start < start.block.line for lines in held):
             may_be_mixed = start.is_in_closing_list or start.form is Form.LINE
             if has_one_layout or not may_be_mixed:
                 continue

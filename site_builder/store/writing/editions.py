@@ -1,11 +1,14 @@
 """Finds and reads the files of editions."""
 
 import re
+from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 from site_builder.biblio import dates
 from site_builder.errors import excerpt, refusal
 from site_builder.model.edition import Block, Edition
+from site_builder.model.links import OwnLink
 from site_builder.store import yamlio
 from site_builder.store.content import Content
 from site_builder.store.settings.language import Language
@@ -50,13 +53,19 @@ def parse(text: str, file: str, language: Language) -> Edition:
         raise fields.error("date", "This is not a clear date", "Write it as 2025-07-18.") from None
     first_line = text.count("\n", 0, len(text) - len(body)) + 1
     stem = PurePosixPath(file).stem
-    title, blocks = clean(fields.text("title")), blocks_in(body, first_line, bool(day_drafted(fields)))
+    title = clean(fields.text("title"))
+    blocks, links = _blocks_and_links(body, first_line, bool(day_drafted(fields)))
     if TEXT_STARTS not in body.partition("#")[0]:  # Otherwise a first heading is part of the introduction.
         title, blocks = _with_title(title, blocks)
-    papers = {(block.line, block.slug) for block in blocks if block.slug}
-    links = [link for link in links_in(body, first_line) if (link.line, slug_linked(link.target)) not in papers]
     day = date and dates.first_day(date)
     return Edition(_url_name(stem), title or title_of(stem, language), day, is_draft(fields), blocks, file, links)
+
+
+@lru_cache(maxsize=2048)  # The preview reads all editions after every change.
+def _blocks_and_links(body: str, first_line: int, has_one_layout: bool) -> tuple[Sequence[Block], Sequence[OwnLink]]:
+    blocks = blocks_in(body, first_line, has_one_layout)
+    papers = {(block.line, block.slug) for block in blocks if block.slug}
+    return blocks, [link for link in links_in(body, first_line) if (link.line, slug_linked(link.target)) not in papers]
 
 
 def day_drafted(fields: yamlio.Fields) -> str:
@@ -65,7 +74,7 @@ def day_drafted(fields: yamlio.Fields) -> str:
     return found[0] if found else ""
 
 
-def _with_title(title: str, blocks: list[Block]) -> tuple[str, list[Block]]:
+def _with_title(title: str, blocks: Sequence[Block]) -> tuple[str, Sequence[Block]]:
     """Without a title in the front matter, a first heading of the highest level is the title."""
     if title or not blocks or blocks[0].heading_level != 1:
         return title, blocks
