@@ -32,7 +32,7 @@ from site_builder.store.history.homes import History
 from site_builder.store.papers import paper_file, record
 from site_builder.store.papers.identity import Claim, dropped_twins, identify
 from site_builder.store.papers.old_credentials import without_credentials
-from site_builder.store.settings import config, names_file
+from site_builder.store.settings import config, names_file, topics_file
 from site_builder.store.settings.language import Language, language_of
 from site_builder.store.site import DROPPED, Site, paper_files
 from site_builder.store.writing import plain_pages
@@ -70,7 +70,7 @@ def load(
     Papers, pages and editions that are drafts are left out, unless the digest is for the owner's own eyes.
     `draft_edition` lets in just the editions that it chooses.
     """
-    topics, content = config.load_topics(site.root), Content(site.root)
+    topics, content = topics_file.load_topics(site.root), Content(site.root)
     history, paths = History(content), paper_files(content)
     dropped = paper_files(content, DROPPED)
     twins = dropped_twins(content, paths, dropped, history.homes())
@@ -103,7 +103,7 @@ def load(
     gone: list[Problem] = []
     if not too_old:  # Otherwise a paper that seems gone may only be too old.
         gone = gone_papers(editions, dropped) + unknown_papers(name_rules, numbers)
-        gone += unknown_examples(topics, numbers, content.text(config.TOPICS_FILE))
+        gone += unknown_examples(topics, numbers, content.text(topics_file.TOPICS_FILE))
     still_dropped = [_still_dropped(paths[slug], as_dropped) for slug, as_dropped in twins.items()]
     written = [*(page.file for page in pages), *(edition.file for edition in editions)]
     draft_files = {paper.file for paper in drafts}
@@ -314,7 +314,7 @@ def _with_links(paper: Paper, text: str) -> Paper:
 def _unknown_topic(name: str, topics: Sequence[Topic], path: str, text: str) -> Problem:
     place = re.search(rf"(?ms)^(?:not_)?topics:.*?{re.escape(name)}", text)
     line = text.count("\n", 0, place.end() if place else 0) + 1
-    remedy = f"Define it in {config.TOPICS_FILE}."
+    remedy = f"Define it in {topics_file.TOPICS_FILE}."
     if meant := yamlio.nearest(name, [topic.slug for topic in topics]):
         remedy += f" Did you mean `{meant}`?"
     return Problem(f"Unknown topic {excerpt(name)}", remedy, path, line)

@@ -7,7 +7,7 @@ from site_builder.library.edit_papers import edit_papers
 from site_builder.model.paper import Paper
 from site_builder.store.papers.edits import is_summary_by_machine
 from site_builder.store.papers.paper_file import VERDICT
-from site_builder.store.settings import config
+from site_builder.store.settings import topics_file
 from site_builder.store.site import Site
 from site_builder.store.transaction import Change
 from site_builder.store.writing.signed_notes import with_note
@@ -65,9 +65,9 @@ def set_summary(site: Site, name: str, text: str, was: str) -> list[Change]:
 
 def set_topic(site: Site, name: str, topic_slug: str, belongs: bool) -> list[Change]:
     """Put a paper into a topic or keep it out, whatever the topic's rules say."""
-    topic = next((topic for topic in config.load_topics(site.root) if topic.slug == topic_slug), None)
+    topic = next((topic for topic in topics_file.load_topics(site.root) if topic.slug == topic_slug), None)
     if not topic:
-        raise refusal(f"Unknown topic {excerpt(topic_slug)}", "Define it there first.", config.TOPICS_FILE)
+        raise refusal(f"Unknown topic {excerpt(topic_slug)}", "Define it there first.", topics_file.TOPICS_FILE)
     spellings = {topic.slug, slugify(topic.name)}
 
     def listed(names: tuple[str, ...], is_wanted: bool) -> tuple[str, ...]:

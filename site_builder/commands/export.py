@@ -23,7 +23,7 @@ from site_builder.store import yamlio
 from site_builder.store.content import Content
 from site_builder.store.history import dropped_in_backup
 from site_builder.store.papers.edits import edits_in
-from site_builder.store.settings import config
+from site_builder.store.settings import topics_file
 from site_builder.store.site import DROPPED, PAGES, Site, paper_files
 from site_builder.store.writing import editions
 from site_builder.text.markdown import own_list
@@ -78,7 +78,7 @@ def _in_topics(digest: Digest, papers: Sequence[Paper], slugs: Sequence[str]) ->
     for slug in slugs:
         if slug not in digest.topic_of_slug:
             remedy = yamlio.suggestion(slug, digest.topic_of_slug)
-            raise refusal(f"Unknown topic {excerpt(slug)}", remedy, config.TOPICS_FILE)
+            raise refusal(f"Unknown topic {excerpt(slug)}", remedy, topics_file.TOPICS_FILE)
     return [paper for paper in papers if not slugs or not set(slugs).isdisjoint(paper.topic_slugs or [UNSORTED])]
 
 

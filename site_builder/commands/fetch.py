@@ -19,7 +19,7 @@ from site_builder.model.query import Query as Rule
 from site_builder.store import maps
 from site_builder.store.content import Content
 from site_builder.store.history import visits
-from site_builder.store.settings import config
+from site_builder.store.settings import topics_file
 from site_builder.store.site import Site, open_site
 
 
@@ -92,7 +92,7 @@ def _with_rules(site: Site, queries: Sequence[Query], given: str | None) -> list
     """Give each query the rule for which of its papers to keep. The rules are checked before anything is fetched."""
     in_settings = [query.keep or site.settings.keep for query in queries]
     rules = in_settings if given is None else [Rule(given)] * len(queries)
-    topics = config.load_topics(site.root)
+    topics = topics_file.load_topics(site.root)
     for rule in rules:
         compiled(rule, topics)
     return [query._replace(keep=rule) for query, rule in zip(queries, rules, strict=True)]

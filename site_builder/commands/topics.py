@@ -3,7 +3,7 @@
 from site_builder.analyse.load import load
 from site_builder.analyse.topics.discover import Suggestion, discover
 from site_builder.library.open_and_save import changing
-from site_builder.store.settings.config import append_topics
+from site_builder.store.settings.topics_file import append_topics
 from site_builder.store.site import Site
 
 

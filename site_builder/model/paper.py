@@ -26,6 +26,11 @@ class Topic(NamedTuple):
     categories: tuple[str, ...] = ()
     examples: tuple[str, ...] = ()  # Slugs of papers. It also takes those that are like them.
     parent: str = ""  # The topic of this slug holds this one's papers too.
+    papers: tuple[str, ...] | None = None  # A section of a list has these slugs, in this order.
+
+    @property
+    def is_section(self) -> bool:
+        return self.papers is not None
 
 
 class Cause(IntEnum):

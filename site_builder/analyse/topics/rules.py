@@ -13,7 +13,7 @@ from site_builder.analyse.topics.points import ENOUGH, topics_by_text
 from site_builder.biblio.tex.plain import without_tex
 from site_builder.errors import Problem, excerpt
 from site_builder.model.paper import Cause, Membership, Paper, Reason, Topic
-from site_builder.store.settings.config import TOPICS_FILE
+from site_builder.store.settings.topics_file import TOPICS_FILE
 from site_builder.text.slugs import slugify
 
 _OWNERS_POINTS = 1000.0  # So many put the owner's choice first.

@@ -12,7 +12,7 @@ from site_builder.ingest.take.add_dumps import Outcome
 from site_builder.ingest.take.keep import Taken
 from site_builder.library.lost_entries import Losses
 from site_builder.library.shelf import OpenPaper, Shelf
-from site_builder.store.settings import config
+from site_builder.store.settings import topics_file
 
 _SAMPLE_FOR_TOPICS = 300
 
@@ -75,7 +75,7 @@ def report_on(
         titles=[paper.facts.title for paper in said],
         replacements=sum(all(map(shelf.history.is_replacement, shelf.refs(paper))) for paper in added),
         waiting=len(added) - len(readable),
-        unsorted_share=share_unsorted(sample, config.load_topics(shelf.content.root)),
+        unsorted_share=share_unsorted(sample, topics_file.load_topics(shelf.content.root)),
         losses=losses,
     )
 

@@ -1,4 +1,4 @@
-"""Reads the owner's settings (content/site.yml) and topics (content/topics.yml), and appends new topics."""
+"""Reads the owner's settings (content/site.yml)."""
 
 import re
 from collections.abc import Sequence
@@ -6,30 +6,23 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
-from site_builder import limits
 from site_builder.biblio import links
 from site_builder.errors import excerpt, refusal
-from site_builder.model.paper import UNSORTED, Topic
 from site_builder.model.query import Query
 from site_builder.runtime import files
 from site_builder.store import yamlio
-from site_builder.store.content import Content
 from site_builder.store.settings import theme
 from site_builder.text.clean import clean
-from site_builder.text.slugs import is_slug, slug_in
-from site_builder.text.words import words
 
 FORMAT = 3
 """The version of the files in content/."""
 
 SETTINGS_FILE = "content/site.yml"
-TOPICS_FILE = "content/topics.yml"
 TAKE_CHOICES = ("notes", "tags", "none")
 HOSTS = ("github", "gitlab", "readthedocs", "cloudflare")
 _QUERY_OR_DOTS = re.compile(r"[?#]|/\.\.?(?:/|$)")  # `?page=2`, `#top`, `/./` or `/../`
 _RELATIVE_URL = re.compile(r"[\w./#%~?=&+-]+|mailto:[\w.+@-]+")  # `../index.html#papers`
 _MAIL_URL = re.compile(r"mailto:[^\s@?]+@[^\s?]+(?:\?.*)?", re.IGNORECASE)  # `mailto:ada@example.org?subject=A paper`
-_NO_TOPICS = re.compile(r"^(?:\{\}|\[\])\s*$", re.MULTILINE)  # `{}` or `[]`, after which no topic may stand.
 
 
 class MenuLink(NamedTuple):
@@ -46,6 +39,9 @@ class Settings(NamedTuple):
     back_url: str = ""
     back_title: str = ""
     suggest_url: str = ""
+    home: str = "latest"
+    topic_order: str = "auto"
+    readme: str = ""
     page_size: int = 50
     feed_size: int | None = None
     citation_tags: bool = True
@@ -76,7 +72,7 @@ def normal_base_url(url: str) -> str:
     return url.rstrip("/") + "/"
 
 
-def _load(root: Path, name: str) -> yamlio.Fields:
+def load_file(root: Path, name: str) -> yamlio.Fields:
     path = root / name
     return yamlio.load(files.read_text(path, name) if path.exists() else "", name)
 
@@ -88,7 +84,7 @@ def check_format(version: object, file: str, line: int | None) -> None:
 
 
 def load_settings(root: Path) -> Settings:
-    fields = _load(root, SETTINGS_FILE)
+    fields = load_file(root, SETTINGS_FILE)
     check_format(fields.number("format"), SETTINGS_FILE, fields.lines.get("format"))
     fields.allow_only(("format", *Settings._fields), "setting")
     default = Settings()
@@ -101,6 +97,9 @@ def load_settings(root: Path) -> Settings:
         back_url=_address(fields, "back_url"),
         back_title=clean(fields.text("back_title")),
         suggest_url=_suggest_url(fields),
+        home=_one_of(fields, "home", ("latest", "contents")),
+        topic_order=_one_of(fields, "topic_order", ("auto", "file", "size")),
+        readme=_readme(fields),
         page_size=fields.number("page_size", 1) or default.page_size,
         feed_size=fields.number("feed_size", 1),
         citation_tags=fields.flag("citation_tags", default.citation_tags),
@@ -160,6 +159,13 @@ def _suggest_url(fields: yamlio.Fields) -> str:
     return url
 
 
+def _readme(fields: yamlio.Fields) -> str:
+    path = fields.text("readme")
+    if path and not (files.is_plain_relative(path) and path.lower().endswith(".md")):
+        raise fields.error("readme", f"{excerpt(path)} is no Markdown file in the site's folder", "Write README.md.")
+    return path
+
+
 def _menu(fields: yamlio.Fields) -> tuple[MenuLink, ...]:
     """Read lines of `Title: address`, or a list of those, or a list of `{title, url}`."""
     given = fields.get("menu") or []
@@ -204,75 +210,3 @@ def _one_of(fields: yamlio.Fields, key: str, choices: Sequence[str]) -> str:
     if value not in choices:
         raise fields.error(key, f"Unknown {key} {excerpt(value)}", yamlio.suggestion(value, choices))
     return value
-
-
-def load_topics(root: Path) -> tuple[Topic, ...]:
-    fields = _load(root, TOPICS_FILE)
-    return tuple(_topic(slug, fields) for slug in fields)
-
-
-def _topic(slug: str, topics: yamlio.Fields) -> Topic:
-    if not is_slug(slug) or slug in (UNSORTED, "index.html"):
-        remedy = f"Use lower-case letters, digits and hyphens, and not `{UNSORTED}`; the title goes under `name:`."
-        raise topics.error(slug, f"{excerpt(slug)} cannot be a topic's slug", remedy)
-    fields = topics.section(slug)
-    fields.allow_only([key for key in Topic._fields if key != "slug"], "key")
-    return Topic(
-        slug,
-        clean(fields.text("name")) or slug.replace("-", " ").capitalize(),
-        clean(fields.text("description")),
-        phrases=_phrases(fields, "phrases"),
-        hints=_phrases(fields, "hints"),
-        exclude=_phrases(fields, "exclude"),
-        categories=fields.texts("categories"),
-        examples=tuple(map(slug_in, fields.texts("examples"))),
-        parent=_parent(slug, topics),
-    )
-
-
-def _parent(slug: str, topics: yamlio.Fields) -> str:
-    line = [slug]
-    while parent := topics.section(line[-1]).text("parent"):
-        fields = topics.section(line[-1])
-        if parent not in topics:
-            raise fields.error("parent", f"Unknown topic {excerpt(parent)}", yamlio.suggestion(parent, topics))
-        if parent in line or len(line) > limits.NESTING:
-            cause = f"The parents of `{slug}` go round in a circle, or over {limits.NESTING} levels"
-            raise fields.error("parent", cause, "Remove one `parent`.")
-        line.append(parent)
-    return topics.section(slug).text("parent")
-
-
-def _phrases(fields: yamlio.Fields, key: str) -> tuple[str, ...]:
-    phrases = fields.texts(key)
-    for phrase in phrases:
-        if not 0 < len(words(phrase)) <= limits.PHRASE_WORDS:
-            remedy = f"A phrase has from one word to the limit of {limits.PHRASE_WORDS}."
-            raise fields.error(key, f"{excerpt(phrase)} cannot be matched", remedy)
-    return phrases
-
-
-def append_topics(content: Content, topics: Sequence[Topic]) -> list[str]:
-    """Append the topics that are new below the owner's text, without rewriting that, and return their slugs."""
-    text = content.text(TOPICS_FILE)
-    existing = {topic.slug for topic in load_topics(content.root)}
-    new = {topic.slug: topic for topic in topics if topic.slug not in existing and topic.slug != UNSORTED}
-    if not new:
-        return []
-
-    if not existing:
-        text = _NO_TOPICS.sub("", text)
-    text = text.rstrip("\n") + "\n" + "".join(f"\n{_topic_text(topic)}" for topic in new.values())
-    if yamlio.load(text, TOPICS_FILE).keys() != existing | new.keys():
-        raise refusal("Topics cannot be appended to this file", "Start each topic at the margin.", TOPICS_FILE, 1)
-
-    content.write_text(TOPICS_FILE, text)
-    return list(new)
-
-
-def _topic_text(topic: Topic) -> str:
-    text = f"{yamlio.scalar(topic.slug)}:\n"
-    for key, value in topic._asdict().items():
-        if value and key != "slug":
-            text += yamlio.field(key, value, "  ")
-    return text

@@ -8,7 +8,7 @@ from pathlib import Path
 from site_builder.runtime import files
 from site_builder.store import yamlio
 from site_builder.store.history import feed_entries, feed_id
-from site_builder.store.settings import config, theme
+from site_builder.store.settings import config, theme, topics_file
 from site_builder.store.site import PAGES, PAPERS
 
 
@@ -19,7 +19,7 @@ def starter_files(root: Path, ci: str | None, topics: str) -> dict[str, str]:
     explanation, _, _ = rules.partition("\n\n")
     texts = {
         config.SETTINGS_FILE: settings.replace("@TITLE@", yamlio.scalar(_title(root))),
-        config.TOPICS_FILE: f"{explanation}\n" if topics == "none" else rules,
+        topics_file.TOPICS_FILE: f"{explanation}\n" if topics == "none" else rules,
         "content/.gitattributes": theme.starter_text("gitattributes"),
     }
     if not (root / config.SETTINGS_FILE).exists() and not (root / PAPERS).exists():  # An older site has published ids.

@@ -10,7 +10,7 @@ from site_builder.model import urls
 from site_builder.model.links import wiki_name
 from site_builder.store.content import Content
 from site_builder.store.papers.identity import parse_paper
-from site_builder.store.settings import config, names_file
+from site_builder.store.settings import names_file, topics_file
 from site_builder.store.site import PAPERS, is_markdown, slug_of_paper_file
 from site_builder.store.writing.front_matter import body_of
 from site_builder.store.writing.own_links import links_in
@@ -65,5 +65,5 @@ def _markdown_in(text: str, path: str) -> list[str]:
 
 def slugs_in_settings(content: Content) -> Iterator[str]:
     """Return the examples of topics, and the papers on which a rule for names holds."""
-    yield from (slug for topic in config.load_topics(content.root) for slug in topic.examples)
+    yield from (slug for topic in topics_file.load_topics(content.root) for slug in topic.examples)
     yield from (slug for rule in names_file.read(content) for slug in rule.papers)
