@@ -152,8 +152,8 @@ class _Chunks:
 def section_texts(paper: Paper) -> tuple[str, ...]:
     """Return the texts in the order of `Section`. The notes that sources brought are private, and never among them."""
     facts = paper.facts
-    notes = markdown.to_text(paper.notes) if paper.notes else ""
-    other = (facts.organization, facts.venue, *facts.categories, without_tex(facts.summary), notes)
+    notes = map(markdown.to_text, filter(None, (paper.notes, *paper.edition_comments)))
+    other = (facts.organization, facts.venue, *facts.categories, without_tex(facts.summary), *notes)
     return (
         without_tex(_SPACED_GAP.join(filter(None, (facts.title, facts.other_name, *facts.former_titles)))),
         without_tex(facts.abstract),

@@ -35,6 +35,17 @@ def test_both_tables_name_the_same_filters(site, url_of, page):
     assert page.evaluate(ROWS, url_of(site)) == in_python
 
 
+def test_both_find_skips_and_what_published_editions_say(site, url_of, page):
+    site.write("content/papers/reed.md", "---\ntitle: Reed\npick: false\n---\n")
+    said = "- [K](../papers/kelp.md): An okapi grazes. <!-- zebra -->\n- [M](../papers/moss.md)\n"
+    site.write("content/editions/one.md", said)
+    site.write("content/editions/two.md", "---\ndraft: true\n---\n- [F](../papers/fern.md): A zebra.\n")
+    table = {"has:edition": {"Kelp", "Moss"}, "has:skip": {"Reed"}, '"okapi grazes"': {"Kelp"}, "zebra": set()}
+    assert_both_find(site, page, url_of(site), table)
+    snippet = "async (url) => (await (await import(url + 'search/api.js')).search('okapi')).results[0].snippet"
+    assert page.evaluate(snippet, url_of(site)) == "An okapi grazes."
+
+
 def test_a_new_value_of_has_is_one_row(site, url_of, page, monkeypatch):
     monkeypatch.setitem(HAS, "lab", lambda paper: paper.facts.organization)
     assert_both_find(site, page, url_of(site), {"has:lab": {"Kelp", "Moss"}, "-has:lab": {"Fern"}})

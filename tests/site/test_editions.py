@@ -2,6 +2,7 @@
 
 import email
 import email.policy
+import shutil
 
 import feedparser
 import pytest
@@ -89,6 +90,32 @@ def test_an_edition_has_a_page_a_feed_and_the_front_page(published):
     (entry,) = feed(published, "editions/feed.xml")
     assert all(text in entry.content[0].value for text in ("Hello.", "halves", f"{BASE}papers/{REEF}/", "Compare"))
     published.ok("check", "--strict")
+
+
+def test_a_comment_is_on_its_papers_page_while_its_edition_is_published(published):
+    (comment,) = published.page(f"papers/{SERVING}").select("[data-comment]")
+    links = [(link.text, link["href"]) for link in comment.select("a")]
+    assert links == [("Week 22, 2026", "../../editions/2026-w22/"), ("this", f"../../papers/{REEF}/")]
+    assert not published.page(f"papers/{REEF}").select("[data-comment]")
+    for old, new, is_shown in (("Compare", "Okapi", True), ("---\n", "---\ndraft: true\n", False)):
+        published.write(EDITION, (published.root / EDITION).read_text().replace(old, new, 1))
+        published.build()
+        step_by_step = {path: data for path, data in tree(published.public).items() if not path.startswith(".")}
+        assert any(b"okapi" in data.lower() for data in step_by_step.values()) == is_shown
+        assert len(published.ok("list", "okapi", "--json").json) == is_shown
+        for folder in (published.public, published.root / ".papershelf-cache"):
+            shutil.rmtree(folder)
+        published.build()
+        assert step_by_step == {path: data for path, data in tree(published.public).items() if not path.startswith(".")}
+
+
+def test_a_comments_footnotes_follow_those_of_the_notes(site):
+    site.write("content/papers/kelp.md", "---\ntitle: Kelp\n---\n## Notes\n\nMine.[^1]\n\n[^1]: First.\n")
+    site.write("content/editions/one.md", "### [K](../papers/kelp.md)\n\nOurs.[^1]\n\n[^1]: Second.\n")
+    site.build("--strict")
+    page = site.page("papers/kelp")
+    assert [item["id"] for item in page.select(".footnotes li")] == ["fn--1", "fn--2"]
+    assert page.select_one("[data-comment] .footnote-mark a")["href"] == "#fn--2"
 
 
 def test_the_next_edition_has_only_what_was_in_none(published):
