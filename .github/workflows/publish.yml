@@ -38,44 +38,23 @@ jobs:
         run: |
           mkdir -p inbox
           papershelf ingest inbox || find inbox -type f ! -path '*/.*' ! -name cite.bib -exec papershelf ingest {} \;
-      - name: Fetch new papers
+      - name: Fetch new papers, and complete them
         env:
           NCBI_API_KEY: ${{ secrets.NCBI_API_KEY }}
         run: |
           papershelf fetch --remember-failures || echo "::warning::A source failed. The next run catches up on it."
-      - name: Make the week's edition
-        # Set the repository variable EDITION_DAY to a day such as Fri.
+          timeout 10m papershelf enrich || echo "::warning::Not all papers were looked up. The next run goes on."
+      - name: Make the scheduled edition
+        # Set the repository variable EDITION_DAY to daily, a weekday such as Fri, or a day of the month such as 1.
+        # The edition is left as a draft, unless the variable EDITION_UNREAD is true.
         if: github.event_name == 'schedule'
         env:
           EDITION_DAY: ${{ vars.EDITION_DAY }}
-        run: |
-          if [ "$(LC_ALL=C date -u +%a)" = "${EDITION_DAY:-never}" ]; then
-            papershelf edition new "$(date -u +%G-w%V)" --publish || echo "::warning::No edition was made."
-          fi
+          EDITION_UNREAD: ${{ vars.EDITION_UNREAD }}
+        run: papershelf ci edition || echo "::warning::No edition was made."
       - name: Commit the content
         id: commit
-        run: |
-          push_content() {
-            # Somebody may have pushed in the meantime.
-            for _ in 1 2 3; do
-              git push && return
-              git pull --no-rebase --no-commit || git rev-parse --quiet --verify MERGE_HEAD || return
-              papershelf reconcile || return
-              git add --all content
-              git commit --quiet --allow-empty --message "Merge what was pushed in the meantime" || return
-            done
-            git push
-          }
-          git add --all content
-          if ! git diff --cached --quiet; then
-            git config user.name "github-actions[bot]"
-            git config user.email "41898282+github-actions[bot]@users.noreply.github.com"
-            git commit --quiet --message "Update the digest"
-            if ! push_content; then
-              echo "::warning::The content could not be pushed. The site is built from the branch as it is."
-              echo "unsaved=true" >> "${GITHUB_OUTPUT:-/dev/null}"
-            fi
-          fi
+        run: papershelf ci save content || echo "unsaved=true" >> "$GITHUB_OUTPUT"
 
   build:
     needs: update
@@ -84,8 +63,12 @@ jobs:
     permissions:
       contents: read
       pages: read
+    outputs:
+      commit: ${{ steps.checkout.outputs.commit }}
+      base_url: ${{ steps.pages.outputs.base_url }}
     steps:
-      - uses: actions/checkout@v5
+      - id: checkout
+        uses: actions/checkout@v5
         with:
           # The branch as it is now, with the commit of the job above.
           ref: ${{ github.ref }}
@@ -144,6 +127,37 @@ jobs:
       - id: deployment
         uses: actions/deploy-pages@v5
 
+  # Editions go out once their pages are up. Each channel is set up by its repository secrets.
+  send:
+    needs: [build, deploy]
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          ref: ${{ needs.build.outputs.commit }}
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.12"
+      - name: Install Papershelf
+        run: |
+          python -m pip install .
+      - name: Send the new editions, and commit the record
+        env:
+          BASE_URL: ${{ needs.build.outputs.base_url }}
+          BEFORE: ${{ github.event.before || github.sha }}
+          PAPERSHELF_SMTP_URL: ${{ secrets.PAPERSHELF_SMTP_URL }}
+          PAPERSHELF_MAIL_TO: ${{ secrets.PAPERSHELF_MAIL_TO }}
+          PAPERSHELF_MAIL_FROM: ${{ secrets.PAPERSHELF_MAIL_FROM }}
+          PAPERSHELF_SLACK_URL: ${{ secrets.PAPERSHELF_SLACK_URL }}
+          PAPERSHELF_DISCORD_URL: ${{ secrets.PAPERSHELF_DISCORD_URL }}
+        run: papershelf ci send --since "$BEFORE" --base-url "$BASE_URL"
+      - name: Check the sources
+        # One that has failed for three days fails the run, and holds up neither the site nor its editions.
+        if: ${{ !cancelled() }}
+        run: papershelf sources
+
   # A push that was refused fails the run, and does not keep the site from being published.
   saved:
     needs: update
@@ -151,31 +165,6 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - name: Report the refused push
-        env:
-          UNSAVED: ${{ needs.update.outputs.unsaved }}
         run: |
-          if [ -n "${UNSAVED:-}" ]; then
-            echo "::error::The content was not pushed. Check that the workflow may push to this branch."
-            exit 1
-          fi
-
-  # Once the site is published, a source that has failed for three days fails the run.
-  sources:
-    needs: deploy
-    runs-on: ubuntu-latest
-    permissions:
-      contents: read
-    steps:
-      - uses: actions/checkout@v5
-        with:
-          ref: ${{ github.ref }}
-          persist-credentials: false
-      - uses: actions/setup-python@v6
-        with:
-          python-version: "3.12"
-      - name: Install Papershelf
-        run: |
-          python -m pip install .
-      - name: Check the sources
-        run: |
-          papershelf sources
+          echo "::error::The content was not pushed. Check that the workflow may push to this branch."
+          exit 1

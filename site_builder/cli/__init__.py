@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from site_builder import __version__
-from site_builder.cli import add, choose, curate, digest, editions, fetch, ingest, publish, send, topics
+from site_builder.cli import add, choose, ci, curate, digest, editions, fetch, ingest, publish, send, topics
 from site_builder.cli.console import Console, problems_as_json
 from site_builder.errors import Problem, ShelfError, explain
 
@@ -54,6 +54,7 @@ class _InOrder(click.Group):
         curate.reconcile,
         publish.export,
         publish.messages,
+        ci.ci,
     ],
 )
 @click.option(

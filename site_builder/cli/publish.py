@@ -44,6 +44,8 @@ def init(console: Console, folder: Path | None, ci: str | None, install_from: st
     console.problems("warning", report.warnings)
     done = {"created": report.created, "renewed": report.replaced, "kept": report.kept}
     lines = [f"  {verb:<7} {path}" for verb, paths in done.items() for path in paths]
+    if report.suggest_url:
+        lines += ["For a link “Suggest a paper”, add to content/site.yml:", f"  suggest_url: {report.suggest_url}"]
     command = "papershelf" if root == Path() else f"papershelf -C {root}"
     console.result(*lines, f"Next: `{command} ingest PATH`, then `{command} serve`.")
 

@@ -1,54 +1,18 @@
-import os
 import shutil
-import subprocess
-import sys
 import zipfile
-from pathlib import Path
 
 import pytest
-import yaml
 
 from tests.support import (
     PREFILL,
     REPOSITORY,
-    SERVING,
-    V1,
-    V2,
-    V3,
     all_facts,
     commit,
-    git,
-    need,
     run,
     tree,
 )
+from tests.support.hosts import SOURCE, WORKFLOW, read_the_docs_commands, shell
 from tests.support.internals import scale_down_host
-from tests.support.stand_ins import Service
-
-SOURCE = "git+https://git.example/papershelf.git@v1"
-WORKFLOW = ".github/workflows/publish.yml"
-GITLAB = {
-    "DIGEST_PUSH_TOKEN": "token",
-    "CI_SERVER_URL": "http://git.example:8443/lab",
-    "CI_SERVER_HOST": "git.example",
-    "CI_PROJECT_PATH": "origin",
-    "CI_COMMIT_BRANCH": "main",
-    "CI_PAGES_URL": "https://example.org/",
-}
-GITLAB_REMOTE = "http://oauth2:token@git.example:8443/lab/"
-
-
-def shell(script, folder, **variables):
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    done = subprocess.run(
-        ["bash", "-e", "-c", script],
-        cwd=folder,
-        env=os.environ | variables | {"PATH": path, "GIT_ALLOW_PROTOCOL": "file"},
-        capture_output=True,
-        text=True,
-    )
-    assert done.returncode == 0, done.stderr
-    return done.stdout
 
 
 def test_init_adds_what_is_missing_and_overwrites_nothing(site):
@@ -66,63 +30,6 @@ def test_ci_installs_from_where_this_came_from_and_never_by_name(site):
     assert f"pip install {REPOSITORY}\n" in (site.root / WORKFLOW).read_text()
     assert not site.ok("init", "--ci", "gitlab", "--install-from", SOURCE.replace("//", "//me:secret@")).err
     assert f"pip install {SOURCE}\n" in (site.root / ".gitlab-ci.yml").read_text()
-
-
-def test_workflows_pass_actionlint(site):
-    need(shutil.which("actionlint"), "actionlint on PATH")
-    site.ok("init", "--ci", "github", "--install-from", SOURCE)
-    assert shell(f"actionlint {WORKFLOW} {REPOSITORY / WORKFLOW}", site.root) == ""
-    assert (site.root / WORKFLOW).read_text().replace(f"papershelf[embeddings] @ {SOURCE}", ".[embeddings]").replace(
-        SOURCE, "."
-    ) == (REPOSITORY / WORKFLOW).read_text()
-
-
-def steps_of(host, root):
-    if host == "github":
-        jobs = yaml.safe_load((root / WORKFLOW).read_text())["jobs"].values()
-        return [
-            step["run"]
-            for job in jobs
-            for step in job["steps"]
-            if "run" in step and "== 'pull_request'" not in step.get("if", "")
-        ]
-    if host == "gitlab":
-        config = yaml.safe_load((root / ".gitlab-ci.yml").read_text())
-        return config["default"]["before_script"] + config["publish"]["script"] + config["sources"]["script"]
-    commands = yaml.safe_load((root / ".readthedocs.yaml").read_text())["build"]["commands"]
-    return [f"sh -c '{command}'" for command in commands]  # As Read the Docs runs them.
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("host", ["github", "gitlab", "readthedocs"])
-def test_the_shell_steps_in_a_scratch_clone(site, tmp_path, host):
-    service = Service()
-    service.faults = {1: (404, {}, "")}
-    site.ok("init", "--ci", host, "--install-from", SOURCE)
-    site.append("content/site.yml", f"sources:\n  feeds: [{service.url}/gone]\n")
-    site.write(
-        "inbox/$(touch hacked).txt", site.dump([PREFILL | {"title": "`touch hacked` $(touch hacked)"}]).read_text()
-    )
-    site.write("inbox/.gitkeep", "")
-    site.write("inbox/odd.csv", "title,date\nA Paper,03/04/2025\n")
-    start = "git init -qb main && git add . && git -c user.name=A -c user.email=a@example.org commit -qm start"
-    shell(f"{start} && git clone -q --bare . ../origin && git clone -q ../origin ../clone", site.root)
-    url, clone = "https://example.org/repo", tmp_path / "clone"
-    variables = {
-        "BASE_URL": url,
-        "EDITION_DAY": shell("LC_ALL=C date -u +%a", clone).strip(),
-        "CI_PAGES_URL": url,
-        "READTHEDOCS_CANONICAL_URL": url,
-        "READTHEDOCS_OUTPUT": str(clone / "out"),
-    }
-    for step in steps_of(host, clone):
-        if "pip install" not in step:
-            shell(step, clone, **variables)
-    service.shutdown()
-    feed = (clone / ("out/html" if host == "readthedocs" else "public") / "feed.xml").read_text()
-    assert f"{url}/papers/touch-hacked" in feed and service.requests and not list(tmp_path.rglob("hacked"))
-    assert len(list(clone.glob("public/editions/*-w*"))) == (host != "readthedocs")
-    assert ("Update the digest" in shell("git log", tmp_path / "origin")) == (host == "github")
 
 
 @pytest.mark.slow
@@ -158,86 +65,6 @@ def test_wrong_usage_and_a_missing_site(tmp_path):
     ]
     result = run("-C", tmp_path, "build", "--json")
     assert result.status == 1 and "init" in result.json["errors"][0]["remedy"]
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("host", ["github", "gitlab"])
-def test_ci_reconciles_with_a_push_that_came_in_between(site, tmp_path, host):
-    site.ok("init", "--ci", host, "--install-from", SOURCE)
-    site.ingest([V1])
-    site.write("inbox/new.txt", site.dump([V3]).read_text())
-    commit(site)
-    shell(
-        f"git clone -q --bare . ../origin.git && git clone -q --depth 1 file://{tmp_path}/origin.git ../clone",
-        site.root,
-    )
-    site.ingest([V2])
-    site.append(f"content/papers/{SERVING}.md", "\nMine.\n")
-    commit(site)
-    git(site, "push", "../origin.git", "main")
-    clone = tmp_path / "clone"
-    shell(f"git config url.{tmp_path}/.insteadOf {GITLAB_REMOTE}", clone)
-    for step in steps_of(host, clone):
-        if "pip install" not in step:
-            shell(step.replace("--push-option=ci.skip ", ""), clone, **GITLAB)
-    git(site, "pull", "--ff-only", "../origin.git", "main")
-    assert (site.paper()["title"], site.paper()["notes"], len(site.paper()["sources"])) == (V3["title"], "Mine.", 3)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("host", ["github", "gitlab"])
-def test_ci_deploys_and_then_fails_on_the_third_day_of_a_failing_source(site, service, tmp_path, host):
-    site.ok("init", "--ci", host, "--install-from", SOURCE)
-    site.append("content/site.yml", f"base_url: https://example.org/mine/\nsources:\n  feeds: [{service.url}/gone]\n")
-    site.write("content/failing.tsv", f"{service.url.removeprefix('http://')}/gone\t2026-05-28\t2\n")
-    service.faults = {1: (404, {}, "")}
-    commit(site)
-    shell("git clone -q --bare . ../origin && git clone -q ../origin ../clone", site.root)
-    *publishing, last = (step for step in steps_of(host, site.root) if "pip install" not in step)
-    for step in publishing:
-        shell(step, tmp_path / "clone", CI_PAGES_URL="https://pages.example/", BASE_URL="https://example.org/mine/")
-    assert "https://example.org/mine/papers/" in (tmp_path / "clone/public/sitemap.xml").read_text()
-    with pytest.raises(AssertionError, match="has failed on 3 days"):
-        shell(last, tmp_path / "clone")
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("fault", ["refused", "unreachable", "conflict"])
-@pytest.mark.parametrize("host", ["github", "gitlab"])
-def test_ci_builds_although_it_cannot_push_and_then_fails(site, tmp_path, host, fault):
-    site.ok("init", "--ci", host, "--install-from", SOURCE)
-    site.write("inbox/new.txt", site.dump([PREFILL]).read_text())
-    commit(site)
-    shell("git clone -q --bare . ../origin.git && git clone -q ../origin.git ../clone", site.root)
-    clone, origin = tmp_path / "clone", tmp_path / "origin.git"
-    shell(f"git config url.{tmp_path}/.insteadOf {GITLAB_REMOTE}", clone)
-    shell("git config receive.advertisePushOptions true", origin)
-    if fault == "refused":
-        shell("mkdir -p hooks && printf '#!/bin/sh\\nexit 1' > hooks/pre-receive && chmod +x hooks/pre-receive", origin)
-    elif fault == "unreachable":
-        shutil.rmtree(origin)
-    else:
-        shell("mkdir content/pages && echo Ours > content/pages/about.md", clone)
-        site.write("content/pages/about.md", "Theirs\n")
-        commit(site)
-        git(site, "push", origin, "main")
-
-    output = tmp_path / "output"
-    for step in steps_of(host, clone):
-        if host == "github" and "papershelf build" in step:  # That job has a checkout of its own.
-            shell("git reset --quiet --hard origin/main", clone)
-        if "pip install" not in step:
-            shell(step, clone, GITHUB_OUTPUT=str(output), **GITLAB)
-    assert (clone / "public/index.html").exists()
-    assert fault != "conflict" or "Theirs" in (clone / "public/about/index.html").read_text()
-    if host == "github":
-        assert output.read_text() == "unsaved=true\n"
-        last = yaml.safe_load((clone / WORKFLOW).read_text())["jobs"]["saved"]["steps"][0]["run"]
-    else:
-        assert fault == "conflict" or list(clone.glob("public/papers/chunked-*"))
-        (last,) = yaml.safe_load((clone / ".gitlab-ci.yml").read_text())["saved"]["script"]
-    with pytest.raises(AssertionError, match="was not pushed"):
-        shell(f"exec >&2; {last}", clone, UNSAVED="true")
 
 
 def committed(folder):
@@ -306,7 +133,7 @@ def test_gitlab_counts_folders_too(site, monkeypatch):
 
 def test_read_the_docs_can_install_from_an_address_with_signs(site):
     site.ok("init", "--ci", "readthedocs", "--install-from", f"{SOURCE}#egg=a&subdirectory=b c")
-    install = steps_of("readthedocs", site.root)[0].replace("python -m pip install", 'printf "%s|"')
+    install = read_the_docs_commands(site.root)[0].replace("python -m pip install", 'printf "%s|"')
     assert shell(install, site.root) == f"{SOURCE}#egg=a&subdirectory=b c|"
 
 

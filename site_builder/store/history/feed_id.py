@@ -119,7 +119,7 @@ def _record_address(content: Content, base_url: str) -> bool:
         return False
     from site_builder.store.starter import ci_file  # It is slow to import, and a build never needs it.
 
-    if any("--base-url" in content.text(path) for path in ci_file.PATHS.values()):
+    if any("--base-url" in content.text(path) for paths in ci_file.FILES.values() for path in paths):
         return False
     content.write_text(FILE, f"{_EXPLANATION}\n{base_url}\n")
     return True

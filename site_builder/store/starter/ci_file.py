@@ -1,11 +1,12 @@
-"""Writes the file with which a host builds a site.
+"""Writes the files with which a host builds a site and takes suggestions.
 
-It must say where to get Papershelf, which is on no package index.
+They must say where to get Papershelf, which is on no package index.
 """
 
 import json
 import re
 import shlex
+from collections.abc import Sequence
 from importlib import metadata
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,13 +14,23 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from site_builder.errors import Problem, excerpt, refusal
+from site_builder.store import transaction
+from site_builder.store.git import conflicts
 from site_builder.store.settings import theme
 
-PATHS = {
-    "github": ".github/workflows/publish.yml",
-    "gitlab": ".gitlab-ci.yml",
-    "readthedocs": ".readthedocs.yaml",
+SUGGESTION_FORM = ".github/ISSUE_TEMPLATE/suggest-a-paper.yml"
+UNKNOWN_REPOSITORY = "OWNER/REPOSITORY"
+# For each host, the files and the texts that they are made from. The first publishes the site.
+FILES = {
+    "github": {
+        ".github/workflows/publish.yml": "github.yml",
+        ".github/workflows/suggestion.yml": "github-suggestion.yml",
+        SUGGESTION_FORM: "github-form.yml",
+    },
+    "gitlab": {".gitlab-ci.yml": "gitlab.yml"},
+    "readthedocs": {".readthedocs.yaml": "readthedocs.yml"},
 }
+_ON_GITHUB = re.compile(r"(?:\w+://)?(?:[^/@]*@)?github\.com[:/](?P<repository>[\w.-]+/[\w.-]+?)(?:\.git)?/?")
 _HOW_TO_NAME = "Give `--install-from git+https://HOST/PATH.git`, or the path of a copy inside your repository."
 _URL = re.compile(r"(?P<scheme>[a-z+]+)://")
 _USER_AND_TOKEN = re.compile(r"(?<=//)[^/@]*@")
@@ -38,15 +49,37 @@ class _Requirement(NamedTuple):
         return f"papershelf[embeddings] @ {self.text}" if _URL.match(self.text) else f"{self.text}[embeddings]"
 
 
-def text_and_warnings(root: Path, ci: str, install_from: str | None) -> tuple[str, list[Problem]]:
+def texts_and_warnings(
+    root: Path, ci: str, paths: Sequence[str], install_from: str | None
+) -> tuple[dict[str, str], list[Problem]]:
     requirement = _requirement(root, install_from or _installed_from())
-    text = theme.starter_text(f"{ci}.yml").replace("@SOURCE@", _as_one_word(requirement.text, ci))
-    text = text.replace("@EMBEDDINGS@", _as_one_word(requirement.with_embeddings, ci))
+    source, embeddings = _as_one_word(requirement.text, ci), _as_one_word(requirement.with_embeddings, ci)
+    texts = {
+        path: theme.starter_text(FILES[ci][path]).replace("@SOURCE@", source).replace("@EMBEDDINGS@", embeddings)
+        for path in paths
+    }
     if requirement.is_reachable:
-        return text, []
+        return texts, []
     cause = f"CI will install Papershelf from {requirement.text}, which a hosted runner probably cannot reach"
     remedy = f"Change the `pip install` lines, or delete the file and run init again. {_HOW_TO_NAME}"
-    return text, [Problem(cause, remedy, PATHS[ci])]
+    return texts, [Problem(cause, remedy, path) for path, text in texts.items() if "pip install" in text]
+
+
+def unless_it_sends(root: Path, ci: str) -> list[Problem]:
+    """Warn of a workflow that an earlier release wrote."""
+    path, name = next(iter(FILES[ci].items()))
+    if "ci send" not in theme.starter_text(name) or b"ci send" in (transaction.current(root, path) or b""):
+        return []
+    remedy = f"To renew it, delete it and run `papershelf init --ci {ci}` again."
+    return [Problem("This workflow was kept, and sends no editions", remedy, path)]
+
+
+def form_address(root: Path) -> str:
+    """Until git knows the repository, OWNER/REPOSITORY stands for it."""
+    origin = conflicts.git(root, "remote", "get-url", "origin") if (root / ".git").exists() else None
+    found = _ON_GITHUB.fullmatch((origin or b"").decode(errors="replace").strip())
+    repository = found["repository"] if found else UNKNOWN_REPOSITORY
+    return f"https://github.com/{repository}/issues/new?template={Path(SUGGESTION_FORM).name}"
 
 
 def _as_one_word(text: str, ci: str) -> str:

@@ -1,7 +1,9 @@
 # Written by `papershelf init --ci gitlab`. For a daily update, add a pipeline schedule under Build > Pipeline schedules.
-# To keep what is fetched, store a project access token with the role Maintainer and the write_repository scope
-# in the masked variable DIGEST_PUSH_TOKEN.
-# For an edition each week, give the schedule a variable EDITION_DAY such as Fri.
+# To keep what is fetched and to send editions, store a project access token with the role Maintainer and the
+# write_repository scope in the masked and protected variable DIGEST_PUSH_TOKEN.
+# Store each channel's variables, such as PAPERSHELF_SLACK_URL, masked, protected and for the environment `readers`.
+# For a scheduled edition, set EDITION_DAY to daily, a weekday such as Fri, or a day of the month such as 1.
+# It is left as a draft, unless EDITION_UNREAD is true.
 # For better related papers and recommendations, set a variable EMBEDDINGS to any value.
 default:
   image: python:3.12
@@ -9,6 +11,13 @@ default:
     - |
       python -m pip install @SOURCE@
     - mkdir -p inbox
+
+# Git pushes with the token, and starts no pipeline by that.
+.may_push: &may_push |
+  if [ -n "${DIGEST_PUSH_TOKEN:-}" ]; then
+    export GIT_CONFIG_COUNT=2 GIT_CONFIG_KEY_0=push.pushOption GIT_CONFIG_VALUE_0=ci.skip GIT_CONFIG_KEY_1=remote.origin.pushurl
+    export GIT_CONFIG_VALUE_1="${CI_SERVER_URL%%://*}://oauth2:$DIGEST_PUSH_TOKEN@${CI_SERVER_URL#*://}/$CI_PROJECT_PATH.git"
+  fi
 
 preview:
   rules:
@@ -25,35 +34,11 @@ publish:
   script:
     - papershelf ingest inbox || find inbox -type f ! -path '*/.*' ! -name cite.bib -exec papershelf ingest {} \;
     - papershelf fetch --remember-failures || echo "A source failed. The next run catches up on it."
-    - |
-      if [ "$(LC_ALL=C date -u +%a)" = "${EDITION_DAY:-never}" ]; then
-        papershelf edition new "$(date -u +%G-w%V)" --publish || echo "No edition was made."
-      fi
-    - |
-      push_content() {
-        remote="${CI_SERVER_URL%%://*}://oauth2:$DIGEST_PUSH_TOKEN@${CI_SERVER_URL#*://}/$CI_PROJECT_PATH.git"
-        # Somebody may have pushed in the meantime.
-        for _ in 1 2 3; do
-          git push --push-option=ci.skip "$remote" "HEAD:$CI_COMMIT_BRANCH" && return
-          git pull --no-rebase --no-commit "$remote" "$CI_COMMIT_BRANCH" || git rev-parse --quiet --verify MERGE_HEAD || return
-          papershelf reconcile || return
-          git add --all content
-          git commit --quiet --allow-empty --message "Merge what was pushed in the meantime" || return
-        done
-        git push --push-option=ci.skip "$remote" "HEAD:$CI_COMMIT_BRANCH"
-      }
-      git add --all content
-      if [ -n "${DIGEST_PUSH_TOKEN:-}" ] && ! git diff --cached --quiet; then
-        git config user.name Papershelf
-        git config user.email "papershelf@$CI_SERVER_HOST"
-        git commit --quiet --message "Update the digest"
-        if ! push_content; then
-          echo "The content could not be pushed. The site is built all the same."
-          touch .papershelf-unsaved
-          # After a conflict, it is built from what was pushed in the meantime.
-          git reset --quiet --hard "$(git rev-parse --quiet --verify MERGE_HEAD || echo HEAD)"
-        fi
-      fi
+    - timeout 10m papershelf enrich || echo "Not all papers were looked up. The next run goes on."
+    - if [ "$CI_PIPELINE_SOURCE" = schedule ]; then papershelf ci edition || echo "No edition was made."; fi
+    - *may_push
+    - if [ -n "${DIGEST_PUSH_TOKEN:-}" ]; then papershelf ci save content || touch .papershelf-unsaved; fi
+    - git rev-parse HEAD > .papershelf-deployed
     - |
       if [ -n "${EMBEDDINGS:-}" ]; then
         python -m pip install @EMBEDDINGS@
@@ -66,7 +51,22 @@ publish:
     paths: [.papershelf-vectors]
   pages: true
   artifacts:
-    paths: [public, content/fetched.tsv, content/failing.tsv, .papershelf-unsaved]
+    paths: [public, content/fetched.tsv, content/failing.tsv, .papershelf-deployed, .papershelf-unsaved]
+
+# Editions go out once their pages are up.
+send:
+  stage: .post
+  rules:
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+  resource_group: send
+  environment: {name: readers, action: access}
+  script:
+    - if [ -e .papershelf-unsaved ]; then exit 0; fi
+    - git fetch --quiet origin "$(cat .papershelf-deployed)"
+    - git checkout --quiet --force FETCH_HEAD
+    - *may_push
+    - if [ "$CI_PIPELINE_SOURCE" = push ]; then since=$CI_COMMIT_BEFORE_SHA; else since=$CI_COMMIT_SHA; fi
+    - papershelf ci send --since "$since" --default-base-url "$CI_PAGES_URL"
 
 # Once the site is published, a push that was refused fails the pipeline.
 saved:

@@ -12,9 +12,11 @@ from site_builder.store.settings import config, theme, topics_file
 from site_builder.store.site import PAGES, PAPERS
 
 
-def starter_files(root: Path, ci: str | None, topics: str) -> dict[str, str]:
+def starter_files(root: Path, ci: str | None, topics: str, suggest_url: str) -> dict[str, str]:
     """Return the text of each file, by its path in the site. The others come from ci_file.py and gitignore.py."""
     settings = theme.starter_text("site.yml").replace("@HOST@", ci or config.Settings().host)
+    if suggest_url:
+        settings = re.sub(r"(?m)^# suggest_url: .*", f"suggest_url: {suggest_url}", settings)
     rules = theme.starter_text("topics.yml")
     explanation, _, _ = rules.partition("\n\n")
     texts = {
