@@ -21,8 +21,8 @@ _EXACT_UP_TO = 3000
 _CLEARLY_ALIKE = 0.2
 
 # These say when one paper may be called like another.
-_LEAST_BY_WORDS = 0.04
-_LEAST_RESEMBLANCE = 0.2
+_LEAST_BY_WORDS = 0.05
+_LEAST_RESEMBLANCE = 0.15
 _DENSE_WEIGHT = 0.2  # The words have 1.
 _PAPERS_AT_ONCE = 2000
 

@@ -99,7 +99,7 @@ def _codes(words: list[str], papers_with_word: Longs) -> Longs:
     common = np.lexsort((hashes, -papers_with_word))[: min(_COMMON_WORDS, np.count_nonzero(papers_with_word > 1))]
     codes = _COMMON_WORDS + hashes % _COMMON_WORDS
     codes[common] = np.arange(len(common))
-    return codes
+    return np.asarray(codes, np.int64)
 
 
 def _best_words(words: Sparse, papers_with_word: Longs, code_of_word: Longs) -> tuple[Ints, Ints]:
