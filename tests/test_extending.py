@@ -5,7 +5,8 @@ import shutil
 
 import pytest
 
-from tests.support import REPOSITORY, ROUNDING, WEIGHTS, Result, with_packages
+from tests.support import BASE, REPOSITORY, ROUNDING, WEIGHTS, Result, with_packages
+from tests.support.receivers import Slack
 
 pytestmark = pytest.mark.slow
 FIELD_TABLE, END_OF_TABLE = "model/fields.py", "    # fmt: on"
@@ -31,7 +32,7 @@ def copy(tmp_path_factory):
     table.write_text(table.read_text("utf-8").replace(END_OF_TABLE, rows + END_OF_TABLE), "utf-8")
     filters = copy / "site_builder" / FILTER_TABLE
     filters.write_text(filters.read_text("utf-8").replace(A_FILTER, files.pop(FILTER_TABLE) + A_FILTER), "utf-8")
-    assert len(files) == 5  # A further example needs a test below.
+    assert len(files) == 6  # A further example needs a test below.
     for path, code in files.items():
         with open(copy / "site_builder" / path, "x", encoding="utf-8") as file:
             file.write(code)
@@ -102,6 +103,15 @@ def test_a_source(site, extended):
 def test_an_export_format(site, extended):
     extended(site).ingest([ROUNDING])
     assert site.ok("export", "--format", "titles").out == f"{ROUNDING['title']}\n"
+
+
+def test_a_channel(site, extended, monkeypatch):
+    chat = Slack()
+    monkeypatch.setenv("PAPERSHELF_REEF_CHAT_URL", chat.url)
+    extended(site).ingest([ROUNDING])
+    site.ok("edition", "new", "spring", "--publish")
+    assert "Sent spring to reef" in site.ok("send", "spring", "--base-url", BASE).out
+    chat.shutdown()
 
 
 def test_a_query_filter(site, extended):

@@ -230,4 +230,7 @@ def test_every_view_is_translated_and_passes_axe(site, new_page, language, word,
         page.keyboard.type("snt")
         expect(page.get_by_role("status")).to_contain_text(word, ignore_case=True)
         page.get_by_role("textbox").filter(visible=True).last.clear()
+        # axe takes a button that is half under the page's head or foot for a small one, so all is put into view.
+        page.set_viewport_size({"width": page.viewport_size["width"], "height": 9000})
+        page.evaluate("scrollTo(0, 0)")
         assert faults_of(page, url, ["desk/#queue", "desk/#draft", "desk/#pairs"]) == []
