@@ -41,10 +41,11 @@ _SECRET_NAME = re.compile(
              | (?:access|auth)code ) \d?
       | pass | pw | sig | authorization | bearer | cookie | saml(?:request|response|art) | xamz.* | xgoog.*
       | keypairid | googleaccessid | cfid | cfchl.* | hdnts | hdnea | acm | wskey | rlkey | resourcekey
-      | accountid | viewonly | privatelink | tempauth | scisig""",
+      | accountid | viewonly | privatelink | tempauth | scisig | sg\d?""",
     re.VERBOSE,
 )
 _SECRET_UNLESS_TELLING = ("key", "auth")
+_OLD_GOOGLE_SHEET = re.compile(r"https?://(?:docs|spreadsheets)\.google\.com/")  # Its `key` names the document.
 _SECRET_IF_RANDOM = re.compile(r".*(?:key|auth|sig|ticket|nonce)|sid|session|code|access|otp")
 _NAME_OF_A_LOOK_UP = re.compile(r".*(?:search|query|sort|cit|bib|item|doc|article|paper|record|pub|ref|topic).*key")
 # These are of no use without the credential, and some say whose it was.
@@ -167,7 +168,8 @@ def without_parameters(link: str, is_secret: Callable[[str], bool] = lambda _val
         opens = separator.endswith(("?", "#"))
         if equals:
             is_companion = any(companion.fullmatch(_bare(name)) for companion in companions)
-            has_dropped = is_companion or _is_credential(name, value) or is_secret(unquote(value))
+            is_address = name == "key" and _OLD_GOOGLE_SHEET.match(kept) and not _SECRET_VALUE.fullmatch(value)
+            has_dropped = is_companion or (_is_credential(name, value) and not is_address) or is_secret(unquote(value))
         else:  # After a semicolon, this is the rest of the value before.
             has_dropped = (has_dropped and separator == ";") or is_secret(name) or bool(_SECRET_VALUE.fullmatch(name))
         if has_dropped:

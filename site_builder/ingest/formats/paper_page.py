@@ -147,7 +147,7 @@ def _own_fields(text: str, raw: RawDump) -> dict[str, Any]:
     paper = paper_file.parse(text, "", raw.name, raw.warnings)
     fields = {name: list(value) if isinstance(value, tuple) else value for name, value in paper.facts.known().items()}
     fields["tags"] = [*paper.facts.tags, *paper.topics]
-    if paper.facts.waiting:
+    if paper.facts.waiting and paper.facts.identifiers():
         del fields["title"]
     _add_note(fields, paper.notes, raw)
     return fields

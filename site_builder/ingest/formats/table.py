@@ -80,7 +80,7 @@ def _unknown_header(head: str) -> _Header | None:
 
 def _possible_headers(head: str) -> Iterator[_Header]:
     is_markdown = "|" in head and _MARKDOWN_TABLE_RULE.search(head)
-    delimiters = _DELIMITERS if is_markdown else f"{_DELIMITERS}|"
+    delimiters = _DELIMITERS if is_markdown else f"{_DELIMITERS}|^"
     for number, line in enumerate(head.split("\n")[:_ROWS_ABOVE_HEADER], 1):
         if "](" in line or "://" in line or line.startswith(("- ", "* ")):  # A header has no links, and is no bullet.
             continue

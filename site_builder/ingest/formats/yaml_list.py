@@ -1,6 +1,7 @@
 """YAML lists of papers, at the top of the file or under keys, with the key names that JSON may have."""
 
 import re
+from collections import Counter
 from itertools import pairwise
 from typing import Any
 
@@ -9,6 +10,7 @@ from site_builder.errors import ShelfError
 from site_builder.ingest.formats._shared import columns, json_papers, withheld
 from site_builder.ingest.formats.base import LineCounter, RawDump, Reader, not_a_dump
 from site_builder.ingest.shapes.data import trees
+from site_builder.ingest.shapes.labels import REFERENCE, field_of
 from site_builder.runtime.files import too_large
 from site_builder.store import yamlio
 
@@ -33,7 +35,16 @@ def recognises(text: str) -> bool:
         documents = yamlio.load_all(head, "")
     except ShelfError:  # `read` says what is wrong, if this is a list of papers at all.
         return bool(_ITEM_START.search(head) and _TITLE_LINE.search(head)) and _is_mostly_keys(head)
-    return _holds_papers(documents, head) or _is_settings(documents, head)
+    return _holds_papers(documents, head) or _is_settings(documents, head) or _is_table(documents)
+
+
+def _is_table(documents: list[Any]) -> bool:
+    """Whether it lists objects that share their keys, as no bullets of Markdown do, so that the mapper can judge."""
+    records = trees.papers_in(documents, 1) or (trees.likeliest_list([(1, documents[0])]) if documents else [])
+    rows = [one.values for one in records if isinstance(one.values, dict)]
+    keys = Counter(key for row in rows for key in row if _NAME_OF_SETTING.fullmatch(key))
+    usual = [key for key, count in keys.items() if 2 * count > len(records) > 1]
+    return len(usual) > 1 or REFERENCE in map(field_of, usual)
 
 
 def is_nothing_else(text: str) -> bool:

@@ -16,7 +16,7 @@ from site_builder.biblio.references import read_reference
 from site_builder.biblio.references.sources import PUBLISHING_WORD
 from site_builder.errors import excerpt
 from site_builder.ingest.formats._shared.columns import PERSONAL_KINDS, Joined, bare, merged
-from site_builder.ingest.formats._shared.lost_fields import is_bookkeeping
+from site_builder.ingest.formats._shared.left_over import is_bookkeeping
 from site_builder.ingest.formats.base import RawDump, SlotReport, not_a_dump
 from site_builder.ingest.shapes.labels import NONE, NOTES, REFERENCE, field_of, label_of, own_key
 from site_builder.ingest.shapes.looks import AND_OTHERS, EMAIL, Look, look_of, people_in, word_count

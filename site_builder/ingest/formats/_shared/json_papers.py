@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from site_builder import limits
-from site_builder.ingest.formats._shared import columns, csl, lost_fields
+from site_builder.ingest.formats._shared import columns, csl, left_over
 from site_builder.ingest.formats.base import RawDump, SlotReport, service_error, too_deep
 from site_builder.ingest.shapes.data import read_data, trees
 from site_builder.ingest.shapes.data.values import Number, slots_of, text_in
@@ -107,7 +107,7 @@ def fields_of(paper: dict[str, Any]) -> dict[str, Any]:
     fields = columns.by_field(pairs)
     if not _KEYS_OF_MANAGERS.isdisjoint(paper):
         fields = columns.with_tags_as_own(fields)
-    return fields | {"not_kept": lost_fields.among(pairs, fields)}
+    return fields | {"not_kept": left_over.names_among(pairs, fields)}
 
 
 def _flat(key: str, value: object) -> Iterable[tuple[str, Any]]:

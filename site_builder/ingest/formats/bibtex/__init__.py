@@ -8,7 +8,7 @@ from site_builder import limits
 from site_builder.biblio.journals import JOURNALS
 from site_builder.biblio.tex import bibtex_values
 from site_builder.errors import excerpt
-from site_builder.ingest.formats._shared import columns, left_over, lost_fields, managers, note_lines
+from site_builder.ingest.formats._shared import columns, left_over, managers, note_lines
 from site_builder.ingest.formats.base import RawDump, Reader, not_a_dump
 from site_builder.ingest.formats.bibtex import people
 from site_builder.ingest.formats.bibtex.inheritance import Strings, Values, with_inherited
@@ -161,7 +161,7 @@ def _is_note(name: str) -> bool:
 
 
 def _is_a_loss(name: str) -> bool:
-    return name not in _FALLBACKS and name not in _USED_UP and not lost_fields.is_bookkeeping(name)
+    return name not in _FALLBACKS and name not in _USED_UP and not left_over.is_bookkeeping(name)
 
 
 def _field(name: str, value: str, values: Values) -> tuple[str, Any] | None:

@@ -28,7 +28,7 @@ _SCHOLAR_BYLINE = re.compile(
 
 
 class Dialect(NamedTuple):
-    known_by: str  # The labels that its files have, with spaces between them.
+    known_by: str  # The labels that its files have, with spaces between them and commas between alternatives.
     fields: Mapping[str, str] = {}
     mend: Callable[[Row], Changes] | None = None
     marks: tuple[str, ...] = ()  # Which of the changes are no slots.
@@ -96,8 +96,7 @@ def _publish_or_perish(row: Row) -> Changes:
         "is_snippet": bool(row["abstract"]) and is_scholars,
         "source": "" if "…" in row["source"] else row["source"],
         "publisher": "" if re.fullmatch(r"[\w.-]+\.[a-z]{2,}", row["publisher"]) else row["publisher"],
-        "year": row["year"].lstrip("0"),
-    }
+    } | {label: "" for label in ("year", "volume", "issue", "startpage", "endpage") if row[label] == "0"}
 
 
 def _hugging_face(row: Row) -> Changes:
@@ -143,7 +142,8 @@ _OF_ANY_TOOL = _rows(
     volume="journalvolume listjournalvolume",
     issue="journalissue issuenumber listjournalissue",
     pages="pagination",
-    venue="sourcetitleanthologytitle anthologytitle",
+    authors="coauthors",
+    venue="sourcetitleanthologytitle anthologytitle proceedings workshop workshopproceedings",
     editors="bookeditors",
     keywords="meshterms keywordsplus ieeeterms",
     address="publishercity",
@@ -155,7 +155,7 @@ _OF_ANY_TOOL = _rows(
 _OPENREVIEW = _rows(
     links="forum",
     none="""invitation invitations cdate mdate odate pdate tcdate tmdate ddate number original readers
-    nonreaders writers signatures domain replyto paperhash venueid pdf supplementarymaterial authoremails""",
+    nonreaders writers signatures domain replyto paperhash venueid pdf supplementarymaterial authoremails notes""",
 )
 _DIALECTS = (
     Dialect("itemtitle itemdoi", _rows(kind="contenttype"), _springer),
@@ -176,24 +176,18 @@ _DIALECTS = (
     ),
     Dialect("pt ti", {"da": NONE, ANY_OTHER: NONE}),  # Web of Science, in which DA is the day of the export.
     Dialect(
-        "cites gsrank",
+        "cites gsrank, cites ecc",
         _rows(venue="source", links="articleurl fulltexturl") | {ANY_OTHER: NONE},
         _publish_or_perish,
         marks=("is_snippet",),
     ),
-    *(
-        Dialect(
-            labels,
-            {"aisummary": "summary", ANY_OTHER: NONE},
-            _hugging_face,
-            ("listed_on", "summary_by_machine"),
-        )
-        for labels in ("submittedondailyat", "discussionid upvotes", "aisummary upvotes")
+    Dialect(
+        "submittedondailyat, discussionid upvotes, aisummary upvotes",
+        {"aisummary": "summary", ANY_OTHER: NONE},
+        _hugging_face,
+        ("listed_on", "summary_by_machine"),
     ),
-    *(
-        Dialect(labels, _OPENREVIEW, _openreview)
-        for labels in ("forum invitation", "forum invitations", "forum replyto", "forum id")
-    ),
+    Dialect("forum invitation, forum invitations, forum replyto, forum id", _OPENREVIEW, _openreview),
     Dialect("bibkey", _rows(cite_key="bibkey", none="id listvenue attachment revision erratum video"), _anthology),
     Dialect("key mdate", _rows(none="url mdate crossref cite cdrom stream publtype"), _dblp, no_paper="home page"),
     Dialect("abstractinvertedindex", {ANY_OTHER: NONE}),  # OpenAlex
@@ -237,7 +231,8 @@ def dialect_of(texts: Mapping[str, list[str]]) -> Dialect:
     """Choose by a file's labels, each with some of its texts."""
     has_bylines = any(map(_SCHOLAR_BYLINE.fullmatch, texts.get("authors", ())))
     plain = Dialect("", mend=_scholar_byline if has_bylines else None)
-    dialect = next((one for one in _DIALECTS if texts.keys() >= set(one.known_by.split())), plain)
+    known = (one for one in _DIALECTS for labels in one.known_by.split(",") if texts.keys() >= set(labels.split()))
+    dialect = next(known, plain)
     return dialect._replace(fields={**_OF_ANY_TOOL, **dialect.fields})
 
 

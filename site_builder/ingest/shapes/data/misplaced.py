@@ -6,13 +6,36 @@ from functools import lru_cache
 from typing import Any
 
 from site_builder.biblio import identifiers, links
+from site_builder.biblio.dates import MODERN_YEAR
 from site_builder.biblio.references.sources import source_of
 from site_builder.biblio.venues import year_named
+from site_builder.ingest.formats._shared.columns import bare
+from site_builder.ingest.shapes.slots import Item, Slot
 from site_builder.ingest.shapes.venues import stated_venue
 
 _QUOTED = re.compile(r"""[‘'“"]([^“”"]+?)[.,]?[’'”"][.,]?""")
 _NUMBERS = re.compile(r"\d\d")
 _LONGEST = 400
+_NUMBERED_AUTHOR = re.compile(r"(?:co)?author(?:name)?\d{1,2}|\d{1,2}(?:st|nd|rd|th)author")
+_DETAILS = re.compile(r"(?:\w+_)?(?:details?|info|ref)")
+_VOLUME_AND_ISSUE = re.compile(r"(?P<volume>\d+) ?\((?P<issue>[\w-]+)\)")
+_LONE_YEAR = re.compile(rf"(?<![\w./–-]){MODERN_YEAR}(?![\w/–-])")
+_YEAR_AND_NUMBERS = re.compile(r"\d{4}[^;]{0,10}; ?\d.*")  # 2023;11(1):56-71
+
+
+def with_numbered_authors_joined(items: Sequence[Item]) -> Sequence[Item]:
+    """Some lists have a column for each author: "Author 1", "Author 2"."""
+    names = {slot.name for item in items for slot in item.slots}
+    numbered = {name for name in names if _NUMBERED_AUTHOR.fullmatch(bare(name))}
+    if len(numbered) < 2 or "authors" in map(bare, names):
+        return items
+    numbered |= {name for name in names if bare(name) in ("author", "firstauthor")}
+    joined = []
+    for item in items:
+        people = [slot.text for slot in item.slots if slot.name in numbered and slot.text]
+        others = [slot for slot in item.slots if slot.name not in numbered]
+        joined.append(item._replace(slots=[*others, Slot("authors", "; ".join(people), value=people)]))
+    return joined
 
 
 def put_in_place(entries: Sequence[dict[str, Any]]) -> None:
@@ -26,6 +49,7 @@ def put_in_place(entries: Sequence[dict[str, Any]]) -> None:
         venue = fields.get("venue")
         if isinstance(venue, str) and len(venue) < _LONGEST and _NUMBERS.search(venue):
             _part_venue(fields, venue)
+        _part_numbers(fields)
 
 
 def _is_other_link(url: str, field: str) -> bool:
@@ -49,6 +73,24 @@ def _part_venue(fields: dict[str, Any], venue: str) -> None:
         fields |= {name: source[name] for name in ("venue", "volume", "issue", "pages") if source.get(name)}
     if fields.keys().isdisjoint(("date", "year")) and (date := stated_venue(venue).date):
         fields["date"] = date
+
+
+def _part_numbers(fields: dict[str, Any]) -> None:
+    """The numbers of a citation may stand together: under the volume, under the year, or as "details"."""
+    if "issue" not in fields and (found := _VOLUME_AND_ISSUE.fullmatch(str(fields.get("volume")))):
+        fields |= found.groupdict()
+    details = [text for key, text in fields.get("extra", {}).items() if _DETAILS.fullmatch(key)]
+    if _YEAR_AND_NUMBERS.fullmatch(year := str(fields.get("year"))):
+        fields["year"] = year.partition(";")[0]
+        details.insert(0, year)
+    if not details or "venue" not in fields or len(text := str(details[0])) > _LONGEST:
+        return
+    source = source_of(f"Journal, {text}", "")
+    if source.get("venue") == "Journal":
+        fields |= {name: source[name] for name in ("volume", "issue", "pages") if source.get(name)} | fields
+    years = [year for year in _LONE_YEAR.findall(text) if year not in (fields.get("volume"), fields.get("pages"))]
+    if fields.keys().isdisjoint(("date", "year")) and len(set(years)) == 1:
+        fields["year"] = years[0]
 
 
 @lru_cache(maxsize=1024)

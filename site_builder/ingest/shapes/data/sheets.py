@@ -10,7 +10,7 @@ from site_builder.ingest.formats.base import RawDump
 from site_builder.ingest.shapes.data import read_data
 from site_builder.ingest.shapes.data.dialects import usual_field
 from site_builder.ingest.shapes.data.values import slot_of
-from site_builder.ingest.shapes.labels import NONE, NOTES, field_of
+from site_builder.ingest.shapes.labels import NONE, NOTES, REFERENCE, field_of
 from site_builder.ingest.shapes.looks import Look, look_of
 from site_builder.ingest.shapes.slots import Item, Slot
 from site_builder.model.kinds import kind_named
@@ -35,7 +35,10 @@ def known_columns(headers: Sequence[str]) -> int:
     loosely = {field_of(header) for header in headers if header.count(" ") < 4}  # "Lead Authors", "Title of talk"
     if "title" in loosely and (fields or "authors" in loosely):
         fields |= loosely & {"title", "authors"}
-    is_of_papers = fields & {"title", "arxiv"} or len(fields & {"authors", "doi", "abstract", "venue", "year"}) > 1
+    if REFERENCE in loosely and fields:
+        fields.add(REFERENCE)
+    facts = fields & {"authors", "doi", "abstract", "venue", "year"}
+    is_of_papers = fields & {"title", "arxiv", REFERENCE} or len(facts) > 1
     return len(fields) if is_of_papers else 0
 
 

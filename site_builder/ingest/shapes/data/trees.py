@@ -11,6 +11,7 @@ from site_builder.ingest.shapes.data.values import PEOPLE, lists_other_works, sh
 from site_builder.ingest.shapes.labels import REFERENCE, field_of
 from site_builder.ingest.shapes.looks import Look, look_of
 from site_builder.ingest.shapes.slots import Item, Slot
+from site_builder.ingest.shapes.venues import stated_venue
 
 # Under these keys stand the papers, even of an object that has a title and authors of its own.
 _SURE_KEYS = ("dailyPapers", "papers", "paper", "items")
@@ -18,6 +19,9 @@ _PARTS_OF_A_PAPER = (*PEOPLE, "links", "code", "keywords", "organization", "venu
 _IDENTIFIER = re.compile(r"\S*\d{4}[./]?\d{3}\S*")  # 2501.10000, hep-th/9901001, or a link to one.
 _WRAPPER = re.compile(r"[^\d\s]{1,40}")  # A key such as "content", as against a title or an identifier.
 _NUMBERED = re.compile(r"(?P<key>\D{1,40}?)[ _-]?(?P<number>\d{1,4})")
+_KIND_OF_PAPERS = re.compile(  # "Journal articles" is no journal.
+    r"(?i)^(?:[a-z-]+[ _])?(?:journal|conference|workshop)(?:s|[ _](?:article|paper|publication|proceeding)s)$"
+)
 _MOST_SHARED = 40
 _LONGEST_GROUP = 200
 # How surely an object is a paper.
@@ -47,6 +51,8 @@ def papers_in(value: object, line: int) -> list[Record]:
 
 
 def _among(members: list[tuple[object, list[Record]]], line: int) -> list[Record]:
+    if 2 * sum(any(one.shared for one in found) for _, found in members) > len(members):
+        members = [(member, found) for member, found in members if not _is_heading(member, found)]
     has_papers = any(len(found) == 1 and not found[0].shared for _, found in members)
     return [
         record
@@ -54,6 +60,13 @@ def _among(members: list[tuple[object, list[Record]]], line: int) -> list[Record
         for record in found
         or ([_unwrapped(member, line)] if has_papers and member and not _is_empty_group(member) else [])
     ]
+
+
+def _is_heading(member: object, found: list[Record]) -> bool:
+    """Among sections, an object with a short title and no facts is a section without papers."""
+    if not isinstance(member, dict) or _sureness(member) != _TITLED or any(one.values is not member for one in found):
+        return False
+    return all(look_of(text_in(member[key])) is not Look.TITLE for key in _fields_under(tuple(member))[1])
 
 
 def _is_empty_group(value: object) -> bool:
@@ -76,6 +89,8 @@ def _in_object(node: dict[str, Any], line: int) -> list[Record]:
     if not inner:
         is_paper = sureness and (sureness > _WITH_FACTS or not _is_empty_group(node))
         return [Record(line, node)] if is_paper else []
+    if "id" in node and isinstance(node.get("content"), dict) and len(inner.get("content", ())) == 1:
+        inner = {"content": inner["content"]}  # What is listed beside a record's content is about that record.
     rest = {key: value for key, value in node.items() if key not in inner}
     (first, found), *others = inner.items()
     if not others and isinstance(node[first], dict) and len(found) == 1 and _WRAPPER.fullmatch(first):
@@ -159,8 +174,9 @@ def _with_wrapper(paper: dict[str, Any], wrapper: dict[str, Any]) -> dict[str, A
 
 
 def _heading(values: dict[str, Any]) -> list[Slot]:
-    names = (value for key, value in values.items() if bare(key) in ("title", "name") and isinstance(value, str))
-    return _group(next(names, ""), is_one_of_many=False)
+    texts = {bare(key): value for key, value in values.items() if isinstance(value, str)}
+    name = next((texts[key] for key in ("title", "name", "label", "heading", "value", "id") if key in texts), "")
+    return _group(name, is_one_of_many=False)
 
 
 def _group(name: str, is_one_of_many: bool) -> list[Slot]:
@@ -168,7 +184,7 @@ def _group(name: str, is_one_of_many: bool) -> list[Slot]:
     look = look_of(name) if 0 < len(name) <= _LONGEST_GROUP else None
     if look is Look.DATE:
         return [Slot("group.year", name, field="year")] if name.isdigit() else []
-    if look is Look.VENUE:
+    if look is Look.VENUE and stated_venue(name).name and not _KIND_OF_PAPERS.search(name):
         return [Slot("group.venue", name, field="venue")]
     is_subject = is_one_of_many and look and not name.islower() and not field_of(name)
     return [Slot("group", name, value=[name], field="tags")] if is_subject else []

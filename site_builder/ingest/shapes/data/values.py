@@ -6,12 +6,16 @@ from functools import lru_cache
 from typing import Any
 
 from site_builder import limits
+from site_builder.biblio import links
 from site_builder.ingest.formats._shared.columns import bare, meaning
-from site_builder.ingest.formats._shared.lost_fields import is_bookkeeping
+from site_builder.ingest.formats._shared.left_over import is_bookkeeping
 from site_builder.ingest.shapes.data.dialects import usual_field
 from site_builder.ingest.shapes.data.elements import unescaped
 from site_builder.ingest.shapes.labels import NONE, REFERENCE, field_of, own_key
+from site_builder.ingest.shapes.looks import Look, look_of
 from site_builder.ingest.shapes.slots import Slot
+from site_builder.ingest.shapes.venues import stated_venue
+from site_builder.model.kinds import kind_named
 
 OWN = "extra."  # Before an own key, where it stands in the place of a field.
 PEOPLE = ("authors", "editors")
@@ -27,6 +31,8 @@ _KEYS_OF_TEXT = (
     "title",
     "term",
     "label",
+    "rendered",
+    "en",
 )
 _KEYS_OF_LINK = ("url", "href", "link")
 # Within another object, "name" and "description" are that object's. These are still the paper's.
@@ -34,9 +40,11 @@ _TRUE_AT_ANY_DEPTH = {*"doi arxiv pmid isbn volume issue pages first_page last_p
 _OF_PUBLICATION = {*"venue year month volume issue series publisher address editors".split()}
 _OTHER_WORKS = re.compile(
     r"ref(?:erence)?(?:s|list|dworks)?|citations|citedby|related\w*|similar\w*|recommend\w*|replies|reviews"
+    r"|revisions|media|press|(?:media|press|news)?coverage"
 )
 _ABOUT_THE_LIST = {"meta", "metadata", "info", "event", "proceedings"}
-_EMPHASIS = re.compile(r"<sup>[^<]{0,20}</sup>|</?(?:b|i|u|em|strong|span|a)\b[^<>]*+>")
+_EMPHASIS = re.compile(r"\*\*|\[[*†‡#]\]|<sup>[^<]{0,20}</sup>|</?(?:b|i|u|em|strong|span|a)\b[^<>]*+>")
+_STYLE = re.compile(r"</?(?:b|i|u|em|strong|span)\b[^<>]*+>|\*\*|(?<!\S)[*_](?=\w)|(?<=[\w.,])[*_](?![^\s.,])")
 _GIVEN, _FAMILY = (
     {word + ending for word in words.split() for ending in ("", "name", "names")}
     for words in ("given first fore middle", "family last sur key")
@@ -55,7 +63,7 @@ def slot_of(name: str, value: object, field: str = "") -> Slot:
         if meant in PEOPLE:
             value = _plain_names(value)
         elif meant == REFERENCE:
-            value = unescaped(value)
+            value = _STYLE.sub("", unescaped(value))
         return Slot(name, value, (), value if meant == "venue" else None, True, field)
     if isinstance(value, Number) and not meaning(name) and _PLAIN_NUMBER.fullmatch(value):
         return Slot(name, value, value=float(value) if "." in value else int(value), field=field)
@@ -73,7 +81,7 @@ def _plain_names(text: str) -> str:
     """People mark their own name in their lists, and some escape the comma within a name."""
     if "\\, " in text:
         text = re.sub(r"(?<!\\), ", "; ", text).replace("\\, ", ", ")
-    return _EMPHASIS.sub("", text) if "</" in text else text
+    return _EMPHASIS.sub("", text) if "</" in text or "*" in text or "[" in text else text
 
 
 def text_in(value: object) -> str:
@@ -154,7 +162,7 @@ def _object(name: str, value: dict[str, Any], field: str) -> Iterator[Slot]:
         if key != own:
             path, found = f"{name}.{key}", meaning(key)
             is_papers = field_of(key) == "summary" or (found is not None and _is_of_the_paper(name, found.field))
-            is_dropped = bool(own) or is_bookkeeping(key) or field_of(key) == "id"
+            is_dropped = own not in ("", "en") or is_bookkeeping(key) or field_of(key) == "id"
             yield from _nested(path, unboxed(inner), "" if is_papers else NONE if is_dropped else OWN + own_key(path))
 
 
@@ -163,11 +171,15 @@ def _is_of_the_paper(name: str, field: str) -> bool:
     if field in _TRUE_AT_ANY_DEPTH:
         return True
     key = bare(name.rpartition(".")[2])
+    if kind_named(key) and field in ("school", "organization"):  # {"techreport": {"institution": …}}
+        return True
     if key in (*_ABOUT_THE_LIST, "custom", "bib", "biblio", "details", "fields", "attributes", "properties"):
         return field != "title"
     if field == "links":
         return "pdf" in key or "access" in key
-    return field in (*_OF_PUBLICATION, "date") and (field_of(key) == "venue" or "pub" in key or "issue" in key)
+    return field in (*_OF_PUBLICATION, "date") and bool(
+        field_of(key) == "venue" or kind_named(key) or "pub" in key or "issue" in key
+    )
 
 
 def _people(value: object) -> object:
@@ -194,6 +206,8 @@ def _links(name: str, value: Any, field: str) -> Iterator[Slot]:
     for one in value if isinstance(value, list) else [value]:
         if not isinstance(one, dict):
             yield slot_of(name, one, field)
+        elif all(map(links.is_web_url, one)):  # Each link has its caption as its value.
+            yield slot_of(name, list(one), field)
         elif key := next((key for key in _KEYS_OF_LINK if key in one), ""):
             yield from _nested(name, one[key], field)
         else:
@@ -211,6 +225,12 @@ def _abstract_from(places_of_word: Any) -> str:
     return " ".join(word for _, word in sorted(placed)[: limits.FIELD_CHARS])
 
 
+def starts_with_venue(text: str) -> bool:
+    """A status such as "Preprint" has no name, and is none."""
+    name = stated_venue(text).name.partition(",")[0]
+    return bool(name) and Look.VENUE in (look_of(name), look_of(text))
+
+
 def shared_slots(values: Iterable[tuple[str, Any]]) -> list[Slot]:
     """Of what is said once for a whole list, only the facts of a publication reach its papers.
 
@@ -223,6 +243,11 @@ def shared_slots(values: Iterable[tuple[str, Any]]) -> list[Slot]:
         for pair in (value.items() if isinstance(value, dict) and bare(key) in _ABOUT_THE_LIST else [(key, value)])
     ]
     slots = [slot for slot in slots_of(about) if slot.text]
+    venues = [slot for slot in slots if field_of(slot.name) == "venue"]
+    if len(venues) > 1 and any(starts_with_venue(slot.text) for slot in venues):  # The others are places or links.
+        slots = [
+            one._replace(field=NONE) if one in venues and not starts_with_venue(one.text) else one for one in slots
+        ]
     has_venue = any(field_of(slot.name) == "venue" and bare(slot.name) != "source" for slot in slots)
     wanted = _OF_PUBLICATION | {"date"} if has_venue else {"year"}
     slots = [

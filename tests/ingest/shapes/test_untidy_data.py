@@ -1,0 +1,126 @@
+"""Data whose labels are the list's own, or mean something else than usual."""
+
+import json
+
+import pytest
+
+from tests.support.internals import dump_of, read
+
+PEBBLES, SHELLS = "Sorting Pebbles by Weight and Colour", "Counting Shells at the Lowest Tide"
+PEOPLE = ("Ada Example", "Bo Sample")
+REFERENCE = "Example, A., & Sample, B. (2020). {}. <i>Journal of Shores</i>, 12(3), 45-67."
+
+
+def facts(dump, *names):
+    text = dump if isinstance(dump, str) else json.dumps(dump)
+    return [tuple(getattr(one, name) for name in names) for one in read(text)]
+
+
+def both(**values):
+    return [{"title": title} | values for title in (PEBBLES, SHELLS)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Name,Paper,Year\n{PEBBLES},https://example.org/1,2020\n{SHELLS},https://example.org/2,2021\n",
+        f"Publication Title,Venue,Year\n{PEBBLES},CHI,2020\n{SHELLS},CHI,2021\n",
+        f"Title^Venue^Year\n{PEBBLES}^CHI^2020\n{SHELLS}^CHI^2021\n",
+        f"- name: {PEBBLES}\n  link: https://example.org/1\n- name: {SHELLS}\n  link: https://example.org/2\n",
+        "cite,url\n" + "".join(f'"{REFERENCE.format(title)}",\n' for title in (PEBBLES, SHELLS)),
+    ],
+)
+def test_titles_are_found_under_other_labels(text):
+    assert facts(text, "title") == [(PEBBLES,), (SHELLS,)]
+
+
+def test_yaml_may_hold_whole_references_in_sections():
+    section = "- title: {}\n  items:\n  - citation: '{}'\n    links:\n    - https://example.org/a: PDF\n"
+    text = "- title: Publications\n  level: 1\n" + "".join(
+        section.format(name, REFERENCE.format(title)) for name, title in (("Journals", PEBBLES), ("Others", SHELLS))
+    )
+    assert facts(text, "title", "authors", "venue", "links") == [
+        (title, ("A. Example", "B. Sample"), "Journal of Shores", ("https://example.org/a",))
+        for title in (PEBBLES, SHELLS)
+    ]
+
+
+@pytest.mark.parametrize(
+    "dump",
+    [
+        f'title,author_1,author_2,city_last_author\n{PEBBLES},Ada Example,Bo Sample,"Port Town, West Shore"\n',
+        both(authors="**Ada Example**[*], Bo Sample†"),
+        [{"title": PEBBLES, "team": ", ".join(PEOPLE)}, {"title": SHELLS, "team": "Cy Test, Bo Sample"}],
+    ],
+)
+def test_authors_are_found_however_they_are_laid_out(dump):
+    assert facts(dump, "authors")[0] == (PEOPLE,)
+
+
+def test_reviewers_are_no_authors():
+    rows = [{"title": PEBBLES, "reviewers": ", ".join(PEOPLE)}, {"title": SHELLS, "reviewers": "Cy Test, Bo Sample"}]
+    assert facts(rows, "authors") == [((),)] * 2
+
+
+def test_coauthors_are_authors_and_the_press_is_no_paper():
+    text = json.dumps(both(coauthors=[{"name": "Bo Sample"}], media=[{"title": "A Stone Turned", "by": "Cy Test"}]))
+    assert facts(text, "title", "authors") == [(PEBBLES, ("Bo Sample",)), (SHELLS, ("Bo Sample",))]
+    assert "only co-authors" in dump_of(text).warnings[0].cause
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        {"place": "Journal of Shores, 12(3), 45-67, 2020"},
+        {"journal": "Journal of Shores", "info": "12 (3), 45-67. 2020"},
+        {"journal": "Journal of Shores", "year": "2020;12(3):45-67"},
+        {"journal": "Journal of Shores", "year": 2020, "volume": "12(3)", "pages": "45-67"},
+    ],
+)
+def test_the_numbers_of_a_citation_are_parted(values):
+    assert facts(both(**values), "venue", "date", "volume", "issue", "pages")[0] == (
+        *("Journal of Shores", "2020", "12", "3", "45-67"),
+    )
+
+
+def test_a_submissions_number_is_no_issue_and_a_hall_no_venue():
+    assert facts(both(number=7), "issue")[0] == ("",)
+    programme = {"conference": "ICML 2020", "venue": "Pier Hall, Port Town", "papers": both()}
+    assert facts(programme, "venue")[0] == ("ICML 2020",)
+
+
+def test_a_groups_id_may_be_its_year_and_a_kind_may_hold_the_facts():
+    paper = f"<paper><title>{PEBBLES}</title><phdthesis><school>Shore University</school></phdthesis></paper>"
+    other = f"<paper><title>{SHELLS}</title></paper>"
+    text = f'<papers><group id="2010">{paper}{other}</group></papers>'
+    assert facts(text, "date", "school") == [("2010", "Shore University"), ("2010", "")]
+
+
+def test_reviews_and_revisions_within_a_submission_are_no_papers():
+    content = {"title": PEBBLES, "authors": list(PEOPLE)}
+    review = {"id": "r", "forum": "a", "replyto": "a", "content": {"title": "Fine work, on the whole"}}
+    note = {"id": "a", "forum": "a", "content": content, "revisions": [{"content": content}], "notes": [review]}
+    assert facts({"submissions": [note]}, "title") == [(PEBBLES,)]
+
+
+def test_a_title_may_come_in_several_languages():
+    rows = [{"title": {"zh": "卵石", "en": PEBBLES}, "year": 2020}]
+    assert facts(rows, "title", "extra") == [(PEBBLES, (("title_zh", "卵石"),))]
+
+
+def test_publish_or_perish_keeps_its_counts_and_zeros_to_itself():
+    rows = both(source="Journal of Shores", rank=1, cites=3, ecc=3, volume=0, startpage=0, endpage=0)
+    assert facts(rows, "venue", "volume", "pages", "extra")[0] == ("Journal of Shores", "", "", ())
+
+
+@pytest.mark.parametrize(
+    ("link", "kept"),
+    [
+        ("https://docs.google.com/spreadsheet/ccc?key=0Ab1Cd2Ef3Gh4Ij5Kl6Mn7", None),
+        ("https://example.org/ccc?key=0Ab1Cd2Ef3Gh4Ij5Kl6Mn7", "https://example.org/ccc"),
+        ("https://www.researchgate.net/publication/1?_sg=a1b2c3", "https://www.researchgate.net/publication/1"),
+        ("https://www.researchgate.net/publication/1?_sg%5B0%5D=a1b2", "https://www.researchgate.net/publication/1"),
+    ],
+)
+def test_a_link_keeps_what_names_its_page_and_loses_what_names_its_reader(link, kept):
+    assert facts(both(url=link), "links")[0] == ((kept or link,),)
