@@ -17,12 +17,12 @@ from site_builder.ingest.clean.values import (
     UnreadableError,
     labels_of,
     number_in,
+    plain_number,
     python_list,
     text_at,
     text_of,
     unique,
     urls_of,
-    without_point_zero,
 )
 from site_builder.ingest.formats._shared.columns import listed
 from site_builder.model.fields import FIELDS, IDENTIFIERS, Facts, Holds
@@ -118,7 +118,7 @@ def _plain_value(name: str, value: Any, mend: Mend) -> Any:
         case Holds.TEXT:
             return mend(text_of(value, name))
         case Holds.MARK:
-            return without_point_zero(clean(text_of(value, name)))
+            return plain_number(clean(text_of(value, name)))
         case Holds.NUMBER:
             return number_in(text_of(value, name))
         case Holds.FLAG:
@@ -144,7 +144,7 @@ def _pages(fields: dict[str, Any]) -> str:
     written = text_at(fields, "pages")
     if not written:
         first, last, number = (
-            without_point_zero(text_at(fields, name).strip()) for name in ("first_page", "last_page", "article_number")
+            plain_number(text_at(fields, name).strip()) for name in ("first_page", "last_page", "article_number")
         )
         first_has_both = "-" in first.strip("-") and first.endswith(last)
         written = first if first_has_both else _run(first, last) or number

@@ -1,6 +1,7 @@
 """Read texts, lists, numbers and links, from values of whatever shape a dump gave them."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from site_builder import limits
@@ -110,7 +111,7 @@ def number_in(text: str) -> int | None:
     return int(re.sub(r"\D", "", found[1])) if found else None
 
 
-def without_point_zero(text: str) -> str:
-    """pandas writes 12 as `12.0` in a column with gaps."""
+def plain_number(text: str) -> str:
+    """pandas writes 12 as `12.0` in a column with gaps, and a Chinese keyboard as `１２`."""
     whole = text.removesuffix(".0")
-    return whole if whole.isdigit() else text
+    return unicodedata.normalize("NFKC", whole) if whole.isdecimal() else text

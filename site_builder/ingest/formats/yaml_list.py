@@ -1,7 +1,6 @@
 """YAML lists of papers, at the top of the file or under keys, with the key names that JSON may have."""
 
 import re
-from collections import Counter
 from itertools import pairwise
 from typing import Any
 
@@ -25,6 +24,7 @@ _LINK_TO_PAPER = re.compile(r"arxiv\.org/(?:abs|pdf)/|doi\.org/10|\]\(http")
 _NAME_OF_SETTING = re.compile(r"[a-z][\w-]*")
 _FACTS_OF_PAPERS = {"authors", "year", "venue", "doi", "pmid", "abstract"}
 _WORDS_OF_SURE_TITLE = 3
+_WORDS_OF_SURE_NAME = 5
 
 
 def recognises(text: str) -> bool:
@@ -35,16 +35,7 @@ def recognises(text: str) -> bool:
         documents = yamlio.load_all(head, "")
     except ShelfError:  # `read` says what is wrong, if this is a list of papers at all.
         return bool(_ITEM_START.search(head) and _TITLE_LINE.search(head)) and _is_mostly_keys(head)
-    return _holds_papers(documents, head) or _is_settings(documents, head) or _is_table(documents)
-
-
-def _is_table(documents: list[Any]) -> bool:
-    """Whether it lists objects that share their keys, as no bullets of Markdown do, so that the mapper can judge."""
-    records = trees.papers_in(documents, 1) or (trees.likeliest_list([(1, documents[0])]) if documents else [])
-    rows = [one.values for one in records if isinstance(one.values, dict)]
-    keys = Counter(key for row in rows for key in row if _NAME_OF_SETTING.fullmatch(key))
-    usual = [key for key, count in keys.items() if 2 * count > len(records) > 1]
-    return len(usual) > 1 or REFERENCE in map(field_of, usual)
+    return _holds_papers(documents, head) or _is_settings(documents, head)
 
 
 def is_nothing_else(text: str) -> bool:
@@ -65,16 +56,14 @@ def _is_settings(documents: list[Any], text: str) -> bool:
 
 def _holds_papers(documents: list[Any], text: str) -> bool:
     records = trees.papers_in(documents, 1)
-    papers = [columns.by_field(one.values.items()) for one in records if isinstance(one.values, dict)]
-    papers = [fields for fields in papers if fields.keys() & {"title", "arxiv"}]
-    if len(papers) == 1 and records[0].values is documents[0]:  # Settings and front matter have a title too.
+    rows = [one.values for one in records if isinstance(one.values, dict)]
+    if len(rows) == 1 and rows[0] is documents[0]:  # Settings and front matter have a title too.
+        fields = columns.by_field(documents[0].items())
         is_front_matter = _FRONT_MATTER.match(text) and len(documents) > 1
-        return not is_front_matter and "authors" in papers[0] and bool(papers[0].keys() & {"year", "doi", "venue"})
-    if not papers:  # The owner can map the titles of a list that has the other facts.
-        others = [one.values for one in trees.likeliest_list([(1, documents[0])])] if documents else []
-        facts = [columns.by_field(one.items()).keys() & _FACTS_OF_PAPERS for one in others if isinstance(one, dict)]
-        return len(facts) > 1 and 2 * sum(len(some) > 1 for some in facts) > len(facts)
-    return 2 * sum(map(_looks_like_paper, papers)) >= len(papers)
+        return not is_front_matter and "authors" in fields and bool(fields.keys() & {"year", "doi", "venue"})
+    if documents and not rows:
+        rows = [one.values for one in trees.likeliest_list([(1, documents[0])]) if isinstance(one.values, dict)]
+    return len(rows) > (0 if records else 1) and 2 * sum(map(_looks_like_paper, rows)) >= len(rows)
 
 
 def _is_mostly_keys(head: str) -> bool:
@@ -85,13 +74,19 @@ def _is_mostly_keys(head: str) -> bool:
     return 4 * len(keys) > len(lines) > 4 * head.count("](") and bool(names & {*_FACTS_OF_PAPERS, "date", "arxiv"})
 
 
-def _looks_like_paper(fields: dict[str, Any]) -> bool:
+def _looks_like_paper(row: dict[str, Any]) -> bool:
     """As against an item of a menu, a topic, or a bullet of Markdown."""
+    fields = columns.by_field(row.items())
     title = str(fields.get("title", ""))
     if "](" in title or "://" in title:
         return False
-    has_facts = bool(fields.keys() & (_FACTS_OF_PAPERS - {"abstract"})) or "arxiv" in fields
-    return has_facts or len(title.split()) >= _WORDS_OF_SURE_TITLE
+    if "arxiv" in fields or REFERENCE in map(field_of, row):
+        return True
+    if not title:  # The owner can map the titles of a list that has the other facts.
+        return len(fields.keys() & _FACTS_OF_PAPERS) > 1
+    has_only_name = "name" in map(columns.bare, row) and "title" not in map(columns.bare, row)
+    has_facts = bool(fields.keys() & (_FACTS_OF_PAPERS - {"abstract"}))
+    return has_facts or len(title.split()) >= (_WORDS_OF_SURE_NAME if has_only_name else _WORDS_OF_SURE_TITLE)
 
 
 def read(text: str, raw: RawDump) -> None:

@@ -124,3 +124,14 @@ def test_publish_or_perish_keeps_its_counts_and_zeros_to_itself():
 )
 def test_a_link_keeps_what_names_its_page_and_loses_what_names_its_reader(link, kept):
     assert facts(both(url=link), "links")[0] == ((kept or link,),)
+
+
+def test_a_cell_may_hold_markdown_or_full_width_digits():
+    text = f"Title,Journal,Volume\n**{PEBBLES}**,Shores,１２\n[{SHELLS}](https://example.org/a),Shores,3\n"
+    assert facts(text, "title", "volume", "links") == [(PEBBLES, "12", ()), (SHELLS, "3", ("https://example.org/a",))]
+
+
+@pytest.mark.parametrize("dash", "-–")
+def test_a_scraped_byline_of_scholar_is_parted(dash):
+    rows = both(authors=f"A Example, B Sample {dash} Shell Letters, 2024")
+    assert facts(rows, "authors", "venue", "date")[0] == (("A Example", "B Sample"), "Shell Letters", "2024")

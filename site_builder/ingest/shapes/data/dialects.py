@@ -23,7 +23,7 @@ _LINE_IN_EXTRA = re.compile(r" (?=(?:Publisher|Place|Number|ISSN|Conference Name
 _GAP_BETWEEN_NOTES = re.compile(r"(?<=>); (?=<)")
 _ANTHOLOGY_ID = re.compile(r"[A-Z]\d\d-\d{4}|\d{4}\.[a-z\d]+-[a-z\d]+\.\d+")
 _SCHOLAR_BYLINE = re.compile(
-    r"(?P<authors>.{3,300}?)\s-\s(?:(?P<venue>.{1,200}?), )?(?P<year>(?:19|20)\d\d)(?:\s-\s\S+)?"
+    r"(?P<authors>.{3,300}?)\s[-–]\s(?:(?P<venue>.{1,200}?), )?(?P<year>(?:19|20)\d\d)(?:\s[-–]\s\S+)?"
 )
 
 

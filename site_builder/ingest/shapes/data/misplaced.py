@@ -14,6 +14,7 @@ from site_builder.ingest.shapes.slots import Item, Slot
 from site_builder.ingest.shapes.venues import stated_venue
 
 _QUOTED = re.compile(r"""[‘'“"]([^“”"]+?)[.,]?[’'”"][.,]?""")
+_IN_MARKDOWN = re.compile(r"\*\*(?P<bold>[^*]+)\*\*|\[(?P<linked>[^\[\]]+)\]\((?P<url>https?://\S+)\)")
 _NUMBERS = re.compile(r"\d\d")
 _LONGEST = 400
 _NUMBERED_AUTHOR = re.compile(r"(?:co)?author(?:name)?\d{1,2}|\d{1,2}(?:st|nd|rd|th)author")
@@ -42,6 +43,9 @@ def put_in_place(entries: Sequence[dict[str, Any]]) -> None:
     entries = [fields for fields in entries if "slug" not in fields]  # Our own export means what it says.
     _unquote_titles(entries)
     for fields in entries:
+        if found := _IN_MARKDOWN.fullmatch(str(fields.get("title"))):
+            fields["title"] = found["bold"] or found["linked"]
+            fields["links"] = [*fields.get("links", ()), *filter(None, [found["url"]])]
         for name in ("doi", "arxiv"):
             url = fields.get(name)
             if isinstance(url, str) and url.startswith("http") and _is_other_link(url, name):

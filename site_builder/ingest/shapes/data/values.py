@@ -244,10 +244,9 @@ def shared_slots(values: Iterable[tuple[str, Any]]) -> list[Slot]:
     ]
     slots = [slot for slot in slots_of(about) if slot.text]
     venues = [slot for slot in slots if field_of(slot.name) == "venue"]
-    if len(venues) > 1 and any(starts_with_venue(slot.text) for slot in venues):  # The others are places or links.
-        slots = [
-            one._replace(field=NONE) if one in venues and not starts_with_venue(one.text) else one for one in slots
-        ]
+    places = [slot for slot in venues if not starts_with_venue(slot.text)]
+    if len(places) < len(venues):  # Beside a conference, "venue" is the building in which that meets.
+        slots = [slot._replace(field=NONE) if slot in places else slot for slot in slots]
     has_venue = any(field_of(slot.name) == "venue" and bare(slot.name) != "source" for slot in slots)
     wanted = _OF_PUBLICATION | {"date"} if has_venue else {"year"}
     slots = [
