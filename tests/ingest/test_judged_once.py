@@ -159,6 +159,6 @@ def test_an_edited_file_is_judged_only_for_its_new_entries(site):
     assert site.ingest([CORAL, PREFILL, ROUNDING], "--keep", "", name="inbox.jsonl")["new"] == 1
 
 
-def test_a_link_without_an_identifier_costs_only_itself(site):
+def test_a_link_without_an_identifier_waits_as_an_identifier_does(site):
     report = site.ingest("https://arxiv.org/abs/2501.10000\nhttps://reviews.example.org/forum?id=abcdefghij\n")
-    assert (report["new"], report["skipped"]) == (1, 1)
+    assert (report["new"], report["skipped"]) == (2, 0)
