@@ -1,4 +1,4 @@
-"""Authors, venues and tags are one idea: a name, with the papers that have it in any of its spellings."""
+"""Authors, venues, tags and own fields are one idea: a name, with the papers that have it in any spelling."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from site_builder.analyse.naming import Naming, name_in_key
 from site_builder.errors import Problem
+from site_builder.model.own_fields import OwnField
 from site_builder.model.paper import Paper
 from site_builder.store.settings import names_file
 from site_builder.store.settings.names_file import AUTHORS, NameRule
@@ -28,7 +29,7 @@ class Group(NamedTuple):
 class Groups:
     """This holds the groups of one kind of name."""
 
-    def __init__(self, kind: str, papers: Sequence[Paper], rules: Sequence[NameRule]) -> None:
+    def __init__(self, kind: str | OwnField, papers: Sequence[Paper], rules: Sequence[NameRule]) -> None:
         self._naming, self._papers = Naming(kind, rules), papers
         self._keys = list(map(self._naming.keys, papers))
         sizes = Counter(key for keys in self._keys for key in set(keys))
@@ -61,6 +62,10 @@ class Groups:
             slug = next(variant for variant in variants if variant not in taken)
             taken.add(slug)
             yield key, Group(slug, chosen or self._naming.shown(commonest[0]), commonest, list(spelt[key]))
+
+
+def groups_of_fields(papers: Sequence[Paper], fields: Sequence[OwnField]) -> dict[OwnField, Groups]:
+    return {field: Groups(field, papers, ()) for field in fields if field.group}
 
 
 def unknown_papers(rules: Sequence[NameRule], numbers: Mapping[str, int]) -> list[Problem]:

@@ -27,6 +27,7 @@ def all_identifiers(paper: Paper) -> list[str]:
 def words_beside_the_text(paper: Paper) -> list[str]:
     """Plain words find a paper by these too, but quotes and `-` do not."""
     found = [word for membership in paper.memberships for word in words(membership.name)]
+    found += (word for field, values in paper.filled if field.has_words for word in words(" ".join(values)))
     return list(dict.fromkeys([*found, paper.facts.pmid] if paper.facts.pmid else found))
 
 

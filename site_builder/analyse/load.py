@@ -17,11 +17,13 @@ from site_builder.analyse.key_sentence import card_sentence
 from site_builder.analyse.labels import labels
 from site_builder.analyse.links import with_links_followed
 from site_builder.analyse.query.filters import filter_labels
+from site_builder.analyse.tag_slips import tag_slips
 from site_builder.analyse.topics.rules import assign, unknown_examples, unknown_topics, with_topics_by_example
 from site_builder.analyse.withheld import Withheld
 from site_builder.errors import Problem, ShelfError, excerpt
 from site_builder.model.drafts import marks_in
 from site_builder.model.edition import Edition
+from site_builder.model.own_fields import OwnField
 from site_builder.model.paper import EntryRef, Paper, Topic, numbers_by_slug
 from site_builder.runtime import files
 from site_builder.runtime.runner import BATCH, batches
@@ -120,6 +122,7 @@ def load(
             *still_dropped,
             *unlikely_days(papers, history.dumps(), site.root),
             *(warning for result in results for warning in result.warnings),
+            *tag_slips(papers, name_rules, content),
             *(problem for file in written for problem in _open_comments(content.text(file), file)),
         ],
         mistakes=[*unknown, *gone],
@@ -136,7 +139,9 @@ def with_papers_read_again(digest: Digest, root: Path, paths: Collection[str]) -
     papers = list(digest.papers)
     numbers = [number for number, paper in enumerate(papers) if paper.file in paths]
     to_read = [_paper_file(root, papers[at].slug, papers[at].file) for at in numbers]
-    batch = _read_papers(root, digest.topics, bool(format_1.ledger_paths(Content(root))), to_read)
+    batch = _read_papers(
+        root, digest.topics, digest.settings.fields, bool(format_1.ledger_paths(Content(root))), to_read
+    )
     if batch.errors:
         raise ShelfError(*batch.errors)
     for number, paper in zip(numbers, batch.papers, strict=True):
@@ -158,7 +163,7 @@ def with_papers_read_again(digest: Digest, root: Path, paths: Collection[str]) -
 
 
 def _names_on(paper: Paper) -> tuple[object, ...]:
-    return paper.facts.authors, paper.facts.venue, paper.facts.tags
+    return paper.facts.authors, paper.facts.venue, paper.facts.tags, paper.filled
 
 
 def with_topics(papers: Sequence[Paper], topics: Sequence[Topic]) -> Iterator[Paper]:
@@ -254,21 +259,23 @@ def _with_entries(papers: Sequence[Paper], history: History, slugs: Collection[s
 def _read_in_batches(
     site: Site, content: Content, topics: Sequence[Topic], to_read: Sequence[_PaperFile]
 ) -> list[_Batch]:
-    read = partial(_read_papers, site.root, topics, bool(format_1.ledger_paths(content)))
+    read = partial(_read_papers, site.root, topics, site.settings.fields, bool(format_1.ledger_paths(content)))
     results = list(site.runner.cached("Reading papers", read, to_read, _Batch))
     if errors := [error for result in results for error in result.errors]:
         raise ShelfError(*errors)
     return results
 
 
-def _read_papers(root: Path, topics: Sequence[Topic], is_format_1: bool, to_read: Sequence[_PaperFile]) -> _Batch:
+def _read_papers(
+    root: Path, topics: Sequence[Topic], declared: Sequence[OwnField], is_format_1: bool, to_read: Sequence[_PaperFile]
+) -> _Batch:
     papers, errors, warnings, unknown = list[Paper](), list[Problem](), list[Problem](), list[Problem]()
     paths = []
     for file in to_read:
         path = file.path.decode("utf-8", "replace")
         try:
             text = files.read_text(f"{root}/{os.fsdecode(file.path)}", path)
-            paper = paper_file.parse(text, file.slug, path, warnings)
+            paper = paper_file.parse(text, file.slug, path, warnings, declared)
             refuse_strays(text, body_of(text), path)
         except ShelfError as error:
             errors += error.problems

@@ -1,11 +1,12 @@
 """Tell which spellings of an author, a venue or a tag are one name, by their keys and by content/names.yml."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from site_builder.biblio.name_matching import as_spoken, author_key
 from site_builder.biblio.venues import series_name, venue_key
+from site_builder.model.own_fields import OwnField, OwnType, day_in
 from site_builder.model.paper import Paper
 from site_builder.store.settings.names_file import AUTHORS, TAGS, VENUES, NameRule
 from site_builder.text.words import words
@@ -44,14 +45,23 @@ _KINDS = {
 }
 
 
+def _own_values(field: OwnField, paper: Paper) -> Sequence[str]:
+    values = paper.values_in(field.name)
+    return list(map(day_in, values)) if field.type is OwnType.DATE else values
+
+
+def _kind_of(field: OwnField) -> _Kind:
+    return _Kind(partial(_own_values, field), as_typed if field.has_words else str, str)
+
+
 class Naming:
     """A naming gives keys to the names of one kind.
 
     A rule's spellings count as they are written, and then for others of the same key.
     """
 
-    def __init__(self, kind: str, rules: Sequence[NameRule]) -> None:
-        self.spellings, self.key, self.shown = _KINDS[kind]
+    def __init__(self, kind: str | OwnField, rules: Sequence[NameRule]) -> None:
+        self.spellings, self.key, self.shown = _KINDS[kind] if isinstance(kind, str) else _kind_of(kind)
         self.rules = [rule for rule in rules if rule.kind == kind]
         self._exact: dict[tuple[str | None, str], str] = {}  # A key is a paper's slug, or None for all, and a spelling.
         self._alike: dict[tuple[str | None, str], str] = {}

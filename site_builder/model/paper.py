@@ -11,6 +11,7 @@ from site_builder.model import drafts
 from site_builder.model.dump import Dump
 from site_builder.model.fields import Facts
 from site_builder.model.links import OwnLink
+from site_builder.model.own_fields import Filled
 
 UNSORTED = "unsorted"
 """The slug of the topic that holds the papers which have no other."""
@@ -98,6 +99,7 @@ class Paper(NamedTuple):
     # analyse/ adds these.
     id: str = ""
     file: str = ""
+    filled: tuple[Filled, ...] = ()  # The keys of `extra` that site.yml declares, in its order.
     memberships: tuple[Membership, ...] = ()  # The strongest comes first.
     key_sentence: str = ""
     own_links: tuple[OwnLink, ...] = ()  # They stand in its notes and its styled abstract.
@@ -124,6 +126,9 @@ class Paper(NamedTuple):
     def is_draft(self) -> bool:
         """Whether it is held back. Its mark is a key of the owner's, and so stays in the file as it was typed."""
         return bool(self.extra and drafts.marks_in(self.extra))
+
+    def values_in(self, field: str) -> tuple[str, ...]:
+        return next((values for own, values in self.filled if own.name == field), ())
 
     @property
     def topic_slugs(self) -> list[str]:

@@ -8,6 +8,8 @@ TOPICS = "topics/"
 ARCHIVE = "archive/"
 PICKS = "picks/"
 EDITIONS = "editions/"
+SCHEDULE = "schedule/"
+CALENDAR = "schedule.ics"
 SEARCH = "search/"
 READING_LIST = "list/"
 FOR_YOU = "for-you/"
@@ -35,7 +37,7 @@ def topic(slug: str) -> str:
 
 
 def groups(kind: str) -> str:
-    """Return the index of "authors", "venues" or "tags"."""
+    """Return the index of "authors", "venues", "tags", or a field's "by/NAME"."""
     return f"{kind}/"
 
 

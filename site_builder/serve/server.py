@@ -28,7 +28,13 @@ _PORTS_TRIED = 50
 _LAST_PORT = 65535
 _HEARTBEAT_SECONDS = 15
 _HTML = "text/html; charset=utf-8"
-_TYPES = {".js": "text/javascript", ".css": "text/css", ".html": _HTML, ".xml": "application/xml"}
+_TYPES = {
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".html": _HTML,
+    ".xml": "application/xml",
+    ".ics": "text/calendar",
+}
 
 
 class Server(ThreadingHTTPServer):

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeVar
+from urllib.parse import urlencode
 
 from site_builder.analyse.digest import Digest
+from site_builder.analyse.field_order import by_field
 from site_builder.biblio.tex.plain import readable
 from site_builder.model import urls
+from site_builder.model.own_fields import OwnType
 from site_builder.model.page import Page
 from site_builder.model.paper import Paper
 from site_builder.runtime.runner import batches
@@ -54,16 +57,37 @@ def paged(first_page: str, items: Sequence[T], size: int) -> Iterator[tuple[Page
         yield Pager(number, len(parts), first_page), part
 
 
+class FieldOrder(NamedTuple):
+    """A short list is sorted in place. A long one leads to the search, which has all its papers."""
+
+    label: str
+    path: str
+    places: str = ""  # These are the places of a short list's cards, in this order.
+
+
 class Orders(NamedTuple):
     """What a page needs to link to the other orders of its list."""
 
     first_page: str
     has_pages: bool
+    by_fields: Sequence[FieldOrder] = ()
     current: str = "published"
 
 
-def orders_of(digest: Digest, first_page: str, papers: Sequence[int]) -> Orders:
-    return Orders(first_page, has_pages=len(papers) > digest.settings.page_size)
+def orders_of(digest: Digest, first_page: str, papers: Sequence[int], query: str = "") -> Orders:
+    """`query` finds the list's papers in the search."""
+    has_pages, by_fields = len(papers) > digest.settings.page_size, []
+    for field in digest.settings.fields:
+        values = {digest.papers[number].values_in(field.name) for number in papers}
+        if len(values) < 2 or field.type is OwnType.LINK:
+            continue
+        if has_pages:
+            by_fields.append(FieldOrder(field.label, f"{urls.SEARCH}?{urlencode({'q': query, 'sort': field.name})}"))
+        else:
+            place_of = {number: str(at) for at, number in enumerate(papers)}
+            places = " ".join(place_of[number] for number in by_field(digest.papers, papers, field))
+            by_fields.append(FieldOrder(field.label, f"{first_page}?{urlencode({'sort': field.name})}", places))
+    return Orders(first_page, has_pages, by_fields)
 
 
 def pages_in_other_orders(digest: Digest, orders: Orders, title: str, papers: Sequence[int]) -> Iterator[Page]:

@@ -15,6 +15,7 @@ from site_builder.biblio.tex.plain import readable
 from site_builder.biblio.venues import series_name
 from site_builder.model import urls
 from site_builder.model.fields import FIELDS, IDENTIFIERS, Facts
+from site_builder.model.own_fields import OwnType
 from site_builder.model.paper import Paper
 from site_builder.store.papers.cited_facts import cited_facts
 from site_builder.store.papers.edits import is_summary_by_machine
@@ -37,6 +38,23 @@ _KINDS_ON_ARXIV = ("", "article", "conference", "preprint")
 _FIRST_YEAR_OF_ARXIV = "1991"
 _PDF = re.compile(r"[./]pdf(?:$|[?#])", re.IGNORECASE)  # paper.pdf, openreview.net/pdf?id=x
 _NEEDS_QUOTING = re.compile(r"[^A-Za-z0-9 _.~-]+")
+
+
+class FieldView(Struct):
+    """This is what a paper has in a field of the owner's own."""
+
+    name: str
+    label: str
+    on_card: bool
+    values: list[Link]  # They are in the site's language. Only a link has a path, which is a whole URL.
+
+    @property
+    def separator(self) -> str:
+        return "; " if any("," in value.title for value in self.values) else ", "
+
+    @property
+    def text(self) -> str:
+        return self.separator.join(value.path or value.title for value in self.values)
 
 
 class PaperView(Struct):
@@ -71,6 +89,23 @@ class PaperView(Struct):
     @property
     def extra(self) -> Mapping[str, Any]:
         return self._paper.extra
+
+    @property
+    def fields(self) -> list[FieldView]:
+        """Those of the owner's own that have a value, in the order of site.yml."""
+        return [
+            FieldView(field.name, field.label, field.card, [self._shown(field.type, value) for value in values])
+            for field, values in self._paper.filled
+        ]
+
+    def field(self, name: str) -> str:
+        """Return one of them as text, which is empty if the paper has no value."""
+        return next((field.text for field in self.fields if field.name == name), "")
+
+    def _shown(self, type: OwnType, value: str) -> Link:
+        if type is OwnType.LINK:
+            return Link(_link_text(value), value)
+        return Link(wording.own_value(type, value, self._language), "")
 
     @property
     def added(self) -> str:

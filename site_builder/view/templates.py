@@ -13,6 +13,7 @@ from site_builder.analyse.digest import Digest
 from site_builder.biblio.tex.plain import readable
 from site_builder.errors import ShelfError, refusal
 from site_builder.model import urls
+from site_builder.model.own_fields import OwnField
 from site_builder.runtime import files
 from site_builder.store.settings import theme
 from site_builder.store.settings.config import MenuLink
@@ -49,6 +50,8 @@ class SiteView(NamedTuple):
     preview_image: str
     accent: str
     menu: tuple[MenuLink, ...]
+    fields: tuple[OwnField, ...]
+    has_schedule: bool
     has_editions: bool
     has_picks: bool
     direction: str  # "ltr" or "rtl"
@@ -148,6 +151,7 @@ def templates_for(root: Path, digest: Digest) -> Templates:
             for page in digest.plain_pages
             if "/" not in page.slug
         ),
+        has_schedule=any(field.schedule for field in digest.settings.fields),
         has_editions=bool(digest.editions),
         has_picks=bool(digest.picks),
         credits_arxiv=any(paper.facts.arxiv for paper in digest.papers),

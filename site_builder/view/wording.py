@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from site_builder.biblio.tex.plain import readable
 from site_builder.model.fields import Facts
+from site_builder.model.own_fields import YES, OwnType
 from site_builder.model.paper import Cause, Reason
 from site_builder.store.settings.language import Language
 
@@ -13,6 +14,18 @@ def standing(facts: Facts, language: Language) -> str:
     if facts.retracted:
         return language.gettext("Retracted")
     return language.gettext("Withdrawn") if facts.withdrawn else ""
+
+
+def own_value(type: OwnType, value: str, language: Language) -> str:
+    match type:
+        case OwnType.NUMBER:
+            return language.decimal(value)
+        case OwnType.FLAG:
+            return language.gettext("Yes") if value == YES else language.gettext("No")
+        case OwnType.DATE:
+            day, _, time = value.partition(" ")
+            return f"{language.date(day)}, {time}" if time else language.date(day)
+    return value
 
 
 def marked_title(facts: Facts, language: Language) -> str:

@@ -24,6 +24,8 @@ const NOTICES = {
   noValue: (filter) => gettext("Nothing follows “%(filter)s:”.", { filter }),
   noDate: (text) =>
     gettext("“%(text)s” is no date. Write it like 2025, 2023-2025, >=2024, 2025-07-18 or 7d.", { text }),
+  noNumber: (text) => gettext("“%(text)s” is no number. Write it like 4, >=3.5 or 2..4.", { text }),
+  noFlag: (filter) => gettext("Write %(filter)s:yes or %(filter)s:no.", { filter }),
   unknownHas: (value, values) => gettext("Unknown filter “has:%(value)s”. It takes %(values)s.", { value, values }),
   unknownTopic: (name) => gettext("There is no topic “%(name)s”.", { name }),
   similarTopics: (name, topics) =>

@@ -211,7 +211,8 @@ function searchFromUrl() {
   fillSelect(topicSelect, [], parameters.get("topic") ?? "");
   fillSelect(yearSelect, [], parameters.get("year") ?? "");
   codeCheckbox.checked = parameters.has("code");
-  sortSelect.value = parameters.get("sort") === "date" ? "date" : "";
+  sortSelect.value = parameters.get("sort") ?? "";
+  if (sortSelect.selectedIndex < 0) sortSelect.value = "";
   awaitPlace(history.state);
   search({ limit: Math.max(FIRST_RESULTS, history.state?.shown ?? 0) });
 }

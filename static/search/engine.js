@@ -1,6 +1,6 @@
 // A request is answered with the papers that match, in order. Papers go by their numbers in the index.
 import { crc32 } from "./crc32.js";
-import { FILTERS } from "./filters.js";
+import { filtersOf } from "./filters.js";
 import { conditionsOf, FIT, fitsOf } from "./matching.js";
 import { meaningOf, WORD_WEIGHT } from "./meaning.js";
 import { readingsOfName } from "./names.js";
@@ -21,7 +21,7 @@ import { words } from "./words.js";
  * @property {string} [topic] A slug. This, `year` and `code` are the search page's filters.
  * @property {string} [year]
  * @property {boolean} [code]
- * @property {string} [sort] "date" for the newest first.
+ * @property {string} [sort] "date" for the newest first, or one of the owner's fields.
  */
 /**
  * @typedef {object} Answer
@@ -61,8 +61,9 @@ const TITLE_WITH_OPERATORS_FROM_PARTS = 5;
 export async function rank(index, request) {
   const { query, limit, offset = 0 } = request;
   const isFiltered = Boolean(request.topic || request.year || request.code);
+  const sortField = index.meta.fields.some(([name]) => name === request.sort) ? request.sort : "";
   const [{ all, some, scores, tiers, meaning, notices, parts }, passes] = await Promise.all([
-    findPapers(index, query, { emptyFindsAll: isFiltered }),
+    findPapers(index, query, { emptyFindsAll: isFiltered || Boolean(sortField) }),
     isFiltered ? filterTests(index, request) : null,
   ]);
   const groups = [all, some].map((papers) =>
@@ -70,15 +71,16 @@ export async function rank(index, request) {
   );
 
   const hasNothingToRankBy = !meaning.wanted.length && groups[0].length > 1;
-  const dates = request.sort === "date" || hasNothingToRankBy ? await index.dates() : null;
+  const isSorted = sortField || request.sort === "date" || hasNothingToRankBy;
+  const order = isSorted ? await orderBy(index, sortField) : null;
 
   /** @type {number[]} */
   let best = [];
-  for (const papers of dates ? groups : groups.flatMap((group) => byTier(group, tiers))) {
+  for (const papers of order ? groups : groups.flatMap((group) => byTier(group, tiers))) {
     if (best.length >= offset + limit) break;
-    const first = highest(papers, dates ?? scores, Math.max(offset + limit, RERANKED_PAPERS));
-    first.sort((a, b) => (dates ? dates[b] - dates[a] : 0) || tiers[b] - tiers[a] || scores[b] - scores[a]);
-    best = best.concat(dates || meaning.isShort ? first : await rerankByRelated(index, first, scores));
+    const first = highest(papers, order ?? scores, Math.max(offset + limit, RERANKED_PAPERS));
+    first.sort((a, b) => (order ? order[b] - order[a] : 0) || tiers[b] - tiers[a] || scores[b] - scores[a]);
+    best = best.concat(order || meaning.isShort ? first : await rerankByRelated(index, first, scores));
   }
   return {
     total: groups[0].length,
@@ -93,6 +95,17 @@ export async function rank(index, request) {
       .flatMap((part) => readingsOfName(part.text)),
     highlights: highlightsOf(meaning.wanted),
   };
+}
+
+/**
+ * Returns a number for each paper, of which the highest comes first: its date, unless it has a value in the field.
+ * @type {(index: Index, field?: string) => Promise<number[]>}
+ */
+async function orderBy(index, field = "") {
+  const [dates, column] = await Promise.all([index.dates(), index.column(field)]);
+  const order = column.length ? [...dates] : dates;
+  for (const [place, [paper]] of column.entries()) order[paper] = Number.MAX_SAFE_INTEGER - place;
+  return order;
 }
 
 /**
@@ -143,7 +156,7 @@ export async function count(index, request) {
  * @returns {Promise<Found>}
  */
 async function findPapers(index, text, { emptyFindsAll }) {
-  const query = parse(index.meta.papers ? text : "", FILTERS);
+  const query = parse(index.meta.papers ? text : "", filtersOf(index));
   const [meaning, titled, conditions] = await Promise.all([
     meaningOf(index, query),
     papersWithTitle(index, text, query.parts),

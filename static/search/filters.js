@@ -1,6 +1,6 @@
 // Each filter of a query is one row of FILTERS here, and one in site_builder/analyse/query/filters.py.
 import { papersByAuthor, papersFromVenue, papersWithTag } from "./names.js";
-import { dateTest } from "./spans.js";
+import { dateTest, numberTest } from "./spans.js";
 import { words } from "./words.js";
 
 /** @import { Index } from "./index.js" */
@@ -29,6 +29,22 @@ export const FILTERS = {
 };
 
 const UNSORTED = "unsorted";
+const DATE_DIGITS = "YYYYMMDD".length;
+const ANSWERS = new Map(Object.entries({ yes: true, true: true, no: false, false: false }));
+/** @type {Record<string, Filter["takes"]>} */
+const TAKES = { number: "span", date: "span", flag: "word", link: "word" };
+
+/**
+ * Each field of the owner's own adds a row.
+ * @type {(index: Index) => Record<string, Filter>}
+ */
+export function filtersOf(index) {
+  const own = index.meta.fields.map(([name, type]) => [
+    name,
+    { select: type === "flag" ? papersByFlag : byValues(type), takes: TAKES[type] ?? "name" },
+  ]);
+  return { ...FILTERS, ...Object.fromEntries(own) };
+}
 
 /** @type {<T>(items: T[], test: (item: T) => boolean) => number[]} */
 const numbersWhere = (items, test) => [...items.keys()].filter((number) => test(items[number]));
@@ -58,8 +74,54 @@ function byDate(datesOf, options) {
 /** @type {Select} */
 function papersThatHave(index, { text }, notices) {
   const value = text.toLowerCase();
-  if (!index.meta.has.includes(value)) notices.push({ kind: "unknownHas", text: value, choices: index.meta.has });
+  const [, type] = index.meta.fields.find(([name]) => name === value) ?? [];
+  if (type) return papersWithValue(index, value, (own) => type !== "flag" || own === "true");
+  const choices = [...index.meta.has, ...index.meta.fields.map(([name]) => name)];
+  if (!choices.includes(value)) notices.push({ kind: "unknownHas", text: value, choices });
   return index.papersWithAny([`:has:${value}`]);
+}
+
+/** @type {(index: Index, field: string, fits: (value: string) => boolean) => Promise<number[]>} */
+async function papersWithValue(index, field, fits) {
+  return (await index.column(field)).filter(([, values]) => values.some(fits)).map(([paper]) => paper);
+}
+
+/**
+ * A paper without the flag does not have it set, so `no` finds it too.
+ * @type {Select}
+ */
+async function papersByFlag(index, { filter, text }, notices) {
+  const answer = ANSWERS.get(text.toLowerCase());
+  if (answer === undefined) notices.push({ kind: "noFlag", text: filter });
+  const flagged = new Set(await papersWithValue(index, filter, (value) => value === "true"));
+  return [...Array(index.meta.papers).keys()].filter((paper) => flagged.has(paper) === answer);
+}
+
+/** @type {(type: string) => Select} */
+function byValues(type) {
+  return async (index, { filter, text }, notices) => {
+    const fits = testOfValues(type, text);
+    if (!fits) notices.push({ kind: type === "date" ? "noDate" : "noNumber", text });
+    return fits ? papersWithValue(index, filter, fits) : [];
+  };
+}
+
+/**
+ * A text must have the words side by side, and after `=` no others.
+ * @type {(type: string, typed: string) => ((value: string) => boolean) | undefined}
+ */
+function testOfValues(type, typed) {
+  if (type === "number") {
+    const holds = numberTest(typed);
+    return holds && ((value) => holds(Number(value)));
+  }
+  if (type === "date") {
+    const holds = dateTest(typed, { ofYears: false });
+    return holds && ((value) => holds(Number(value.split(" ")[0].replaceAll("-", "").padEnd(DATE_DIGITS, "0"))));
+  }
+  const wanted = words(typed).join(" ");
+  if (typed.startsWith("=")) return (value) => words(value).join(" ") === wanted;
+  return (value) => ` ${words(value).join(" ")} `.includes(` ${wanted} `);
 }
 
 /**

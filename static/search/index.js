@@ -29,6 +29,7 @@ import { stem } from "./stems.js";
  * @property {Record<string, string>} names A file name for each kind of name that the owner has rules for.
  * @property {string} dates A file name.
  * @property {string} added A file name.
+ * @property {[name: string, type: string, file: string][]} fields The owner's own.
  * @property {import("./similar.js").TastesMeta} tastes
  */
 /**
@@ -257,6 +258,15 @@ export class Index {
    */
   dates() {
     return this.#json(this.meta.dates);
+  }
+
+  /**
+   * Returns the papers that have values in one of the owner's fields, in that field's order.
+   * @type {(name: string) => Promise<[paper: number, values: string[]][]>}
+   */
+  async column(name) {
+    const [, , file] = this.meta.fields.find(([own]) => own === name) ?? [];
+    return file ? this.#json(file) : [];
   }
 
   /** @type {() => Promise<number[]>} */

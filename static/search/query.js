@@ -19,7 +19,7 @@ import { isIdeograph, words } from "./words.js";
 /**
  * @typedef {object} Notice Something in a query that was not understood. js/search-messages.js words it.
  * @property {"tooLong" | "not" | "or" | "unknownFilter" | "noValue" | "noDate" | "unknownHas" | "unknownTopic"
- *   | "similarTopics" | "unknownIdentifier" | "unknownName" | "completedName"} kind
+ *   | "similarTopics" | "unknownIdentifier" | "unknownName" | "completedName" | "noNumber" | "noFlag"} kind
  * @property {string} text
  * @property {string[]} [choices]
  */

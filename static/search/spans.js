@@ -1,10 +1,13 @@
-// Spans of time are read as in site_builder/analyse/query/spans.py. A day is the number YYYYMMDD.
+// Spans are read as in site_builder/analyse/query/spans.py. A day is the number YYYYMMDD.
 
 /** @typedef {{first: number, last: number}} Span */
 
 const DATE = String.raw`(?:\d{4}(?:-\d\d(?!\d)){0,2}|today|yesterday)`;
 const FROM_TO = new RegExp(String.raw`^(${DATE})?(?:\.\.+|[-–—/+:]|to)(${DATE})?$`);
 const COMPARISON = new RegExp(`^([<>]=?|=?)(${DATE})$`);
+const NUMBER = String.raw`-?(?:\d+(?:\.\d+)?|\.\d+)`;
+const NUMBER_COMPARISON = new RegExp(`^([<>]=?|=?)(${NUMBER})$`);
+const NUMBERS_FROM_TO = new RegExp(String.raw`^(${NUMBER})?(?:\.\.+|[-–—]|to)(${NUMBER})?$`);
 const LAST_DAYS = /^([1-9]\d{0,3})([dw])$/;
 const DECADE = /^(\d{3})0s$/;
 const SHORT_SPAN = /^(\d\d)(\d\d)[-–—](\d\d)$/; // 2023-25
@@ -54,17 +57,41 @@ function spanOf(typed, ofYears) {
   return start && end && { first: Math.min(start.first, end.first), last: Math.max(start.last, end.last) };
 }
 
+/** @type {(text: string) => string[]} */
+function alternatives(text) {
+  const plain = text.toLowerCase().replace(IDLE_SIGNS, "").replace(/≥|=>/g, ">=").replace(/≤|=</g, "<=");
+  return plain.replace(/[,;|]+$/, "").split(/[,;|]/);
+}
+
+/** @type {(text: string) => ((value: number) => boolean) | undefined} */
+function rangeOf(text) {
+  const [, sign, number] = NUMBER_COMPARISON.exec(text) ?? [];
+  if (number) {
+    const bound = Number(number);
+    return (value) => (value === bound ? !["<", ">"].includes(sign) : sign[0] === (value < bound ? "<" : ">"));
+  }
+  const [, from, to] = NUMBERS_FROM_TO.exec(text) ?? [];
+  if (!from && !to) return undefined;
+  const ends = [Number(from ?? -Infinity), Number(to ?? Infinity)];
+  return (value) => Math.min(...ends) <= value && value <= Math.max(...ends);
+}
+
+/**
+ * Returns a test of numbers. None if the text cannot be read.
+ * @type {(text: string) => ((value: number) => boolean) | undefined}
+ */
+export function numberTest(text) {
+  const ranges = alternatives(text).map(rangeOf);
+  return ranges.every((range) => range !== undefined) ? (value) => ranges.some((holds) => holds(value)) : undefined;
+}
+
 /**
  * Returns a test of dates, in which zeros stand for what is not known. None if the text cannot be read.
  * Among years, `2008-10` is three of them. Otherwise it is a month.
  * @type {(text: string, options: {ofYears: boolean}) => ((date: number) => boolean) | undefined}
  */
 export function dateTest(text, { ofYears }) {
-  const plain = text.toLowerCase().replace(IDLE_SIGNS, "").replace(/≥|=>/g, ">=").replace(/≤|=</g, "<=");
-  const spans = plain
-    .replace(/[,;|]+$/, "")
-    .split(/[,;|]/)
-    .map((one) => spanOf(one, ofYears));
+  const spans = alternatives(text).map((one) => spanOf(one, ofYears));
   if (!spans.every((span) => span !== undefined)) return undefined;
   return (date) => {
     const firstDay = date + (date % 10_000 ? 0 : 100) + (date % 100 ? 0 : 1);

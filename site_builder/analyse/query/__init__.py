@@ -9,12 +9,14 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 
-from site_builder.analyse.query.filters import FILTERS, Known, Test
+from site_builder.analyse.digest import Digest
+from site_builder.analyse.query.filters import Known, Test, filters_with
 from site_builder.analyse.query.identifiers import identifiers_in
 from site_builder.analyse.query.syntax import All, Either, Node, Not, Part, QueryError, parse
 from site_builder.analyse.query.text import has_identifier, has_phrase, has_word, plain_words
 from site_builder.analyse.terms.stems import STOP_WORDS
 from site_builder.errors import excerpt, refusal
+from site_builder.model.own_fields import OwnField
 from site_builder.model.paper import Paper, Topic
 from site_builder.model.query import Query
 from site_builder.runtime.runner import Runner
@@ -24,13 +26,19 @@ from site_builder.text.words import words
 _COMPARISONS = ("<", ">", "≤", "≥", "=<", "=>")  # `year:>2020 year:<2023` means both.
 
 
-def compiled(query: Query, topics: Sequence[Topic], name_rules: Sequence[NameRule] = ()) -> Test:
+def compiled(
+    query: Query, topics: Sequence[Topic], name_rules: Sequence[NameRule] = (), fields: Sequence[OwnField] = ()
+) -> Test:
     """Return the test that a paper must pass. Every paper passes that of an empty query."""
     try:
-        return _Compiled(query.text, Known(topics, name_rules))
+        return _Compiled(query.text, Known(topics, name_rules, fields))
     except QueryError as error:
         cause = f"{error.cause} in the query {excerpt(query.text)}"
         raise refusal(cause, error.remedy, query.file, query.line) from None
+
+
+def compiled_for(digest: Digest, query: Query) -> Test:
+    return compiled(query, digest.topics, digest.name_rules, digest.settings.fields)
 
 
 def select(papers: Sequence[Paper], test: Test, runner: Runner) -> list[Paper]:
@@ -44,7 +52,8 @@ class _Compiled:
 
     def __init__(self, text: str, known: Known) -> None:
         self._text, self._known = text, known
-        self._test = _test(parse(text, {name: row.takes for name, row in FILTERS.items()}), known)
+        takes = {name: row.takes for name, row in filters_with(known.fields).items()}
+        self._test = _test(parse(text, takes), known)
 
     def __call__(self, paper: Paper) -> bool:
         return self._test(paper)
@@ -72,7 +81,7 @@ def _test_of_part(part: Part, known: Known) -> Test:
     if part.filter:
         if not words(part.text):
             raise QueryError(f"Nothing follows {part.filter}:", "Give it a value.")
-        return FILTERS[part.filter].test(part.text, known)
+        return filters_with(known.fields)[part.filter].test(part.text, known)
     if identifiers := identifiers_in(part.text):
         return partial(has_identifier, identifiers)
     return partial(has_phrase, part.text)
@@ -99,7 +108,8 @@ def _tests_of_all(parts: Sequence[Node], known: Known) -> list[Test]:
         if not isinstance(part, Part):
             others.append(part)
         elif part.filter:
-            is_either = FILTERS[part.filter].is_either_if_repeated and not part.text.startswith(_COMPARISONS)
+            row = filters_with(known.fields)[part.filter]
+            is_either = row.is_either_if_repeated and not part.text.startswith(_COMPARISONS)
             (repeated[part.filter] if is_either else filters).append(part)
         elif identifiers_in(part.text):
             identifiers.append(part)

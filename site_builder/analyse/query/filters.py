@@ -1,23 +1,26 @@
 """Each filter of a query is one row of `FILTERS` here, and one in static/search/filters.js.
 
-A value of `has:` is one row of `HAS`, which the browser learns from the search index.
+A value of `has:` is one row of `HAS`, which the browser learns from the search index. Each field of the
+owner's own adds a row to both.
 """
 
 from collections.abc import Callable, Iterable, Sequence
 from fnmatch import fnmatchcase
-from functools import lru_cache
+from functools import lru_cache, partial
 from operator import attrgetter
 from typing import NamedTuple
 
 from site_builder.analyse.query.names import NameTest
-from site_builder.analyse.query.spans import spans_in
+from site_builder.analyse.query.spans import ranges_in, spans_in
 from site_builder.analyse.query.syntax import QueryError, Takes
 from site_builder.biblio.venues import meetings_of, venue_key
 from site_builder.errors import excerpt
 from site_builder.model.fields import IDENTIFIERS
+from site_builder.model.own_fields import NO, YES, OwnField, OwnType, day_in
 from site_builder.model.paper import UNSORTED, Paper, Topic
 from site_builder.store import yamlio
 from site_builder.store.papers.cited_facts import cited_facts
+from site_builder.store.papers.own_values import values_on
 from site_builder.store.settings.names_file import AUTHORS, TAGS, VENUES, NameRule
 from site_builder.text.markdown.signed import notes_in
 from site_builder.text.words import words
@@ -26,10 +29,11 @@ Test = Callable[[Paper], bool]
 
 
 class Known(NamedTuple):
-    """The site's owner has defined these topics and names."""
+    """The site's owner has defined these topics, names and fields."""
 
     topics: Sequence[Topic]
     name_rules: Sequence[NameRule]
+    fields: Sequence[OwnField]
 
 
 class Filter(NamedTuple):
@@ -112,16 +116,49 @@ def _category_labels(paper: Paper) -> Iterable[str]:
     return (f":category:{category.lower()}" for category in paper.facts.categories)
 
 
-def _has(value: str, _: Known) -> Test:
-    if value.lower() not in HAS:
-        raise QueryError(f"Unknown filter `has:{value[:40]}`", yamlio.suggestion(value.lower(), list(HAS)))
-    get = HAS[value.lower()]
+def _has(value: str, known: Known) -> Test:
+    getters = HAS | {field.name: partial(_has_own, field) for field in known.fields}
+    if value.lower() not in getters:
+        raise QueryError(f"Unknown filter `has:{value[:40]}`", yamlio.suggestion(value.lower(), list(getters)))
+    get = getters[value.lower()]
     return lambda paper: bool(get(paper))
 
 
 def _has_labels(paper: Paper) -> Iterable[str]:
     return (f":has:{name}" for name, get in HAS.items() if get(paper))
 
+
+def _has_own(field: OwnField, paper: Paper) -> bool:
+    values = values_on(paper, field)
+    return YES in values if field.type is OwnType.FLAG else bool(values)
+
+
+def _own(field: OwnField, value: str, _: Known) -> Test:
+    """A paper without the flag does not have it set, so `no` finds it too."""
+    if field.type is OwnType.FLAG:
+        if value.lower() not in _ANSWERS:
+            raise QueryError(f"{excerpt(value)} is neither yes nor no", f"Write {field.name}:yes or {field.name}:no.")
+        return lambda paper: _has_own(field, paper) == _ANSWERS[value.lower()]
+    fits = _test_of_values(field.type, value)
+    return lambda paper: any(map(fits, values_on(paper, field)))
+
+
+def _test_of_values(type: OwnType, typed: str) -> Callable[[str], bool]:
+    """A text must have the words side by side, and after `=` no others."""
+    if type is OwnType.NUMBER:
+        ranges = ranges_in(typed)
+        return lambda value: any(least <= float(value) <= most for least, most in ranges)
+    if type is OwnType.DATE:
+        spans = spans_in(typed, of_years=False)
+        return lambda value: any(span.holds(day_in(value)) for span in spans)
+    wanted = " ".join(words(typed))
+    if typed.startswith("="):
+        return lambda value: wanted == " ".join(words(value))
+    return lambda value: f" {wanted} " in f" {' '.join(words(value))} "
+
+
+_ANSWERS = {"yes": True, YES: True, "no": False, NO: False}
+_TAKES = {OwnType.NUMBER: Takes.SPAN, OwnType.DATE: Takes.SPAN, OwnType.FLAG: Takes.WORD, OwnType.LINK: Takes.WORD}
 
 HAS: dict[str, Callable[[Paper], object]] = {
     "abstract": lambda paper: paper.facts.abstract,
@@ -145,6 +182,10 @@ FILTERS = {
     "category": Filter(_category, labels=_category_labels),
     "has": Filter(_has, labels=_has_labels),
 }
+
+
+def filters_with(fields: Sequence[OwnField]) -> dict[str, Filter]:
+    return FILTERS | {field.name: Filter(partial(_own, field), _TAKES.get(field.type, Takes.NAME)) for field in fields}
 
 
 def filter_labels(paper: Paper) -> list[str]:

@@ -1,5 +1,6 @@
-"""Spans of time are typed like `2025`, `2023-2025`, `2025-07-01..2025-07-18`, `>=2024`, `2020,2022` or `7d`."""
+"""Spans are typed like `2025`, `2023-2025`, `2025-07-01..2025-07-18`, `>=2024`, `2020,2022` or `7d`, or `3.5..5`."""
 
+import math
 import re
 from typing import NamedTuple
 
@@ -10,6 +11,9 @@ from site_builder.errors import excerpt
 _DATE = r"(?:\d{4}(?:-\d\d(?!\d)){0,2}|today|yesterday)"
 _FROM_TO = re.compile(rf"(?P<first>{_DATE})?(?:\.\.+|[-–—/+:]|to)(?P<last>{_DATE})?")
 _COMPARISON = re.compile(rf"(?P<sign>[<>]=?|=?)(?P<date>{_DATE})")
+_NUMBER = r"-?(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)"
+_NUMBER_COMPARISON = re.compile(rf"(?P<sign>[<>]=?|=?)(?P<number>{_NUMBER})")
+_NUMBERS_FROM_TO = re.compile(rf"(?P<first>{_NUMBER})?(?:\.\.+|[-–—]|to)(?P<last>{_NUMBER})?")
 _LAST_DAYS = re.compile(r"(?P<count>[1-9]\d{0,3})(?P<unit>[dw])")
 _DECADE = re.compile(r"(?P<decade>\d{3})0s")
 _SHORT_SPAN = re.compile(r"(?P<century>\d\d)(?P<first>\d\d)[-–—](?P<last>\d\d)")  # 2023-25
@@ -30,11 +34,39 @@ class Span(NamedTuple):
 
 def spans_in(text: str, *, of_years: bool) -> list[Span]:
     """Among years, `2008-10` is three of them. Otherwise it is a month."""
-    plain = _IDLE_SIGNS.sub("", text.lower().translate(_SIGNS)).replace("=>", ">=").replace("=<", "<=")
     try:
-        return [_span(one, of_years) for one in plain.rstrip(",").split(",")]
+        return [_span(one, of_years) for one in _alternatives(text)]
     except ValueError:
         raise QueryError(f"{excerpt(text)} is no day and no span", _REMEDY) from None
+
+
+def _alternatives(text: str) -> list[str]:
+    plain = _IDLE_SIGNS.sub("", text.lower().translate(_SIGNS)).replace("=>", ">=").replace("=<", "<=")
+    return plain.rstrip(",").split(",")
+
+
+def ranges_in(text: str) -> list[tuple[float, float]]:
+    """Return the least and the greatest number of each span."""
+    try:
+        return list(map(_range, _alternatives(text)))
+    except ValueError:
+        raise QueryError(f"{excerpt(text)} is no number and no span", "Write it like 4, >=3.5 or 2..4.") from None
+
+
+def _range(text: str) -> tuple[float, float]:
+    if found := _NUMBER_COMPARISON.fullmatch(text):
+        number = float(found["number"])
+        return {
+            "<": (-math.inf, math.nextafter(number, -math.inf)),
+            "<=": (-math.inf, number),
+            ">": (math.nextafter(number, math.inf), math.inf),
+            ">=": (number, math.inf),
+        }.get(found["sign"], (number, number))
+    found = _NUMBERS_FROM_TO.fullmatch(text)
+    if not found or not (found["first"] or found["last"]):
+        raise ValueError(text)
+    ends = float(found["first"] or -math.inf), float(found["last"] or math.inf)
+    return min(ends), max(ends)
 
 
 def _span(text: str, of_years: bool) -> Span:

@@ -71,7 +71,7 @@ class SkipRest(_Action):
     left: int  # The desk showed this count. Papers that have come since were not seen, and must not be skipped.
 
     def run(self, site: Site, digest: Digest) -> Done:
-        passes = query.compiled(Query(self.query), digest.topics, digest.name_rules)
+        passes = query.compiled_for(digest, Query(self.query))
         slugs = [paper.slug for one in queue(digest) if passes(paper := digest.papers[one.number])]
         if len(slugs) > self.left:
             raise refusal(digest.language.gettext("The queue has changed, so nothing was skipped. Look again."), "")

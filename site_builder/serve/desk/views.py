@@ -59,7 +59,7 @@ class _Selection:
 
     def __init__(self, text: str, digest: Digest) -> None:
         self.text, self.likeness = text, digest.likeness
-        self._test = query.compiled(Query(text), digest.topics, digest.name_rules)
+        self._test = query.compiled_for(digest, Query(text))
         self._tested: dict[int, tuple[Paper, bool]] = {}
         self._last: tuple[Digest, list[Queued]] | None = None
 

@@ -1,20 +1,23 @@
-"""The pages of authors, venues and tags, and an index of each kind."""
+"""The pages of authors, venues, tags and the owner's own fields, and an index of each kind."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
 from anyascii import anyascii
 
 from site_builder.analyse.digest import Digest
-from site_builder.analyse.groups import Group
+from site_builder.analyse.groups import Group, Groups, groups_of_fields
 from site_builder.biblio import names
 from site_builder.model import urls
 from site_builder.model.page import Page
 from site_builder.site.pages.feeds import PAPERS_FOR_A_FEED, Feeds
 from site_builder.site.paging import orders_of, paged, pages_in_other_orders
-from site_builder.store.settings.names_file import AUTHORS, KINDS
+from site_builder.store.settings.names_file import AUTHORS, TAGS, VENUES
+from site_builder.view import wording
 
 _NAMES_A_PAGE = 600
 _COUNTS_SHOWN = 12
@@ -32,34 +35,50 @@ class Letter(NamedTuple):
     path: str  # The page on which it starts.
 
 
+class _Kind(NamedTuple):
+    folder: str
+    title: str
+    groups: Groups
+    filter: str  # A query for one of the names starts so.
+    shown: Callable[[str], str] = str
+
+
+def _kinds(digest: Digest) -> Iterator[_Kind]:
+    gettext = digest.language.gettext
+    yield _Kind(AUTHORS, gettext("Authors"), digest.groups[AUTHORS], 'author:"')
+    yield _Kind(VENUES, gettext("Venues"), digest.groups[VENUES], 'venue:"')
+    yield _Kind(TAGS, gettext("Tags"), digest.groups[TAGS], 'tag:"')
+    for field, groups in groups_of_fields(digest.papers, digest.settings.fields).items():
+        shown = partial(wording.own_value, field.type, language=digest.language)
+        yield _Kind(field.kind, field.label, groups, f'{field.name}:"{"=" if field.has_words else ""}', shown)
+
+
 def pages(digest: Digest) -> Iterator[Page]:
     """Each of these pages gives way to a page of the owner's at the same address."""
     feeds = Feeds(digest)
-    gettext = digest.language.gettext
-    titles = (gettext("Authors"), gettext("Venues"), gettext("Tags"))
-    for kind, title in zip(KINDS, titles, strict=True):
-        yield from _index(digest, kind, title)
+    for kind in _kinds(digest):
+        yield from _index(digest, kind)
         yield Page(
-            urls.on_one_paper(kind),
+            urls.on_one_paper(kind.folder),
             "one_paper.html",
-            title,
-            context={"kind": kind},
+            kind.title,
+            context={"kind": kind.folder},
             in_sitemap=False,
             gives_way=True,
         )
-        for group in digest.groups[kind].with_pages:
-            yield from (page._replace(gives_way=True) for page in _group_pages(digest, kind, title, group, feeds))
+        for group in kind.groups.with_pages:
+            yield from (page._replace(gives_way=True) for page in _group_pages(digest, kind, group, feeds))
 
 
-def _group_pages(digest: Digest, kind: str, kind_title: str, group: Group, feeds: Feeds) -> Iterator[Page]:
-    path = urls.group(kind, group.slug)
+def _group_pages(digest: Digest, kind: _Kind, group: Group, feeds: Feeds) -> Iterator[Page]:
+    path, name = urls.group(kind.folder, group.slug), kind.shown(group.name)
     papers = sorted(group.papers, key=lambda number: (digest.papers[number].facts.date, number), reverse=True)
-    has_feed = kind == AUTHORS and bool(digest.settings.base_url) and len(papers) >= PAPERS_FOR_A_FEED
-    orders = orders_of(digest, path, papers)
+    has_feed = kind.folder == AUTHORS and bool(digest.settings.base_url) and len(papers) >= PAPERS_FOR_A_FEED
+    orders = orders_of(digest, path, papers, kind.filter + re.sub('["“”„]', " ", group.name) + '"')
     about = {
-        "kind": kind,
-        "kind_title": kind_title,
-        "name": group.name,
+        "kind": kind.folder,
+        "kind_title": kind.title,
+        "name": name,
         "path": path,
         "size": len(papers),
         "spellings": [one for one in group.spellings if one != group.name][:_SPELLINGS_SHOWN],
@@ -69,10 +88,8 @@ def _group_pages(digest: Digest, kind: str, kind_title: str, group: Group, feeds
     }
     for pager, on_page in paged(path, papers, digest.settings.page_size):
         context = {"group": about, "papers": on_page, "pager": pager, "orders": orders}
-        yield Page(
-            pager.own_path, "group.html", pager.title(group.name, digest.language), context=context, cards=on_page
-        )
-    yield from pages_in_other_orders(digest, orders, group.name, papers)
+        yield Page(pager.own_path, "group.html", pager.title(name, digest.language), context=context, cards=on_page)
+    yield from pages_in_other_orders(digest, orders, name, papers)
     if has_feed:
         yield feeds.page(path, group.name, papers)
 
@@ -103,21 +120,24 @@ def _authors(digest: Digest, papers: Sequence[int], but: Group) -> list[Count]:
     return [*counts, *islice(others, _COUNTS_SHOWN - len(counts))]
 
 
-def _index(digest: Digest, kind: str, title: str) -> Iterator[Page]:
-    groups = digest.groups[kind]
+def _index(digest: Digest, kind: _Kind) -> Iterator[Page]:
+    folder, title, groups = kind.folder, kind.title, kind.groups
     filed = (
-        (_filed_under(kind, group.name), Count(group.name, urls.group(kind, group.slug), len(group.papers)))
+        (
+            _filed_under(folder, group.name),
+            Count(kind.shown(group.name), urls.group(folder, group.slug), len(group.papers)),
+        )
         for group in groups.with_pages
     )
     in_order = sorted(filed, key=_letters_first)
-    parts = list(paged(urls.groups(kind), in_order, _NAMES_A_PAGE))
+    parts = list(paged(urls.groups(folder), in_order, _NAMES_A_PAGE))
     first_pages = {_letter(key): pager.own_path for pager, on_page in reversed(parts) for key, _ in on_page}
     letters = [Letter(*pair) for pair in sorted(first_pages.items(), key=_letters_first)]
     for pager, on_page in parts:
         sections: dict[str, list[Count]] = {}
         for key, count in on_page:
             sections.setdefault(_letter(key), []).append(count)
-        context: dict[str, object] = {"kind": kind, "sections": sections, "letters": letters, "pager": pager}
+        context: dict[str, object] = {"kind": folder, "sections": sections, "letters": letters, "pager": pager}
         context |= {"name": title, "total": len(in_order), "others": groups.without_pages}
         yield Page(pager.own_path, "groups.html", pager.title(title, digest.language), context=context, gives_way=True)
 

@@ -1,17 +1,19 @@
 """Each paper's own page, and the redirects to it from the slugs that it had before."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 
 from markupsafe import Markup, escape
 from msgspec import Struct
 
 from site_builder.analyse.digest import Digest
+from site_builder.analyse.groups import Groups, groups_of_fields
 from site_builder.biblio.tex.plain import readable
 from site_builder.model import urls
 from site_builder.model.edition import Edition
 from site_builder.model.links import Mention
+from site_builder.model.own_fields import OwnField
 from site_builder.model.page import Page
 from site_builder.model.paper import Paper
 from site_builder.store.settings.names_file import KINDS
@@ -35,11 +37,12 @@ class Related(Struct):
 
 
 class Names(Struct):
-    """Where the paper's authors, venue and tags lead."""
+    """Where the paper's authors, venue, tags and the values of own fields lead."""
 
     authors: list[str]
     venue: str
     tags: list[str]
+    fields: dict[str, list[str]]
 
 
 class Comment(Struct):
@@ -59,16 +62,18 @@ def _comments(paper: Paper, said: Sequence[tuple[Edition, str]]) -> Iterator[Com
         yield Comment(Link(edition.title, urls.edition(edition.name)), edition.date, writer.html(text, top_heading=3))
 
 
-def _names(digest: Digest, number: int) -> Names:
+def _names(digest: Digest, number: int, of_fields: Mapping[OwnField, Groups]) -> Names:
     slug = digest.papers[number].slug
-    authors, venues, tags = (
-        [
+
+    def paths(kind: str, groups: Groups) -> list[str]:
+        return [
             urls.group(kind, group.slug) if group else urls.name_on_one_paper(kind, slug, place)
-            for place, group in enumerate(digest.groups[kind].of_paper(number))
+            for place, group in enumerate(groups.of_paper(number))
         ]
-        for kind in KINDS
-    )
-    return Names(authors, "".join(venues), tags)
+
+    authors, venues, tags = (paths(kind, digest.groups[kind]) for kind in KINDS)
+    fields = {field.name: paths(field.kind, groups) for field, groups in of_fields.items()}
+    return Names(authors, "".join(venues), tags, fields)
 
 
 def _mentioned(mentions: Sequence[Mention]) -> dict[str, object]:
@@ -98,6 +103,7 @@ def pages_of(digest: Digest, numbers: Iterable[int]) -> Iterator[Page]:
 
     in_use = {slug for paper in digest.papers for slug in paper.slugs}
     keys = cite_keys(digest.papers, digest.settings.cite_keys)
+    of_fields = groups_of_fields(digest.papers, digest.settings.fields)
     week_of = cache(urls.week)
     weeks_with_news = {week_of(paper.day_added) for paper in digest.papers if paper.is_news}
     said: defaultdict[int | None, list[tuple[Edition, str]]] = defaultdict(list)
@@ -109,7 +115,7 @@ def pages_of(digest: Digest, numbers: Iterable[int]) -> Iterator[Page]:
         weeks = tuple(week for dump in paper.dumps if (week := week_of(dump.day_added)) in weeks_with_news)
         view = PaperView(paper, digest.language, keys.get(paper.slug, ""), digest.settings.bibtex_unicode, weeks)
         related = [link(other) for other in digest.likeness.related[number] if other >= 0]
-        context: dict[str, object] = {"paper": view, "related": related, "names": _names(digest, number)}
+        context: dict[str, object] = {"paper": view, "related": related, "names": _names(digest, number, of_fields)}
         if mentions := digest.linked.mentions.get(number):
             context |= _mentioned(mentions)
         if number in said:

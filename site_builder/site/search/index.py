@@ -9,11 +9,13 @@ from typing import NamedTuple
 
 from site_builder.analyse.corpus import Corpus
 from site_builder.analyse.digest import Digest
+from site_builder.analyse.field_order import by_field
 from site_builder.analyse.naming import Naming, as_typed, key_of_rule, spellings_that_ask_for
 from site_builder.analyse.query.filters import HAS
 from site_builder.analyse.terms.stems import IRREGULAR_PLURALS, STOP_WORDS
 from site_builder.biblio.tex.plain import readable
 from site_builder.model import urls
+from site_builder.model.own_fields import OwnField
 from site_builder.model.page import File
 from site_builder.model.paper import Paper
 from site_builder.runtime.runner import batches
@@ -95,6 +97,9 @@ def index_files(terms: TermFiles, digest: Digest) -> IndexFiles:
         "names": {kind: files.add_json(_name_rules(digest, kind)) for kind in KINDS if kind in ruled_kinds},
         "dates": files.add_json([_as_number(paper.facts.date) for paper in papers]),
         "added": files.add_json([_as_number(paper.day_added) for paper in papers]),
+        "fields": [
+            [field.name, field.type, files.add_json(_column(digest, field))] for field in digest.settings.fields
+        ],
         "tastes": add_tastes(digest, files),
     }
     version = hashlib.sha256(as_json(meta)).hexdigest()[:_VERSION_DIGITS]
@@ -119,6 +124,12 @@ def _facets(digest: Digest) -> dict[str, object]:
         "code": [1 if paper.facts.code else 0 for paper in digest.papers],
         "topics": [[topic_number[member.topic] for member in paper.memberships] for paper in digest.papers],
     }
+
+
+def _column(digest: Digest, field: OwnField) -> list[tuple[int, tuple[str, ...]]]:
+    """Return the papers that have a value, in the field's order. A new paper without one thus changes nothing."""
+    in_order = by_field(digest.papers, digest.newest_first, field)
+    return [(number, values) for number in in_order if (values := digest.papers[number].values_in(field.name))]
 
 
 def _name_rules(digest: Digest, kind: str) -> list[dict[str, object]]:

@@ -3,8 +3,9 @@
 Format 1 made them from the site's address. So a site without this file still does, and keeps them by recording it.
 """
 
+import re
 import uuid
-from collections.abc import Container
+from collections.abc import Callable, Container
 from functools import cached_property
 
 from site_builder.biblio import dates
@@ -14,6 +15,7 @@ from site_builder.model.paper import Paper
 from site_builder.store.content import Content
 from site_builder.store.git import conflicts
 from site_builder.store.history import feed_entries
+from site_builder.store.history.decision_files import DecisionFile
 from site_builder.store.history.homes import History
 
 FILE = "content/feed-id.txt"
@@ -49,6 +51,25 @@ class FeedIds:
         if old_slug := self._old_ids.papers.get(name) or self._old_ids.parts.get(name):
             return _atom_id(old_slug)
         return self._todays_id(urls.paper(name), base_url)
+
+    def of_meeting(self, paper: Paper, field: str, base_url: str, ids_in_use: Container[str]) -> str:
+        """Return the id of a paper's event in the calendar. In a merged paper, it is that of the part with the date."""
+        has_date = re.compile(rf"(?m)^{re.escape(field)}:[ \t]*\S").search
+        name = paper.id
+        while paper.aliases and (merge := self._merge_that_brought(name, has_date)):
+            name = merge.other
+        if name == paper.slug and paper.aliases and not self._history.merges_into(name):  # It was renamed by hand.
+            name = self._first_name(paper, (), ids_in_use)
+        return self._todays_id(f"{urls.SCHEDULE}{name}", base_url).removeprefix("urn:uuid:")
+
+    def _merge_that_brought(self, paper_id: str, is_in: Callable[[str], object]) -> DecisionFile | None:
+        """Return the first merge after which a paper's file had something that it lacked before."""
+        for merge in self._history.merges_into(paper_id):
+            if is_in(merge.details.get("kept_before", "")):
+                break
+            if is_in(merge.details.get("other_before", "")):
+                return merge
+        return None
 
     def _todays_id(self, path: str, base_url: str) -> str:
         site = self._old_ids.site if self._old_ids else ""

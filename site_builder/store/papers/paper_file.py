@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -10,9 +11,10 @@ from site_builder.biblio import dates, links, name_lists, names
 from site_builder.errors import Problem, ShelfError, excerpt, refusal
 from site_builder.model import drafts
 from site_builder.model.fields import FIELDS, IDENTIFIERS, Facts, Holds
+from site_builder.model.own_fields import OwnField
 from site_builder.model.paper import Paper
 from site_builder.store import yamlio
-from site_builder.store.papers import record
+from site_builder.store.papers import own_values, record
 from site_builder.store.writing import front_matter
 from site_builder.store.writing.stray_front_matter import refuse_strays
 from site_builder.text import markdown
@@ -44,7 +46,7 @@ _FRONT_MATTER_IN_BODY = re.compile(r"(?m)^[a-z_]+:.*\n(?:  - .*\n)*---$")
 _URL_WITHOUT_SCHEME = re.compile(r"[\w-]+\.[\w.-]+(?:/|$)")  # github.com/example
 
 
-def parse(text: str, slug: str, file: str, warnings: list[Problem]) -> Paper:
+def parse(text: str, slug: str, file: str, warnings: list[Problem], declared: Sequence[OwnField] = ()) -> Paper:
     fields, source, body = front_matter.split_front_matter(text, file)
     if not fields.text("title").strip():
         refuse_strays(text, body, file)
@@ -68,13 +70,15 @@ def parse(text: str, slug: str, file: str, warnings: list[Problem]) -> Paper:
         number = text.count("\n", 0, text.find(second[0], len(source))) + 1
         warnings.append(Problem(cause, "Keep one front matter and one abstract.", file, number))
     abstract, styled = read_abstract(_with_plain_percents(written, fields))
+    extra = _extra(fields, read_keys, source, declared, warnings)
     return Paper(
         slug,
         Facts(**values, abstract=abstract),
         verdict=None if verdict is None or not fields.text(VERDICT) else verdict,
         notes=notes,
         styled_abstract=styled,
-        extra=_extra(fields, read_keys, source, warnings),
+        extra=extra,
+        filled=own_values.filled_in(extra, declared, fields) if extra else (),
         comments=front_matter.comments_in(source),
         record=fields.text(record.KEY),
         **owners,
@@ -112,7 +116,9 @@ def abstract_markdown(paper: Paper) -> str:
     return paper.styled_abstract or markdown.escape(paper.facts.abstract)
 
 
-def _extra(fields: yamlio.Fields, known: list[str], source: str, warnings: list[Problem]) -> dict[str, Any]:
+def _extra(
+    fields: yamlio.Fields, known: list[str], source: str, declared: Sequence[OwnField], warnings: list[Problem]
+) -> dict[str, Any]:
     """Return the owner's own keys. One that looks like a slip for a known key gets a warning."""
     own = [key for key in fields if key not in known and key not in ("abstract", record.KEY)]
     if not own:
@@ -121,9 +127,11 @@ def _extra(fields: yamlio.Fields, known: list[str], source: str, warnings: list[
     by_owner = [key for key in own if key not in from_dumps]
     slips = list(front_matter.slips_in(fields, by_owner))
     warnings += slips
+    names = {field.name for field in declared}
     for key in by_owner:
-        is_told = drafts.is_key(key) or any(slip.line == fields.lines[key] for slip in slips)
-        if not is_told and (meant := _misspelling_of(key)) not in ("", key):
+        is_told = key in names or drafts.is_key(key) or any(slip.line == fields.lines[key] for slip in slips)
+        meant = "" if is_told else own_values.field_meant_by(key, declared, fields) or _misspelling_of(key)
+        if meant not in ("", key):
             cause = f"The key {excerpt(key)} means nothing to Papershelf"
             warnings.append(fields.problem(key, cause, f"Did you mean `{meant}`?"))
     typed = yamlio.load(source, fields.file, typed=True)

@@ -8,10 +8,11 @@ from urllib.parse import quote
 
 from site_builder.biblio import links
 from site_builder.errors import excerpt, refusal
+from site_builder.model.own_fields import OwnField
 from site_builder.model.query import Query
 from site_builder.runtime import files
 from site_builder.store import yamlio
-from site_builder.store.settings import theme
+from site_builder.store.settings import own_fields, theme
 from site_builder.text.clean import clean
 
 FORMAT = 3
@@ -59,6 +60,7 @@ class Settings(NamedTuple):
     preview_image: str = ""
     accent: str = ""
     menu: tuple[MenuLink, ...] = ()
+    fields: tuple[OwnField, ...] = ()
     mail_from: str = ""
     mail_to: str = ""
     sources: yamlio.Fields = yamlio.Fields(SETTINGS_FILE, 1)  # ingest/sources/ checks and reads this.
@@ -117,6 +119,7 @@ def load_settings(root: Path) -> Settings:
         preview_image=_image(fields, "preview_image", root),
         accent=_accent(fields),
         menu=_menu(fields),
+        fields=own_fields.read(fields.section("fields")),
         mail_from=fields.text("mail_from"),
         mail_to=_mail_to(fields),
         sources=fields.section("sources"),

@@ -58,6 +58,10 @@ class Language(NamedTuple):
     def number(self, value: float) -> str:
         return f"{value:,}" if self.locale == _ENGLISH else _number(self.locale, value)
 
+    def decimal(self, digits: str) -> str:
+        """Give a number such as "4.5" the language's decimal sign. It may be a year, so its digits are not grouped."""
+        return digits.replace(".", self.number(0.5).strip("05"))
+
     def date(self, date: str) -> str:
         """Write a year, a month or a day in words, as in "18 Jul 2025" and "18. Juli 2025"."""
         return dates.spoken(date) if self.locale == _ENGLISH else _date(self.locale, date, "in words")

@@ -55,6 +55,8 @@ export function fillCard(article, { snippet, page }, { highlights = [], authors 
   const names = shortByline(page, highlights, authors);
   if (names.length) meta.insertBefore(element("span", {}, ...names), meta.querySelector("a, .venue"));
   article.append(meta);
+  const fields = page.copyOf("[data-fields]").filter((node) => node instanceof HTMLElement && "onCard" in node.dataset);
+  if (fields.length) article.append(element("p", { class: "fields" }, ...fields));
 }
 
 /**

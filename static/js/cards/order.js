@@ -19,9 +19,12 @@ const ORDERS = new Map([
 
 function sort() {
   const order = new URLSearchParams(location.search).get("sort") ?? "";
+  const chosen = links.find((link) => new URLSearchParams(link.search).get("sort") === order) ?? links[0];
   const compare = ORDERS.get(order);
-  list.append(...(compare ? [...asPublished].sort(compare) : asPublished));
-  for (const link of links) link.ariaCurrent = link.search === (compare ? `?sort=${order}` : "") ? "true" : null;
+  // The link of one of the owner's fields has the cards' places in that order.
+  const byField = chosen.dataset.places?.split(" ").flatMap((place) => asPublished[Number(place)] ?? []);
+  list.append(...(byField ?? (compare ? [...asPublished].sort(compare) : asPublished)));
+  for (const link of links) link.ariaCurrent = link === chosen ? "true" : null;
 }
 
 for (const link of links) {
