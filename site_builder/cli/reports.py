@@ -35,10 +35,11 @@ def _totals(report: "Report") -> dict[str, int]:
 
 def show_ingest(console: Console, report: "Report", more: dict[str, object], dry_run: bool = False) -> None:
     console.problems("warning", report.warnings)
+    declaring = list(_declaring_advice(report))
     if not console.wants_json:
-        console.result(*_ingest_lines(report, dry_run), *_advice(report))
+        console.result(*_ingest_lines(report, dry_run), *_advice(report), *declaring)
         return
-    for line in _advice(report):
+    for line in (*_advice(report), *declaring):
         console.say(line)
     details = {
         "papers": report.papers,
@@ -188,6 +189,15 @@ def _advice(report: "Report") -> Iterator[str]:
             f"About {report.unsorted_share:.0%} of the new papers are"
             " unsorted; `papershelf topics suggest` finds topics for them."
         )
+
+
+def _declaring_advice(report: "Report") -> Iterator[str]:
+    from site_builder.store.settings.own_fields import declarations
+
+    if report.undeclared:
+        yield "Own keys stay off the site. To show, search and sort by one, put its line into content/site.yml:"
+        yield "fields:"
+        yield from declarations(report.undeclared)
 
 
 def paper_lines(papers: Sequence["Paper"], root: Path) -> Iterator[str]:

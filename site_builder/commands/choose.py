@@ -5,9 +5,11 @@ from collections.abc import Container, Sequence
 from site_builder.errors import excerpt, refusal
 from site_builder.library.edit_papers import edit_papers
 from site_builder.model.paper import Paper
+from site_builder.store.papers import own_values
 from site_builder.store.papers.edits import is_summary_by_machine
 from site_builder.store.papers.paper_file import VERDICT
 from site_builder.store.settings import topics_file
+from site_builder.store.settings.config import SETTINGS_FILE
 from site_builder.store.site import Site
 from site_builder.store.transaction import Change
 from site_builder.store.writing.signed_notes import with_note
@@ -61,6 +63,27 @@ def set_summary(site: Site, name: str, text: str, was: str) -> list[Change]:
         return paper
 
     return edit_papers(site, [name], summarised)
+
+
+def set_field(site: Site, name: str, field_name: str, text: str, was: str) -> list[Change]:
+    """`was` is the value that the editor saw in this field of the owner's own. An empty text removes the key."""
+    field = next((field for field in site.settings.fields if field.name == field_name), None)
+    if not field:
+        raise refusal(f"Unknown field {excerpt(field_name)}", "Declare it under `fields:`.", SETTINGS_FILE)
+    values, seen = own_values.read(field, text), own_values.read(field, was)
+
+    def filled(paper: Paper) -> Paper:
+        now = own_values.read(field, paper.extra.get(field.name))
+        if now == values:
+            return paper
+        if now != seen:
+            state = f"has meanwhile become {excerpt('; '.join(now), 200)}" if now else "was removed meanwhile"
+            raise refusal(f"`{field.name}` {state}", "Reload the paper, and write yours again.", paper.file)
+        if values:
+            return paper._replace(extra={**paper.extra, field.name: own_values.as_stored(field, values)})
+        return paper._replace(extra={key: value for key, value in paper.extra.items() if key != field.name})
+
+    return edit_papers(site, [name], filled)
 
 
 def set_topic(site: Site, name: str, topic_slug: str, belongs: bool) -> list[Change]:

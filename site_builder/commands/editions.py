@@ -146,7 +146,7 @@ def edit(site: Site, name: str, change: Callable[[str], str]) -> Edited:
 
 
 def _unused(site: Site, digest: Digest, recipe: Recipe) -> Sequence[Paper]:
-    test = query.compiled(recipe.where, digest.topics, digest.name_rules)
+    test = query.compiled_for(digest, recipe.where)
     papers = [paper for paper in candidates(digest) if paper.pick or not recipe.only_picks]
     return query.select(papers, test, site.runner) if recipe.where.text else papers
 

@@ -94,7 +94,7 @@ def _with_rules(site: Site, queries: Sequence[Query], given: str | None) -> list
     rules = in_settings if given is None else [Rule(given)] * len(queries)
     topics = topics_file.load_topics(site.root)
     for rule in rules:
-        compiled(rule, topics)
+        compiled(rule, topics, fields=site.settings.fields)
     return [query._replace(keep=rule) for query, rule in zip(queries, rules, strict=True)]
 
 

@@ -72,6 +72,7 @@ class Orders(NamedTuple):
     has_pages: bool
     by_fields: Sequence[FieldOrder] = ()
     current: str = "published"
+    is_as_listed: bool = False  # The first order is the owner's, and not that of publication.
 
 
 def orders_of(digest: Digest, first_page: str, papers: Sequence[int], query: str = "") -> Orders:

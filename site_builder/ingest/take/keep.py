@@ -142,7 +142,8 @@ def _unwanted(
     if not shares and not judged_before and not any(new.keep.text for new in dumps):
         return set()
     topics, name_rules = topics_file.load_topics(shelf.content.root), names_file.read(shelf.content)
-    rules = {new.dump.id: query.compiled(new.keep, topics, name_rules) for new in dumps}
+    fields = config.load_settings(shelf.content.root).fields
+    rules = {new.dump.id: query.compiled(new.keep, topics, name_rules, fields) for new in dumps}
 
     def is_wanted(new: _NewPaper) -> bool:
         dump_ids = {entry.dump for entry in new.entries if entry.ref not in judged_before}

@@ -1,18 +1,21 @@
 """What `ingest` and `fetch` tell their user."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from site_builder.analyse.topics.rules import share_unsorted
-from site_builder.errors import Problem
+from site_builder.errors import Problem, ShelfError
 from site_builder.ingest.clean import own_keys
 from site_builder.ingest.take import private_values
 from site_builder.ingest.take.add_dumps import Outcome
 from site_builder.ingest.take.keep import Taken
 from site_builder.library.lost_entries import Losses
 from site_builder.library.shelf import OpenPaper, Shelf
-from site_builder.store.settings import topics_file
+from site_builder.model.own_fields import OwnField
+from site_builder.model.paper import Paper
+from site_builder.store.papers import own_values
+from site_builder.store.settings import config, own_fields, topics_file
 
 _SAMPLE_FOR_TOPICS = 300
 
@@ -53,6 +56,7 @@ class Report(NamedTuple):
     waiting: int
     unsorted_share: float
     losses: Losses | None  # Only --sync has any.
+    undeclared: Mapping[str, str]  # These own keys could be fields, of the type that their values suggest.
     removed_private: Mapping[str, int] | None = None  # This counts the papers that `--take none` has changed, by kind.
 
 
@@ -65,11 +69,12 @@ def report_on(
     guessed = (paper for paper, says in zip(added, said, strict=True) if says.facts.date_inferred)
     readable = [paper for paper in said if not paper.facts.waiting]
     sample = readable[:: 1 + len(readable) // _SAMPLE_FOR_TOPICS]
+    declared = config.load_settings(shelf.content.root).fields
     return Report(
         files,
         shelf.paper_count(),
         outcome,
-        warnings,
+        [*warnings, *_wrong_values(added, said, declared)],
         guessed_years=Counter(filter(None, (_guessed_year(shelf, paper) for paper in guessed))),
         corrected_years=[shelf.history.dump(dump_id).name for dump_id in outcome.corrected_years],
         titles=[paper.facts.title for paper in said],
@@ -77,7 +82,28 @@ def report_on(
         waiting=len(added) - len(readable),
         unsorted_share=share_unsorted(sample, topics_file.load_topics(shelf.content.root)),
         losses=losses,
+        undeclared=_undeclared(texts, declared),
     )
+
+
+def _undeclared(texts: Sequence[Taken], declared: Sequence[OwnField]) -> dict[str, str]:
+    columns: defaultdict[str, list[object]] = defaultdict(list)
+    for entry in (entry for text in texts for entry in text.whole.entries):
+        for key, value in entry.facts.extra:
+            columns[key].append(value)
+    names = {field.name for field in declared}
+    free = (key for key in columns if key not in names and own_fields.is_free(key))
+    return {key: own_values.guessed_type(list(dict.fromkeys(columns[key]))) for key in free}
+
+
+def _wrong_values(added: Sequence[OpenPaper], said: Sequence[Paper], declared: Sequence[OwnField]) -> Iterator[Problem]:
+    """The papers come in all the same, but the next build would stop at them."""
+    for paper, says in zip(added, said, strict=True):
+        for field in declared:
+            try:
+                own_values.read(field, own_values.written_on(says, field))
+            except ShelfError as error:
+                yield from (problem._replace(file=paper.path) for problem in error.problems)
 
 
 def _file_report(text: Taken, new: int, known: bool) -> FileReport:

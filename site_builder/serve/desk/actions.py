@@ -95,6 +95,16 @@ class Summary(_Action):
         return _written(choose.set_summary(site, self.slug, self.text, self.was))
 
 
+class Field(_Action):
+    slug: str
+    field: str
+    text: str
+    was: str
+
+    def run(self, site: Site, digest: Digest) -> Done:
+        return _written(choose.set_field(site, self.slug, self.field, self.text, self.was), saved=self.text)
+
+
 class Topic(_Action):
     slug: str
     topic: str
@@ -215,7 +225,7 @@ class Undo(Struct, tag_field="do", tag=True):
 
 
 AnyAction = (
-    (Judge | SkipRest | Note | Summary | Topic | Add | Sign)
+    (Judge | SkipRest | Note | Summary | Field | Topic | Add | Sign)
     | (Merge | KeepApart)
     | (StartDraft | Refresh | Publish | Move | Cut | Write)
     | Undo

@@ -2,7 +2,8 @@
 
 import threading
 from collections.abc import Sequence
-from itertools import islice
+from itertools import chain, islice
+from typing import NamedTuple
 
 from markupsafe import Markup
 from msgspec import Struct
@@ -19,6 +20,7 @@ from site_builder.model.query import Query
 from site_builder.serve import additions
 from site_builder.serve.preview import Preview
 from site_builder.store.content import Content
+from site_builder.store.papers.own_values import as_line
 from site_builder.store.settings import editor
 from site_builder.store.site import open_site
 from site_builder.store.writing.edition_drafts import recipe_in
@@ -54,6 +56,11 @@ class Pairs(_View):
 AnyView = Queue | Draft | Pairs
 
 
+class _Found(NamedTuple):
+    waiting: list[Queued]
+    others: list[Queued]  # A query also finds the papers that have left the queue. The latest comes first.
+
+
 class _Selection:
     """Each key gives a new digest in which one paper differs, so only that one is tested against the query again."""
 
@@ -61,17 +68,19 @@ class _Selection:
         self.text, self.likeness = text, digest.likeness
         self._test = query.compiled_for(digest, Query(text))
         self._tested: dict[int, tuple[Paper, bool]] = {}
-        self._last: tuple[Digest, list[Queued]] | None = None
+        self._last: tuple[Digest, _Found] | None = None
 
-    def queue(self, digest: Digest) -> list[Queued]:
+    def found(self, digest: Digest) -> _Found:
         if not self._last or self._last[0] is not digest:
-            among = (number for number, paper in enumerate(digest.papers) if self._passes(number, paper))
-            self._last = digest, queue(digest, among)
+            among = [number for number, paper in enumerate(digest.papers) if self._passes(number, paper)]
+            waiting = queue(digest, among)
+            others = set(among).difference(one.number for one in waiting) if self.text else ()
+            self._last = digest, _Found(waiting, [Queued(number, ()) for number in sorted(others, reverse=True)])
         return self._last[1]
 
     def _passes(self, number: int, paper: Paper) -> bool:
-        if paper.verdict is not None:
-            return False
+        if not self.text:
+            return True
         if number not in self._tested or self._tested[number][0] is not paper:
             self._tested[number] = paper, self._test(paper)
         return self._tested[number][1]
@@ -85,7 +94,7 @@ class Views:
 
     def page(self, base: str, token: str) -> str:
         digest = self._preview.digest()
-        queued = self._queued(digest, "")
+        queued = self._found(digest, "").waiting
         return additions.render(
             "desk/page.html",
             digest.language,
@@ -115,20 +124,22 @@ class Views:
             raise refusal(f"There is no edition {excerpt(name)}", "Go back to the desk.")
         return mail_html(self._preview.root, digest, edition)
 
-    def _queued(self, digest: Digest, text: str) -> list[Queued]:
+    def _found(self, digest: Digest, text: str) -> _Found:
         with self._ranking:
             known = self._selection
             if not known or known.text != text or known.likeness is not digest.likeness:
                 known = self._selection = _Selection(text, digest)
-            return known.queue(digest)
+            return known.found(digest)
 
     def _queue(self, view: Queue, digest: Digest, base: str) -> dict[str, object]:
-        queued, number_of = self._queued(digest, view.query), digest.number_of_slug
+        (queued, others), number_of = self._found(digest, view.query), digest.number_of_slug
         placed, likes = {number_of.get(slug) for slug in view.placed}, dict(queued)
-        coming = islice((one for one in queued if one.number not in placed), max(view.limit, 0))
+        unplaced = (one for one in chain(queued, others) if one.number not in placed)
+        coming = list(islice(unplaced, max(view.limit, 0)))
         again = (number_of[slug] for slug in view.again if slug in number_of)
         return {
             "left": len(queued),
+            "has_more": next(unplaced, None) is not None,
             "next": [_card(digest, base, one.number, one.like) for one in coming],
             "again": [_card(digest, base, number, likes.get(number, ())) for number in again],
         }
@@ -181,6 +192,8 @@ def _card(digest: Digest, base: str, number: int, like: Sequence[int]) -> Markup
             language,
             paper=PaperView(paper, language),
             verdict={True: "pick", False: "skip", None: ""}[paper.verdict],
+            place=_place_outside_the_queue(digest, number),
+            fields=[(field, as_line(field, paper.values_in(field.name))) for field in digest.settings.fields],
             memberships=paper.memberships,
             has_topics=bool(digest.topics),
             notes=_notes(paper, base),
@@ -188,6 +201,14 @@ def _card(digest: Digest, base: str, number: int, like: Sequence[int]) -> Markup
             root=base,
         )
     )
+
+
+def _place_outside_the_queue(digest: Digest, number: int) -> str:
+    """Say why a paper does not wait, whatever its verdict."""
+    if digest.papers[number].is_draft:
+        return digest.language.gettext("Draft, not published")
+    edition = next((edition for edition in digest.editions if number in edition.papers), None)
+    return digest.language.gettext("In “%(edition)s”", edition=edition.title) if edition else ""
 
 
 def _notes(paper: Paper, base: str) -> Markup:

@@ -36,7 +36,8 @@ _IN_THOUSANDS = re.compile(
 )
 _TIME = re.compile(
     r"""(?P<hour>\d\d?) (?= :\d\d | [ ]?(?:[ap]\.?m|uhr) | \.\d\d[ ]?(?:[ap]\.?m|uhr) ) (?: [:.] (?P<minute>\d\d) )?
-        (?: :\d\d (?:\.\d+)? )? [ ]? (?: (?P<half>[ap])\.?m\.? | uhr | h )? [ ]? (?P<offset> Z | UTC | [-+]\d\d:?\d\d )?""",
+        (?: :\d\d (?:\.\d+)? )? [ ]? (?: (?P<half>[ap])\.?m\.? | uhr | h )?
+        [ ]? (?P<offset> Z | UTC | [-+]\d\d:?\d\d )?""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
 _BEFORE_TIME = re.compile(r"(?:T|,? (?:at |um )?)(?=\d\d?(?::\d\d|(?:\.\d\d)? ?(?i:[ap]\.?m\b|uhr)))")
@@ -70,10 +71,15 @@ def read(field: OwnField, written: object) -> tuple[str, ...]:
     return values
 
 
+def written_on(paper: Paper, field: OwnField) -> object:
+    """A paper that a dump has only just brought has its own keys among its facts."""
+    return (paper.extra or dict(paper.facts.extra)).get(field.name)
+
+
 def values_on(paper: Paper, field: OwnField) -> tuple[str, ...]:
-    """Read a field of any paper, even of one that a dump has only just brought. A wrong value counts as none."""
+    """Read a field of any paper, even of one that is not on file. A wrong value counts as none."""
     with suppress(ShelfError):
-        return read(field, (paper.extra or dict(paper.facts.extra)).get(field.name))
+        return read(field, written_on(paper, field))
     return ()
 
 

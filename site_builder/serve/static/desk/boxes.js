@@ -98,7 +98,10 @@ export function updated(item, fresh) {
     const old = item.querySelector(`[data-live="${part.dataset.live}"]`);
     if (old && !old.isEqualNode(part)) old.replaceWith(part);
   }
-  for (const box of all("[data-box]", fresh)) follow(one(`[data-box="${box.dataset.box}"]`, item), box);
+  for (const box of all("[data-box]", fresh)) {
+    const [old] = all(`[data-box="${box.dataset.box}"]`, item); // A field may have been declared since.
+    if (old) follow(old, box);
+  }
   return item;
 }
 

@@ -22,6 +22,7 @@ const KEYS = [
   { key: "s", help: gettext("Skip"), run: () => queue.press("skip"), only: "queue" },
   { key: "n", help: gettext("Write a note"), run: () => queue.press("note"), only: "queue" },
   { key: "e", help: gettext("Edit the summary"), run: () => queue.press("summary"), only: "queue" },
+  { key: "f", help: gettext("Edit its fields"), run: () => queue.press("fields"), only: "queue" },
   { key: "t", help: gettext("Change its topics"), run: () => queue.press("topic"), only: "queue" },
   { key: "o", help: gettext("Open the paper"), run: () => queue.press("open"), only: "queue" },
   { key: "j", help: gettext("Next paper"), run: () => queue.move(1), only: "queue", repeats: true },

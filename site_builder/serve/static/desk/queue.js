@@ -63,7 +63,7 @@ export function press(name) {
  */
 function mark(card, verdict) {
   card.dataset.verdict = verdict;
-  if (verdict) delete card.dataset.paper;
+  if (verdict || "isUsed" in card.dataset) delete card.dataset.paper;
   else card.dataset.paper = slugOf(card);
   for (const name of ["pick", "skip"]) one(`[data-${name}]`, card).ariaPressed = String(name === verdict);
 }
@@ -84,7 +84,8 @@ function judge(card, pressed) {
   };
   if (isUnsaved(one('[data-box="note"]', card))) submit(one('[data-form="note"]', card));
   mark(card, verdict);
-  if (verdict) goTo(cards().find((next, at, listed) => at > listed.indexOf(card) && !next.dataset.verdict));
+  delete card.dataset.hasLeft;
+  if (verdict) goTo(cards().find((next, at, listed) => at > listed.indexOf(card) && next.dataset.paper));
   const request = { do: "Judge", slug: slugOf(card), verdict: VERDICTS[verdict], was: VERDICTS[was] };
   act(request, { told: told ?? "", whenUndone: takeBack }).catch((error) => {
     mark(card, was);
@@ -129,6 +130,7 @@ async function submit(form) {
   const field = fieldOf(box);
   const [slug, typed, values] = [slugOf(card), field.value, { title: titleOf(card) }];
   if (form.dataset.form === "topic") return typed.trim() ? addTopic(form, card) : close(form, card);
+  if (form.dataset.form === "fields") return saveFields(form, card);
   if (!isUnsaved(box) || "sent" in box.dataset) return close(form, card);
   // The next key is already for the card, although the text stays in view until it is saved.
   card.focus({ preventScroll: true });
@@ -149,6 +151,26 @@ async function submit(form) {
     }
   }
   form.hidden = !isUnsaved(box) && document.activeElement !== field;
+}
+
+/**
+ * Each changed field is saved by itself, so a wrong one holds no other back. One "Undo" takes them all back.
+ * @type {(form: HTMLElement, card: HTMLElement) => Promise<void>}
+ */
+async function saveFields(form, card) {
+  const boxes = all("[data-box]", form).filter((box) => isUnsaved(box) && !("sent" in box.dataset));
+  const told = gettext("Saved the fields of “%(title)s”.", { title: titleOf(card) });
+  const step = { told, of: boxes, whenUndone: () => showAgain(card) };
+  card.focus({ preventScroll: true });
+  const saved = await Promise.all(
+    boxes.map((box) => {
+      const field = box.dataset.box?.replace("field:", "");
+      return save(box, (text, was) => ({ do: "Field", slug: slugOf(card), field, text, was }), step);
+    }),
+  );
+  const wrong = boxes[saved.indexOf(false)];
+  if (wrong && document.activeElement === card) fieldOf(wrong).focus();
+  form.hidden = !hasUnsaved(form) && !form.contains(document.activeElement);
 }
 
 /** @type {(form: HTMLElement, card: HTMLElement) => void} */
@@ -191,7 +213,7 @@ list.addEventListener("click", (event) => {
   const card = target.closest("article");
   const pressed = target.closest("button")?.dataset ?? {};
   const verdict = ["pick", "skip"].find((name) => name in pressed);
-  const form = ["note", "summary", "topic"].find((name) => name in pressed);
+  const form = ["note", "summary", "fields", "topic"].find((name) => name in pressed);
   if (!card || (verdict && isSecondTap(event))) return;
   setCursor(card);
   if (verdict) judge(card, verdict);
@@ -280,7 +302,7 @@ skipRestButton.addEventListener("click", () => {
   const step = { told: "", whenUndone: () => location.assign("#queue") };
   act({ do: "SkipRest", query: shownQuery, left }, step, ({ skipped }) => {
     step.told = ngettext("Skipped %(num)s paper.", "Skipped %(num)s papers.", skipped);
-    for (const card of cards()) if (!card.dataset.verdict && !hasUnsaved(card)) card.remove();
+    for (const card of cards()) if (card.dataset.paper && !hasUnsaved(card)) card.remove();
     setCursor(undefined);
     if (!shownQuery) location.hash = "draft";
   }).catch(showTrouble);
@@ -291,7 +313,8 @@ function placedCards() {
   const listed = cards();
   if (query !== shownQuery) return listed.filter(hasUnsaved);
   const isPlaced = (/** @type {HTMLElement} */ card) =>
-    card === cursor || card.matches(':hover, :focus-within, :not([data-verdict=""]), :has(form:not([hidden]))');
+    card === cursor ||
+    card.matches(':hover, :focus-within, :not([data-verdict=""], [data-has-left]), :has(form:not([hidden]))');
   return listed.slice(0, listed.findLastIndex(isPlaced) + 1);
 }
 
@@ -312,12 +335,12 @@ export async function show() {
   }
   place(itemsIn(reply.again.join("")), itemsIn(reply.next.join("")), again, reply.isBehind);
   if (cursor?.isConnected) scrollBy(0, cursor.getBoundingClientRect().top - (top ?? 0));
-  else setCursor(cards().find((card) => !card.dataset.verdict));
+  else setCursor(cards().find((card) => card.dataset.paper) ?? all("[data-has-left]", list)[0]);
   if (adding.length && adding === added) bringIn(itemsIn(reply.again.join("")));
   left = reply.left;
   one("[data-left]").textContent = number(left);
-  one("[data-no-cards]").hidden = left > 0;
-  one("[data-more]").hidden = all("[data-paper]", list).length >= left;
+  one("[data-no-cards]").hidden = left > 0 || all("[data-has-left]", list).length > 0;
+  one("[data-more]").hidden = !reply.has_more;
   skipRestButton.toggleAttribute("disabled", !left);
   return reply;
 }
@@ -333,6 +356,12 @@ function place(known, next, asked, isBehind) {
   const placed = placedCards().map(slugOf);
   const coming = next.filter((card) => !placed.includes(slugOf(card)));
   arrange(list, coming, placed.length);
+  for (const card of isBehind ? [] : cards().slice(placed.length)) {
+    const now = fresh.get(slugOf(card));
+    if (!now) continue;
+    card.toggleAttribute("data-has-left", "hasLeft" in now.dataset);
+    mark(card, now.dataset.verdict ?? "");
+  }
 }
 
 /** @type {(known: HTMLElement[]) => void} */
