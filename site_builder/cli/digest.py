@@ -27,20 +27,21 @@ _limit_option = click.option("--limit", type=click.IntRange(0), metavar="N", hel
 @click.command("list", context_settings=_TAKES_A_QUERY)
 @_query_argument
 @click.option("--like", multiple=True, metavar="SLUG", help="Rank by likeness to this paper. It can be repeated.")
+@click.option("--sort", default="", metavar="FIELD", help="Sort by a field of your own.")
 @_limit_option
 @json_option
 @click.pass_obj
-def list_papers(console: Console, query: str, like: tuple[str, ...], limit: int | None) -> None:
+def list_papers(console: Console, query: str, like: tuple[str, ...], sort: str, limit: int | None) -> None:
     """List the papers that match, with their files, the latest added first.
 
     A query has words, "a phrase", -without, OR, and topic:, author:, venue:, tag:, year:, added:, category:
-    and has:abstract, has:code, has:notes or has:pick.
+    and has:abstract, has:code, has:notes or has:pick. Each field of your own is a filter too, as in rating:>=4.
     """
     from site_builder.commands import digest as job
     from site_builder.export.jsonl import as_object
 
     with site_of(console) as site:
-        papers = job.list_papers(site, query, limit, like=like, with_edits=console.wants_json)
+        papers = job.list_papers(site, query, limit, like=like, sort=sort, with_edits=console.wants_json)
     if console.wants_json:
         console.json([as_object(paper) | {"file": paper.file} for paper in papers])
         return

@@ -22,6 +22,7 @@ _IF_MISREAD = "If its letters look wrong, `papershelf forget` it and name its --
 _FIELDS_LISTED = 20
 _SLUGS_LISTED = 20
 _AUTHORS_LISTED = 6
+_VALUE_CHARS = 80
 _MANY_UNSORTED = 0.25
 _PRIVATE = {"notes": "the notes", "tags": "the own tags and collections"}
 
@@ -201,13 +202,19 @@ def _declaring_advice(report: "Report") -> Iterator[str]:
 
 
 def paper_lines(papers: Sequence["Paper"], root: Path) -> Iterator[str]:
-    """Yield two lines for each paper. Its file is given from where the user is, for an editor to open."""
+    """Yield each paper's title, own fields and file. That is given from where the user is, for an editor to open."""
     for paper in papers:
         states = {"draft": paper.is_draft, "pick": paper.pick, "skip": paper.skip, "replaced": paper.is_replacement}
         marks = [*(state for state, holds in states.items() if holds), *paper.topic_slugs]
         marks += filter(None, (paper.facts.standing, "year guessed" if paper.facts.date_inferred else ""))
         title = paper.facts.title + (f" ({paper.facts.other_name})" if paper.facts.other_name else "")
         yield f"{paper.facts.date:<10}  {title}" + (f"  [{', '.join(marks)}]" if marks else "")
+        if paper.filled:
+            values = (
+                f"{field.label}: {textwrap.shorten('; '.join(own), _VALUE_CHARS, placeholder='…')}"
+                for field, own in paper.filled
+            )
+            yield f"{'':<10}  {' · '.join(values)}"
         yield f"{'':<10}  {root / paper.file}"
 
 

@@ -5,21 +5,30 @@ from typing import NamedTuple
 
 from site_builder.analyse import query
 from site_builder.analyse.digest import NOTHING_IN_COMMON, Digest
+from site_builder.analyse.field_order import by_field
 from site_builder.analyse.load import load
 from site_builder.analyse.queue import queue
 from site_builder.errors import excerpt, refusal
 from site_builder.library.upgrade import with_records
+from site_builder.model.own_fields import OwnField
 from site_builder.model.paper import Paper
 from site_builder.model.query import Query
+from site_builder.store import yamlio
 from site_builder.store.site import Site
 from site_builder.text.slugs import slug_in
 
 
 def list_papers(
-    site: Site, text: str, limit: int | None = None, *, like: Sequence[str] = (), with_edits: bool = False
+    site: Site,
+    text: str,
+    limit: int | None = None,
+    *,
+    like: Sequence[str] = (),
+    sort: str = "",
+    with_edits: bool = False,
 ) -> Sequence[Paper]:
     """Return the papers that match: those most like `like` first, or else the latest added, and within a day
-    the picks.
+    the picks. `sort` names a field of the owner's, whose order then comes before those.
     """
     digest = load(site, with_drafts=True)
     papers = _matching(site, digest, text)
@@ -27,7 +36,17 @@ def list_papers(
         papers = _most_like(site, digest, like, papers)
     else:
         papers.sort(key=lambda paper: (paper.day_added, paper.pick), reverse=True)
+    if sort:
+        papers = [papers[at] for at in by_field(papers, range(len(papers)), _field_named(site, sort))]
     return with_records(site, papers[:limit]) if with_edits else papers[:limit]
+
+
+def _field_named(site: Site, name: str) -> OwnField:
+    fields = {field.name: field for field in site.settings.fields}
+    if name.lower() not in fields:
+        remedy = yamlio.suggestion(name, fields) if fields else "Declare it under `fields:` in content/site.yml."
+        raise refusal(f"There is no field {excerpt(name)} to sort by", remedy)
+    return fields[name.lower()]
 
 
 class Queue(NamedTuple):
@@ -44,7 +63,7 @@ def queued_papers(site: Site, text: str, limit: int | None = None, *, with_edits
 
 
 def _matching(site: Site, digest: Digest, text: str) -> list[Paper]:
-    return query.select(digest.papers, query.compiled(Query(text), digest.topics, digest.name_rules), site.runner)
+    return query.select(digest.papers, query.compiled_for(digest, Query(text)), site.runner)
 
 
 def _most_like(site: Site, digest: Digest, names: Sequence[str], papers: Sequence[Paper]) -> list[Paper]:

@@ -60,7 +60,9 @@ def test_a_long_list_is_sorted_by_the_search(site, url_of, page):
     for path, meant in {"papers/": "Moss Kelp Ferns Reeds", "by/presenter/ada-example/": "Moss Kelp"}.items():
         page.goto(url_of(site) + path)
         page.get_by_label("Order").get_by_role("link", name="Rating").click()
-        expect(page.locator(f'[data-results] [data-paper="{KELP}"] .fields')).to_have_text("Presenter Ada Example, Bo Sample")
+        expect(page.locator(f'[data-results] [data-paper="{KELP}"] .fields')).to_have_text(
+            "Presenter Ada Example, Bo Sample"
+        )
         assert first_words(page, ".card h3") == meant.split()
 
 
@@ -82,7 +84,10 @@ def test_the_desk_edits_the_fields_of_a_paper_that_has_left_the_queue(site, page
         page.keyboard.type("/presenter:Example\n")
         expect(page.locator("[data-has-left]")).to_have_attribute("data-key", KELP)
         assert len(slugs(page)) == 1
-        page.keyboard.type("jf; Cy\thigh\t2.4.2026 16:00\n")
+        for keys in ("jf; Cy", "high"):
+            page.keyboard.type(keys)
+            page.keyboard.press("Tab")
+        page.keyboard.type("2.4.2026 16:00\n")
         expect(page.locator(CURSOR).get_by_label("Rating")).to_be_focused()
         expect(page.locator(CURSOR).get_by_label("Rating")).to_have_value("high")
         expect(page.locator(CURSOR)).to_contain_text("which is no number")

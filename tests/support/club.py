@@ -18,7 +18,7 @@ fields:
 
 
 def club(site):
-    site.ingest(SHEET, name="club.csv")
+    site.ingest(SHEET, "--map", "Slides=extra.slides", name="club.csv")
     site.append("content/site.yml", FIELDS)
     return site
 

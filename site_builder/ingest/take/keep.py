@@ -22,6 +22,7 @@ from site_builder.model.paper import Paper, Topic
 from site_builder.model.private_values import in_full
 from site_builder.store.history import judged
 from site_builder.store.settings import names_file, topics_file
+from site_builder.store.settings.config import load_settings
 from site_builder.text.slugs import short_hash
 
 
@@ -142,7 +143,7 @@ def _unwanted(
     if not shares and not judged_before and not any(new.keep.text for new in dumps):
         return set()
     topics, name_rules = topics_file.load_topics(shelf.content.root), names_file.read(shelf.content)
-    fields = config.load_settings(shelf.content.root).fields
+    fields = load_settings(shelf.content.root).fields
     rules = {new.dump.id: query.compiled(new.keep, topics, name_rules, fields) for new in dumps}
 
     def is_wanted(new: _NewPaper) -> bool:

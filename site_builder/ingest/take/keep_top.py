@@ -53,7 +53,7 @@ def wanted_top(site: Site, count: int | None, like: str | None) -> Top | None:
 
 
 def liked_papers(site: Site, digest: Digest, like: Query) -> list[int]:
-    matching = query.select(digest.papers, query.compiled(like, digest.topics, digest.name_rules), site.runner)
+    matching = query.select(digest.papers, query.compiled_for(digest, like), site.runner)
     if not matching:
         cause = f"No paper of the site matches {excerpt(like.text)}, so none can be like those"
         remedy = (

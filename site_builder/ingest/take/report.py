@@ -153,4 +153,5 @@ def summed(reports: Sequence[Report]) -> Report | None:
         titles=[title for report in reports for title in report.titles],
         replacements=sum(report.replacements for report in reports),
         waiting=sum(report.waiting for report in reports),
+        undeclared={},  # A source brings the same keys every day, and its owner need not hear of them each time.
     )
