@@ -19,7 +19,6 @@ __all__ = ["UnreadableError", "clean_entry"]
 
 _LONGEST_SLUG = 200
 
-
 _OWNERS_WORDS = ("notes", "extra", "comments")
 
 

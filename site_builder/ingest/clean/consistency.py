@@ -12,7 +12,6 @@ _DEGREES = {"phdthesis": "PhD thesis", "mastersthesis": "Master's thesis", "math
 _RETRACTED_TITLES = ("RETRACTED: ", "RETRACTED ARTICLE: ", "[Retracted] ")
 _WITH_A_WORK_TYPE = ("report", "manual", "unpublished")
 
-
 _STAMP = re.compile(
     r"(?:WITHDRAWN|REMOVED|TEMPORARY REMOVAL|Withdrawn)(?: ARTICLE| CHAPTER)? ?: "
     r"|\[(?i:withdrawn)\]|ARTICLE WITHDRAWN\b"

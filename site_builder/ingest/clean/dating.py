@@ -70,8 +70,11 @@ def _year(date: str) -> str:
 
 
 def date_text(value: object) -> str:
-    if isinstance(value, dict):  # CSL: {"date-parts": [[2025, 7, 18]]}
-        parts = value.get("date-parts")
+    if isinstance(value, list) and value:
+        value = value[0]
+    if isinstance(value, dict):  # CSL has {"date-parts": [[2025, 7, 18]]}, or in YAML {"year": 2025, "month": 7}.
+        named = [[value.get(part) for part in ("year", "month", "day")]] if "year" in value else None
+        parts = value.get("date-parts") or named
         if isinstance(parts, list) and parts and isinstance(parts[0], list):
             year_month_day = parts[0][:3]
             return "-".join(str(part).removesuffix(".0") for part in year_month_day if part)

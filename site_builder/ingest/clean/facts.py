@@ -47,7 +47,6 @@ _EXCERPT = re.compile(r"(?:…|\.\.\.) ")  # No abstract starts in the middle of
 _WORDS_IN_A_NAME = 3
 _NEEDED_FULL_STOP = re.compile(r"(?:\.\.|\b(?:\w|etc|al|Inc|vs)\.)$")  # "So...", "the U.S.", "et al."
 
-
 _END_OF_LIST = 200
 _GIVEN = ("given", "first", "firstName", "first_name", "dropping-particle")
 _FAMILY = ("non-dropping-particle", "family", "last", "lastName", "last_name")
@@ -191,8 +190,6 @@ def is_cut_short(value: object) -> bool:
 
 
 def _people(value: object) -> list[object]:
-    if isinstance(value, dict) and "author" in value:  # DBLP
-        value = value["author"]
     if isinstance(value, str):
         text = text_of(value, "authors", limits.AUTHORS_CHARS)
         members = python_list(text)

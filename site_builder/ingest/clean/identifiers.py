@@ -17,7 +17,6 @@ _LONGEST_ROW_NUMBER = 8  # An `id` no longer than this is the dump's own numberi
 # "arXiv preprint arXiv:2501.10000" at the start of a note, or Zotero's "_eprint: arXiv:2501.10000".
 _OWN_ARXIV_IN_REMARKS = re.compile(r"(?:^|_eprint: ?)(?:arxiv(?: preprint)?[: ]+)+\S+", re.I | re.M)
 
-
 _ONLY_A_LINK = re.compile(r"(?:(?:Code|Project)[\w :]{0,30})?https?://\S+", re.I)
 
 

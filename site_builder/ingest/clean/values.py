@@ -22,7 +22,6 @@ _NUMBER = re.compile(
 )
 _MISSING_SCHEME = re.compile(r"(?<![\w./])(?=www\.|arxiv\.org/|doi\.org/)")  # Just before "doi.org/10.1/a".
 
-
 Mend = Callable[[str], str]  # This is one of the functions in biblio/repair.py.
 
 

@@ -11,7 +11,6 @@ from xml.etree.ElementTree import Element
 
 from site_builder.biblio.identifiers import ISSN
 from site_builder.biblio.placeholders import known
-from site_builder.ingest.formats import endnote
 from site_builder.ingest.formats._shared import left_over, managers, tagged, xml
 from site_builder.ingest.formats._shared.columns import PERSONAL_KINDS, Joined, bare
 from site_builder.ingest.formats._shared.tagged import Tagged
@@ -31,7 +30,6 @@ _LEFT_OVER = {
 _PUBMED = re.compile(r"\b(?:NLM|PubMed|MEDLINE)\b", re.IGNORECASE)
 _CITE_KEY = re.compile(r"[^\W\d][\w:-]*\d\d[\w:-]*")  # "example2020sorting", where a label is "to read".
 _LONGEST_CITE_KEY = 200
-
 
 _OWN_ELEMENT = re.compile(r"<(?:ref-type|rec-number|source-app|contributors|titles)[\s>]")
 # Fields that are not children of the entry.
@@ -63,7 +61,6 @@ _TYPE_NUMBERS = {
     "32": "Thesis",
     "47": "Conference Paper",
 }
-
 
 _TAG = re.compile(r"[\ufeff \t]{0,8}%([^\sa-z%])(?:\s|$)")
 _SYNTAX = tagged.Syntax(_TAG, start="0", title="T")
@@ -180,10 +177,10 @@ def _recognises_xml(text: str) -> bool:
 def _read_xml(text: str, raw: RawDump) -> None:
     raw.has_tags_as_keywords = managers.endnote_xml_mixes_tags(text)
     for line, entry in xml.Entries(text, raw, ["record"]):
-        raw.add(line, endnote._fields(_xml_values(entry)))
+        raw.add(line, _fields(_xml_values(entry)))
 
 
-def _xml_values(entry: Element) -> endnote.Values:
+def _xml_values(entry: Element) -> Values:
     values = {child.tag: [marked_text(child)] for child in entry if child.tag not in ("contributors", *_PATHS)}
     values |= {name: list(map(marked_text, entry.iterfind(path))) for name, path in _PATHS.items()}
     if (reference_type := entry.find("ref-type")) is not None:
@@ -212,10 +209,10 @@ def _read_tagged(text: str, raw: RawDump) -> None:
                 cause = "The file may be cut off: its last entry ends as no other does"
                 raw.warn(entry.line, cause, "Check that paper, or export again.")
         last_tags.add(last.tag)
-        raw.add(entry.line, endnote._fields(_tagged_values(entry)))
+        raw.add(entry.line, _fields(_tagged_values(entry)))
 
 
-def _tagged_values(entry: Tagged) -> endnote.Values:
+def _tagged_values(entry: Tagged) -> Values:
     values = defaultdict(list)
     for tag, lines in entry.values:
         if tag in _ELEMENT_OF_TAG:
@@ -224,6 +221,4 @@ def _tagged_values(entry: Tagged) -> endnote.Values:
 
 
 XML_READER = Reader("endnote-xml", _recognises_xml, _read_xml, order=17)
-
-
 TAGGED_READER = Reader("enw", _recognises_tagged, _read_tagged, order=48, other_names=("endnote", "refer"))

@@ -24,7 +24,6 @@ _NEVER_DATES = ("pages", "volume", "issue", "first_page", "last_page")
 _FIELDS_WITH_OWN_LINKS = ("title", "links", "code", "doi", "arxiv", "pmid")  # An author's link is not the paper's.
 _LINK_HEADER = re.compile("link|url|pdf|source|download", re.I)
 
-
 _LINK_FORMULA = re.compile(r'HYPERLINK\(\s*"(?P<url>[^"]+)"\s*[,;)]', re.I)
 
 

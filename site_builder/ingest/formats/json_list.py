@@ -23,7 +23,6 @@ _STRING_OR_BRACKET = re.compile(rf"{_STRING}|[\[\]{{}}]")
 _STRING_OR_LAST_COMMA = re.compile(rf"({_STRING})|,(?=\s*+[\]}}])")
 _LIST_OF_PAPERS = re.compile(rf'"{any_of(*json_papers.LIST_KEYS)}"\s*:\s*(?P<bracket>\[)')  # "results": [
 
-
 _SIGN_OF_ZOTERO = re.compile(r'"(?:itemType|parentCollection)"\s*:|"label"\s*:\s*"BetterBibTeX JSON"')
 
 

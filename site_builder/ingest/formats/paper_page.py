@@ -11,6 +11,7 @@ from site_builder.ingest.formats import labelled_text, yaml_list
 from site_builder.ingest.formats._shared import columns, json_papers, withheld
 from site_builder.ingest.formats._shared.columns import listed, with_tags_as_own
 from site_builder.ingest.formats.base import NotADumpError, RawDump, Reader, check_markup_size, not_a_dump
+from site_builder.ingest.shapes.data.misplaced import put_in_place
 from site_builder.model import drafts
 from site_builder.store import yamlio
 from site_builder.store.papers import paper_file, record
@@ -36,7 +37,6 @@ _SHORTCODE = re.compile(r"\{\{[<%][^{}]*+\}\}|\{%[^{}]*+\}")
 _OWNER = "admin"
 _HEAD_CHARS = 100_000
 
-
 # They tell of the page and not of the paper.
 _PAGE_KEYS = ("publishdate", "created", "updated", "slug", "id", "projects", "layout")
 _READ_HERE = ("url_", "publication_types", "hugoblox", "collection", "citation")
@@ -45,7 +45,6 @@ _HUGO_KINDS |= {"7": "thesis", "article": "preprint"}
 _JEKYLL_KINDS = {"manuscripts": "article", "conferences": "conference", "books": "book"}
 _WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]*+\|)?(?P<text>[^\[\]|]*+)\]\]")  # [[Ada Example]], [[people/ada|Ada]]
 _EMPHASIS = re.compile(r"\*+|(?<!\w)_+|(?<!_)_++(?!\w)")
-_VOLUME_IN_VENUE = re.compile(r", (?P<volume>\d+)\((?P<issue>[\w-]+)\)$")  # "Pebble Letters, 7(2)"
 _END_OF_AUTHORS = re.compile(r"""\(\d{4}|["“]|<[aib]\b""")
 
 
@@ -193,8 +192,7 @@ def _fields_in_front_matter(front: dict[str, Any]) -> dict[str, Any]:
         fields["authors"] = [name for member in fields["authors"] for name in _flattened(member)]
     if isinstance(fields.get("venue"), str):
         fields["venue"] = _EMPHASIS.sub("", re.sub(r"^In:? (?=[*_]|Proc)", "", fields["venue"])).strip()
-        if found := _VOLUME_IN_VENUE.search(fields["venue"]):
-            fields = found.groupdict() | fields | {"venue": fields["venue"][: found.start()]}
+    put_in_place([fields])
     if "tags" in fields:
         fields["tags"] = [tag.removeprefix("#") if isinstance(tag, str) else tag for tag in fields["tags"]]
     is_published = "publication_types" in page or "paperurl" in page or page.get("collection") == "publications"

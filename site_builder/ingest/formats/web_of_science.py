@@ -4,22 +4,19 @@ import re
 from typing import Any
 
 from site_builder.biblio.placeholders import known
-from site_builder.ingest.formats import web_of_science
 from site_builder.ingest.formats._shared import tagged
 from site_builder.ingest.formats._shared.tagged import Tagged
 from site_builder.ingest.formats.base import RawDump, Reader
 from site_builder.model.kinds import kind_named
 
-PEOPLE_TAGS = ("AU", "AF", "BA", "BF", "BE", "ED", "CA", "GP")
+_PEOPLE_TAGS = ("AU", "AF", "BA", "BF", "BE", "ED", "CA", "GP")
 _NOBODY = "[Anonymous]"
 _OWN_KEYS = {"C1": "affiliations", "FU": "grants", "SC": "research areas"}
-
 
 _TAG = re.compile(r"\ufeff?([A-Z][A-Z0-9])(?: |$)")  # Joined exports keep the mark that each began with.
 _SYNTAX = tagged.Syntax(_TAG, start="PT", title="TI", end="ER", of_file=("FN", "VR", "EF"))
 _TEXT_HEADER = re.compile(r"(?m)^FN .*\n\s*VR \d")
 _ENTRY_START = re.compile(r"(?m)^PT [A-Z] *\n\n?[A-Z][A-Z0-9] ")
-
 
 _TABLE_HEADER = re.compile(r'[\s\ufeff]*"?PT"?(?:\t"?[A-Z][A-Z0-9]"?){2}')
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
@@ -88,7 +85,7 @@ def _read_text(text: str, raw: RawDump) -> None:
         if entry.is_last and not text.rstrip().endswith("\nEF"):
             raw.cut_within_entry(entry.line)
         else:
-            raw.add(entry.line, web_of_science._fields(entry))
+            raw.add(entry.line, _fields(entry))
 
 
 def _recognises_table(text: str) -> bool:
@@ -112,7 +109,7 @@ def _read_table(text: str, raw: RawDump) -> None:
         elif len(cells[0]) > 1:
             raw.skip(number, "it does not start with the letter of its type; a text above may hold a break")
         else:
-            raw.add(number, web_of_science._fields(_as_tagged(number, header, cells)))
+            raw.add(number, _fields(_as_tagged(number, header, cells)))
 
 
 def _falls_short(cells: list[str], header: list[str]) -> bool:
@@ -129,11 +126,9 @@ def _unquoted(cell: str) -> str:
 def _as_tagged(line: int, header: list[str], cells: list[str]) -> Tagged:
     entry = Tagged(line)
     for tag, cell in zip(header, cells, strict=False):
-        entry.add(tag, [name.strip() for name in cell.split(";")] if tag in web_of_science.PEOPLE_TAGS else [cell])
+        entry.add(tag, [name.strip() for name in cell.split(";")] if tag in _PEOPLE_TAGS else [cell])
     return entry
 
 
 TEXT_READER = Reader("wos", _recognises_text, _read_text, order=46, other_names=("isi", "ciw"))
-
-
 TABLE_READER = Reader("wos-tab", _recognises_table, _read_table, order=47)

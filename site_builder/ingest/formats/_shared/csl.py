@@ -25,7 +25,7 @@ def fields_of(item: dict[str, Any], pairs: list[tuple[str, Any]]) -> dict[str, A
     if isinstance(note, str) and own.get(note.lower()) is True:  # "Retracted" only repeats that field.
         note = None
     fields = columns.merged(
-        {"date": own.get("date") or _date(item.get("issued"))},
+        {"date": own.get("date") or item.get("issued")},
         usual,
         {"work_type": item.get("genre"), "venue": item.get("event-title") or item.get("event")},
         _number(item.get("number"), item.get("type")),
@@ -48,11 +48,3 @@ def _number(number: object, kind: object) -> dict[str, Any]:
     if kind == "report":
         return {"issue": number}
     return {"article_number" if kind == "article-journal" else "links": number}
-
-
-def _date(value: object) -> object:
-    """CSL YAML has `- year: 2025` where JSON has `date-parts`."""
-    first = value[0] if isinstance(value, list) and value else value
-    if isinstance(first, dict) and "year" in first:
-        return {"date-parts": [[first.get(part) for part in ("year", "month", "day")]]}
-    return first

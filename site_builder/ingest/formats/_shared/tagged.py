@@ -33,19 +33,19 @@ class Value(NamedTuple):
 class Tagged:
     line: int
     values: list[Value] = field(default_factory=list)
-    tags: set[str] = field(default_factory=set)
+    tags: dict[str, list[Value]] = field(default_factory=dict)  # The same values, by their tags.
     is_last: bool = False  # Whether the file ended while it was open.
 
     def add(self, tag: str, lines: list[str]) -> None:
-        self.values.append(Value(tag, lines))
-        self.tags.add(tag)
+        self.values.append(value := Value(tag, lines))
+        self.tags.setdefault(tag, []).append(value)
 
     def all(self, *tags: str) -> list[str]:
-        return [value.text for value in self.values if value.tag in tags and value.text]
+        return [text for tag in tags for value in self.tags.get(tag, ()) if (text := value.text)]
 
     def first(self, *tags: str) -> str:
         """Return the first value under the first of the tags that has one, or ""."""
-        return next((text for tag in tags if tag in self.tags for text in self.all(tag)), "")
+        return next(iter(self.all(*tags)), "")
 
     def lines(self, *tags: str) -> list[str]:
         """Return each line under these tags as a value of its own."""

@@ -36,7 +36,6 @@ _BASE = " base"
 _LONGEST_BASE = 2000
 _MADE_UP_ROOT = "made-up-root"
 
-
 _BLOCKS = ("p", "div", "br", "li", "h1", "h2", "h3", "h4")
 _SHIFTED = {"sup": "sup", "sub": "sub", "superscript": "sup", "subscript": "sub"}  # The long ones are EndNote's.
 # These shapes follow the first part of a MathML element.

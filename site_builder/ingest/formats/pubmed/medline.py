@@ -8,7 +8,6 @@ from site_builder.biblio.placeholders import known
 from site_builder.ingest.formats._shared import tagged
 from site_builder.ingest.formats._shared.tagged import Tagged
 from site_builder.ingest.formats.base import RawDump, Reader
-from site_builder.ingest.formats.pubmed import values
 
 _DASH = "[-–—]"  # A word processor may have made it longer.
 _TAG = re.compile(
@@ -18,6 +17,7 @@ _TAG = re.compile(
     re.VERBOSE,
 )
 _SYNTAX = tagged.Syntax(_TAG, start="PMID", title="TI")
+_ARTICLE_NUMBER = re.compile(r"[A-Za-z]{0,6}\d{1,8}")  # "e57443", but not Elsevier's "S0140-6736(20)30183-5".
 # MEDLINE's other tags are the library's own bookkeeping.
 _OWN_KEYS = {
     "AD": "affiliations",
@@ -47,7 +47,7 @@ def read(text: str, raw: RawDump) -> None:
 
 
 def _fields(entry: Tagged) -> dict[str, Any]:
-    title, book = values.title(entry.first("TI"), entry.first("TT")), entry.first("BTI")
+    title, book = title_of(entry.first("TI"), entry.first("TT")), entry.first("BTI")
     publication_types = entry.all("PT")
     fields = {
         "title": title,
@@ -58,11 +58,11 @@ def _fields(entry: Tagged) -> dict[str, Any]:
         "pmid": entry.first("PMID"),
         "doi": next((text for text in entry.all("LID", "AID") if text.endswith("[doi]") or is_doi_link(text)), ""),
         "venue": entry.first("JT", "TA"),
-        "kind": values.kind(publication_types),
+        "kind": kind_of(publication_types),
         "volume": entry.first("VI"),
         "issue": entry.first("IP"),
         "pages": entry.first("PG"),
-        "article_number": values.article_number([text.removesuffix(" [pii]") for text in entry.all("LID")]),
+        "article_number": article_number([text.removesuffix(" [pii]") for text in entry.all("LID")]),
         "extra": {what: entry.all(tag) for tag, what in _OWN_KEYS.items() if tag in entry.tags},
         "keywords": [*map(tagged.mesh_heading, entry.all("MH")), *(text.lstrip("*") for text in entry.all("OT"))],
         "retracted": "Retracted Publication" in publication_types or "RIN" in entry.tags,
@@ -92,6 +92,19 @@ def _people(entry: Tagged, full: str, short: str, group: str = "") -> list[dict[
         if value.tag in (full, short):
             previous_tag = value.tag
     return people
+
+
+def title_of(english: str, original: str) -> str:
+    return original if original and english.lower().strip("[].") in ("", "not available") else english
+
+
+def kind_of(publication_types: list[str]) -> str:
+    return "preprint" if "Preprint" in publication_types else "article"
+
+
+def article_number(locations: list[str]) -> str:
+    """Return the article number among PubMed's "pii" identifiers, or ""."""
+    return next(filter(_ARTICLE_NUMBER.fullmatch, locations), "")
 
 
 READER = Reader("medline", recognises, read, order=44, other_names=("nbib", "pubmed"))

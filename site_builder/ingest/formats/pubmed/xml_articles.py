@@ -7,7 +7,7 @@ from site_builder.biblio.placeholders import known
 from site_builder.ingest.formats._shared import xml
 from site_builder.ingest.formats._shared.xml import marked_text, text_at, text_of, texts_at
 from site_builder.ingest.formats.base import RawDump, Reader, service_error
-from site_builder.ingest.formats.pubmed import values
+from site_builder.ingest.formats.pubmed.medline import article_number, kind_of, title_of
 from site_builder.model.fields import Facts
 
 _ENTRIES = ("PubmedArticle", "PubmedBookArticle", "MedlineCitation", "DeleteCitation")
@@ -58,7 +58,7 @@ def _fields(entry: Element) -> dict[str, Any]:
     work = citation if citation.tag == "BookDocument" else _child(citation, "Article")
     publication_types = texts_at(work, ".//PublicationType")
     retraction = citation.find("CommentsCorrectionsList/CommentsCorrections[@RefType='RetractionIn']")
-    title = values.title(marked_text(work.find("ArticleTitle")), marked_text(work.find("VernacularTitle")))
+    title = title_of(marked_text(work.find("ArticleTitle")), marked_text(work.find("VernacularTitle")))
     first_and_last = filter(None, (text_at(work, "Pagination/StartPage"), text_at(work, "Pagination/EndPage")))
     fields = {
         "title": title,
@@ -67,7 +67,7 @@ def _fields(entry: Element) -> dict[str, Any]:
         "pmid": text_at(citation, "PMID"),
         "doi": text_at(entry, "*/ArticleIdList/ArticleId[@IdType='doi']") or _located_doi(work),
         "pages": text_at(work, "Pagination/MedlinePgn") or "-".join(first_and_last),
-        "article_number": values.article_number(texts_at(work, "ELocationID[@EIdType='pii']")),
+        "article_number": article_number(texts_at(work, "ELocationID[@EIdType='pii']")),
         "extra": _own_keys(citation),
         "keywords": texts_at(citation, "MeshHeadingList/*/DescriptorName") + texts_at(citation, "KeywordList/Keyword"),
         "retracted": "Retracted Publication" in publication_types or retraction is not None,
@@ -76,7 +76,7 @@ def _fields(entry: Element) -> dict[str, Any]:
         return fields | _book_fields(book, work, title)
     issue = _child(work, "Journal/JournalIssue")
     return fields | {
-        "kind": values.kind(publication_types),
+        "kind": kind_of(publication_types),
         "venue": text_at(citation, "*/Journal/Title", "*/Journal/ISOAbbreviation", "MedlineJournalInfo/MedlineTA"),
         "volume": text_at(issue, "Volume"),
         "issue": text_at(issue, "Issue"),

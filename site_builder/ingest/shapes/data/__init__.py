@@ -1,6 +1,6 @@
-"""The splitters for data, in which every value has a label: JSON and YAML, XML, sheets and labelled text.
+"""Read data, in which every value has a label: JSON and YAML, XML, sheets and labelled text.
 
-Each makes items of the slots that values.py gives, and `read_data` hands them to the mapper in their tool's dialect.
+Each splitter makes items of the slots that values.py gives, and `read_data` hands them to the mapper.
 """
 
 from collections import defaultdict

@@ -7,10 +7,11 @@ from collections.abc import Mapping
 from site_builder.biblio import identifiers
 from site_builder.ingest.formats._shared.columns import PERSONAL_KINDS, bare, meaning
 from site_builder.ingest.formats._shared.left_over import is_bookkeeping
-from site_builder.ingest.shapes.data.values import OWN, starts_with_venue
+from site_builder.ingest.shapes.data.values import starts_with_venue
 from site_builder.ingest.shapes.labels import NONE, NOTES, field_of, own_key
 from site_builder.ingest.shapes.looks import Look, look_of, word_count
 from site_builder.model.kinds import kind_named
+from site_builder.store.papers.record import OWN_KEY
 
 Samples = Mapping[str, list[str]]  # Some texts of each slot, by its name.
 
@@ -58,19 +59,19 @@ def fields_by_label(samples: Samples, has_private_comments: bool) -> dict[str, s
     if not named["venue"] and _mean_words(texts_of.get("volume", [""])) > _WORDS_OF_A_VOLUME:
         fields["volume"] = "venue"
     if _OF_A_JOURNAL.isdisjoint(named):
-        fields["number"] = OWN + "number"
+        fields["number"] = OWN_KEY + "number"
     if "summarybymachine" in texts_of or any(texts_of.get("abstract", ())):
         fields["summary"] = "summary"
     conference, venue = texts_of.get("conference", []), texts_of.get("venue", [])
     if len(conference) >= len(venue) > 0 and _venues(conference) > 0.5 > _venues(venue):
-        fields["venue"] = OWN + "location"  # Beside a conference, it is the building in which that meets.
+        fields["venue"] = OWN_KEY + "location"  # Beside a conference, it is the building in which that meets.
     return fields | _told_by_values(samples, named, fields) | _titles(samples, named)
 
 
 def _unusual_field(name: str, texts: list[str]) -> str:
     field, label = field_of(name), bare(name)
     if field == "kind" and any(texts) and not any(kind_named(text) or bare(text) in PERSONAL_KINDS for text in texts):
-        return OWN + own_key(name)
+        return OWN_KEY + own_key(name)
     if meaning(name):
         return ""
     words = own_key(re.sub("(?<=[a-z])(?=[A-Z])", " ", name))
@@ -81,7 +82,7 @@ def _unusual_field(name: str, texts: list[str]) -> str:
     is_of_other_work = not field and _OTHER_WORK.search(words) and any(map(identifiers.doi_in, texts))
     is_no_name = field == "short_title" and len(set(texts)) < 0.9 * len(texts)  # Such as the acronyms of journals.
     if is_of_other_work or is_no_name or _LINK_TO_NO_PAPER.fullmatch(words) or _ABOUT_AN_AUTHOR.fullmatch(words):
-        return OWN + words
+        return OWN_KEY + words
     return NONE if _PICTURE_OR_FILE.search(words) or (field != "short_title" and is_bookkeeping(name)) else ""
 
 
@@ -120,7 +121,7 @@ def _titles(samples: Samples, named: Counter[str]) -> dict[str, str]:
         are_titles = {bare(name): "title" for name in unsure if _are_titles(samples[name])}
         return are_titles if len(are_titles) == 1 and not named["title"] else {}
     best = min(ranks, key=ranks.__getitem__)
-    others = {bare(name): OWN + "name" for name in ranks if bare(name) == "name"}
+    others = {bare(name): OWN_KEY + "name" for name in ranks if bare(name) == "name"}
     if bare(best) != "name":
         return others | ({bare(best): "title"} if "title" in bare(best) else {})
     return {} if _mean_words(samples[best]) >= (_WORDS_BESIDE_AUTHORS if has_signs else _WORDS_OF_A_TITLE) else others

@@ -16,8 +16,8 @@ from site_builder.ingest.shapes.looks import Look, look_of
 from site_builder.ingest.shapes.slots import Slot
 from site_builder.ingest.shapes.venues import stated_venue
 from site_builder.model.kinds import kind_named
+from site_builder.store.papers.record import OWN_KEY
 
-OWN = "extra."  # Before an own key, where it stands in the place of a field.
 PEOPLE = ("authors", "editors")
 _KEYS_OF_TEXT = (
     "value",
@@ -149,8 +149,7 @@ def _nested(name: str, value: Any, field: str = "") -> Iterator[Slot]:
 def _object(name: str, value: dict[str, Any], field: str) -> Iterator[Slot]:
     meant = field_of(name)
     if meant in ("date", "year") and value.keys() & {"date-parts", "year"}:
-        parts = value.get("date-parts") or [[value.get(part) for part in ("year", "month", "day")]]
-        yield Slot(name, "-".join(text_in(parts).split("; ")), value={"date-parts": parts}, field=field)
+        yield slot_of(name, value, field)
         return
     if meant == "pages" and len(value) == 2 and not _key_of_text(value):  # The first and the last.
         yield slot_of(name, "-".join(sorted(map(text_in, value.values()), key=lambda page: (len(page), page))), field)
@@ -163,7 +162,9 @@ def _object(name: str, value: dict[str, Any], field: str) -> Iterator[Slot]:
             path, found = f"{name}.{key}", meaning(key)
             is_papers = field_of(key) == "summary" or (found is not None and _is_of_the_paper(name, found.field))
             is_dropped = own not in ("", "en") or is_bookkeeping(key) or field_of(key) == "id"
-            yield from _nested(path, unboxed(inner), "" if is_papers else NONE if is_dropped else OWN + own_key(path))
+            yield from _nested(
+                path, unboxed(inner), "" if is_papers else NONE if is_dropped else OWN_KEY + own_key(path)
+            )
 
 
 def _is_of_the_paper(name: str, field: str) -> bool:
