@@ -42,6 +42,7 @@ _ABSTRACT_LABEL = re.compile(
       | ^ [\[【] (?:Abstract|摘[ ]?要) [\]】] [:：]? [ ]?""",
     re.VERBOSE,
 )
+_PAGES_LABEL = re.compile(r"^(?:pp?\.|pp |pages? ) ?(?=\d)", re.IGNORECASE)
 _SUMMARY_LABEL = re.compile(r"^TL;? ?DR ?[:：] ?", re.IGNORECASE)
 _EXCERPT = re.compile(r"(?:…|\.\.\.) ")  # No abstract starts in the middle of a sentence.
 _WORDS_IN_A_NAME = 3
@@ -70,6 +71,8 @@ def facts_of(
     if is_cut_short(fields.get("authors")):
         plain["more_authors"] = True
     authors = people_of(fields.get("authors"))
+    if not authors and any(map(_is_nested, listed(fields.get("authors")))):
+        complaints.append("No name could be read among this entry's authors, so the paper has none")
     authors += [names.Name(group) for group in labels_of(fields.get("group_authors"), "authors", ";")]
     editors = people_of(fields.get("editors"))
     abstract = without_placeholder(_ABSTRACT_LABEL.sub("", mend(text_at(fields, "abstract"))))
@@ -140,7 +143,7 @@ def _title(fields: dict[str, Any], mend: Mend) -> str:
 
 def _pages(fields: dict[str, Any]) -> str:
     """An article that has a number in the place of pages is cited by that."""
-    written = text_at(fields, "pages")
+    written = _PAGES_LABEL.sub("", text_at(fields, "pages"))
     if not written:
         first, last, number = (
             plain_number(text_at(fields, name).strip()) for name in ("first_page", "last_page", "article_number")
@@ -180,6 +183,10 @@ def people_of(value: object) -> list[Name]:
     if len(people) > limits.LIST_ITEMS:
         raise UnreadableError(f"its authors are over the limit of {limits.LIST_ITEMS:,} names")
     return names.tidy(name for person in people for name in _names_in(person))
+
+
+def _is_nested(person: object) -> bool:
+    return isinstance(person, dict) and any(part and isinstance(part, (dict, list)) for part in person.values())
 
 
 def is_cut_short(value: object) -> bool:

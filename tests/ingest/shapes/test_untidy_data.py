@@ -135,3 +135,39 @@ def test_a_cell_may_hold_markdown_or_full_width_digits():
 def test_a_scraped_byline_of_scholar_is_parted(dash):
     rows = both(authors=f"A Example, B Sample {dash} Shell Letters, 2024")
     assert facts(rows, "authors", "venue", "date")[0] == (("A Example", "B Sample"), "Shell Letters", "2024")
+
+
+def test_words_sources_have_their_people_deep_down():
+    people = "<b:NameList><b:Person><b:First>{}</b:First><b:Last>{}</b:Last></b:Person></b:NameList>".format
+    roles = f"<b:Author>{people('Ada', 'Example')}</b:Author><b:Editor>{people('Bo', 'Sample')}</b:Editor>"
+    source = f"<b:Tag>Ada20</b:Tag><b:SourceType>Book</b:SourceType><b:Title>{PEBBLES}</b:Title>"
+    text = f"<b:Sources><b:Source>{source}<b:Author>{roles}</b:Author></b:Source></b:Sources>"
+    assert facts(text, "authors", "editors", "kind", "cite_key") == [(PEOPLE[:1], PEOPLE[1:], "book", "Ada20")]
+
+
+def test_authors_in_a_shape_that_is_not_understood_are_reported():
+    dump = dump_of(json.dumps(both(authors={"senior": [{"who": "Ada Example"}], "junior": [{"who": "Bo Sample"}]})))
+    assert "No name could be read" in dump.warnings[0].cause
+
+
+def test_an_items_bibtex_fills_its_gaps():
+    entry = "@article{a, title={Another}, author={Example, Ada and Sample, Bo}, year=2020, journal={Shores}}"
+    rows = both(coauthors="Bo Sample", bibtex=entry)
+    assert facts(rows, "title", "authors", "date", "venue")[0] == (PEBBLES, PEOPLE, "2020", "Shores")
+
+
+@pytest.mark.parametrize(
+    ("values", "name", "value"),
+    [
+        ({"authors": ["<b>Ada Example</b>", "Bo Sample"]}, "authors", PEOPLE),
+        ({"title": f"{PEBBLES} (with Ada Example and Bo Sample)"}, "authors", PEOPLE),
+        ({"title": f"{PEBBLES} (with an appendix on shells)"}, "authors", ()),
+        ({"cite": "Journal of Shores, 23(3):310-321, 2014"}, "venue", "Journal of Shores"),
+        ({"cite": "ask me first"}, "extra", (("cite", "ask me first"),)),
+        ({"journal": "Shore Letters (2020)"}, "venue", "Shore Letters"),
+        ({"pages": "pp 12-15"}, "pages", "12-15"),
+        ({"type": "Proceedings", "venue": "Shore Days", "authors": "Ada Example"}, "kind", "conference"),
+    ],
+)
+def test_a_value_is_read_as_its_writer_meant_it(values, name, value):
+    assert facts(both(**values), name)[0] == (value,)

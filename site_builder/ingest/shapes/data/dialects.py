@@ -143,7 +143,8 @@ _OF_ANY_TOOL = _rows(
     issue="journalissue issuenumber listjournalissue",
     pages="pagination",
     authors="coauthors",
-    venue="sourcetitleanthologytitle anthologytitle proceedings workshop workshopproceedings",
+    venue="sourcetitleanthologytitle anthologytitle proceedings proctitle proceedingstitle conferencetitle"
+    " workshop workshopproceedings",
     editors="bookeditors",
     keywords="meshterms keywordsplus ieeeterms",
     address="publishercity",
@@ -222,6 +223,10 @@ _DIALECTS = (
             organization="organ",
             none="datatype srcdatabase",
         ),
+    ),
+    Dialect(  # Word's sources
+        "sourcetype tag",
+        _rows(kind="sourcetype", cite_key="tag", isbn="standardnumber", address="city", none="guid lcid reforder"),
     ),
     Dialect("referencetype", _rows(kind="referencetype", organization="authoraddress")),  # NoteExpress and EndNote
 )

@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Mapping
 
 from site_builder.biblio import identifiers
+from site_builder.biblio.references import read_reference
 from site_builder.ingest.formats._shared.columns import PERSONAL_KINDS, bare, meaning
 from site_builder.ingest.formats._shared.left_over import is_bookkeeping
 from site_builder.ingest.shapes.data.values import starts_with_venue
-from site_builder.ingest.shapes.labels import NONE, NOTES, field_of, own_key
+from site_builder.ingest.shapes.labels import NONE, NOTES, REFERENCE, field_of, own_key
 from site_builder.ingest.shapes.looks import Look, look_of, word_count
 from site_builder.model.kinds import kind_named
 from site_builder.store.papers.record import OWN_KEY
@@ -98,8 +99,11 @@ def _told_by_values(samples: Samples, named: Counter[str], settled: Mapping[str,
         people = [label for label, texts in untold.items() if _share(texts, Look.NAMES) > 0.6]
         people = [label for label in people if len(set(untold[label])) > 1 and not _OTHER_PEOPLE.search(label)]
         fields |= dict.fromkeys(people if len(people) == 1 else (), "authors")
+    for name, texts in samples.items():  # Beside a title, "cite" may be only the rest of a reference.
+        if named["title"] and field_of(name) == REFERENCE and not any(map(read_reference, texts[:_TEXTS_TO_JUDGE_BY])):
+            untold[bare(name)], fields[bare(name)] = texts, OWN_KEY + own_key(name)
     if not named["venue"]:
-        shares = {label: _venues(texts) for label, texts in untold.items() if label not in fields}
+        shares = {label: _venues(texts) for label, texts in untold.items() if fields.get(label) != "authors"}
         if shares and shares[best := max(shares, key=shares.__getitem__)] >= 0.5:
             fields[best] = "venue"
     return fields
@@ -122,6 +126,9 @@ def _titles(samples: Samples, named: Counter[str]) -> dict[str, str]:
         return are_titles if len(are_titles) == 1 and not named["title"] else {}
     best = min(ranks, key=ranks.__getitem__)
     others = {bare(name): OWN_KEY + "name" for name in ranks if bare(name) == "name"}
+    for name in samples:
+        if bare(name) in ("paper", "article") and name != best and _mean_words(samples[name]) <= 1:
+            others[bare(name)] = "links"
     if bare(best) != "name":
         return others | ({bare(best): "title"} if "title" in bare(best) else {})
     return {} if _mean_words(samples[best]) >= (_WORDS_BESIDE_AUTHORS if has_signs else _WORDS_OF_A_TITLE) else others

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -9,17 +10,24 @@ from site_builder.biblio import identifiers, links
 from site_builder.biblio.dates import MODERN_YEAR
 from site_builder.biblio.references.sources import source_of
 from site_builder.biblio.venues import year_named
+from site_builder.ingest.formats import bibtex
 from site_builder.ingest.formats._shared.columns import bare
+from site_builder.ingest.formats.base import NotADumpError, RawDump
+from site_builder.ingest.shapes.labels import field_of
+from site_builder.ingest.shapes.looks import Look, look_of
 from site_builder.ingest.shapes.slots import Item, Slot
 from site_builder.ingest.shapes.venues import stated_venue
 
 _QUOTED = re.compile(r"""[‘'“"]([^“”"]+?)[.,]?[’'”"][.,]?""")
 _IN_MARKDOWN = re.compile(r"\*\*(?P<bold>[^*]+)\*\*|\[(?P<linked>[^\[\]]+)\]\((?P<url>https?://\S+)\)")
+_WITH_COAUTHORS = re.compile(r" \((?:joint )?with (?P<names>[^()]{3,300})\)")
 _NUMBERS = re.compile(r"\d\d")
 _LONGEST = 400
+_FROM_BIBTEX = ("authors", "year", "month", "venue", "volume", "issue", "pages", "doi")
 _NUMBERED_AUTHOR = re.compile(r"(?:co)?author(?:name)?\d{1,2}|\d{1,2}(?:st|nd|rd|th)author")
 _DETAILS = re.compile(r"(?:\w+_)?(?:details?|info|ref)")
 _VOLUME_AND_ISSUE = re.compile(r"(?P<volume>\d+) ?\((?P<issue>[\w-]+)\)")
+_YEAR_APART = re.compile(rf"(?:, {MODERN_YEAR}| \({MODERN_YEAR}\))\.?$")  # But "ICML 2020" is a name.
 _LONE_YEAR = re.compile(rf"(?<![\w./–-]){MODERN_YEAR}(?![\w/–-])")
 _YEAR_AND_NUMBERS = re.compile(r"\d{4}[^;]{0,10}; ?\d.*")  # 2023;11(1):56-71
 
@@ -39,13 +47,33 @@ def with_numbered_authors_joined(items: Sequence[Item]) -> Sequence[Item]:
     return joined
 
 
+def with_facts_from_bibtex(items: Sequence[Item], name: str) -> Sequence[Item]:
+    """A list that has no slot for the authors or the date may have them in each item's BibTeX."""
+    named = set(map(field_of, {slot.name for item in items for slot in item.slots}))
+    if "authors" in named and not named.isdisjoint(("date", "year")):
+        return items
+    return [_with_its_bibtex(item, name) for item in items]
+
+
+def _with_its_bibtex(item: Item, name: str) -> Item:
+    text = next((slot.text for slot in item.slots if bare(slot.name) in ("bibtex", "bib")), "")
+    if not bibtex.recognises(text):
+        return item
+    found = RawDump(name)
+    with suppress(NotADumpError):
+        bibtex.read(text, found)
+    given = found.entries[0].fields if len(found.entries) == 1 else {}
+    slots = [slot for slot in item.slots if not (given.get("authors") and bare(slot.name) == "coauthors")]
+    return item._replace(slots=slots, marks={key: given[key] for key in _FROM_BIBTEX if key in given} | {**item.marks})
+
+
 def put_in_place(entries: Sequence[dict[str, Any]]) -> None:
     entries = [fields for fields in entries if "slug" not in fields]  # Our own export means what it says.
     _unquote_titles(entries)
     for fields in entries:
-        if found := _IN_MARKDOWN.fullmatch(str(fields.get("title"))):
-            fields["title"] = found["bold"] or found["linked"]
-            fields["links"] = [*fields.get("links", ()), *filter(None, [found["url"]])]
+        _part_title(fields)
+        if bare(str(fields.get("kind"))) == "proceedings" and fields.keys() >= {"authors", "venue"}:
+            fields["kind"] = "conference"  # It is a paper in them, and not the volume.
         for name in ("doi", "arxiv"):
             url = fields.get(name)
             if isinstance(url, str) and url.startswith("http") and _is_other_link(url, name):
@@ -54,6 +82,15 @@ def put_in_place(entries: Sequence[dict[str, Any]]) -> None:
         if isinstance(venue, str) and len(venue) < _LONGEST and _NUMBERS.search(venue):
             _part_venue(fields, venue)
         _part_numbers(fields)
+
+
+def _part_title(fields: dict[str, Any]) -> None:
+    if found := _IN_MARKDOWN.fullmatch(str(fields.get("title"))):
+        fields["title"] = found["bold"] or found["linked"]
+        fields["links"] = [*fields.get("links", ()), *filter(None, [found["url"]])]
+    found = None if "authors" in fields else _WITH_COAUTHORS.search(title := str(fields.get("title")))
+    if found and look_of(found["names"]) in (Look.NAME, Look.NAMES):
+        fields |= {"title": title.replace(found[0], ""), "authors": found["names"], "more_authors": True}
 
 
 def _is_other_link(url: str, field: str) -> bool:
@@ -77,6 +114,8 @@ def _part_venue(fields: dict[str, Any], venue: str) -> None:
         fields |= {name: source[name] for name in ("venue", "volume", "issue", "pages") if source.get(name)}
     if fields.keys().isdisjoint(("date", "year")) and (date := stated_venue(venue).date):
         fields["date"] = date
+    if not has_another_year:
+        fields["venue"] = _YEAR_APART.sub("", fields["venue"])
 
 
 def _part_numbers(fields: dict[str, Any]) -> None:

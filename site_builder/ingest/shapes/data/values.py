@@ -7,7 +7,7 @@ from typing import Any
 
 from site_builder import limits
 from site_builder.biblio import links
-from site_builder.ingest.formats._shared.columns import bare, meaning
+from site_builder.ingest.formats._shared.columns import bare, listed, meaning
 from site_builder.ingest.formats._shared.left_over import is_bookkeeping
 from site_builder.ingest.shapes.data.dialects import usual_field
 from site_builder.ingest.shapes.data.elements import unescaped
@@ -124,11 +124,14 @@ def _nested(name: str, value: Any, field: str = "") -> Iterator[Slot]:
     key = name.rpartition(".")[2]
     meant = field or field_of(name)
     has_objects = isinstance(value, dict) or (isinstance(value, list) and any(isinstance(one, dict) for one in value))
-    if not has_objects:
+    if meant in PEOPLE and isinstance(value, dict) and all(field_of(role) in PEOPLE for role in value):
+        for role, people in value.items():  # {"Author": …, "Editor": …}
+            yield slot_of(f"{name}.{role}" if len(value) > 1 else name, _people(people), field)
+    elif meant in PEOPLE and isinstance(value, (dict, list)):
+        yield slot_of(name, _people(value), field)
+    elif not has_objects:
         is_other = isinstance(value, list) and lists_other_works(key)
         yield slot_of(name, value, NONE if is_other else field)
-    elif meant in PEOPLE:
-        yield slot_of(name, _people(value), field)
     elif key == "abstract_inverted_index":
         yield slot_of(name, _abstract_from(value), "abstract")
     elif key == "primary_location" and isinstance(value, dict):  # OpenAlex
@@ -162,9 +165,8 @@ def _object(name: str, value: dict[str, Any], field: str) -> Iterator[Slot]:
             path, found = f"{name}.{key}", meaning(key)
             is_papers = field_of(key) == "summary" or (found is not None and _is_of_the_paper(name, found.field))
             is_dropped = own not in ("", "en") or is_bookkeeping(key) or field_of(key) == "id"
-            yield from _nested(
-                path, unboxed(inner), "" if is_papers else NONE if is_dropped else OWN_KEY + own_key(path)
-            )
+            told = "" if is_papers else NONE if is_dropped else OWN_KEY + own_key(path)
+            yield from _nested(path, unboxed(inner), told)
 
 
 def _is_of_the_paper(name: str, field: str) -> bool:
@@ -183,16 +185,16 @@ def _is_of_the_paper(name: str, field: str) -> bool:
     )
 
 
-def _people(value: object) -> object:
-    """XML and dblp wrap the list once more: {"author": [...]}."""
-    if isinstance(value, dict) and len(value) == 1 and not _key_of_text(value):
+def _people(value: object) -> list[object]:
+    """XML may wrap the list several times: {"NameList": {"Person": [...]}}."""
+    while isinstance(value, dict) and len(value) == 1 and not _key_of_text(value):
         (value,) = value.values()
-    return list(map(_person, value)) if isinstance(value, list) else [_person(value)]
+    return list(map(_person, listed(value)))
 
 
 def _person(value: object) -> object:
     if not isinstance(value, dict):
-        return value
+        return _plain_names(value) if isinstance(value, str) else value
     parts = {bare(key): part for key, part in value.items()}
     given = " ".join([text_in(part) for key, part in parts.items() if part and key in _GIVEN])
     family = " ".join([text_in(part) for key, part in parts.items() if part and key in _FAMILY])
