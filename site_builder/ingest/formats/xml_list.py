@@ -1,5 +1,7 @@
 """Read any XML that lists papers, such as that of dblp or the ACL Anthology."""
 
+import re
+
 from site_builder import limits
 from site_builder.ingest.formats._shared import xml
 from site_builder.ingest.formats.base import RawDump, Reader, not_a_dump
@@ -9,6 +11,7 @@ from site_builder.runtime.files import too_large
 
 _SIGNS_OF_A_PAPER = {"authors", "year", "venue", "doi", "arxiv", "pmid"}  # Any page has a title.
 _HEAD_CHARS = 10_000
+_END_TAG = re.compile(r"</(?:\w+:)?([\w.-]+)>")
 # A document that starts with one of these is a page, a part of one, or Markdown.
 _OF_PAGES = """html head body meta link title script style div span p a b i u em strong small font center img br hr
     ul ol li dl dt table tbody thead tr td h1 h2 h3 h4 h5 h6 section article main header nav details summary picture
@@ -20,7 +23,7 @@ def recognises(text: str) -> bool:
     is_declared = text[:100].lstrip().startswith("<?xml") and root != "html"
     has_records = text.count("</title>", 0, _HEAD_CHARS) > 1 and "</author>" in text[:_HEAD_CHARS]
     return bool(root) and (
-        is_declared or has_records or (root not in _OF_PAGES and f"</{root}>" in text[-200:].lower())
+        is_declared or has_records or (root not in _OF_PAGES and root in _END_TAG.findall(text[-200:].lower()))
     )
 
 

@@ -94,7 +94,7 @@ def _told_by_values(samples: Samples, named: Counter[str], settled: Mapping[str,
         for name, texts in samples.items()
         if field_of(name) in ("", "address") and bare(name) not in settled
     }
-    fields = {}
+    fields: dict[str, str] = {}
     if not named["authors"]:
         people = [label for label, texts in untold.items() if _share(texts, Look.NAMES) > 0.6]
         people = [label for label in people if len(set(untold[label])) > 1 and not _OTHER_PEOPLE.search(label)]

@@ -27,7 +27,7 @@ _FROM_BIBTEX = ("authors", "year", "month", "venue", "volume", "issue", "pages",
 _NUMBERED_AUTHOR = re.compile(r"(?:co)?author(?:name)?\d{1,2}|\d{1,2}(?:st|nd|rd|th)author")
 _DETAILS = re.compile(r"(?:\w+_)?(?:details?|info|ref)")
 _VOLUME_AND_ISSUE = re.compile(r"(?P<volume>\d+) ?\((?P<issue>[\w-]+)\)")
-_YEAR_APART = re.compile(rf"(?:, {MODERN_YEAR}| \({MODERN_YEAR}\))\.?$")  # But "ICML 2020" is a name.
+_NAME_AND_YEAR = re.compile(rf"([^,\d]+)(?:, {MODERN_YEAR}| \({MODERN_YEAR}\))\.?")  # But "ICML 2020" is a name.
 _LONE_YEAR = re.compile(rf"(?<![\w./–-]){MODERN_YEAR}(?![\w/–-])")
 _YEAR_AND_NUMBERS = re.compile(r"\d{4}[^;]{0,10}; ?\d.*")  # 2023;11(1):56-71
 
@@ -114,8 +114,8 @@ def _part_venue(fields: dict[str, Any], venue: str) -> None:
         fields |= {name: source[name] for name in ("venue", "volume", "issue", "pages") if source.get(name)}
     if fields.keys().isdisjoint(("date", "year")) and (date := stated_venue(venue).date):
         fields["date"] = date
-    if not has_another_year:
-        fields["venue"] = _YEAR_APART.sub("", fields["venue"])
+    if not has_another_year and (found := _NAME_AND_YEAR.fullmatch(fields["venue"])):
+        fields["venue"] = found[1]
 
 
 def _part_numbers(fields: dict[str, Any]) -> None:

@@ -43,12 +43,13 @@ _OTHER_WORKS = re.compile(
     r"|revisions|media|press|(?:media|press|news)?coverage"
 )
 _ABOUT_THE_LIST = {"meta", "metadata", "info", "event", "proceedings"}
-_EMPHASIS = re.compile(r"\*\*|\[[*†‡#]\]|<sup>[^<]{0,20}</sup>|</?(?:b|i|u|em|strong|span|a)\b[^<>]*+>")
+_EMPHASIS = re.compile(r"\*\*|\[[*†‡#]\]|<sup>[^<]{0,20}</sup>|</?(?:b|br|i|u|em|strong|span|a)\b[^<>]*+>")
 _STYLE = re.compile(r"</?(?:b|i|u|em|strong|span)\b[^<>]*+>|\*\*|(?<!\S)[*_](?=\w)|(?<=[\w.,])[*_](?![^\s.,])")
 _GIVEN, _FAMILY = (
     {word + ending for word in words.split() for ending in ("", "name", "names")}
     for words in ("given first fore middle", "family last sur key")
 )
+_NAME_AND_NUMBERS = re.compile(r"[A-Z]\D{2,80} \d+ ?(?:\([\w-]+\))?[:,] ?\d+[-–]+\d")  # Exp. Math., 23(3):310-321
 _MOST_SHARED = 20
 _PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,11})(?:\.\d{0,5}[1-9])?")
 
@@ -81,7 +82,7 @@ def _plain_names(text: str) -> str:
     """People mark their own name in their lists, and some escape the comma within a name."""
     if "\\, " in text:
         text = re.sub(r"(?<!\\), ", "; ", text).replace("\\, ", ", ")
-    return _EMPHASIS.sub("", text) if "</" in text or "*" in text or "[" in text else text
+    return _EMPHASIS.sub("", text)
 
 
 def text_in(value: object) -> str:
@@ -231,7 +232,7 @@ def _abstract_from(places_of_word: Any) -> str:
 def starts_with_venue(text: str) -> bool:
     """A status such as "Preprint" has no name, and is none."""
     name = stated_venue(text).name.partition(",")[0]
-    return bool(name) and Look.VENUE in (look_of(name), look_of(text))
+    return bool(name) and (Look.VENUE in (look_of(name), look_of(text)) or bool(_NAME_AND_NUMBERS.match(text)))
 
 
 def shared_slots(values: Iterable[tuple[str, Any]]) -> list[Slot]:
