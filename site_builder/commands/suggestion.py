@@ -22,6 +22,7 @@ _NAME_CHARS = 50
 _BRANCHES = "suggestion/"
 _UNANSWERED = "_No response_"
 _MARKUP = re.compile(r"[\[\]\\`*_<>~|$%]|&(?=#?\w+;)|^[#+=:-]|^\d(?=\d*[.)])")
+_LINE_BREAK = "\\\n"
 _SETTING = "Settings > Actions > General > Allow GitHub Actions to create and approve pull requests"
 
 
@@ -94,9 +95,9 @@ def _add(site: Site, suggested: _Suggestion) -> Added:
 
 
 def _as_text(why: str) -> str:
-    """Write Markdown that shows just these paragraphs, without even a formula."""
-    paragraphs = filter(None, map(clean, re.split(r"\n\s*\n", why)))
-    return "\n\n".join(_MARKUP.sub(_escaped, paragraph) for paragraph in paragraphs)
+    """Write Markdown that shows just these paragraphs and lines, without even a formula."""
+    text = "\n".join(_MARKUP.sub(_escaped, clean(line)) for line in why.splitlines()).strip()
+    return "\n\n".join(paragraph.replace("\n", _LINE_BREAK) for paragraph in re.split(r"\n{2,}", text))
 
 
 def _escaped(found: re.Match[str]) -> str:

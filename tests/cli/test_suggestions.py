@@ -75,12 +75,13 @@ def test_a_strangers_text_stays_text_and_waits_for_the_merge(site, service, hub)
 def test_any_signs_are_shown_as_typed(site):
     rng, signs = random.Random(0), [*"\\`*_[]()<>~|$%&#+=:-!^.; x1", "[[", "]]", "$$", "<!--", "-->", "%%", "&amp;"]
     typed = [" ".join("".join(rng.choices(signs, k=rng.randint(1, 12))).split()) or "x" for _ in range(1500)]
+    typed = ["\n".join(typed[at : at + rng.randint(1, 3)]) for at in range(0, len(typed), 2)]
     site.ingest([{"title": "A Paper on Coral"}])
     site.ok("note", "a-paper-on-coral", "--by", "Ada", "--", _as_text("\n\n".join(typed)))
     site.build("--strict")
-    assert [p.decode_contents(formatter=None) for p in site.page("papers/a-paper-on-coral").select(".notes p")][
-        -len(typed) :
-    ] == typed
+    shown = [p.decode_contents(formatter=None) for p in site.page("papers/a-paper-on-coral").select(".notes p")]
+    assert [re.sub("<br/?>", "", p) for p in shown[-len(typed) :]] == typed
+    assert sum(p.count("<br") for p in shown) == sum(p.count("\n") for p in typed)
 
 
 def test_open_suggestions_merge_and_none_is_made_twice(site, service, hub):
