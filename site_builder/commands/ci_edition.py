@@ -48,7 +48,7 @@ def scheduled_edition(site: Site, schedule: str, publish: bool) -> Report:
     if not candidates(digest):
         return Report("No paper is left for an edition, so none was made.", [])
     file = editing.new_edition(site, name, publish=publish, digest=digest).file
-    if "w" not in name:
+    if "w" not in name:  # A week has its title already, and a day or a month is written out.
         editing.edit(site, name, lambda text: with_fields(text, {"title": digest.language.date(name)}))
     outcome = f"Wrote {file}{''.join(f', in place of the unread {one}' for one in unread)}."
     if publish:

@@ -60,7 +60,8 @@ class Record:
         """
         if due:
             claims = {key: row._replace(state="sent") for key, row in due.items()}
-            self._push("Start sending", claims, _NOT_SENT)
+            names = ", ".join(sorted({key.edition for key in due}))
+            self._push(f"Send {names}", claims, _NOT_SENT)
         try:
             yield
         finally:
