@@ -64,6 +64,8 @@ def send(
     elif not deliveries:
         console.result("No edition is due." if prepared.channels else "No channel is set up, so nothing was sent.")
     if errors:
+        if again and not dry_run:
+            console.say(f"To send only what is missing, run `papershelf send {name}` without --again.")
         raise click.exceptions.Exit(1)
 
 

@@ -13,7 +13,7 @@ from site_builder.model.edition import Edition
 from site_builder.store.history.sent import Sending
 
 SILENCE_SECONDS = 60
-TRY_AGAIN = "Run `papershelf send` again later; it goes on where it stopped."
+TRY_AGAIN = "Try again later; the next run goes on where this one stopped."
 
 
 class Parcel(NamedTuple):

@@ -8,8 +8,9 @@ from markupsafe import Markup
 from site_builder.analyse.digest import Digest
 from site_builder.model import urls
 from site_builder.model.edition import Block, Edition
+from site_builder.text.markdown.signed import notes_in
 from site_builder.view.notes.html import Writer
-from site_builder.view.notes.place import Place
+from site_builder.view.notes.place import Place, place_of_note
 from site_builder.view.notes.plain import first_words
 from site_builder.view.paper import PaperView
 from site_builder.view.templates import Link
@@ -17,8 +18,14 @@ from site_builder.view.wording import marked_title
 
 _TITLES_IN_A_TEASER = 6
 _SUMMARY_CHARS = 240
+_BELOW_A_TITLE = 4  # The level of a heading in a note or a comment.
 _LONGEST_WORD = 40
 _LONGEST_GREETING = 30  # "Hi all,"
+
+
+class WholeNote(NamedTuple):
+    by: str  # It is empty for an unsigned note.
+    html: Markup
 
 
 class Part(NamedTuple):
@@ -28,6 +35,7 @@ class Part(NamedTuple):
     number: int | None
     paper: PaperView | None
     title: str
+    notes: Sequence[WholeNote] = ()  # Only in a mail or a feed. On a page, the paper's card has them.
 
 
 class EditionView(NamedTuple):
@@ -100,8 +108,13 @@ def _whole(digest: Digest, edition: Edition, place: Place) -> EditionView:
     highest = min(filter(None, (block.heading_level for block in edition.blocks)), default=0)
     parts, writer = [], Writer(place)
     for block in edition.blocks:
-        top_heading = 2 + block.heading_level - highest if block.heading_level else 4
-        paper = None if block.paper is None else PaperView(digest.papers[block.paper], digest.language)
-        parts.append(Part(writer.html(block.text, top_heading), block.paper, paper, block.title))
+        top_heading = 2 + block.heading_level - highest if block.heading_level else _BELOW_A_TITLE
+        paper, notes = None if block.paper is None else digest.papers[block.paper], []
+        if paper and place.is_simple:
+            writer.place = place_of_note(paper, digest.settings.base_url)
+            notes = [WholeNote(note.by, writer.html(note.text, _BELOW_A_TITLE)) for note in notes_in(paper.notes)]
+            writer.place = place
+        view = PaperView(paper, digest.language) if paper else None
+        parts.append(Part(writer.html(block.text, top_heading), block.paper, view, block.title, notes))
     first = next((block for block in edition.blocks if block.slug or block.heading_level), None)
     return _view(digest, edition)._replace(parts=parts, starts_with_heading=not first or not first.slug)

@@ -1,6 +1,6 @@
 """An edition as lines of text. They say all that templates/mail.html does."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from site_builder.analyse.digest import Digest
@@ -32,15 +32,20 @@ def pieces(digest: Digest, edition: Edition) -> Iterator[Piece]:
     title = Line([Span(subject(digest, edition), "bold", own_page)], "heading")
     yield Piece("top", [title, Line([Span(language.date(edition.date))])])
 
-    writer = LineWriter(place_in_mail(digest, edition))
+    place = place_in_mail(digest, edition)
+    writer = LineWriter(place)
     for at, block in enumerate(edition.blocks):
+        paper, notes = None if block.paper is None else digest.papers[block.paper], []
+        if paper:
+            writer.place = place_of_note(paper, base_url)
+            notes = [(note.by, writer.lines(note.text)) for note in notes_in(paper.notes)]
+            writer.place = place
         text = writer.lines(block.text)
-        if block.paper is not None:
-            paper = digest.papers[block.paper]
-            yield Piece(f"paper {paper.id}", [*_about(digest, paper), *_voices(digest, paper, text)])
+        voices = _voices(digest, [*notes, ("", text)])
+        if paper:
+            yield Piece(f"paper {paper.id}", [*_about(digest, paper), *voices])
         elif block.slug:
-            title = Line([Span(block.title or block.slug, "bold")], "title")
-            yield Piece(f"paper {block.slug}", [title, *_voices(digest, None, text)])
+            yield Piece(f"paper {block.slug}", [Line([Span(block.title or block.slug, "bold")], "title"), *voices])
         elif text:
             yield Piece(f"text {block.text}" if at or block.heading_level else "introduction", text)
 
@@ -52,19 +57,18 @@ def pieces(digest: Digest, edition: Edition) -> Iterator[Piece]:
 def _about(digest: Digest, paper: Paper) -> Iterator[Line]:
     view = PaperView(paper, digest.language)
     yield Line([Span(view.title, "bold", digest.settings.base_url + view.path)], "title")
-    yield from (Line([Span(text)]) for text in (" · ".join(view.details), view.plain_sentence) if text)
+    details = [Span(view.standing, "bold"), Span(" · ".join(view.details).removeprefix(view.standing))]
+    for spans in (details, [Span(view.plain_sentence)]):
+        if written := [span for span in spans if span.text]:
+            yield Line(written)
     if links := view.direct_links:
         yield Line([Span(link.title, url=link.path) for link in links], "links")
 
 
-def _voices(digest: Digest, paper: Paper | None, comment: list[Line]) -> Iterator[Line]:
-    """Yield the first paragraph of each note under its name, and then the edition's comment."""
-    said = []
-    if paper:
-        writer = LineWriter(place_of_note(paper, digest.settings.base_url))
-        said = [(note.by, writer.first_paragraph(note.text)) for note in notes_in(paper.notes)]
+def _voices(digest: Digest, said: Sequence[tuple[str, list[Line]]]) -> Iterator[Line]:
+    """Quote each text under its writer's name. An empty name is the owner's."""
     last_name, owner = None, wording.voice(digest.settings.author, digest.language)
-    for name, lines in (*said, ("", comment)):
+    for name, lines in said:
         if lines:
             gap = [Line()] * (last_name is not None)
             heading = [] if name == last_name else [Line([Span(f"{name or owner}:", "bold")])]

@@ -96,12 +96,15 @@ def require_base_url(settings: config.Settings) -> None:
 
 def mail_html(root: Path, digest: Digest, edition: Edition) -> str:
     view = for_mail(digest, edition)
-    parts = [part._replace(html=Markup(_styled(part.html))) for part in view.parts]
+    parts = [
+        part._replace(html=_styled(part.html), notes=[note._replace(html=_styled(note.html)) for note in part.notes])
+        for part in view.parts
+    ]
     variables = {"edition": view._replace(parts=parts), "accents": accents(digest.settings.accent)}
     return templates_for(root, digest).render("mail.html", variables)
 
 
-def _styled(html: str) -> str:
+def _styled(html: str) -> Markup:
     """A table that is wider than the screen scrolls by itself."""
 
     def with_style(found: re.Match[str]) -> str:
@@ -109,7 +112,7 @@ def _styled(html: str) -> str:
         frame = '<div style="margin:8px 0;overflow-x:auto">' if found["tag"] == "table" else ""
         return f'{frame}<{found["tag"]} style="{_STYLES[found["tag"]]}{side}"'
 
-    return _TO_STYLE.sub(with_style, str(html)).replace("</table>", "</table></div>")
+    return Markup(_TO_STYLE.sub(with_style, str(html)).replace("</table>", "</table></div>"))
 
 
 def mail_text(digest: Digest, edition: Edition) -> str:

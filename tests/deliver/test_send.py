@@ -38,8 +38,22 @@ def test_a_channel_that_fails_is_alone_tried_the_next_time(site, slack, discord,
     result = site.run("send", "one", "--json", *options)
     assert result.status == 1 and states(result) == {("one", "discord"): "failed", ("one", "slack"): "sent"}
     assert "404 (no_service)" in result.err and "PAPERSHELF_DISCORD_URL" in result.json["errors"][0]["remedy"]
+    assert ("`papershelf send one` without --again" in result.err) == bool(options)
     site.ok("send", "one")
     assert len(slack.payloads) == len(discord.payloads) == 1 + len(options)
+
+
+def test_notes_arrive_whole(site, smtp, slack, discord):
+    site.ok(
+        "note",
+        "weave",
+        "Two things:\n\n- warp\n- weft\n\n```\nshuttle()\n```\n\nVerdict. <!-- Secret -->",
+        "--by",
+        "Bo",
+    )
+    site.ok("send", "one")
+    for text in (slack.text, discord.text, *(part.get_content() for part in smtp.mails[0].iter_parts())):
+        assert all(word in text for word in ("warp", "weft", "shuttle()", "Verdict.")) and "Secret" not in text
 
 
 def test_what_cannot_be_sent_is_refused(site, set_up):
@@ -60,7 +74,7 @@ def test_a_run_that_is_killed_goes_on(site, discord):
     edition(site, "one", slugs := [f"paper{number:02}" for number in range(20)])
     process = site.start("send", "one")
     discord.faults[2] = (429, {"Retry-After": 200}, "")
-    assert "pause" in process.stderr.readline()
+    assert any("pause" in line for line in process.stderr)
     process.kill()
     process.communicate()
     site.ok("send", "one")

@@ -23,12 +23,22 @@ def test_the_plain_part_says_all_that_the_html_does(site):
     page = BeautifulSoup(html, "html.parser").body
     assert set(re.findall(r"\w+", page.get_text(" "))) <= set(re.findall(r"\w+", text))
     assert all(link["href"].partition("#")[0] in text for link in page.select("a"))
-    assert [mark.text for mark in page.select("sup")] == ["1", "2"]
-    assert re.findall(r"\[\d\](?: The \w+)?", text) == ["[1]", "[1] The first", "[2]", "[2] The second"]
+    assert [mark.text for mark in page.select("sup")] == ["1", "2", "3"]
+    assert re.findall(r"\[\d\](?: The \w+)?", text) == [
+        *("[1]", "[1] The first", "[2]", "[2]", "[3]", "[3] The second")
+    ]
     assert all(words in text for words in ("Retracted · Pick", "~~slow~~", "> 1. One\n> 2. Two\n>    - Within"))
     assert f"python weave.py {'--threads=warp,weft ' * 6}".strip() in text and "Remark\n> Weave-70B | 1,024" in text
     for shown in (text, page.text):
-        assert re.search(r"Editor’s note\W+Mine\W+Bo Sample\W+Read it twice\W+Editor’s note\W+It is", shown)
+        assert re.search(
+            r"Editor’s note\W+Mine[\W\d]+On the page\W+Bo Sample\W+Read it twice\W+Editor’s note\W+It is", shown
+        )
+
+
+def test_a_quotation_does_not_reach_into_the_lists_around_it(site):
+    site.write("content/editions/one.md", "1. One\n\n> Quoted.\n>\n> Twice.\n\n- Last\n")
+    text = next(exported(site, "one")[1].iter_parts()).get_content().replace("\r\n", "\n")
+    assert "1. One\n\n> Quoted.\n>\n> Twice.\n\n- Last" in text
 
 
 def test_the_headers_are_valid(site):

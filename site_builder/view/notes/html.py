@@ -27,7 +27,7 @@ _NAME = Markup("<b data-by>{}</b>\n")
 
 
 class ShortNote(NamedTuple):
-    """A card, a feed or a mail shows the first paragraph of each note."""
+    """A card or a paper's entry in a feed shows the first paragraph of each note."""
 
     by: str  # It is empty for an unsigned note.
     html: Markup
@@ -74,7 +74,7 @@ class Writer:
     def _first_paragraph(self, text: str) -> Markup:
         tokens = _parser().parse(text)
         paragraph = markdown.first_paragraph_in(tokens)
-        if paragraph and self.place.is_simple:  # The footnotes stay on the page, and a mail has its own.
+        if paragraph and self.place.is_simple:  # The footnotes stay on the page.
             paragraph.children = [token for token in paragraph.children or () if token.type != "footnote_ref"]
         html = Markup(check_mark(paragraph)) + self._rendered([paragraph]) if paragraph else Markup()
         self._count_footnotes(tokens)
@@ -158,6 +158,8 @@ class Writer:
         return f'<img src="{escape(address)}" alt="{escape(token.content)}"{width} loading="lazy">'
 
     def footnote_ref(self, token: "Token") -> str:
+        if self.place.is_simple:  # The footnote follows just below, and on the page it may have another number.
+            return f"<sup>{self._number(token)}</sup>"
         anchor = f' id="{self._mark_anchor(token)}"' if self.place.is_own_page else ""
         link = self._link(self.place.anchor(self._note_anchor(token)), str(self._number(token)))
         return f'<sup class="footnote-mark"{anchor}>{link}</sup>'

@@ -57,12 +57,9 @@ class LineWriter:
         lines = without_blank_ends(list(self._blocks(tokens)))
         self._footnotes_before += sum(token.type == "footnote_open" for token in tokens)
         for at in (at for at, line in enumerate(lines) if not line.spans):  # A gap within a quotation is quoted too.
-            lines[at] = Line(margin=min(_below(lines[at - 1].margin), _below(lines[at + 1].margin), key=len))
+            around = (_below(lines[at - 1].margin), _below(lines[at + 1].margin))
+            lines[at] = Line(margin=min(around, key=lambda margin: margin.count(QUOTE)))
         return lines
-
-    def first_paragraph(self, text: str) -> list[Line]:
-        paragraph = _first_paragraph(text)
-        return list(self._paragraph(paragraph, "text")) if paragraph else []
 
     def _blocks(self, tokens: Sequence["Token"]) -> Iterator[Line]:
         numbers, cells, is_parted = list[int](), list[Span](), True
@@ -164,17 +161,10 @@ def without_blank_ends(lines: Sequence[Line]) -> list[Line]:
 
 
 def first_words(text: str, place: Place) -> str:
-    """Return the first paragraph without any address, for a summary."""
-    paragraph = _first_paragraph(text)
-    return "".join(_words(token, place) for token in paragraph.children or ()).strip() if paragraph else ""
-
-
-def _first_paragraph(text: str) -> "Token | None":
-    """Parse the first paragraph, and drop the marks of its footnotes, which stay on the page."""
+    """Return the first paragraph without any address or footnote, for a summary."""
     paragraph = markdown.first_paragraph_in(markdown.parser().parse(markdown.without_comments(text))) if text else None
-    if paragraph:
-        paragraph.children = [token for token in paragraph.children or () if token.type != "footnote_ref"]
-    return paragraph
+    tokens = (paragraph.children or ()) if paragraph else ()
+    return "".join(_words(token, place) for token in tokens if token.type != "footnote_ref").strip()
 
 
 def _ends_paragraph(token: "Token") -> bool:
