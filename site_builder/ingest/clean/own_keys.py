@@ -1,13 +1,15 @@
 """Clean what an entry has beyond the field table. It becomes own keys of the paper's file, which is public."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
 from site_builder import limits
-from site_builder.biblio import credentials
+from site_builder.biblio import credentials, dates
 from site_builder.biblio.placeholders import is_blank
+from site_builder.ingest.clean.dating import date_or_nothing
 from site_builder.ingest.clean.values import Mend
 from site_builder.model import drafts
 from site_builder.model.dump import Entry
@@ -31,6 +33,7 @@ _ADDRESS = re.compile(
 )
 _LOCAL_PATH = re.compile(r"\bfile:/|(?<![\w/.])(?:[A-Za-z]\\?:[\\/](?!/)|~/|/(?:home|Users|Volumes|mnt)/)")
 _NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:\.\d{1,6})?", re.ASCII)
+_YEAR_LAST = re.compile(r"(?P<day>\d\d?/\d\d?/\d{4})(?P<time>,? \d\d?:\d\d.{0,10})?")
 _FLAGS = {"true": True, "false": False}
 
 
@@ -40,6 +43,23 @@ def own_keys_of(fields: Mapping[str, Any], mend: Mend) -> OwnKeys:
         if len(kept) < limits.OWN_KEYS and (safe := _value(value, mend)) != "" and (key := key_for(name, safe)):
             kept.setdefault(key, safe)
     return tuple(kept.items())
+
+
+def settle_dates(entries: Iterable[dict[str, Any]], order: str) -> None:
+    """Write a day such as 03/04/2026 as ISO, if the order is given or the key's other values prove it.
+
+    Once the entries are apart, nothing can tell.
+    """
+    by_key = defaultdict(list)
+    for extra in filter(None, (fields.get("extra") for fields in entries)):
+        for key, value in extra.items():
+            if isinstance(value, str) and (found := _YEAR_LAST.fullmatch(value)):
+                by_key[key].append((extra, found))
+    for key, values in by_key.items():
+        if settled := order or dates.day_order(found["day"] for _, found in values):
+            for extra, found in values:
+                if day := date_or_nothing(found["day"], settled):
+                    extra[key] = day + (found["time"] or "").lstrip(",")
 
 
 def names_left_out(fields: Mapping[str, Any], kept: OwnKeys) -> list[str]:

@@ -181,6 +181,7 @@ def _check_empty_dump(name: str, reader: Reader, problems: list[Problem], person
 
 def _entries(raw: RawDump, dump: Dump, date_order: str, runner: Runner) -> tuple[list[Entry], list[Problem]]:
     """Return the cleaned entries, and a problem for each raw entry that gave none."""
+    own_keys.settle_dates((raw_entry.fields for raw_entry in raw.entries), date_order)
     date_order = date_order or _proven_date_order(raw.entries)
     results = runner.each(f"Reading {raw.name}", partial(_cleaned, date_order), raw.entries)
     entries, faults = [], []

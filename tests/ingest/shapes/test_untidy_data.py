@@ -171,3 +171,22 @@ def test_an_items_bibtex_fills_its_gaps():
 )
 def test_a_value_is_read_as_its_writer_meant_it(values, name, value):
     assert facts(both(**values), name)[0] == (value,)
+
+
+@pytest.mark.parametrize(
+    ("other", "meeting"),
+    [("25/04/2026", "2026-04-03 14:00"), ("04/25/2026", "2026-03-04 14:00"), ("05/04/2026", "03/04/2026 14:00")],
+)
+def test_a_journal_clubs_columns_are_own_keys_and_its_days_are_settled_together(other, meeting):
+    text = (
+        "Title,Presenter,Meeting,Rating\n"
+        f"{PEBBLES},Ada Example; Bo Sample,03/04/2026 14:00,4\n{SHELLS},Cy Test; Bo Sample,{other},5\n"
+    )
+    extra = (("presenter", "Ada Example; Bo Sample"), ("meeting", meeting), ("rating", 4))
+    assert facts(text, "authors", "date", "extra")[0] == ((), "", extra)
+
+
+@pytest.mark.parametrize(("label", "value"), [("Presented by", "Ada Example"), ("Meeting date", "2026-04-03")])
+def test_what_tells_of_a_meeting_is_no_fact_of_the_paper(label, value):
+    ((authors, date, extra),) = facts(f"Title,{label}\n{PEBBLES},{value}\n", "authors", "date", "extra")
+    assert (authors, date, [text for _, text in extra]) == ((), "", [value])

@@ -40,7 +40,9 @@ _OTHER_WORK = re.compile(
 )
 _LINK_TO_NO_PAPER = re.compile(r"(?:venue|conf(?:erence)?|workshop|author|lab)_(?:url|link|website|homepage)")
 _ABOUT_AN_AUTHOR = re.compile(r"(?:affiliation|institution|city|country|gender|number|num|no|n)_(?:\w+_)?authors?")
-_OTHER_PEOPLE = re.compile("review|chair|advis|supervis|read|added|screen|cod(?:er|ed)|assign|discuss|organi[sz]|by$")
+_OTHER_PEOPLE = re.compile(
+    "review|chair|advis|supervis|read|added|screen|cod(?:er|ed)|assign|discuss|organi[sz]|present|lead|moderat|by$"
+)
 _OF_A_JOURNAL = {"venue", "volume", "kind", "series", "organization", "pages"}  # Beside these, "number" is an issue.
 _WORDS_OF_A_VOLUME = 3  # With more, it is the book or the journal itself.
 _WORDS_OF_A_TITLE = 5  # On average. The names of people, products and packages are shorter.
