@@ -52,6 +52,12 @@ def _slot_and_field(text: str) -> tuple[str, str]:
     metavar="SLOT=FIELD",
     help="Send a slot to a field, an own key or `none`, in this file and in later ones of its shape.",
 )
+@click.option(
+    "--sections",
+    type=click.Choice(["tags", "topics"]),
+    default="tags",
+    help="With `topics`, a list's sections become topics, in their order and nesting.",
+)
 @click.option("--dry-run", is_flag=True, help="Report, but write nothing.")
 @click.option("--restore", is_flag=True, help="Bring back papers of a known dump whose files were deleted.")
 @keep_option
@@ -78,6 +84,7 @@ def ingest(
     encoding: str | None,
     explain: bool,
     wishes: tuple[tuple[str, str], ...],
+    sections: str,
     dry_run: bool,
     restore: bool,
     keep: str | None,
@@ -112,7 +119,9 @@ def ingest(
             refuse_warnings([problem for file in files for problem in file.warnings])
         show_explanations(console, files)
         return
-    options = job.Options(reading, date or "", dry_run, strict, restore, sync, force, keep, keep_top, like, take)
+    options = job.Options(
+        reading, date or "", dry_run, strict, restore, sync, force, keep, keep_top, like, take, sections
+    )
     with site_of(console) as site:
         try:
             report = job.ingest(site, paths, options)

@@ -130,6 +130,9 @@ def check(console: Console, out: Path | None, strict: bool) -> None:
 @click.option("--edition", default="", metavar="NAME", help="That edition; in a format for references, its papers.")
 @click.option("--by", type=click.Choice(["topic", "tag"]), default="topic", help="The sections of a Markdown list.")
 @click.option(
+    "--style", default="", metavar="STYLE", help="Of --format text: apa, vancouver or FILE.csl.  [default: apa]"
+)
+@click.option(
     "--out", type=Path, metavar="FILE", help="Write there. Markdown replaces only what is between its markers."
 )
 @click.option(
@@ -146,6 +149,7 @@ def export(
     where: str,
     edition: str,
     by: str,
+    style: str,
     out: Path | None,
     cite_keys: str | None,
     mail_to: tuple[str, ...],
@@ -157,11 +161,13 @@ def export(
 
     if edition and (topics or where) and format in ("email", "markdown"):
         raise click.UsageError("An edition is written whole, so --topic and --where do not go with it.")
+    if style and format != "text":
+        raise click.UsageError("--style only goes with --format text.")
     given = {"mail_to": ", ".join(mail_to), "mail_from": mail_from, "cite_keys": cite_keys}
     settings: dict[str, Any] = {name: value for name, value in given.items() if value}
     with site_of(console) as site:
         site = at_base_url(site._replace(settings=site.settings._replace(**settings)), base_url)
-        options = job.Options(format, topics, where, edition, by)
+        options = job.Options(format, topics, where, edition, by, style, out)
         chunks = job.export(site, options, lambda problem: console.problems("warning", [problem]))
     if out and out != Path("-"):
         job.write_file(site.root, out, "".join(chunks), between_markers=format == "markdown")

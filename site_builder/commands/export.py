@@ -35,6 +35,8 @@ class Options(NamedTuple):
     where: str = ""
     edition: str = ""
     by: str = "topic"
+    style: str = ""
+    out: Path | None = None
 
 
 def export(site: Site, options: Options, warn: Callable[[Problem], None]) -> Iterator[str]:
@@ -54,7 +56,17 @@ def export(site: Site, options: Options, warn: Callable[[Problem], None]) -> Ite
         papers = with_records(site, papers)
     by_slug = sorted(papers, key=lambda paper: paper.slug)
     histories = _histories(site, by_slug, is_whole=len(papers) == len(digest.papers)) if is_backup else {}
-    return formats.write(options.format, Request(by_slug, digest, site.root, edition, options.by, warn, histories))
+    above = _above_the_list(options.out) if options.format == "markdown" else ""
+    request = Request(by_slug, digest, site.root, edition, options.by, warn, histories, above, options.style)
+    return formats.write(options.format, request)
+
+
+def _above_the_list(out: Path | None) -> str:
+    if not out or not out.is_file():
+        return ""
+    text = files.read_bytes(out, limits.DUMP_BYTES, out).decode("utf-8-sig", "replace")
+    start, _ = own_list.span_in(text, out) or (None, None)
+    return text[:start]
 
 
 def _histories(site: Site, papers: Sequence[Paper], is_whole: bool) -> dict[str, dict[str, Any]]:

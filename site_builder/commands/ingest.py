@@ -15,12 +15,14 @@ from site_builder.ingest.take.add_dumps import add_dumps
 from site_builder.ingest.take.keep import remember_passed_over, select_entries
 from site_builder.ingest.take.keep_top import wanted_top
 from site_builder.ingest.take.report import Report, report_on
+from site_builder.ingest.take.sections import missing_sections, take_sections, with_sections
 from site_builder.ingest.take.sync import sync
 from site_builder.library.open_and_save import changing
 from site_builder.library.remove_private import remove_private_values
 from site_builder.model.query import Query
 from site_builder.store import maps
 from site_builder.store.content import Content
+from site_builder.store.history import list_versions
 from site_builder.store.site import Site
 
 
@@ -36,6 +38,7 @@ class Options(NamedTuple):
     keep_top: int | None = None
     like: str | None = None
     take: Sequence[str] = ()
+    sections: str = "tags"
 
 
 def ingest(site: Site, paths: Sequence[str], options: Options) -> Report:
@@ -49,6 +52,11 @@ def ingest(site: Site, paths: Sequence[str], options: Options) -> Report:
             explain(site, paths, options.reading)
         raise
     choices = choices_by_shape(wishes, [slot for new in dumps for slot in new.slots], paths[0]) if wishes else {}
+    # A list that has become topics must not read differently when it comes again.
+    with_topics = {id for version in list_versions.read(Content(site.root)) for id in version.dumps}
+    with_topics |= {new.dump.id for new in dumps if options.sections == "topics"}
+    dumps = [with_sections(new, options.take) if new.dump.id in with_topics else new for new in dumps]
+    warnings += missing_sections(new for new in dumps if new.dump.id in with_topics)
     if options.strict:
         refuse_warnings(warnings)
     keep = site.settings.keep if options.keep is None else Query(options.keep)
@@ -71,4 +79,7 @@ def ingest(site: Site, paths: Sequence[str], options: Options) -> Report:
             selections = select_entries(shelf, dumps, wanted_top(site, options.keep_top, options.like))
             outcome, losses = add_dumps(shelf, selections, options.restore), None
             remember_passed_over(shelf, selections)
-        return report_on(shelf, selections, outcome, warnings, losses)._replace(removed_private=removed)
+        told = [take_sections(shelf, text) for text in selections if text.whole.dump.id in with_topics]
+        shelf.notices += filter(None, told)
+        report = report_on(shelf, selections, outcome, warnings, losses)._replace(removed_private=removed)
+        return report._replace(unsorted_share=0) if any(told) else report

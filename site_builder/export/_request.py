@@ -18,3 +18,5 @@ class Request(NamedTuple):
     by: str  # What a list is grouped by: "topic" or "tag".
     warn: Callable[[Problem], None]
     histories: Mapping[str, Mapping[str, Any]] = {}  # What a backup holds besides each paper, by its slug.
+    text_above: str = ""  # The Markdown above the list in its file, whose headings have anchors too.
+    style: str = ""  # That of a bibliography: a name, or the path of a CSL file.

@@ -19,12 +19,12 @@ def write(request: Request) -> Iterator[str]:
     separator = ""
     yield "["
     for paper in request.papers:
-        yield f"{separator}\n  {json.dumps(_item(paper, keys.get(paper.slug, paper.slug)), ensure_ascii=False)}"
+        yield f"{separator}\n  {json.dumps(csl_item(paper, keys.get(paper.slug, paper.slug)), ensure_ascii=False)}"
         separator = ","
     yield "\n]\n"
 
 
-def _item(paper: Paper, key: str) -> dict[str, object]:
+def csl_item(paper: Paper, key: str) -> dict[str, object]:
     facts = exported_facts(paper)._replace(publisher=issuer(paper.facts))
     item: dict[str, object] = {"id": key}
     custom: dict[str, object] = {}

@@ -50,6 +50,14 @@ def _name_as_slug(name: str) -> str:
     return slugify(_FILE_ENDINGS.sub("", name)[:32], "dump")
 
 
+class Stretch(NamedTuple):
+    """From this line of a document up to the next stretch, all stands under the same headings."""
+
+    line: int
+    path: tuple[str, ...]  # The outermost heading comes first.
+    description: str = ""
+
+
 class Entry(NamedTuple):
     """An entry is one paper as one dump lists it."""
 
@@ -67,6 +75,8 @@ class Entry(NamedTuple):
 
     # What is known only while its dump is being taken in.
     with_private: Facts | None = None  # Its facts with the owner's notes and tags, if it has any.
+    line: int | None = None
+    sections: tuple[tuple[str, ...], ...] = ()  # The headings of each section that has it, if those become topics.
     listed_on: str = ""  # The day of Daily Papers on which it stands: "2025-07-18", or "07-18".
 
     # What an export of ours says besides. It goes into the paper's file, not into the ledger.

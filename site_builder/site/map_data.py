@@ -8,6 +8,7 @@ from functools import partial
 
 import numpy as np
 
+from site_builder.analyse.contents import Contents
 from site_builder.analyse.digest import Digest
 from site_builder.analyse.similarity.label_spots import LabelSpots
 from site_builder.analyse.similarity.layout import lay_out
@@ -66,6 +67,9 @@ def _legend_order(digest: Digest, lineages: _Lineages, colours: Mapping[str, int
     """Order the topics that have papers: those with a colour first, then by size, and subtopics after their parent."""
     if not any(digest.members[topic.slug] for topic in digest.topics):
         return []  # "Unsorted" alone would be no choice.
+
+    if (contents := Contents(digest)).is_in_owners_order:
+        return sorted((slug for slug, papers in digest.members.items() if papers), key=partial(contents.rank, size=0))
 
     def rank(slug: str) -> list[tuple[bool, bool, int, str]]:
         return [(up == UNSORTED, colours[up] == _GREY, -len(digest.members[up]), up) for up in lineages[slug][::-1]]

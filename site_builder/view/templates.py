@@ -19,6 +19,7 @@ from site_builder.store.settings import theme
 from site_builder.store.settings.config import MenuLink
 from site_builder.store.settings.language import Language
 from site_builder.view import wording
+from site_builder.view.markdown_templates import for_markdown
 from site_builder.view.translating.in_templates import add_translation
 
 _REMEDY = "Correct the template; docs/theming.md lists its variables."
@@ -97,7 +98,8 @@ def _environment(root: str, _version: str, language: Language) -> jinja2.Environ
 
 @lru_cache(maxsize=64)
 def _template(root: str, version: str, language: Language, name: str) -> jinja2.Template:
-    return _environment(root, version, language).get_template(name)
+    environment = _environment(root, version, language)
+    return (for_markdown(environment) if name.endswith(".md") else environment).get_template(name)
 
 
 class Templates(NamedTuple):

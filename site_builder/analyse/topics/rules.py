@@ -1,6 +1,6 @@
 """Papers get their topics by their text (see points.py), by what sources and the owner say, and by examples."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
@@ -13,6 +13,7 @@ from site_builder.analyse.topics.points import ENOUGH, topics_by_text
 from site_builder.biblio.tex.plain import without_tex
 from site_builder.errors import Problem, excerpt
 from site_builder.model.paper import Cause, Membership, Paper, Reason, Topic
+from site_builder.store.papers import record
 from site_builder.store.settings.topics_file import TOPICS_FILE
 from site_builder.text.slugs import slugify
 
@@ -43,8 +44,12 @@ class _Topics:
         self._with_categories = [topic for topic in topics if topic.categories]
         self._parent_of = {topic.slug: topic.parent for topic in topics if topic.parent}
         self._name_of_slug = {topic.slug: topic.name for topic in topics}
-        self._slug_of_name = {slugify(topic.name): topic.slug for topic in topics}
-        self._slug_of_name.update({topic.slug: topic.slug for topic in topics})
+        self._slug_of_name = _slugs_by_name(topics)
+        self._sections = {topic.slug for topic in topics if topic.is_section}
+        self._listed_in: defaultdict[str, list[str]] = defaultdict(list)
+        for topic in topics:
+            for slug in topic.papers or ():
+                self._listed_in[slug].append(topic.slug)
 
     def memberships(self, paper: Paper, scores: _Scores) -> tuple[Membership, ...]:
         """Add what sources and the owner say to the `scores` from its text."""
@@ -53,9 +58,10 @@ class _Topics:
                 if _in_categories(category, topic.categories):
                     scores.setdefault(topic.slug, (ENOUGH, Reason(Cause.CATEGORY, (category,))))
         for tag in paper.facts.tags:
-            if slug := self._slug(tag):
+            if (slug := self._slug(tag)) and slug not in self._sections:
                 scores.setdefault(slug, (ENOUGH, Reason(Cause.TAG, (tag,))))
-        for name in paper.topics:
+        own_slugs = (*paper.slugs, record.parse(paper.record).id) if self._listed_in else ()
+        for name in (*(section for slug in own_slugs for section in self._listed_in.get(slug, ())), *paper.topics):
             if slug := self._slug(name):
                 scores[slug] = (_OWNERS_POINTS, Reason(Cause.OWNER))
         refused = {self._slug(name) for name in paper.not_topics}
@@ -69,6 +75,13 @@ class _Topics:
 
     def _slug(self, name: str) -> str | None:
         return self._slug_of_name.get(name) or self._slug_of_name.get(slugify(name))
+
+
+def _slugs_by_name(topics: Sequence[Topic]) -> dict[str, str]:
+    """A name that several topics share means none of them."""
+    uses = Counter(slugify(topic.name) for topic in topics)
+    by_name = {name: topic.slug for topic in topics if uses[name := slugify(topic.name)] == 1}
+    return by_name | {topic.slug: topic.slug for topic in topics}
 
 
 def _points_of(item: tuple[str, tuple[float, Reason]]) -> float:
@@ -86,7 +99,7 @@ def unknown_topics(paper: Paper, topics: Sequence[Topic]) -> list[str]:
     named = (*paper.topics, *paper.not_topics)
     if not named:
         return []
-    known = {topic.slug for topic in topics} | {slugify(topic.name) for topic in topics}
+    known = _slugs_by_name(topics)
     return [name for name in named if name not in known and slugify(name) not in known]
 
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from site_builder import limits
 from site_builder.errors import Problem, ShelfError, refusal
+from site_builder.model.dump import Stretch
 from site_builder.model.fields import Facts
 from site_builder.runtime.files import too_large
 
@@ -48,6 +49,7 @@ class RawDump:
     # The owner's choices of a field for each slot, by the shape's signature. Those under "" hold for any shape.
     maps: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     slots: list[SlotReport] = field(default_factory=list)
+    outline: list[Stretch] = field(default_factory=list)
 
     def add(self, line: int | None, fields: dict[str, Any]) -> None:
         self.entries.append(RawEntry(line, fields))

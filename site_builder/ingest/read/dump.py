@@ -13,7 +13,7 @@ from site_builder.ingest.formats.base import RawDump, RawEntry, Reader, SlotRepo
 from site_builder.ingest.read import formats, private, slots, unpack
 from site_builder.library.match.evidence import compare
 from site_builder.library.match.profile import Profile
-from site_builder.model.dump import Dump, Entry, Ref
+from site_builder.model.dump import Dump, Entry, Ref, Stretch
 from site_builder.model.fields import Facts
 from site_builder.model.private_values import PUBLISHED_FORMAT
 from site_builder.model.query import Query
@@ -43,6 +43,7 @@ class NewDump(NamedTuple):
     personal: int = 0  # How many e-mails and the like were left out.
     take: Sequence[str] = ()  # Which of its private "notes" and "tags" were asked for.
     slots: Sequence[SlotReport] = ()
+    outline: Sequence[Stretch] = ()
     is_mapped: bool = False  # The owner has chosen fields for its shape.
     is_judged_once: bool = False  # Its rule is that of the settings, which does not judge a text a second time.
 
@@ -140,6 +141,7 @@ def _read(data: bytes, raw: RawDump, options: ReadOptions, runner: Runner) -> Ne
         notices=raw.notices,
         personal=personal,
         slots=() if any(entry.backup for entry in entries) else raw.slots,  # A backup is restored as it is.
+        outline=raw.outline,
         is_mapped=slots.is_mapped(raw),
     )
 
@@ -193,9 +195,8 @@ def _entries(raw: RawDump, dump: Dump, date_order: str, runner: Runner) -> tuple
             faults.append(Problem(cause, "Mend it and ingest it again.", raw.name, raw_entry.line))
         else:
             entry, complaints = result
-            entries.append(
-                entry._replace(dump=dump.id, position=position, listed_on=raw_entry.fields.get("listed_on", ""))
-            )
+            listed_on = raw_entry.fields.get("listed_on", "")
+            entries.append(entry._replace(dump=dump.id, position=position, line=raw_entry.line, listed_on=listed_on))
             for cause in complaints:
                 raw.warnings.append(Problem(cause, "Correct it and ingest it again.", raw.name, raw_entry.line))
     return entries, faults

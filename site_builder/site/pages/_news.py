@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from site_builder.analyse.contents import Contents
 from site_builder.analyse.digest import Digest
 from site_builder.biblio import dates
 from site_builder.model import urls
-from site_builder.model.paper import UNSORTED
 
 ARCHIVE_PAGE_SIZE = 200
 
@@ -34,6 +34,7 @@ class News:
 
     def __init__(self, digest: Digest) -> None:
         self._digest, self._language = digest, digest.language
+        self._contents = Contents(digest)
         by_day: defaultdict[str, list[int]] = defaultdict(list)
         for number, paper in enumerate(digest.papers):
             if paper.is_news:
@@ -65,9 +66,10 @@ class News:
         for number in self.best_first(self.by_week[monday]):
             paper = self._digest.papers[number]
             members["" if paper.pick else paper.main_topic].append(number)
+        contents = self._contents
         groups, before, picks = [], 0, self._language.gettext("Picks")
-        for slug in sorted(members, key=lambda slug: (bool(slug), slug == UNSORTED, -len(members[slug]), slug)):
-            title, anchor = (self._digest.topic_of_slug[slug].name, f"new-{slug}") if slug else (picks, "picks")
+        for slug in sorted(members, key=lambda slug: (bool(slug), contents.rank(slug, len(members[slug])), slug)):
+            title, anchor = (contents.distinct_name(slug), f"new-{slug}") if slug else (picks, "picks")
             path = f"{urls.page_of(urls.week(monday), 1 + before // ARCHIVE_PAGE_SIZE)}#{anchor}"
             groups.append(Group(title, anchor, members[slug], len(members[slug]), path))
             before += len(members[slug])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from site_builder.analyse.contents import Contents
 from site_builder.analyse.digest import Digest
 from site_builder.model import urls
 from site_builder.model.page import Page
@@ -18,7 +19,10 @@ def pages(digest: Digest) -> Iterator[Page]:
 
 
 def _for_you(digest: Digest) -> Page:
-    topics = [(topic.slug, topic.name) for topic in digest.topics if digest.members[topic.slug]]
+    contents = Contents(digest)
+    topics = [
+        (topic.slug, contents.distinct_name(topic.slug)) for topic in contents.below("") if digest.members[topic.slug]
+    ]
     context = {"topics": topics, "ranked": RANKED_PAPERS if len(digest.papers) > RANKED_PAPERS else None}
     title = digest.language.gettext("For you")
     return Page(urls.FOR_YOU, "for_you.html", title, context=context, in_sitemap=False, gives_way=True)

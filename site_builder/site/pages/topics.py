@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from site_builder.analyse.contents import Contents
 from site_builder.analyse.digest import Digest
 from site_builder.analyse.similarity.neighbours import neighbouring_groups
 from site_builder.model import urls
 from site_builder.model.page import Page
-from site_builder.model.paper import UNSORTED, Reason
+from site_builder.model.paper import UNSORTED, Cause, Reason
 from site_builder.site.paging import orders_of, paged, pages_in_other_orders
 from site_builder.store.settings.language import Language
 from site_builder.view.templates import Link
@@ -44,18 +45,21 @@ class TopicView(NamedTuple):
 
 
 def pages(digest: Digest) -> Iterator[Page]:
-    topics = _topic_views(digest)
-    by_size = sorted(topics.values(), key=lambda topic: (topic.slug == UNSORTED, -topic.size, topic.name))
-    yield Page(urls.TOPICS, "topics.html", digest.language.gettext("Topics"), context={"topics": by_size})
+    contents = Contents(digest)
+    topics = _topic_views(digest, contents)
+    in_order = sorted(topics.values(), key=lambda topic: (contents.rank(topic.slug, topic.size), topic.name))
+    yield Page(urls.TOPICS, "topics.html", digest.language.gettext("Topics"), context={"topics": in_order})
 
     filled = {slug: papers for slug, papers in digest.members.items() if papers and slug != UNSORTED}
     neighbours = neighbouring_groups(digest.likeness.space, filled)
     for slug, topic in topics.items():
-        family = (topic.parent, *topic.children)
-        near = [link for other in neighbours.get(slug, ()) if (link := _link(digest, other)) not in family]
+        family = {link.path for link in (topic.parent, *topic.children) if link}
+        near = [Link(contents.distinct_name(other), urls.topic(other)) for other in neighbours.get(slug, ())]
+        near = [link for link in near if link.path not in family]
+        name = contents.distinct_name(slug)
         orders = orders_of(digest, topic.path, digest.members[slug])
-        yield from pages_in_other_orders(digest, orders, topic.name, digest.members[slug])
-        for pager, papers in paged(topic.path, digest.members[slug], digest.settings.page_size):
+        yield from pages_in_other_orders(digest, orders, name, digest.members[slug])
+        for pager, papers in paged(topic.path, contents.all_papers(slug), digest.settings.page_size):
             why = _reasons(digest, papers, slug)
             context = {
                 "topic": topic,
@@ -65,17 +69,17 @@ def pages(digest: Digest) -> Iterator[Page]:
                 "neighbours": near,
                 "orders": orders,
             }
-            title = pager.title(topic.name, digest.language)
+            title = pager.title(name, digest.language)
             yield Page(pager.own_path, "topic.html", title, topic.description, context, cards=papers)
 
 
-def _topic_views(digest: Digest) -> dict[str, TopicView]:
+def _topic_views(digest: Digest, contents: Contents) -> dict[str, TopicView]:
     dates = [paper.facts.date for paper in digest.papers]
     timeline, views = Timeline(dates, digest.language), {}
     for slug, papers in digest.members.items():
         topic, chart = digest.topic_of_slug[slug], timeline.chart([dates[number] for number in papers])
         parent = _link(digest, topic.parent) if topic.parent else None
-        children = [_link(digest, one.slug) for one in digest.topics if one.parent == slug and digest.members[one.slug]]
+        children = [_link(digest, one.slug) for one in contents.children[slug] if digest.members[one.slug]]
         views[slug] = TopicView(
             slug, topic.name, topic.description, urls.topic(slug), len(papers), chart, parent, children
         )
@@ -87,12 +91,13 @@ def _link(digest: Digest, slug: str) -> Link:
 
 
 def _reasons(digest: Digest, papers: Sequence[int], topic: str) -> dict[int, Reason]:
-    """Tell why each of these papers is in the topic."""
+    """Tell why each of these papers is in the topic. That a section lists a paper needs no saying."""
+    plain = (Cause.OWNER, Cause.SUBTOPIC) if digest.topic_of_slug[topic].is_section else ()
     return {
         number: membership.why
         for number in papers
         for membership in digest.papers[number].memberships
-        if membership.topic == topic
+        if membership.topic == topic and membership.why.cause not in plain
     }
 
 

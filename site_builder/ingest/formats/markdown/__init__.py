@@ -45,7 +45,7 @@ def read(text: str, raw: RawDump) -> None:
         lines[index] = ""
     if span := own_list.span_in(text, raw.name):
         first, last = (text.count("\n", 0, offset) for offset in span)
-        raw.entries += take_papers(lines, first, last)
+        take_papers(lines, first, last, raw)
     read_markdown(_CODE_OR_COMMENT.sub(_without_comment, "\n".join(lines)).split("\n"), raw)
     raw.entries.sort(key=lambda entry: entry.line or 0)
     for index in overlong:

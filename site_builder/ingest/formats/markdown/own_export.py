@@ -1,15 +1,21 @@
 """Read the list that `export --format markdown` writes. Its form is known, so nothing in it has to be guessed."""
 
 import re
-from collections.abc import Iterator
 from typing import Any
 
-from site_builder.ingest.formats.base import RawEntry
+from site_builder.ingest.formats.base import RawDump
+from site_builder.ingest.shapes.labels import own_key
+from site_builder.model.dump import Stretch
 from site_builder.text import markdown
 from site_builder.text.markdown import own_list
 
-_ITEM = re.compile(rf"- (?:{own_list.PICK})?\*\*(?P<title>(?:[^\\*]|\\.)+)\*\*(?P<rest>(?:{own_list.BETWEEN}.*)?)")
-_LINK = re.compile(r"\[(?P<label>paper|code|digest)\]\((?P<url>\S+)\)")
+_ITEM = re.compile(
+    rf"- (?:{own_list.PICK})?\*\*(?P<title>(?:[^\\*]|\\.)+)\*\*(?: \((?P<short>(?:(?!{own_list.BETWEEN}).)+)\))?"
+    rf"(?P<rest>(?:{own_list.BETWEEN}.*)?)"
+)
+_HEADING = re.compile(r"(#{2,6}) (.+)")
+_LINK = re.compile(r"\[(?P<label>[^\]\s]+)\]\((?P<url>\S+)\)")
+_OWN_FIELD = re.compile(r"\*\*(?P<label>(?:[^\\*]|\\.)+)\*\*: (?P<value>.+)")
 _ISO_DATE = r"\d{4}(?:-\d\d){0,2}"
 _DATE = re.compile(
     rf"(?:(?P<cited>{_ISO_DATE}){own_list.DATE_OPENING})?"
@@ -19,24 +25,34 @@ _STANDINGS = {sign: name for name, sign in own_list.STANDINGS.items()}
 _MORE_AUTHORS = re.compile(r"and (\d{1,6}) more")
 
 
-def take_papers(lines: list[str], first: int, last: int) -> Iterator[RawEntry]:
-    """Yield the papers from line `first` to `last`.
+def take_papers(lines: list[str], first: int, last: int, raw: RawDump) -> None:
+    """Take the papers from line `first` to `last`, unless a template of the owner's has laid them out.
 
     All lines but other bullets are emptied, so that none is read again.
     """
-    heading, is_edition = "", False
+    is_edition = any(line.startswith("# ") for line in lines[first:last])
+    if not is_edition and not any(_item_in(line) for line in lines[first:last]):
+        return
+    path: tuple[str, ...] = ()
     for index in range(first, last + 1):
         line = lines[index].rstrip()
-        is_edition = is_edition or line.startswith("# ")
-        if line.startswith("## "):
-            heading = markdown.unescape_all(line.removeprefix("## "))
-        item, _, slug = line.partition(own_list.SLUG_OPENING)
-        if found := _ITEM.fullmatch(item):
-            tags = [] if is_edition or heading in ("", own_list.OTHERS) else [heading]
-            fields = {"slug": slug.removesuffix(own_list.SLUG_CLOSING)} | _fields(found["title"], found["rest"])
-            yield RawEntry(index + 1, fields | {"tags": tags, "is_whole_paper": bool(fields["slug"])})
-        if found or is_edition or heading == own_list.CONTENTS or not line.startswith(("- ", "* ")):
+        if (heading := _HEADING.fullmatch(line)) and not is_edition:
+            name = markdown.unescape_all(heading[2])
+            path = () if name == own_list.OTHERS else (*path[: len(heading[1]) - 2], name)
+            below = lines[index + 2].strip() if index + 2 < last else ""
+            description = "" if below.startswith(("- ", "#")) else markdown.to_text(below)
+            raw.outline.append(Stretch(index + 1, path, description))
+        if found := _item_in(line):
+            slug = line.partition(own_list.SLUG_OPENING)[2].removesuffix(own_list.SLUG_CLOSING)
+            fields = {"slug": slug, "short_title": markdown.unescape_all(found["short"] or "")}
+            fields |= _fields(found["title"], found["rest"])
+            raw.add(index + 1, fields | {"tags": list(path), "is_whole_paper": bool(fields["slug"])})
+        if found or is_edition or path == (own_list.CONTENTS,) or not line.startswith(("- ", "* ")):
             lines[index] = ""
+
+
+def _item_in(line: str) -> re.Match[str] | None:
+    return _ITEM.fullmatch(line.rstrip().partition(own_list.SLUG_OPENING)[0])
 
 
 def _fields(title: str, rest: str) -> dict[str, Any]:
@@ -46,11 +62,16 @@ def _fields(title: str, rest: str) -> dict[str, Any]:
             if link["label"] == "digest":
                 fields["slug"] = link["url"].rstrip("/").rpartition("/")[2]
             else:
-                fields["links" if link["label"] == "paper" else "code"].append(link["url"])
+                fields["code" if link["label"] == "code" else "links"].append(link["url"])
         elif date := _DATE.fullmatch(piece):
             fields |= {"date": date["date"], "date_inferred": bool(date["guessed"]), "cited_date": date["cited"]}
         elif piece in _STANDINGS:
             fields[_STANDINGS[piece]] = True
+        elif own := _OWN_FIELD.fullmatch(piece):
+            label, value = map(markdown.unescape_all, own.groups())
+            fields.setdefault("extra", {})[own_key(label)] = value
+        elif piece.startswith("(") and piece.endswith(")"):
+            fields["organization"] = markdown.unescape_all(piece[1:-1])
         elif piece.startswith("*"):
             fields["venue"] = markdown.unescape_all(piece.removeprefix("*").removesuffix("*"))
         else:

@@ -11,6 +11,7 @@ from site_builder.biblio.references import LONGEST_REFERENCE
 from site_builder.biblio.references.authors import byline_of
 from site_builder.errors import excerpt
 from site_builder.ingest.formats.base import RawDump
+from site_builder.ingest.shapes.documents.outline import outline_of
 from site_builder.ingest.shapes.documents.phrases import PEOPLE, Piece
 from site_builder.ingest.shapes.documents.pieces import Cut, cuts_of
 from site_builder.ingest.shapes.documents.sections import (
@@ -49,6 +50,7 @@ def items_of(lines: Sequence[Line], raw: RawDump) -> list[Item]:
                 finder.take(unit)
                 units.append(unit)
     sections = sections_of(finder.cuts, finder.is_taken)
+    raw.outline += outline_of(finder.cuts, sections, finder.is_taken)
     items = []
     for unit in sorted(units, key=lambda unit: unit.at):
         heading = strictest(sections[unit.at]).name

@@ -1,0 +1,302 @@
+"""`--sections topics` makes a list's sections into topics, each with its papers in their order.
+
+A later version is joined with topics.yml as git would do it: what the list has changed since its last version comes in,
+and what the owner has changed stays.
+"""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import chain, count
+from typing import NamedTuple
+
+from site_builder import limits
+from site_builder.biblio import credentials
+from site_builder.errors import Problem
+from site_builder.ingest.read.dump import NewDump
+from site_builder.ingest.take.keep import Taken
+from site_builder.library.shelf import Shelf
+from site_builder.model.dump import Entry, Stretch
+from site_builder.model.paper import UNSORTED, Topic
+from site_builder.model.private_values import PUBLISHED_FORMAT, in_full
+from site_builder.store.history import list_versions
+from site_builder.store.history.list_versions import ListVersion
+from site_builder.store.settings import topics_file
+from site_builder.store.site import paper_files
+from site_builder.text.clean import clean
+from site_builder.text.plural import count_of
+from site_builder.text.slugs import slugify
+
+_COLUMNS = ("section", "subsection", "subsubsection")
+_BETWEEN_LEVELS = re.compile(r" (?:>|›|»|/|→) ")
+_NOT_FOR_READERS = re.compile(r"(?i)\b(?:private|personal|internal|my)\b")
+
+_Path = tuple[str, ...]
+
+
+class _Section(NamedTuple):
+    description: str
+    papers: dict[str, None]  # Their slugs, in order.
+
+
+def with_sections(new: NewDump, take: Collection[str]) -> NewDump:
+    """Move what tells an entry's sections from its facts to its `sections`, and make a list's remarks summaries."""
+    is_public = "none" not in take and new.dump.format == PUBLISHED_FORMAT
+    is_public &= not any(slot.field == "source_notes" and _NOT_FOR_READERS.search(slot.name) for slot in new.slots)
+    outline = sorted(new.outline, key=lambda stretch: stretch.line)
+    has_headings = any(_path_at(outline, entry.line) for entry in new.entries)
+    entries = [_under_headings(entry, outline) if has_headings else _by_columns(entry) for entry in new.entries]
+    if not any(entry.sections for entry in entries):
+        return new
+    return new._replace(entries=list(map(_with_remarks, entries)) if is_public else entries)
+
+
+def missing_sections(dumps: Iterable[NewDump]) -> list[Problem]:
+    remedy = "Put the papers under headings, or name the column, as in --map 'Area=section'."
+    without = (new for new in dumps if not any(entry.sections for entry in new.entries))
+    return [Problem("This list has no sections", remedy, new.dump.name, 1) for new in without]
+
+
+def _path_at(outline: Sequence[Stretch], line: int | None) -> _Path:
+    after = bisect_right(outline, line or 0, key=lambda stretch: stretch.line)
+    return _cleaned(outline[after - 1].path) if after else ()
+
+
+def _cleaned(names: Iterable[str]) -> _Path:
+    return tuple(filter(None, (clean(credentials.out_of_text(name)) for name in names)))[: limits.NESTING]
+
+
+def _under_headings(entry: Entry, outline: Sequence[Stretch]) -> Entry:
+    path = _path_at(outline, entry.line)
+    from_headings = [tag for tag in entry.facts.tags if any(f"-{slugify(tag)}-" in f"-{slugify(one)}-" for one in path)]
+    return _without_tags(entry, from_headings)._replace(sections=(path,) if path else ())
+
+
+def _by_columns(entry: Entry) -> Entry:
+    """A sheet has a column for each level, or one with `Parent > Child`. Without those, tags and categories serve."""
+    facts = entry.facts
+    extra = dict(facts.extra)
+    if given := " > ".join(str(extra.pop(key)) for key in _COLUMNS if key in extra):
+        names = given.split(";")
+        entry = entry._replace(facts=facts._replace(extra=tuple(extra.items())))
+    else:
+        names = list(facts.tags or facts.categories)
+        entry = _without_tags(entry, facts.tags)
+    return entry._replace(sections=tuple(filter(None, (_cleaned(_BETWEEN_LEVELS.split(name)) for name in names))))
+
+
+def _without_tags(entry: Entry, tags: Collection[str]) -> Entry:
+    facts, whole = (
+        one and one._replace(tags=tuple(tag for tag in one.tags if tag not in tags))
+        for one in (entry.facts, entry.with_private)
+    )
+    return entry._replace(facts=facts or entry.facts, with_private=whole)
+
+
+def _with_remarks(entry: Entry) -> Entry:
+    whole = in_full(entry)
+    if not whole.source_notes or whole.summary:
+        return entry
+    summary = " ".join(note if note.endswith((*".!?;:,。",)) else f"{note};" for note in whole.source_notes)
+    facts = entry.facts._replace(
+        summary=summary.removesuffix(";")[: limits.FIELD_CHARS], source_notes=(), code=whole.code, links=whole.links
+    )
+    return entry._replace(facts=facts, with_private=None)
+
+
+def take_sections(shelf: Shelf, text: Taken) -> str:
+    """Bring topics.yml up to date with a list whose papers are on the shelf, and return what to tell the user."""
+    sections, dump = _sections_in(shelf, text), text.whole.dump
+    if not sections:
+        return ""
+    papers = {slug for section in sections.values() for slug in section.papers}
+    last = _last_version(shelf, dump.id, sections, papers)
+    if dump.id in last.dumps[:-1]:
+        return f"{dump.name} is an earlier version of its list, so the topics stay as they are."
+    on_file = topics_file.read(shelf.content)
+    starters = set() if last.dumps else _unwanted_starters(shelf, on_file, papers)
+    ours = {topic.slug: topic for topic in on_file if topic.slug not in starters}
+    base = _following_new_slugs(shelf, [_with_current_slugs(shelf, topic) for topic in last.topics], ours)
+    theirs = _as_topics(sections, base, ours)
+    topics_file.write(shelf.content, _joined(shelf, base, ours, theirs, papers))
+    list_versions.write(shelf.content, ListVersion(tuple(dict.fromkeys((*last.dumps, dump.id))), [*theirs.values()]))
+    new = len(theirs.keys() - base.keys() - ours.keys())
+    told = f"{dump.name} has {count_of(len(theirs), 'section')}, {new:,} of them new in {topics_file.TOPICS_FILE}."
+    return told + (" They replace the starter topics." if starters else "")
+
+
+def _sections_in(shelf: Shelf, text: Taken) -> dict[_Path, _Section]:
+    """Each section comes after those around it."""
+    descriptions = {_cleaned(one.path): one.description for one in reversed(text.whole.outline) if one.description}
+    dump_of = {entry.position: part.dump.id for part in text.dumps for entry in part.entries}
+    sections: dict[_Path, _Section] = {}
+    for entry in text.whole.entries:
+        id = shelf.id_of((dump_of[entry.position], entry.position)) if entry.position in dump_of else ""
+        for path in entry.sections if id and shelf.open(id).is_published else ():
+            for around in (path[:depth] for depth in range(1, len(path) + 1)):
+                if around not in sections:
+                    description = clean(credentials.out_of_text(descriptions.get(around, "")))
+                    sections[around] = _Section(description[: limits.FIELD_CHARS], {})
+            sections[path].papers[shelf.open(id).slug] = None
+    return sections
+
+
+def _current_slug(shelf: Shelf, slug: str) -> str:
+    """Follow a paper that was renamed or merged."""
+    paper = shelf.with_slug(slug)
+    return paper.slug if paper else shelf.open(shelf.history.whole(slug)).slug
+
+
+def _with_current_slugs(shelf: Shelf, topic: Topic) -> Topic:
+    if not topic.papers:
+        return topic
+    return topic._replace(papers=tuple(dict.fromkeys(_current_slug(shelf, slug) for slug in topic.papers)))
+
+
+def _last_version(shelf: Shelf, dump: str, paths: Collection[_Path], papers: set[str]) -> ListVersion:
+    """Many lists are called README.md, so a list is known by its papers and sections."""
+    names = {name for path in paths for name in path}
+
+    def likeness(version: ListVersion) -> float:
+        had = {_current_slug(shelf, slug) for topic in version.topics for slug in topic.papers or ()}
+        shared = len(had & papers) / max(1, len(had))
+        has_its_sections = any(topic.name in names for topic in version.topics)
+        return 2 if dump in version.dumps else shared if has_its_sections or had == papers else 0
+
+    best = max(list_versions.read(shelf.content), key=likeness, default=ListVersion())
+    return best if likeness(best) >= 1 / 2 else ListVersion()
+
+
+def _unwanted_starters(shelf: Shelf, topics: Sequence[Topic], papers: Collection[str]) -> set[str]:
+    """Where the list is most of the site, its sections replace the starter topics that the owner has not touched."""
+    if 2 * len(papers) <= shelf.paper_count():
+        return set()
+    untouched = set(topics) & set(topics_file.starter_topics())
+    if not untouched:
+        return set()
+    every_paper = (shelf.open(shelf.id_of(path)) for path in paper_files(shelf.content).values())
+    named = {
+        slugify(name)
+        for paper in every_paper
+        for key in ("topics", "not_topics")
+        for name in paper.edits.added.get(key, ())
+    }
+    named |= {topic.parent for topic in topics if topic not in untouched}
+    named |= set(re.findall(r"topic:\W?([\w-]+)", repr(shelf.site.settings)))
+    return {topic.slug for topic in untouched if named.isdisjoint((topic.slug, slugify(topic.name)))}
+
+
+def _paths_of(topics: Mapping[str, Topic]) -> dict[_Path, str]:
+    def path(slug: str) -> _Path:
+        return (*path(topics[slug].parent), topics[slug].name.casefold()) if slug in topics else ()
+
+    return {path(slug): slug for slug in topics}
+
+
+def _mostly_the_same(one: Collection[str] | None, other: Collection[str] | None) -> bool:
+    return bool(one and other and 2 * len(set(one) & set(other)) > max(len(one), len(other)))
+
+
+def _following_new_slugs(shelf: Shelf, base: Sequence[Topic], ours: Mapping[str, Topic]) -> dict[str, Topic]:
+    """Find the sections to which the owner has given another slug, by their papers or else by their name."""
+    known = {topic.slug for topic in base}
+    unknown = [_with_current_slugs(shelf, one) for one in ours.values() if one.is_section and one.slug not in known]
+    now = {}
+    for old in (topic for topic in base if topic.slug not in ours):
+        children = {topic.slug for topic in base if topic.parent == old.slug}
+        parents = {ours[slug].parent for slug in children & ours.keys()}
+        for new in unknown:
+            is_same = _mostly_the_same(old.papers, new.papers) or new.slug in parents
+            if new.slug not in now.values() and (is_same or (not old.papers and new.name == old.name)):
+                now.setdefault(old.slug, new.slug)
+    renamed = (one._replace(slug=now.get(one.slug, one.slug), parent=now.get(one.parent, one.parent)) for one in base)
+    return {topic.slug: topic for topic in renamed}
+
+
+def _as_topics(
+    sections: Mapping[_Path, _Section], base: Mapping[str, Topic], ours: Mapping[str, Topic]
+) -> dict[str, Topic]:
+    """A section keeps its topic if it has the same place or, under another name, mostly the same papers."""
+    without_rules = {slug for slug, topic in ours.items() if topic.is_section or not topics_file.has_rules(topic)}
+    known = {path: slug for path, slug in _paths_of(ours).items() if slug in without_rules} | _paths_of(base)
+    slugs = {path: known.pop(key) for path in sections if (key := tuple(map(str.casefold, path))) in known}
+    vacant = {slug: topic for slug, topic in base.items() if slug not in slugs.values()}
+    for path in reversed([path for path in sections if path not in slugs]):
+        parents = {base[slug].parent for child, slug in slugs.items() if child[:-1] == path and slug in base}
+        own = sections[path].papers
+        if alike := [slug for slug, old in vacant.items() if _mostly_the_same(old.papers, own) or slug in parents]:
+            slugs[path] = vacant.pop(alike[0]).slug
+    names, taken = Counter(slugify(path[-1], "section") for path in sections), {*base, *ours, UNSORTED}
+    for path in (path for path in sections if path not in slugs):
+        slugs[path] = _new_slug(path, taken, is_namesake=names[slugify(path[-1], "section")] > 1)
+        taken.add(slugs[path])
+    return {
+        slugs[path]: Topic(slugs[path], path[-1], about, parent=slugs.get(path[:-1], ""), papers=tuple(papers))
+        for path, (about, papers) in sections.items()
+    }
+
+
+def _new_slug(path: _Path, taken: Collection[str], is_namesake: bool) -> str:
+    depths = range(2 if is_namesake and len(path) > 1 else 1, len(path) + 1)
+    slugs = [slugify(" ".join(path[-depth:]), "section") for depth in depths]
+    return next(slug for slug in chain(slugs, (f"{slugs[0]}-{number}" for number in count(2))) if slug not in taken)
+
+
+def _joined(
+    shelf: Shelf, base: Mapping[str, Topic], ours: Mapping[str, Topic], theirs: Mapping[str, Topic], listed: set[str]
+) -> list[Topic]:
+    """`listed` has all papers of the new version. A paper that it lacks keeps its place as long as it has a file."""
+    joined = dict(ours)
+    for slug in {**base, **theirs}:
+        old, new = base.get(slug), theirs.get(slug)
+        if slug not in ours:
+            # A section that the owner has deleted comes back only for papers that are new in it.
+            added = tuple(one for one in new.papers or () if one not in (old.papers or ())) if new and old else ()
+            if new and (not old or added):
+                joined[slug] = new._replace(papers=added) if old else new
+            continue
+        topic, old = _with_current_slugs(shelf, ours[slug]), old or Topic(slug, "")
+        had, has = old.papers or (), (new.papers if new else ()) or ()
+        gone = {one for one in set(had) - set(has) if one in listed or not _is_on_file(shelf, one)}
+        topic = topic._replace(papers=tuple(one for one in _in_order(had, topic.papers or (), has) if one not in gone))
+        for key in ("name", "description", "parent"):
+            if new and getattr(topic, key) == getattr(old, key):
+                topic = topic._replace(**{key: getattr(new, key)})
+        joined[slug] = topic
+    return _tidied(joined, _in_order([*base], [*ours], [*theirs]), base, theirs)
+
+
+def _is_on_file(shelf: Shelf, slug: str) -> bool:
+    paper = shelf.with_slug(slug)
+    return bool(paper.path) if paper else shelf.has_file(slug)
+
+
+def _tidied(
+    topics: dict[str, Topic], order: Sequence[str], base: Mapping[str, Topic], theirs: Mapping[str, Topic]
+) -> list[Topic]:
+    """Leave out the empty sections that the list no longer has, and parents that are gone."""
+    for slug in reversed([slug for slug in base if slug in topics and slug not in theirs]):
+        is_parent = any(topic.parent == slug for topic in topics.values())
+        if not is_parent and topics[slug] == base[slug]._replace(papers=()):
+            del topics[slug]
+    in_order = (topics[slug] for slug in dict.fromkeys((*order, *topics)) if slug in topics)
+    return [topic if topic.parent in topics else topic._replace(parent="") for topic in in_order]
+
+
+def _in_order(base: Sequence[str], ours: Sequence[str], theirs: Sequence[str]) -> list[str]:
+    """Join two versions of a sequence. The owner's order stands if it was changed, and otherwise that of the list."""
+    in_base, in_ours = set(base), set(ours)
+    theirs = [one for one in theirs if one in in_ours or one not in in_base]
+    is_as_it_was = [one for one in ours if one in in_base] == [one for one in base if one in in_ours]
+    leading, other = (theirs, ours) if base and is_as_it_was else (ours, theirs)
+    # What only the other has goes behind its neighbour there. What it has at its end stays at the end.
+    behind: dict[str, list[str]] = {one: [] for one in ("", *leading)}
+    last = ""
+    for one in other:
+        if one in behind:
+            last = one
+        else:
+            behind[last].append(one)
+    at_end, behind[last] = behind[last], []
+    return [*behind[""], *(one for item in leading for one in (item, *behind[item])), *at_end]
