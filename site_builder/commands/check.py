@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from site_builder.analyse.load import load
-from site_builder.analyse.query import compiled
+from site_builder.analyse.query import compiled_for
 from site_builder.errors import Problem, ShelfError
 from site_builder.ingest import sources
 from site_builder.library.doubtful_pairs import Pair, doubtful_pairs
@@ -42,7 +42,7 @@ def check(site: Site, out: Path) -> Report:
         warnings += gitignore.dumps_in_git(site.root, (dump.name for dump in digest.dumps))
         own_rules = (query.keep for query in sources.queries_in(site.settings.sources))
         for rule in filter(None, (site.settings.keep, *own_rules)):
-            compiled(rule, digest.topics)
+            compiled_for(digest, rule)
         static_files = static_files_of(site.root, digest)
         ends = list(dead_ends(digest, plan(digest, static_files), static_files, templates_for(site.root, digest)))
         errors += [*digest.linked.problems, *(end.problem for end in ends)]

@@ -47,9 +47,7 @@ def export(site: Site, options: Options, warn: Callable[[Problem], None]) -> Ite
     papers = [digest.papers[number] for number in edition.papers] if edition else digest.papers
     papers = _in_topics(digest, papers, options.topics)
     if options.where:
-        papers = query.select(
-            papers, query.compiled(Query(options.where), digest.topics, digest.name_rules), site.runner
-        )
+        papers = query.select(papers, query.compiled_for(digest, Query(options.where)), site.runner)
     if not papers and (options.where or options.topics):
         warn(Problem("No paper matches, so the export is empty", "Try the query with `papershelf list`."))
     if is_backup:  # It tells which values are the owner's, which an older format's files do not.

@@ -40,14 +40,14 @@ def _item(paper: Paper) -> dict[str, Any]:
     item[csl.HAS_MORE_AUTHORS] = facts.has_authors_beyond(len(facts.authors))
     if facts.pages:
         item["page"] = pages.in_full(facts.pages)
-    if facts.kind in ("", "preprint", "article") and not facts.venue:
+    if not facts.venue and (facts.kind == "preprint" or (facts.arxiv and facts.kind in ("", "article"))):
         item["type"] = "article"  # CSL calls a preprint so.
         if facts.arxiv:
             item |= {"publisher": "arXiv", "number": f"arXiv:{facts.arxiv}"}
     elif facts.kind == "preprint":
         item |= {"type": "article", "publisher": item.pop("container-title")}
     elif not facts.kind:
-        item["type"] = "article-journal"
+        item["type"] = "article-journal" if facts.venue else "document"
     if "URL" not in item and not facts.doi and facts.pmid:
         item["URL"] = address_of("pmid", facts.pmid)
     return item

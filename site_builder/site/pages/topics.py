@@ -57,9 +57,11 @@ def pages(digest: Digest) -> Iterator[Page]:
         near = [Link(contents.distinct_name(other), urls.topic(other)) for other in neighbours.get(slug, ())]
         near = [link for link in near if link.path not in family]
         name = contents.distinct_name(slug)
-        orders = orders_of(digest, topic.path, digest.members[slug])
-        yield from pages_in_other_orders(digest, orders, name, digest.members[slug])
-        for pager, papers in paged(topic.path, contents.all_papers(slug), digest.settings.page_size):
+        members = contents.all_papers(slug)
+        orders = orders_of(digest, topic.path, members, f"topic:{slug}")
+        orders = orders._replace(is_as_listed=digest.topic_of_slug[slug].is_section)
+        yield from pages_in_other_orders(digest, orders, name, members)
+        for pager, papers in paged(topic.path, members, digest.settings.page_size):
             why = _reasons(digest, papers, slug)
             context = {
                 "topic": topic,

@@ -151,6 +151,10 @@ class _Date(model.Date):
             text, item.suffix_behind_year = str(text).replace(year, year + item.suffix_behind_year, 1), ""
         return text
 
+    def render_single_date(self, date: Any, show_parts: Any = None, context: Any = None) -> Any:
+        """A locale's pattern has its own delimiter."""
+        return self.join(self.parts(date, show_parts, None if context is self else context)) or None
+
 
 class _Names(model.Names):
     def process(self, item: Cited, *more: Any, **options: Any) -> Any:
