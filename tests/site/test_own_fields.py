@@ -66,6 +66,13 @@ def test_an_ingest_says_how_to_declare_its_own_keys(site):
     assert "`rating` is “high”" in again.err
 
 
+def test_an_ingest_says_when_a_column_has_missed_its_field(site):
+    site.append("content/site.yml", FIELDS)
+    assert "--map Slides=extra.slides" in site.ok("ingest", site.dump(SHEET, "club.csv")).err
+    assert "warning" not in site.ok("ingest", site.dump(SHEET, "club.csv"), "--map", "Slides=extra.slides").err
+    assert len(site.ok("list", "has:slides", "--json").json) == 1
+
+
 def test_only_declared_keys_are_published(site):
     club(site).build()
     page = site.page("papers/kelp-forests-of-the-north").select_one(".fields")

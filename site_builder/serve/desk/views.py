@@ -95,6 +95,8 @@ class Views:
     def page(self, base: str, token: str) -> str:
         digest = self._preview.digest()
         queued = self._found(digest, "").waiting
+        # The first pick needs the learner, which takes seconds to make on a large site.
+        threading.Thread(target=lambda: digest.papers and digest.likeness.learner, daemon=True).start()
         return additions.render(
             "desk/page.html",
             digest.language,
