@@ -1,21 +1,34 @@
-"""Scores the starter topics on the real dumps, and related papers (P@5) and `topics suggest` (NMI) on the topic set."""
+"""Scores the starter topics, related papers (P@5), and the groups (NMI) and rules (F1) of `topics suggest`."""
 
 import json
 import re
+import shutil
 from pathlib import Path
 from statistics import mean
 from typing import Any
 
+import numpy as np
 from sklearn.metrics import normalized_mutual_info_score
 
 from benchmarks.harness import SHARED, json_lines, papershelf, site_with, workspace, write_json_lines
 from site_builder.analyse.load import load
 from site_builder.analyse.similarity.related import related
+from site_builder.analyse.similarity.vectors import unit_rows
+from site_builder.analyse.topics.mentions import form
+from site_builder.store import sentence_vectors
 from site_builder.store.site import open_site
 from site_builder.text.slugs import slugify
+from site_builder.text.words import words
 
 _HELD_OUT = 70
 _EXAMPLES = 5
+_ONE_IN_SO_MANY_COMES_LATER = 4
+_LIBRARIES = (
+    "dumps",
+    "benchmarks/dedup/diabetes/records.csv",
+    "samples/csv/zotero.csv",
+    "samples/endnote/blue-light.xml",
+)
 _TARGETS = {"words only": (0.61, 0.50), "with embeddings": (0.65, 0.56)}
 
 
@@ -62,12 +75,77 @@ def related_papers(site: Path, label: dict[str, str], target: float) -> None:
 
 def suggested_topics(site: Path, label: dict[str, str], target: float) -> None:
     (site / "content/topics.yml").write_text("")
-    found = json.loads(papershelf(site, "topics", "suggest", "--write", "--json").output)
+    found = json.loads(papershelf(site, "topics", "suggest", "--json").output)
     group = {slug: topic["slug"] for topic in found for slug in topic["papers"]}
     score = normalized_mutual_info_score(list(label.values()), [group.get(slug, "") for slug in label])
     print(f"  topics suggest  NMI {score:.3f} with its default of {len(found)} topics  (target {target})")
-    print(f"  the rules that it writes, against its groups: {_precision_and_recall(site, group)}")
-    print("  " + "; ".join(topic["name"] for topic in found))
+    written_topics(site)
+
+
+def written_topics(library: Path) -> None:
+    """Topics are written, beside the starter topics, for three quarters of a site's papers. Then the rest come."""
+    entries = [
+        {key: paper[key] for key in ("title", "abstract", "keywords") if key in paper} for paper in _exported(library)
+    ]
+    later = entries[::_ONE_IN_SO_MANY_COMES_LATER]
+    del entries[::_ONE_IN_SO_MANY_COMES_LATER]
+    with workspace() as work:
+        site = work / "site"
+        site_with(site, write_json_lines(work / "first.jsonl", entries))
+        if (library / sentence_vectors.FOLDER).is_dir():
+            shutil.copytree(library / sentence_vectors.FOLDER, site / sentence_vectors.FOLDER)
+        found = json.loads(papershelf(site, "topics", "suggest", "--write", "--json").output)
+        first = _exported(site)
+        papershelf(site, "ingest", write_json_lines(work / "later.jsonl", later))
+        known = {paper["slug"] for paper in first}
+        new = [paper for paper in _exported(site) if paper["slug"] not in known]
+        nearest = _nearest_groups(site, found, [paper["slug"] for paper in new])
+    scores = {
+        "F1 against what was shown": [_f1(first, topic["slug"], topic["papers"]) for topic in found],
+        "F1 on later papers, against the nearest group": [_f1(new, slug, own) for slug, own in nearest.items()],
+        "share of its papers that have its name": [_share_named(first, one) for one in found if one["new"]],
+    }
+    print(f"  {len(found)} written topics: " + "; ".join(topic["name"] for topic in found))
+    for name, own in scores.items():
+        print(f"    {name}: mean {mean(own):.2f}, least {min(own):.2f}")
+
+
+def _nearest_groups(site: Path, found: list[dict[str, Any]], slugs: list[str]) -> dict[str, list[str]]:
+    """Return the papers that are nearest to the middle of each topic's group."""
+    with open_site(site, print) as opened:
+        digest = load(opened)
+
+    def vectors(slugs: list[str]) -> Any:
+        return digest.likeness.space.dense[[digest.number_of_slug[slug] for slug in slugs]]
+
+    middles = unit_rows(np.array([vectors(topic["papers"]).sum(axis=0) for topic in found]))
+    nearest: dict[str, list[str]] = {}
+    for slug, number in zip(slugs, (vectors(slugs) @ middles.T).argmax(axis=1), strict=True):
+        nearest.setdefault(found[number]["slug"], []).append(slug)
+    return nearest
+
+
+def _f1(papers: list[dict[str, Any]], topic: str, wanted: list[str]) -> float:
+    held = {paper["slug"] for paper in papers if topic in paper["topics"]}
+    return 2 * len(held.intersection(wanted)) / (len(held) + len(wanted))
+
+
+def _share_named(papers: list[dict[str, Any]], topic: dict[str, Any]) -> float:
+    def plain(text: str) -> str:
+        return f" {' '.join(map(form, words(text)))} "
+
+    parts = [plain(part) for part in re.split(", | and ", topic["name"])]
+    held = (paper for paper in papers if topic["slug"] in paper["topics"])
+    texts = [plain(" ".join((one["title"], one.get("abstract", ""), *one.get("keywords", ())))) for one in held]
+    return sum(any(part in text for part in parts) for text in texts) / max(len(texts), 1)
+
+
+def unlabelled_libraries() -> None:
+    for library in _LIBRARIES:
+        with workspace() as site:
+            site_with(site, SHARED / library)
+            print(library)
+            written_topics(site)
 
 
 def topics_by_example(site: Path, label: dict[str, str]) -> None:
@@ -105,3 +183,4 @@ def labelled_set() -> None:
 if __name__ == "__main__":
     starter_topics()
     labelled_set()
+    unlabelled_libraries()

@@ -1,5 +1,7 @@
 """`papershelf topics suggest` finds topics, and adds them to those of the site."""
 
+from typing import NamedTuple
+
 from site_builder.analyse.load import load
 from site_builder.analyse.topics.discover import Suggestion, discover
 from site_builder.library.open_and_save import changing
@@ -7,11 +9,16 @@ from site_builder.store.settings.topics_file import append_topics
 from site_builder.store.site import Site
 
 
-def suggest_topics(site: Site, count: int | None) -> list[Suggestion]:
-    return discover(load(site), count, site.runner.progress)
+class Report(NamedTuple):
+    suggestions: list[Suggestion]
+    added: int
+    left_over: int  # So many papers are in no suggestion.
 
 
-def write_topics(site: Site, suggestions: list[Suggestion]) -> list[str]:
-    """Add the topics to content/topics.yml, and return the slugs of those that were new."""
-    with changing(site) as shelf:
-        return append_topics(shelf.content, [suggestion.topic for suggestion in suggestions])
+def suggest_topics(site: Site, count: int | None, *, write: bool) -> Report:
+    digest = load(site)
+    found, added = discover(digest, count, site.runner.progress), []
+    if write:
+        with changing(site) as shelf:
+            added = append_topics(shelf.content, [suggestion.topic for suggestion in found])
+    return Report(found, len(added), len(digest.papers) - sum(len(suggestion.papers) for suggestion in found))

@@ -17,11 +17,11 @@ _PLAIN_LETTERS = str.maketrans(
 _ACCENT = re.compile("[\u0300-\u036f]")
 _POSSESSIVE = re.compile(r"['’][sS](?![a-zA-Z0-9])")
 
-_IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # Japanese, Chinese, Korean
-_ALNUM = rf"[^\W_{_IDEOGRAPHS}]"  # Any other letter or digit.
+IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # Japanese, Chinese, Korean
+_ALNUM = rf"[^\W_{IDEOGRAPHS}]"  # Any other letter or digit.
 _SLASHED_PAIR = rf"(?<!{_ALNUM})[a-zA-Z]/[a-zA-Z](?!{_ALNUM})"  # `I/O`
 _SYMBOLS = rf"(?:(?<=[a-zA-Z])(?:\+\+|[#*+](?!{_ALNUM})))"  # The ends of `C++`, `C#` and `S*`.
-_IDEOGRAPH_WORD = rf"(?=\w)[{_IDEOGRAPHS}]"
+_IDEOGRAPH_WORD = rf"(?=\w)[{IDEOGRAPHS}]"
 _WORD = re.compile(f"{_SLASHED_PAIR}|{_ALNUM}+{_SYMBOLS}?|{_IDEOGRAPH_WORD}")
 
 _SHORTEST_PLURAL = 4

@@ -1,4 +1,7 @@
+import re
 from collections import Counter
+
+import pytest
 
 from tests.support import CORAL, made_up
 
@@ -81,3 +84,69 @@ def test_a_suggested_name_is_a_whole_phrase_of_its_papers(site):
     site.ingest(papers)
     names = {topic["name"] for topic in site.ok("topics", "suggest", "--count", "3", "--json").json}
     assert names == {"Bone marrow mesenchymal stem cells", "mRNA vaccines", "Markov chains"}
+
+
+def members(site, slug):
+    return sorted(paper["slug"] for paper in site.papers() if slug in paper["topics"])
+
+
+def f1(shown, held):
+    return 2 * len({*shown} & {*held}) / (len(shown) + len(held))
+
+
+@pytest.mark.parametrize("count", [3, 7])
+def test_a_written_topic_holds_what_was_shown_and_is_named_for_most_of_it(site, count):
+    site.write("content/topics.yml", RULES)
+    text = {paper["slug"]: f"{paper['title']} {paper['abstract']}".lower() for paper in site.read(made_up(90))}
+    found = site.ok("topics", "suggest", "--count", count, "--write", "--json").json
+    assert len(found) >= 3
+    for topic in found:
+        held = members(site, topic["slug"])
+        assert held == topic["holds"] and f1(topic["papers"], held) >= 0.7
+        parts = [part.removesuffix("s") for part in topic["name"].lower().replace(" and ", ", ").split(", ")]
+        assert sum(any(part in text[slug] for part in parts) for slug in held) > len(held) / 2
+
+
+def on_subjects(*subjects):
+    names = (paper["title"].split(":")[0] for paper in made_up(12 * len(subjects)))
+    return [{"title": f"{next(names)}: {subject}"} for subject in subjects for _ in range(12)]
+
+
+def test_suggest_shows_titles_and_leaves_the_owners_topics_alone(site):
+    mine = "wet:\n  name: Wet things\n  phrases: [coral reef]\nsongbirds:\n  phrases: [canary]\n"
+    site.write("content/topics.yml", mine)
+    site.ingest(on_subjects("coral reefs", "songbirds, nests", "gene editing"))
+    result = site.ok("topics", "suggest", "--count", "3", "--write")
+    assert len(re.findall(r"- \w+: gene editing\n", result.out)) == 3
+    assert "Takes 12 of these and 0 others, by: gene editing\n" in result.out
+    assert "Your topic `wet` already holds 12 of these and 0 others." in result.out
+    assert "Added 2 topics" in result.err
+    assert (site.content / "topics.yml").read_text().startswith(mine)
+    assert [len(members(site, slug)) for slug in ("songbirds", "nests", "gene-editing")] == [0, 12, 12]
+
+
+def test_a_word_that_parts_the_papers_by_chance_is_no_rule(site):
+    papers = on_subjects("coral reefs", "gene editing")
+    for paper in papers[:4]:
+        paper["abstract"] = "The decline was mild, or mild at first. We name it alpha. It is alpha."
+    site.ingest(papers)
+    found = site.ok("topics", "suggest", "--count", "2", "--write", "--json").json
+    later = site.read([{"title": "Mild Winters in Alpha"}, {"title": "Saving Coral Reefs"}])[-2:]
+    assert sorted(topic["terms"] for topic in found) == [["coral reefs"], ["gene editing"]]
+    assert [paper["topics"] for paper in later] == [[], ["coral-reefs"]]
+
+
+def test_a_group_without_a_common_subject_is_not_suggested(site):
+    subjects = ("coral reefs", "gene editing", "songbirds", "glaciers", "volcanoes", "comets", "bees", "fossils")
+    site.write("content/topics.yml", "")
+    site.ingest(on_subjects(*subjects))
+    assert "No topics were found" in site.ok("topics", "suggest", "--count", "1", "--write").err
+    assert not (site.content / "topics.yml").read_text()
+
+
+def test_suggest_in_a_script_without_spaces(site):
+    places = "北京 上海 南方 高原 海岛 森林 草地 沙漠 湖泊 城市 农村 山区".split()
+    subjects = ["珊瑚礁", "基因编辑"]
+    site.ingest([{"title": f"{place}的{subjects[number % 2]}"} for number, place in enumerate(places)])
+    found = site.ok("topics", "suggest", "--count", "2", "--write", "--json").json
+    assert {topic["name"]: len(members(site, topic["slug"])) for topic in found} == {"珊瑚礁": 6, "基因编辑": 6}

@@ -4,11 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from site_builder.analyse.arrays import Flags
 from site_builder.analyse.corpus import Tokens, tokenise
+from site_builder.analyse.similarity.vectors import Floats, unit_rows
 from site_builder.analyse.topics.points import ENOUGH, topics_by_text
 from site_builder.biblio.tex.plain import without_tex
 from site_builder.errors import Problem, excerpt
@@ -110,17 +111,15 @@ def share_unsorted(papers: Sequence[Paper], topics: Sequence[Topic]) -> float:
     return assign(papers, tokenise(papers), topics).count(()) / len(papers)
 
 
-if TYPE_CHECKING:
-    from site_builder.analyse.similarity.vectors import Floats
-
-
 def with_topics_by_example(
-    papers: Sequence[Paper], vectors: "Floats", topics: Sequence[Topic], number_of_slug: Mapping[str, int]
+    papers: Sequence[Paper], vectors: Floats, topics: Sequence[Topic], number_of_slug: Mapping[str, int]
 ) -> list[Paper]:
     reasons: defaultdict[int, dict[str, Reason]] = defaultdict(dict)
     for topic in topics:
         examples = sorted({number_of_slug[slug] for slug in topic.examples if slug in number_of_slug})
-        for number in _near(vectors, examples):
+        if not examples:
+            continue
+        for number in np.flatnonzero(are_near(vectors, vectors[examples][None])[0]).tolist():
             nearest = papers[examples[int((vectors[examples] @ vectors[number]).argmax())]]
             title = without_tex(nearest.facts.title)
             title = title if len(title) <= _LONGEST_TITLE else f"{title[:_LONGEST_TITLE]}…"
@@ -130,19 +129,15 @@ def with_topics_by_example(
     return _with_more_topics(papers, reasons, topics)
 
 
-def _near(vectors: "Floats", examples: list[int]) -> list[int]:
-    if not examples:
-        return []
-    total = vectors[examples].sum(axis=0)
-    threshold = _NEAR_ENOUGH
-    if len(examples) > 1:  # Examples that are far from each other mean a wide topic.
-        cohesion = np.mean([_cosines(vectors[[example]], total - vectors[example]) for example in examples])
-        threshold = float(np.clip(_SHARE_OF_COHESION * cohesion, _NEVER_BELOW, _NEAR_ENOUGH))
-    return list(np.flatnonzero(_cosines(vectors, total) >= threshold).tolist())
-
-
-def _cosines(vectors: "Floats", direction: "Floats") -> "Floats":
-    return np.asarray(vectors @ direction / (np.linalg.norm(direction) or 1), np.float32)
+def are_near(vectors: Floats, choices: Floats) -> Flags:
+    """Return, for each choice of examples, which of the vectors it takes. A choice has a row for each example."""
+    totals = choices.sum(axis=1)
+    threshold = np.full(len(choices), _NEAR_ENOUGH)
+    if choices.shape[1] > 1:  # Examples that are far from each other mean a wide topic.
+        others = unit_rows((totals[:, None] - choices).reshape(-1, choices.shape[2])).reshape(choices.shape)
+        cohesion = (choices * others).sum(axis=2).mean(axis=1)
+        threshold = np.clip(_SHARE_OF_COHESION * cohesion, _NEVER_BELOW, _NEAR_ENOUGH)
+    return np.asarray(unit_rows(totals) @ vectors.T >= threshold[:, None])
 
 
 def _with_more_topics(

@@ -1,32 +1,39 @@
-"""A collection without topics gets some: its papers are grouped, and each group gets a name and a rule."""
+"""A collection gets topics: its papers are grouped, and each group gets a rule and a name.
 
-import re
-from collections import Counter
-from collections.abc import Sequence
+The topics are then tried, beside those that the site has, by the code that sorts papers in a build. One that does not
+hold its group is not suggested.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from site_builder.analyse.corpus import tokenise
+from site_builder.analyse.arrays import Flags, Longs
 from site_builder.analyse.digest import Digest
-from site_builder.analyse.similarity.vectors import Indexes
-from site_builder.analyse.topics.discover.groups import group
-from site_builder.analyse.topics.discover.names import telling_phrases
-from site_builder.analyse.topics.discover.phrases import rules_for
-from site_builder.model.paper import Paper, Topic
+from site_builder.analyse.topics.discover.groups import NO_GROUP, group
+from site_builder.analyse.topics.discover.names import names_for
+from site_builder.analyse.topics.discover.phrases import Phrase, title_phrases
+from site_builder.analyse.topics.discover.rule import agreement, examples_for, nearest_first, phrases_for
+from site_builder.analyse.topics.rules import assign, with_topics_by_example
+from site_builder.biblio.tex.plain import without_tex
+from site_builder.model.paper import UNSORTED, Paper, Topic
 from site_builder.model.progress import Progress
 from site_builder.text.slugs import slugify
 
 _FEWEST_GROUPS = 2
-_SAMPLE_FOR_NAMES = 6000
-_PHRASES_IN_DESCRIPTION = 4
-# The first word of a sentence is left out, since its capital says nothing of how it is spelt.
-_WORD_WITHIN_SENTENCE = re.compile(r"(?<![.?!] )(?<!^)\b\w+")
+_LARGEST_SAMPLE = 6000
+_LEAST_AGREEMENT = 0.7
+_TITLES = 3
 
 
 class Suggestion(NamedTuple):
     topic: Topic
-    papers: list[str]
+    is_new: bool  # Otherwise it is a topic of the site, which holds the group already.
+    papers: list[str]  # These are the slugs of the group. No paper is in two groups.
+    holds: list[str]  # The topic will have these, once all are written.
+    titles: list[str]
 
 
 def discover(digest: Digest, count: int | None, progress: Progress) -> list[Suggestion]:
@@ -35,11 +42,24 @@ def discover(digest: Digest, count: int | None, progress: Progress) -> list[Sugg
     if len(papers) < _FEWEST_GROUPS:
         return []
     progress("Grouping papers", 0, len(papers))
-    groups = group(digest.likeness.space, min(count or _usual_count(len(papers)), len(papers)))
-    suggestions = [
-        Suggestion(topic, sorted(papers[index].slug for index in np.flatnonzero(groups == number).tolist()))
-        for number, topic in _topics(papers, groups).items()
-    ]
+    groups = group(digest.likeness, min(count or _usual_count(len(papers)), len(papers)))
+
+    progress("Writing rules", 0, len(papers))
+    sample = _Sample(papers, groups)
+    topics = _already_held(digest, groups)
+    drafts = {
+        number: Topic(f"group {number}", "", phrases=phrases_for(phrases, sample.groups == number))
+        for number, phrases in sample.phrases.items()
+        if number not in topics
+    }
+    topics |= _named(digest, _with_examples(digest, drafts, groups), sample)
+    while True:  # Without one topic the others may hold more, so they are tried again.
+        held = _tried(digest, topics)
+        sound = {n: topic for n, topic in topics.items() if agreement(held[n], groups == n) >= _LEAST_AGREEMENT}
+        if sound == topics:
+            break
+        topics = sound
+    suggestions = (_suggestion(digest, topic, groups == number, held[number]) for number, topic in topics.items())
     return sorted(suggestions, key=lambda suggestion: (-len(suggestion.papers), suggestion.topic.slug))
 
 
@@ -49,24 +69,74 @@ def _usual_count(papers: int) -> int:
     return max(_FEWEST_GROUPS, round(cube_root + 0.4))
 
 
-def _topics(papers: Sequence[Paper], groups: Indexes) -> dict[int, Topic]:
-    """Return a name and a rule for each group, from an even sample of the papers."""
-    grouped = np.flatnonzero(groups >= 0).tolist()
-    if not grouped:
-        return {}
-    step = 1 + len(grouped) // _SAMPLE_FOR_NAMES
-    indexes = grouped[::step]
-    sample = [papers[index] for index in indexes]
-    spellings = Counter(word for paper in sample for word in _WORD_WITHIN_SENTENCE.findall(paper.facts.abstract))
-    rules = rules_for(tokenise(sample), groups[indexes], spellings)
-    telling = telling_phrases(sample, groups[indexes].tolist())
-    return {number: _topic(telling.get(number, rule), rule) for number, rule in rules.items()}
+class _Sample:
+    """Phrases are sought in an even sample of the papers."""
+
+    def __init__(self, papers: Sequence[Paper], groups: Longs) -> None:
+        self.part = slice(None, None, 1 + len(papers) // _LARGEST_SAMPLE)
+        self.groups = groups[self.part]
+        self.phrases: defaultdict[int, list[Phrase]] = defaultdict(list)  # A group has those of its titles.
+        for phrase in title_phrases(papers[self.part]):
+            for number in set(self.groups[phrase.titled].tolist()) - {NO_GROUP}:
+                self.phrases[number].append(phrase)
 
 
-def _topic(telling: list[str], rule: list[str]) -> Topic:
-    """A topic's name is the most telling phrase, which its rule then has too."""
-    best = telling[0]
-    name = best[0].upper() + best[1:] if best.split()[0].islower() else best  # "mRNA vaccines" stays.
-    description = f"Papers on {', '.join(telling[:_PHRASES_IN_DESCRIPTION])}."
-    phrases = (best, *(phrase for phrase in rule if phrase.lower() != best.lower()))
-    return Topic(slugify(name, "topic"), name, description, phrases)
+def _already_held(digest: Digest, groups: Longs) -> dict[int, Topic]:
+    """Return the site's own topic for each group that one of them holds."""
+    held = _held(digest.papers, digest.topics)
+    scores = {number: agreement(held, groups == number) for number in set(groups.tolist()) - {NO_GROUP}}
+    return {n: digest.topics[own.argmax()] for n, own in scores.items() if own.max(initial=0) >= _LEAST_AGREEMENT}
+
+
+def _with_examples(digest: Digest, drafts: dict[int, Topic], groups: Longs) -> dict[int, Topic]:
+    found = {}
+    for number, is_held in _tried(digest, drafts).items():
+        examples = examples_for(digest.likeness.space.dense, groups == number, is_held)
+        found[number] = drafts[number]._replace(examples=tuple(digest.papers[one].slug for one in examples))
+    return found
+
+
+def _named(digest: Digest, drafts: dict[int, Topic], sample: _Sample) -> dict[int, Topic]:
+    """Give each the best name that no topic has yet. One that gets none is left out."""
+    taken = {UNSORTED, *(slug for topic in digest.topics for slug in (topic.slug, slugify(topic.name)))}
+    named = {}
+    for number, is_held in sorted(_tried(digest, drafts).items(), key=lambda item: -item[1].sum()):
+        for name in names_for(sample.phrases[number], sample.groups == number, is_held[sample.part]):
+            if (slug := slugify(name, "topic")) not in taken:
+                taken.add(slug)
+                named[number] = drafts[number]._replace(slug=slug, name=name)
+                break
+    return named
+
+
+def _tried(digest: Digest, topics: Mapping[int, Topic]) -> dict[int, Flags]:
+    """Return which papers each topic would hold, beside those that the site has."""
+    every = list(dict.fromkeys((*digest.topics, *topics.values())))
+    papers: list[Paper] = []
+    for tokens in digest.likeness.tokens:
+        batch = digest.papers[len(papers) : len(papers) + tokens.paper_count]
+        found = assign(batch, tokens, every)
+        papers += (paper._replace(memberships=own) for paper, own in zip(batch, found, strict=True))
+    papers = with_topics_by_example(papers, digest.likeness.space.dense, every, digest.number_of_slug)
+    return dict(zip(topics, _held(papers, list(topics.values())), strict=True))
+
+
+def _held(papers: Sequence[Paper], topics: Sequence[Topic]) -> Flags:
+    """Return a row for each topic, which says of each paper whether it is there."""
+    held = np.zeros((len(topics), len(papers)), bool)
+    row_of_slug = {topic.slug: row for topic, row in zip(topics, held, strict=True)}
+    for number, paper in enumerate(papers):
+        for slug in row_of_slug.keys() & paper.topic_slugs:
+            row_of_slug[slug][number] = True
+    return held
+
+
+def _suggestion(digest: Digest, topic: Topic, is_member: Flags, is_held: Flags) -> Suggestion:
+    def slugs(flags: Flags) -> list[str]:
+        return sorted(digest.papers[number].slug for number in np.flatnonzero(flags).tolist())
+
+    # The titles run from the group's middle outwards, since the best alone would flatter it.
+    order = nearest_first(digest.likeness.space.dense, is_member)
+    parts = np.array_split(order[(is_member & is_held)[order]], _TITLES)
+    titles = [without_tex(digest.papers[part[0]].facts.title) for part in parts if len(part)]
+    return Suggestion(topic, topic not in digest.topics, slugs(is_member), slugs(is_held), titles)

@@ -6,11 +6,12 @@ Last, each paper moves to the group whose words it has too.
 
 import numpy as np
 
+from site_builder.analyse.digest import Likeness
 from site_builder.analyse.similarity.nearest import k_means
 from site_builder.analyse.similarity.related import blended, related
-from site_builder.analyse.similarity.vectors import Floats, Indexes, Space, unit_rows
+from site_builder.analyse.similarity.vectors import Floats, Indexes, Space, embed, unit_rows, with_meaning
 
-_NO_GROUP = -1
+NO_GROUP = -1
 _OWN_WEIGHT = 5  # A related paper has 1.
 _LARGEST_SAMPLE = 8000
 _STARTS = 16
@@ -19,22 +20,27 @@ _WORDS_WEIGHT = 3  # A paper has few of its group's words, so these products are
 _ROUNDS = 60
 _DRAWS_A_CENTRE = 4
 _NO_DISTANCE = 1e-4
-_LEAST_SPREAD = 1e-4
+_WORDS_BESIDE_MEANING = 0.6
 
 
-def group(space: Space, count: int) -> Indexes:
-    """Return each paper's group; -1 for a paper with no usable word."""
+def group(likeness: Likeness, count: int) -> Indexes:
+    """Return each paper's group, or NO_GROUP for a paper with no usable word."""
+    space = _space(likeness)
     has_words = space.dense.any(axis=1)
     if not has_words.any():
-        return np.full(len(space.dense), _NO_GROUP)
-    evened = space._replace(dense=_evened(space.dense))
-    agreed = _agreed(blended(evened.dense, related(evened), _OWN_WEIGHT), np.flatnonzero(has_words), count)
-    return np.where(has_words, _settled(evened, agreed, count), _NO_GROUP)
+        return np.full(len(space.dense), NO_GROUP)
+    agreed = _agreed(blended(space.dense, related(space), _OWN_WEIGHT), np.flatnonzero(has_words), count)
+    return np.where(has_words, _settled(space, agreed, count), NO_GROUP)
 
 
-def _evened(vectors: Floats) -> Floats:
-    """Give more weight to the directions in which few papers differ, so that small fields get a group too."""
-    return unit_rows(vectors / np.sqrt(np.maximum(vectors.std(axis=0), _LEAST_SPREAD)))
+def _space(likeness: Likeness) -> Space:
+    """Sentence vectors count for more here than among related papers, since a subject is wider than its words."""
+    sentence_vectors = likeness.sentence_vectors()
+    if not sentence_vectors:
+        return likeness.space
+    by_words = embed(likeness.corpus, likeness.slugs)
+    space = with_meaning(by_words._replace(dense=_WORDS_BESIDE_MEANING * by_words.dense), sentence_vectors)
+    return space._replace(dense=unit_rows(space.dense))
 
 
 def _agreed(vectors: Floats, usable: Indexes, count: int) -> Indexes:

@@ -1,155 +1,187 @@
-"""Each group of papers gets a rule of phrases that pick it out.
+"""Topics are named and defined by phrases from their papers' titles, as the papers write them.
 
-Every word and pair of words is a candidate for the group in which it is most at home. A group's rule takes one
-candidate after another, for as long as that brings in more members than strangers.
+A phrase is some neighbouring words with no small word or punctuation between them. "mesenchymal stem" is only a
+fragment, since "cells" nearly always follows. "mild" does not stand alone, since it ends no sentence, as nouns do.
 """
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
-from site_builder.analyse.arrays import Flags, Longs
-from site_builder.analyse.corpus import Section, Tokens
+from site_builder import limits
+from site_builder.analyse.arrays import Longs
+from site_builder.analyse.corpus import Section
+from site_builder.analyse.similarity.vectors import Floats
 from site_builder.analyse.terms.stems import STOP_WORDS
 from site_builder.analyse.topics.mentions import form
-from site_builder.analyse.topics.points import ENOUGH, PHRASE_POINTS
-from site_builder.text.words import is_ideograph
+from site_builder.analyse.topics.points import PHRASE_POINTS
+from site_builder.biblio.tex.plain import without_tex
+from site_builder.model.paper import Paper
+from site_builder.text.words import IDEOGRAPHS, is_ideograph, words
 
-# These rank the candidates.
-_CANDIDATES = 250
-_FEWEST_PAPERS = 3
-_PAPERS_TO_ASK_ONE_MORE = 10  # A small collection asks for fewer: one for each so many papers.
-_PRECISION_POWER = 1.5  # Picking out only members counts for more than picking out all of them.
-_PAIR_BONUS = 1.6
+_MOST_WORDS = 5
+_LONGEST_WORD = 30
+_LETTERS = rf"[^\W_{IDEOGRAPHS}]+"
+_WORD_OR_MARK = re.compile(rf"(?P<word>{_LETTERS}(?:[-’'/]{_LETTERS})*|\w)|\S")
+_PROPER_NAME = re.compile(r"\b[a-z]+,? ([A-Z][a-z]+)\b(?! [A-Z(])")  # "a Markov chain", not "a Neural Net (NN)".
+_CLOSING_MARKS = frozenset(".:?!()")
+_PLURAL_WEIGHT = 4
+_LETTERS_OF_A_ROOT = 6
 
-# These choose the rule, in which a member that is brought in is worth 1.
-_MOST_PHRASES = 30
-_STRANGER_COST = 0.6
-_LEAST_GAIN = 1.0
+# These are shares of a phrase's uses.
+_LEAST_SHARE_STARTING = 0.15
+_LEAST_SHARE_ENDING = 0.25
+_LEAST_SHARE_CLOSING = 0.05
+_MOST_SHARE_OF_ONE_NEIGHBOUR = 0.6
 
-_CAPITAL_HANDICAP = 20  # Any word gets a capital at times, so "Bayesian" must be this much commoner than "bayesian".
-
-# These words of academic prose name no subject.
-_FILLER = STOP_WORDS | frozenset(
+# Academic prose says these around its subjects. Like a small word, each ends a run.
+_ASIDES = STOP_WORDS | frozenset(
     (
-        "paper study work approach method result propose proposed present presented show shown based using use"
-        " used new novel however two one three first both more existing different various several well"
-        " significantly significant high large problem task provide demonstrate introduce framework performance"
-        " state art can further while within across under over without et al abstract background conclusion"
-        " objective aim found compared between among during"
+        "paper papers propose proposed proposes present presents presented show shows shown showed demonstrate"
+        " demonstrates demonstrated introduce introduces provide provides achieve achieves outperform outperforms use"
+        " uses used using via new novel however existing various several different significantly recent recently"
+        " results result experiments experimental extensive approach approaches method methods state-of-the-art"
+        " based towards toward through within across under over without between among during further more both one"
+        " two three first such many each background conclusion conclusions objective aim abstract found compared"
+        " evaluating comparing investigating assessing including following versus vs"
+        " 的 与 の"
     ).split()
 )
 
-_Phrase = tuple[str, ...]
-"""A phrase is one word or two."""
+# Alone, these name no subject.
+_VAGUE = frozenset(
+    (
+        "study work research analysis evaluation report note review survey framework model system technique tool task"
+        " problem application development performance effect role case type set number state level feature part data"
+        " time challenge dataset design source implication insight perspective impact information technology context"
+        " experience"
+    ).split()
+)
+
+_Forms = tuple[str, ...]
 
 
-class _Phrases:
-    """The phrases of some papers are known by the forms of their words."""
+class Phrase(NamedTuple):
+    spelling: str
+    papers: Longs
+    points: Floats  # It would earn so much in each of `papers`.
+    titled: Longs  # These papers have it in their title.
+    stands_alone: bool
 
-    def __init__(self, tokens: Tokens, spellings: Counter[str]) -> None:
-        self._spellings = spellings
-        # Each phrase has the points that it would earn in each paper that has it.
-        self.points: defaultdict[_Phrase, dict[int, float]] = defaultdict(dict)
-        times_written: Counter[_Phrase] = Counter()
-        for written, paper, section in _words_and_pairs(tokens):
-            earned = self.points[tuple(map(form, written))]
-            earned[paper] = earned.get(paper, 0) + PHRASE_POINTS[section]
-            times_written[written] += 1
-        self._commonest: dict[_Phrase, _Phrase] = {}
-        for written, _ in times_written.most_common():
-            self._commonest.setdefault(tuple(map(form, written)), written)
+    def points_in(self, paper_count: int) -> Floats:
+        points = np.zeros(paper_count, np.float32)
+        points[self.papers] = self.points
+        return points
 
-    def spelt(self, phrase: _Phrase) -> str:
-        """Return the phrase in its commonest spelling, with acronyms in capitals."""
-        written = self._commonest[phrase]
-        space = "" if is_ideograph(written[0]) else " "
-        return space.join(map(self._in_usual_case, written))
-
-    def _in_usual_case(self, word: str) -> str:
-        def commonness(spelling: str) -> float:
-            times = self._spellings[spelling]
-            return times / _CAPITAL_HANDICAP if spelling.istitle() else times
-
-        plural_acronym = word[:-1].upper() + "s"
-        return max((word, word.upper(), plural_acronym, word.title()), key=commonness)
+    @property
+    def roots(self) -> set[str]:
+        """Return the starts of its words, which "recommender" and "recommendation" share."""
+        return {form(word)[:_LETTERS_OF_A_ROOT] for word in words(self.spelling)}
 
 
-def _words_and_pairs(tokens: Tokens) -> Iterator[tuple[_Phrase, int, Section]]:
-    """Yield each that could name a subject, with its paper and section. An ideograph counts only in a pair."""
-    can_stand_alone = [
-        len(word) > 1 and word[0].isalpha() and word not in _FILLER and form(word) not in _FILLER
-        for word in tokens.words
-    ]
-    columns = [array[tokens.written].tolist() for array in (tokens.word, tokens.paper, tokens.section, tokens.place)]
-    word_before, place_after_it = "", None
-    for number, paper, section, place in zip(*columns, strict=True):
-        word = tokens.words[number]
-        if section > Section.KEYWORDS or not (can_stand_alone[number] or is_ideograph(word)):
-            continue
-        if can_stand_alone[number]:
-            yield (word,), paper, section
-        if place == place_after_it:
-            yield (word_before, word), paper, section
-        word_before, place_after_it = word, place + 1
+class _Run(NamedTuple):
+    words: list[str]  # They are as a name would spell them.
+    forms: _Forms
+    section: Section
+    is_closing: bool
 
 
-def rules_for(tokens: Tokens, group: Longs, spellings: Counter[str]) -> dict[int, list[str]]:
-    """Return the phrases of each group. `spellings` counts the words of the abstracts in their own letter case."""
-    phrases = _Phrases(tokens, spellings)
-    return {
-        number: list(map(phrases.spelt, _choose(candidates, phrases, is_member=group == number)))
-        for number, candidates in enumerate(_candidates(phrases, group))
-        if candidates
+@dataclass
+class _Uses:
+    points: defaultdict[int, float] = field(default_factory=lambda: defaultdict(float))  # The key is a paper's number.
+    titled: set[int] = field(default_factory=set)
+    spellings: Counter[str] = field(default_factory=Counter)
+    before: Counter[str] = field(default_factory=Counter)  # These are its neighbours, or "" where a run starts or ends.
+    after: Counter[str] = field(default_factory=Counter)
+    times_closing: int = 0
+
+    def note(self, paper: int, run: _Run, start: int, end: int) -> None:
+        self.points[paper] += PHRASE_POINTS[run.section]
+        if run.section == Section.TITLE:
+            self.titled.add(paper)
+        self.spellings[("" if is_ideograph(run.words[0]) else " ").join(run.words[start:end])] += 1
+        self.before[run.forms[start - 1] if start else ""] += 1
+        self.after[run.forms[end] if end < len(run.forms) else ""] += 1
+        self.times_closing += run.is_closing and end == len(run.forms)
+
+    @property
+    def spelling(self) -> str:
+        """Return the commonest spelling, but prefer the plural, as a heading does."""
+        return max(self.spellings, key=lambda one: self.spellings[one] * (_PLURAL_WEIGHT if one.endswith("s") else 1))
+
+    @property
+    def is_fragment(self) -> bool:
+        neighbours = (count for words in (self.before, self.after) for word, count in words.items() if word)
+        is_tied = max(neighbours, default=0) > _MOST_SHARE_OF_ONE_NEIGHBOUR * self.after.total()
+        return is_tied or is_ideograph(self.spelling)
+
+    @property
+    def stands_alone(self) -> bool:
+        times, spelling = self.after.total(), self.spelling
+        return is_ideograph(spelling[0]) or (  # Where there are no spaces, a run is a whole clause and tells nothing.
+            self.before[""] >= _LEAST_SHARE_STARTING * times
+            and self.after[""] >= _LEAST_SHARE_ENDING * times
+            and (" " in spelling or self.times_closing >= _LEAST_SHARE_CLOSING * times)
+        )
+
+
+def title_phrases(papers: Sequence[Paper]) -> list[Phrase]:
+    runs = [(number, run) for number, paper in enumerate(papers) for run in _runs(paper)]
+    found = {
+        run.forms[start:end]: _Uses() for _, run in runs if run.section == Section.TITLE for start, end in _spans(run)
     }
+    for number, run in runs:
+        for start, end in _spans(run):
+            if uses := found.get(run.forms[start:end]):
+                uses.note(number, run, start, end)
+    return [
+        Phrase(
+            uses.spelling,
+            np.array(list(uses.points)),
+            np.array(list(uses.points.values()), np.float32),
+            np.array(list(uses.titled)),
+            uses.stands_alone,
+        )
+        for forms, uses in found.items()
+        if not uses.is_fragment
+        and " ".join(forms) not in _VAGUE
+        and 0 < len(words(uses.spelling)) <= limits.PHRASE_WORDS
+    ]
 
 
-def _candidates(phrases: _Phrases, group: Longs) -> list[list[_Phrase]]:
-    """Return, for each group, the phrases that are most at home in it, best first."""
-    sizes = np.bincount(group)
-    size_handicap = np.sqrt(np.maximum(sizes, 1))
-    fewest_papers = min(_FEWEST_PAPERS, len(group) // _PAPERS_TO_ASK_ONE_MORE)
-    scored: list[list[tuple[float, _Phrase]]] = [[] for _ in sizes]
-    for phrase, papers in phrases.points.items():
-        if len(papers) < fewest_papers:
-            continue
-        counts = np.bincount(group[list(papers)], minlength=len(sizes))
-        home = int((counts / size_handicap).argmax())
-        precision = counts[home] / (len(papers) + 1)
-        recall = counts[home] / sizes[home]
-        score = precision**_PRECISION_POWER * recall
-        if len(phrase) > 1:
-            score *= _PAIR_BONUS
-        scored[home].append((score, phrase))
-    best_first = (sorted(own, reverse=True)[:_CANDIDATES] for own in scored)
-    return [[phrase for _, phrase in best] for best in best_first]
+def _spans(run: _Run) -> Iterator[tuple[int, int]]:
+    for start in range(len(run.forms)):
+        for end in range(start + 1, min(start + _MOST_WORDS, len(run.forms)) + 1):
+            yield start, end
 
 
-def _choose(candidates: list[_Phrase], phrases: _Phrases, is_member: Flags) -> list[_Phrase]:
-    """Choose one by one the phrases that bring in the most members and the fewest strangers."""
-    offered = np.zeros((len(candidates), len(is_member)), np.float32)  # A row has one candidate's points in each paper.
-    for row, phrase in zip(offered, candidates, strict=True):
-        row[list(phrases.points[phrase])] = list(phrases.points[phrase].values())
-    worth = np.where(is_member, 1, -_STRANGER_COST).astype(np.float32)
-    earned = np.zeros(len(is_member), np.float32)
-    chosen: list[_Phrase] = []
-    rule_worth = 0.0
-    while len(chosen) < _MOST_PHRASES:
-        # A paper with half the points that it needs counts as a quarter brought in.
-        brought_in = np.minimum(earned + offered, ENOUGH) ** 2 / ENOUGH**2
-        worth_with = brought_in @ worth
-        best = int(worth_with.argmax())
-        if chosen and worth_with[best] < rule_worth + _LEAST_GAIN:
-            break
-        chosen.append(candidates[best])
-        earned += offered[best]
-        rule_worth = float(worth_with[best])
-        for row, phrase in zip(offered, candidates, strict=True):
-            if _one_holds_the_other(phrase, candidates[best]):
-                row.fill(0)
-    return chosen
+def _runs(paper: Paper) -> Iterator[_Run]:
+    facts = paper.facts
+    texts = {
+        Section.TITLE: without_tex(facts.title),
+        Section.ABSTRACT: without_tex(facts.abstract),
+        Section.KEYWORDS: ";".join(("", *facts.keywords, *facts.tags, "")),
+    }
+    proper_names = set(_PROPER_NAME.findall(texts[Section.ABSTRACT]))
+    for section, text in texts.items():
+        run: list[str] = []
+        for token in _WORD_OR_MARK.finditer(f"{text}."):
+            word = token["word"] or ""
+            is_word = 1 < len(word) <= _LONGEST_WORD or is_ideograph(word)
+            is_word = is_word and not word.isdigit() and word.lower() not in _ASIDES
+            if run and (not is_word or is_ideograph(word) != is_ideograph(run[0])):
+                yield _Run(run, tuple(form(one.lower()) for one in run), section, token[0] in _CLOSING_MARKS)
+                run = []
+            if is_word:
+                run.append(word if word in proper_names else _without_title_case(word))
 
 
-def _one_holds_the_other(a: _Phrase, b: _Phrase) -> bool:
-    return set(a) <= set(b) or set(b) <= set(a)
+def _without_title_case(word: str) -> str:
+    """Turn "Low-Rank" into "low-rank". "LoRA" and "3D" stay."""
+    return "-".join(
+        part.lower() if part.istitle() and part.isalpha() and len(part) > 1 else part for part in word.split("-")
+    )
