@@ -61,6 +61,7 @@ def test_from_the_queue_to_a_published_edition_by_keys_alone(site, page):
             page.keyboard.press("Control+Enter")
         page.keyboard.press("Enter")
         told(page, "Published")
+        expect(page.get_by_role("status").get_by_role("link")).to_be_visible()
     assert len(site.ok("list", "has:skip", "--json").json) == 29
     site.build()
     (name,) = (path.stem for path in (site.content / "editions").iterdir())
@@ -186,9 +187,31 @@ def test_a_draft_is_reordered_cut_and_seen_as_page_and_mail(site, page):
     assert second not in site.ok("export", "--format", "jsonl", "--edition", "spring").out
 
 
+def test_keys_on_the_way_through_a_draft_are_not_typed_into_it(site, page):
+    with_draft(site)
+    site.ingest(made_up(2))
+    before = tree(site.content)
+    with at_the_desk(site, page):
+        page.keyboard.type("pd")
+        told(page, "Updated the draft")
+        page.keyboard.press("q")
+        expect(page.locator(CURSOR)).to_be_visible()
+        page.keyboard.press("u")
+        expect(page.locator("[data-slug]").filter(visible=True)).to_have_count(3)
+        page.keyboard.press("u")
+        told(page, "Undone: Picked")
+        assert tree(site.content) == before
+        page.keyboard.press("d")
+        expect(page.locator(".draft-head")).to_be_focused()
+        page.keyboard.press("Enter")
+        expect(page.get_by_label("Introduction")).to_be_focused()
+
+
 def test_text_that_cannot_be_saved_stays_in_its_box_with_the_reason(site, page):
     with_draft(site)
     with at_the_desk(site, page, "#draft"):
+        page.get_by_label("Introduction").fill("Saved first.")
+        told(page, "Saved the draft")
         last = page.locator("[data-slug]").last
         box = last.get_by_label("Comment")
         site.append(DRAFT, "\nFrom the editor.\n")
@@ -199,6 +222,7 @@ def test_text_that_cannot_be_saved_stays_in_its_box_with_the_reason(site, page):
             site.append(DRAFT, "And more.\n")
         expect(last.locator(".reason blockquote")).to_contain_text("And more.")
         expect(box).to_have_value("From the desk.")
+        expect(page.get_by_role("status")).to_be_empty()
         page.get_by_role("button", name="Publish").click()
         expect(page.locator("[data-trouble]")).to_contain_text("not saved")
         assert "From the desk." not in (site.root / DRAFT).read_text()

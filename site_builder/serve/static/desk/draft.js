@@ -1,25 +1,31 @@
 // The draft's boxes save themselves, after a pause in typing and when they are left.
-import { all, arrowStep, isComposing, one } from "../js/dom.js";
+import { all, arrowStep, element, isComposing, one } from "../js/dom.js";
 import { gettext } from "../js/language.js";
 import { arrange, fieldOf, hasUnsaved, isUnsaved, itemsIn, reset, save, showReason } from "./boxes.js";
 import { act, allDone, showTrouble, view } from "./server.js";
 
 const TYPING_PAUSE_MS = 800;
+const INTRODUCTION = '[data-box="introduction"] textarea';
 
 const section = one('[data-view="draft"]');
 let name = "";
 let typingPause = 0;
 let isEntering = false;
+let isUndoing = false;
+let hasJustStarted = false;
 
-const showDraft = () => {
-  location.hash = "draft";
-};
+/** Shows what an undo has done. To update the draft now would put a new step in the way of the next undo. */
+function showDraft() {
+  isUndoing = section.hidden === true;
+  if (isUndoing) location.hash = `draft/${encodeURIComponent(name)}`;
+}
 
 /** @type {(event: Event, selector: string) => HTMLElement | null} */
 const around = (event, selector) => /** @type {Element} */ (event.target).closest(selector);
 
 export function enter() {
-  isEntering = true;
+  isEntering = !isUndoing;
+  isUndoing = false;
 }
 
 export async function show() {
@@ -31,7 +37,10 @@ export async function show() {
     isEntering = false;
     // There may be new verdicts. A draft that the owner wrote from nothing takes those only when asked to.
     if (name && !reply.is_handwritten) refresh();
-    one('[data-box="introduction"] textarea, [data-start] button', section).focus();
+    // In a box, the `q` or `u` that follows a `d` would be typed into the edition.
+    const first = hasJustStarted ? INTRODUCTION : ".draft-head";
+    one(`${first}, [data-start] button`, section).focus();
+    hasJustStarted = false;
   }
   return reply;
 }
@@ -67,8 +76,8 @@ function move(paper, step) {
   act({ do: "Move", name, slug: paper.dataset.slug, step }, { told, whenUndone: showDraft }).catch(showTrouble);
 }
 
-/** @type {(paper: HTMLElement) => Promise<void>} */
-async function cut(paper) {
+/** @type {(paper: HTMLElement) => void} */
+function cut(paper) {
   const told = gettext("Cut “%(title)s”.", { title: one("h3", paper).textContent ?? "" });
   saveAll();
   const next = all("[data-cut], [data-publish]", section);
@@ -82,7 +91,11 @@ async function publish() {
   if (hasUnsaved(section))
     return showTrouble(new Error(gettext("Some text is not saved, so the draft stays a draft.")));
   const told = gettext("Published %(name)s. Commit and push it, or run “papershelf send %(name)s”.", { name });
-  act({ do: "Publish", name }, { told, whenUndone: showDraft }).catch(showTrouble);
+  const href = one("[data-page]", section).getAttribute("href") ?? "";
+  const page = element("a", { href, target: "_blank" }, gettext("See it as a page"));
+  act({ do: "Publish", name }, { told, whenUndone: showDraft })
+    .then(() => one("[data-status]").append(" ", page))
+    .catch(showTrouble);
 }
 
 section.addEventListener("input", (event) => {
@@ -104,6 +117,9 @@ section.addEventListener("keydown", (event) => {
   } else if (box && event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
     const stops = all("[data-box] :is(input, textarea), [data-publish]", section);
     stops[stops.indexOf(fieldOf(box)) + 1]?.focus();
+  } else if (event.key === "Enter" && event.target === section.querySelector(".draft-head")) {
+    event.preventDefault();
+    one(INTRODUCTION, section).focus();
   }
 });
 
@@ -126,6 +142,7 @@ section.addEventListener("submit", (event) => {
   };
   act(request, { told: gettext("Started the draft."), whenUndone: showDraft }, () => {
     reset(box, typed);
+    hasJustStarted = true;
     enter();
   }).catch((error) => showReason(box, error));
 });

@@ -65,7 +65,7 @@ function inTurn(work) {
     underWay -= 1;
     document.dispatchEvent(new Event("desk:changed"));
   });
-  lastAction = result.catch(() => {});
+  lastAction = result.catch(() => tell("")); // An earlier "Saved" must not stand beside a failure.
   return result;
 }
 
