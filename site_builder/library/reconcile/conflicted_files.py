@@ -18,6 +18,7 @@ from site_builder.store.papers.edits import NO_EDITS, edits_in, own_keys_from_du
 from site_builder.store.papers.identity import parse_paper
 from site_builder.store.papers.join_edits import NOTES, join
 from site_builder.store.site import DROPPED, PAPERS, is_markdown
+from site_builder.store.writing import edition_joins, editions
 from site_builder.text.slugs import short_hash
 
 _BY_HAND = "Keep what you want between git's markers, delete those, and run `papershelf reconcile` again."
@@ -55,13 +56,25 @@ def settle_files(content: Content, found: Mapping[str, Versions]) -> list[Namesa
             elif versions.ours is None or versions.theirs is None:
                 remedy = "Keep it with `git add`, or delete it with `git rm`."
                 problems.append(Problem("One branch changed this file and the other deleted it", remedy, path, 1))
-            elif line := conflicts.marker_line(content.text(path)):
+            elif (line := conflicts.marker_line(content.text(path))) and not _settle_edition(content, path, versions):
                 problems.append(Problem("Both branches changed this", _BY_HAND, path, line))
         except ShelfError as error:
             problems += error.problems
     if problems:
         raise ShelfError(*problems)
     return namesakes
+
+
+def _settle_edition(content: Content, path: str, versions: Versions) -> bool:
+    """Return whether the file is an edition, and is whole again."""
+    if not path.startswith(f"{editions.FOLDER}/") or not is_markdown(path) or not versions.base:
+        return False
+    if _has_new_lines(content.text(path), path, versions):
+        return False
+    base, ours, theirs = (decode(data or b"", path).text for data in versions)
+    if text := edition_joins.joined(base, ours, theirs, path):
+        content.write_text(path, text)
+    return bool(text)
 
 
 def _settle_history(content: Content, path: str, versions: Versions) -> None:

@@ -203,6 +203,13 @@ def with_links(text: str, links: Sequence[str], heading: str) -> str:
     return draft.text()
 
 
+def link_in(text: str, slug: str) -> str:
+    """Return the link that stands for a paper, as it is written."""
+    draft = _Draft(text)
+    line = draft.pieces[draft.places_of(slug)[0]].head[0]
+    return line.removeprefix(_line_start(line))
+
+
 def comments_set_aside(text: str) -> list[str]:
     """Return the slugs of the papers that they are about."""
     return [found["slug"] for found in _ANY_SET_ASIDE.finditer(text)]
