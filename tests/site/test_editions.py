@@ -288,3 +288,11 @@ def test_the_own_list_does_not_make_a_replaced_paper_news(site):
     site.ingest(layouts.arxiv_rss(layouts.PAPERS[:1]).replace("Type: new", "Type: replace"))
     site.ingest(site.ok("export", "--format", "markdown").out)
     assert site.paper()["replacement"] and len(site.paper()["sources"]) == 2
+
+
+def test_a_title_that_looks_like_a_link_is_drafted_as_its_paper(site):
+    site.ingest([{"title": "Calixarene[4](OH) Hosts in Water"}])
+    site.ok("edition", "new", "2026-w04-2")
+    assert "with 1 paper" in site.ok("edition", "publish", "2026-w04-2").out
+    site.build()
+    assert site.page("editions/2026-w04-2").h1.text == "Week 4, 2026 (2)"

@@ -27,7 +27,8 @@ TEXT_STARTS, TEXT_ENDS = "<!-- one text from here -->", "<!-- to here -->"
 LINK_FIRST = re.compile(
     r"""
     (?: [^\w\[]{0,12} | \d{1,3}[.)][ ][^\w\[]{0,12} )                      # A number, a star or emphasis,
-    \[ (?P<title>.{1,5000}?) \] \( (?P<target>[^()\s]+) (?:[ ]"[^"]*")? \)  # the link,
+    \[ (?P<title>(?:\\.|[^\\\n]){1,5000}?) \]                              # the link's text,
+    \( (?P<target>[^()\s]+) (?:[ ]"[^"]*")? \)                             # its target,
     [*_]{0,3} (?P<gap>[ ]*[—–:,.]|[ ]+--?(?=[ ])|) [ ]* (?P<comment>.*)     # and perhaps " — a comment".
     """,
     re.VERBOSE,

@@ -84,8 +84,9 @@ def _with_title(title: str, blocks: Sequence[Block]) -> tuple[str, Sequence[Bloc
 
 
 def title_of(name: str, language: Language) -> str:
-    if week := re.fullmatch(r"(\d{4})-[wW](\d\d)", name):
-        return language.gettext("Week %(week)s, %(year)s", week=int(week[2]), year=week[1])
+    if week := re.fullmatch(r"(\d{4})-[wW](\d\d)(?:-(\d))?", name):
+        title = language.gettext("Week %(week)s, %(year)s", week=int(week[2]), year=week[1])
+        return f"{title} ({week[3]})" if week[3] else title
     words = re.sub(r"(?<=\D)[-_]|[-_](?=\D)", " ", name)
     return words[0].upper() + words[1:]
 
