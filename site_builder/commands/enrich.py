@@ -58,8 +58,8 @@ def enrich(
         with open_site(root, say) as site:
             stored = store_answer(site, plan, batch, answer)
         report.warnings += answer.warnings
-        report.asked |= {paper.slug for paper in batch.papers}
-        report.found |= answer.matches.keys()
+        report.asked |= {paper.id for paper in batch.papers}
+        report.found |= batch.ids_of(answer.matches)
         if batch.lookup.by == "title":
             bare = (paper.slug for paper in batch.papers if not (paper.facts.authors or paper.facts.abstract))
             report.by_title_alone += [slug for slug in bare if slug in answer.matches]

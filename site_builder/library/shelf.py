@@ -257,6 +257,11 @@ class Shelf:
         self._slugs.add(slug)
         paper.path = f"{PAPERS}/{slug}.md"
 
+    def rename(self, paper: OpenPaper, wanted_slug: str) -> None:
+        """The paper keeps its id, by which its first address and all links to it still find it."""
+        slug = next(slug for slug in slugs.variants(wanted_slug, paper.id) if self.claim_alias(slug))
+        paper.path = f"{paper.path.rpartition('/')[0]}/{slug}.md"
+
     def write(self) -> None:
         """Write the open papers and the receipts into `content`, but not yet to the disk."""
         for id, paper in self._opened.items():

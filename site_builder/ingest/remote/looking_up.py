@@ -1,7 +1,7 @@
 """Plans which papers `enrich` and `add` ask which service for, and chooses which of the results they take."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from http import HTTPStatus
 from typing import NamedTuple
 
@@ -47,6 +47,10 @@ class Batch(NamedTuple):
         """Then its failure says nothing about the other papers, whose pages lie elsewhere."""
         return self.lookup.by == "links"
 
+    def ids_of(self, slugs: Collection[str]) -> set[str]:
+        """An answer may give a paper another slug, but its id stays."""
+        return {paper.id for paper in self.papers if paper.slug in slugs}
+
 
 class _Way(NamedTuple):
     service: Service
@@ -58,7 +62,7 @@ class _Way(NamedTuple):
 
 
 class _Question(NamedTuple):
-    slug: str
+    paper_id: str
     way: _Way
     value: str  # A paper that gains another DOI is a new question.
 
@@ -75,8 +79,8 @@ class Plan:
         self._failed_services: set[str] = set()
         self._failed_pages: set[str] = set()
         open_papers = [paper for paper in papers if self._ways_left(paper)]
-        self._due = {paper.slug: paper for paper in open_papers if _is_due(visits.get(memory_key(paper)))}
-        self.resting = sum(_is_incomplete(paper.facts) for paper in open_papers if paper.slug not in self._due)
+        self._due = {paper.id: paper for paper in open_papers if _is_due(visits.get(memory_key(paper)))}
+        self.resting = sum(_is_incomplete(paper.facts) for paper in open_papers if paper.id not in self._due)
         unused = (way for way in ways if way not in self._ways)
         self.left_out = list(dict.fromkeys(way.service for way in unused if _is_wanted_for_any(way, papers)))
 
@@ -86,7 +90,7 @@ class Plan:
             way, papers = more
             done = 0
             for some in batches(papers, way.lookup.batch_size):
-                still_due = [self._due[paper.slug] for paper in some if paper.slug in self._due]
+                still_due = [self._due[paper.id] for paper in some if paper.id in self._due]
                 if still_due and way.service.name not in self._failed_services:
                     self._asked.update(_question(paper, way) for paper in still_due)
                     span = f"papers {done + 1:,} to {done + len(some):,} of {len(papers):,}"
@@ -95,29 +99,29 @@ class Plan:
 
     def note_failure(self, batch: Batch) -> None:
         if batch.is_one_page:
-            self._failed_pages.update(paper.slug for paper in batch.papers)
+            self._failed_pages.update(paper.id for paper in batch.papers)
             return
         self._failed_services.add(batch.service)
         for way in self._ways:
             if way.service.name == batch.service:
                 self._asked.difference_update(_question(paper, way) for paper in batch.papers)
 
-    def note_answer(self, found: Iterable[str], now: Sequence[Paper], merged_away: Iterable[str]) -> None:
-        """`now` has the papers of the batch as they are after it."""
+    def note_answer(self, found: Iterable[str], now: Sequence[Paper], merged_away: Collection[str]) -> None:
+        """`found` has ids, and `merged_away` slugs. `now` has the papers of the batch as they are after it."""
         self._found.update(found)
-        self._due.update((paper.slug, paper) for paper in now)
-        for slug in merged_away:
-            self._due.pop(slug, None)
+        self._due.update((paper.id, paper) for paper in now)
+        if merged_away:
+            self._due = {id: paper for id, paper in self._due.items() if paper.slug not in merged_away}
 
     def may_rest(self, paper: Paper) -> bool:
         """Tell whether every service has been asked, and a later run would ask again if that were not remembered."""
-        is_done = not self._ways_left(paper) and paper.slug not in self._failed_pages
+        is_done = not self._ways_left(paper) and paper.id not in self._failed_pages
         return is_done and any(_is_wanted_for_any(way, [paper]) for way in self._ways)
 
     def _next_way(self) -> tuple[_Way, list[Paper]] | None:
-        left = {slug: self._ways_left(paper) for slug, paper in self._due.items()}
+        left = {id: self._ways_left(paper) for id, paper in self._due.items()}
         for way in self._ways:
-            papers = [paper for slug, paper in self._due.items() if way in left[slug]]
+            papers = [paper for id, paper in self._due.items() if way in left[id]]
             if papers and way.service.name not in self._failed_services:
                 return way, papers
         return None
@@ -134,7 +138,7 @@ class Plan:
 
     def _is_worth(self, way: _Way, paper: Paper) -> bool:
         """Once a service has found a paper, another is only asked if it is likely to add something."""
-        if paper.slug not in self._found or paper.facts.waiting:
+        if paper.id not in self._found or paper.facts.waiting:
             return _is_wanted_for_any(way, [paper])
         if way.lookup.by == "doi":
             return paper.facts.kind == "preprint" or Profile(paper.facts).is_preprint or not paper.facts.venue
@@ -149,7 +153,7 @@ def memory_key(paper: Paper) -> str:
 
 def _question(paper: Paper, way: _Way) -> _Question:
     return _Question(
-        paper.slug, way, paper.facts.links[0] if way.service.is_any_page else getattr(paper.facts, way.lookup.by)
+        paper.id, way, paper.facts.links[0] if way.service.is_any_page else getattr(paper.facts, way.lookup.by)
     )
 
 
@@ -192,7 +196,7 @@ class Found(NamedTuple):
 
 def look_up_now(client: Client, wanted: Sequence[Facts], warnings: list[Problem]) -> list[list[Found]]:
     """Ask for papers that need not be on file. Return what was found for each. No failure is raised."""
-    papers = {str(number): Paper(str(number), facts) for number, facts in enumerate(wanted)}
+    papers = {str(number): Paper(str(number), facts, id=str(number)) for number, facts in enumerate(wanted)}
     found: dict[str, list[Found]] = {key: [] for key in papers}
     plan, problems = Plan(list(papers.values()), {}), list[Problem]()
     for batch in plan.batches():

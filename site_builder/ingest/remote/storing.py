@@ -7,7 +7,7 @@ from site_builder.biblio import dates, links
 from site_builder.ingest.read.dump import NewDump
 from site_builder.ingest.remote.fetching import Download
 from site_builder.ingest.remote.looking_up import Answer, Batch, Found, Plan, memory_key, tells_more
-from site_builder.ingest.take.add_dumps import add_dumps
+from site_builder.ingest.take.add_dumps import ADDED, add_dumps
 from site_builder.ingest.take.keep import select_entries
 from site_builder.ingest.take.keep_top import Top
 from site_builder.ingest.take.report import Report, report_on
@@ -20,7 +20,6 @@ from site_builder.store.site import Site
 from site_builder.text.slugs import short_hash
 
 _DUMP_ID_LENGTH = 16
-_ADDED = "Added papers"
 
 
 def store_downloads(site: Site, downloads: Sequence[Download], top: Top | None) -> Report:
@@ -70,8 +69,8 @@ def store_answer(site: Site, plan: Plan, batch: Batch, answer: Answer) -> Stored
         joined = _add_to_papers(shelf, f"{batch.service} look-up", batch.lookup.format, still_there)
         by_notices = _mark_taken_back(shelf, answer.notices)
         opened = (shelf.with_slug(paper.slug) for paper in batch.papers)
-        now = [shelf.says(paper) for paper in opened if paper and paper.path]
-        plan.note_answer(answer.matches, now, merged_away=[other for _, other in joined])
+        now = [shelf.says(paper)._replace(id=paper.id) for paper in opened if paper and paper.path]
+        plan.note_answer(batch.ids_of(answer.matches), now, merged_away=[other for _, other in joined])
         _remember(shelf, visits.LOOKED_UP, {memory_key(paper): dates.today() for paper in now if plan.may_rest(paper)})
     before = {paper.slug: paper.facts for paper in batch.papers}
     after = [*by_notices.items(), *((paper.slug, paper.facts) for paper in now)]
@@ -88,7 +87,7 @@ def store_found(
     Return the paper of each pasted entry.
     """
     new = {pasted: _first_entry(pasted, found[pasted]) for pasted, paper in homes.items() if not paper}
-    dump = Dump(_dump_id(list(new.values()), [dates.today()]), _ADDED, "ids")
+    dump = Dump(_dump_id(list(new.values()), [dates.today()]), ADDED, "ids")
     entries = _placed_in(dump, list(new.values()))
     if entries:
         add_dumps(shelf, select_entries(shelf, [NewDump(dump, entries)]), restore=True)

@@ -14,6 +14,10 @@ from site_builder.library.shelf import Shelf
 from site_builder.library.years import dated, with_own_year
 from site_builder.model.dump import Dump, Entry, Ref
 from site_builder.model.fields import Facts
+from site_builder.text.slugs import slugify
+
+ADDED = "Added papers"
+"""This is the name of every dump that `add` makes."""
 
 
 @dataclass
@@ -43,6 +47,7 @@ def add_dumps(shelf: Shelf, texts: Sequence[Taken], restore: bool = False) -> Ou
     outcome.placed.add(place(shelf, entries, homes))
     restore_backups(shelf, entries, outcome.placed.new_papers)
     outcome.corrected_years += year_proofs.correct_years(shelf)
+    _name_after_titles(shelf)
     for text, found in zip(texts, found_now, strict=True):
         is_new = any(text.now is new for new in registered)
         founded = outcome.placed.founded_by[text.now.dump.id] if is_new else 0
@@ -52,6 +57,17 @@ def add_dumps(shelf: Shelf, texts: Sequence[Taken], restore: bool = False) -> Ou
             found + founded + sum(_bring_back_deleted(shelf, new.dump, outcome, restore) for new in known_dumps)
         )
     return outcome
+
+
+def _name_after_titles(shelf: Shelf) -> None:
+    """Give the file of a paper that `add` could not look up the name that it would have had."""
+    for paper in shelf.opened():
+        was_waiting = paper.source and paper.source[0].facts.waiting
+        if was_waiting and paper.is_published and paper.slug == paper.id:
+            facts = shelf.says(paper).facts
+            was_added = any(shelf.history.dump(dump).name == ADDED for dump, _ in shelf.refs(paper))
+            if was_added and not facts.waiting:
+                shelf.rename(paper, slugify(facts.title))
 
 
 def _read_again(shelf: Shelf, new: NewDump, outcome: Outcome) -> int:

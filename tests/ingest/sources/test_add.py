@@ -19,7 +19,7 @@ from site_builder.ingest.sources import _public
 from site_builder.library.match.keys import candidate_pairs, match_keys
 from site_builder.model.fields import Facts
 from site_builder.store.site import open_site
-from tests.support import BASE, CORAL, PREFILL, REEF, ROUNDING, SERVING, WEIGHTS, tree
+from tests.support import BASE, CORAL, PREFILL, REEF, ROUNDING, SERVING, WEIGHTS, on_two_branches, settle, tree
 from tests.support.internals import ShelfError, combine, scale_down
 from tests.support.stand_ins import ORIGINS, PEOPLE, Service
 
@@ -319,6 +319,62 @@ def test_offline_all_waits_for_enrich(site, service, monkeypatch):
         paper["title"]: "Keep me." for paper in (PREFILL, CORAL, ROUNDING)
     }
     assert all("pick: true" in path.read_text() for path in site.content.glob("papers/*.md"))
+    assert {path.stem for path in site.content.glob("papers/*.md")} == {SERVING, REEF, WEIGHTS}
+
+
+def added_too_early(site, service):
+    known, service.papers = service.papers, []
+    ((_, slug),) = added(site, ARXIV, "--pick")
+    service.papers = known
+    return slug
+
+
+@pytest.mark.parametrize("way", ["enrich", "add", "ingest"])
+def test_a_completed_paper_is_named_after_its_title_and_found_by_its_first_name(site, service, way):
+    first = added_too_early(site, service)
+    site.ok("edition", "new", "spring")
+    site.append("content/editions/spring.md", "\nOur comment.\n")
+    service.requests.clear()
+    if way == "enrich":
+        assert site.ok("enrich", "--json").json["asked"] == 1
+        assert sum(ARXIV in request.get("id_list", "") for request in service.requests) == 1
+    elif way == "add":
+        assert added(site, ARXIV) == [("known", SERVING)]
+    else:
+        site.ingest(service.papers)
+    assert site.paper()["slug"] == SERVING and "up to date" in site.ok("edition", "refresh", "spring").out
+    site.ok("note", first, "By its first name.")
+    site.ok("edition", "publish", "spring")
+    site.build()
+    site.ok("check", "--strict")
+    assert f"{SERVING}/" in str(site.page(f"papers/{first}"))
+    assert all(text in site.page(f"papers/{SERVING}").text for text in ("Our comment.", "By its first name."))
+
+
+def test_the_name_after_the_title_takes_no_other_papers_and_not_the_owners_choice(site, service):
+    first = added_too_early(site, service)
+    site.write(f"content/papers/{SERVING}.md", "---\ntitle: Deep Wells\n---\n")
+    ((_, link),) = added(site, page(service))
+    site.file(link).rename(site.file("my-name"))
+    site.ok("enrich", "--allow-private")
+    slugs = {paper["title"]: paper["slug"] for paper in site.papers()}
+    assert (slugs["Deep Wells"], slugs[ROUNDING["title"]]) == (SERVING, "my-name")
+    assert slugs[PREFILL["title"]].startswith(f"{SERVING}-") and not site.file(first).exists()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("both_enrich", [False, True])
+def test_a_note_on_another_branch_follows_the_paper_to_its_new_name(site, service, both_enrich):
+    first = added_too_early(site, service)
+
+    def theirs():
+        site.ok("note", first, "From Bo.", "--by", "Bo")
+        if both_enrich:
+            site.ok("enrich")
+
+    on_two_branches(site, lambda: site.ok("enrich"), theirs)
+    settle(site)
+    assert site.paper()["slug"] == SERVING and "From Bo." in site.paper()["notes"]
 
 
 def test_adding_a_waiting_paper_again_completes_it(site, service):
