@@ -66,7 +66,12 @@ def _is_slip(key: str, other: str, paper: Paper) -> bool:
     [(ours, theirs)] = differing
     if singular(ours) == singular(theirs):
         return True
-    if len(theirs) < _SHORTEST_WORD or not ours.isalpha() or ours[0] != theirs[0] or not _is_one_slip_apart(ours, theirs):
+    if (
+        len(theirs) < _SHORTEST_WORD
+        or not ours.isalpha()
+        or ours[0] != theirs[0]
+        or not _is_one_slip_apart(ours, theirs)
+    ):
         return False
     return singular(ours) not in map(singular, words(f"{paper.facts.title} {paper.facts.abstract}"))
 

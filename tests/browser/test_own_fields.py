@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.browser.test_desk import CURSOR, at_the_desk, slugs, told
 from tests.browser.test_filter_tables import TITLES
-from tests.support.club import club
+from tests.support.club import SHEET, club
 
 KELP = "kelp-forests-of-the-north"
 QUERIES = {
@@ -104,3 +104,18 @@ def test_the_desk_edits_the_fields_of_a_paper_that_has_left_the_queue(site, page
         page.keyboard.press("u")
         told(page, "Undone")
         assert "rating: 2\n" in site.file(KELP).read_text("utf-8")
+
+
+def test_a_query_at_the_desk_finds_a_paper_of_an_edition_and_an_emptied_field_stays_empty(site, page):
+    club(site).ok("edition", "new", "spring", "--where", "kelp")
+    with at_the_desk(site, page):
+        assert KELP not in slugs(page)
+        page.keyboard.type("/kelp\n")
+        expect(page.locator(f"{CURSOR} h2 small")).to_contain_text("In “")
+        assert slugs(page) == []
+        page.keyboard.press("f")
+        page.locator(CURSOR).get_by_label("Rating").fill("")
+        page.keyboard.press("Enter")
+        told(page, "Saved the fields")
+    site.ingest(SHEET.replace("Flo", "Gus"), "--map", "Slides=extra.slides", name="club.csv")
+    assert "\nrating:" not in site.file(KELP).read_text("utf-8")
