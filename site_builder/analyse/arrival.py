@@ -33,10 +33,15 @@ class Arrivals:
         self._by_hand = history.times_written_by_hand()
         self._latest = max((dump.added for dump in self._dumps.values()), default="")
 
-    def of(self, paper_id: str, refs: Sequence[tuple[str, int]]) -> Arrival:
+    def of(self, paper_id: str, refs: Sequence[tuple[str, int]], *, is_waiting: bool) -> Arrival:
+        """A paper that was only an identifier comes when it gets its title, be it from a look-up or by hand."""
         listings = [ref for ref in refs if ref[0] in self._dumps]
-        if paper_id in self._by_hand or not listings:
+        was_waiting = bool(listings) and not is_waiting and self._history.is_untitled(listings[0])
+        titled = next((ref for ref in refs if not self._history.is_untitled(ref)), None)
+        if paper_id in self._by_hand or not listings or (was_waiting and not titled):
             return Arrival(self._by_hand.get(paper_id) or self._latest, is_replacement=False, is_by_hand=True)
+        if was_waiting and titled:
+            return Arrival(self._history.dump(titled[0]).added, is_replacement=False, is_by_hand=False)
         telling = [ref for ref in listings if ref == listings[0] or self._dumps[ref[0]].format in _FORMATS_OF_NEWS]
         as_news = [ref for ref in telling if not self._history.is_replacement(ref)]
         dump_id, _ = (as_news or listings)[0]

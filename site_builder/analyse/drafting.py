@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from site_builder.analyse.digest import Digest
 from site_builder.analyse.editions import own_headings
-from site_builder.analyse.queue import is_ready, likeliest_first, unused
+from site_builder.analyse.queue import likeliest_first, unused
 from site_builder.model.paper import UNSORTED, Paper
 from site_builder.store.settings.language import Language
 
@@ -15,7 +15,7 @@ _USUAL_SIZE = 15
 def candidates(digest: Digest) -> list[Paper]:
     """Return the published papers that were in no edition and are not skipped: the picks, and then the queue."""
     papers = digest.papers
-    left = [number for number in unused(digest) if papers[number].pick or is_ready(papers[number])]
+    left = [number for number in unused(digest) if papers[number].is_news]
     picks = [number for number in left if papers[number].pick]
     others = [number for number in left if papers[number].verdict is None]
     return [papers[number] for number in likeliest_first(digest, picks) + likeliest_first(digest, others)]

@@ -16,7 +16,7 @@ AUTHORS_SHOWN = 100
 """A paper's page names no more authors than this. A name that no page shows gets none of its own."""
 
 _FEW_NAMES = 500
-_RESERVED_SLUGS = ("page", "one")
+RESERVED_SLUGS = ("page", "one")
 
 
 class Group(NamedTuple):
@@ -43,6 +43,15 @@ class Groups:
         """Return, for each name that, the paper's page shows, its group; None if it has no page."""
         return list(map(self._by_key.get, self._keys[number][:AUTHORS_SHOWN]))
 
+    def first_places(self) -> Iterator[tuple[int, int]]:
+        """Yield the paper and the place on it where each name is first shown, the earliest first."""
+        seen = set()
+        for number, keys in enumerate(self._keys):
+            for place, key in enumerate(keys[:AUTHORS_SHOWN]):
+                if key not in seen:
+                    seen.add(key)
+                    yield number, place
+
     def _groups(self, wanted: set[str], least: int) -> Iterator[tuple[str, Group]]:
         spelt: defaultdict[str, dict[int, str]] = defaultdict(dict)  # It goes by key, and then by paper.
         shown: set[str] = set()
@@ -54,7 +63,7 @@ class Groups:
                         spelt[key].setdefault(number, spelling)
 
         # Slugs are given in the order in which names earned a page, so that no later one takes another's.
-        taken = set(_RESERVED_SLUGS)
+        taken = set(RESERVED_SLUGS)
         for key in sorted(spelt.keys() & shown, key=lambda key: (list(spelt[key])[least - 1], key)):
             commonest = [spelling for spelling, _ in Counter(spelt[key].values()).most_common()]
             chosen, first = name_in_key(key), next(iter(spelt[key].values()))

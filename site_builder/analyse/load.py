@@ -19,6 +19,7 @@ from site_builder.analyse.links import with_links_followed
 from site_builder.analyse.query.filters import filter_labels
 from site_builder.analyse.tag_slips import tag_slips
 from site_builder.analyse.topics.rules import assign, unknown_examples, unknown_topics, with_topics_by_example
+from site_builder.analyse.venue_series import with_venues_joined
 from site_builder.analyse.withheld import Withheld
 from site_builder.errors import Problem, ShelfError, excerpt
 from site_builder.model.drafts import marks_in
@@ -127,7 +128,7 @@ def load(
         ],
         mistakes=[*unknown, *gone],
         editions=editions,
-        name_rules=list(withheld.out_of_rules(name_rules)),
+        name_rules=with_venues_joined(list(withheld.out_of_rules(name_rules)), papers),
         feed_id=feed_id.FeedIds(content),
         days_of_unpublished=_days_added(history, list(too_old)),
     )
@@ -243,7 +244,7 @@ def _with_entries(papers: Sequence[Paper], history: History, slugs: Collection[s
     for paper in papers:
         id = ids[paper.slug]
         refs = history.refs_of(id, [alias for alias in paper.aliases if alias not in taken])
-        arrival = arrivals.of(id, refs)
+        arrival = arrivals.of(id, refs, is_waiting=paper.facts.waiting)
         found.append(
             paper._replace(
                 id=id,

@@ -77,6 +77,9 @@ class Naming:
             return list(map(self.key, self.spellings(paper)))
         return [self._key_on(paper, spelling) for spelling in self.spellings(paper)]
 
+    def keys_of_rule(self, rule: NameRule) -> list[str]:
+        return list(dict.fromkeys(map(self.key, (*rule.spellings, *rule.other_names))))
+
     def _key_on(self, paper: Paper, spelling: str) -> str:
         key = self.key(spelling)
         for scope in (paper.slug, paper.id, *paper.aliases, None):
@@ -96,4 +99,4 @@ def name_in_key(key: str) -> str:
 
 def spellings_that_ask_for(rule: NameRule) -> tuple[str, ...]:
     """A rule for some papers alone is asked for by its own name, since its spellings are also those of others."""
-    return (rule.name,) if rule.papers else rule.spellings
+    return (rule.name,) if rule.papers else (*rule.spellings, *rule.other_names)

@@ -38,15 +38,10 @@ def unused(digest: Digest, among: Iterable[int] | None = None) -> list[int]:
     return [number for number in sorted(numbers) if not digest.papers[number].is_draft]
 
 
-def is_ready(paper: Paper) -> bool:
-    """Whether it is fit for an edition: more than a new version, and more than an identifier to look up."""
-    return paper.is_news and not paper.facts.waiting
-
-
 def likeliest_first(digest: Digest, numbers: Sequence[int]) -> list[int]:
     """Papers with a note lead, and new ones stand before the backlog. Within these groups, the verdicts decide."""
     papers, is_new = digest.papers, _test_for_new(digest)
-    group_of = {at: (bool(papers[at].notes), is_ready(papers[at]), is_new(papers[at])) for at in numbers}
+    group_of = {at: (bool(papers[at].notes), papers[at].is_news, is_new(papers[at])) for at in numbers}
     liked = _liked(digest) if numbers else []
     like_the_skips = _like_the_skips(digest) if numbers and not liked else {}
 

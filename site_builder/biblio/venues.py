@@ -62,6 +62,7 @@ def _without_place_and_days(venue: str) -> str:
     return ", ".join(parts[: acronym_at + 1])
 
 
+@lru_cache(maxsize=4096)
 def venue_key(venue: str) -> str:
     """Return a key that is the same for the spellings that are surely one venue."""
     found = [word for word in words(series_name(venue)) if word != "and"]

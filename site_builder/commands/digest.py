@@ -36,6 +36,7 @@ def list_papers(
         papers = _most_like(site, digest, like, papers)
     else:
         papers.sort(key=lambda paper: (paper.day_added, paper.pick), reverse=True)
+        papers = query.exact_names_first(digest, Query(text), papers)
     if sort:
         papers = [papers[at] for at in by_field(papers, range(len(papers)), _field_named(site, sort))]
     return with_records(site, papers[:limit]) if with_edits else papers[:limit]

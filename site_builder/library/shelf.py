@@ -229,11 +229,15 @@ class Shelf:
     def add_dump(self, dump: Dump, entries: Sequence[Entry]) -> list[Entry]:
         """Store a dump, and return its entries with their dates. The caller still has to give them homes."""
         self.history.put(dump)
-        without_entries = (id for id in self._path_of if not self.history.refs_at(id))
-        replacements = frozenset(entry.position for entry in entries if entry.is_replacement)
-        self.history.note_arrival(dump.id, replacements, without_entries)
+        self.history.note_arrival(dump.id, entries, list(filter(self._has_own_title, self._path_of)))
         self._new_ledgers |= self.ledger.add(dump.id, entries)
         return [dated(entry, dump) for entry in entries]
+
+    def _has_own_title(self, paper_id: str) -> bool:
+        """Whether it has a title that none of its entries gave."""
+        if not (refs := self.history.refs_at(paper_id)):
+            return True
+        return all(map(self.history.is_untitled, refs)) and not self.says(self.open(paper_id)).facts.waiting
 
     def new_paper(self, wanted_slug: str, seed: object) -> OpenPaper:
         """Make a paper with a file. If the slug is taken, `seed` picks another."""

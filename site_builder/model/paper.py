@@ -156,7 +156,8 @@ class Paper(NamedTuple):
 
     @property
     def is_news(self) -> bool:
-        return self.pick or not self.is_replacement
+        """A paper is announced once it has a title, unless it came only as a new version and is no pick."""
+        return (self.pick or not self.is_replacement) and not self.facts.waiting
 
 
 def numbers_by_slug(papers: Sequence[Paper]) -> dict[str, int]:

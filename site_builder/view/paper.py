@@ -11,6 +11,7 @@ from markupsafe import Markup, escape
 from msgspec import Struct
 
 from site_builder.analyse.groups import AUTHORS_SHOWN
+from site_builder.biblio.name_matching import as_spoken
 from site_builder.biblio.tex.plain import readable
 from site_builder.biblio.venues import series_name
 from site_builder.model import urls
@@ -24,7 +25,7 @@ from site_builder.text.markdown import escape_all, without_comments
 from site_builder.text.markdown.signed import notes_in
 from site_builder.view import wording
 from site_builder.view.citing import bibtex, reference
-from site_builder.view.citing.fields import address_of
+from site_builder.view.citing.fields import address_of, lacks_an_address
 from site_builder.view.notes.html import ShortNote, Writer
 from site_builder.view.notes.place import Place, place_of_note
 from site_builder.view.templates import Link
@@ -65,6 +66,7 @@ class PaperView(Struct):
     _cite_key: str = ""  # It is empty where the slug is the key.
     _is_unicode: bool = False
     _weeks_of_dumps: tuple[str, ...] = ()  # The paths of those that are known to have a page.
+    _base_url: str = ""
 
     if TYPE_CHECKING:
 
@@ -169,7 +171,7 @@ class PaperView(Struct):
 
     @property
     def authors(self) -> tuple[str, ...]:
-        return self._paper.facts.authors[:AUTHORS_SHOWN]
+        return tuple(map(as_spoken, self._paper.facts.authors[:AUTHORS_SHOWN]))
 
     @property
     def author_count(self) -> int | None:
@@ -322,12 +324,24 @@ class PaperView(Struct):
         return found + [Link(_link_text(url), url) for url in facts.links]
 
     @property
+    def _cited(self) -> Facts:
+        """A paper to which nothing else leads is cited with its own page."""
+        facts = cited_facts(self._paper)
+        if self._base_url and lacks_an_address(facts):
+            return facts._replace(links=(self._base_url + self.path,))
+        return facts
+
+    @property
+    def lacks_address(self) -> bool:
+        return not self._base_url and lacks_an_address(self._paper.facts)
+
+    @property
     def bibtex(self) -> str:
-        return bibtex.citation(self._paper, self._cite_key or self.slug, AUTHORS_SHOWN, self._is_unicode)
+        return bibtex.citation(self._cited, self._cite_key or self.slug, AUTHORS_SHOWN, self._is_unicode)
 
     @property
     def reference(self) -> str:
-        return reference.as_text(cited_facts(self._paper), self._language)
+        return reference.as_text(self._cited, self._language)
 
     @property
     def citation_tags(self) -> list[tuple[str, str]]:
@@ -356,7 +370,7 @@ def _byline(facts: Facts, most: int, language: Language) -> str:
         return language.ngettext("%(num)s author", "%(num)s authors", count) if count else ""
     if count == most + 1:  # One more name is no longer than "and 1 more".
         most += 1
-    names = facts.authors[:most]
+    names = list(map(as_spoken, facts.authors[:most]))
     return _with_the_others(", ".join(names), facts, len(names), language)
 
 
@@ -370,4 +384,5 @@ def _with_the_others(names: str, facts: Facts, named: int, language: Language) -
 
 
 def _may_be_on_arxiv(facts: Facts) -> bool:
-    return facts.kind in _KINDS_ON_ARXIV and (not facts.date or facts.date >= _FIRST_YEAR_OF_ARXIV)
+    is_late_enough = not facts.date or facts.date >= _FIRST_YEAR_OF_ARXIV
+    return facts.kind in _KINDS_ON_ARXIV and is_late_enough and not facts.waiting

@@ -3,6 +3,7 @@ import { loadPaper, paperUrl } from "../search/paper-page.js";
 import { card } from "./cards/card.js";
 import { element, one } from "./dom.js";
 import { gettext } from "./language.js";
+import { searchUrl } from "./search-messages.js";
 
 /** @type {(slug: string, place: number) => Promise<void>} */
 async function show(slug, place) {
@@ -17,8 +18,15 @@ async function show(slug, place) {
   } else {
     one("h1").textContent = link.textContent;
     document.title = `${link.textContent} · ${document.title}`;
+    if (kind === "authors") one("[data-status]").append(" ", linkToLikeNames(link.textContent ?? ""));
     one(".cards").append(element("li", {}, card({ ...page, snippet: page.keySentence, page })));
   }
+}
+
+/** @type {(name: string) => HTMLElement} */
+function linkToLikeNames(name) {
+  const href = searchUrl(`author:"${name.replace(/["“”„]/g, " ")}"`);
+  return element("a", { href }, gettext("Search for like names"));
 }
 
 /** @type {(part: Element, kind: string | undefined) => HTMLAnchorElement[]} */

@@ -75,10 +75,20 @@ export function linksToTyped({ corrections }, query) {
 }
 
 /**
- * Returns a sentence with the counts, or "" if nothing was found.
+ * Returns sentences with the counts, or "" if nothing was found.
  * @type {(answer: Answer) => string}
  */
-export function countsOf({ total, others }) {
+export const countsOf = (answer) => [countByWords(answer), countByNames(answer)].join(" ").trim();
+
+/** @type {(answer: Answer) => string} */
+function countByNames({ total, likeNames }) {
+  if (!likeNames) return "";
+  const counts = { exact: number(total - likeNames), like: number(likeNames) };
+  return gettext("With the exact name: %(exact)s. By initials or a like name: %(like)s.", counts);
+}
+
+/** @type {(answer: Answer) => string} */
+function countByWords({ total, others }) {
   if (!others) return total ? ngettext("%(num)s result.", "%(num)s results.", total) : "";
   if (!total)
     return ngettext(

@@ -155,8 +155,10 @@ async function showResults(answer, offset) {
     answer.papers.map((paper) => [paper.slug, card({ ...paper, snippet: "", page: null }, answer)]),
   );
   const rows = [...cards.values()].map((own) => element("li", {}, own));
-  if (answer.total)
-    rows[answer.total - offset]?.prepend(element("h2", { class: "rest" }, gettext("With only some of the words")));
+  /** @type {(place: number, heading: string) => void} */
+  const head = (place, heading) => rows[place - offset]?.prepend(element("h2", { class: "rest" }, heading));
+  if (answer.likeNames) head(answer.total - answer.likeNames, gettext("By initials or a like name"));
+  if (answer.total) head(answer.total, gettext("With only some of the words"));
   if (offset === 0) results.replaceChildren();
   results.append(...rows);
   showMarks();

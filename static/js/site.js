@@ -27,6 +27,14 @@ async function copyCitation(button) {
   showNotice(gettext("The citation is selected; copy it from there."));
 }
 
+/** A site without a base URL learns only here where the page is that it should cite. */
+function citeThisPage() {
+  const url = location.origin + location.pathname;
+  const bibtex = one("[data-bibtex]");
+  one("[data-reference]").append(` ${url}`);
+  bibtex.textContent = (bibtex.textContent ?? "").replace(/^}\s*$/m, () => `  url = {${url}},\n}\n`);
+}
+
 /**
  * Puts the abstract into an opened card. If this fails, the card keeps its link to the abstract.
  * @type {(details: HTMLDetailsElement) => Promise<void>}
@@ -59,6 +67,7 @@ async function startQuickSearch(form, failures) {
 if (document.querySelector("math, .prose table")) ignoreFailure(import("./print.js"));
 if (document.querySelector("[data-orders]")) ignoreFailure(import("./cards/order.js"));
 if (document.querySelector("[data-tools]")) ignoreFailure(import("./cards/tools.js"));
+if (document.querySelector("[data-lacks-address]")) citeThisPage();
 ignoreFailure(currentVisit());
 if (!document.querySelector("[data-slug]")) ignoreFailure(import("./reader/since-last-visit.js")); // A paper's page stays light.
 const searchForm = document.querySelector(".quick-search");

@@ -3,7 +3,7 @@ import { crc32 } from "./crc32.js";
 import { filtersOf } from "./filters.js";
 import { conditionsOf, FIT, fitsOf } from "./matching.js";
 import { meaningOf, WORD_WEIGHT } from "./meaning.js";
-import { readingsOfName } from "./names.js";
+import { NAME_FIT, papersByAuthor, readingsOfName } from "./names.js";
 import { LONGEST_QUERY, parse } from "./query.js";
 import { scorePapers, TIER } from "./scores.js";
 import { sum } from "./shard.js";
@@ -26,6 +26,7 @@ import { words } from "./words.js";
 /**
  * @typedef {object} Answer
  * @property {number} total How many papers match, with all the words.
+ * @property {number} likeNames How many of those have an author only by initials or a like name. They come last.
  * @property {number} others How many more have only some of the words. They come after those.
  * @property {boolean} isQuestion
  * @property {string} version Of the index that answered.
@@ -41,6 +42,7 @@ import { words } from "./words.js";
 /**
  * @typedef {object} Found
  * @property {number[]} all The papers that have all the words, highest number first.
+ * @property {Uint8Array} exactFits Of every paper, one of FIT, if only exact names of authors count.
  * @property {number[]} some Those that have only some.
  * @property {Float64Array} scores Of every paper.
  * @property {Uint8Array} tiers Of every paper, one of TIER.
@@ -54,6 +56,9 @@ const RELATED_SHARE = 0.5;
 const RERANKED_PAPERS = 25;
 const TITLE_WITH_OPERATORS_FROM_PARTS = 5;
 
+/** @type {(part: Part) => boolean} */
+const asksForAuthor = (part) => part.filter === "author" && !part.isNegated;
+
 /**
  * Returns the best papers for a request.
  * @type {(index: Index, request: Request) => Promise<Answer>}
@@ -62,15 +67,17 @@ export async function rank(index, request) {
   const { query, limit, offset = 0 } = request;
   const isFiltered = Boolean(request.topic || request.year || request.code);
   const sortField = index.meta.fields.some(([name]) => name === request.sort) ? request.sort : "";
-  const [{ all, some, scores, tiers, meaning, notices, parts }, passes] = await Promise.all([
+  const [{ all, some, exactFits, scores, tiers, meaning, notices, parts }, passes] = await Promise.all([
     findPapers(index, query, { emptyFindsAll: isFiltered || Boolean(sortField) }),
     isFiltered ? filterTests(index, request) : null,
   ]);
-  const groups = [all, some].map((papers) =>
+  const isExact = (/** @type {number} */ paper) => exactFits[paper] === FIT.all;
+  const groups = [all.filter(isExact), all.filter((paper) => !isExact(paper)), some].map((papers) =>
     passes ? papers.filter((paper) => passes.topic(paper) && passes.year(paper) && passes.code(paper)) : papers,
   );
 
-  const hasNothingToRankBy = !meaning.wanted.length && groups[0].length > 1;
+  const total = groups[0].length + groups[1].length;
+  const hasNothingToRankBy = !meaning.wanted.length && total > 1;
   const isSorted = sortField || request.sort === "date" || hasNothingToRankBy;
   const order = isSorted ? await orderBy(index, sortField) : null;
 
@@ -83,16 +90,15 @@ export async function rank(index, request) {
     best = best.concat(order || meaning.isShort ? first : await rerankByRelated(index, first, scores));
   }
   return {
-    total: groups[0].length,
-    others: groups[1].length,
+    total,
+    likeNames: groups[1].length,
+    others: groups[2].length,
     isQuestion: !meaning.isShort,
     version: index.meta.version,
     notices,
     papers: await Promise.all(best.slice(offset, offset + limit).map((paper) => index.paper(paper))),
     corrections: meaning.wanted.flatMap(correctionsOf),
-    authors: parts
-      .filter((part) => part.filter === "author" && !part.isNegated)
-      .flatMap((part) => readingsOfName(part.text)),
+    authors: parts.filter(asksForAuthor).flatMap((part) => readingsOfName(part.text)),
     highlights: highlightsOf(meaning.wanted),
   };
 }
@@ -164,6 +170,9 @@ async function findPapers(index, text, { emptyFindsAll }) {
   ]);
   const { scores, tiers } = scorePapers(index, meaning);
   const fits = fitsOf(index, query, meaning.wanted, conditions);
+  const authors = query.parts.filter(asksForAuthor);
+  for (const part of authors) conditions.set(part, await papersByAuthor(index, part, [], NAME_FIT.exact));
+  const exactFits = authors.length ? fitsOf(index, query, meaning.wanted, conditions) : fits;
   if (!query.parts.length && emptyFindsAll) fits.fill(FIT.all);
   // A pasted title may hold what looks like an operator, but `parsing -fast` does not ask for "Parsing Fast".
   const isPasted = query.parts.length >= TITLE_WITH_OPERATORS_FROM_PARTS || !conditions.size;
@@ -179,7 +188,7 @@ async function findPapers(index, text, { emptyFindsAll }) {
   }
   // In a question, "or" is only a word.
   const notices = isPasted && titled.length ? [] : query.notices.filter(({ kind }) => kind !== "or" || meaning.isShort);
-  return { all, some, scores, tiers, meaning, notices, parts: query.parts };
+  return { all, some, exactFits, scores, tiers, meaning, notices, parts: query.parts };
 }
 
 /**

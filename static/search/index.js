@@ -39,7 +39,7 @@ import { stem } from "./stems.js";
  * @property {number[][]} topics Positions in `Index.topics`.
  */
 /**
- * @typedef {object} NameRule One name of content/names.yml.
+ * @typedef {object} NameRule One name of content/names.yml, or a venue whose spellings were joined.
  * @property {string[]} askedBy Spellings, as their words.
  * @property {string[]} keys Those of all its spellings.
  * @property {boolean} isForAllPapers
@@ -238,7 +238,7 @@ export class Index {
     const wanted = isStart ? ` ${word}` : ` ${word} `;
     return files
       .flatMap((file) => Object.entries(file))
-      .filter(([name]) => ` ${name} `.includes(wanted))
+      .filter(([name]) => ` ${name.replaceAll("-", " ")} `.includes(wanted))
       .map(([name, papers]) => ({ name: name.split(" "), papers }));
   }
 

@@ -1,26 +1,52 @@
 // The papers of `author:`, `venue:` and `tag:`, as site_builder/analyse/query/names.py selects them.
 // Names are compared as in site_builder/biblio/name_matching.py.
 import { meetingAskedBy, venueKey } from "./venues.js";
-import { words } from "./words.js";
+import { isIdeograph, words } from "./words.js";
 
 /** @import { Author, Index, NameRule } from "./index.js" */
 /** @import { Notice, Part } from "./query.js" */
 
+/** @typedef {string[]} Spelling A name's folded words, with the family name last. A hyphen stays within its word. */
+
+/** A name that is `like` the typed one may be that person: one has initials, a further name or another order. */
+export const NAME_FIT = { none: 0, like: 1, exact: 2 };
 const ET_AL = /[,;]? ?\b(?:et[. ]{1,2}al|and others)\b\.?/gi;
 const INITIALS = /(?<![^ ,])[A-Z]{2,3}(?![^ ,.])/g;
+const BETWEEN_WORDS = /[\s,]+|\.(?![-‐])/;
+const SUFFIXES = ["jr", "sr", "jnr", "ii", "iii", "iv"];
 const ELIDED = ["o", "d"]; // O'Example, D'Example
 
 /** @type {(rules: NameRule[]) => number[]} */
 const papersOfRules = (rules) => rules.flatMap((rule) => rule.papers);
+/** @type {(name: Spelling) => string[]} */
+const partsOf = (name) => name.flatMap((word) => word.split("-"));
+/** @type {(...name: Spelling) => string} */
+const joined = (...name) => name.join("").replaceAll("-", "");
+/** @type {(word: string) => boolean} */
+const isInitials = (word) => word.split("-").every((part) => part.length === 1);
 
 /**
- * Its words in spoken order. In "Example AM", the capitals may be a word or initials.
- * @type {(typed: string) => string[][]}
+ * In "Example AM", the capitals may be a word or initials. A name in ideographs is one word, and a reading of its own.
+ * @type {(typed: string) => Spelling[]}
  */
 export function readingsOfName(typed) {
-  const spoken = typed.replace(ET_AL, "").replace(/^([^,]*),(.*)/, "$2 $1");
-  const apart = spoken === spoken.toUpperCase() ? spoken : spoken.replace(INITIALS, (all) => [...all].join(" "));
-  return [...new Set([spoken, apart])].map(words).filter((found) => found.length);
+  const name = typed.replace(ET_AL, "");
+  const spoken = name.replace(/^([^,]*),(.*)/, "$2 $1");
+  const lettersApart = (/** @type {string} */ all) => (SUFFIXES.includes(all.toLowerCase()) ? all : [...all].join(" "));
+  const apart = spoken === spoken.toUpperCase() ? spoken : spoken.replace(INITIALS, lettersApart);
+  const readings = [...new Set([spoken, apart])].map(spellingOf);
+  const ideographs = words(name).filter(isIdeograph).join("");
+  if (ideographs) readings.push([name.endsWith("*") ? `${ideographs}*` : ideographs]);
+  return readings.filter((found) => found.length);
+}
+
+/** @type {(text: string) => Spelling} */
+function spellingOf(text) {
+  const pieces = text.split(BETWEEN_WORDS).map((piece) => words(piece).filter((word) => !isIdeograph(word)));
+  const all = pieces.filter((piece) => piece.length).map((piece) => piece.join("-"));
+  const found = all.length > 2 ? all.filter((word) => !SUFFIXES.includes(word)) : all;
+  const end = found.findLastIndex((word) => !isInitials(word)) + 1;
+  return [...found.slice(end), ...found.slice(0, end)]; // Initials stand for given names, also in "Example A. M.".
 }
 
 /**
@@ -35,18 +61,22 @@ function candidatesFor(index, word) {
     .map((head) => index.authorsWith(head, false));
 }
 
-/** @type {(index: Index, part: Part, notices: Notice[]) => Promise<number[]>} */
-export async function papersByAuthor(index, { text: typed, words: typedWords, isUnfinished }, notices) {
-  const readings = readingsOfName(typed);
-  const [wanted = []] = readings;
-  const whole = wanted.filter((word) => word.length > 1);
-  const lookups = (whole.length ? whole : wanted.slice(0, 1)).flatMap((word) => candidatesFor(index, word));
+/** @type {(index: Index, part: Part, notices: Notice[], least?: number) => Promise<number[]>} */
+export async function papersByAuthor(index, part, notices, least = NAME_FIT.like) {
+  const readings = readingsOfName(part.text);
+  const sought = readings.flatMap((reading) => {
+    const whole = partsOf(reading).filter((word) => word.length > 1);
+    return whole.length ? whole : partsOf(reading).slice(0, 1);
+  });
+  const lookups = [...new Set(sought)].flatMap((word) => candidatesFor(index, word));
   const [rules, candidates] = await Promise.all([index.nameRules("authors"), Promise.all(lookups)]);
-  let found = candidates.flat().filter(({ name }) => readings.some((reading) => isName(reading, name)));
-  const ruled = papersOfRules(rules.filter((rule) => rule.askedBy.includes(typedWords.join(" "))));
-  if (!found.length && !ruled.length && isUnfinished && wanted.length === 1 && whole.length === 1) {
-    found = await index.authorsWith(wanted[0], true);
-    if (found.length) notices.push({ kind: "completedName", text: typed });
+  let found = candidates.flat().filter(({ name }) => readings.some((reading) => fitOfName(reading, name) >= least));
+  const ruled = papersOfRules(rules.filter((rule) => rule.askedBy.includes(part.words.join(" "))));
+  const [wanted = []] = readings;
+  const isStart = part.isUnfinished && wanted.length === 1 && (wanted[0].length > 1 || isIdeograph(wanted[0]));
+  if (!found.length && !ruled.length && isStart) {
+    found = await index.authorsWith(partsOf(wanted).join(" "), true);
+    if (found.length) notices.push({ kind: "completedName", text: part.text });
   }
   return [...ruled, ...found.flatMap((author) => author.papers)];
 }
@@ -77,62 +107,88 @@ async function papersWithWholeName(index, kind, typed, key) {
   const alike = rules.filter((rule) => rule.keys.includes(key));
   const named = rules.filter((rule) => rule.askedBy.includes(typed));
   const asked = named.length ? named : alike.filter((rule) => rule.isForAllPapers);
-  if (asked.length) return papersOfRules(asked);
   const parted = new Set(papersOfRules(alike));
-  return labelled.filter((paper) => !parted.has(paper));
+  return [...papersOfRules(asked), ...labelled.filter((paper) => !parted.has(paper))];
 }
 
-/** @type {(typed: string[], name: string[]) => boolean} */
-export function isName(typed, name) {
+/**
+ * Whether an author of a paper is one that a query asks for.
+ * @type {(asked: Spelling[], author: string) => boolean}
+ */
+export const isAskedFor = (asked, author) =>
+  asked.some((wanted) => readingsOfName(author).some((name) => fitOfName(wanted, name) > NAME_FIT.none));
+
+/** @type {(typed: Spelling, name: Spelling) => number} */
+function fitOfName(typed, name) {
   const wanted = typed.map((word) => completed(word, name));
-  const spellings = [name, ...withTwoWordsJoined(wanted, name)];
-  return isNameWithOtherSpaces(wanted, name) || spellings.some((one) => fitsWordsOfName(wanted, one));
+  if (wanted.length === 1) return wholeWords(name).includes(joined(...wanted)) ? NAME_FIT.exact : NAME_FIT.none;
+  if (isSame(wanted, name)) return NAME_FIT.exact;
+  return isLike(wanted, name) || hasAllWords(wanted, name) ? NAME_FIT.like : NAME_FIT.none;
+}
+
+/**
+ * Each of these alone finds the name. `xiaoming` finds "Xiao Ming Li", but `yuan` not "Yu An".
+ * @type {(name: Spelling) => string[]}
+ */
+function wholeWords(name) {
+  const parts = partsOf(name);
+  const together = parts.flatMap((first, at) => {
+    const second = parts[at + 1] ?? "";
+    return parts.length > 2 && second.length > 1 && (first.length > 1 || ELIDED.includes(first))
+      ? [first + second]
+      : [];
+  });
+  return [...parts, ...together, ...name.map((word) => joined(word))];
+}
+
+/**
+ * Whether the family names agree, and the given names as far as both go. An initial agrees with its name.
+ * @type {(wanted: Spelling, name: Spelling) => boolean}
+ */
+function isLike(wanted, name) {
+  const [ours, theirs, family] = [wanted.slice(0, -1), name.slice(0, -1), name.slice(-1)];
+  if (!theirs.length || ![joined(...family), ...partsOf(family)].includes(joined(...wanted.slice(-1)))) return false;
+  while (Math.min(ours.length, theirs.length) > 1 && ours.at(-1) === theirs.at(-1)) {
+    ours.pop(); // "van der"
+    theirs.pop();
+  }
+  if (!isInitials(ours[0]) && !isInitials(theirs[0])) {
+    if (joined(...ours.splice(0, 1)) !== joined(...theirs.splice(0, 1))) return false; // Jun is not Jun-Jie.
+  } else if (partsOf(ours).length > partsOf(theirs).length && !isInitials(theirs[0])) {
+    return false; // "Li XM" does not ask for Xin Li.
+  }
+  const others = partsOf(theirs);
+  return partsOf(ours).every((a, at) => !others[at] || [a, a[0]].includes(others[at]) || a === others[at][0]);
 }
 
 /**
  * `examp*` stands for a word of the name that starts so.
- * @type {(word: string, name: string[]) => string}
+ * @type {(word: string, name: Spelling) => string}
  */
-const completed = (word, name) => (word.endsWith("*") && name.find((own) => own.startsWith(word.slice(0, -1)))) || word;
+const completed = (word, name) =>
+  (word.endsWith("*") && [...name, ...partsOf(name)].find((own) => own.startsWith(word.slice(0, -1)))) || word;
 
 /**
- * `xiaoming` is in "Xiao-Ming Li", but `yuan` is not "Yu An", nor `wang` in "X. W. Ang".
- * @type {(wanted: string[], name: string[]) => string[][]}
+ * Xiao-Ming Li is Xiaoming Li, and `example am` is A. M. Example. But Li Nan is not Lin An.
+ * @type {(wanted: Spelling, name: Spelling) => boolean}
  */
-function withTwoWordsJoined(wanted, name) {
-  return name.flatMap((first, at) => {
-    const second = name[at + 1] ?? "";
-    const mayJoin = name.length > 2 && second.length > 1 && (first.length > 1 || ELIDED.includes(first));
-    return mayJoin && wanted.includes(first + second)
-      ? [[...name.slice(0, at), first + second, ...name.slice(at + 2)]]
-      : [];
-  });
-}
-
-/**
- * "Xiao-Ming Li" is "Xiaoming Li", and "Example AM" is "A. M. Example".
- * @type {(wanted: string[], name: string[]) => boolean}
- */
-function isNameWithOtherSpaces(wanted, name) {
-  const sharesWord = wanted.some((word) => word.length > 1 && name.includes(word));
-  return sharesWord && [wanted.join(""), wanted.slice(1).join("") + wanted[0]].includes(name.join(""));
-}
-
-/**
- * Each wanted word takes one word of the name, in any order. An initial will do, if a whole word agrees too.
- * @type {(wanted: string[], name: string[]) => boolean}
- */
-function fitsWordsOfName(wanted, name) {
-  const left = [...name];
-  /** @type {(fits: (own: string) => boolean) => boolean} */
-  function take(fits) {
-    const at = left.findIndex(fits);
-    if (at >= 0) left.splice(at, 1);
-    return at >= 0;
+function isSame(wanted, name) {
+  const given = name.slice(0, -1);
+  if (given.every(isInitials) && wanted[0] === name.at(-1) && joined(...wanted.slice(1)) === joined(...given)) {
+    return true;
   }
-  // "Yang Liu" may be "Y. Liu", but not "L. Yang", "X. Y. Liu" or "Yang L. Smith".
-  const hasSurname = name.findLast((word) => word.length > 1) === wanted.at(-1);
-  const rest = wanted.filter((word) => word.length === 1 || !take((own) => own === word));
-  if (rest.length === wanted.length && !wanted.every((word) => name.includes(word))) return false;
-  return rest.every((word) => take((own) => own[0] === word || (hasSurname && own === word[0] && own === left[0])));
+  const [ours, theirs] = [partsOf(wanted), partsOf(name)];
+  return joined(...ours) === joined(...theirs) && (ours[0] === theirs[0] || ours.at(-1) === theirs.at(-1));
+}
+
+/**
+ * The family name may have been typed first, or a part of a long name left out. No initial counts here.
+ * @type {(wanted: Spelling, name: Spelling) => boolean}
+ */
+function hasAllWords(wanted, name) {
+  const left = name.map((word) => joined(word));
+  return wanted.every((word) => {
+    const at = isInitials(word) ? -1 : left.indexOf(joined(word));
+    return at >= 0 && left.splice(at, 1);
+  });
 }

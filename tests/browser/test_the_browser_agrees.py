@@ -5,6 +5,16 @@ from site_builder.biblio import name_matching, venues
 from site_builder.biblio.dates import MONTH_NAMES
 
 NAMES = ["Example AB", "Example, Ada", "EXAMPLE AB", "Ada della Example", "O'Example, A."]
+NAMES += [
+    "J.-P. Example III",
+    "Example, Ada, Jr.",
+    "Example A.M.",
+    "王, 伟",
+    "Wei Wong (王伟)",
+    "Ada Ii",
+    "A Example",
+    "王*",
+]
 NAMES += [f"Example{others}" for others in (" et al.", ", et al", " et. al.", " et.al.", " and others", "; ET AL.")]
 PASTED = [
     "arXiv:2501.10000v2",

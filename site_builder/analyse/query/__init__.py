@@ -15,6 +15,7 @@ from site_builder.analyse.query.identifiers import identifiers_in
 from site_builder.analyse.query.syntax import All, Either, Node, Not, Part, QueryError, parse
 from site_builder.analyse.query.text import has_identifier, has_phrase, has_word, plain_words
 from site_builder.analyse.terms.stems import STOP_WORDS
+from site_builder.biblio.name_matching import Fit
 from site_builder.errors import excerpt, refusal
 from site_builder.model.own_fields import OwnField
 from site_builder.model.paper import Paper, Topic
@@ -39,6 +40,14 @@ def compiled(
 
 def compiled_for(digest: Digest, query: Query) -> Test:
     return compiled(query, digest.topics, digest.name_rules, digest.settings.fields)
+
+
+def exact_names_first(digest: Digest, query: Query, papers: Sequence[Paper]) -> list[Paper]:
+    """Of the papers that match, put those last that have an author's name only by initials or in a like form."""
+    if "author" not in query.text.lower():
+        return list(papers)
+    is_exact = _Compiled(query.text, Known(digest.topics, digest.name_rules, digest.settings.fields, Fit.EXACT))
+    return sorted(papers, key=is_exact, reverse=True)
 
 
 def select(papers: Sequence[Paper], test: Test, runner: Runner) -> list[Paper]:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from site_builder.analyse.query.names import NameTest
 from site_builder.analyse.query.spans import ranges_in, spans_in
 from site_builder.analyse.query.syntax import QueryError, Takes
+from site_builder.biblio.name_matching import Fit
 from site_builder.biblio.venues import meetings_of, venue_key
 from site_builder.errors import excerpt
 from site_builder.model.fields import IDENTIFIERS
@@ -34,6 +35,7 @@ class Known(NamedTuple):
     topics: Sequence[Topic]
     name_rules: Sequence[NameRule]
     fields: Sequence[OwnField]
+    least_fit: Fit = Fit.LIKE  # This is how well an author's name must fit.
 
 
 class Filter(NamedTuple):
@@ -61,7 +63,7 @@ def _topic(value: str, known: Known) -> Test:
 
 
 def _author(value: str, known: Known) -> Test:
-    return NameTest(AUTHORS, value, known.name_rules).has_author
+    return partial(NameTest(AUTHORS, value, known.name_rules).has_author, known.least_fit)
 
 
 def _venue(value: str, known: Known) -> Test:

@@ -102,7 +102,7 @@ def _entry(paper: Paper, digest: Digest, ids_in_use: Container[str]) -> FeedEntr
         digest.feed_id.of_paper(paper, digest.settings.base_url, ids_in_use),
         paper.slug,
         paper.time_added,
-        paper.facts.authors[:_MOST_AUTHORS],
+        view.authors[:_MOST_AUTHORS],
         [(membership.topic, membership.name) for membership in paper.memberships],
         paper.pick,
         wording.standing(paper.facts, digest.language),

@@ -4,24 +4,29 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import islice
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from anyascii import anyascii
 
 from site_builder.analyse.digest import Digest
-from site_builder.analyse.groups import Group, Groups, groups_of_fields
+from site_builder.analyse.groups import RESERVED_SLUGS, Group, Groups, groups_of_fields
 from site_builder.biblio import names
+from site_builder.biblio.name_matching import as_spoken
 from site_builder.model import urls
 from site_builder.model.page import Page
+from site_builder.site.pages._like_names import LikeNames
 from site_builder.site.pages.feeds import PAPERS_FOR_A_FEED, Feeds
 from site_builder.site.paging import orders_of, paged, pages_in_other_orders
 from site_builder.store.settings.names_file import AUTHORS, TAGS, VENUES
+from site_builder.text.slugs import slugify
 from site_builder.view import wording
+from site_builder.view.templates import Link
 
 _NAMES_A_PAGE = 600
 _COUNTS_SHOWN = 12
-_SPELLINGS_SHOWN = 8
+_BEFORE_THE_FIRST_LETTER = re.compile(r"^[\W_]+(?=[a-z])")  # The Arabic ع is transliterated as a sign.
+_LETTERS_OF_SPELLINGS = 200  # Further ones are folded.
 
 
 class Count(NamedTuple):
@@ -56,6 +61,7 @@ def _kinds(digest: Digest) -> Iterator[_Kind]:
 def pages(digest: Digest) -> Iterator[Page]:
     """Each of these pages gives way to a page of the owner's at the same address."""
     feeds = Feeds(digest)
+    like_names = LikeNames(digest)
     for kind in _kinds(digest):
         yield from _index(digest, kind)
         yield Page(
@@ -67,21 +73,43 @@ def pages(digest: Digest) -> Iterator[Page]:
             gives_way=True,
         )
         for group in kind.groups.with_pages:
-            yield from (page._replace(gives_way=True) for page in _group_pages(digest, kind, group, feeds))
+            alike = like_names.of(group) if kind.folder == AUTHORS else []
+            yield from (page._replace(gives_way=True) for page in _group_pages(digest, kind, group, feeds, alike))
+    yield from _former_venues(digest)
 
 
-def _group_pages(digest: Digest, kind: _Kind, group: Group, feeds: Feeds) -> Iterator[Page]:
+def _former_venues(digest: Digest) -> Iterator[Page]:
+    """A spelling that had a page of its own before it was joined to others leads to their page."""
+    venues = digest.groups[VENUES]
+    former = {group.slug: venues.of_paper(group.papers[0])[0] for group in Groups(VENUES, digest.papers, ()).with_pages}
+    by_name = {group.name: group for group in venues.with_pages}
+    for rule in digest.name_rules:
+        for name in rule.other_names if len(rule.spellings) > 1 else ():
+            former.setdefault(slugify(name, "name"), by_name.get(rule.name))
+    in_use = {group.slug for group in venues.with_pages}
+    for slug, group in former.items():
+        if group and slug not in in_use and slug not in RESERVED_SLUGS:
+            context = {"group": {"slug": group.slug, "path": urls.group(VENUES, group.slug)}}
+            path = urls.group(VENUES, slug)
+            yield Page(path, "redirect.html", group.name, context=context, in_sitemap=False, gives_way=True)
+
+
+def _group_pages(digest: Digest, kind: _Kind, group: Group, feeds: Feeds, like_names: list[Link]) -> Iterator[Page]:
     path, name = urls.group(kind.folder, group.slug), kind.shown(group.name)
     papers = sorted(group.papers, key=lambda number: (digest.papers[number].facts.date, number), reverse=True)
     has_feed = kind.folder == AUTHORS and bool(digest.settings.base_url) and len(papers) >= PAPERS_FOR_A_FEED
     orders = orders_of(digest, path, papers, kind.filter + re.sub('["“”„]', " ", group.name) + '"')
+    spellings = [one for one in group.spellings if one != group.name]
+    shown = max(1, sum(letters <= _LETTERS_OF_SPELLINGS for letters in accumulate(map(len, spellings))))
     about = {
         "kind": kind.folder,
         "kind_title": kind.title,
         "name": name,
         "path": path,
         "size": len(papers),
-        "spellings": [one for one in group.spellings if one != group.name][:_SPELLINGS_SHOWN],
+        "spellings": spellings[:shown],
+        "more_spellings": spellings[shown:],
+        "like_names": like_names,
         "has_feed": has_feed,
         "topics": _topics(digest, papers),
         "authors": _authors(digest, papers, but=group),
@@ -110,7 +138,9 @@ def _authors(digest: Digest, papers: Sequence[int], but: Group) -> list[Count]:
     commonest = Counter(group.slug for group in with_pages).most_common(_COUNTS_SHOWN)
     others = (
         Count(
-            digest.papers[number].facts.authors[at], urls.name_on_one_paper(AUTHORS, digest.papers[number].slug, at), 1
+            as_spoken(digest.papers[number].facts.authors[at]),
+            urls.name_on_one_paper(AUTHORS, digest.papers[number].slug, at),
+            1,
         )
         for number in papers
         for at, group in enumerate(authors.of_paper(number))
@@ -146,7 +176,7 @@ def _filed_under(kind: str, name: str) -> str:
     """People go by their family names. What tells two namesakes apart, in brackets, does not count."""
     if kind == AUTHORS:
         name = names.parse(name.partition(" (")[0]).family_first
-    return anyascii(name).lower()
+    return _BEFORE_THE_FIRST_LETTER.sub("", anyascii(name).lower())
 
 
 def _letters_first(filed: tuple[str, object]) -> tuple[bool, str]:

@@ -113,7 +113,8 @@ def pages_of(digest: Digest, numbers: Iterable[int]) -> Iterator[Page]:
     for number in numbers:
         paper = digest.papers[number]
         weeks = tuple(week for dump in paper.dumps if (week := week_of(dump.day_added)) in weeks_with_news)
-        view = PaperView(paper, digest.language, keys.get(paper.slug, ""), digest.settings.bibtex_unicode, weeks)
+        key, settings = keys.get(paper.slug, ""), digest.settings
+        view = PaperView(paper, digest.language, key, settings.bibtex_unicode, weeks, settings.base_url)
         related = [link(other) for other in digest.likeness.related[number] if other >= 0]
         context: dict[str, object] = {"paper": view, "related": related, "names": _names(digest, number, of_fields)}
         if mentions := digest.linked.mentions.get(number):

@@ -7,7 +7,7 @@ its second the column. So one word, or the start of one, leads to all names that
 from collections import defaultdict
 from collections.abc import Sequence
 
-from site_builder.biblio.name_matching import spellings_of_author
+from site_builder.biblio.name_matching import readings_of_name
 from site_builder.model.paper import Paper
 
 _NAMES_A_FILE = 1000
@@ -21,14 +21,14 @@ def author_files(papers: Sequence[Paper]) -> list[list[_Names]]:
     papers_of: defaultdict[str, list[int]] = defaultdict(list)
     for number, paper in enumerate(papers):
         for author in paper.facts.authors:
-            for name in spellings_of_author(author):
+            for name in readings_of_name(author):
                 papers_of[" ".join(name)].append(number)
     side = 1
     while side < _LONGEST_SIDE and side * side * _NAMES_A_FILE < len(papers_of):
         side *= 2  # Doubled, it seldom changes as papers are added.
     square: list[list[_Names]] = [[{} for _ in range(side)] for _ in range(side)]
     for spelt, numbers in papers_of.items():
-        for word in spelt.split():
+        for word in spelt.replace("-", " ").split():
             column = ord(word[1]) % side if len(word) > 1 else 0
             square[ord(word[0]) % side][column][spelt] = numbers
     return square

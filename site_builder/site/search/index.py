@@ -133,7 +133,7 @@ def _column(digest: Digest, field: OwnField) -> list[tuple[int, tuple[str, ...]]
 
 
 def _name_rules(digest: Digest, kind: str) -> list[dict[str, object]]:
-    """Return the owner's rules for one kind of name, each with the papers that it holds on."""
+    """Return the rules for one kind of name, each with the papers that it holds on."""
     naming = Naming(kind, digest.name_rules)
     papers: dict[str, list[int]] = {key_of_rule(rule): [] for rule in naming.rules}
     for number, paper in enumerate(digest.papers):
@@ -141,8 +141,8 @@ def _name_rules(digest: Digest, kind: str) -> list[dict[str, object]]:
             papers[key].append(number)
     return [
         {
-            "askedBy": list(map(as_typed, spellings_that_ask_for(rule))),
-            "keys": list(map(naming.key, rule.spellings)),
+            "askedBy": list(dict.fromkeys(map(as_typed, spellings_that_ask_for(rule)))),
+            "keys": naming.keys_of_rule(rule),
             "isForAllPapers": not rule.papers,
             "papers": papers[key_of_rule(rule)],
         }

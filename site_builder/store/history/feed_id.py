@@ -102,9 +102,12 @@ class FeedIds:
         return min((name for name in names if name == paper.id or name not in ids_in_use), key=lateness)
 
     def _time_as_news(self, name: str) -> str:
-        """Return when a paper first came, or "" if that is unknown or it was only announced as replaced."""
+        """Return when a paper first came, or "" if that is unknown or it was never news."""
         history = self._history
-        times = (history.dump(ref[0]).added for ref in history.refs_at(name) if not history.is_replacement(ref))
+        as_news = (
+            ref for ref in history.refs_at(name) if not (history.is_replacement(ref) or history.is_untitled(ref))
+        )
+        times = (history.dump(ref[0]).added for ref in as_news)
         return self._times_written.get(name) or min(times, default="")
 
 

@@ -6,12 +6,12 @@ one paper a part of another, so undoing it takes nothing but deleting the decisi
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from site_builder.biblio import dates
-from site_builder.model.dump import Dump, Ref
+from site_builder.model.dump import Dump, Entry, Ref
 from site_builder.store.content import Content
 from site_builder.store.history import decision_files, format_1, receipts
 from site_builder.store.history.decision_files import MERGE, DecisionFile
@@ -70,11 +70,14 @@ class History:
         self._receipts[dump.id] = self._receipts.get(dump.id, Receipt(dump, {}))._replace(dump=dump)
         self._changed_dumps.add(dump.id)
 
-    def note_arrival(self, dump_id: str, replacements: frozenset[int], by_hand: Iterable[str]) -> None:
-        """Complete a new receipt. The papers in `by_hand` have no entry, and count as older than this dump."""
+    def note_arrival(self, dump_id: str, entries: Sequence[Entry], by_hand: Iterable[str]) -> None:
+        """Complete a new receipt. No entry gave the papers in `by_hand` a title, and they are older than this dump."""
         receipt, known = self._receipts[dump_id], self.times_written_by_hand()
-        by_hand = (*receipt.by_hand, *(paper for paper in by_hand if paper not in known))
-        self._receipts[dump_id] = receipt._replace(replacements=replacements, by_hand=by_hand)
+        self._receipts[dump_id] = receipt._replace(
+            replacements=frozenset(entry.position for entry in entries if entry.is_replacement),
+            untitled=frozenset(entry.position for entry in entries if entry.facts.waiting),
+            by_hand=(*receipt.by_hand, *(paper for paper in by_hand if paper not in known)),
+        )
 
     def times_written_by_hand(self) -> dict[str, str]:
         """Return a time for each hand-written paper's id: that of the last dump before it was written."""
@@ -84,6 +87,10 @@ class History:
     def is_replacement(self, ref: Ref) -> bool:
         dump_id, position = ref
         return position in self._receipts[dump_id].replacements
+
+    def is_untitled(self, ref: Ref) -> bool:
+        dump_id, position = ref
+        return position in self._receipts[dump_id].untitled
 
     def remove(self, dump_id: str) -> None:
         self.rehome(dict.fromkeys(self.refs_in(dump_id), ""))

@@ -24,7 +24,8 @@ class Receipt(NamedTuple):
     dump: Dump
     papers: dict[int, str]  # This has the id of each entry's paper, by the entry's position.
     replacements: frozenset[int] = frozenset()  # The entries at these positions only announce a new version.
-    by_hand: tuple[str, ...] = ()  # The papers with these ids were written by hand since the dump before.
+    by_hand: tuple[str, ...] = ()  # The papers with these ids were written or titled by hand since the dump before.
+    untitled: frozenset[int] = frozenset()  # The entries at these positions are only an identifier or a link.
 
     def new_path(self) -> str:
         """Two git branches that ingest one dump get one name only for equal receipts."""
@@ -32,7 +33,7 @@ class Receipt(NamedTuple):
 
     def render(self) -> str:
         about = {key: value for key, value in self.dump._asdict().items() if value}
-        lists = {"replacements": sorted(self.replacements), "by_hand": self.by_hand}
+        lists = {"replacements": sorted(self.replacements), "by_hand": self.by_hand, "untitled": sorted(self.untitled)}
         about |= {key: items for key, items in lists.items() if items}
         values = {"papershelf": config.FORMAT, **about, "papers": dict(sorted(self.papers.items()))}
         return json.dumps(values, ensure_ascii=False, indent=0) + "\n"
@@ -55,7 +56,8 @@ def parse(text: str, path: str) -> Receipt:
         if not _IDS.fullmatch("\n".join(papers.values())):
             raise ValueError(papers)
         replacements, by_hand = frozenset(values.pop("replacements", ())), tuple(map(str, values.pop("by_hand", ())))
-        return Receipt(dump_from(values), papers, replacements, by_hand)
+        untitled = frozenset(values.pop("untitled", ()))
+        return Receipt(dump_from(values), papers, replacements, by_hand, untitled)
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
         line = error.lineno if isinstance(error, json.JSONDecodeError) else 1
         raise refusal("This receipt of a dump is damaged", "Restore the file from git.", path, line) from None

@@ -16,6 +16,7 @@ class NameRule(NamedTuple):
     spellings: tuple[str, ...]
     papers: tuple[str, ...]  # If there are any slugs here, the rule holds on those papers alone.
     line: int
+    other_names: tuple[str, ...] = ()  # These ask for it, and perhaps for others too; see analyse/venue_series.py.
 
 
 def read(content: Content) -> list[NameRule]:

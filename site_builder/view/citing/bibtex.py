@@ -7,8 +7,6 @@ from typing import Any
 from site_builder.biblio import dates, names
 from site_builder.biblio.tex import writing
 from site_builder.model.fields import FIELDS, Facts, Holds, Rule
-from site_builder.model.paper import Paper
-from site_builder.store.papers.cited_facts import cited_facts
 from site_builder.view.citing.fields import cell, kind_of, plain_list, urls
 
 _VENUE_FIELDS = {
@@ -29,9 +27,9 @@ Escape = Callable[[str], str]
 Fields = dict[str, str]
 
 
-def citation(paper: Paper, key: str, most_authors: int, is_unicode: bool) -> str:
+def citation(cited: Facts, key: str, most_authors: int, is_unicode: bool) -> str:
     """Write the entry that a paper's page offers. It has none of the source's notes, which may be private."""
-    facts = cited_facts(paper)._replace(source_notes=())
+    facts = cited._replace(source_notes=())
     return as_text(entry_type(facts), key, printed_fields(facts, is_unicode, most_authors))
 
 

@@ -56,6 +56,11 @@ def urls(facts: Facts) -> list[str]:
     return [*on_arxiv, *facts.links]
 
 
+def lacks_an_address(facts: Facts) -> bool:
+    """Whether nothing in its citation would lead to it: no identifier, no link, and no place in print."""
+    return not (facts.identifiers() or facts.links or facts.isbn or (facts.venue and (facts.volume or facts.pages)))
+
+
 def cite_keys(papers: Sequence[Paper], wanted: str) -> dict[str, str]:
     """Map slugs to the cite keys that replace them. Of two papers with one key, the earlier keeps it."""
     if wanted != "source":

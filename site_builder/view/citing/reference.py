@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from site_builder.biblio import names, pages, venues
+from site_builder.biblio.name_matching import as_spoken
 from site_builder.biblio.tex.plain import readable
 from site_builder.model.fields import IDENTIFIERS, Facts
 from site_builder.store.settings.language import Language
@@ -37,6 +38,7 @@ def as_text(facts: Facts, language: Language) -> str:
 
 
 def _listed(people: Sequence[str], language: Language, has_more: bool = False) -> str:
+    people = list(map(as_spoken, people))
     if people and (has_more or len(people) > _NAMES_CITED):
         return language.gettext("%(names)s et al.", names=", ".join(people[:_NAMES_CITED]))
     if len(people) > 1:

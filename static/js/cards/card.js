@@ -1,7 +1,6 @@
 // A card that is made in the browser looks like that of templates/card.html.
-import { isName } from "../../search/names.js";
+import { isAskedFor } from "../../search/names.js";
 import { paperUrl } from "../../search/paper-page.js";
-import { words } from "../../search/words.js";
 import { element } from "../dom.js";
 import { gettext, inPieces } from "../language.js";
 import { highlighted } from "./highlight.js";
@@ -66,8 +65,7 @@ export function fillCard(article, { snippet, page }, { highlights = [], authors 
 function shortByline({ authors, organization }, highlights, asked) {
   if (!authors.length) return organization ? highlighted(organization, highlights) : [];
   const shown = authors.flatMap((name, at) => {
-    const isAsked = asked.some((wanted) => isName(wanted, words(name)));
-    const pieces = isAsked ? [element("mark", {}, name)] : highlighted(name, highlights);
+    const pieces = isAskedFor(asked, name) ? [element("mark", {}, name)] : highlighted(name, highlights);
     const isMarked = pieces.some((piece) => piece instanceof Node);
     return isMarked || at < FIRST_AUTHORS || authors.length === FIRST_AUTHORS + 1 ? [pieces] : [];
   });
