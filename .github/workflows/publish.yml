@@ -36,7 +36,7 @@ jobs:
       - name: Ingest the inbox
         # If one file is refused, the others are ingested one by one.
         run: |
-          mkdir -p inbox
+          [ -n "$(find inbox -type f ! -path '*/.*' 2>/dev/null)" ] || exit 0
           papershelf ingest inbox || find inbox -type f ! -path '*/.*' ! -name cite.bib -exec papershelf ingest {} \;
       - name: Fetch new papers, and complete them
         env:
@@ -55,6 +55,10 @@ jobs:
       - name: Commit the content
         id: commit
         run: papershelf ci save content || echo "unsaved=true" >> "$GITHUB_OUTPUT"
+      - name: Write the list into the README
+        # It does so only if `readme` is set in content/site.yml.
+        if: steps.commit.outputs.unsaved != 'true'
+        run: papershelf ci readme || echo "::warning::The README was not updated."
 
   build:
     needs: update
@@ -73,16 +77,20 @@ jobs:
           # The branch as it is now, with the commit of the job above.
           ref: ${{ github.ref }}
           persist-credentials: false
+          fetch-depth: 2
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
       - name: Install Papershelf
         run: |
           python -m pip install .
+      - name: Check the papers that a pull request adds
+        if: github.event_name == 'pull_request'
+        run: papershelf ci check --since HEAD^
       - name: Try the inbox of a pull request
         if: github.event_name == 'pull_request'
         run: |
-          mkdir -p inbox
+          [ -n "$(find inbox -type f ! -path '*/.*' 2>/dev/null)" ] || exit 0
           papershelf ingest inbox
       - name: Keep the vectors and their model between runs
         # Set the repository variable EMBEDDINGS to any value, for better related papers and recommendations.

@@ -10,6 +10,7 @@ from site_builder.cli import send as sending
 from site_builder.cli.console import Console
 from site_builder.cli.options import at_base_url, base_url_option, default_base_url_option, site_of
 from site_builder.errors import refusal
+from site_builder.text.plural import count_of
 
 if TYPE_CHECKING:
     from site_builder.store.git.remote import Remote
@@ -55,6 +56,35 @@ def save(console: Console, paths: tuple[str, ...], branch: str) -> None:
     from site_builder.commands import ci_push as job
 
     console.result("Pushed." if job.save(_remote(console, branch), paths, console.say) else "Nothing has changed.")
+
+
+@ci.command()
+@_branch_option
+@click.pass_obj
+def readme(console: Console, branch: str) -> None:
+    """Write the list into the file that `readme` in site.yml names, and push that."""
+    from site_builder.commands import contribution as job
+
+    with site_of(console) as site:
+        if site.settings.readme:
+            job.push_readme(site, _remote(console, branch), lambda problem: console.problems("warning", [problem]))
+    console.result(f"{site.settings.readme} is up to date." if site.settings.readme else "`readme` is not set.")
+
+
+@ci.command()
+@click.option("--since", required=True, metavar="COMMIT", help="The commit on which the pull request builds.")
+@click.pass_obj
+def check(console: Console, since: str) -> None:
+    """Tell what is wrong with the papers that were added since a commit, and which are listed already."""
+    from site_builder.commands import contribution as job
+
+    with site_of(console) as site:
+        report = job.check(site, since)
+    console.problems("warning", report.warnings)
+    console.problems("error", report.errors)
+    console.result(f"Checked {count_of(report.added, 'new paper')}: {count_of(len(report.errors), 'error')}.")
+    if report.errors:
+        raise click.exceptions.Exit(1)
 
 
 @ci.command()

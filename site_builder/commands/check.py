@@ -1,11 +1,15 @@
 """`papershelf check` looks for faults in the content, and in the built site's links and size."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from site_builder import export
+from site_builder.analyse.digest import Digest
 from site_builder.analyse.load import load
 from site_builder.analyse.query import compiled_for
-from site_builder.errors import Problem, ShelfError
+from site_builder.errors import Problem, ShelfError, excerpt
+from site_builder.export._request import Request
 from site_builder.ingest import sources
 from site_builder.library.doubtful_pairs import Pair, doubtful_pairs
 from site_builder.runtime import files
@@ -15,7 +19,9 @@ from site_builder.site.checks.own_links import DeadEnd, dead_ends
 from site_builder.site.plan import plan
 from site_builder.site.static import static_files_of
 from site_builder.store import output
-from site_builder.store.site import Site
+from site_builder.store.content import Content
+from site_builder.store.settings.topics_file import TOPICS_FILE
+from site_builder.store.site import DROPPED, Site, paper_files
 from site_builder.store.starter import gitignore
 from site_builder.view.templates import templates_for
 from site_builder.view.translating.messages import unused_translations
@@ -43,6 +49,9 @@ def check(site: Site, out: Path) -> Report:
         own_rules = (query.keep for query in sources.queries_in(site.settings.sources))
         for rule in filter(None, (site.settings.keep, *own_rules)):
             compiled_for(digest, rule)
+        warnings += _unknown_in_sections(site, digest)
+        if site.settings.readme or (site.root / "templates/list.md").is_file():
+            _try_the_readme(site, digest)
         static_files = static_files_of(site.root, digest)
         ends = list(dead_ends(digest, plan(digest, static_files), static_files, templates_for(site.root, digest)))
         errors += [*digest.linked.problems, *(end.problem for end in ends)]
@@ -58,6 +67,21 @@ def check(site: Site, out: Path) -> Report:
     pages = [path for path in sizes if path.endswith(".html") and path in ours]
     errors += broken_links(out, pages, site.runner, [end.address for end in ends])
     return Report(papers, len(sizes), sum(sizes.values()), errors, warnings)
+
+
+def _unknown_in_sections(site: Site, digest: Digest) -> Iterator[Problem]:
+    """A paper that is dropped or held back keeps its place."""
+    content = Content(site.root)
+    known = {*digest.number_of_slug, *paper_files(content), *paper_files(content, DROPPED)}
+    lines = {line.strip(" -"): number for number, line in enumerate(content.text(TOPICS_FILE).split("\n"), 1)}
+    for topic in digest.topics:
+        for slug in (slug for slug in topic.papers or () if slug not in known):
+            cause = f"`{topic.slug}` lists {excerpt(slug)}, which is no paper of this site"
+            yield Problem(cause, "Give the name of its file, without .md.", TOPICS_FILE, lines.get(slug))
+
+
+def _try_the_readme(site: Site, digest: Digest) -> None:
+    next(export.write("markdown", Request(digest.papers, digest, site.root, None, "topic", lambda _: None)))
 
 
 def _duplicate(pair: Pair) -> Problem:

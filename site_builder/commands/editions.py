@@ -73,7 +73,7 @@ def new_edition(
     digest = digest or load(site, with_drafts=True)
     recipe = Recipe(Query(where.strip()), picks, dates.today())
     unused = _unused(site, digest, recipe)
-    chosen = sections(unused, limit, digest.language)
+    chosen = sections(unused, limit, digest)
     if publish and not chosen:
         if where or picks:
             raise refusal("No such paper is left for an edition, so none was made", "See `papershelf queue`.")

@@ -115,13 +115,15 @@ def write_file(root: Path, out: Path, text: str, *, between_markers: bool) -> No
     if target.exists() and not target.is_file():
         raise refusal("This is no ordinary file", "Give --out a file, or leave it out.", out)
     before = files.read_bytes(target, limits.DUMP_BYTES, out) if target.exists() else None
-    after = (_within(before, text, out) if before and between_markers else text).encode()
+    after = (with_list(before or b"", text, out) if between_markers else text).encode()
     if after != before:
         files.replace_file(target, after, keep_mode=True)
 
 
-def _within(before: bytes, new_list: str, name: Path) -> str:
+def with_list(before: bytes, new_list: str, name: Path) -> str:
     """Put the list between the file's markers, or at its end if it has none."""
+    if not before:
+        return new_list
     try:
         text = before.decode()
     except UnicodeDecodeError as error:

@@ -10,12 +10,15 @@ from typing import Any, NamedTuple
 from site_builder.commands.add import Added, add
 from site_builder.errors import Problem, ShelfError, refusal
 from site_builder.ingest.remote.pasted import papers_in
+from site_builder.library.edit_papers import edit_papers
 from site_builder.store import yamlio
 from site_builder.store.content import Content
 from site_builder.store.git.remote import Remote
+from site_builder.store.settings.topics_file import load_topics
 from site_builder.store.site import Site
 from site_builder.store.starter.ci_file import SUGGESTION_FORM
 from site_builder.text.clean import clean
+from site_builder.text.slugs import slugify
 
 _MOST_CHARS = 2_000  # Of an answer.
 _NAME_CHARS = 50
@@ -36,6 +39,7 @@ class _Suggestion(NamedTuple):
     link: str
     why: str
     by: str
+    topic: str
 
 
 def suggestion(site: Site, base: Remote, event_file: Path) -> Report:
@@ -68,12 +72,16 @@ def _propose(site: Site, base: Remote, suggested: _Suggestion) -> Report:
     if other := next((issue for issue, slug in earlier.items() if slug == paper.slug), None):
         return Report(f"Thank you. This paper has been suggested in #{other} too.", [])
 
+    is_placed = _put_into_topic(site, paper, suggested.topic)
+
     # A pull request's title and text can end up in a commit, where even code may close an issue or skip CI.
     words = " ".join(re.findall(r"[^\W_]+", paper.title))[:100]
     title, branch = f"Add “{words}”", base._replace(branch=f"{_BRANCHES}{number}/{paper.slug}")
     branch.commit(f"Add the paper that was suggested in #{number}", "content")
     branch.push()
     body = f"Closes #{number}.\n\nMerging publishes the paper and the suggester's note, so read both first."
+    if not is_placed:
+        body += " The section that the issue names is none of the site's, or there are several of that name."
     if paper.state == "waiting":
         body += " The paper could not be looked up yet, so check its link too."
     try:
@@ -92,6 +100,21 @@ def _add(site: Site, suggested: _Suggestion) -> Added:
     if len({one.entry for one in papers_in([suggested.link], [])}) > 1:
         raise refusal("A suggestion is for one paper, and this names several", "")
     return add(site, [suggested.link], note=_as_text(suggested.why), by=suggested.by).papers[0]
+
+
+def _put_into_topic(site: Site, paper: Added, answer: str) -> bool:
+    """The answer may be a topic's slug, its name, or "Parent > Name". Return false if it is none of those."""
+    topics = {topic.slug: topic for topic in load_topics(site.root)}
+    wanted = slugify(answer[:_MOST_CHARS])
+    named = [
+        slug
+        for slug, topic in topics.items()
+        if wanted in (slugify(topic.name), topic.parent and slugify(f"{topics[topic.parent].name} {topic.name}"))
+    ]
+    named = [wanted] if wanted in topics else named
+    if answer and len(named) == 1:
+        edit_papers(site, [paper.slug], lambda new: new._replace(topics=tuple(named)))
+    return not answer or len(named) == 1
 
 
 def _as_text(why: str) -> str:
@@ -113,7 +136,7 @@ def _read(site: Site, issue: dict[str, Any]) -> _Suggestion | None:
     # The account stands beside the name, so that nobody can sign as an editor.
     name, account = clean(answers.get("name", ""))[:_NAME_CHARS].strip(), f"@{issue['user']['login']}"
     by = f"{name} ({account})" if name else account
-    return _Suggestion(int(issue["number"]), answers["link"], answers.get("why", ""), by)
+    return _Suggestion(int(issue["number"]), answers["link"], answers.get("why", ""), by, answers.get("topic", ""))
 
 
 def _labels(site: Site) -> dict[str, str]:

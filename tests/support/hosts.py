@@ -77,11 +77,11 @@ class _Host:
             self.before, self.sha, self._outputs = self.sha, self.git("rev-parse main"), {}
         return self._run(event, jobs)
 
-    def _checkout(self, job, ref):
+    def _checkout(self, job, ref, depth=1):
         clone = self.folder / "runner"
         shutil.rmtree(clone, ignore_errors=True)
         clone.mkdir()
-        fetch = f"git fetch -q --depth=1 origin {ref} && git checkout -q FETCH_HEAD"
+        fetch = f"git fetch -q --depth={depth} origin {ref} && git checkout -q FETCH_HEAD"
         shell(f"git init -q && git remote add origin file://{self.origin} && {fetch}", clone)
         self.before_job.pop(job, lambda: None)()
         return clone
@@ -140,7 +140,8 @@ class GitHub(_Host):
             if not _holds(step.get("if"), context, is_sound):
                 continue
             if "checkout" in action:
-                clone = self._checkout(name, _filled(step.get("with", {}).get("ref", "main"), context))
+                given = step.get("with", {})
+                clone = self._checkout(name, _filled(given.get("ref", "main"), context), given.get("fetch-depth", 1))
                 outputs = {"commit": shell("git rev-parse HEAD", clone).strip()}
             elif "configure-pages" in action:
                 outputs = {"base_url": PAGES_URL}
@@ -190,6 +191,7 @@ class GitLab(_Host):
         known = {"CI_SERVER_URL": "http://git.example:8443/lab", "CI_PROJECT_PATH": "origin", "CI_PAGES_URL": PAGES_URL}
         known |= {"CI_PIPELINE_SOURCE": event, "CI_COMMIT_BRANCH": "main", "CI_COMMIT_SHA": self.sha}
         known |= {"CI_COMMIT_BEFORE_SHA": self.before, "GIT_CONFIG_GLOBAL": str(self._config)}
+        known["CI_MERGE_REQUEST_DIFF_BASE_SHA"] = self.before
         failed = []
         for name in only or (["preview"] if event == "pull_request" else ["publish", "send", "saved", "sources"]):
             job, clone = config[name], self._checkout(name, self.sha)

@@ -6,7 +6,7 @@ and what the owner has changed stays.
 
 import re
 from bisect import bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import chain, count
 from typing import NamedTuple
@@ -49,7 +49,7 @@ def with_sections(new: NewDump, take: Collection[str]) -> NewDump:
     entries = [_under_headings(entry, outline) if has_headings else _by_columns(entry) for entry in new.entries]
     if not any(entry.sections for entry in entries):
         return new
-    return new._replace(entries=list(map(_with_remarks, entries)) if is_public else entries)
+    return new._replace(entries=_with_remarks(entries) if is_public else entries)
 
 
 def missing_sections(dumps: Iterable[NewDump]) -> list[Problem]:
@@ -94,15 +94,23 @@ def _without_tags(entry: Entry, tags: Collection[str]) -> Entry:
     return entry._replace(facts=facts or entry.facts, with_private=whole)
 
 
-def _with_remarks(entry: Entry) -> Entry:
+def _with_remarks(entries: Sequence[Entry]) -> list[Entry]:
+    """A paper that stands in several sections may have a remark in each."""
+    papers = [entry.facts.arxiv or entry.facts.doi or entry.facts.title.casefold() for entry in entries]
+    remarks: defaultdict[str, dict[str, None]] = defaultdict(dict)
+    for paper, whole in zip(papers, map(in_full, entries), strict=True):
+        remarks[paper] |= dict.fromkeys(filter(None, (whole.summary, *whole.source_notes)))
+    return [
+        _with_summary(entry, remarks[paper]) if in_full(entry).source_notes or len(remarks[paper]) > 1 else entry
+        for paper, entry in zip(papers, entries, strict=True)
+    ]
+
+
+def _with_summary(entry: Entry, remarks: Iterable[str]) -> Entry:
+    summary = " ".join(remark if remark[-1] in ".!?;:,。" else f"{remark};" for remark in remarks).removesuffix(";")
     whole = in_full(entry)
-    if not whole.source_notes or whole.summary:
-        return entry
-    summary = " ".join(note if note.endswith((*".!?;:,。",)) else f"{note};" for note in whole.source_notes)
-    facts = entry.facts._replace(
-        summary=summary.removesuffix(";")[: limits.FIELD_CHARS], source_notes=(), code=whole.code, links=whole.links
-    )
-    return entry._replace(facts=facts, with_private=None)
+    facts = entry.facts._replace(summary=summary[: limits.FIELD_CHARS], source_notes=())
+    return entry._replace(facts=facts._replace(code=whole.code, links=whole.links), with_private=None)
 
 
 def take_sections(shelf: Shelf, text: Taken) -> str:

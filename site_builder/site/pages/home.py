@@ -44,7 +44,7 @@ def pages(digest: Digest) -> Iterator[Page]:
     news = News(digest)
     edition = digest.editions[0] if digest.editions else None
     all_picks = digest.picks
-    picks = all_picks[:_PICKS]
+    picks = [number for number in all_picks if digest.papers[number].is_news][:_PICKS]
     chapters = _chapters(digest, Contents(digest), "") if digest.settings.home == "contents" else []
     room = 0 if chapters else (_CARDS_UNDER_AN_EDITION if edition else _CARDS) - len(picks)
     arrivals = _arrivals(digest, news, picks, room)

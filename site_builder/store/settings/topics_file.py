@@ -99,11 +99,14 @@ def write(content: Content, topics: Sequence[Topic]) -> None:
     before = {topic.slug: topic for topic in read(content)}
     if list(before.values()) == list(topics):
         return
-    head, blocks = _blocks(content.text(TOPICS_FILE))
-    texts = (
-        _edited(blocks[one.slug], before[one.slug], one) if one.slug in before else topic_text(one) for one in topics
-    )
-    text = "\n\n".join(filter(None, (part.strip("\n") for part in (head, *texts)))) + "\n"
+    text, blocks = _blocks(content.text(TOPICS_FILE))
+    parts = [text]
+    for topic in topics:
+        if topic.slug in before:
+            parts.append(_edited(blocks[topic.slug], before[topic.slug], topic))
+        else:
+            parts.append("\n" * (bool(parts[-1]) and not parts[-1].endswith("\n\n")) + topic_text(topic))
+    text = "".join(parts)
     try:
         is_sound = list(yamlio.load(text, TOPICS_FILE)) == [topic.slug for topic in topics]
     except yamlio.BrokenError:
@@ -116,25 +119,26 @@ def write(content: Content, topics: Sequence[Topic]) -> None:
 
 def _blocks(text: str) -> tuple[str, dict[str, str]]:
     """Return what stands above all topics, and the text of each, with the comments above it."""
-    lines, starts = text.split("\n"), yamlio.load(text, TOPICS_FILE).lines
+    lines = [f"{line}\n" for line in text.removesuffix("\n").split("\n")] if text else []
+    starts = yamlio.load(text, TOPICS_FILE).lines
     if not starts:
-        return _NO_TOPICS.sub("", text), {}
+        return _NO_TOPICS.sub("", "".join(lines)), {}
     cuts = [number - 1 for number in starts.values()]
     for at in range(1, len(cuts)):
-        while cuts[at] - 1 > cuts[at - 1] and lines[cuts[at] - 1][:1] in ("#", ""):
+        while cuts[at] - 1 > cuts[at - 1] and lines[cuts[at] - 1][0] in "#\n":
             cuts[at] -= 1
-    blocks = ("\n".join(lines[start:end]) for start, end in pairwise([*cuts, len(lines)]))
-    return "\n".join(lines[: cuts[0]]), dict(zip(starts, blocks, strict=True))
+    blocks = ("".join(lines[start:end]) for start, end in pairwise([*cuts, len(lines)]))
+    return "".join(lines[: cuts[0]]), dict(zip(starts, blocks, strict=True))
 
 
 def _edited(block: str, old: Topic, new: Topic) -> str:
     changed = {key: value for key, value in new._asdict().items() if value != getattr(old, key)}
     if not changed:
         return block
-    parts = _BLOCK.fullmatch(block + "\n")
+    parts = _BLOCK.fullmatch(block)
     if not parts:  # It stands on one line, in braces.
         comments = [f"{comment.text}\n" for comment in front_matter.comments_in(block)]
-        return "".join(comments) + topic_text(new)
+        return "\n" + "".join(comments) + topic_text(new)
     indent = next(iter(re.findall(r"(?m)^ +(?=[^\s#])", parts["body"])), "  ")
     body = re.sub(f"(?m)^{indent}", "", parts["body"]).rstrip("\n") + "\n"
     values = {key: front_matter.REMOVE if value in ("", None) else value for key, value in changed.items()}

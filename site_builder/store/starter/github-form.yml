@@ -11,6 +11,11 @@ body:
       description: One paper's address, DOI or arXiv identifier.
     validations:
       required: true
+  - type: input
+    id: topic
+    attributes:
+      label: Section
+      description: If you know it, the topic or section in which it belongs.
   - type: textarea
     id: why
     attributes:

@@ -23,6 +23,7 @@ preview:
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   script:
+    - papershelf ci check --since "$CI_MERGE_REQUEST_DIFF_BASE_SHA"
     - papershelf ingest inbox
     - papershelf build --default-base-url "$CI_PAGES_URL"
     - papershelf check
@@ -38,6 +39,7 @@ publish:
     - if [ "$CI_PIPELINE_SOURCE" = schedule ]; then papershelf ci edition || echo "No edition was made."; fi
     - *may_push
     - if [ -n "${DIGEST_PUSH_TOKEN:-}" ]; then papershelf ci save content || touch .papershelf-unsaved; fi
+    - if [ -n "${DIGEST_PUSH_TOKEN:-}" ] && [ ! -e .papershelf-unsaved ]; then papershelf ci readme || echo "The README was not updated."; fi
     - git rev-parse HEAD > .papershelf-deployed
     - |
       if [ -n "${EMBEDDINGS:-}" ]; then

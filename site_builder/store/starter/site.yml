@@ -35,6 +35,10 @@ host: @HOST@
 # Where "Suggest a paper" leads: a form, or a mail address.
 # suggest_url: mailto:ada@example.org
 
+# For a catalogue: the table of contents as the home page, and the file into which CI writes the list.
+# home: contents
+# readme: README.md
+
 # What `papershelf fetch` reads.
 # sources:
 #   arxiv_categories: [cs.DC, cs.PF]

@@ -6,6 +6,7 @@
 #   hints       Weaker words, which add to the phrases, and place a paper that would have no topic.
 #   exclude     Phrases that do not count as a mention. In a title, they keep the paper out.
 #   categories  arXiv categories whose papers all belong, such as cs.RO or q-bio.*
+#   papers      The slugs of its papers, in your order. `ingest --sections topics` writes them.
 # In a paper's file, `topics: [slug]` adds a topic and `not_topics: [slug]` removes one.
 # `papershelf topics suggest --write` finds topics in your papers, and adds them here.
 

@@ -47,6 +47,8 @@ def load_style(name: str, language: str) -> Style:
     if not root.xpath_search("cs:bibliography/cs:layout"):
         raise refusal("This style has no bibliography", "Choose one that has.", name, root.sourceline)
     _check_macros(root, name)
+    for names in root.xpath("//cs:names[not(cs:name)][* or not(parent::cs:substitute)]", namespaces=root.nsmap):
+        names.insert(0, names.makeelement(f"{{{NAMESPACE}}}name"))  # The library's own stand-in is not one of ours.
     with _naming_faults(name):
         root.set_locale_list(language, validate=False)
     root.formatter = plain
