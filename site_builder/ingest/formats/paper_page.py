@@ -34,7 +34,6 @@ _ABSTRACT = re.compile(
     re.VERBOSE | re.MULTILINE | re.IGNORECASE,
 )
 _SHORTCODE = re.compile(r"\{\{[<%][^{}]*+\}\}|\{%[^{}]*+\}")
-_OWNER = "admin"
 _HEAD_CHARS = 100_000
 
 # They tell of the page and not of the paper.
@@ -136,9 +135,9 @@ def read(text: str, raw: RawDump) -> None:
     body = markdown.without_comments(body)
     yaml_list.warn_of_comments_in_titles(source, raw)
     fields = _fields_in_front_matter(_inline_fields(body) | {key: value for key, value in front.items() if value})
-    _leave_out_owner(fields, raw)
     _add_body(fields, body, raw)
     raw.add(1, fields)
+    put_in_place(raw.entries, raw)
 
 
 def _own_fields(text: str, raw: RawDump) -> dict[str, Any]:
@@ -150,14 +149,6 @@ def _own_fields(text: str, raw: RawDump) -> dict[str, Any]:
         del fields["title"]
     _add_note(fields, paper.notes, raw)
     return fields
-
-
-def _leave_out_owner(fields: dict[str, Any], raw: RawDump) -> None:
-    authors = fields.get("authors")
-    if isinstance(authors, list) and _OWNER in authors:
-        fields |= {"authors": [name for name in authors if name != _OWNER], "author_count": len(authors)}
-        cause = f"The author `{_OWNER}` stands for the owner of that site, and was left out"
-        raw.warn(1, cause, "Write the name in its place and ingest it again.")
 
 
 def _add_body(fields: dict[str, Any], body: str, raw: RawDump) -> None:
@@ -192,7 +183,6 @@ def _fields_in_front_matter(front: dict[str, Any]) -> dict[str, Any]:
         fields["authors"] = [name for member in fields["authors"] for name in _flattened(member)]
     if isinstance(fields.get("venue"), str):
         fields["venue"] = _EMPHASIS.sub("", re.sub(r"^In:? (?=[*_]|Proc)", "", fields["venue"])).strip()
-    put_in_place([fields])
     if "tags" in fields:
         fields["tags"] = [tag.removeprefix("#") if isinstance(tag, str) else tag for tag in fields["tags"]]
     is_published = "publication_types" in page or "paperurl" in page or page.get("collection") == "publications"

@@ -9,6 +9,7 @@ from site_builder.errors import ShelfError
 from site_builder.ingest.formats._shared import columns, json_papers, withheld
 from site_builder.ingest.formats.base import LineCounter, RawDump, Reader, not_a_dump
 from site_builder.ingest.shapes.data import trees
+from site_builder.ingest.shapes.data.values import text_in
 from site_builder.ingest.shapes.labels import REFERENCE, field_of
 from site_builder.runtime.files import too_large
 from site_builder.store import yamlio
@@ -17,6 +18,7 @@ _HEAD = 30_000
 _KEY = r"""["']?\w[\w .-]{0,60}["']?:(?:\s|$)"""
 _START = re.compile(rf"(?:[ \t]*+(?:[#%].*+|---[ \t]*+)?\n)*+ *(?:-\s++)?\{{?{_KEY}")  # After comments: `- title:`
 _ITEM_START = re.compile(rf"(?m)^(?P<indent> *+)-(?: +|\n +)\{{?{_KEY}")
+_KEY_WITHIN_KEY = re.compile(r"(?m)^( *+)(?:- +)?[a-z][\w-]*+: *+\n\1 ++(?:- +)?[a-z][\w-]*+:\s")
 _TITLE_LINE = re.compile(r"(?mi)^[ \t]*+(?:- +)?title: +[^\s\[]")
 _TITLE_WITH_HASH = re.compile(r"""(?mi)^ *+(?:- +)?title: ++[^"'\s].* #\S""")  # title: We are #1
 _FRONT_MATTER = re.compile(r"\s*---")
@@ -31,6 +33,8 @@ def recognises(text: str) -> bool:
     head = text if len(text) <= _HEAD else text[: text.rfind("\n", 0, _HEAD) + 1]
     if not _START.match(head):
         return False
+    if _is_nested(head):
+        return True
     try:
         documents = yamlio.load_all(head, "")
     except ShelfError:  # `read` says what is wrong, if this is a list of papers at all.
@@ -45,6 +49,13 @@ def is_nothing_else(text: str) -> bool:
     except ShelfError:
         has_prose = False
     return not has_prose and recognises(text)
+
+
+def _is_nested(text: str) -> bool:
+    """No list that is typed as plain text or Markdown has keys within keys, again and again."""
+    head = text[:_HEAD]
+    is_page = _FRONT_MATTER.match(head) and "\n---" in head.lstrip()
+    return not is_page and len(_KEY_WITHIN_KEY.findall(head)) > max(2, head.count("]("))
 
 
 def _is_settings(documents: list[Any], text: str) -> bool:
@@ -77,7 +88,7 @@ def _is_mostly_keys(head: str) -> bool:
 def _looks_like_paper(row: dict[str, Any]) -> bool:
     """As against an item of a menu, a topic, or a bullet of Markdown."""
     fields = columns.by_field(row.items())
-    title = str(fields.get("title", ""))
+    title = text_in(fields.get("title"))
     if "](" in title or "://" in title:
         return False
     if "arxiv" in fields or REFERENCE in map(field_of, row):
@@ -98,7 +109,7 @@ def read(text: str, raw: RawDump) -> None:
         if not _read_item_by_item(text, raw):
             raise
     else:
-        if _is_settings(documents, text) and not _holds_papers(documents, text):
+        if (_is_settings(documents, text) or _is_nested(text)) and not _holds_papers(documents, text):
             cause = "This YAML is not a dump of papers"
             raise not_a_dump(raw.name, cause, "Give a list whose items have a `title`, and `authors` or a `year`.")
         json_papers.add_records(_records(documents, raw) or _untitled(documents, raw), raw)

@@ -190,3 +190,25 @@ def test_a_journal_clubs_columns_are_own_keys_and_its_days_are_settled_together(
 def test_what_tells_of_a_meeting_is_no_fact_of_the_paper(label, value):
     ((authors, date, extra),) = facts(f"Title,{label}\n{PEBBLES},{value}\n", "authors", "date", "extra")
     assert (authors, date, [text for _, text in extra]) == ((), "", [value])
+
+
+def test_yaml_may_nest_every_fact():
+    item = (
+        "- title:\n    name: {}\n    link: https://example.org/a\n  authors:\n  - name: Ada Example\n  - me: true\n"
+        "  published:\n    journal: Shores\n    year: 2020\n"
+    )
+    text = item.format(PEBBLES) + item.format(SHELLS)
+    assert facts(text, "title", "authors", "author_count", "venue", "date", "links")[0] == (
+        *(PEBBLES, PEOPLE[:1], 2, "Shores", "2020", ("https://example.org/a",)),
+    )
+    assert ["`me` stands for the owner" in problem.cause for problem in dump_of(text).warnings] == [True]
+
+
+def test_keys_in_the_place_of_names_are_reported():
+    assert "keys, and not names" in dump_of(json.dumps(both(authors=["ada", "bo-s"]))).warnings[0].cause
+
+
+def test_nested_yaml_that_cannot_be_read_is_not_taken_for_labelled_text(site):
+    item = "  {}:\n    title: {}\n    authors: Ada Example\n    links:\n      pdf: !!str a.pdf\n"
+    text = "papers:\n" + item.format("a", PEBBLES) + item.format("b", SHELLS)
+    assert "YAML tags" in site.refused("ingest", site.dump(text))

@@ -40,7 +40,7 @@ def read_data(items: Sequence[Item], raw: RawDump, *, has_private_comments: bool
     has_identifiers = any(names_a_paper(texts[0]) for texts in samples.values())
     start = len(raw.entries)
     read_items(items, raw, may_refuse=not has_identifiers and not start, dialect=fields)
-    put_in_place([entry.fields for entry in raw.entries[start:]])
+    put_in_place(raw.entries[start:], raw)
     raw.entries.sort(key=lambda entry: entry.line or 0)
 
 

@@ -12,7 +12,7 @@ from site_builder.biblio.references.sources import source_of
 from site_builder.biblio.venues import year_named
 from site_builder.ingest.formats import bibtex
 from site_builder.ingest.formats._shared.columns import bare
-from site_builder.ingest.formats.base import NotADumpError, RawDump
+from site_builder.ingest.formats.base import NotADumpError, RawDump, RawEntry
 from site_builder.ingest.shapes.labels import field_of
 from site_builder.ingest.shapes.looks import Look, look_of
 from site_builder.ingest.shapes.slots import Item, Slot
@@ -23,6 +23,8 @@ _IN_MARKDOWN = re.compile(r"\*\*(?P<bold>[^*]+)\*\*|\[(?P<linked>[^\[\]]+)\]\((?
 _WITH_COAUTHORS = re.compile(r" \((?:joint )?with (?P<names>[^()]{3,300})\)")
 _NUMBERS = re.compile(r"\d\d")
 _LONGEST = 400
+_OWNERS = ("me", "admin")
+_HANDLE = re.compile(r"[a-z][a-z\d_-]*")
 _FROM_BIBTEX = ("authors", "year", "month", "venue", "volume", "issue", "pages", "doi")
 _NUMBERED_AUTHOR = re.compile(r"(?:co)?author(?:name)?\d{1,2}|\d{1,2}(?:st|nd|rd|th)author")
 _DETAILS = re.compile(r"(?:\w+_)?(?:details?|info|ref)")
@@ -67,8 +69,10 @@ def _with_its_bibtex(item: Item, name: str) -> Item:
     return item._replace(slots=slots, marks={key: given[key] for key in _FROM_BIBTEX if key in given} | {**item.marks})
 
 
-def put_in_place(entries: Sequence[dict[str, Any]]) -> None:
-    entries = [fields for fields in entries if "slug" not in fields]  # Our own export means what it says.
+def put_in_place(found: Sequence[RawEntry], raw: RawDump) -> None:
+    found = [entry for entry in found if "slug" not in entry.fields]  # Our own export means what it says.
+    entries = [entry.fields for entry in found]
+    _report_handles(found, raw)
     _unquote_titles(entries)
     for fields in entries:
         _part_title(fields)
@@ -82,6 +86,21 @@ def put_in_place(entries: Sequence[dict[str, Any]]) -> None:
         if isinstance(venue, str) and len(venue) < _LONGEST and _NUMBERS.search(venue):
             _part_venue(fields, venue)
         _part_numbers(fields)
+
+
+def _report_handles(entries: Sequence[RawEntry], raw: RawDump) -> None:
+    """A site's own data may call its owner "me" or "admin", and other people by keys that it explains elsewhere."""
+    first_lines: dict[str, int | None] = {}
+    for line, fields, _ in entries:
+        if not isinstance(authors := fields.get("authors"), list):
+            continue
+        if owner := next((name for name in authors if name in _OWNERS), ""):
+            fields |= {"authors": [name for name in authors if name != owner], "author_count": len(authors)}
+            first_lines.setdefault(f"The author `{owner}` stands for the owner of that site, and was left out", line)
+        if authors and all(isinstance(name, str) and _HANDLE.fullmatch(name) for name in authors) and not owner:
+            first_lines.setdefault("The authors here are keys, and not names", line)
+    for cause, line in first_lines.items():
+        raw.warn(line, cause, "Write the name in its place and ingest it again.")
 
 
 def _part_title(fields: dict[str, Any]) -> None:

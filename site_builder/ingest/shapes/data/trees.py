@@ -162,7 +162,7 @@ def _fields_under(keys: tuple[str, ...]) -> tuple[frozenset[str], list[str]]:
 def _is_text(value: object) -> bool:
     value = unboxed(value)
     if isinstance(value, dict):
-        return any(key in value for key in ("#text", "$", "text", "rendered", "en"))
+        return any(isinstance(value.get(key), str) for key in ("#text", "$", "text", "name", "rendered", "en"))
     return isinstance(value[0] if isinstance(value, list) and value else value, str)
 
 

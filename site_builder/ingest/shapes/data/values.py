@@ -152,7 +152,8 @@ def _nested(name: str, value: Any, field: str = "") -> Iterator[Slot]:
 
 def _object(name: str, value: dict[str, Any], field: str) -> Iterator[Slot]:
     meant = field_of(name)
-    if meant in ("date", "year") and value.keys() & {"date-parts", "year"}:
+    is_date = "date-parts" in value or ("year" in value and "venue" not in map(field_of, value))
+    if meant in ("date", "year") and is_date:
         yield slot_of(name, value, field)
         return
     if meant == "pages" and len(value) == 2 and not _key_of_text(value):  # The first and the last.
@@ -180,7 +181,7 @@ def _is_of_the_paper(name: str, field: str) -> bool:
     if key in (*_ABOUT_THE_LIST, "custom", "bib", "biblio", "details", "fields", "attributes", "properties"):
         return field != "title"
     if field == "links":
-        return "pdf" in key or "access" in key
+        return any(word in key for word in ("pdf", "access", "title", "preprint"))
     return field in (*_OF_PUBLICATION, "date") and bool(
         field_of(key) == "venue" or kind_named(key) or "pub" in key or "issue" in key
     )
@@ -196,6 +197,8 @@ def _people(value: object) -> list[object]:
 def _person(value: object) -> object:
     if not isinstance(value, dict):
         return _plain_names(value) if isinstance(value, str) else value
+    if "me" in value and not _key_of_text(value):
+        return "me"
     parts = {bare(key): part for key, part in value.items()}
     given = " ".join([text_in(part) for key, part in parts.items() if part and key in _GIVEN])
     family = " ".join([text_in(part) for key, part in parts.items() if part and key in _FAMILY])
