@@ -7,6 +7,7 @@ import hashlib
 import re
 from typing import NamedTuple
 
+from site_builder.analyse.contents import Contents
 from site_builder.analyse.corpus import Corpus
 from site_builder.analyse.digest import Digest
 from site_builder.analyse.field_order import by_field
@@ -74,6 +75,7 @@ def index_files(terms: TermFiles, digest: Digest) -> IndexFiles:
     files, papers = terms.files, digest.papers
     chunks = ([_row_of_titles(paper, digest.language) for paper in chunk] for chunk in batches(papers, _TITLES_A_CHUNK))
     ruled_kinds = {rule.kind for rule in digest.name_rules}
+    name_of = Contents(digest).distinct_name
     meta = {
         "format": FORMAT,
         "papers": len(papers),
@@ -84,7 +86,7 @@ def index_files(terms: TermFiles, digest: Digest) -> IndexFiles:
         "stopWords": sorted(STOP_WORDS),
         "spellings": SPELLINGS,
         "plurals": IRREGULAR_PLURALS,
-        "topics": [[topic.slug, topic.name] for topic in digest.topics],
+        "topics": [[topic.slug, name_of(topic.slug)] for topic in digest.topics],
         "firstTerms": [shard.first_term for shard in terms.shards],
         "shards": [shard.name for shard in terms.shards],
         "lexicon": terms.lexicon,
