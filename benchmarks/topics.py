@@ -29,6 +29,7 @@ _LIBRARIES = (
     "samples/csv/zotero.csv",
     "samples/endnote/blue-light.xml",
 )
+_TEXTS: tuple[str, ...] = ("title", "abstract", "keywords")
 _TARGETS = {"words only": (0.61, 0.50), "with embeddings": (0.65, 0.56)}
 
 
@@ -84,9 +85,7 @@ def suggested_topics(site: Path, label: dict[str, str], target: float) -> None:
 
 def written_topics(library: Path) -> None:
     """Topics are written, beside the starter topics, for three quarters of a site's papers. Then the rest come."""
-    entries = [
-        {key: paper[key] for key in ("title", "abstract", "keywords") if key in paper} for paper in _exported(library)
-    ]
+    entries = [{key: paper[key] for key in _TEXTS if key in paper} for paper in _exported(library)]
     later = entries[::_ONE_IN_SO_MANY_COMES_LATER]
     del entries[::_ONE_IN_SO_MANY_COMES_LATER]
     with workspace() as work:

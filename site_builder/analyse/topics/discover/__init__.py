@@ -70,13 +70,13 @@ def _usual_count(papers: int) -> int:
 
 
 class _Sample:
-    """Phrases are sought in an even sample of the papers."""
+    """Phrases are sought in a sample of the papers."""
 
     def __init__(self, papers: Sequence[Paper], groups: Longs) -> None:
-        self.part = slice(None, None, 1 + len(papers) // _LARGEST_SAMPLE)
-        self.groups = groups[self.part]
+        self.numbers = np.sort(np.random.default_rng(0).permutation(len(papers))[:_LARGEST_SAMPLE])
+        self.groups = groups[self.numbers]
         self.phrases: defaultdict[int, list[Phrase]] = defaultdict(list)  # A group has those of its titles.
-        for phrase in title_phrases(papers[self.part]):
+        for phrase in title_phrases([papers[number] for number in self.numbers.tolist()]):
             for number in set(self.groups[phrase.titled].tolist()) - {NO_GROUP}:
                 self.phrases[number].append(phrase)
 
@@ -101,7 +101,7 @@ def _named(digest: Digest, drafts: dict[int, Topic], sample: _Sample) -> dict[in
     taken = {UNSORTED, *(slug for topic in digest.topics for slug in (topic.slug, slugify(topic.name)))}
     named = {}
     for number, is_held in sorted(_tried(digest, drafts).items(), key=lambda item: -item[1].sum()):
-        for name in names_for(sample.phrases[number], sample.groups == number, is_held[sample.part]):
+        for name in names_for(sample.phrases[number], sample.groups == number, is_held[sample.numbers]):
             if (slug := slugify(name, "topic")) not in taken:
                 taken.add(slug)
                 named[number] = drafts[number]._replace(slug=slug, name=name)

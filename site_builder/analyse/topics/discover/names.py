@@ -17,6 +17,7 @@ _MOST_PARTS = 3
 _COST_OF_A_PART = 0.8
 _COST_OF_ONE_WORD = 0.75  # One word is commoner than two, and says less.
 _COST_OF_AN_ACRONYM = 0.6
+_FEWEST_PAPERS_OF_A_PART = 2
 _LEAST_SHARE_OF_A_PART = 0.1
 _LEAST_CONTRAST = 2  # A part must be so many times commoner in the group than elsewhere.
 _MOST = 0.5
@@ -41,7 +42,8 @@ def _names(phrases: Sequence[Phrase], is_member: Flags, is_held: Flags) -> Itera
     def is_telling(phrase: Phrase) -> bool:
         inside = is_member[phrase.papers].sum()
         elsewhere = (len(phrase.papers) - inside) / max(len(is_member) - len(members), 1)
-        return bool(inside / len(members) >= max(_LEAST_SHARE_OF_A_PART, _LEAST_CONTRAST * elsewhere))
+        least_share = max(_LEAST_SHARE_OF_A_PART, _LEAST_CONTRAST * elsewhere)
+        return bool(inside >= max(least_share * len(members), min(_FEWEST_PAPERS_OF_A_PART, len(members))))
 
     candidates = sorted(filter(is_telling, phrases), key=worth, reverse=True)[:_CANDIDATES]
     weights = np.array([_aboutness(phrase.points_in(len(is_member))) for phrase in candidates])

@@ -26,11 +26,13 @@ from site_builder.text.words import IDEOGRAPHS, is_ideograph, words
 _MOST_WORDS = 5
 _LONGEST_WORD = 30
 _LETTERS = rf"[^\W_{IDEOGRAPHS}]+"
-_WORD_OR_MARK = re.compile(rf"(?P<word>{_LETTERS}(?:[-’'/]{_LETTERS})*|\w)|\S")
+_MEASURE = r"\d+ [a-z]{1,2}\b"  # The unit of "450 nm" starts no phrase.
+_WORD_OR_MARK = re.compile(rf"{_MEASURE}|(?P<word>{_LETTERS}(?:[-’'/]{_LETTERS})*|\w)|\S")
 _PROPER_NAME = re.compile(r"\b[a-z]+,? ([A-Z][a-z]+)\b(?! [A-Z(])")  # "a Markov chain", not "a Neural Net (NN)".
+_PARTICIPLE = re.compile(r".*[a-z]{2}[^e]ed")
 _CLOSING_MARKS = frozenset(".:?!()")
 _PLURAL_WEIGHT = 4
-_LETTERS_OF_A_ROOT = 6
+_LETTERS_OF_A_ROOT = 5
 
 # These are shares of a phrase's uses.
 _LEAST_SHARE_STARTING = 0.15
@@ -58,7 +60,7 @@ _VAGUE = frozenset(
         "study work research analysis evaluation report note review survey framework model system technique tool task"
         " problem application development performance effect role case type set number state level feature part data"
         " time challenge dataset design source implication insight perspective impact information technology context"
-        " experience"
+        " experience patient participant"
     ).split()
 )
 
@@ -123,7 +125,8 @@ class _Uses:
     def stands_alone(self) -> bool:
         times, spelling = self.after.total(), self.spelling
         return is_ideograph(spelling[0]) or (  # Where there are no spaces, a run is a whole clause and tells nothing.
-            self.before[""] >= _LEAST_SHARE_STARTING * times
+            not _PARTICIPLE.fullmatch(spelling)
+            and self.before[""] >= _LEAST_SHARE_STARTING * times
             and self.after[""] >= _LEAST_SHARE_ENDING * times
             and (" " in spelling or self.times_closing >= _LEAST_SHARE_CLOSING * times)
         )
