@@ -26,8 +26,10 @@ _WIDE_ENOUGH = 0.55  # It leaves room for the papers to come.
 
 def names_for(phrases: Sequence[Phrase], is_member: Flags, is_held: Flags) -> Iterator[str]:
     """Yield the names that fit most of the group and most of what its topic holds, the best first."""
-    yield from _names([phrase for phrase in phrases if phrase.stands_alone], is_member, is_held)
-    yield from _names(phrases, is_member, is_held)
+    shared = [phrase for phrase in phrases if is_member[phrase.papers].sum() >= _FEWEST_PAPERS_OF_A_PART]
+    # Words that read badly alone, or that only one paper has, are a last resort.
+    for allowed in ([phrase for phrase in shared if phrase.stands_alone], shared, phrases):
+        yield from _names(allowed, is_member, is_held)
 
 
 def _names(phrases: Sequence[Phrase], is_member: Flags, is_held: Flags) -> Iterator[str]:
@@ -42,8 +44,7 @@ def _names(phrases: Sequence[Phrase], is_member: Flags, is_held: Flags) -> Itera
     def is_telling(phrase: Phrase) -> bool:
         inside = is_member[phrase.papers].sum()
         elsewhere = (len(phrase.papers) - inside) / max(len(is_member) - len(members), 1)
-        least_share = max(_LEAST_SHARE_OF_A_PART, _LEAST_CONTRAST * elsewhere)
-        return bool(inside >= max(least_share * len(members), min(_FEWEST_PAPERS_OF_A_PART, len(members))))
+        return bool(inside / len(members) >= max(_LEAST_SHARE_OF_A_PART, _LEAST_CONTRAST * elsewhere))
 
     candidates = sorted(filter(is_telling, phrases), key=worth, reverse=True)[:_CANDIDATES]
     weights = np.array([_aboutness(phrase.points_in(len(is_member))) for phrase in candidates])
