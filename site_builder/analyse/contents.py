@@ -51,8 +51,8 @@ class Contents:
                 found[slug].append(number)
         for topic in digest.topics:
             own = set(found[topic.slug])
-            listed = (number for slug in topic.papers or () if (number := digest.number_of_slug.get(slug)) in own)
-            found[topic.slug] = list(dict.fromkeys((*listed, *found[topic.slug])))
+            listed = (digest.number_of_slug.get(slug, -1) for slug in topic.papers or ())
+            found[topic.slug] = [number for number in dict.fromkeys((*listed, *found[topic.slug])) if number in own]
         return found
 
     def all_papers(self, slug: str) -> list[int]:

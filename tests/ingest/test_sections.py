@@ -124,6 +124,17 @@ def test_a_later_version_keeps_the_owners_edits(site):
     assert "# It is about gravel." in text
 
 
+def test_forgetting_a_list_takes_its_sections_back(site):
+    take(site, LIST)
+    take(site, LIST.replace("## Gravel\n", f"## Clay\n\n{CLAY}\n## Gravel\n"), name="later.md")
+    site.ok("forget", "later.md")
+    assert shown(site) == expected()
+    assert "clay" not in (site.root / TOPICS).read_text("utf-8")
+    site.ok("forget", "README.md")
+    assert "\n  name:" not in (site.root / TOPICS).read_text("utf-8")
+    assert take(site, LIST) == expected()
+
+
 def test_another_list_takes_nothing_from_the_first(site):
     take(site, LIST)
     found = take(site, f"## Orbit\n\n{MAPPING}{CLAY}\n## Heaps\n\n{ANGLES}")

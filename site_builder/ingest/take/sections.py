@@ -8,6 +8,7 @@ import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import partial
 from itertools import chain, count
 from typing import NamedTuple
 
@@ -134,6 +135,25 @@ def take_sections(shelf: Shelf, text: Taken) -> str:
     return told + (" They replace the starter topics." if starters else "")
 
 
+def forget_sections(shelf: Shelf, dumps: Collection[str]) -> None:
+    """The papers that went with these dumps leave their sections, and sections that are empty then go too."""
+    for version in list(list_versions.read(shelf.content)):
+        left = tuple(id for id in version.dumps if id not in dumps)
+        if left != version.dumps:
+            ours = {topic.slug: topic for topic in topics_file.read(shelf.content)}
+            base = _following_new_slugs(shelf, [_with_current_slugs(shelf, one) for one in version.topics], ours)
+            topics = _joined(shelf, base, ours, {}, set())
+            topics_file.write(shelf.content, topics)
+            list_versions.remove(shelf.content, version)
+            if left:
+                staying = {topic.slug for topic in topics}
+                kept = (one for one in base.values() if one.slug in staying or one.slug not in ours)
+                kept = (
+                    one._replace(papers=tuple(filter(partial(_is_on_file, shelf), one.papers or ()))) for one in kept
+                )
+                list_versions.write(shelf.content, ListVersion(left, list(kept)))
+
+
 def _sections_in(shelf: Shelf, text: Taken) -> dict[_Path, _Section]:
     """Each section comes after those around it."""
     descriptions = {_cleaned(one.path): one.description for one in reversed(text.whole.outline) if one.description}
@@ -210,7 +230,7 @@ def _following_new_slugs(shelf: Shelf, base: Sequence[Topic], ours: Mapping[str,
     """Find the sections to which the owner has given another slug, by their papers or else by their name."""
     known = {topic.slug for topic in base}
     unknown = [_with_current_slugs(shelf, one) for one in ours.values() if one.is_section and one.slug not in known]
-    now = {}
+    now: dict[str, str] = {}
     for old in (topic for topic in base if topic.slug not in ours):
         children = {topic.slug for topic in base if topic.parent == old.slug}
         parents = {ours[slug].parent for slug in children & ours.keys()}

@@ -7,6 +7,7 @@ from site_builder.model.paper import Topic
 from site_builder.store import yamlio
 from site_builder.store.content import Content
 from site_builder.store.settings.topics_file import topic_text, topics_in
+from site_builder.text.slugs import slugify
 
 FOLDER = "content/sections"
 _HEADING = "# What `ingest --sections topics` read last. To change the site, edit content/topics.yml instead.\n"
@@ -26,6 +27,12 @@ def read(content: Content) -> Iterator[ListVersion]:
 
 def write(content: Content, version: ListVersion) -> None:
     topics = "".join(topic_text(topic, "  ") for topic in version.topics)
-    content.write_text(
-        f"{FOLDER}/{version.dumps[0]}.yml", f"{_HEADING}{yamlio.field('dumps', version.dumps)}topics:\n{topics}"
-    )
+    content.write_text(_path(version), f"{_HEADING}{yamlio.field('dumps', version.dumps)}topics:\n{topics}")
+
+
+def remove(content: Content, version: ListVersion) -> None:
+    content.write(_path(version), None)
+
+
+def _path(version: ListVersion) -> str:
+    return f"{FOLDER}/{slugify(version.dumps[0])}.yml"
