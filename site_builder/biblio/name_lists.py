@@ -3,6 +3,7 @@
 import re
 
 from site_builder.biblio.names import (
+    AND,
     AND_OTHERS,
     DEGREE,
     INITIALS,
@@ -21,8 +22,8 @@ _DEEPEST_BRACKETS = 3
 _PUBMED_START = re.compile(r"[^,;.]+ [A-Z]{1,4}[,;]")  # "Example AB,"
 _SEMICOLON = re.compile("[;|；]")
 _COMMA = re.compile("[,，、]")
-_AND = re.compile(r",? (?:and|&) ")
-_AND_AFTER_SEMICOLON = re.compile(r"(?:^| )(?:and|&) ")
+_AND = re.compile(rf",? {AND} ")
+_AND_AFTER_SEMICOLON = re.compile(rf"(?:^| ){AND} ")
 _WHOLE_NAME = re.compile(r"(?:[\w.'’-]{1,30} ){1,4}[\w'’-]{2,30}")
 _INITIAL_WITHIN = re.compile(r"\b[A-Z]\.? ")
 _LEGAL_FORM = re.compile(rf"{LEGAL_FORM}\b.*")

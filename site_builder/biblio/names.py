@@ -14,6 +14,12 @@ PARTICLES = frozenset(
 SMALL_WORD = any_of(*sorted(PARTICLES), "y")  # Spanish joins two family names with "y".
 CAPITAL = "[A-ZÀ-ÖØ-ÞĀ-ŽȘȚΑ-ΩА-Я]"
 
+# In other languages it also stands within names and titles, so more must follow it: not "Ortega y Gasset".
+AND = any_of(
+    "and|&",
+    rf"(?:et|und|och|og|и)(?= {CAPITAL}[^ ]*,? (?:{SMALL_WORD} )*{CAPITAL}| {CAPITAL}$)",
+    rf"(?:y|e|en|i)(?= {CAPITAL}[^ ,]* (?:{SMALL_WORD} )*{CAPITAL})|(?<=\. )[ye](?= {CAPITAL})",
+)
 ET_AL = r"(?:et[. ]{1,2}al|and[ ]others)\b\.?"  # This is for running text, and AND_OTHERS for a list of names.
 AND_OTHERS = re.compile(
     rf"""[,;]?[ ]?

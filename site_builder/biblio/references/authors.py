@@ -44,7 +44,7 @@ _ORGANISATION = re.compile(
     rf"(?P<literal>{CAPITAL}[\w'’-]*+(?: (?:[A-Z\d][\w'’-]*+|of|for|on|the|and)){{0,14}}?)(?=\.| \(|[,;] )"
 )
 
-_BETWEEN_NAMES = re.compile(r"[,;]? (?:(?:…|\.\.\.|\. \. \.) ?(?:& )?|(?P<last>and|&) )|[,;] ")
+_BETWEEN_NAMES = re.compile(rf"[,;]? (?:(?:…|\.\.\.|\. \. \.) ?(?:& )?|(?P<last>{names.AND}) )|[,;] ")
 _AND_OTHERS = re.compile(rf"[,;]? {names.ET_AL}")
 _EDITORS = re.compile(r",? \(?(?:[Ee]ds?\b\.?|editors?\b)\)?")
 _END = re.compile(r"[.,:] |(?<=[.)]) | (?=\(|\d{4}[a-z]?[.,])|\.?$")

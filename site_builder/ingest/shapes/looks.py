@@ -57,13 +57,13 @@ _COMMON_WORD = re.compile(
 _NAME_WORD = re.compile(r"(?:[a-z]{1,2}['’-])?[^\W\d_][^\W\d_]*+(?:[.'’‐-]{1,2}[^\W\d_]++)*+\.{0,2}")
 _PARTICLES = re.compile(rf"^(?:{names.SMALL_WORD} )+", re.I)
 _INITIAL = re.compile(r"\b[^\W\da-z]\.")
-_NAME_MARKS = re.compile(r"[*∗†‡§¶#✉^+⁰¹²³⁴⁵⁶⁷⁸⁹]|(?<=[^\W\d]{2})\d(?:,\d)*\b")
+NAME_MARKS = re.compile(r"[*∗†‡§¶#✉^+⁰¹²³⁴⁵⁶⁷⁸⁹]|(?<=[^\W\d]{2})\d(?:,\d)*\b")
 COAUTHORS = re.compile(r"^(?:[Jj]oint(?:ly)? (?:work )?)?[Ww]ith ")
 ELLIPSIS = re.compile(r", ?(?:…|\. ?\. ?\.) ?(?=\S)")  # APA leaves out the names before the last.
 AND_OTHERS = re.compile(rf",? ?(?:\b{names.ET_AL}|…|\.\.\.|等)$")
 _SENTENCE_END = re.compile(r"[a-z)]{2}[.!] [A-Z]|[。；]")
-_PROSE_END = re.compile(r"(?:。|\b(?:available|found) (?:at|on|in|from|here))$")
-_SPEAKS = re.compile(r"(?:We|I|My|Our|This|These|It|In this|Here|Please|If you|You|For more|See|Note|Click|本文)\b")
+_PROSE_END = re.compile(r"(?:。|\b(?:available|found) (?:at|on|in|from|here))$|^(?:You can find|Click|Feel free) ")
+SPEAKS = re.compile(r"(?:We|I|My|Our|This|These|It|In this|Here|Please|If you|You|For more|See|Note|Click|本文)\b")
 _PUBLISHER = re.compile(
     any_of(
         r"/papers?/|papers\.(?:n\w+ips|nips|miccai)|proceedings|/doi/|/articles?/|/fulltext/|journals\.|(?:arxiv|doi|acm|jstor)\.org",
@@ -73,7 +73,7 @@ _PUBLISHER = re.compile(
     ),
     re.IGNORECASE,
 )
-_COUNTRY = re.compile(  # Those that are also usual names of people are left out.
+COUNTRY = re.compile(  # Those that are also usual names of people are left out.
     r"(?:[Tt]he )?(?:U\.?S\.?A\.?|UK|United (?:States(?: of America)?|Kingdom|Arab Emirates)|(?:P\.? ?R\.? )?China"
     r"|(?:South |Republic of )?Korea|New Zealand|Hong Kong|South Africa|Saudi Arabia|Czech Republic|Germany|France"
     r"|Italy|Spain|Portugal|Japan|India|Canada|Australia|Austria|Brazil|Mexico|Netherlands|Belgium|Switzerland"
@@ -109,7 +109,7 @@ def _words_look(text: str) -> Look:
     length = word_count(text)
     if INSTITUTION.search(text) and ":" not in text and length <= 6 * len(INSTITUTION.findall(text)) + text.count(","):
         return Look.INSTITUTION
-    is_sentence = text.endswith((".", "!", ":", "：")) and (_SPEAKS.match(text) or length > 28)
+    is_sentence = text.endswith((".", "!", ":", "：")) and (SPEAKS.match(text) or length > 28)
     if is_sentence or (length > 16 and _SENTENCE_END.search(text)) or _PROSE_END.search(text):
         return Look.PROSE
     return Look.TITLE if length > 2 else Look.WORDS
@@ -140,7 +140,7 @@ def _names_look(text: str) -> Look | None:
 
 def people_in(text: str) -> list[str]:
     """Split a list of names that may mix "Ada Example" with "Sample, B.", and have marks and affiliations."""
-    text = re.sub(rf"{COAUTHORS.pattern}|^[Bb]y ", "", _NAME_MARKS.sub("", text))
+    text = re.sub(rf"{COAUTHORS.pattern}|^[Bb]y ", "", NAME_MARKS.sub("", text))
     text = ELLIPSIS.sub(", ", text)
     if surnames := _bare_surnames(text):
         return surnames
@@ -161,9 +161,7 @@ def _bare_surnames(text: str) -> list[str]:
     """Three or more single words are a person each, unless "and" parts them into pairs."""
     is_paired = re.fullmatch(r"(?:\S+, \S+ (?:and|&) )+\S+, \S+", text)
     words = re.split(r",? (?:and|&) |, ", text)
-    bare = (_PARTICLES.sub("", word) for word in words)
-    are_surnames = all(_NAME_WORD.fullmatch(word) and word[0].isupper() and word[-1].islower() for word in bare)
-    return words if len(words) > 2 and are_surnames and not is_paired else []
+    return words if len(words) > 2 and all(map(is_surname, words)) and not is_paired else []
 
 
 def _names_apart(text: str) -> Iterator[str]:
@@ -174,12 +172,18 @@ def _names_apart(text: str) -> Iterator[str]:
         yield from filter(None, parts if are_whole else [", ".join(parts)])
 
 
+def is_surname(text: str) -> bool:
+    word = _PARTICLES.sub("", text)
+    return bool(_NAME_WORD.fullmatch(word)) and word[0].isupper() and word[-1].islower()
+
+
 def is_person(text: str) -> bool:
     return has_shape_of_name(text) and (bool(_INITIAL.search(text)) or not _COMMON_WORD.search(text))
 
 
+@lru_cache(maxsize=256)
 def has_shape_of_name(text: str) -> bool:
-    words = _NAME_MARKS.sub("", text).replace(",", " ").split()
+    words = NAME_MARKS.sub("", text).replace(",", " ").split()
     if not 1 < len(words) <= _MOST_WORDS_IN_NAME or not all(map(_NAME_WORD.fullmatch, words)):
         return False
     if any(word.islower() and word not in names.PARTICLES for word in words) or words[-1].islower():
@@ -193,7 +197,7 @@ def has_shape_of_name(text: str) -> bool:
     has_initials = any(map(names.INITIALS.fullmatch, words[1:])) or "." in words[0]
     is_cased = not text.isupper() or "." in text
     is_short = has_initials or sum(word[0].isupper() for word in words) < _MOST_WORDS_IN_NAME
-    return is_cased and is_short and not INSTITUTION.search(text) and not _COUNTRY.fullmatch(text)
+    return is_cased and is_short and not INSTITUTION.search(text) and not COUNTRY.fullmatch(text)
 
 
 def is_publishers_url(url: str) -> bool:

@@ -21,7 +21,7 @@ from site_builder.ingest.formats.base import RawDump, SlotReport, not_a_dump
 from site_builder.ingest.shapes.labels import NONE, NOTES, REFERENCE, field_of, label_of, own_key
 from site_builder.ingest.shapes.looks import AND_OTHERS, EMAIL, Look, look_of, people_in, word_count
 from site_builder.ingest.shapes.slots import Item, Slot
-from site_builder.ingest.shapes.venues import possible_venue, stated_venue
+from site_builder.ingest.shapes.venues import INSTITUTION, parted_source, possible_venue, stated_venue
 from site_builder.model.fields import FIELDS
 from site_builder.store.maps import choices_for
 
@@ -33,6 +33,7 @@ _VALUES_TO_JUDGE_BY = 60
 _SHORTEST_ABSTRACT = 300
 _BY_VALUES = 1000  # The rank of a field that no label tells.
 _EXAMPLE_CHARS = 60
+_IN_BRACKETS = re.compile(r"\(([^()@]{2,200})\)")
 
 _NO_TITLE = {*Look} - {Look.TITLE, Look.WORDS, Look.NAME, Look.PROSE, Look.INSTITUTION}
 _FIELD_OF_LOOK = {
@@ -51,6 +52,7 @@ _NEVER = {  # A label is not believed if most of its values look like this.
     "date": {Look.VENUE, Look.LINK, Look.NAMES},
     "year": {Look.VENUE},
     "abstract": {Look.LINK},
+    "address": {Look.VENUE},
     "short_title": {Look.LINK, Look.TITLE, Look.PROSE, Look.NUMBER},
     REFERENCE: {Look.LINK, Look.NUMBER, Look.WORDS, Look.IDENTIFIER},
 }
@@ -84,7 +86,11 @@ class _Column:
 
 
 def _look(slot: Slot) -> Look:
-    return slot.look or (look_of(slot.text) if slot.text else Look.LINK)
+    look = slot.look or (look_of(slot.text) if slot.text else Look.LINK)
+    is_source = (
+        look in (Look.TITLE, Look.PROSE) and not slot.look and look_of(slot.text.partition(",")[0]) is Look.VENUE
+    )
+    return Look.VENUE if is_source and re.search(r"\d\d", slot.text) else look
 
 
 def read_items(
@@ -214,7 +220,8 @@ def _guessed(column: _Column, taken: set[str], items: int) -> _Choice:
     if field in (NONE, "links", _IDENTIFIERS) and not is_bookkeeping(slot.name):
         return _Choice(field, _BY_VALUES)
     label = label_of(slot.name)
-    if field and label and field != NOTES:  # Such as "Published" above venues.
+    is_source = field == "venue" and field not in taken and column.share(Look.VENUE) > 0.5
+    if is_source or (field and label and field != NOTES):  # Such as "Published" above venues.
         return _Choice(field, _BY_VALUES)
     is_peoples = bare(slot.name) == "status"  # In a list that people lay out, it says how far a paper has come.
     is_kept = own_key(slot.name) and (is_peoples or not is_bookkeeping(slot.name))
@@ -236,11 +243,11 @@ def _field_by_values(column: _Column, taken: set[str], items: int) -> str:
         column.first.name.startswith(("italic", "brackets")) and "authors" not in taken
     )
     is_placed |= all(stated_venue(text).date for text in column.texts)
-    is_placed &= not column.first.name.startswith("heading")
+    is_placed &= not column.first.name.startswith(("heading", "link"))
     if may_be_venues and (column.share(Look.VENUE) >= 0.15 or (is_placed and "venue" not in taken)):
         return "venue"
     is_usual = items < 2 * column.count <= 2.2 * items
-    return "abstract" if is_usual and column.length > _SHORTEST_ABSTRACT and column.share(Look.PROSE) > 0.7 else ""
+    return "abstract" if is_usual and column.length > _SHORTEST_ABSTRACT and column.share(Look.PROSE) > 0.5 else ""
 
 
 def _tell_summary_from_abstract(plan: dict[str, _Choice], columns: Mapping[str, _Column]) -> None:
@@ -281,6 +288,10 @@ def _gathered(slots: Sequence[Slot], plan: Mapping[str, _Choice]) -> dict[str, A
             continue
         if field in ("title", "abstract") and filled_by.setdefault(field, slot.name) != slot.name:
             field = _OWN + own_key(slot.name)
+        if field == "authors" and "(" in slot.text:
+            implied.append(
+                {"organization": "; ".join(dict.fromkeys(filter(INSTITUTION.search, _IN_BRACKETS.findall(slot.text))))}
+            )
         if field.startswith(_OWN):
             kept = value if isinstance(value, int | float) else _without_addresses(slot.text)
             extra.setdefault(field.removeprefix(_OWN), kept)
@@ -293,10 +304,12 @@ def _gathered(slots: Sequence[Slot], plan: Mapping[str, _Choice]) -> dict[str, A
         elif field == _IDENTIFIERS:
             stated.append(_identifier(slot.text))
         elif field == "venue" and slot.value is None:
-            venue = (not slot.is_labelled and possible_venue(slot.text)) or stated_venue(slot.text)
-            is_publisher = not slot.is_labelled and re.search(f"{PUBLISHING_WORD}$", venue.name)
-            stated.append({"publisher" if is_publisher else "venue": venue.name} | _identifier(slot.text))
-            implied.append({"date": venue.date})
+            source = parted_source(slot.text)
+            name = source.pop("venue")
+            name = (not slot.is_labelled and (found := possible_venue(name)) and found.name) or name
+            is_publisher = not slot.is_labelled and re.search(f"{PUBLISHING_WORD}$", name)
+            stated.append({"publisher" if is_publisher else "venue": name} | _identifier(slot.text))
+            implied.append(source)
         elif field == NOTES:  # A comment may also say where the code is.
             stated.append({field: value, "own_remarks": value if field_of(slot.name) == "remarks" else None})
         else:
@@ -318,10 +331,12 @@ def _joined(slots: Sequence[Slot], plan: Mapping[str, _Choice]) -> list[Slot]:
     joined = []
     for name, alike in by_name.items():
         field = _field_of(alike[0], plan[name])
-        if len(alike) == 1 or not (field in ("authors", "editors", "abstract") or field.startswith(_OWN)):
+        if len(alike) == 1 or not (
+            field in ("authors", "editors", "abstract", "organization") or field.startswith(_OWN)
+        ):
             joined += alike
             continue
-        text = (" " if field == "abstract" else "; ").join(slot.text for slot in alike)
+        text = (" " if field == "abstract" else "; ").join(dict.fromkeys(slot.text for slot in alike))
         people = [name for slot in alike for name in _people(slot)] if field in ("authors", "editors") else None
         joined.append(
             alike[0]._replace(text=text, value=people, links=tuple(url for one in alike for url in one.links))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from site_builder.biblio.dates import MODERN_YEAR, MONTH
 from site_builder.biblio.references.abbreviations import ABBREVIATIONS
+from site_builder.biblio.references.numbering import numbering
 
 INSTITUTION = re.compile(
     r"\b(?:Universi\w+|Univ|Institut[eo]?|College|School of|Labs?|Laborator(?:y|ies)|Inc|Department|Academy of"
@@ -30,8 +31,11 @@ _JOURNAL = re.compile(
        | ^(?:PLo?O?S|eLife|IEEE|ACM|SIAM|BMC|ACS|Frontiers\ in)\b
        | ^(?:Advances\ in\ Neural|Findings\ of\ (?:the|\w*ACL|EMNLP)|[bm]\w\w[Rr]xiv)\b
        | ^(?:\w+\ ){{1,2}}(?<!\bA\ )Reviews?(?:\ [A-Z]|\ of\ .*)?$ | ^Reviews?\ of\ \w+\ \w+$ | Annual\ Meeting
-       | \b(?:{"|".join(ABBREVIATIONS)}|^J)\.\ [A-Z]""",
+       | \b(?:{"|".join(ABBREVIATIONS)}|^J)\.,?\ [A-Z] | \.\ (?:{"|".join(ABBREVIATIONS)})\b""",
     re.VERBOSE,
+)
+NAMES_A_SOURCE = re.compile(
+    r"\b(?i:journal|proceedings|conference|symposium|workshop|transactions on|revista|revue|zeitschrift)\b|学报$"
 )
 _ABBREVIATED = re.compile(rf"(?:[A-Z]\. )+(?:{'|'.join(ABBREVIATIONS)})\.")
 _ACRONYM = re.compile(r"\b(?:[a-z]*[A-Z]){3}")  # ICLR, CoRL
@@ -45,7 +49,7 @@ _SOMETHING_ELSE = re.compile(  # These also stand beside a year.
     rf"|^(?:PDF|new|code|paper|survey|book|{MONTH})$",
     re.I,
 )
-_LEAD_IN = re.compile(
+LEAD_IN = re.compile(
     r"^(?:(?:accepted|published|presented|appeared|to appear|forthcoming),? (?:in|at|by|to|on)|in:?|at)(?: the)? ", re.I
 )
 _DISTINCTION = re.compile(
@@ -58,6 +62,10 @@ _FULL_YEAR = re.compile(
 )
 _SHORT_YEAR = re.compile(rf"(?:(?<=[A-Za-z]) ?['’‘] ?|\b(?P<name>{_WELL_KNOWN})[ -]?)(?P<year>\d\d)\b")
 _VOLUME = re.compile(r" (?:vol\.? ?|e)?\d[\d.:;–-]*$", re.I)
+_NUMBERING = re.compile(
+    rf"(?<=[^\W\d]|[.)])(?:[,.]? \(?(?i:vol\b|volume \d|pp\b|pages \d)"
+    rf"|,? (?!{MODERN_YEAR})\d+(?: ?\(\d|[,:] ?[A-Ze]?\d))"
+)
 _SMALL_WORDS = set("of on in and for the at de für & track workshop findings industry demo preprint".split())
 _FIRST_SHORT_YEAR = 60  # '59 is 2059.
 _LONGEST = 200
@@ -93,7 +101,7 @@ def opens_with_journal(text: str) -> bool:
 @lru_cache(maxsize=1024)
 def stated_venue(text: str) -> Venue:
     """Part the name from the date in a text that is said to be a venue."""
-    name, date = _without_date(_LEAD_IN.sub("", " ".join(text[: 5 * _LONGEST].split())))
+    name, date = _without_date(LEAD_IN.sub("", " ".join(text[: 5 * _LONGEST].split())))
     name = re.sub(r"\(\W*\)|\[\W*\]", "", _DISTINCTION.sub("", name))
     name = re.sub(r",\W*,", ",", name)
     name = re.sub(r" +\.$| +(?=[),])", "", name)
@@ -102,6 +110,14 @@ def stated_venue(text: str) -> Venue:
     if ". " not in name:  # Otherwise the full stop is that of an abbreviation.
         name = name.rstrip(". ")
     return Venue("" if _UNPUBLISHED.search(name) or not re.search(r"[^\W\d]", name) else name, date)
+
+
+def parted_source(text: str) -> dict[str, str]:
+    """Read "Reef Letters, vol. 12, pp. 3-9, 2020" as a venue, its numbers and its date."""
+    found = _NUMBERING.search(text[:_LONGEST])
+    numbers = numbering(text[found.start() : 2 * _LONGEST].lstrip(",. ")) if found else {}
+    name, date = stated_venue(text[: found.start()] if found else text)
+    return numbers | {"venue": name, "date": date or stated_venue(text).date * ("date" in numbers)}
 
 
 def possible_venue(text: str) -> Venue | None:

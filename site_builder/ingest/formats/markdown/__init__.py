@@ -16,7 +16,16 @@ from site_builder.text.patterns import any_of
 
 _LIST = re.compile(any_of(r"^ {0,8}(?:[-*+]|\d+[.)]) +\S", r"\|[ :]*--", r"--[ :]*\|", r"^#{1,6} \S", r"^\*\*\S"), re.M)
 _SIGN_OF_PAPERS = re.compile(
-    any_of(r"\]\(", r"\*\*", "https?://", r"\|[ :]*--", rf"\({MODERN_YEAR}\)", r"\n#{2,6} ", r"[ \n][*_]\w")
+    any_of(
+        r"\]\(",
+        r"\*\*",
+        "https?://",
+        r"\|[ :]*--",
+        rf"\b{MODERN_YEAR}\)",
+        r"(?:^|\n)#{1,6} .*\n+(?:[-*+#]|\d+\.)",
+        r"\n#{2,6} ",
+        r"[ \n][*_]\w",
+    )
 )
 _LINK_OR_HTML = re.compile(any_of(r"\]\(http", r"<(?:li|td|dt|div|br|h[1-6])\b"))
 _ITALICS = re.compile(r" [*_]\w")

@@ -1,8 +1,9 @@
 """The splitter for Markdown and HTML.
 
-Both become lines within a tree of blocks (tree.py). Each line is cut into pieces, one of which may be a title
-(pieces.py). The kinds of line that open a paper are found by a vote (units.py), and what follows each is its item
-(items.py), together with what the headings above it say (sections.py).
+Both become lines within a tree of blocks (tree.py). Each line is cut (cuts.py) at its labels and then into phrases
+(phrases.py), whose roles (roles.py) give its pieces (pieces.py), one of which may be a title. The kinds of line that
+open a paper are found by a vote (units.py), and what follows each is its item (items.py), together with what the
+headings above it say (sections.py). Whatever is doubtful is reported (doubts.py).
 """
 
 import re
@@ -11,6 +12,7 @@ from collections.abc import Sequence
 from site_builder.biblio import links
 from site_builder.ingest.formats.base import RawDump
 from site_builder.ingest.shapes.documents import scholar
+from site_builder.ingest.shapes.documents.doubts import warn_of_misreadings
 from site_builder.ingest.shapes.documents.items import items_of
 from site_builder.ingest.shapes.documents.tree import html_lines, markdown_lines
 from site_builder.ingest.shapes.labels import NOTES, label_of
@@ -18,6 +20,7 @@ from site_builder.ingest.shapes.looks import is_paper_url
 from site_builder.ingest.shapes.mapper import read_items
 from site_builder.ingest.shapes.slots import Slot
 
+_PAGE_TITLE = re.compile(r"<title>([^<]{1,200})<", re.I)
 _NAMES_PAPER = re.compile(r"(?<![^&])(?:doi=[^&]+|id=10\.[^&]+|^id=[\w-]{8,13}$)")
 
 
@@ -27,6 +30,7 @@ def read_markdown(source: Sequence[str], raw: RawDump) -> None:
     annotated = {item.line for item in items if [slot.field for slot in item.slots if _may_be_note(slot)] == [NOTES]}
     start = len(raw.entries)
     read_items(items, raw, may_refuse=not start)
+    warn_of_misreadings(raw.entries[start:], raw)
     for entry in raw.entries[start:]:
         if entry.fields.get(NOTES) and entry.line not in annotated:
             entry.fields["is_public"] = False
@@ -38,7 +42,9 @@ def _may_be_note(slot: Slot) -> bool:
 
 def read_html(source: str, raw: RawDump) -> None:
     lines = html_lines(source, raw.name)
-    read_items(list(scholar.results_in(lines)) or items_of(lines, raw), raw)
+    name = _PAGE_TITLE.search(source)
+    read_items(list(scholar.results_in(lines)) or items_of(lines, raw, name[1] if name else ""), raw)
+    warn_of_misreadings(raw.entries, raw)
 
 
 def read_mail(source: str, raw: RawDump) -> None:

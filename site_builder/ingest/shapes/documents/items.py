@@ -3,41 +3,42 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, takewhile
+from itertools import takewhile
 from statistics import fmean
 
 from site_builder.biblio import links
-from site_builder.biblio.references import LONGEST_REFERENCE
-from site_builder.biblio.references.authors import byline_of
-from site_builder.errors import excerpt
 from site_builder.ingest.formats.base import RawDump
+from site_builder.ingest.shapes.documents import doubts
+from site_builder.ingest.shapes.documents.cuts import Cut, cuts_of
 from site_builder.ingest.shapes.documents.outline import outline_of
-from site_builder.ingest.shapes.documents.phrases import PEOPLE, Piece
-from site_builder.ingest.shapes.documents.pieces import Cut, cuts_of
+from site_builder.ingest.shapes.documents.phrases import SET_APART
+from site_builder.ingest.shapes.documents.pieces import PEOPLE, Piece
 from site_builder.ingest.shapes.documents.sections import (
     Contents,
     Section,
     announces_papers,
     contents_under,
+    names_contents,
+    occasion_in,
     sections_of,
     slots_of,
     strictest,
 )
-from site_builder.ingest.shapes.documents.styles import SET_APART
-from site_builder.ingest.shapes.documents.tree import Block, Line
+from site_builder.ingest.shapes.documents.tree import Line
 from site_builder.ingest.shapes.documents.units import CREDIBLE, Finder, Sign, Unit
 from site_builder.ingest.shapes.labels import field_of
-from site_builder.ingest.shapes.looks import COAUTHORS, Look, is_paper_url, is_publishers_url, word_count
+from site_builder.ingest.shapes.looks import Look, is_paper_url, is_publishers_url, word_count
 from site_builder.ingest.shapes.slots import Item, Slot
 
 _OTHER_MEDIUM = re.compile(r"\((?:Book|Blog|Video|Course)\b")
 _FIELD_OF_LOOK = {Look.DATE: "date", Look.IDENTIFIER: "identifier", Look.NUMBER: "number"}
-_LINES_OF_MENU, _MOST_WORDS_IN_MENU = 10, 4
+_FIELD_OF_LOOK[Look.INSTITUTION] = "institution"
+_PATENT = re.compile(r"\bPatent(?: App\w*\.?)?,? (?:No\.? ?|#)?(?:[A-Z]{2} ?)?\d[\d,/]{5}|专利号")
 _FEWEST_ALIKE = 3
 _USUAL_WORDS_IN_TITLE = 6
 
 
-def items_of(lines: Sequence[Line], raw: RawDump) -> list[Item]:
+def items_of(lines: Sequence[Line], raw: RawDump, name: str = "") -> list[Item]:
     """Where no paper is plain to see, return the likeliest list without naming its titles, for the mapper to judge."""
     finder = Finder(cuts_of(lines))
     outline = sections_of(finder.cuts, finder.is_taken)
@@ -51,31 +52,47 @@ def items_of(lines: Sequence[Line], raw: RawDump) -> list[Item]:
                 units.append(unit)
     sections = sections_of(finder.cuts, finder.is_taken)
     raw.outline += outline_of(finder.cuts, sections, finder.is_taken)
-    items = []
-    for unit in sorted(units, key=lambda unit: unit.at):
+    units.sort(key=lambda unit: unit.at)
+    papers, passed_over = [], defaultdict(list)
+    for unit in units:
         heading = strictest(sections[unit.at]).name
+        contents = contents_under(heading)
+        if any(_PATENT.search(line.text) for line in lines[unit.start : min(unit.end, unit.at + 3)]):
+            heading, contents = "Patents", Contents.NO_PAPERS
         if _counts_under(heading, unit, finder.cuts):
-            cut = finder.cuts[unit.at]
-            others = _take_other_papers(cut, unit.title.piece)
-            items.append(item := _item(unit, finder.cuts, sections[unit.at]))
-            for other in others:
-                urls = [other[0].url] * links.is_web_url(other[0].url)
-                title = item.slots[0]._replace(text=other[0].text, links=tuple(urls))
-                items.append(item._replace(slots=[title, *_slots([Cut(cut.line, other, urls)], other[0])]))
-            _warn_of_second_paper(finder.cuts[unit.start : unit.end], raw)
-        elif unit.signs & (Sign.LINK | Sign.NAMES) or contents_under(heading) is Contents.EITHER:
-            remedy = "If it is a paper, give its authors, year and venue, or move it under another heading."
-            _pass_over(lines[unit.at], unit.title.piece.text, f"it stands under {excerpt(heading)}", remedy, raw)
-    rest = [at for at, is_taken in enumerate(finder.is_taken) if not is_taken]
-    for at in rest:
-        if bare := _bare_identifier(at, finder, sections[at]):
+            papers.append(unit)
+        elif (
+            unit.signs & (Sign.LINK | Sign.NAMES)
+            or contents is Contents.EITHER
+            or (unit.signs and contents is Contents.NO_PAPERS)
+        ):
+            passed_over[heading].append((lines[unit.at], unit.title.piece.text))
+    items = [item for unit in papers for item in _items(unit, finder.cuts, sections[unit.at])]
+    for at, section in enumerate(sections):
+        if not finder.is_taken[at] and (bare := _bare_identifier(at, finder, section)):
             items.append(bare)
             finder.is_taken[at] = True
-    if not items and not units:
+    if not items and not passed_over:
         return [_item(unit, finder.cuts, sections[unit.at], is_sure=False) for unit in _likeliest_list(finder)]
-    _warn_of_coauthors(units, finder.cuts, raw)
-    _report([at for at in rest if not finder.is_taken[at]], finder, sections, raw)
+    for heading, titles in passed_over.items():
+        doubts.warn_of_other_things(titles, heading, raw)
+    for unit in papers:
+        doubts.warn_of_second_paper(finder.cuts[unit.start : unit.end], raw)
+    doubts.warn_of_coauthors([cut for unit in papers for cut in finder.cuts[unit.start : unit.end]], raw)
+    doubts.warn_of_unread(finder, sections, raw)
+    if papers and 5 * sum(Sign.DATE in unit.signs for unit in papers) < len(papers):
+        occasion = occasion_in(name, lines[: papers[0].start])
+        items = [item._replace(shared=[*item.shared, *occasion]) for item in items]
     return sorted(items, key=lambda item: item.line or 0)
+
+
+def _items(unit: Unit, cuts: Sequence[Cut], section: Section) -> Iterator[Item]:
+    others = _take_other_papers(cuts[unit.at], unit.title.piece)
+    yield (item := _item(unit, cuts, section))
+    for other in others:
+        urls = [other[0].url] * links.is_web_url(other[0].url)
+        title = item.slots[0]._replace(text=other[0].text, links=tuple(urls))
+        yield item._replace(slots=[title, *_slots([Cut(cuts[unit.at].line, other, urls)], other[0])])
 
 
 def _papers_among(units: list[Unit], finder: Finder, outline: Sequence[Section]) -> Iterator[Unit]:
@@ -86,11 +103,14 @@ def _papers_among(units: list[Unit], finder: Finder, outline: Sequence[Section])
         if not unit.is_section and not _is_other_medium(cut, unit.title.piece):
             groups[() if cut.line.level else tuple(one for one in outline[unit.at] if one.is_marked)].append(unit)
     is_bare_list = _are_titles(units) and all(finder.entry_around(unit.at) for unit in units)
+    is_bare_list &= 5 * sum(finder.cuts[unit.at].line.text.endswith((".", "。")) for unit in units) < len(units)
+    has_no_signs = 5 * sum(unit.signs.is_enough for unit in units) < len(units)
     for section, alike in groups.items():
         plain = [_is_plainly_paper(unit, finder) for unit in alike]
         is_agreed = sum(plain) >= max(2, len(alike) / 2)
         is_announced = any(map(announces_papers, section[-1:])) and _are_titles(alike)
         is_announced |= is_bare_list and any(slot.field == "venue" for slot in slots_of(section))
+        is_announced |= is_bare_list and has_no_signs and any(map(announces_papers, section))
         for unit, is_plain in zip(alike, plain, strict=True):
             if is_plain or ((is_agreed or is_announced) and _may_be_paper(unit, finder)):
                 yield unit
@@ -149,30 +169,33 @@ def _is_stray(unit: Unit, alike: int, found: int, finder: Finder) -> bool:
         return False
     if Sign.NAMES in unit.signs and length > (3 if unit.signs & (Sign.LINK | Sign.VENUE) else 5):
         return False
-    return bool(cut.line.level) or Sign.LINK not in finder.signs[unit.at] or length < 3
+    is_plain = unit.title.piece.style == "text" and not finder.entry_around(unit.at) and not unit.signs & Sign.DATE
+    return bool(cut.line.level) or Sign.LINK not in finder.signs[unit.at] or length < 3 or is_plain
 
 
-def _are_titles(units: Sequence[Unit]) -> bool:
+def _are_titles(units: Sequence[Unit], words: float = _USUAL_WORDS_IN_TITLE) -> bool:
     if len(units) < _FEWEST_ALIKE:
         return False
-    return fmean(word_count(unit.title.piece.text) for unit in units) >= _USUAL_WORDS_IN_TITLE
+    return fmean(word_count(unit.title.piece.text) for unit in units) >= words
 
 
 def _counts_under(heading: str, unit: Unit, cuts: Sequence[Cut]) -> bool:
-    """A whole reference is a paper under any heading. A talk or a blog post may look like a paper, too."""
+    """A whole reference is a paper under most headings. But a talk has a speaker, a meeting and a date, too."""
     contents = contents_under(heading)
     is_linked = Sign.LINK in unit.signs and bool(unit.signs & (Sign.NAMES | Sign.NAME))
-    if contents is Contents.PAPERS or (is_linked and "contents" in heading.lower()):  # Proceedings have such a table.
+    if contents is Contents.PAPERS or (is_linked and names_contents(heading)):  # Proceedings have such a table.
         return True
     within = cuts[unit.start : unit.end]
     pieces = [piece for cut in within for piece in cut.pieces]
+    is_published = any(piece.look is Look.IDENTIFIER for piece in pieces)
+    is_published |= any(is_publishers_url(url) for cut in within for url in cut.urls)
     has_source = (
-        Sign.VENUE in unit.signs
-        or any(piece.field in ("publisher", "school") or piece.look is Look.IDENTIFIER for piece in pieces)
-        or any(is_publishers_url(url) for cut in within for url in cut.urls)
+        is_published or Sign.VENUE in unit.signs or any(piece.field in ("publisher", "school") for piece in pieces)
     )
     is_cited = Sign.NAMES | Sign.DATE in unit.signs
-    return has_source or is_cited if contents is Contents.EITHER else has_source and is_cited
+    if contents is Contents.EITHER:
+        return has_source or is_cited
+    return is_cited and (has_source if contents is Contents.OTHER_THINGS else is_published)
 
 
 def _take_other_papers(cut: Cut, title: Piece) -> list[list[Piece]]:
@@ -192,7 +215,7 @@ def _take_other_papers(cut: Cut, title: Piece) -> list[list[Piece]]:
 
 def _likeliest_list(finder: Finder) -> list[Unit]:
     lists = (finder.units_of(kind) for kind in finder.kinds)
-    return max(filter(_are_titles, lists), key=len, default=[])
+    return max((units for units in lists if _are_titles(units, words=4)), key=len, default=[])
 
 
 def _bare_identifier(at: int, finder: Finder, section: Section) -> Item | None:
@@ -250,62 +273,3 @@ def _slots(cuts: Sequence[Cut], title: Piece | None) -> Iterator[Slot]:
     if not any(map(is_paper_url, urls)):
         urls = [url for cut in cuts for url in cut.urls]
     yield Slot("links", "", tuple(urls), is_labelled=False, field="links")
-
-
-def _warn_of_second_paper(cuts: Sequence[Cut], raw: RawDump) -> None:
-    """A second "Authors:" further down shows that the title of the next paper was missed."""
-    places = [at for at, cut in enumerate(cuts) if cut.pieces and field_of(cut.label) == "authors"]
-    if late := [after for before, after in pairwise(places) if after - before > 2]:
-        cause = "These authors seem to belong to another paper, whose title was not found"
-        raw.warn(cuts[late[0]].line.number, cause, "Write its title as the others are written, or after `Title:`.")
-
-
-def _warn_of_coauthors(units: Sequence[Unit], cuts: Sequence[Cut], raw: RawDump) -> None:
-    for cut in (cut for unit in units for cut in cuts[unit.start : unit.end]):
-        if any(piece.look in PEOPLE and COAUTHORS.match(piece.text) for piece in cut.pieces):
-            cause = "This list names only the co-authors of its owner, so its papers lack one author"
-            raw.warn(cut.line.number, cause, "Write all authors in their order, in place of “with”.")
-            return
-
-
-def _report(rest: Sequence[int], finder: Finder, sections: Sequence[Section], raw: RawDump) -> None:
-    reported = None
-    for at in rest:
-        line = finder.cuts[at].line
-        block = finder.entry_around(at) or line.block
-        if block is not reported and _is_doubtful(at, finder, contents_under(strictest(sections[at]).name)):
-            reported = block
-            remedy = "If it is one, write it as a bullet with its title and a [paper](…) link, or its authors and year."
-            _pass_over(line, line.text, "it could not be read as a paper", remedy, raw)
-
-
-def _is_doubtful(at: int, finder: Finder, contents: Contents) -> bool:
-    """Whether a line that was left out may be a paper. Prose, menus and a course under "Courses" are none."""
-    cut, title, entry, signs = finder.cuts[at], finder.titles.get(at), finder.entry_around(at), finder.signs[at]
-    if not cut.pieces or cut.pieces[0].look is Look.PROSE:
-        return bool(cut.pieces) and cut.calls_it_title
-    if (Sign.NAMES in signs and (title or Sign.DATE in signs)) or (Sign.LINK in signs and (entry or title)):
-        return True
-    byline = byline_of(cut.line.text[:LONGEST_REFERENCE]) if entry else None
-    if byline and byline.rest and (byline.has_initials or re.match(r"\(\d{4}", byline.rest)):
-        return True
-    if not (entry and title) or contents is Contents.OTHER_THINGS:
-        return False
-    url = title.piece.url
-    is_menu = links.is_code(url) or (url and not links.is_web_url(url) and _is_among_short_lines(entry, finder))
-    is_heading = entry.tag == "li" and entry.children and finder.is_taken[entry.last]
-    return (
-        word_count(title.piece.text) > (1 if url or signs or re.search(r"\d{4}", cut.line.text) else 3)
-        and not is_menu
-        and not is_heading
-    )
-
-
-def _is_among_short_lines(entry: Block, finder: Finder) -> bool:
-    around = entry.parent or entry
-    cuts = finder.cuts[around.first : min(around.last + 1, around.first + _LINES_OF_MENU)]
-    return fmean(word_count(cut.line.text) for cut in cuts) < _MOST_WORDS_IN_MENU
-
-
-def _pass_over(line: Line, words: str, reason: str, remedy: str, raw: RawDump) -> None:
-    raw.warn(line.number, f"{excerpt(words.strip('| '))} was passed over, since {reason}", remedy)

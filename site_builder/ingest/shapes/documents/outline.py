@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, takewhile
 
 from site_builder.biblio import links
-from site_builder.ingest.shapes.documents.pieces import Cut
+from site_builder.ingest.shapes.documents.cuts import Cut
 from site_builder.ingest.shapes.documents.sections import Heading, Section, slots_of
 from site_builder.ingest.shapes.documents.tree import Line
 from site_builder.model.dump import Stretch

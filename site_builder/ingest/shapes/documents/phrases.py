@@ -1,328 +1,424 @@
-"""Cutting running text where it turns from one thing to another: from names to a title, to a venue, to a date."""
+"""A line as its phrases, which end at each mark of punctuation or change of style, and what each may be.
+
+Nothing is decided here. Each phrase gets points for each role, and so does keeping or changing the role at the joint
+before it. A point is a slight hint and four are strong evidence. roles.py finds the reading with the most.
+"""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Sequence
+from enum import IntEnum
+from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from site_builder.biblio import names
-from site_builder.biblio.dates import MODERN_YEAR
+from site_builder.biblio.dates import MODERN_YEAR, MONTH
 from site_builder.biblio.references.abbreviations import ABBREVIATIONS
-from site_builder.biblio.references.authors import byline_of
+from site_builder.ingest.shapes.documents.tree import Mark
 from site_builder.ingest.shapes.looks import (
     AND_OTHERS,
-    COAUTHORS,
+    COUNTRY,
+    DATE,
+    NAME_MARKS,
+    SPEAKS,
     Look,
     has_shape_of_name,
+    is_paper_url,
     is_person,
+    is_surname,
     look_of,
     word_count,
 )
-from site_builder.ingest.shapes.venues import INSTITUTION, opens_with_journal, possible_venue
+from site_builder.ingest.shapes.venues import INSTITUTION, LEAD_IN, NAMES_A_SOURCE, possible_venue
+from site_builder.text.patterns import any_of
 
 GAP = "\0"  # It stands in for what has been taken out of a line, so that the positions of its styles still hold.
+SET_APART = ("heading", "bold", "link", "quoted")
+NEVER = -50.0
 
-_NO_STOP = "".join(rf"(?<!\b{word}\.)" for word in (r"[^\W\d_a-z]", "vs", "St", "Dr", "Prof", "Jr", *ABBREVIATIONS))
-_AFTER_SERIES = "|".join(rf"(?<={word}\ [A-EX]\.)" for word in ("Review", "Letters", "Physics", "Society"))
-_BREAK = re.compile(
-    rf"""[\[【] (?P<square>[^\[\]【】]{{0,100}}) [\]】]
-       | [(（] (?P<round>(?:[^()（）]|\([^()]{{0,80}}\)){{0,200}}+) [)）]
-       | (?<!\w) ["“] (?P<quoted>(?:[^"“”]|“[^"“”]{{1,80}}”){{8,300}}) ["”] (?!\w|:|\ (?!in\b|by\b|arXiv)[a-z])
-       | (?P<dash> \ [-–—]{{1,3}}\ ) | (?P<stop> (?<![.\ ])\.(?:{_NO_STOP}|{_AFTER_SERIES})\ (?![a-z](?!rXiv)) )
-       | {GAP}+ | \ ?[|·•]\ | \ /\ """,
+
+class Role(IntEnum):
+    TITLE = 0
+    NAMES = 1
+    VENUE = 2
+    NUMBERS = 3  # A date, a volume, pages.
+    ASIDE = 4  # A tag, a place, an award.
+    REMARK = 5  # Running text.
+
+
+class Phrase(NamedTuple):
+    text: str
+    start: int
+    end: int
+    style: str
+    url: str
+    is_parted: bool  # By more than a comma or the like.
+    bracket: str  # The one that it stands in, if any.
+    joint: str  # The kind of joint before it.
+    fits: list[float]  # By role.
+    keeps: list[float]  # For each role to go on across the joint.
+    ends: list[float]  # For each role to end at the joint.
+
+
+# The points for going on across a joint in each role, and last those for a change of role.
+_JOINTS = {
+    #            title names venue numbers aside remark change
+    "line":      (0,    0,    0,    0,      0,    0,     0),
+    "bar":       (-7,  -2,   -7,    0,      0,    0,     0),
+    "stop":      (-3.5, -5,  -4.5,  0,      0,    0.5,   0),
+    "question":  (-1.5, -9,  -9,   -9,      0,    0.5,   0),
+    "shortened": (-1.5, -5,   1,    0,      0,    0.5,  -1),
+    "initial":   (-1,   0,   -0.5,  0,      0,    0.5,  -1.5),
+    "semicolon": (-2,   1,   -4,    0,      0,    0.5,   0),
+    "dash":      (-2.5, -4,  -2.5,  0,      0,    0.5,   0),
+    "colon":     (1,   -7,   -1.5,  0,      0,    0.5,  -0.5),
+    "comma":     (-0.5, 0.7, -2,    0,      0,    0.5,   0),
+    "bracket":   (-0.3, -1,  -1,    0,      0,    0.5,   0),
+    "style":     (-0.7, -1,  -1,    0,      0,    0.5,  -0.5),
+    "space":     (0,   -3,    0,    0,      0,    0.5,  -1.5),
+}  # fmt: skip
+_SOFT_JOINTS = ("comma", "colon", "space", "question")
+_KINDS_OF_JOINT = {"bar": "|·•/\0", "question": "?!", "semicolon": ";；", "colon": ":：", "comma": ",，、…"}
+_KINDS_OF_JOINT |= {"stop": ".。", "dash": "-–—", "bracket": "()[]（）【】"}
+_ABBREVIATION = any_of(*ABBREVIATIONS)
+_NICKNAME = re.compile(r"(?<=[a-z])\ [('‘“\"][A-Z][a-z]+[)'’”\"](?=\ [A-Z][a-z])")
+_JOINT = re.compile(
+    rf"""(?P<none> {_NICKNAME.pattern}
+           | (?<!\w)(?<![A-Z]\.\ ) J\.\ (?:[A-Z][a-z]{{1,9}}\.\ ){{0,3}} (?={_ABBREVIATION}\b)       # J. Mar. Sci
+           | (?<![a-z]) {_ABBREVIATION} \.(?:,(?=\ {_ABBREVIATION}\.))? \ (?=[A-Z]|o[fn]\ ) )         # Proc. of
+       | [,;，；、…：。|·•\0()\[\]（）【】"“”«»<>] | [.?!:](?![\w/-]) | (?<!\S)(?:[-–—]{{1,3}}|/)(?!\S)
+       | (?<=\w\w[^\W\dA-Z])\.(?=[A-Z][a-z])                                                         # Tides.Nature
+       | (?<=[A-Z]\.\ )[A-Z][a-z]+(?=\ {MODERN_YEAR})                                                # A. Example 2020
+       | (?<!ed)\ (?=by\ [A-Z](?:\w+|\.)\ [A-Z])                                                     # by Ada Example
+       | \ (?=\w*[A-Z]\w*[A-Z]\ ?(?:{MODERN_YEAR}|['’]\d\d)(?!\ ?\w))                                # ICML 2020
+       | \ (?=(?:[Vv]ol|pp)\b | (?!{MODERN_YEAR})\d+(?:[-–]\d+)?\ ?(?:[,:(\0]|\.?$))                 # Reefs 12(3)""",
     re.VERBOSE,
 )
-_COMMA = re.compile(r"\((?:[^()]|\([^()]*+\))*+\)|(?P<comma>[,;，] ?(?!\d{3}\b)|(?<=et al\.) )")
-_AFFILIATION = re.compile(r" ?\((?:[^()]|\([^()]*+\))*+\)")
-_CITATION = re.compile(rf"(?P<names>[A-Z][^\W\dA-Z]+(?: & [A-Z][^\W\dA-Z]+)?),? (?P<year>{MODERN_YEAR})[a-z]?")
-_LAST_VENUE = re.compile(rf"(?<=[a-z]) (?=[A-Z]\w*[A-Z]\w* ?(?:{MODERN_YEAR}|['’]\d\d)$)")
-_STATUS = re.compile(  # What lists say of a paper in brackets beside its title.
-    r"(?:(?:short|long|full|best|invited|student|review|regular|paper|article|award|oral|poster|spotlight|demo|talk"
-    r"|presentation|open access|in chinese|special issue.*)\b[ ,]*)+",
-    re.I,
+_QUOTED = re.compile(
+    r"""(?<!\w) (?<!\b[a-z]{2}\ )(?<!\b[a-z]{3}\ )(?<!\b[a-z]{4}\ ) (?: ["“«] (?:[^"“”«»]|“[^"“”]{1,80}”){4,300} ["”»]
+                  | ['‘] (?:[^'‘’]|(?<=\w)['’](?=\w)){12,300} ['’] ) (?!\w|:|\ (?!in\b|by\b|arXiv)[a-z]{2})""",
+    re.VERBOSE,
 )
-_SHORTENED_JOURNAL = re.compile(
-    rf"(?:[A-Z][a-z]{{0,9}}\. ){{2,4}}(?:{'|'.join(ABBREVIATIONS)})\."
-)  # Photochem. Photobiol. Sci.
-_EDGES = f" {GAP},;:：|/·•-–—\\"
-_MOST_LAYERS = 8
-_FACTS = (Look.DATE, Look.VENUE, Look.IDENTIFIER, Look.NUMBER)
-PEOPLE = (Look.NAMES, Look.NAME)
+_NUMBERS = re.compile(
+    rf"""(?: [\W_] | \d++(?:[a-zA-Z]|st|nd|rd|th)?\b
+           | (?:[a-z]{{1,4}}|[A-Z]{{1,2}}(?!{MODERN_YEAR}\b))\d{{3,}}+\b | [eES]\d++
+           | {MONTH}\b | p(?=\.\ ?\d) | (?i:pp|vol|volume|no|nr|number|issue|pages?|article|art|suppl)(?![a-z]) )++""",
+    re.VERBOSE,
+)
+_BEFORE_NAMES = re.compile(r"^(?:(?:[Jj]oint(?:ly)? (?:work )?)?[Ww]ith|[Bb]y)(?: |$)")
+_AND = re.compile(rf"(?:^| ){names.AND}(?: |$)")
+_INITIALS = re.compile(rf"(?:{names.CAPITAL}(?:\.? ?-?|\.?-[a-z]\.?)){{1,4}}(?: {names.SMALL_WORD})?")
+_LAST_INITIAL = re.compile(rf"(?:^|[ .-]){names.CAPITAL}$")
+_SHORTENED = re.compile(r"[A-Z][a-z]{1,7}")
+_SURELY_SHORTENED = re.compile(rf"\b{_ABBREVIATION}$")
+_NO_STOP = re.compile(r"\W(?:et|vs|St|Dr|Prof|e\.g|i\.e|U\.S)$")
+_OPEN_END = re.compile(r"(?:\b(?:of|on|the|an?|for|to|from|and|via|using|\d+(?:st|nd|rd|th))|[&-])$")
+_GOES_ON = re.compile(r"(?!(?:by|with|joint|to|pp?|vol|no|et|van|von|de|accepted|published)\b)[a-z]+\b(?!\d)")
+_SMALL_WORDS = {*"of on in and for the at to a an de für y la".split(), *names.PARTICLES}
+STATUS = re.compile(  # What lists say of a paper in brackets beside its title.
+    r"(?i:(?:short|long|full|best|invited|student|review|regular|paper|article|award|oral|poster|spotlight|demo|talk"
+    r"|presentation|open access|in press|under review|forthcoming|in chinese|special issue.*)\b[ ,]*)+"
+)
+_CLASS_WORD = re.compile(r"title|authors?(?![a-z])|venue|journal|periodical|conference|abstract|bibtex", re.I)
+_ROLE_OF_CLASS = {"title": Role.TITLE, "author": Role.NAMES, "authors": Role.NAMES}
+_ROLE_OF_CLASS |= dict.fromkeys(("venue", "journal", "periodical", "conference"), Role.VENUE)
+_STYLES = ("quoted", "tag", "link", "bold", "italic")  # Of several that a phrase has, the first counts.
+_MOST_WORDS_THAT_COUNT = 10
 
 
-class Piece(NamedTuple):
-    text: str
-    look: Look
-    style: str = "text"
-    label: str = ""
-    url: str = ""
-    value: object = None
-    field: str = ""
+def label_in_classes(classes: str) -> str:
+    words = _CLASS_WORD.findall(classes)
+    return words[-1].lower() if words and "subtitle" not in classes else ""
 
 
-def trimmed(text: str) -> str:
-    """Take off the punctuation that joined a piece to its neighbours."""
-    for _ in range(_MOST_LAYERS):
-        shorter = text.strip(_EDGES).lstrip(".)]】*").rstrip("([【")
-        if shorter.startswith(("(", "[")) and not re.search(r"[)\]]", shorter):
-            shorter = shorter[1:]
-        if shorter.endswith((")", "]")) and not re.search(r"[(\[]", shorter):
-            shorter = shorter[:-1]
-        if shorter[-2:] in (").", "].", " .") or (shorter.count('"') == 1 and shorter.endswith('"')):
-            shorter = shorter[:-1]
-        shorter = shorter.removesuffix("“").removeprefix("”")
-        if shorter == text:
-            break
-        text = shorter
-    return text
-
-
-def piece_of(text: str, style: str) -> list[Piece]:
-    text = trimmed(text)
-    if not any(map(str.isalnum, text)):
-        return []
-    look = look_of(text)
-    if look is not Look.PROSE and re.search(r"(?:\w\w|\d)(?<!\bal)\.$", text):
-        text = text[:-1]
-        look = look_of(text)
-    return [Piece(text, look, style)]
-
-
-def phrases_of(text: str, style: str, is_set_apart: bool) -> list[Piece]:
-    """Cut a text of one style. One that `is_set_apart`, as a bold title is, loses only the facts at its ends."""
-    if style == "link" and (cited := _short_citation(text)):
-        return cited
-    pieces: list[Piece] = []
-    start = position = 0
-    while start < len(text):
-        if (
-            position == start
-            and not (is_set_apart and ": " in text)
-            and not any(piece.look is Look.NAMES for piece in pieces)
-        ):
-            start = position = start + _take_byline(text[start:], style, pieces)
-        found = _BREAK.search(text, position)
-        if not found:
-            break
-        position = found.end()
-        within = _within(found, style, text[start : found.start()], is_set_apart)
-        if within is not None:
-            pieces += [*_at_commas(text[start : found.start()], style, is_set_apart), *within]
-            start = position
-    return pieces + _at_commas(text[start:], style, is_set_apart)
-
-
-def _take_byline(text: str, style: str, pieces: list[Piece]) -> int:
-    """Add the names with which the text opens, if a style of reference has them so, and return their length."""
-    words = text.lstrip(_EDGES + ".)]").replace(GAP, " ")
-    byline = byline_of(words) if words[:1].isupper() or words[:3].lower() in ("van", "de ", "von") else None
-    if not byline or byline.role != "authors" or byline.is_organisation or COAUTHORS.match(words):
-        return 0
-    written = trimmed(words[: len(words) - len(byline.rest)])
-    is_sure = byline.is_unmistakable or (len(byline.names) > 1 and look_of(written.rstrip(".")) is Look.NAMES)
-    goes_on = opens_with_name(byline.rest) and not words[: len(words) - len(byline.rest)].endswith((". ", ": "))
-    has_affiliation = re.match(r"\(\D", byline.rest)
-    if not re.search(r"\w{3}|[a-z]", written) or not is_sure or goes_on or has_affiliation:
-        return 0
-    if (
-        look_of(written) is Look.VENUE
-        or opens_with_journal(words)
-        or not (byline.has_initials or words[: len(written) + 1].endswith((".", ":")))
-    ):
-        return 0
-    pieces.append(Piece(written, Look.NAMES, style, value=byline.names))
-    return len(text) - len(byline.rest)
-
-
-def opens_with_name(text: str) -> bool:
-    first, *others = re.split(r"[,;] | \(|(?<=\w\w)\. ", text[:200], maxsplit=2)
-    return _is_name(first) or (bool(others) and " " not in first and _is_given(others[0]))
-
-
-def _is_given(text: str) -> bool:
-    """Whether the text is what follows the comma in "Example, Ada B."."""
-    return bool(re.fullmatch(r"(?:[A-Z]\w+ )?(?:[^\W\da-z]\.[ -]?)+\.?", text))
-
-
-def _within(found: re.Match[str], style: str, before: str, is_set_apart: bool) -> list[Piece] | None:
-    """Return the pieces that a break holds, or None if it is no break after all."""
-    after = found.string[found.end() : found.end() + 300]
-    is_first, is_last = not trimmed(before), not trimmed(after.partition(GAP)[0])
-    if found["quoted"]:
-        is_whole = (is_first and is_last) or not (is_set_apart or re.search(r"[a-z] $|: $", before[-3:]))
-        is_whole = is_whole or look_of(trimmed(before) or "-") in PEOPLE
-        return phrases_of(found["quoted"], "quoted", is_set_apart=True) if is_whole else None
-    if found["square"] is not None:
-        if not (is_first or is_last) and (before[-1] != " " or re.match(r" ?[a-z]", after)):
-            return None
-        return _facts_in(found["square"]) or piece_of(found["square"], "tag")
-    if found["round"] is not None:
-        if found["round"].startswith("@"):
-            return [Piece(found["round"][1:], Look.INSTITUTION)]
-        if (is_first or is_last) and _STATUS.fullmatch(found["round"]):
-            return [Piece(found["round"], Look.WORDS, "badge")]
-        if not found["round"].strip(_EDGES):
-            return []
-        is_affiliation = _is_name(before.rpartition(", ")[2].rpartition("; ")[2]) and not re.search(r"\d\d", found[0])
-        facts = (
-            None
-            if is_affiliation or (re.match(r" [a-z]", after) and not re.search(r"\d{4}", found[0]))
-            else _facts_in(found["round"])
-        )
-        return facts or (piece_of(found["round"], "tag") if is_first and (is_last or after[:1] == " ") else None)
-    if found["stop"] and before.lstrip().startswith("J. ") and re.match(r"[A-Z][a-z]{1,6}\.", after):
-        return None
-    if found["stop"] and _SHORTENED_JOURNAL.match(f"{trimmed(before[-100:])}. {after}"):
-        return None
-    if found["stop"] and after.partition(".")[0] in ABBREVIATIONS and look_of(trimmed(before) or "-") is Look.VENUE:
-        return None
-    if found[0] == " / " and style == "quoted":
-        return None
-    if found["dash"] or found["stop"]:
-        following = trimmed(_BREAK.split(after, 1)[0])
-        are_words = {look_of(trimmed(before)), look_of(following)} <= {Look.TITLE, Look.WORDS, Look.NAME, Look.PROSE}
-        is_subtitle = found["dash"] and look_of(trimmed(before)) is Look.WORDS and look_of(following) is Look.TITLE
-        if following and not is_first and are_words and (is_set_apart or is_subtitle):
-            return None
-    return []
-
-
-def _short_citation(text: str) -> list[Piece]:
-    cited = _CITATION.fullmatch(text)
-    if not cited or look_of(text) is Look.VENUE or not is_person(f"A {cited['names'].replace('& ', '')}"):
-        return []
-    return [Piece(cited["names"], Look.NAMES, value=cited["names"].split(" & ")), Piece(cited["year"], Look.DATE)]
-
-
-def _facts_in(text: str) -> list[Piece]:
-    """Return the pieces of what stands in brackets, if it tells who wrote a paper, or where or when it came out."""
-    if "&" in text and (cited := _short_citation(text)):
-        return cited
-    pieces = _at_commas(text, "text", is_set_apart=False)
-    if text.startswith("with ") or any(
-        piece.look in (Look.DATE, Look.VENUE, Look.IDENTIFIER, Look.NAMES) for piece in pieces
-    ):
-        return [piece._replace(style="brackets") for piece in pieces]
-    venue = possible_venue(text)
-    return [Piece(text, Look.VENUE, "brackets")] if venue and venue.date else []
-
-
-def _at_commas(text: str, style: str, is_set_apart: bool) -> list[Piece]:
-    """Take the facts off the end, and the names off either end. Other commas belong to a title."""
-    text = trimmed(text)
-    if not text or look_of(text.rstrip(".")) is Look.DATE:
-        return piece_of(text, style)
-    if is_set_apart and look_of(text) in (Look.TITLE, Look.WORDS) and not re.search(r"[A-Z]\w* ?['’]?\d\d", text[-12:]):
-        return piece_of(text, style)
-    if (venue := _LAST_VENUE.search(text)) and look_of(text[: venue.start()]) is Look.NAMES:
-        return _as_names(text[: venue.start()], style) + piece_of(text[venue.end() :], style)
-    title, _, byline = text.rpartition(" by ")
-    if word_count(title) > 2 and look_of(", ".join(byline.split(", ")[:2])) is Look.NAMES:
-        return piece_of(title, style) + _at_commas(byline, style, is_set_apart)
-    parts = list(_parts(text))
-
-    def joined(first: int, last: int) -> str:
-        return text[parts[first][0] : parts[last - 1][1]] if first < last else ""
-
-    first = possible_venue(joined(0, 1)) if len(parts) > 1 and not is_set_apart and style != "place" else None
-    if first and first.date and first.name and first.is_evident:  # A place and days follow it.
-        return [Piece(joined(0, 1), Look.VENUE, style), *_at_commas(joined(1, len(parts)), "place", is_set_apart)]
-    start, end = 0, len(parts)
-    while end > 1 and look_of(joined(end - 1, end).rstrip(".")) in _FACTS:
-        end -= 2 if end > 2 and look_of(joined(end - 2, end).rstrip(".")) is Look.DATE else 1
-    before: list[Piece] = []
-    if end > 1 and look_of(joined(0, 1)) is Look.DATE:
-        before, start = piece_of(joined(0, 1), style), 1
-    after = _closing_facts([joined(at, at + 1) for at in range(end, len(parts))], style)
-    are_names = _which_are_names([joined(at, at + 1) for at in range(start, end)])
-    if not are_names:
-        return before + after
-    if end - start > 1 and not (is_set_apart or any(are_names)):
-        title, last = joined(start, end - 1), joined(end - 1, end)
-        if _is_source_after(title, last, after):
-            return [*before, *piece_of(title, style), Piece(last, Look.VENUE, style), *after]
-    if all(are_names) or (
-        look_of(joined(start, end)) is Look.NAMES
-        and all(map(_may_be_name, (joined(start, start + 1), joined(end - 1, end))))
-    ):
-        return before + _as_names(joined(start, end), style) + after
-    if are_names[0]:
-        cut = start + are_names.index(False)
-        rest = joined(cut, end)
-        if INSTITUTION.search(rest) and look_of(rest) is not Look.TITLE and " Press" not in rest:
-            return [*before, Piece(joined(start, cut), Look.NAMES, style), Piece(rest, Look.INSTITUTION), *after]
-        if look_of(joined(start, end)) is Look.NAMES and not after:
-            return before + _as_names(joined(start, end), style)
-        if not rest[:1].islower() and (cut - start > 1 or after or word_count(rest) > 3):
-            return before + _as_names(joined(start, cut), style) + piece_of(rest, style) + after
-    elif are_names[-1]:
-        cut = end - are_names[::-1].index(False)
-        if look_of(joined(cut, end)) is Look.NAMES or (after and word_count(joined(start, cut)) > 2):
-            return before + piece_of(joined(start, cut), style) + _as_names(joined(cut, end), style) + after
-    return before + piece_of(joined(start, end), style) + after
-
-
-def _is_source_after(title: str, text: str, facts: list[Piece]) -> bool:
-    """An unknown venue shows by its year, or by capitals that the title before it lacks."""
-    venue = possible_venue(text)
-    if not venue or word_count(title) < 3 or any(piece.look is Look.VENUE for piece in facts):
-        return False
-    if venue.date:
-        return word_count(venue.name) < 3
-    return (
-        any(piece.look is Look.DATE for piece in facts)
-        and " " in text
-        and not possible_venue(title.rpartition(": ")[2])
+def phrases_of(text: str, marks: Sequence[Mark], base: str) -> list[Phrase]:
+    """The `base` is the style of what no mark covers."""
+    reach = {mark.start: mark.end for mark in reversed(marks) if mark.style in SET_APART}
+    quotes = (
+        found.span()
+        for found in _QUOTED.finditer(text)
+        if not re.match(r"[?!] \w", text[found.end() : reach.get(found.start(), 0)])
     )
-
-
-def _which_are_names(parts: list[str]) -> list[bool]:
-    """Between names or before initials, a few words of any shape are a name too."""
-    are_names = [False, *(_is_name(part) or _is_given(part) for part in parts), False]
-    for at, part in enumerate(parts, 1):
-        is_between = are_names[at - 1] and are_names[at + 1]
-        is_family = at < len(parts) and _is_given(parts[at]) and not part.split()[-1].islower()
-        if (is_between or is_family) and word_count(_AFFILIATION.sub("", part)) <= 3:
-            are_names[at] = True
-    last = max((at for at, part in enumerate(parts, 1) if INSTITUTION.search(_AFFILIATION.sub("", part))), default=0)
-    if last > 1 and all(are_names[1:last]):  # After the last name and its institution comes an address.
-        are_names[last:] = [False] * len(are_names[last:])
-    return are_names[1:-1]
-
-
-def _parts(text: str) -> Iterator[tuple[int, int]]:
-    """Yield the start and end of what stands between commas. Brackets stay whole."""
-    start = 0
-    for found in _COMMA.finditer(text):
-        if found["comma"] and found.end() < len(text):
-            if text[start : found.start()].strip():
-                yield start, found.start()
-            start = found.end()
-    yield start, len(text)
-
-
-def _closing_facts(texts: list[str], style: str) -> list[Piece]:
-    pieces: list[Piece] = []
-    for text in texts:
-        if pieces and look_of(date := f"{pieces[-1].text}, {text.rstrip('.')}") is Look.DATE:
-            pieces[-1] = Piece(date, Look.DATE, style)
-        else:
-            pieces += piece_of(text, style)
-    return pieces
-
-
-def _is_name(text: str) -> bool:
-    text = re.sub(r"^(?:and|&|with) ", "", _AFFILIATION.sub("", text).strip(_EDGES))
-    is_end_of_name = (names.INITIALS.fullmatch(text) and "." in text) or names.SUFFIX.fullmatch(text)
-    return bool(text) and bool(is_end_of_name or AND_OTHERS.fullmatch(text) or look_of(text.rstrip(".")) in PEOPLE)
-
-
-def _may_be_name(text: str) -> bool:
-    return _is_name(text) or has_shape_of_name(re.sub(r"^(?:and|&) ", "", text).rstrip("."))
-
-
-def _as_names(text: str, style: str) -> list[Piece]:
-    pieces = piece_of(text, style)
-    return [
-        piece if piece.look is Look.NAME or not re.search("[,;.(]", text) else piece._replace(look=Look.NAMES)
-        for piece in pieces
+    marks = [
+        mark._replace(style="bold") if label_in_classes(mark.classes) == "title" and mark.style == "span" else mark
+        for mark in marks
     ]
+    marks = [*marks, *(Mark(start + 1, end - 1, "quoted") for start, end in quotes)]
+    long = {mark for mark in marks if word_count(text[mark.start : mark.end].strip(f"{GAP} ")) > 2}
+    phrases: list[Phrase] = []
+    brackets: list[str] = []
+    last, position = set[Mark](), 0
+    for start, end, joint, own, at_end in _spans(text, marks, long):
+        between, words, position = text[position:start], text[start:end], end
+        is_within_brackets = _follow_brackets(between, brackets)
+        *keeps, change = _JOINTS[joint]
+        url = next((mark.url for mark in own if mark.url), "")
+        fits, ends = list(_fits(words)), [change] * len(Role)
+        style = _style(own if own & at_end else set(), base)
+        phrases.append(
+            Phrase(
+                words,
+                start,
+                end,
+                style,
+                url,
+                own != last or joint not in _SOFT_JOINTS or ")" in between,
+                "".join(brackets[:1]),
+                joint,
+                fits,
+                keeps,
+                ends,
+            )
+        )
+        _weigh_marks(phrases[-1], own, last, long, is_heading=base == "heading")
+        if len(phrases) > 1 and (len(phrases) == 2 or (len(phrases) < 5 and phrases[-3].bracket)):
+            _weigh_opening(phrases[-2], phrases[-1])
+        if joint == "colon":
+            ends[Role.ASIDE] -= 3
+        is_tag = text[start - 1 : start] + text[end : end + 1] in ("[]", "()" * (joint == "line") or "[]")
+        is_tag = is_tag and fits[Role.VENUE] < 2 and word_count(words) < 5
+        if is_tag or (brackets and STATUS.fullmatch(words)):
+            fits[Role.ASIDE], fits[Role.VENUE] = 3.5, min(fits[Role.VENUE], 2)
+        if brackets[:1] == ["["] and phrases[0].bracket:
+            fits[Role.TITLE] -= 2.5
+            fits[Role.ASIDE] += 1.5 * (fits[Role.VENUE] < 2 and fits[Role.NAMES] < 2)
+        keeps[Role.VENUE] -= 8 * ("]" in between) + 2 * (")" in between)
+        ends[Role.TITLE] -= 3 * is_within_brackets
+        _follow_brackets(words, brackets)
+        last = at_end
+    _weigh_lists(text, phrases)
+    _weigh_names(phrases)
+    return phrases
+
+
+def _spans(text: str, marks: Sequence[Mark], long: set[Mark]) -> list[tuple[int, int, str, set[Mark], set[Mark]]]:
+    """Return the start and end of each phrase, its joint, and the marks on its first and last word."""
+    edges = {0, len(text), *(edge for found in _JOINT.finditer(text) if not found["none"] for edge in found.span())}
+    for mark in marks:
+        pair = (min(mark.start, len(text)), min(mark.end, len(text)))
+        edges |= {edge for edge in pair if mark in long or not text[max(0, edge - 1) : edge + 1].isalnum()}
+    parts = [
+        (end - len(words.lstrip()), start + len(words.rstrip()))
+        for start, end in pairwise(sorted(edges))
+        if any(map(str.isalnum, words := text[start:end]))
+    ]
+    covering: list[set[Mark]] = [set() for _ in parts]
+    for mark in marks:
+        for at in range(bisect_left(parts, (mark.start,)), bisect_left(parts, (mark.end,))):
+            covering[at].add(mark)
+    spans = [(*part, "line", own, own) for part, own in zip(parts[:1], covering, strict=False)]
+    for (before, (start, end)), (last, own) in zip(pairwise(parts), pairwise(covering), strict=True):
+        words, between = text[start:end], text[before[1] : start]
+        joint = _joint(text[slice(*before)], between, words, own != last, closes_style=bool(last & long - own))
+        if joint == "shortened" and spans[-1][2] != "initial" and re.match(rf"{_ABBREVIATION}\b", words):
+            joint = ""
+        if joint:
+            spans.append((start, end, joint, own, own))
+        else:
+            spans[-1] = (spans[-1][0], end, *spans[-1][2:4], own)
+    return spans
+
+
+def _follow_brackets(between: str, brackets: list[str]) -> bool:
+    """Keep the list of open brackets up to date, and tell whether one stays open across the joint."""
+    fewest = len(brackets)
+    for sign in between:
+        if sign in "([（【":
+            brackets.append("(" if sign in "(（" else "[")
+        elif sign in ")]）】" and brackets:
+            brackets.pop()
+            fewest = min(fewest, len(brackets))
+    return fewest > 0
+
+
+def _style(marks: set[Mark], base: str) -> str:
+    styles = {mark.style for mark in marks}
+    return next((style for style in _STYLES if style in styles), base)
+
+
+def _joint(before: str, between: str, after: str, changes_style: bool, closes_style: bool) -> str:
+    """Return the kind of joint, or "" where the words plainly run on."""
+    kind = next((kind for kind, signs in _KINDS_OF_JOINT.items() if not set(signs).isdisjoint(between)), "")
+    if kind == "stop" and between.startswith(".") and not closes_style:
+        if _NO_STOP.search(f" {before[-6:]}") or (
+            after[0].isdigit() and before[-1].isalpha() and _NUMBERS.fullmatch(f"{before}.1")
+        ):
+            return ""
+        if _LAST_INITIAL.search(before[-2:]):
+            return "initial"
+        if _SHORTENED.fullmatch(before) and _SHORTENED.fullmatch(after.partition(".")[0]):
+            return "shortened"
+    if between == " " and not changes_style and re.fullmatch(MONTH, before):
+        return ""
+    is_tight = " " not in between and between.isascii() and kind != "bar"
+    goes_on = not kind and _GOES_ON.match(after)
+    if kind in ("", "bracket") and not closes_style and (goes_on or _OPEN_END.search(before[-6:])):
+        return ""
+    if is_tight and not changes_style and (between == "-" or ((before[-1] + after[0]).isdigit() and between != "(")):
+        return ""
+    return kind or ("style" if changes_style or between.strip() else "space")
+
+
+@lru_cache(maxsize=4096)
+def _fits(text: str) -> tuple[float, ...]:
+    """Give the points for a phrase's own words."""
+    length = min(word_count(text), _MOST_WORDS_THAT_COUNT)
+    lower = sum(word.islower() and word.isalpha() and word not in _SMALL_WORDS for word in text.split())
+    aside, remark = -0.3 - 0.15 * length, 0.55 * length - 1.2
+    if DATE.fullmatch(text) or (_NUMBERS.fullmatch(text) and re.search(MONTH, text) and " " in text):
+        return -2, NEVER, -1, 3, -1, 0
+    if _NUMBERS.fullmatch(text):
+        return -0.5, -0.5 if len(text) < 3 else NEVER, -1.5, 1, -1, 0
+    people, venue = _fit_as_names(text), _fit_as_venue(text, length, lower)
+    title = 0.6 * length + bool(lower) - 0.4 * (length == 1)
+    if people >= 2 and (venue < 4 or people >= 4):
+        title = min(title, 2) - 0.9 * people + 0.3
+        venue -= 3 * (people > 2.5)
+    elif venue >= 4:
+        title, people = title - 2, people - 3
+    elif venue > 2 and length < 4:
+        title -= 1
+    if COUNTRY.fullmatch(text) or text.startswith("@") or (length < 8 and INSTITUTION.search(text)):
+        title, venue, aside = title - 2.5, venue - 1, 1.5
+    return title, people, venue, NEVER, aside, remark + 4 * bool(length > 4 and SPEAKS.match(text))
+
+
+def _fit_as_names(text: str) -> float:
+    listed = AND_OTHERS.sub("", _BEFORE_NAMES.sub("", NAME_MARKS.sub("", _NICKNAME.sub("", text))))
+    if word_count(listed) > 12:
+        return -20
+    parts = [part.strip() for part in _AND.split(listed) if part.strip()]
+    if not text.isascii() and re.fullmatch(r"[\u4e00-\u9fff]{2,3}等?|等", text):
+        return 1
+    points = sum(map(_fit_as_name, parts)) + (4 if AND_OTHERS.search(text) else 0)
+    return points + 1.5 * (" & " in text) + (0.5 if _AND.match(text) else 1.5 if _BEFORE_NAMES.match(text) else 0)
+
+
+def _fit_as_name(text: str) -> float:
+    if _INITIALS.fullmatch(text) or names.SUFFIX.fullmatch(text):
+        return 2 if len(text.replace("-", "")) < 3 or "." in text else -1
+    if is_surname(text):
+        return -1 if not is_person(f"Ada {text}") else 1.8 if " " in text else 0.5  # "Di Example" may be whole.
+    if re.search(rf"\b{names.BODY}$", text) and possible_venue(text):
+        return 2.6
+    if is_person(text):
+        return 3 if any((len(word) < 3 and word.isupper()) or "." in word for word in text.split()[1:]) else 2
+    if not has_shape_of_name(text):
+        is_lower_name = word_count(text) < 4 and is_person(text.title())
+        return -1.5 if is_lower_name else -3 if " " not in text else -5 - word_count(text)
+    return -0.5
+
+
+def _fit_as_venue(text: str, length: int, lower: int) -> float:
+    lead = 2.5 * bool(LEAD_IN.match(f"{text} "))
+    if text[:3].lower() == "in ":  # So may a title begin or go on.
+        lead = 0 if lower else 2.5 if text[0] == "I" else 1
+    if lower > 3 and not lead and not NAMES_A_SOURCE.search(text):
+        return -lower
+    venue = None if re.search(r"\w\.(?:com|org|net|io|[a-z]{2})$", text) else possible_venue(text)
+    if venue and venue.is_evident:
+        return 4 + 0.5 * length + lead
+    if venue:
+        return (
+            0.3
+            + 0.3 * min(length, 8 - length)
+            + 1.5 * (text == "J")
+            + lead
+            + 1.5 * bool(venue.date)
+            + 1.5 * bool(_SURELY_SHORTENED.search(text))
+        )
+    if NAMES_A_SOURCE.search(text):
+        return 2.5 + 0.5 * length + lead - 0.3 * lower
+    return lead + 0.3 * min(length, 7 - length) - 0.8 * lower - (0 if lead or (lower and text[0].isupper()) else 4)
+
+
+def _weigh_marks(phrase: Phrase, own: set[Mark], last: set[Mark], long: set[Mark], is_heading: bool) -> None:
+    """A title is often set apart, and then it neither runs over the edge of its style nor stops short of it."""
+    fits, keeps, ends = phrase.fits, phrase.keeps, phrase.ends
+    opens = any(mark.style in SET_APART for mark in (own - last) & long) or (is_heading and phrase.joint == "line")
+    if opens and fits[Role.VENUE] < 4:
+        points = 4 if phrase.style == "quoted" or is_paper_url(phrase.url) else 2
+        fits[Role.TITLE] += points
+        keeps[Role.TITLE] -= points
+        fits[Role.NAMES] += 1.5 * (fits[Role.NAMES] >= 2) if points == 2 else -1.5
+    elif phrase.style == "italic" and own != last:
+        fits[Role.VENUE] += 1
+        fits[Role.TITLE] += 0.5
+    if any(mark.style != "span" for mark in (own ^ last) & long):
+        keeps[Role.TITLE] -= 4
+        keeps[Role.TITLE] -= 6 * bool(phrase.url and any(mark.url for mark in last))
+        if not phrase.url:
+            keeps[Role.VENUE] -= 1
+    elif is_heading or any(mark.style != "span" for mark in own & last & long):
+        keeps[Role.TITLE] = max(keeps[Role.TITLE], -0.5)
+        keeps[Role.VENUE] += 1.5
+        for role in (Role.TITLE, Role.NAMES, Role.ASIDE):
+            ends[role] -= 2.5
+        ends[Role.VENUE] -= phrase.joint == "colon"
+    elif phrase.joint not in ("colon", "dash") and any(mark.url for mark in last - own):
+        keeps[Role.TITLE] -= 3
+    for mark in own - last:
+        if mark.classes and (told := _ROLE_OF_CLASS.get(label_in_classes(mark.classes))) is not None:
+            fits[told] += 3 if told is Role.TITLE else 2
+
+
+def _weigh_opening(first: Phrase, second: Phrase) -> None:
+    """Many titles open with a short name: "Wet Stones: A Survey", "SOSP - A Sieve"."""
+    if first.bracket or re.search(r"\d\d$", first.text) or first.fits[Role.NAMES] > 2:
+        return
+    if second.joint == "colon":
+        second.ends[Role.VENUE] -= 5
+        second.ends[Role.NAMES] -= 2
+    elif second.joint == "dash" and word_count(first.text) < 3:
+        second.keeps[Role.TITLE] += 2.5
+
+
+def _weigh_lists(text: str, phrases: Sequence[Phrase]) -> None:
+    """Words that are no name by themselves may be one in a list: "Example, Ada and Sample, Bo"."""
+    starts = [at for at, phrase in enumerate(phrases) if phrase.joint not in ("comma", "semicolon", "initial")]
+    for start, end in pairwise([*starts, len(phrases)]):
+        weak = [phrase for phrase in phrases[start:end] if -4 < phrase.fits[Role.NAMES] < 2]
+        if weak and end - start > 2 and look_of(text[phrases[start].start : phrases[end - 1].end]) is Look.NAMES:
+            for phrase in weak:
+                phrase.fits[Role.NAMES] = max(0, phrase.fits[Role.NAMES]) + 0.9
+
+
+def _weigh_names(phrases: Sequence[Phrase]) -> None:
+    """Follow a list of names. Initials need a family name on one side, and a whole name needs no further word."""
+    has_family = is_whole = is_affiliation = False  # Of the name that the phrase before belongs to.
+    for before, phrase, after in zip([None, *phrases], phrases, [*phrases[1:], None], strict=False):
+        fits, parts = phrase.fits, _AND.split(phrase.text)
+        is_affiliation = phrase.bracket == "(" and (is_affiliation or (is_whole and not (before and before.bracket)))
+        if (
+            before
+            and (COUNTRY.fullmatch(phrase.text) or before.fits[Role.ASIDE] == 1.5)
+            and phrase.joint == "comma"
+            and fits[Role.NUMBERS] < 1
+        ):
+            town = before if COUNTRY.fullmatch(phrase.text) else phrase
+            town.fits[Role.ASIDE] = max(town.fits[Role.ASIDE], 1.4)
+            town.fits[Role.NAMES] -= town.fits[Role.NAMES] < 3 and town is before and 2
+        if is_affiliation:
+            if fits[Role.VENUE] < 4 and fits[Role.NAMES] < 3 and fits[Role.NUMBERS] < 1:
+                fits[Role.ASIDE], fits[Role.NAMES] = 2, -2
+            continue
+        is_initials = bool(_INITIALS.fullmatch(parts[0]))
+        ends_name = phrase.joint == "initial" and not has_family
+        has_initials = after and after.joint == "comma" and _INITIALS.fullmatch(_AND.split(after.text)[0])
+        opens_name = bool(has_initials) and fits[Role.NAMES] < 2
+        if (ends_name or opens_name) and -4 < fits[Role.NAMES] < 2 and word_count(phrase.text) < 5:
+            fits[Role.NAMES], fits[Role.TITLE] = 2, fits[Role.TITLE] - 1
+        elif phrase.joint == "initial" and has_family and parts[0] and not is_initials:
+            phrase.keeps[Role.NAMES], phrase.ends[Role.NAMES] = -4 * (not AND_OTHERS.match(phrase.text)), 0.5
+        elif is_whole and is_surname(phrase.text) and " " not in phrase.text:
+            phrase.keeps[Role.NAMES] -= 2.5
+        if len(parts) > 1 or not is_initials:
+            was_vancouver = bool(before and phrase.joint == "comma" and names.INITIALS_LAST.fullmatch(before.text))
+            is_open = bool(_LAST_INITIAL.search(parts[-1][-2:])) and not was_vancouver
+            has_family = not is_open and fits[Role.NAMES] > -1
+            is_whole = has_family and fits[Role.NAMES] >= 2 and (not opens_name or ends_name)
+        elif is_whole and phrase.joint != "initial":
+            has_family = is_whole = False
+        else:
+            is_whole = has_family

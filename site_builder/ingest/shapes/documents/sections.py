@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from site_builder.biblio.dates import MODERN_YEAR, MONTH
-from site_builder.ingest.shapes.documents.pieces import Cut
+from site_builder.ingest.shapes.documents.cuts import Cut
 from site_builder.ingest.shapes.documents.tree import Line
 from site_builder.ingest.shapes.looks import DATE, EMOJI, Look, look_of
 from site_builder.ingest.shapes.slots import Slot
@@ -20,6 +20,7 @@ class Contents(IntEnum):
     PAPERS = 0
     EITHER = 1  # "Training tools" are programs, but "Stone tools" is a subject.
     OTHER_THINGS = 2  # "Blogs", "Online courses", "License"
+    NO_PAPERS = 3  # "Invited talks", "Patents"
 
 
 def _any_word(words: str) -> str:
@@ -27,14 +28,27 @@ def _any_word(words: str) -> str:
 
 
 _OTHER_THING = _any_word(
-    """tutorials? courses? lectures? seminars talks slides blogs? posts projects? podcasts workshops repos?
-    repositor(?:y|ies) lists toc legends? conventions? criteria contributors? contribut(?:e|ing|ions?) license
+    """tutorials? courses? lectures? seminars slides blogs? posts projects? podcasts workshops repos?
+    repositor(?:y|ies) lists legends? conventions? criteria contributors? contribut(?:e|ing|ions?) license
     acknowledge?ments? committees? organi[sz]ers chairs sponsors"""
 )
 _ONLY_ALONE = _any_word(  # "Fake News" is a subject.
-    "contents? news updates citations? star_history contact teaching awards people members important_dates 目录"
+    "news updates citations? star_history contact teaching awards people members important_dates"
 )
-_TOOLS = _any_word("tools toolkits toolboxes libraries frameworks software resources implementations packages ^videos?")
+_TOOLS = _any_word(
+    """tools toolkits toolboxes libraries frameworks software resources implementations packages ^videos? ^databases
+    ^code"""
+)
+_CONTENTS = re.compile(
+    r"(?:table of )?contents?|toc|目[录錄次]|목차|inhalt(?:sverzeichnis)?|sommaire"
+    r"|table des matières|[íi]ndice|содержание"
+)
+_NO_PAPERS = re.compile(  # A workshop's "Contributed talks" are papers.
+    r"(?:(?:invited|selected|recent|conference|keynote|public|other|seminar|research|granted|issued|pending|us) )*"
+    r"(?:talks?|keynotes?|patents?(?: applications)?|outreach|press|in the (?:news|media)|media coverage|专利)"
+    r"|(?:invited|conference) presentations"
+)
+_OCCASION = re.compile(r"(?i)\b(?:accepted|program(?:me)?|proceedings|workshop|conference|symposium)\b")
 _FILLER = _any_word(
     """the of to how this what s table paper list project awesome inclusion other more related useful latest recent
     online video blog open_source invited program"""
@@ -95,7 +109,7 @@ def sections_of(cuts: Sequence[Cut], is_taken: Sequence[bool]) -> list[Section]:
         if level:
             # A table of contents has no subsections, whatever the levels of the headings say.
             kept = (one for one in above if one.level < level or level == _BULLET_LEVEL)
-            above = tuple(one for one in kept if not re.fullmatch(r"(?i)(?:table of )?contents?", one.name))
+            above = tuple(one for one in kept if not names_contents(one.name))
         sections.append(above)
         if level:
             last = next((block.last for block in cut.line.block.lineage()[1:] if block.last > index), len(cuts))
@@ -147,6 +161,23 @@ def strictest(section: Section) -> Heading:
     return max(headings, key=lambda heading: contents_under(heading.name), default=Heading("", 0, 0))
 
 
+def names_contents(heading: str) -> bool:
+    """The heading may say it in two languages."""
+    parts = re.findall(r"[a-zà-ÿ]+(?: [a-zà-ÿ]+)*|[^\W\da-zà-ÿ]+", heading.lower())
+    return bool(parts) and all(map(_CONTENTS.fullmatch, parts))
+
+
+def occasion_in(name: str, lines: Sequence[Line]) -> list[Slot]:
+    """The page of a meeting gives its year once for all papers: in its `name`, or in the short lines above them."""
+    short = [line for line in lines if len(line.text) < 100 and not any(mark.url for mark in line.marks)]
+    if not any(map(_OCCASION.search, [name, *(line.text for line in short)])):
+        return []
+    for texts in ([name, *(line.text for line in short if line.level)], [line.text for line in short]):
+        if years := set(re.findall(rf"(?<![\d.]){MODERN_YEAR}(?!\d)", " ".join(texts))):
+            return [Slot("year of page", min(years), is_labelled=False, field="date")] * (len(years) == 1)
+    return []
+
+
 def announces_papers(heading: Heading) -> bool:
     return bool(re.search(rf"(?i)\b{_PAPERS}\b|论文(?:列表)?$", heading.name))
 
@@ -154,13 +185,19 @@ def announces_papers(heading: Heading) -> bool:
 @lru_cache(maxsize=64)
 def contents_under(heading: str) -> Contents:
     """Of a heading with several parts, such as "Surveys & Blogs", the one that is most like papers counts."""
+    if names_contents(heading):
+        return Contents.OTHER_THINGS
     without_remark = heading.lower().partition("(")[0]
     parts = (" ".join(re.findall(r"[^\W\d]+", part)) for part in re.split(r"[/&,]| and ", without_remark))
-    telling = (part for part in parts if part not in ("", "conferences", "presentations"))  # These go with either.
+    telling = (
+        part for part in parts if part not in ("", "conferences", "presentations", "posters")
+    )  # These go with either.
     return min(map(_contents_of_part, telling), default=Contents.PAPERS)
 
 
 def _contents_of_part(words: str) -> Contents:
+    if _NO_PAPERS.fullmatch(words):
+        return Contents.NO_PAPERS
     if _ONLY_OTHER_THINGS.fullmatch(words):
         return Contents.OTHER_THINGS
     return Contents.EITHER if _ENDS_IN_OTHER_THINGS.search(words) else Contents.PAPERS
@@ -183,7 +220,7 @@ def _tag_of(heading: str) -> str:
         and words[0].lower() != "awesome"  # This names a list.
         and not any(_facts_of(heading))
         and look_of(tag) not in (Look.PROSE, Look.EMAIL, Look.LINK)
-        and contents_under(tag) is not Contents.OTHER_THINGS
+        and contents_under(tag) < Contents.OTHER_THINGS
     )
     return tag if is_subject or _YEAR_IN_HISTORY.fullmatch(tag) else ""
 

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import parse_qs, unquote
 
@@ -28,6 +28,7 @@ _UNSEEN = {"script", "style", "title", "nav", "svg", "select", "textarea", "pre"
 _KNOWN = {*_PARAGRAPHS, *_CONTAINERS, *_STYLES, *_WITHOUT_EFFECT, *_UNSEEN, "br", "hr", "img"}
 # HTML lets these go unclosed: each ends the open one of its like, unless a new list or table has begun since.
 _ENDS = {"li": ("li",), "dt": ("dt", "dd"), "dd": ("dt", "dd"), "tr": ("tr",), "td": ("td", "th"), "th": ("td", "th")}
+_WITH_OWN_FOOTER = ("article", "li", "section", "blockquote", "td")
 _LISTS = ("ul", "ol", "dl", "table")
 _MARKUP = re.compile(
     r"""<!--.*?(?:-->|\Z) | <[!?][^<>]*+>
@@ -41,6 +42,7 @@ _RUNS_ON = re.compile(r"(?:[,&-]|\b(?:and|of|the|for|in|on|with|to|a|an|by|from)
 _TEMPLATE_COMMENT = re.compile(r"\{%-? ?comment ?-?%\}(?:(?!\{%-? ?comment).)*?\{%-? ?endcomment ?-?%\}", re.DOTALL)
 _IN_TEX_QUOTES = re.compile(r"``([^`]{1,300}?)(?:''|\")")
 _MOST_OPEN_STYLES = 12
+_MOST_COLUMNS = 30
 _WRAPPED_WIDTHS = range(60, 101)
 
 
@@ -58,6 +60,16 @@ class Block:
     def is_cell(self) -> bool:
         """Whether this paragraph stands right in a table's cell."""
         return self.parent is not None and self.parent.tag in ("td", "th")
+
+    @cached_property
+    def path(self) -> str:
+        """Say how the block stands in the tree, in a way that the same block of the next item shares."""
+        steps = []
+        for one in self.lineage(4):
+            first_class = re.sub(r"\d+|\b(?:odd|even)\b", "", one.classes).split()[:1] if one.classes else []
+            column = [str(min(one.place, _MOST_COLUMNS))] if one.tag == "td" else []
+            steps.append(".".join([one.tag, *first_class, *column]))
+        return "/".join(reversed(steps))
 
     def lineage(self, most: int = 6) -> list["Block"]:
         """Return this block and the nearest around it."""
@@ -164,7 +176,7 @@ class _Builder:
         classes = attributes.get("class", "")[:200]
         if self.unseen:
             return
-        if tag in _UNSEEN:
+        if tag in _UNSEEN or (tag == "footer" and not any(self._open_tags[one] for one in _WITH_OWN_FOOTER)):
             self.unseen = tag
         elif tag in _STYLES:
             style = "bold" if tag != "a" and _BOLD_STYLE.search(attributes.get("style", "")) else _STYLES[tag]
@@ -191,6 +203,8 @@ class _Builder:
             if block.tag in _ENDS.get(tag, ()):
                 self.close(block.tag)
                 break
+        if tag in ("td", "th") and self._blocks[-1].tag == "table":
+            self._open_container("tr", "")
         if tag == "dt":  # A term and its descriptions belong together.
             if self._blocks[-1].tag == "pair":
                 self.close("pair")

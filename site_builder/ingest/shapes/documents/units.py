@@ -12,9 +12,9 @@ from enum import Flag, auto
 from statistics import fmean
 from typing import NamedTuple
 
-from site_builder.ingest.shapes.documents.phrases import Piece, piece_of, trimmed
-from site_builder.ingest.shapes.documents.pieces import Cut
-from site_builder.ingest.shapes.documents.styles import SET_APART
+from site_builder.ingest.shapes.documents.cuts import Cut
+from site_builder.ingest.shapes.documents.phrases import SET_APART
+from site_builder.ingest.shapes.documents.pieces import Piece
 from site_builder.ingest.shapes.documents.tree import Block
 from site_builder.ingest.shapes.labels import field_of
 from site_builder.ingest.shapes.looks import Look, is_paper_url, word_count
@@ -24,13 +24,13 @@ _OF_STYLE = {"reference": 1.0, "quoted": 1.0, "heading": 0.9, "bold": 0.9, "link
 _OF_LENGTH = (0.0, 0.3, 0.5, 0.8, 1.0)  # By the number of words.
 _OF_LOOK = {Look.TITLE: 1.0, Look.WORDS: 1.0, Look.NAME: 0.7}
 _OF_LOOK_IF_SET_APART = {Look.PROSE: 0.5, Look.INSTITUTION: 0.5, Look.VENUE: 0.4}
+_NAMES_A_LIST = re.compile(r"(?:\S+ )?(?:[Pp]apers|[Pp]ublications)\b")
 CREDIBLE = 0.4  # A title of less merit is taken only in a list or a table, with plain signs of a paper.
 ENTRIES = ("li", "tr", "pair")
 _MOST_LINES_BEFORE_TITLE = 8
 _MOST_LINES_TO_SIGNS = 4
 _MOST_LINES = 400
 _MOST_LINES_OF_RARE_KIND = 40
-_MOST_COLUMNS = 30
 
 
 class Sign(Flag):
@@ -112,7 +112,7 @@ def _titles_in(cut: Cut) -> list[Title]:
         is_address = not is_apart and piece.text.count(",") > 1 and piece.text.istitle()
         if piece.text.split()[0].islower() or piece.label or is_address:
             merit *= 0.6
-        if cut.line.level and cut.line.text.endswith(":"):
+        if (cut.line.level and cut.line.text.endswith(":")) or _NAMES_A_LIST.match(piece.text):
             merit *= 0.4
         if (
             titles
@@ -122,17 +122,6 @@ def _titles_in(cut: Cut) -> list[Title]:
             merit = min(merit, titles[0].merit / 2)  # The title comes right after the authors and the year.
         titles.append(Title(piece, merit * (1.8 if is_told else 1.1 if is_paper_url(piece.url) else 1)))
     return titles
-
-
-def _path(block: Block) -> str:
-    """Say how a line stands in the tree, in a way that the same line of the next item shares."""
-    steps = []
-    for one in block.lineage(4):
-        first_class = re.sub(r"\d+|\b(?:odd|even)\b", "", one.classes).split()[:1]
-        steps.append(
-            ".".join([one.tag, *first_class, *([str(min(one.place, _MOST_COLUMNS))] if one.tag == "td" else [])])
-        )
-    return "/".join(reversed(steps))
 
 
 def _candidates_by_path(cuts: Sequence[Cut]) -> dict[str, dict[int, list[Title]]]:
@@ -147,7 +136,7 @@ def _candidates_by_path(cuts: Sequence[Cut]) -> dict[str, dict[int, list[Title]]
     opened = None  # The last paragraph that a title's label stood on. Its further lines hold other things.
     for at, cut in enumerate(cuts):
         if cut.pieces and cut.line.block is not opened and cut.line is not name:
-            titles = by_path[_path(cut.line.block)][at] = sorted(_titles_in(cut), key=lambda title: -title.merit)
+            titles = by_path[cut.line.block.path][at] = sorted(_titles_in(cut), key=lambda title: -title.merit)
             is_opening = titles or cut.pieces[0].look is Look.PROSE
             opened = cut.line.block if cut.calls_it_title and is_opening and cut.line.block.is_cell else None
     return by_path
@@ -164,8 +153,6 @@ def _voted(lines: dict[int, list[Title]], cuts: Sequence[Cut]) -> Iterator[tuple
     repeats = Counter(piece.text for piece in best)
     odd = {at: first for at, titles in lines.items() if not titles and _may_be_outvoted(first := cuts[at].pieces[0])}
     odd_styles = Counter(piece.style for piece in odd.values())
-    with_names = [at for at, titles in lines.items() if titles and Sign.NAMES in signs_of(cuts[at])]
-    have_names = is_agreed and len(with_names) > 0.7 * len(lines)
     for at, titles in lines.items():
         if titles:
             title = next((one for one in titles if is_agreed and one.piece.style == usual), titles[0])
@@ -173,7 +160,7 @@ def _voted(lines: dict[int, list[Title]], cuts: Sequence[Cut]) -> Iterator[tuple
             yield at, title._replace(merit=title.merit / 3) if is_repeated else title
         elif at in odd and 4 * odd_styles[odd[at].style] < styles[odd[at].style]:
             yield at, Title(odd[at], CREDIBLE + 0.1)
-        elif _is_between_bylines(at, cuts) or (have_names and _title_off_names(cuts[at], usual)):
+        elif _is_between_bylines(at, cuts):
             yield at, Title(cuts[at].pieces[0], CREDIBLE + 0.1)
 
 
@@ -187,17 +174,6 @@ def _is_between_bylines(at: int, cuts: Sequence[Cut]) -> bool:
     """Between two lists of names, "Wet Stones" is the title of the second."""
     looks = [[piece.look for piece in cut.pieces] for cut in cuts[max(0, at - 1) : at + 2]]
     return looks == [[Look.NAMES], [Look.NAME], [Look.NAMES]] and cuts[at - 1].line.block is not cuts[at].line.block
-
-
-def _title_off_names(cut: Cut, style: str) -> Piece | None:
-    """Where titles open their lines in bold, the first of "**Wet Stones**, Ada Example" is cut off as one."""
-    first, line = cut.pieces[0], cut.line
-    mark = next((mark for mark in line.marks if mark.style == style and not mark.start), None)
-    if not mark or first.look is not Look.NAMES or not first.text.startswith(words := line.text[: mark.end]):
-        return None
-    if names := piece_of(first.text.removeprefix(words), "text"):
-        cut.pieces[:1] = [Piece(trimmed(words), Look.WORDS, style, url=mark.url), *names]
-    return cut.pieces[0] if names else None
 
 
 def _manner(title: Title, at: int, cut: Cut) -> str:
@@ -243,7 +219,11 @@ class Finder:
         """Return what each free candidate of a kind would hold, if it opened a paper."""
         places = self._without_second_lines([at for at in self.kinds[kind] if not self.is_taken[at]])
         bounds = [-1, *places, len(self.cuts)]
-        wrappers = [self._wrapper(*bounds[index : index + 3]) for index in range(len(places))]
+        entries = [self.entry_around(at) for at in places]
+        are_lone = (
+            2 * sum(bool(one and one.parent and len(one.parent.children) == 1) for one in entries) > len(places) > 2
+        )
+        wrappers = [self._wrapper(bounds[index], at, bounds[index + 2], are_lone) for index, at in enumerate(places)]
         starts = [max(wrapper.first, before + 1) for wrapper, before in zip(wrappers, bounds, strict=False)]
         names_lead = self._do_names_lead(places)
         for index, at in enumerate(places):
@@ -284,12 +264,16 @@ class Finder:
         is_free = 0 <= at < len(self.cuts) and not self.is_taken[at]
         return is_free and bool(self.signs[at] & (Sign.NAMES | Sign.NAME)) and at not in self.titles
 
-    def _wrapper(self, before: int, at: int, after: int) -> Block:
-        """Return the largest block around a candidate that holds no other of its kind, and no heading above it."""
+    def _wrapper(self, before: int, at: int, after: int, are_lone: bool) -> Block:
+        """Return the largest block around a candidate that holds no other of its kind, and no heading above it.
+
+        That is at most its bullet or row, unless these `are_lone` in their lists, and the details stand beside them.
+        """
         wrapper, *around = self.cuts[at].line.block.lineage()
         for block in around:
             is_far = at - block.first > _MOST_LINES_BEFORE_TITLE * (4 if block.tag == "tr" else 1)
-            if wrapper.tag in ENTRIES or not block.parent or block.first <= before or block.last >= after or is_far:
+            is_entry = wrapper.tag in ENTRIES and not are_lone
+            if is_entry or not block.parent or block.first <= before or block.last >= after or is_far:
                 break
             if block.tag not in ENTRIES and any(cut.line.level for cut in self.cuts[block.first : at]):
                 break
@@ -322,7 +306,7 @@ class Finder:
                 rival, rival_at = other, end
             is_near = end - at <= _MOST_LINES_TO_SIGNS or self.cuts[end].label
             own = self.signs[end] if is_near else self.signs[end] & Sign.LINK
-            if found := own & (Sign.NAMES | Sign.LINK):
+            if found := own & (Sign.NAMES | Sign.LINK | (Sign.VENUE if other and own.is_enough else Sign.NONE)):
                 is_second = bool(found & of_rivals) and not is_trusted
                 if rival and not is_sure and (is_second or (is_near and _outranks(rival, title, is_trusted))):
                     return Unit(at, start, at + 1, title, Sign.NONE, kind, is_section=True)
@@ -360,5 +344,5 @@ class Finder:
             return False
         entry, block = self.entry_around(index), self.cuts[index].line.block
         is_first = index == block.first and (not entry or entry.tag == "tr" or entry.first == index)
-        is_repeated = self.signs[index] & signs & (Sign.NAMES | Sign.LINK)
+        is_repeated = self.signs[index] & signs & (Sign.NAMES | Sign.LINK | Sign.VENUE)
         return self.cuts[index].is_cited or (is_first and bool(is_repeated) and title.piece.look is Look.TITLE)
