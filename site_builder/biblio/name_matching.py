@@ -9,6 +9,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from site_builder.biblio import names
+from site_builder.text.patterns import any_of
 from site_builder.text.words import is_ideograph, words
 
 Spelling = list[str]
@@ -17,6 +18,9 @@ Spelling = list[str]
 _INITIALS = re.compile(r"(?<![^ ,])[A-Z]{2,3}(?![^ ,.])")
 _BETWEEN_WORDS = re.compile(r"[\s,]+|\.(?![-‐])")
 _SUFFIXES = ("jr", "sr", "jnr", "ii", "iii", "iv")
+_PLAIN_NAME = re.compile(
+    rf"(?:(?!(?i:{any_of(*_SUFFIXES, 'et', 'and')})\b)[A-Z](?:[a-z]{{1,30}}|\.)?(?:[ -]|$))+(?<=[a-z])"
+)
 _ELIDED = ("o", "d")  # O'Example, D'Example
 
 
@@ -44,8 +48,8 @@ def readings_of_name(name: str) -> list[Spelling]:
 
     In "Example AM", the capitals may be a word or initials. A name in ideographs is one word, and a reading of its own.
     """
-    if name.isascii() and name.istitle() and name.replace(" ", "").isalpha() and len(name.rpartition(" ")[2]) > 3:
-        return [name.lower().split()]  # Most names take this short cut.
+    if _PLAIN_NAME.fullmatch(name):  # Most names take this short cut.
+        return [name.replace(".", "").lower().split()]
     name = names.AND_OTHERS.sub("", name)
     family, _, given = name.partition(",")
     spoken = f"{given} {family}"

@@ -19,7 +19,7 @@ _FORM = re.compile(rf"\b(?:{_FORMS})\b", re.IGNORECASE)
 _OPENING = r"^(?:in )?(?:proc(?:eedings?|\.)?|conference record)(?: of|,| -)? (?:the )?|^the "
 _COUNTING = re.compile(rf"{_OPENING}|\b(?:{_ORDINAL}|{MODERN_YEAR})\b ?", re.IGNORECASE)
 _YEAR = re.compile(rf"[ -]?(?:(?<!\d){MODERN_YEAR}|['’] ?\d\d|(?<=[A-Z]{{3}})-?\d\d)(?!\w)")
-_FILLER = frozenset("a an and annual at for in of on proc proceeding proceedings the to".split())
+_FILLER = frozenset("a an and annual at for in of on oral poster proc proceeding proceedings spotlight the to".split())
 _INTERNATIONAL = ("international", "int", "intl")
 _PUBLISHERS = frozenset("acm ieee cvf siam usenix ifip ifac iet spie asme aip springer lncs lnai lipics pmlr".split())
 _INTEREST_GROUP = re.compile(r"\bSIG(?!N)[A-Z]+")  # The ACM has many, such as SIGPLAN.

@@ -14,6 +14,7 @@ ONE_VENUE = {
         "Wet Sand - 8th International Symposium, SWS 2019, Held as Part of the Joint Conferences on Shores, JCS 2019",
         "2021 IEEE INTERNATIONAL SYMPOSIUM ON WET SAND (SWS)",
         "SWS 2016, Nara, Japan",
+        "SWS 2024 Poster",
         "Proc. SWS",
     ],
     "DUNE": ["Workshop on Dunes and Nests, DUNE@SWS 2018", f"3rd Workshop on Dunes and Nests, DUNE 2011, {DAYS}"],
@@ -65,9 +66,9 @@ def test_the_name_of_a_page_finds_its_papers(shelf):
 
 def test_the_owners_name_for_an_acronym_takes_its_spellings(site):
     site.write("content/names.yml", "venues:\n  Sands: [SWS]\n  Proc. SWS: []\n")
-    site.ingest([paper | {"venue": venue} for paper, venue in zip(made_up(8), ONE_VENUE["SWS"], strict=True)])
+    site.ingest([paper | {"venue": venue} for paper, venue in zip(made_up(9), ONE_VENUE["SWS"], strict=True)])
     site.build()
-    assert [link.text for link in site.page("venues").select(".name-index a")] == ["Proc. SWS 1", "Sands 7"]
+    assert [link.text for link in site.page("venues").select(".name-index a")] == ["Proc. SWS 1", "Sands 8"]
 
 
 def test_keep_knows_an_acronym_and_a_person(site):

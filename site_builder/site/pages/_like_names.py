@@ -1,7 +1,6 @@
 """The names that may be an author's too, such as "Ada M. Example" and "A. Example" beside "Ada Example"."""
 
 from collections import defaultdict
-from itertools import islice
 from typing import NamedTuple
 
 from site_builder.analyse.digest import Digest
@@ -41,10 +40,14 @@ class LikeNames:
         first = _first_name(own)
         starts = (first, first[0]) if len(first) > 1 else (first, f"{first}*")
         names = (name for start in starts for name in self._by_start.get((own[-1], start), [])[:_MOST_COMPARED])
-        links = dict.fromkeys(
-            self._link(name) for name in names if is_like(own, name.spelling) or is_like(name.spelling, own)
-        )
-        return list(islice((link for link in links if link.path != urls.group(AUTHORS, group.slug)), _SHOWN))
+        own_path, links = urls.group(AUTHORS, group.slug), list[Link]()
+        for name in names:
+            if name.spelling == own or is_like(own, name.spelling) or is_like(name.spelling, own):
+                if (link := self._link(name)).path != own_path and link not in links:
+                    links.append(link)
+                if len(links) == _SHOWN:
+                    break
+        return links
 
     def _link(self, name: _Name) -> Link:
         if group := self._groups.of_paper(name.paper)[name.place]:
