@@ -5,7 +5,7 @@
 import re
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any
+from typing import Any, NoReturn
 
 from anyascii import anyascii
 from citeproc import model
@@ -32,6 +32,10 @@ class Cited:
     shown: list[str] = field(default_factory=list)
     used_up: set[str] = field(default_factory=set)  # These variables stood in for the authors.
     has_locator = False
+
+    @property
+    def locator(self) -> NoReturn:
+        raise VariableError
 
     def __contains__(self, _name: str) -> bool:
         return False  # It has nothing that belongs to one place in a text, such as a locator.
@@ -97,14 +101,10 @@ class _Pages(model.FormatNumber):
 class _Cased(model.TextCased):
     def case(self, text: Any, language: str | None = None) -> Any:
         """A word that has a capital, such as "arXiv", is written as it should be."""
-        words = str(text).split()
+        words = str(text or "").split()
         if not words or (self.get("text-case") == "capitalize-first" and not words[0].islower()):
             return text
         return super().case(String(text), language or "en")
-
-
-class _Label(_Cased, model.Label):
-    pass
 
 
 class _Text(_Cased, _Pages, model.Text):
@@ -123,7 +123,7 @@ class _Text(_Cased, _Pages, model.Text):
         return item.variable(self.get("variable"), lambda: super(_Text, self)._variable(item, context))
 
 
-class _Number(_Pages, model.Number):
+class _Number(_Cased, _Pages, model.Number):
     def process(self, item: Cited, **_options: object) -> Any:
         name = self.get("variable")
 
@@ -221,9 +221,11 @@ def new_parser() -> Any:
     lookup = etree.ElementNamespaceClassLookup()
     classes = lookup.get_namespace(NAMESPACE)
     classes[None] = model.CitationStylesElement
-    ours = (_Label, _Layout, _Key, _Text, _Number, _Date, _Names, _Name, _Substitute, _Group, _If)
+    ours = (_Layout, _Key, _Text, _Number, _Date, _Names, _Name, _Substitute, _Group, _If)
     for one in (*model.CitationStylesElement.__subclasses__(), *ours):
         classes[one.__name__.strip("_").replace("_", "-").lower()] = one
+    for name, base in (("label", model.Label), ("name-part", model.Name_Part), ("date-part", model.Date_Part)):
+        classes[name] = type(base.__name__, (_Cased, base), {})
     classes["else-if"] = _If
     classes["style"] = type("Style", (_Quick, model.Style), {})
     parser = etree.XMLParser(remove_comments=True, remove_pis=True, resolve_entities=False, no_network=True)
