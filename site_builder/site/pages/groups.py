@@ -89,7 +89,8 @@ def _former_venues(digest: Digest) -> Iterator[Page]:
     in_use = {group.slug for group in venues.with_pages}
     for slug, group in former.items():
         if group and slug not in in_use and slug not in RESERVED_SLUGS:
-            context = {"group": {"slug": group.slug, "path": urls.group(VENUES, group.slug)}}
+            target = {"slug": group.slug, "path": urls.group(VENUES, group.slug), "title": group.name}
+            context = {"paper": target, "is_venue": True}  # A site's own redirect.html knows only `paper`.
             path = urls.group(VENUES, slug)
             yield Page(path, "redirect.html", group.name, context=context, in_sitemap=False, gives_way=True)
 
