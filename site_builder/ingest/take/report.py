@@ -1,24 +1,18 @@
 """What `ingest` and `fetch` tell their user."""
 
-import shlex
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from site_builder.analyse.topics.rules import share_unsorted
-from site_builder.errors import Problem, ShelfError, excerpt
+from site_builder.errors import Problem
 from site_builder.ingest.clean import own_keys
-from site_builder.ingest.take import private_values
+from site_builder.ingest.take import own_columns, private_values
 from site_builder.ingest.take.add_dumps import Outcome
 from site_builder.ingest.take.keep import Taken
 from site_builder.library.lost_entries import Losses
 from site_builder.library.shelf import OpenPaper, Shelf
-from site_builder.model.fields import FIELDS
-from site_builder.model.own_fields import OwnField
-from site_builder.model.paper import Paper
-from site_builder.store.papers import own_values
-from site_builder.store.papers.record import OWN_KEY
-from site_builder.store.settings import config, own_fields, topics_file
+from site_builder.store.settings import config, topics_file
 
 _SAMPLE_FOR_TOPICS = 300
 
@@ -77,7 +71,7 @@ def report_on(
         files,
         shelf.paper_count(),
         outcome,
-        [*warnings, *_missed_columns(texts, declared), *_wrong_values(added, said, declared)],
+        [*warnings, *own_columns.warnings(shelf, texts, declared)],
         guessed_years=Counter(filter(None, (_guessed_year(shelf, paper) for paper in guessed))),
         corrected_years=[shelf.history.dump(dump_id).name for dump_id in outcome.corrected_years],
         titles=[paper.facts.title for paper in said],
@@ -85,40 +79,8 @@ def report_on(
         waiting=len(added) - len(readable),
         unsorted_share=share_unsorted(sample, topics_file.load_topics(shelf.content.root)),
         losses=losses,
-        undeclared=_undeclared(texts, declared),
+        undeclared=own_columns.undeclared(texts, declared),
     )
-
-
-def _undeclared(texts: Sequence[Taken], declared: Sequence[OwnField]) -> dict[str, str]:
-    columns: defaultdict[str, list[object]] = defaultdict(list)
-    for entry in (entry for text in texts for entry in text.whole.entries):
-        for key, value in entry.facts.extra:
-            columns[key].append(value)
-    names = {field.name for field in declared}
-    free = (key for key in columns if key not in names and own_fields.is_free(key))
-    return {key: own_values.guessed_type(list(dict.fromkeys(columns[key]))) for key in free}
-
-
-def _missed_columns(texts: Sequence[Taken], declared: Sequence[OwnField]) -> Iterator[Problem]:
-    """A field's name does not overrule the mapping, since another file's column of that name may be private."""
-    names = {field.name for field in declared}
-    for text in texts:
-        for slot in text.whole.slots:
-            key = own_keys.key_for(slot.name)
-            if key in names and slot.field in FIELDS and not text.whole.is_mapped:
-                cause = f"{excerpt(slot.name)} was read as `{slot.field}`, and not as your field `{key}`"
-                remedy = f"To change that, ingest it with --map {shlex.quote(f'{slot.name}={OWN_KEY}{key}')}."
-                yield Problem(cause, remedy, text.whole.dump.name)
-
-
-def _wrong_values(added: Sequence[OpenPaper], said: Sequence[Paper], declared: Sequence[OwnField]) -> Iterator[Problem]:
-    """The papers come in all the same, but the next build would stop at them."""
-    for paper, says in zip(added, said, strict=True):
-        for field in declared:
-            try:
-                own_values.read(field, own_values.written_on(says, field))
-            except ShelfError as error:
-                yield from (problem._replace(file=paper.path) for problem in error.problems)
 
 
 def _file_report(text: Taken, new: int, known: bool) -> FileReport:
