@@ -4,6 +4,7 @@ from collections.abc import Container, Sequence
 
 from site_builder.errors import excerpt, refusal
 from site_builder.library.edit_papers import edit_papers
+from site_builder.model.own_fields import TIMES_MOVED
 from site_builder.model.paper import Paper
 from site_builder.store.papers import own_values
 from site_builder.store.papers.edits import is_summary_by_machine
@@ -79,9 +80,14 @@ def set_field(site: Site, name: str, field_name: str, text: str, was: str) -> li
         if now != seen:
             state = f"has meanwhile become {excerpt('; '.join(now), 200)}" if now else "was removed meanwhile"
             raise refusal(f"`{field.name}` {state}", "Reload the paper, and write yours again.", paper.file)
+        extra = dict(paper.extra)
         if values:
-            return paper._replace(extra={**paper.extra, field.name: own_values.as_stored(field, values)})
-        return paper._replace(extra={key: value for key, value in paper.extra.items() if key != field.name})
+            extra[field.name] = own_values.as_stored(field, values)
+        else:
+            del extra[field.name]
+        if field.schedule and now:
+            extra[TIMES_MOVED.name] = own_values.times_moved(paper) + 1
+        return paper._replace(extra=extra)
 
     return edit_papers(site, [name], filled)
 

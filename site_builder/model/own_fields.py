@@ -25,6 +25,7 @@ class OwnField(NamedTuple):
     time: str = ""  # A meeting starts at this "HH:MM", unless its value has a time.
     minutes: int = 60
     time_zone: str = ""
+    date_order: str = ""  # "dmy" or "mdy" tells which day 3/4/2026 is.
 
     @property
     def kind(self) -> str:
@@ -34,6 +35,10 @@ class OwnField(NamedTuple):
     @property
     def has_words(self) -> bool:
         return self.type in (OwnType.TEXT, OwnType.LIST)
+
+
+TIMES_MOVED = OwnField("times_moved", "", OwnType.NUMBER)
+"""Under this key the desk counts the changes of a paper's meeting, by which calendars tell the latest version."""
 
 
 class Filled(NamedTuple):

@@ -8,10 +8,12 @@ import pytest
 from icalendar import Calendar
 
 from site_builder.analyse.query.filters import FILTERS, HAS
+from site_builder.commands.choose import set_field
 from site_builder.errors import ShelfError
 from site_builder.model.own_fields import OwnField, OwnType
 from site_builder.store.papers import own_values
 from site_builder.store.settings.own_fields import is_free
+from site_builder.store.site import open_site
 from tests.support import tree
 from tests.support.club import FIELDS, SHEET, club, write_paper
 
@@ -24,6 +26,8 @@ from tests.support.club import FIELDS, SHEET, club, write_paper
         ("date", {"12.03.2026": "2026-03-12", "March 12, 2026 at 4 pm": "2026-03-12 16:00", "TBD": "", 2026: "2026"}),
         ("date", {"2026-03-12T00:00:00": "2026-03-12", "12.3.2026, 9.15 Uhr": "2026-03-12 09:15"}),
         ("date", {"2026-03-12T15:00:00Z": "2026-03-12 15:00+00:00", "12 Mar 2026 12:30am": "2026-03-12 00:30"}),
+        ("date", {"2026-03-12 16:00-05:00": "2026-03-12 16:00-05:00"}),
+        ("date", {"2026-03-12T09:00:00-10:00": "2026-03-12 09:00-1000"}),
         ("flag", {"Yes": "true", "x": "true", "✔️": "true", False: "false", "nein": "false", "-": ""}),
         ("link", {"www.example.org": "https://www.example.org", "[A](https://example.org/a)": "https://example.org/a"}),
         ("list", {"Ada; Bo": "Ada|Bo", "Ada, Bo": "Ada|Bo", "Example, Ada;": "Example, Ada", '["a;b"]': "a;b"}),
@@ -43,6 +47,7 @@ def test_values_are_read_as_people_write_them(type, table):
     [
         ("number", ["high", "1e999", "nan1", "4-5", "1,2,3", True]),
         ("date", ["03/04/2026", "2026-02-30", "next week", "2026-03-12 25:00"]),
+        ("date", ["2026-03-12 16:00-17:00", "2026-03-12 9:00-10:00"]),
         ("flag", ["maybe"]),
         ("link", ["javascript:alert(1)", "slides.pdf", "ada@example.org"]),
         ("text", [["a", "b"], {"a": 1}, "a" * 6000]),
@@ -71,6 +76,28 @@ def test_an_ingest_says_when_a_column_has_missed_its_field(site):
     assert "--map Slides=extra.slides" in site.ok("ingest", site.dump(SHEET, "club.csv")).err
     assert "warning" not in site.ok("ingest", site.dump(SHEET, "club.csv"), "--map", "Slides=extra.slides").err
     assert len(site.ok("list", "has:slides", "--json").json) == 1
+
+
+def test_an_ingest_warns_of_what_a_sheet_does_to_known_papers(site):
+    site.append("content/site.yml", FIELDS)
+    site.ingest([{"title": "Kelp forests of the north", "doi": "10.1234/kelp", "date": "2021-05-06"}])
+    rows = [
+        f"{day},Kelp forests of the north,10.1234/kelp,{by},high"
+        for day, by in (("2026-03-12", "Ada"), ("2026-04-16", "Bo"))
+    ]
+    sheet = site.dump("\n".join(["Date,Title,DOI,Presenter,Rating", *rows]), "club.csv")
+    said = site.ok("ingest", sheet).err
+    assert "--map Date=extra.meeting" in said
+    assert "club.csv:2: Another entry for the same paper goes before this one's `presenter` “Ada”." in said
+    assert said.count("`rating` is “high”") == 1
+
+
+def test_a_field_says_in_which_order_its_dates_are(site):
+    site.append("content/site.yml", "fields:\n  day:\n    schedule: true\n")
+    write_paper(site, "moss", "day: 3/4/2026")
+    assert "`date_order: dmy` or `mdy`" in site.refused("build")
+    site.append("content/site.yml", "    date_order: mdy\n")
+    assert events(site)["moss"].start == dt.date(2026, 3, 4)
 
 
 def test_only_declared_keys_are_published(site):
@@ -109,6 +136,8 @@ def test_a_wrong_value_is_an_error_with_its_line(site):
         ("day: {type: text, schedule: true}", "Only a date"),
         ("day: {schedule: true, time_zone: Mars/Base}", "Unknown time zone"),
         ("day: {schedule: true, time: noonish}", "no time of day"),
+        ("day: {schedule: true, time: 16:00-17:30}", "`minutes: 90`"),
+        ("day: {type: date, date_order: american}", "Write `dmy` or `mdy`"),
     ],
 )
 def test_a_wrong_declaration_is_refused(site, line, said):
@@ -206,6 +235,17 @@ def test_an_event_keeps_its_identity(site, kept):
     assert (moved["uid"], moved.start) == (uid, dt.date(2026, 2, 1))
     site.ok("merge", kept, *{"reeds-in-brackish-water", "kelp"} - {kept})
     assert events(site)[kept.split("-")[0].title()]["uid"] == uid
+
+
+def test_each_move_at_the_desk_raises_the_sequence(site):
+    slug, was = "kelp-forests-of-the-north", "2026-03-12"
+    assert events(club(site))["Kelp"]["sequence"] == 0
+    for moves, day in enumerate(("2026-02-05", "2026-03-12"), 1):
+        with open_site(site.root, print) as opened:
+            set_field(opened, slug, "meeting", day, was)
+            set_field(opened, slug, "done", "no", "yes")
+        found, was = events(site), day
+        assert (found["Kelp"]["sequence"], found["Ferns"]["sequence"]) == (moves, 0)
 
 
 def test_the_event_of_a_paper_written_by_hand_follows_its_alias(site):

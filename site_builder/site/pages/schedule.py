@@ -13,6 +13,7 @@ from site_builder.model import urls
 from site_builder.model.own_fields import OwnField, day_in, time_in
 from site_builder.model.page import Page
 from site_builder.model.paper import Paper
+from site_builder.store.papers import own_values
 from site_builder.view import wording
 from site_builder.view.paper import PaperView
 
@@ -51,10 +52,7 @@ def _start(field: OwnField, value: str) -> str:
 
 
 def _calendar(digest: Digest, field: OwnField, dated: Sequence[tuple[str, Paper]]) -> str:
-    """Each paper is an event of its own, which can thus move to another meeting and stay the same event.
-
-    There is no SEQUENCE: nothing records how often a date has moved, and a subscriber takes the whole file anew.
-    """
+    """Each paper is an event of its own, which can thus move to another meeting and stay the same event."""
     from icalendar import Calendar, Event, Timezone, vDuration
 
     settings, calendar = digest.settings, Calendar()
@@ -68,6 +66,7 @@ def _calendar(digest: Digest, field: OwnField, dated: Sequence[tuple[str, Paper]
         view, event = PaperView(paper, digest.language), Event()
         page = settings.base_url and settings.base_url + view.path
         event.add("uid", digest.feed_id.of_meeting(paper, field.name, settings.base_url, ids_in_use))
+        event.add("sequence", own_values.times_moved(paper))
         event.add("dtstamp", dt.datetime.fromisoformat(paper.time_added))
         for name, moment in zip(("dtstart", "dtend"), _start_and_end(field, start), strict=True):
             event.add(name, moment)

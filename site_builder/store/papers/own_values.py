@@ -15,7 +15,7 @@ from site_builder import limits
 from site_builder.biblio import dates, links
 from site_builder.biblio.placeholders import is_blank
 from site_builder.errors import Problem, ShelfError, excerpt
-from site_builder.model.own_fields import NO, YES, Filled, OwnField, OwnType
+from site_builder.model.own_fields import NO, TIMES_MOVED, YES, Filled, OwnField, OwnType
 from site_builder.model.paper import Paper
 from site_builder.store import yamlio
 from site_builder.text.clean import clean
@@ -40,11 +40,13 @@ _TIME = re.compile(
         [ ]? (?P<offset> Z | UTC | [-+]\d\d:?\d\d )?""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
+_TWO_TIMES = re.compile(r"(?P<start>\d\d?:\d\d)[^:]*-(?P<end>\d\d:\d\d)")
 _BEFORE_TIME = re.compile(r"(?:T|,? (?:at |um )?)(?=\d\d?(?::\d\d|(?:\.\d\d)? ?(?i:[ap]\.?m\b|uhr)))")
 _LIKE_A_DATE = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d\d|\d{4}-\d\d$|\w+\.? \w+\.?,? \d{4}")
 _HOST_AND_PATH = re.compile(r"www\.|[\w-]+\.[\w.-]+/")  # A bare "slides.pdf" is a file.
 _BETWEEN_ITEMS = re.compile(r"[;|\n；、]")
 _LIKENESS_OF_A_SLIP = 0.8
+_MOST_MOVES = 2**31 - 1  # A calendar has no larger number.
 _REMEDIES = {
     OwnType.TEXT: "Put it in double quotes, or give the field `type: list` in site.yml.",
     OwnType.LIST: 'Write it like ["one", "two"].',
@@ -58,17 +60,25 @@ _REMEDIES = {
 def read(field: OwnField, written: object) -> tuple[str, ...]:
     """Return no value for a blank one, and raise a ShelfError, without a place, for a wrong one."""
     try:
-        values = _values(field.type, written)
+        values = _values(field.type, written, field.date_order)
     except ValueError:
         shown = excerpt(json.dumps(written, ensure_ascii=False) if isinstance(written, list | dict) else str(written))
         noun = "clear date" if field.type is OwnType.DATE else field.type
-        raise ShelfError(Problem(f"`{field.name}` is {shown}, which is no {noun}", _REMEDIES[field.type])) from None
+        raise ShelfError(Problem(f"`{field.name}` is {shown}, which is no {noun}", _remedy(field, written))) from None
     if sum(map(len, values)) > limits.OWN_VALUE_CHARS:
         raise ShelfError(Problem(f"`{field.name}` is over {limits.OWN_VALUE_CHARS:,} characters", "Shorten it."))
     if field.schedule and values and len(values[0]) < len("YYYY-MM-DD"):
         cause = f"`{field.name}` is {excerpt(str(written))}, but a meeting needs a day"
         raise ShelfError(Problem(cause, _REMEDIES[field.type]))
     return values
+
+
+def _remedy(field: OwnField, written: object) -> str:
+    if field.type is OwnType.DATE and not field.date_order:
+        with suppress(ValueError):
+            _values(field.type, written, "dmy")
+            return "Write it like 2026-03-12, or give the field `date_order: dmy` or `mdy` in site.yml."
+    return _REMEDIES[field.type]
 
 
 def written_on(paper: Paper, field: OwnField) -> object:
@@ -81,6 +91,11 @@ def values_on(paper: Paper, field: OwnField) -> tuple[str, ...]:
     with suppress(ShelfError):
         return read(field, written_on(paper, field))
     return ()
+
+
+def times_moved(paper: Paper) -> int:
+    (count,) = values_on(paper, TIMES_MOVED) or ("0",)
+    return min(max(0, int(float(count))), _MOST_MOVES)
 
 
 def filled_in(extra: Mapping[str, Any], declared: Sequence[OwnField], place: yamlio.Fields) -> tuple[Filled, ...]:
@@ -145,7 +160,7 @@ def _types_to_try(texts: Sequence[str]) -> Iterator[OwnType]:
         yield OwnType.LIST
 
 
-def _values(type: OwnType, written: object) -> tuple[str, ...]:
+def _values(type: OwnType, written: object, date_order: str = "") -> tuple[str, ...]:
     """Raise ValueError for what is not of this type."""
     if written is None:
         return ()
@@ -153,11 +168,14 @@ def _values(type: OwnType, written: object) -> tuple[str, ...]:
         items = written if isinstance(written, list) else _items(_as_text(written))
         return tuple(dict.fromkeys(filter(None, (clean(_as_text(item)) for item in items if item is not None))))
     if isinstance(written, list) and len(written) <= 1:  # Obsidian writes a list of one item for some properties.
-        return _values(type, next(iter(written), None))
+        return _values(type, next(iter(written), None), date_order)
     text = clean(_as_text(written))
-    if not text or (type is not OwnType.TEXT and _is_blank(text)):
+    if type is OwnType.TEXT:
+        return (text,) if text else ()
+    if not text or _is_blank(text):
         return ()
-    value = _READERS[type](text.replace(_EMOJI_STYLE, "") if type is not OwnType.TEXT else text)
+    text = text.replace(_EMOJI_STYLE, "")
+    value = _moment(text, date_order) if type is OwnType.DATE else _READERS[type](text)
     return (value,) if value else ()
 
 
@@ -206,10 +224,10 @@ def _link(text: str) -> str:
     return found[0]
 
 
-def _moment(text: str) -> str:
+def _moment(text: str, date_order: str) -> str:
     """Spreadsheets write midnight for a day that has no time."""
     date, *rest = _BEFORE_TIME.split(text, maxsplit=1)
-    day, time = dates.parse(date), time_of_day(rest[0]) if rest else ""
+    day, time = dates.parse(date, date_order), time_of_day(rest[0]) if rest else ""
     if time and not dates.is_day(day):
         raise ValueError(text)
     return f"{day} {time}" if time and time not in ("00:00", "00:00+00:00") else day
@@ -218,19 +236,24 @@ def _moment(text: str) -> str:
 def time_of_day(text: str) -> str:
     """Return "HH:MM" with any offset, for "16:00", "4 pm" or "16:00:00Z". Raise ValueError for anything else."""
     found = _TIME.fullmatch(text)
-    if not found:
+    if not found or _is_span(text):
         raise ValueError(text)
     hour = int(found["hour"])
     if found["half"] and hour <= 12:
         hour = hour % 12 + (12 if found["half"].lower() == "p" else 0)
     offset = (found["offset"] or "").upper().replace("UTC", "Z")
-    return dt.time.fromisoformat(f"{hour:02}:{found['minute'] or '00'}{offset}").isoformat("minutes")
+    time = dt.time.fromisoformat(f"{hour:02}:{found['minute'] or '00'}{offset}").isoformat("minutes")
+    return "".join(time.rsplit(":", 1)) if _is_span(time) else time  # It must read the same when it is read again.
+
+
+def _is_span(text: str) -> bool:
+    """In "16:00-17:00" the second time is the end, whereas in "16:00-05:00" it is an offset from UTC."""
+    found = _TWO_TIMES.fullmatch(text)
+    return bool(found and found["start"].zfill(len("HH:MM")) < found["end"])
 
 
 _READERS: dict[OwnType, Callable[[str], str]] = {
-    OwnType.TEXT: str,
     OwnType.NUMBER: _number,
-    OwnType.DATE: _moment,
     OwnType.FLAG: _flag,
     OwnType.LINK: _link,
 }

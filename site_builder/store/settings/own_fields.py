@@ -58,7 +58,10 @@ def _field(name: str, section: yamlio.Fields) -> OwnField:
         time=_time(keys),
         minutes=keys.number("minutes", 1) or OwnField._field_defaults["minutes"],
         time_zone=_time_zone(keys),
+        date_order=keys.text("date_order").lower(),
     )
+    if field.date_order not in ("", "dmy", "mdy"):
+        raise keys.error("date_order", f"Unknown order {excerpt(field.date_order)}", "Write `dmy` or `mdy`.")
     if field.schedule and field.type is not OwnType.DATE:
         raise keys.error("schedule", "Only a date can be a schedule", "Give this field `type: date`.")
     if field.group and field.type is OwnType.LINK:
