@@ -45,20 +45,11 @@ def discover(digest: Digest, count: int | None, progress: Progress) -> list[Sugg
     groups = group(digest.likeness, min(count or _usual_count(len(papers)), len(papers)))
 
     progress("Writing rules", 0, len(papers))
-    sample = _Sample(papers, groups)
-    topics = _already_held(digest, groups)
-    drafts = {
-        number: Topic(f"group {number}", "", phrases=phrases_for(phrases, sample.groups == number))
-        for number, phrases in sample.phrases.items()
-        if number not in topics
-    }
-    topics |= _named(digest, _with_examples(digest, drafts, groups), sample)
-    while True:  # Without one topic the others may hold more, so they are tried again.
-        held = _tried(digest, topics)
-        sound = {n: topic for n, topic in topics.items() if agreement(held[n], groups == n) >= _LEAST_AGREEMENT}
-        if sound == topics:
-            break
-        topics = sound
+    topics = _topics(digest, groups, _Sample(papers, groups), _already_held(digest, groups))
+    held = _tried(digest, topics)
+    # Without one topic the others may hold more, so they are tried again.
+    while (sound := _sound(topics, held, groups)) != topics:
+        topics, held = sound, _tried(digest, sound)
     suggestions = (_suggestion(digest, topic, groups == number, held[number]) for number, topic in topics.items())
     return sorted(suggestions, key=lambda suggestion: (-len(suggestion.papers), suggestion.topic.slug))
 
@@ -79,6 +70,22 @@ class _Sample:
         for phrase in title_phrases([papers[number] for number in self.numbers.tolist()]):
             for number in set(self.groups[phrase.titled].tolist()) - {NO_GROUP}:
                 self.phrases[number].append(phrase)
+
+
+def _topics(digest: Digest, groups: Longs, sample: _Sample, own: dict[int, Topic]) -> dict[int, Topic]:
+    """Return a new topic for each group but those that the site's `own` topics still hold beside the new ones."""
+    drafts = {
+        number: Topic(f"group {number}", "", phrases=phrases_for(phrases, sample.groups == number))
+        for number, phrases in sample.phrases.items()
+        if number not in own
+    }
+    topics = own | _named(digest, _with_examples(digest, drafts, groups), sample)
+    still = _sound(own, _tried(digest, topics), groups) if own else own
+    return topics if still == own else _topics(digest, groups, sample, still)
+
+
+def _sound(topics: Mapping[int, Topic], held: Mapping[int, Flags], groups: Longs) -> dict[int, Topic]:
+    return {n: topic for n, topic in topics.items() if agreement(held[n], groups == n) >= _LEAST_AGREEMENT}
 
 
 def _already_held(digest: Digest, groups: Longs) -> dict[int, Topic]:
