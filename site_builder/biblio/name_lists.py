@@ -20,6 +20,7 @@ from site_builder.text.patterns import any_of
 _IN_BRACKETS = re.compile(r"(?P<nickname> \([A-Z][a-z]+\)(?= [A-Z][\w'’-]+(?:[,;]| and | & |$)))| ?\([^()]*\)")
 _DEEPEST_BRACKETS = 3
 _PUBMED_START = re.compile(r"[^,;.]+ [A-Z]{1,4}[,;]")  # "Example AB,"
+_CLOSED_LIST = re.compile(r" (?![JS]n?r|Inc|Ltd|Corp|Co\.)[^\W\d]+[a-z]\.$")
 _SEMICOLON = re.compile("[;|；]")
 _COMMA = re.compile("[,，、]")
 _AND = re.compile(rf",? {AND} ")
@@ -38,7 +39,7 @@ def split_authors(text: str) -> list[str]:
     text = AND_OTHERS.sub("", " ".join(text.split()))
     for _ in range(_DEEPEST_BRACKETS):
         text = _IN_BRACKETS.sub(r"\g<nickname>", text)
-    if _PUBMED_START.match(text):
+    if _PUBMED_START.match(text) or _CLOSED_LIST.search(text):
         text = text.removesuffix(".")  # It closes the list, and is no initial's.
     if _SEMICOLON.search(text):
         return _split_at_semicolons(text)

@@ -20,11 +20,13 @@ AND = any_of(
     rf"(?:et|und|och|og|и)(?= {CAPITAL}[^ ]*,? (?:{SMALL_WORD} )*{CAPITAL}| {CAPITAL}$)",
     rf"(?:y|e|en|i)(?= {CAPITAL}[^ ,]* (?:{SMALL_WORD} )*{CAPITAL})|(?<=\. )[ye](?= {CAPITAL})",
 )
-ET_AL = r"(?:et[. ]{1,2}al|and[ ]others)\b\.?"  # This is for running text, and AND_OTHERS for a list of names.
+ET_AL = (
+    r"(?:[ea]t[. ]{1,2}al|at[ ]el|and[ ]others)\b\.?"  # This is for running text, and AND_OTHERS for a list of names.
+)
 AND_OTHERS = re.compile(
     rf"""[,;]?[ ]?
         (?: \b{ET_AL}
-          | ^others\.?$                                      # BibTeX
+          | (?:^|(?<=,[ ]))others[.,]?$                      # BibTeX
           | \(\d+[ ]additional[ ]authors?[ ]not[ ]shown\)    # arXiv
         )""",
     re.VERBOSE | re.IGNORECASE,

@@ -18,7 +18,7 @@ LONGEST_REFERENCE = 5000
 
 _YEAR_AFTER_AUTHORS = re.compile(
     rf"""(?: \( (?: (?P<bracketed>{YEAR})[a-z]? (?:,[ ](?P<day>{MONTH}(?:[ ]\d\d?)?))? [^()]{{0,20}}  # (2019a, May 4)
-                  | n\.d\. | in[ ]press | forthcoming )
+                  | n\.d\. | (?i:in[ ]press | forthcoming) )
              \) [.,:]?
            | (?P<bare>{YEAR})[a-z]? [.,:]                                                            # 2019.
            | n\.d\.

@@ -36,7 +36,8 @@ _EXAMPLE_ADA = re.compile(
     rf"(?P<family>{_FAMILY}), (?P<given>{_GIVEN}(?: {SMALL_WORD}\b(?=[.,]))?){_SUFFIX}"
 )
 _ADA_EXAMPLE = re.compile(
-    rf"(?P<spoken>{_WORD}(?: {any_of(_WORD, _INITIALS, CAPITAL, SMALL_WORD)}){{0,3}} {_WORD})(?<![A-Z]){_SUFFIX}"
+    rf"(?P<spoken>{_WORD}(?: (?!{names.AND} ){any_of(_WORD, _INITIALS, CAPITAL, SMALL_WORD)}){{0,3}} {_WORD})"
+    rf"(?<![A-Z]){_SUFFIX}"
     r"(?<!Press)(?! \([^()]*, \d{4}\))"  # Neither a publisher nor "Wet Stones (Reef Press, 1963)"
 )
 _ORGANISATION = re.compile(

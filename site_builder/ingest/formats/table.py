@@ -15,7 +15,7 @@ _ROWS_ABOVE_HEADER = 30
 _LONGEST_NAME = 59
 _MOST_SPACES_IN_NAME = 15
 _PLAIN_NAME = re.compile(r"(?:[^\W\d][\w()/-]{0,30}(?: [\w()/-]{1,20}){0,2})?")
-_MARKDOWN_TABLE_RULE = re.compile(r"\|[ :]*--|--[ :]*\|")  # |---|:--|
+_MARKDOWN_TABLE_RULE = re.compile(r"\|[ :]*--|--[ :]*\||\|[ :]*-[ :]*\|[ :]*-")  # |---|:--|, |-|-|
 _QUOTED_CELL = re.compile(r'",(?! )|,"(?! )')
 _FORMULA_GUARD = re.compile(r"'(?='*[=+\-@])")  # What keeps a spreadsheet from running a cell as a formula.
 _UNREADABLE_ROW = f"a quote in it is not closed, or a cell is over the limit of {limits.FIELD_CHARS:,} characters"

@@ -35,7 +35,7 @@ DATE = re.compile(
              {MODERN_YEAR} [a-z]?
            | {MODERN_YEAR} (?: [./-](?:1[0-2]|0?[1-9]) (?:[./-]\d\d?(?:[T\ ]\d\d:[\d:.+Z-]+)?)?
                              | ,?[\ -]{MONTH}\.?(?:\ \d\d?)? | 年(?:\d\d?月(?:\d\d?日)?)? ) )""",
-    re.VERBOSE,
+    re.VERBOSE | re.IGNORECASE,
 )
 _NUMBERS = re.compile(r"(?:[\W\d_]|\b(?:pp?|vol|volume|no|issue|pages?|e(?=\d)))++", re.I)
 _IDENTIFIER = re.compile(r"(?:doi:? ?)?10\.\d{4,9}/\S+|PMID:? ?\d+", re.I)
@@ -77,7 +77,8 @@ COUNTRY = re.compile(  # Those that are also usual names of people are left out.
     r"(?:[Tt]he )?(?:U\.?S\.?A\.?|UK|United (?:States(?: of America)?|Kingdom|Arab Emirates)|(?:P\.? ?R\.? )?China"
     r"|(?:South |Republic of )?Korea|New Zealand|Hong Kong|South Africa|Saudi Arabia|Czech Republic|Germany|France"
     r"|Italy|Spain|Portugal|Japan|India|Canada|Australia|Austria|Brazil|Mexico|Netherlands|Belgium|Switzerland"
-    r"|Sweden|Norway|Denmark|Finland|Poland|Greece|Turkey|Russia|Singapore|Taiwan)\.?"
+    r"|Sweden|Norway|Denmark|Finland|Poland|Greece|Turkey|Russia|Singapore|Taiwan|Hungary|Ireland|Scotland"
+    r"|England|Romania|Croatia|Slovenia|Cyprus|Malta|Iceland|Thailand|Vietnam|Malaysia|Indonesia|Chile|Argentina|Egypt)\.?"
 )
 _LONGEST_TITLE = 300
 _MOST_WORDS_IN_NAME = 5

@@ -23,9 +23,10 @@ from site_builder.ingest.shapes.looks import AND_OTHERS, EMAIL, Look, look_of, p
 from site_builder.ingest.shapes.slots import Item, Slot
 from site_builder.ingest.shapes.venues import INSTITUTION, parted_source, possible_venue, stated_venue
 from site_builder.model.fields import FIELDS
+from site_builder.model.kinds import kind_named
 from site_builder.store.maps import choices_for
+from site_builder.store.papers.record import OWN_KEY
 
-_OWN = "extra."  # Before an own key, where it stands in the place of a field.
 _IDENTIFIERS = "identifiers"  # A slot that holds DOIs, arXiv identifiers or PMIDs, whichever an item has.
 _SNIPPET = "snippet"  # A search engine's excerpt, which stands in for the abstract.
 _OTHER_FIELDS = {"short_title", "summary", "year", "month", "day", "subtitle", NONE, REFERENCE}
@@ -153,7 +154,7 @@ def _plan(layout: str, items: Sequence[Item], raw: RawDump, dialect: Mapping[str
     for name, column in columns.items():
         if wish := wishes.get(bare(name)):
             plan[name] = _Choice(
-                wish if wish in FIELDS or wish in _OTHER_FIELDS else _OWN + wish.removeprefix(_OWN), -1
+                wish if wish in FIELDS or wish in _OTHER_FIELDS else OWN_KEY + wish.removeprefix(OWN_KEY), -1
             )
         elif choice := _told(column, dialect):
             plan[name] = choice
@@ -195,6 +196,14 @@ def _told(column: _Column, dialect: Mapping[str, str]) -> _Choice | None:
     label = label_of(slot.name) if slot.is_labelled else None
     if not label or column.share(*_NEVER.get(label.field, ())) > 0.5:
         return None
+    if label.field == "pages" and not any(re.search(r"\d", text) for text in column.texts if len(text) < 30):
+        return None
+    if (
+        label.field == "kind"
+        and label.rank
+        and not any(kind_named(text) or bare(text) in PERSONAL_KINDS for text in column.texts)
+    ):
+        return None
     return _Choice("own_remarks" if label.field == "remarks" else label.field, label.rank)
 
 
@@ -223,9 +232,8 @@ def _guessed(column: _Column, taken: set[str], items: int) -> _Choice:
     is_source = field == "venue" and field not in taken and column.share(Look.VENUE) > 0.5
     if is_source or (field and label and field != NOTES):  # Such as "Published" above venues.
         return _Choice(field, _BY_VALUES)
-    is_peoples = bare(slot.name) == "status"  # In a list that people lay out, it says how far a paper has come.
-    is_kept = own_key(slot.name) and (is_peoples or not is_bookkeeping(slot.name))
-    return _Choice(_OWN + own_key(slot.name) if is_kept else NONE)
+    is_kept = own_key(slot.name) and not is_bookkeeping(slot.name)
+    return _Choice(OWN_KEY + own_key(slot.name) if is_kept else NONE)
 
 
 def _field_by_values(column: _Column, taken: set[str], items: int) -> str:
@@ -235,7 +243,7 @@ def _field_by_values(column: _Column, taken: set[str], items: int) -> str:
     is_tag = column.first.name.startswith(("tag", "badge"))
     is_tag |= column.first.name == "bold 1" and column.share(Look.WORDS) > 0.7 and column.distinct > 0.8
     if is_tag and not column.first.is_labelled:
-        return _OWN + "labels" if column.distinct < 0.8 or column.first.name.startswith("badge") else "short_title"
+        return OWN_KEY + "labels" if column.distinct < 0.8 or column.first.name.startswith("badge") else "short_title"
     if "authors" not in taken and column.share(Look.NAMES, Look.NAME) > 0.5 and column.share(Look.VENUE) < 0.15:
         return "authors"
     may_be_venues = sum(1 for text in column.texts if possible_venue(text)) > 0.7 * len(column.texts)
@@ -287,14 +295,14 @@ def _gathered(slots: Sequence[Slot], plan: Mapping[str, _Choice]) -> dict[str, A
         if not slot.text and slot.value is None:
             continue
         if field in ("title", "abstract") and filled_by.setdefault(field, slot.name) != slot.name:
-            field = _OWN + own_key(slot.name)
+            field = OWN_KEY + own_key(slot.name)
         if field == "authors" and "(" in slot.text:
             implied.append(
                 {"organization": "; ".join(dict.fromkeys(filter(INSTITUTION.search, _IN_BRACKETS.findall(slot.text))))}
             )
-        if field.startswith(_OWN):
+        if field.startswith(OWN_KEY):
             kept = value if isinstance(value, int | float) else _without_addresses(slot.text)
-            extra.setdefault(field.removeprefix(_OWN), kept)
+            extra.setdefault(field.removeprefix(OWN_KEY), kept)
         elif field == REFERENCE:
             implied.append((read_reference(slot.text) or {}) | {"links": links.find_urls(slot.text)})
         elif field == "authors" and not slot.is_labelled and slot.value is None:
@@ -332,7 +340,7 @@ def _joined(slots: Sequence[Slot], plan: Mapping[str, _Choice]) -> list[Slot]:
     for name, alike in by_name.items():
         field = _field_of(alike[0], plan[name])
         if len(alike) == 1 or not (
-            field in ("authors", "editors", "abstract", "organization") or field.startswith(_OWN)
+            field in ("authors", "editors", "abstract", "organization") or field.startswith(OWN_KEY)
         ):
             joined += alike
             continue
@@ -366,7 +374,9 @@ def _field_of(slot: Slot, choice: _Choice) -> str:
             and sum(map(str.islower, slot.text.split())) <= 2 * slot.text.count(",") + 1
         )
     elif choice.field == "venue":
-        fits = look not in (Look.PROSE, Look.NUMBER) and bool(possible_venue(slot.text) or word_count(slot.text) < 5)
+        fits = look not in (Look.PROSE, Look.NUMBER) and (
+            bool(possible_venue(slot.text.replace(":", ""))) or word_count(slot.text) < 5
+        )
     else:
         fits = choice.field not in _FIELD_OF_LOOK.values()
     return choice.field if fits else NOTES

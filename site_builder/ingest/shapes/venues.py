@@ -50,7 +50,9 @@ _SOMETHING_ELSE = re.compile(  # These also stand beside a year.
     re.I,
 )
 LEAD_IN = re.compile(
-    r"^(?:(?:accepted|published|presented|appeared|to appear|forthcoming),? (?:in|at|by|to|on)|in:?|at)(?: the)? ", re.I
+    r"^(?:(?:accepted|published|presented|appeared|to appear|forthcoming),? (?:in|at|by|to|on)"
+    r"|(?:to appear )?in:?|at)(?: the)? ",
+    re.I,
 )
 _DISTINCTION = re.compile(
     r"\b(?:oral|spotlight|poster|highlight)\b(?: presentation)?(?! [A-Z][a-z])"

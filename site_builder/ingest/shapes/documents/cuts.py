@@ -15,7 +15,8 @@ from site_builder.ingest.shapes.documents.pieces import PEOPLE, Piece, pieces_of
 from site_builder.ingest.shapes.documents.roles import Habits, Reading, choose_roles
 from site_builder.ingest.shapes.documents.tree import Block, Line, Mark
 from site_builder.ingest.shapes.labels import REFERENCE, field_of, label_of
-from site_builder.ingest.shapes.looks import EMOJI, Look, is_paper_url, is_person, look_of, people_in, word_count
+from site_builder.ingest.shapes.looks import DATE, EMOJI, Look, is_paper_url, is_person, look_of, people_in, word_count
+from site_builder.ingest.shapes.venues import LEAD_IN
 
 _LINK_WORD = """pdf paper code links? html? web website arxiv abs abstract project page homepage home github gitlab
     slides? video demo blog post bib(?:tex)? doi openreview poster talk data(?:set)?s? models? docs? repo official
@@ -29,7 +30,7 @@ _LABEL_OF_LINK = re.compile(
 _IDENTIFIER = re.compile(
     r"\b(?:doi:? ?)?10\.\d{4,9}/[^\s\0]+|\bPMID:? ?\d+|(?:arXiv preprint )?arXiv: ?[\w./-]+\d", re.I
 )
-_EDITORS = re.compile(r"(?<=[.,] )In:? ((?:[^.()]|(?<=\b[A-Z])\.){5,200}) \([Ee]ds?\.?\)")
+_EDITORS = re.compile(r"(?<=[.,] )In:? ((?:[^.()]|(?<=\b[A-Z])\.){5,200}) \((?:[Ee]ds?|Hrsg|Hg|dir)\.?\)")
 _EMPTY_BRACKETS = re.compile(rf"[\[(][{GAP}\s\[\](),|/]*+(?<=[\])\s{GAP}])|{GAP}+")  # What is left of "[[pdf](…)]".
 _NUMBERING = re.compile(r"[\0 ]*(?:\[[ xX]\] |\[[A-Z]{0,2}\d{1,4}\]|\(\d{1,3}\)|#?\d{1,3}[.):、](?!\d)|#\d+|[-•*+] )")
 _LABEL = re.compile(r"[\0 ]*(?P<label>[^\W\d](?:[\w ;/&()'-]{0,28}[\w)])?) ?(?::(?!//|\d{4}\.\d)|：)")
@@ -136,7 +137,7 @@ def _second_reading(cut: Cut, part: _Running, habits: Habits) -> list[Piece]:
 
 def _is_telling(piece: Piece) -> bool:
     """Whether a piece shows a long line to be more than prose."""
-    if piece.style in SET_APART:
+    if piece.style in SET_APART or piece.look is Look.DATE:
         return piece.look is not Look.PROSE
     return piece.look in (Look.NAMES, Look.VENUE) and (look_of(piece.text) is piece.look or piece.value is not None)
 
@@ -144,7 +145,7 @@ def _is_telling(piece: Piece) -> bool:
 def _is_filler(piece: Piece) -> bool:
     if (
         piece.look in (Look.DATE, Look.NUMBER)
-        or re.search(r"\d{4}", piece.text)
+        or re.search(r"\d\d$|\d{4}", piece.text)
         or piece.style in SET_APART
         or piece.role is Role.NAMES
     ):
@@ -159,9 +160,9 @@ def _as_reference(pieces: list[Piece], part: _Running) -> list[Piece]:
     words = _EMPTY_BRACKETS.sub(" ", part.source).strip(" ,|")
     fields = read_reference(words, list(filter(None, italics)), [title.text] * (title.style in SET_APART)) or {}
     cited = title._replace(look=Look.TITLE, style="reference")
-    if fields.pop("title", "").strip(" .,") != title.text:
+    if fields.pop("title", "").strip(" .,") != title.text or DATE.fullmatch(f"{fields.get('venue')} 2000"):
         return [cited if piece is title else piece for piece in pieces]
-    venue = next((piece.text for piece in pieces if piece.look is Look.VENUE), "")
+    venue = next((LEAD_IN.sub("", piece.text) for piece in pieces if piece.look is Look.VENUE), "")
     if str(fields.get("venue")).startswith(f"{venue}, ") and "volume" not in fields:
         fields["venue"] = venue
     found = [cited]
@@ -216,8 +217,9 @@ class _Headers:
 
     def _borne_out(self, names: list[str], table: Block) -> list[str]:
         """Where no column is called the title, one of linked titles or of references is it, even under "Topic"."""
-        if "title" in map(field_of, names):
-            return names
+        fields = list(map(field_of, names))
+        if "title" in fields:  # Beside "Paper", "Name" is that of its method.
+            return ["Short name" if name.lower() == "name" and fields.count("title") > 1 else name for name in names]
         rows = table.children[1:_ROWS_TO_JUDGE_BY]
         cells = (cell for row in rows for cell in row.children if cell.first <= cell.last)
         linked = Counter(cell.place for cell in cells if _opens_with_title(self._lines[cell.first]))
@@ -269,6 +271,8 @@ def _parts(cut: Cut, text: str, class_word: str, usual_labels: set[str]) -> Iter
     if len(text) > LONGEST_REFERENCE:
         yield Piece(cut.line.text, look_of(cut.line.text), label=cut.label)
         return
+    if cut.label and not field_of(cut.label) and cut.line.text and not text.strip(f"{GAP} "):  # A rating in stars.
+        yield Piece(cut.line.text, Look.WORDS, label=cut.label)
     text, marks = _take_links(cut, text)
     marks += [Mark(0, len(text), "span", classes=class_word)] * bool(class_word)
     for label, start, end in _labelled_parts(text, marks, cut.label, usual_labels):

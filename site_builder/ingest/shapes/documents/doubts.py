@@ -125,6 +125,8 @@ def warn_of_unread(finder: Finder, sections: Sequence[Section], raw: RawDump) ->
 def _may_be_paper(at: int, finder: Finder, contents: Contents) -> bool:
     """Prose, menus and a course under "Courses" are none."""
     cut, title, entry, signs = finder.cuts[at], finder.titles.get(at), finder.entry_around(at), finder.signs[at]
+    if cut.pieces and entry and (entry.first == at or cut.calls_it_title) and _stands_among_papers(at, entry, finder):
+        return True
     if not cut.pieces or cut.pieces[0].look is Look.PROSE:
         return bool(cut.pieces) and cut.calls_it_title
     if (Sign.NAMES in signs and (title or Sign.DATE in signs)) or (Sign.LINK in signs and (entry or title)):
@@ -141,6 +143,15 @@ def _may_be_paper(at: int, finder: Finder, contents: Contents) -> bool:
     is_heading = entry.tag == "li" and entry.children and finder.is_taken[entry.last]
     fewest_words = 2 if url or signs or re.search(r"\d{4}", cut.line.text) else 4
     return word_count(title.piece.text) >= fewest_words and not is_menu and not is_heading
+
+
+def _stands_among_papers(at: int, entry: Block, finder: Finder) -> bool:
+    """However it looks, a long bullet or a title's cell beside those of papers may be one more."""
+    if not entry.parent or finder.is_taken[entry.last]:
+        return False
+    beside = entry.parent.children[max(0, entry.place - 2) : entry.place + 3]
+    has_papers = any(one.first <= one.last and finder.is_taken[one.first] for one in beside)
+    return has_papers and (finder.cuts[at].calls_it_title or word_count(finder.cuts[at].line.text) > 5)
 
 
 def _is_among_short_lines(entry: Block, finder: Finder) -> bool:

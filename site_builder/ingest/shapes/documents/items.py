@@ -11,7 +11,7 @@ from site_builder.ingest.formats.base import RawDump
 from site_builder.ingest.shapes.documents import doubts
 from site_builder.ingest.shapes.documents.cuts import Cut, cuts_of
 from site_builder.ingest.shapes.documents.outline import outline_of
-from site_builder.ingest.shapes.documents.phrases import SET_APART
+from site_builder.ingest.shapes.documents.phrases import SET_APART, Role
 from site_builder.ingest.shapes.documents.pieces import PEOPLE, Piece
 from site_builder.ingest.shapes.documents.sections import (
     Contents,
@@ -45,9 +45,11 @@ def items_of(lines: Sequence[Line], raw: RawDump, name: str = "") -> list[Item]:
     units: list[Unit] = []
     for kind in finder.kinds_by_credit():
         papers = list(_papers_among(finder.units_of(kind), finder, outline))
-        found = len(units)
+        found, with_names = len(units), sum(Sign.NAMES in unit.signs for unit in units)
+        is_odd_kind = with_names > max(0.8 * found, 3 * len(papers))
         for unit in papers:
-            if not _is_stray(unit, len(papers), found, finder):
+            lacks_names = is_odd_kind and not unit.signs & (Sign.NAMES | Sign.NAME | Sign.LINK)
+            if not lacks_names and not _is_stray(unit, len(papers), found, finder):
                 finder.take(unit)
                 units.append(unit)
     sections = sections_of(finder.cuts, finder.is_taken)
@@ -155,7 +157,7 @@ def _may_be_paper(unit: Unit, finder: Finder) -> bool:
     is_sentence = line.text.endswith(".") and not finder.entry_around(unit.at)
     if not unit.signs and (is_empty_section or is_sentence):
         return False
-    if unit.signs.is_enough and (title.style in SET_APART or (title.text == line.text and merit > CREDIBLE / 2)):
+    if unit.signs.is_enough and (title.style in SET_APART or (title.role is Role.TITLE and merit > CREDIBLE / 2)):
         return True
     is_long = word_count(title.text) > (2 if unit.signs or title.url else 4)
     return is_long and merit > CREDIBLE and not links.is_code(title.url)

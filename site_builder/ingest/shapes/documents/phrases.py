@@ -87,7 +87,7 @@ _JOINT = re.compile(
     rf"""(?P<none> {_NICKNAME.pattern}
            | (?<!\w)(?<![A-Z]\.\ ) J\.\ (?:[A-Z][a-z]{{1,9}}\.\ ){{0,3}} (?={_ABBREVIATION}\b)       # J. Mar. Sci
            | (?<![a-z]) {_ABBREVIATION} \.(?:,(?=\ {_ABBREVIATION}\.))? \ (?=[A-Z]|o[fn]\ ) )         # Proc. of
-       | [,;，；、…：。|·•\0()\[\]（）【】"“”«»<>] | [.?!:](?![\w/-]) | (?<!\S)(?:[-–—]{{1,3}}|/)(?!\S)
+       | [,;，；、…：。|·•\0()\[\]（）【】"“”„«»<>] | [.?!:](?![\w/-]) | (?<!\S)(?:[-–—]{{1,3}}|/)(?!\S)
        | (?<=\w\w[^\W\dA-Z])\.(?=[A-Z][a-z])                                                         # Tides.Nature
        | (?<=[A-Z]\.\ )[A-Z][a-z]+(?=\ {MODERN_YEAR})                                                # A. Example 2020
        | (?<!ed)\ (?=by\ [A-Z](?:\w+|\.)\ [A-Z])                                                     # by Ada Example
@@ -96,7 +96,8 @@ _JOINT = re.compile(
     re.VERBOSE,
 )
 _QUOTED = re.compile(
-    r"""(?<!\w) (?<!\b[a-z]{2}\ )(?<!\b[a-z]{3}\ )(?<!\b[a-z]{4}\ ) (?: ["“«] (?:[^"“”«»]|“[^"“”]{1,80}”){4,300} ["”»]
+    r"""(?<!\w) (?<!\b[a-z]{2}\ )(?<!\b[a-z]{3}\ )(?<!\b[a-z]{4}\ )
+        (?: ["“«] (?:[^"“”«»]|“[^"“”]{1,80}”){4,300} ["”»] | „ [^„“”]{4,300} [“”]
                   | ['‘] (?:[^'‘’]|(?<=\w)['’](?=\w)){12,300} ['’] ) (?!\w|:|\ (?!in\b|by\b|arXiv)[a-z]{2})""",
     re.VERBOSE,
 )
@@ -187,6 +188,9 @@ def phrases_of(text: str, marks: Sequence[Mark], base: str) -> list[Phrase]:
         ends[Role.TITLE] -= 3 * is_within_brackets
         _follow_brackets(words, brackets)
         last = at_end
+    source = next((at for at, phrase in enumerate(phrases) if at and phrase.text in ("In", "En", "Dans")), len(phrases))
+    for phrase in phrases[source:]:  # A title there is that of the book.
+        phrase.fits[Role.TITLE] -= 5
     _weigh_lists(text, phrases)
     _weigh_names(phrases)
     return phrases
@@ -270,6 +274,8 @@ def _fits(text: str) -> tuple[float, ...]:
         return -2, NEVER, -1, 3, -1, 0
     if _NUMBERS.fullmatch(text):
         return -0.5, -0.5 if len(text) < 3 else NEVER, -1.5, 1, -1, 0
+    if text.startswith(("@", "ISBN", "ISSN")):
+        return -8, -8, -8, NEVER, 1.5, 0
     people, venue = _fit_as_names(text), _fit_as_venue(text, length, lower)
     title = 0.6 * length + bool(lower) - 0.4 * (length == 1)
     if people >= 2 and (venue < 4 or people >= 4):
@@ -279,18 +285,18 @@ def _fits(text: str) -> tuple[float, ...]:
         title, people = title - 2, people - 3
     elif venue > 2 and length < 4:
         title -= 1
-    if COUNTRY.fullmatch(text) or text.startswith("@") or (length < 8 and INSTITUTION.search(text)):
+    if COUNTRY.fullmatch(text) or (length < 8 and INSTITUTION.search(text)):
         title, venue, aside = title - 2.5, venue - 1, 1.5
     return title, people, venue, NEVER, aside, remark + 4 * bool(length > 4 and SPEAKS.match(text))
 
 
 def _fit_as_names(text: str) -> float:
     listed = AND_OTHERS.sub("", _BEFORE_NAMES.sub("", NAME_MARKS.sub("", _NICKNAME.sub("", text))))
-    if word_count(listed) > 12:
+    if word_count(listed) > 12 and " and " not in listed:
         return -20
     parts = [part.strip() for part in _AND.split(listed) if part.strip()]
-    if not text.isascii() and re.fullmatch(r"[\u4e00-\u9fff]{2,3}等?|等", text):
-        return 1
+    if not text.isascii() and re.fullmatch(r"[\u4e00-\u9fff]{2,3}等?|等", listed):
+        return 1.5
     points = sum(map(_fit_as_name, parts)) + (4 if AND_OTHERS.search(text) else 0)
     return points + 1.5 * (" & " in text) + (0.5 if _AND.match(text) else 1.5 if _BEFORE_NAMES.match(text) else 0)
 
@@ -330,7 +336,12 @@ def _fit_as_venue(text: str, length: int, lower: int) -> float:
         )
     if NAMES_A_SOURCE.search(text):
         return 2.5 + 0.5 * length + lead - 0.3 * lower
-    return lead + 0.3 * min(length, 7 - length) - 0.8 * lower - (0 if lead or (lower and text[0].isupper()) else 4)
+    return (
+        lead
+        + 0.3 * min(length, 7 - length)
+        - 0.8 * lower
+        - (0 if lead or (lower and text[0].isupper()) or names.is_east_asian(text) else 4)
+    )
 
 
 def _weigh_marks(phrase: Phrase, own: set[Mark], last: set[Mark], long: set[Mark], is_heading: bool) -> None:
@@ -346,7 +357,12 @@ def _weigh_marks(phrase: Phrase, own: set[Mark], last: set[Mark], long: set[Mark
         fits[Role.VENUE] += 1
         fits[Role.TITLE] += 0.5
     if any(mark.style != "span" for mark in (own ^ last) & long):
-        keeps[Role.TITLE] -= 4
+        is_over = (
+            phrase.joint != "colon"
+            and phrase.text[0].isupper()
+            and any(mark.style in SET_APART for mark in last & long - own)
+        )
+        keeps[Role.TITLE] -= 7 if is_over else 4
         keeps[Role.TITLE] -= 6 * bool(phrase.url and any(mark.url for mark in last))
         if not phrase.url:
             keeps[Role.VENUE] -= 1
@@ -417,7 +433,9 @@ def _weigh_names(phrases: Sequence[Phrase]) -> None:
             was_vancouver = bool(before and phrase.joint == "comma" and names.INITIALS_LAST.fullmatch(before.text))
             is_open = bool(_LAST_INITIAL.search(parts[-1][-2:])) and not was_vancouver
             has_family = not is_open and fits[Role.NAMES] > -1
-            is_whole = has_family and fits[Role.NAMES] >= 2 and (not opens_name or ends_name)
+            is_whole = (
+                has_family and fits[Role.NAMES] >= 2 and (ends_name or not (opens_name or is_surname(phrase.text)))
+            )
         elif is_whole and phrase.joint != "initial":
             has_family = is_whole = False
         else:

@@ -33,7 +33,7 @@ def results_in(lines: Sequence[Line]) -> Iterator[Item]:
         urls = tuple(filter(links.is_web_url, (unwrapped(mark.url) for mark in line.marks)))
         kind = _KIND.match(line.text)
         slots = [Slot("title", line.text[kind.end() if kind else 0 :], urls)]
-        if below and (byline := _BYLINE.fullmatch(below[0].text[:_LONGEST_BYLINE])):
+        if below and (byline := _BYLINE.fullmatch(below[0].text[:_LONGEST_BYLINE].replace(" – ", " - "))):
             slots.append(Slot("authors", re.sub(r",? ?…$", " et al.", byline["authors"]).strip("…, "), field="authors"))
             slots.append(Slot("year", byline["year"] or ""))
             if "…" not in (byline["venue"] or "…"):  # A venue that is cut short would be a wrong one.

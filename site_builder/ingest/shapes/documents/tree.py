@@ -40,6 +40,7 @@ _BOLD_STYLE = re.compile(r"font-weight: ?(?:bold|[6-9]00)")
 _BADGE = re.compile(r"shields\.io/(?:badge/(?P<path>[^?\s]+)|static/v1\?(?P<query>\S+))")
 _RUNS_ON = re.compile(r"(?:[,&-]|\b(?:and|of|the|for|in|on|with|to|a|an|by|from))$")
 _TEMPLATE_COMMENT = re.compile(r"\{%-? ?comment ?-?%\}(?:(?!\{%-? ?comment).)*?\{%-? ?endcomment ?-?%\}", re.DOTALL)
+_SWAPPED_LINK = re.compile(r"(?<!\])\(([^()\[\]\n]{1,300})\)\[(https?://[^\s\[\]]{1,500})\](?!\()")
 _IN_TEX_QUOTES = re.compile(r"``([^`]{1,300}?)(?:''|\")")
 _MOST_OPEN_STYLES = 12
 _MOST_COLUMNS = 30
@@ -301,7 +302,9 @@ def html_lines(source: str, name: str) -> list[Line]:
 def markdown_lines(source: Sequence[str], name: str) -> list[Line]:
     builder = _Builder(name)
     builder.is_in_markdown = True
-    tokens = _markdown_parser().parse(_without_comments("\n".join(_with_whole_tables(source))))
+    tokens = _markdown_parser().parse(
+        _without_comments(_SWAPPED_LINK.sub(r"[\1](\2)", "\n".join(_with_whole_tables(source))))
+    )
     for token in tokens:
         if token.map:
             builder.number = token.map[0] + 1

@@ -24,7 +24,7 @@ _OF_STYLE = {"reference": 1.0, "quoted": 1.0, "heading": 0.9, "bold": 0.9, "link
 _OF_LENGTH = (0.0, 0.3, 0.5, 0.8, 1.0)  # By the number of words.
 _OF_LOOK = {Look.TITLE: 1.0, Look.WORDS: 1.0, Look.NAME: 0.7}
 _OF_LOOK_IF_SET_APART = {Look.PROSE: 0.5, Look.INSTITUTION: 0.5, Look.VENUE: 0.4}
-_NAMES_A_LIST = re.compile(r"(?:\S+ )?(?:[Pp]apers|[Pp]ublications)\b")
+_NAMES_A_LIST = re.compile(r"(?:\S+ )?(?:[Pp]apers|[Pp]ublications)\b|(?:\w+ )?Session \w{1,4}\b|Click ")
 CREDIBLE = 0.4  # A title of less merit is taken only in a list or a table, with plain signs of a paper.
 ENTRIES = ("li", "tr", "pair")
 _MOST_LINES_BEFORE_TITLE = 8
@@ -112,7 +112,7 @@ def _titles_in(cut: Cut) -> list[Title]:
         is_address = not is_apart and piece.text.count(",") > 1 and piece.text.istitle()
         if piece.text.split()[0].islower() or piece.label or is_address:
             merit *= 0.6
-        if (cut.line.level and cut.line.text.endswith(":")) or _NAMES_A_LIST.match(piece.text):
+        if (cut.line.level and cut.line.text.endswith(":")) or (not titles and _NAMES_A_LIST.match(cut.line.text)):
             merit *= 0.4
         if (
             titles
