@@ -27,7 +27,7 @@ from site_builder.model.edition import Edition
 from site_builder.model.own_fields import OwnField
 from site_builder.model.paper import EntryRef, Paper, Topic, numbers_by_slug
 from site_builder.runtime import files
-from site_builder.runtime.runner import BATCH, batches
+from site_builder.runtime.runner import BATCH, Runner, batches
 from site_builder.store import sentence_vectors, yamlio
 from site_builder.store.content import Content
 from site_builder.store.history import feed_id, format_1
@@ -96,7 +96,9 @@ def load(
     tokens = _tokens_again(site, papers, () if drafts else [result.tokens for result in results])
 
     slugs = [paper.slug for paper in papers]
-    likeness = Likeness(tokens, slugs, partial(sentence_vectors.of_papers, site.root, papers))
+    # It has a runner without workers, since the preview asks it for results after the site is closed.
+    vectors = partial(sentence_vectors.of_papers, site.root, papers)
+    likeness = Likeness(tokens, slugs, vectors, runner=Runner(site.root))
     if any(topic.examples for topic in topics):
         papers = with_topics_by_example(papers, likeness.space.dense, topics, numbers_by_slug(papers))
 

@@ -31,7 +31,8 @@ _MOST_PROCESSES = 6
 class Runner:
     """A command has one runner. It hands all work out at once, so a caller can do more before it reads a result."""
 
-    def __init__(self, root: Path = Path(), progress: Progress = silent) -> None:
+    def __init__(self, root: Path | None = None, progress: Progress = silent) -> None:
+        """Without a site's folder, there is no cache."""
         self.progress = progress
         self._root = root
         self._pool: Pool | None = None
@@ -61,16 +62,22 @@ class Runner:
         the type of a result.
         """
         self._prepare_for(len(items))
-
-        def start(number: int, batch: Sequence[T]) -> Later[R]:
-            slot = Slot(self._root, f"{step.func.__name__.strip('_')}-{number}", packing.key_of(step, batch))
-            if (known := slot.load(kind)) is not None:
-                return lambda: known
-            packed = self.start(partial(_run_and_keep, step, batch, slot))
-            return lambda: packing.unpack(packed(), kind)
-
-        started = deque(start(number, batch) for number, batch in enumerate(batches(items, BATCH)))
+        name = step.func.__name__.strip("_")
+        started = deque(
+            self.remembered(f"{name}-{number}", partial(step, batch), kind)
+            for number, batch in enumerate(batches(items, BATCH))
+        )
         return self._results(task, started, BATCH, len(items))
+
+    def remembered(self, name: str, work: "partial[R]", kind: type[R]) -> Later[R]:
+        """Work like `start`, unless the cache has the result for these very arguments in its file of that name."""
+        if self._root is None:
+            return self.start(work)
+        slot = Slot(self._root, name, packing.key_of(work))
+        if (known := slot.load(kind)) is not None:
+            return lambda: known
+        packed = self.start(partial(_run_and_keep, work, slot))
+        return lambda: packing.unpack(packed(), kind)
 
     def start(self, work: Callable[[], R]) -> Later[R]:
         """Start one piece of work.
@@ -100,9 +107,9 @@ def _for_each(step: Callable[[T], R], batch: Sequence[T]) -> list[R]:
     return [step(item) for item in batch]
 
 
-def _run_and_keep(step: Callable[[Sequence[T]], R], batch: Sequence[T], slot: Slot) -> bytes:
+def _run_and_keep(work: Callable[[], object], slot: Slot) -> bytes:
     """The same bytes go into the cache and back to the command, so a result is packed once."""
-    packed = packing.pack(step(batch))
+    packed = packing.pack(work())
     slot.save_packed(packed)
     return packed
 

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support import BASE, PREFILL, made_up, tree, with_packages
-from tests.support.internals import leave_all_jobs_to_workers, scale_down
+from tests.support.internals import compare_all_pairs_up_to, leave_all_jobs_to_workers, scale_down
 
 
 @pytest.mark.slow
@@ -19,6 +19,24 @@ def test_only_what_changed_is_written(site):
     assert site.build()["written"] < first["written"] / 6
     (site.public / "index.html").unlink()
     assert site.build()["written"] == 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("exact_up_to", [3000, 0])
+def test_an_old_papers_page_changes_only_to_name_a_new_one(site, monkeypatch, exact_up_to):
+    compare_all_pairs_up_to(monkeypatch, exact_up_to)
+    papers = [{key: paper[key] for key in ("title", "abstract")} for paper in made_up(204)]
+    site.ingest(papers[:200])
+    site.build()
+    old, before = {paper["slug"] for paper in site.papers()}, tree(site.public)
+    site.ingest(papers[200:])
+    site.build()
+    changed = [
+        slug for slug in old if (site.public / (path := f"papers/{slug}/index.html")).read_bytes() != before[path]
+    ]
+    assert changed
+    for slug in changed:
+        assert {other["data-paper"] for other in site.page(f"papers/{slug}").select("[data-related] li")} - old
 
 
 def damage_the_cache(site, number):

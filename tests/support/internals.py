@@ -75,7 +75,7 @@ def scale_down_host(monkeypatch, host, **limits):
 
 
 def compare_all_pairs_up_to(monkeypatch, papers):
-    monkeypatch.setattr(related.related, "__defaults__", (papers,))
+    monkeypatch.setattr(related.candidates, "__defaults__", (papers,))
 
 
 def spawn_workers(monkeypatch):

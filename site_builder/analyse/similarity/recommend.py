@@ -11,8 +11,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from site_builder.analyse.similarity.counts import Sparse
 from site_builder.analyse.similarity.tastes import Tastes
-from site_builder.analyse.similarity.vectors import Sparse
 
 Doubles = NDArray[np.float64]
 

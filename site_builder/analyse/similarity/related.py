@@ -2,6 +2,9 @@
 
 The dense vectors give a few candidates, which are then ordered with the help of the words that they share with the
 paper. In a large collection, candidates are sought only in the paper's own region, which keeps the work linear.
+
+A settled paper's candidates are settled too, and a newcomer's came before it, so one more paper changes none of them.
+It only joins the lists of those of its own candidates to which it is closer than what they have.
 """
 
 from collections.abc import Iterator, Sequence
@@ -40,14 +43,44 @@ class _Region(NamedTuple):
     around: Indexes  # This sorted list has them, and the others that are near enough to be their candidates.
 
 
+class Candidates(NamedTuple):
+    """Both have a row for each paper, best first."""
+
+    papers: Indexes  # A row is filled up with NO_PAPER.
+    likeness: Floats
+    settled: int
+
+    def lasting(self) -> Indexes:
+        """Return each paper's related papers without those that came later, so that its row stays as it is."""
+        return self.papers[:, :_RELATED]
+
+    def with_newcomers(self) -> Indexes:
+        """Return each paper's related papers."""
+        papers, likeness = self.lasting().copy(), self.likeness[:, :_RELATED].copy()
+        for newcomer in range(self.settled, len(papers)):
+            others, offered = self.papers[newcomer], self.likeness[newcomer]
+            is_closer = (others != NO_PAPER) & (offered > likeness[others].min(axis=1))
+            rows = others[is_closer]
+            weakest = likeness[rows].argmin(axis=1)
+            papers[rows, weakest], likeness[rows, weakest] = newcomer, offered[is_closer]
+        return _best_first(papers, likeness)[0]
+
+
 def related(space: Space, exact_up_to: int = _EXACT_UP_TO) -> Indexes:
     """Return a row for each paper, best first; NO_PAPER where there are too few."""
-    candidates = _candidates(space, exact_up_to)
-    space = space._replace(dense=blended(space.dense, candidates, _OWN_WEIGHT))
-    likeness = np.column_stack([_likeness(space, column) for column in candidates.T])
-    order = np.argsort(-likeness, axis=1, kind="stable")[:, :_RELATED]
-    is_related = np.take_along_axis(likeness, order, axis=1) > 0
-    return np.where(is_related, np.take_along_axis(candidates, order, axis=1), NO_PAPER)
+    return candidates(space, exact_up_to).with_newcomers()
+
+
+def candidates(space: Space, exact_up_to: int = _EXACT_UP_TO) -> Candidates:
+    near = _near_papers(space, exact_up_to)
+    space = space._replace(dense=blended(space.dense, near, _OWN_WEIGHT))
+    likeness = np.column_stack([_likeness(space, column) for column in near.T]).clip(min=0)
+    return Candidates(*_best_first(np.where(likeness > 0, near, NO_PAPER), likeness), space.settled)
+
+
+def _best_first(papers: Indexes, likeness: Floats) -> tuple[Indexes, Floats]:
+    order = np.argsort(-likeness, axis=1, kind="stable")
+    return np.take_along_axis(papers, order, axis=1), np.take_along_axis(likeness, order, axis=1)
 
 
 def most_resembled(space: Space, papers: Sequence[int], others: Sequence[int], count: int) -> list[tuple[int, ...]]:
@@ -74,10 +107,11 @@ def blended(vectors: Floats, others: Indexes, own_weight: float) -> Floats:
     return unit_rows(total)
 
 
-def _candidates(space: Space, exact_up_to: int) -> Indexes:
+def _near_papers(space: Space, exact_up_to: int) -> Indexes:
     everyone = np.arange(len(space.dense))
-    regions = _regions(space) if len(everyone) > exact_up_to else [_Region(everyone, everyone)]
-    candidates = np.full((len(everyone), _CANDIDATES), NO_PAPER, np.int64)
+    regions = _regions(space) if space.settled > exact_up_to else [_Region(everyone, everyone)]
+    near = np.full((len(everyone), _CANDIDATES), NO_PAPER, np.int64)
+    first_unseen = np.maximum(everyone, space.settled)[:, None]
     for region in regions:
         vectors_around = _in_whole_numbers(space.dense[region.around])
         for start in range(0, len(region.papers), ROWS_AT_ONCE):
@@ -85,9 +119,10 @@ def _candidates(space: Space, exact_up_to: int) -> Indexes:
             scores = _in_whole_numbers(space.dense[papers]) @ vectors_around.T
             own_column = np.searchsorted(region.around, papers)
             scores[np.arange(len(papers)), own_column] = _LOWEST_SCORE
+            scores[region.around >= first_unseen[papers]] = _LOWEST_SCORE
             best = best_columns(scores, _CANDIDATES)
-            candidates[papers, : best.shape[1]] = region.around[best]
-    return candidates
+            near[papers, : best.shape[1]] = region.around[best]
+    return np.where(near < first_unseen, near, NO_PAPER)
 
 
 def _in_whole_numbers(vectors: Floats) -> Floats:
@@ -107,8 +142,7 @@ def _likeness(space: Space, others: Indexes) -> Floats:
 def _regions(space: Space) -> Iterator[_Region]:
     """A region holds the papers that are nearest to one centre."""
     sample = space.dense[space.sample]
-    settled_count = int(space.sample.max()) + 1  # Unlike the count of all papers, one more does not change it.
-    region_count = max(settled_count // _REGION_SIZE, _FEWEST_REGIONS)
+    region_count = max(space.settled // _REGION_SIZE, _FEWEST_REGIONS)
     centres = k_means(sample, sample[:region_count], _K_MEANS_ROUNDS)
     near = nearest(space.dense, centres, _REGIONS_A_PAPER)
     inside = _papers_by_region(near[:, :1], len(centres))
@@ -116,7 +150,7 @@ def _regions(space: Space) -> Iterator[_Region]:
     # Papers with no usable word all fall into one region; there they are nobody's candidate.
     has_words = np.asarray(space.dense.any(axis=1))
     for papers, around in zip(inside, nearby, strict=True):
-        is_remote = len(around) < _REGION_SIZE
+        is_remote = np.count_nonzero(around < space.settled) < _REGION_SIZE
         around = around[has_words[around]]
         if is_remote:  # It borrows papers from everywhere.
             around = np.union1d(around, space.sample[:_REGION_SIZE])

@@ -4,27 +4,22 @@ The dense vectors are made of stems and lose rare words. So here the words stay 
 "a review" apart from "code reviews".
 """
 
-import zlib
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from site_builder.analyse.arrays import Ints, Longs
-from site_builder.analyse.corpus import Corpus
+from site_builder.analyse.similarity.counts import Counts, Sparse, joined
 from site_builder.analyse.similarity.vectors import (
     Floats,
     Space,
-    Sparse,
-    is_telling,
     make_rows_unit,
     row_of_each_value,
-    term_counts,
     unit_rows,
     weigh_by_rarity,
 )
-
-_TITLE_COUNT = 4
 
 # These decide how much a browser has to load.
 WEIGHT_BITS = 2
@@ -60,16 +55,16 @@ class SmallTastes(NamedTuple):
         return Tastes(unit_rows(self.subjects.astype(np.float32)), words)
 
 
-def tastes(corpus: Corpus, space: Space) -> Tastes:
-    words = _word_counts(corpus)
+def tastes(counts: Sequence[Counts], space: Space) -> Tastes:
+    words, _ = joined([batch.words for batch in counts])
     papers_with_word = weigh_by_rarity(words, np.arange(words.shape[0]))
     words = words[:, np.flatnonzero(papers_with_word > 1)]
     make_rows_unit(words)
     return Tastes(_subjects(space), words)
 
 
-def small_tastes(corpus: Corpus, space: Space) -> SmallTastes:
-    words = _word_counts(corpus)
+def small_tastes(counts: Sequence[Counts], space: Space) -> SmallTastes:
+    words, checksums = joined([batch.words for batch in counts])
     papers_with_word = weigh_by_rarity(words, space.sample)
     # A word that is too new for the sample counts from the second paper that has it.
     row, first_paper = row_of_each_value(words), np.full(words.shape[1], words.shape[0], np.int32)
@@ -77,7 +72,7 @@ def small_tastes(corpus: Corpus, space: Space) -> SmallTastes:
     words.data *= (papers_with_word[words.indices] > 1) | (row > first_paper[words.indices])
     words.eliminate_zeros()
     subjects = np.rint(_SUBJECT_LEVELS * space.broad.shape[1] ** 0.5 * _subjects(space)).astype(np.int8)
-    return SmallTastes(subjects, *_best_words(words, papers_with_word, _codes(list(corpus.stem_of), papers_with_word)))
+    return SmallTastes(subjects, *_best_words(words, papers_with_word, _codes(checksums, papers_with_word)))
 
 
 def _subjects(space: Space) -> Floats:
@@ -85,19 +80,10 @@ def _subjects(space: Space) -> Floats:
     return unit_rows(np.where(space.broad.any(axis=1, keepdims=True), space.broad - average, 0))
 
 
-def _word_counts(corpus: Corpus) -> Sparse:
-    """Return a row for each paper, and a column for each word of `corpus.stem_of`."""
-    column = {word: number for number, word in enumerate(corpus.stem_of)}
-    is_stop = corpus.is_stop[[corpus.term_number[stem] for stem in corpus.stem_of.values()]]
-    columns = [np.fromiter(map(column.__getitem__, batch.words), np.int32) for batch in corpus.batches]
-    return term_counts(corpus, columns, is_telling(column) & ~is_stop, _TITLE_COUNT)
-
-
-def _codes(words: list[str], papers_with_word: Longs) -> Longs:
+def _codes(checksums: Longs, papers_with_word: Longs) -> Longs:
     """The commonest words get the lowest codes, which compress best."""
-    hashes = np.fromiter((zlib.crc32(word.encode(errors="replace")) for word in words), np.int64, len(words))
-    common = np.lexsort((hashes, -papers_with_word))[: min(_COMMON_WORDS, np.count_nonzero(papers_with_word > 1))]
-    codes = _COMMON_WORDS + hashes % _COMMON_WORDS
+    common = np.argsort(-papers_with_word, kind="stable")[: min(_COMMON_WORDS, np.count_nonzero(papers_with_word > 1))]
+    codes = _COMMON_WORDS + checksums % _COMMON_WORDS
     codes[common] = np.arange(len(common))
     return np.asarray(codes, np.int64)
 

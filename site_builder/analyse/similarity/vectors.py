@@ -8,26 +8,21 @@ alone.
 """
 
 import zlib
-from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from site_builder.analyse.arrays import Flags, Ints, Longs
-from site_builder.analyse.corpus import Corpus, Section, Tokens
-
-if TYPE_CHECKING:  # It is imported where it is used, or each worker process would carry it.
-    from scipy.sparse import csr_array
+from site_builder.analyse.arrays import Ints, Longs
+from site_builder.analyse.similarity.counts import Counts, Sparse, joined
 
 Floats = NDArray[np.float32]
 Indexes = NDArray[np.int64]
-Sparse: TypeAlias = "csr_array[np.float32]"
 
 _LARGEST_SAMPLE = 3000
 _FIRST_SETTLED = 50
 _SAMPLE_GROWTH = 1.1
-_TITLE_COUNT = 2
 _TELLING_WEIGHT = 0.08
 _FEWEST_PAPERS_A_TERM = 2
 _DIMENSIONS = 44
@@ -46,18 +41,20 @@ _RIDGE = 1.0
 
 
 class Space(NamedTuple):
-    """All but `sample` have a row for each paper."""
+    """The first three have a row for each paper."""
 
     dense: Floats  # A row has length 1, or is all zeros if the paper has no usable word.
     broad: Floats  # Here the finer directions weigh less, since an interest is wider than a paper.
     words: Sparse  # These are the weights of each paper's most telling terms.
     sample: Indexes  # All was fitted on these papers, which are in an order that is as good as random.
+    settled: int  # The sample was drawn from so many first papers. The later ones are the newcomers.
 
 
-def embed(corpus: Corpus, slugs: Sequence[str], is_stable: bool = True) -> Space:
+def embed(counts: Sequence[Counts], slugs: Sequence[str], is_stable: bool = True) -> Space:
     """Unless `is_stable`, the latest papers are in the sample too."""
-    sample = _sample_of(slugs[: _settled_count(len(slugs))] if is_stable else slugs)
-    words = term_counts(corpus, corpus.term_of_word, is_telling(corpus.terms) & ~corpus.is_stop, _TITLE_COUNT)
+    settled = min(len(slugs), _settled_count(len(slugs))) if is_stable else len(slugs)
+    sample = _sample_of(slugs[:settled])
+    words, _ = joined([batch.stems for batch in counts])
     papers_with_term = weigh_by_rarity(words, sample)
     make_rows_unit(words)
     shared = words[:, np.flatnonzero(papers_with_term >= _FEWEST_PAPERS_A_TERM)]
@@ -65,7 +62,7 @@ def embed(corpus: Corpus, slugs: Sequence[str], is_stable: bool = True) -> Space
     words.eliminate_zeros()
     vectors = unit_rows(shared @ _axes(shared[sample]))
     fading = np.sqrt(np.linspace(1, _LAST_BROAD_WEIGHT, _DIMENSIONS))[: vectors.shape[1]]
-    return Space(_without_what_all_share(vectors, sample), unit_rows(vectors * fading), words, sample)
+    return Space(_without_what_all_share(vectors, sample), unit_rows(vectors * fading), words, sample, settled)
 
 
 def _without_what_all_share(vectors: Floats, sample: Indexes) -> Floats:
@@ -85,37 +82,6 @@ def _settled_count(papers: int) -> int:
 def _sample_of(slugs: Sequence[str]) -> Indexes:
     hashes = [zlib.crc32(slug.encode(errors="replace")) for slug in slugs]
     return np.argsort(hashes, kind="stable")[:_LARGEST_SAMPLE]
-
-
-def is_telling(terms: Collection[str]) -> Flags:
-    return np.array([len(term) > 1 and not term.isdigit() for term in terms], bool)
-
-
-def term_counts(corpus: Corpus, term_of_word: Sequence[Ints], is_usable: Flags, title_count: int) -> Sparse:
-    """Return a row for each paper, and a column for each term. A word of the title counts `title_count` times."""
-    from scipy.sparse import csr_array, vstack
-
-    if not corpus.batches:
-        return csr_array(np.empty((0, 0), np.float32))
-    blocks = [
-        _term_counts_of_batch(batch, terms, is_usable, title_count)
-        for batch, terms in zip(corpus.batches, term_of_word, strict=True)
-    ]
-    return csr_array(vstack(blocks, format="csr"))
-
-
-def _term_counts_of_batch(batch: Tokens, term_of_word: Ints, is_usable: Flags, title_count: int) -> Sparse:
-    from scipy.sparse import csr_array
-
-    term_count = len(is_usable)
-    term = term_of_word[batch.word]
-    kept = is_usable[term] & (batch.section <= Section.KEYWORDS)
-    cell = batch.paper[kept].astype(np.int64) * term_count + term[kept]  # It is a position in the flattened table.
-    title_cell = cell[batch.section[kept] == Section.TITLE]
-    cells, counts = np.unique(np.concatenate([cell, title_cell.repeat(title_count - 1)]), return_counts=True)
-    row_starts = np.searchsorted(cells, np.arange(batch.paper_count + 1) * term_count).astype(np.int32)
-    columns = (cells % term_count).astype(np.int32)
-    return csr_array((counts.astype(np.float32), columns, row_starts), shape=(batch.paper_count, term_count))
 
 
 def weigh_by_rarity(counts: Sparse, sample: Indexes) -> Longs:

@@ -38,7 +38,7 @@ def _space(likeness: Likeness) -> Space:
     sentence_vectors = likeness.sentence_vectors()
     if not sentence_vectors:
         return likeness.space
-    by_words = embed(likeness.corpus, likeness.slugs)
+    by_words = embed(likeness.counts, likeness.slugs)
     space = with_meaning(by_words._replace(dense=_WORDS_BESIDE_MEANING * by_words.dense), sentence_vectors)
     return space._replace(dense=unit_rows(space.dense))
 
