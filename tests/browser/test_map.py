@@ -1,6 +1,7 @@
 """The map, in a real browser."""
 
 import json
+from collections import Counter
 
 import pytest
 from playwright.sync_api import expect
@@ -14,12 +15,15 @@ DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 # Keeps the dots of the latest picture, as the canvas was told to draw them.
 RECORD_DOTS = """
 const pen = CanvasRenderingContext2D.prototype;
-const { arc, clearRect, fill } = pen;
-let last;
+const { arc, beginPath, clearRect, fill, lineTo } = pen;
+let corners;
 pen.clearRect = function (...box) { window.dots = []; clearRect.apply(this, box); };
-pen.arc = function (x, y, ...rest) { last = { x, y }; arc.call(this, x, y, ...rest); };
+pen.beginPath = function () { corners = []; beginPath.call(this); };
+pen.arc = function (x, y, ...rest) { corners.push({ x, y }); arc.call(this, x, y, ...rest); };
+pen.lineTo = function (x, y) { corners.push({ x, y }); lineTo.call(this, x, y); };
 pen.fill = function () {
-  dots.push({ ...last, colour: this.fillStyle, lit: this.globalAlpha === 1 });
+  const [x, y] = ["x", "y"].map((axis) => corners.reduce((sum, corner) => sum + corner[axis], 0) / corners.length);
+  dots.push({ x, y, corners: corners.length, colour: this.fillStyle, lit: this.globalAlpha === 1 });
   fill.call(this);
 };
 """
@@ -114,6 +118,25 @@ def test_every_topic_lights_all_its_papers_and_brings_them_into_view(built, devi
             lit = [dot for dot in dots_of(page) if dot["lit"] and is_in(dot, frame_of(page))]
             assert len(lit) == sum(slug in paper["topics"] for paper in papers), slug
             expect(page.locator("canvas")).to_be_in_viewport(ratio=0.99)
+
+
+def test_each_of_many_topics_has_a_mark_of_its_own(site, url_of, page):
+    words = [word for words in SUBJECTS.values() for word in words.split()][:20]
+    site.write("content/topics.yml", json.dumps({word: {"phrases": [word]} for word in words}))
+    site.ingest([{"title": f"{start} {word}"} for word in words for start in ("Counting", "A history of")])
+    site.build()
+    open_map(page, url_of(site))
+    marks = Counter((dot["colour"], dot["corners"]) for dot in dots_of(page))
+    assert list(marks.values()) == [2] * 20
+    symbols = page.eval_on_selector_all("[data-legend] .map-mark", "all => all.map((one) => one.style.cssText)")
+    assert len(set(symbols)) == 20
+
+
+def test_little_of_a_real_map_is_grey(real_site, url_of, page):
+    open_map(page, url_of(real_site))
+    grey = page.evaluate("getComputedStyle(document.body).getPropertyValue('--map-0')")
+    dots = dots_of(page)
+    assert 0 < sum(dot["colour"] == grey for dot in dots) < len(dots) / 8
 
 
 def test_the_legend_nests_as_the_topics_do(nested, url_of, page):

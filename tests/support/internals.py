@@ -48,7 +48,7 @@ _CONSTANTS = {
     "reply_bytes": "site_builder.limits.REPLY_BYTES",
     "workbook_bytes": "site_builder.limits.WORKBOOK_BYTES",
     "workbook_rows": "site_builder.limits.WORKBOOK_ROWS",
-    "items_a_batch": "site_builder.runtime.runner.BATCH",
+    "items_a_batch": "site_builder.runtime.runner.BATCH site_builder.analyse.load.BATCH",
     "items_a_process": "site_builder.runtime.runner._ITEMS_A_PROCESS",
     "pages_a_batch": "site_builder.site.publish._PAGES_A_BATCH",
     "urls_a_sitemap": "site_builder.site.plan._URLS_A_SITEMAP",
@@ -67,7 +67,8 @@ _CONSTANTS = {
 def scale_down(monkeypatch, **values):
     """Sets some of the constants above, so that a small and quick test meets what otherwise only a large site does."""
     for name, value in values.items():
-        monkeypatch.setattr(_CONSTANTS[name], value)
+        for constant in _CONSTANTS[name].split():
+            monkeypatch.setattr(constant, value)
 
 
 def scale_down_host(monkeypatch, host, **limits):

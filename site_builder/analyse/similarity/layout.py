@@ -2,6 +2,7 @@
 
 A few hundred papers, the landmarks, are placed by t-SNE: step by step, similar papers pull each other closer and all
 push each other away. That would be too slow for all papers, so each other one is put among its nearest landmarks.
+While the landmarks stay, a new paper thus moves no other.
 """
 
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 from site_builder.analyse.similarity.nearest import best_columns, nearest
 from site_builder.analyse.similarity.vectors import Floats
 
-_LANDMARKS = 450
+LANDMARKS = 450
 _TINY = 1e-6  # It keeps a divisor from being zero.
 
 # These decide who pulls whom.
@@ -33,6 +34,7 @@ _LANDMARK_SHARPNESS = 6
 _REACH = 3
 _FADING_POWER = 4
 _JITTER = 0.3
+_MARGIN = 0.05  # Around the landmarks, this share of the map is left for the papers beside them.
 
 
 class _Phase(NamedTuple):
@@ -45,16 +47,13 @@ _PHASES = (_Phase(steps=55, exaggeration=4, momentum=0.5), _Phase(steps=165, exa
 _POINTS_OF_A_FEW = {0: [], 1: [[0.5, 0.5]], 2: [[0.3, 0.5], [0.7, 0.5]]}
 
 
-def lay_out(vectors: Floats) -> Floats:
-    """Return points within the unit square. The first vectors, which are the landmarks, should be a fair sample."""
+def place_landmarks(vectors: Floats) -> Floats:
+    """Return points within the unit square. The vectors should be a fair sample."""
     if len(vectors) in _POINTS_OF_A_FEW:
         return np.array(_POINTS_OF_A_FEW[len(vectors)], np.float32).reshape(-1, 2)
-    landmarks, others = vectors[:_LANDMARKS], vectors[_LANDMARKS:]
-    points = _t_sne(landmarks)
-    if len(others):
-        points = np.concatenate([points, _among_landmarks(others, landmarks, points)])
+    points = _t_sne(vectors)
     centred = points - (points.max(axis=0) + points.min(axis=0)) / 2
-    width = 2 * max(float(np.abs(centred).max()), _TINY)
+    width = 2 * max(float(np.abs(centred).max()), _TINY) / (1 - _MARGIN)
     return np.asarray(0.5 + centred / width, np.float32)
 
 
@@ -114,8 +113,11 @@ def _shares(distance: Floats) -> NDArray[np.float64]:
     return shares
 
 
-def _among_landmarks(vectors: Floats, landmarks: Floats, points: Floats) -> Floats:
-    """Landmarks count for less the further they lie from the nearest, so that no paper lands between two islands."""
+def among_landmarks(vectors: Floats, landmarks: Floats, points: Floats) -> Floats:
+    """Return a point for each vector. `points` are those of the landmarks.
+
+    Landmarks count for less the further they lie from the nearest, so that no paper lands between two islands.
+    """
     near = nearest(vectors, landmarks, _LANDMARKS_A_PAPER)
     likeness = np.column_stack([(vectors * landmarks[column]).sum(axis=1) for column in near.T])
     area = np.ptp(points, axis=0).prod()
@@ -125,4 +127,4 @@ def _among_landmarks(vectors: Floats, landmarks: Floats, points: Floats) -> Floa
     weight = np.exp(_LANDMARK_SHARPNESS * (likeness - likeness[:, :1])) / (1 + from_nearest**_FADING_POWER)
     placed = (near_points * weight[..., None]).sum(axis=1) / weight.sum(axis=1, keepdims=True)
     jitter = _JITTER * spacing * np.random.default_rng(0).standard_normal(placed.shape)
-    return np.asarray(placed + jitter, np.float32)
+    return np.asarray(placed + jitter, np.float32).clip(0, 1)

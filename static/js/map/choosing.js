@@ -5,6 +5,7 @@ import { card } from "../cards/card.js";
 import { all, element, one, ROOT } from "../dom.js";
 import { gettext, ngettext, number } from "../language.js";
 import { showMarks } from "../reader/marks.js";
+import { symbolOf } from "./marks.js";
 
 /** @import { Topic } from "./data.js" */
 /** @import { MapView } from "./view.js" */
@@ -64,9 +65,9 @@ export function fillLegend(view) {
     const button = element(
       "button",
       { type: "button", "data-lights": topic.slug, "aria-pressed": "false" },
+      symbolOf(topic.mark),
       topic.name,
     );
-    button.style.setProperty("--colour", `var(--map-${topic.colour})`);
     button.addEventListener("click", () => toggleTopic(view, topic));
     const item = element("li", {}, button);
     const parentItem = itemOfSlug.get(topic.parent);

@@ -39,6 +39,16 @@ function boxAt({ width, height }, spot, frame) {
   return { left, top, right: left + width, bottom: top + height };
 }
 
+/**
+ * A name is underlined in its topic's colour. The mark itself would pass for a paper here.
+ * @type {(topic: Topic) => HTMLElement}
+ */
+function nameOf({ name, mark: [colour] }) {
+  const node = element("span", {}, name);
+  node.style.textDecorationColor = `var(--map-${colour})`;
+  return node;
+}
+
 export class Labels {
   /** @type {Label[]} */
   #labels;
@@ -53,7 +63,7 @@ export class Labels {
     this.#labels = topics
       .filter(({ spots }) => spots.length)
       .sort((a, b) => Number(parents.has(a.slug)) - Number(parents.has(b.slug)))
-      .map((topic) => ({ topic, node: element("span", {}, topic.name), width: 0, height: 0 }));
+      .map((topic) => ({ topic, node: nameOf(topic), width: 0, height: 0 }));
     layer.append(...this.#labels.map(({ node }) => node));
   }
 

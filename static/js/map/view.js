@@ -1,16 +1,16 @@
 // The map is drawn here, for the screen and for print.
 import { Camera } from "./camera.js";
 import { Labels } from "./labels.js";
+import { drawShape, GREY } from "./marks.js";
 
 /** @import { MapData, Topic, XY } from "./data.js" */
 
 // Lengths are in pixels.
-const DOT = { leastRadius: 1.1, mostRadius: 6, roundFromRadius: 1.8, shareOfSpacing: 0.1, zoomPower: 0.4 };
+const DOT = { leastRadius: 1.1, mostRadius: 6, shareOfSpacing: 0.1, zoomPower: 0.4 };
 const LEAST_LIT_RADIUS = 2.5;
 const OPACITY = { normal: 0.9, dimmed: 0.35 };
 const RING = { width: 2, gap: 3 };
 const PRINT_PIXEL_RATIO = 3;
-const GREY = 0;
 
 export class MapView {
   /** @type {number | null} */
@@ -38,8 +38,9 @@ export class MapView {
     this.#canvas = canvas;
     this.#labels = new Labels(labelLayer, data.topics);
     // Points are drawn in this order, so the grey ones lie lowest.
-    this.#pointsByColour = Array.from({ length: Math.max(...data.colours) + 1 }, (_, colour) =>
-      [...data.colours.keys()].filter((point) => data.colours[point] === colour),
+    const colours = data.marks.map(([colour]) => colour);
+    this.#pointsByColour = Array.from({ length: Math.max(...colours) + 1 }, (_, colour) =>
+      [...colours.keys()].filter((point) => colours[point] === colour),
     );
 
     this.#resize();
@@ -115,21 +116,23 @@ export class MapView {
     /** @type {(colour: number | "lit" | "ring") => string} */
     const paint = (colour) => style.getPropertyValue(`--map-${colour}`);
 
-    /** @type {(points: Iterable<number>, fill: string, size: number, opacity?: number) => void} */
-    const drawDots = (points, fill, size, opacity = OPACITY.normal) => {
+    /** @type {(points: Iterable<number>, fill: string, size: number, opacity?: number, shape?: number) => void} */
+    const drawDots = (points, fill, size, opacity = OPACITY.normal, shape = undefined) => {
       context.fillStyle = fill;
       context.globalAlpha = opacity;
       for (const point of points) {
         const { x, y } = dots[point];
-        if (x > -size && y > -size && x < width + size && y < height + size) drawDot(context, x, y, size);
+        const isInView = x > -size && y > -size && x < width + size && y < height + size;
+        if (isInView) drawShape(context, shape ?? this.data.marks[point][1], x, y, size);
       }
     };
 
     context.clearRect(0, 0, width, height);
     if (this.chosenTopic) {
-      const { points, colour } = this.chosenTopic;
+      const { points, mark } = this.chosenTopic;
+      const [colour, shape] = mark;
       drawDots(dots.keys(), paint(GREY), radius, OPACITY.dimmed);
-      drawDots(points, paint(colour === GREY ? "lit" : colour), Math.max(radius, LEAST_LIT_RADIUS), 1);
+      drawDots(points, paint(colour === GREY ? "lit" : colour), Math.max(radius, LEAST_LIT_RADIUS), 1, shape);
     } else if (!this.data.topics.length) {
       drawDots(dots.keys(), paint("lit"), radius);
     } else {
@@ -150,18 +153,6 @@ export class MapView {
     const spacing = Math.sqrt((width * height) / this.data.places.length);
     const unzoomed = Math.max(DOT.leastRadius, DOT.shareOfSpacing * spacing);
     return Math.min(DOT.mostRadius, unzoomed * zoom ** DOT.zoomPower);
-  }
-}
-
-/** @type {(context: CanvasRenderingContext2D, x: number, y: number, radius: number) => void} */
-function drawDot(context, x, y, radius) {
-  if (radius < DOT.roundFromRadius) {
-    // At this size a square looks like a dot, and is far quicker to draw.
-    context.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
-  } else {
-    context.beginPath();
-    context.arc(x, y, radius, 0, 2 * Math.PI);
-    context.fill();
   }
 }
 
