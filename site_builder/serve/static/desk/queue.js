@@ -169,6 +169,7 @@ async function saveFields(form, card) {
     }),
   );
   const wrong = boxes[saved.indexOf(false)];
+  if (wrong) tell("");
   if (wrong && document.activeElement === card) fieldOf(wrong).focus();
   form.hidden = !hasUnsaved(form) && !form.contains(document.activeElement);
 }
