@@ -94,6 +94,12 @@ def test_a_broken_style_is_refused(library, text, message):
     assert message in library.refused("export", "--format", "text", "--style", library.dump(text, "bad.csl"))
 
 
+@pytest.mark.parametrize("name", ["harvard", "chicago", "mla", "ama", "nature"])
+def test_other_published_styles_go_by_their_names(library, name):
+    (reference,) = references(library, name, "--where", "zeta")
+    assert "World Pebble Organization" in reference
+
+
 def test_slips_in_the_option(library):
     assert "Did you mean `vancouver`?" in library.refused("export", "--format", "text", "--style", "vancover")
     assert "gone.csl" in library.refused("export", "--format", "text", "--style", "gone.csl")
