@@ -15,9 +15,9 @@ _USUAL_SIZE = 15
 def candidates(digest: Digest) -> list[Paper]:
     """Return the published papers that were in no edition and are not skipped: the picks, and then the queue."""
     papers = digest.papers
-    left = [number for number in unused(digest) if papers[number].is_news]
+    left = unused(digest)
     picks = [number for number in left if papers[number].pick]
-    others = [number for number in left if papers[number].verdict is None]
+    others = [number for number in left if papers[number].verdict is None and papers[number].is_news]
     return [papers[number] for number in likeliest_first(digest, picks) + likeliest_first(digest, others)]
 
 
