@@ -139,10 +139,8 @@ def test_an_identifier_is_news_once_it_has_a_title(site, service, monkeypatch, u
     bare_link = next(paper["slug"] for paper in site.papers() if paper["links"])
     page.goto(f"{url_of(site)}papers/{bare_link}/")
     expect(page.locator(".actions a")).to_have_text([service.url.removeprefix("http://") + "/tides"])
-    site.ok("pick", bare_link)
     site.ok("edition", "new", "one")
     assert bare_link not in (site.content / "editions/one.md").read_text()
-    site.ok("unmark", bare_link)
 
     def wait(days):
         monkeypatch.setenv("SOURCE_DATE_EPOCH", str(NOON + days * 86400))
