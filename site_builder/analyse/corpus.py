@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from site_builder.analyse.arrays import Ints, Longs, spread, starts_of
+from site_builder.analyse.arrays import Flags, Ints, Longs, spread, starts_of
 from site_builder.analyse.terms.chunks import GAP, Variant, chunks_of, ends_sentence, words_and_variants
 from site_builder.analyse.terms.stems import STOP_WORDS, stem
 from site_builder.biblio.tex.plain import without_tex
@@ -68,6 +68,32 @@ class Tokens(NamedTuple):
     @property
     def variants(self) -> slice:
         return slice(self.written_count, self.written_count + self.variant_count)
+
+    def where(self, is_kept: Flags) -> "Tokens":
+        """Return some of the tokens. Their words are numbered anew, so that no trace of the others is left."""
+        word = self.word[is_kept]
+        distinct, first_use = np.unique(word, return_index=True)
+        used = distinct[np.argsort(first_use)]
+        new_number = np.zeros(len(self.words), np.int32)
+        new_number[used] = np.arange(len(used))
+        return self._replace(
+            words=[self.words[number] for number in used.tolist()],
+            stems=[self.stems[number] for number in used.tolist()],
+            word=new_number[word],
+            paper=self.paper[is_kept],
+            place=self.place[is_kept],
+            section=self.section[is_kept],
+            written_count=int(is_kept[self.written].sum()),
+            variant_count=int(is_kept[self.variants].sum()),
+        )
+
+    def of_papers(self, start: int, stop: int) -> "Tokens":
+        """Return a part of the batch as a batch. The papers' numbers may reach past either end."""
+        start, stop = max(start, 0), min(stop, self.paper_count)
+        if stop - start == self.paper_count:
+            return self
+        kept = self.where((start <= self.paper) & (self.paper < stop))
+        return kept._replace(paper=kept.paper - start, paper_count=stop - start)
 
     def with_labels(self, labels: Sequence[Sequence[str]]) -> "Tokens":
         """`labels` has a list for each paper."""

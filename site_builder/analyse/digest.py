@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from anyascii import anyascii
 
-from site_builder.analyse.corpus import Corpus, Tokens
+from site_builder.analyse.corpus import Tokens
 from site_builder.analyse.groups import Groups
 from site_builder.analyse.similarity.counts import Counts, counts_of
 from site_builder.biblio.tex.plain import without_tex
@@ -42,10 +42,6 @@ class Likeness:
     sentence_vectors: Callable[[], Sequence[bytes]] = tuple  # It gives one for each paper, or none at all.
     is_stable: bool = True  # If set, one more paper must leave the others' vectors as they are.
     runner: Runner = field(default_factory=Runner)
-
-    @cached_property
-    def corpus(self) -> Corpus:
-        return Corpus(self.tokens)
 
     @cached_property
     def counts(self) -> list[Counts]:

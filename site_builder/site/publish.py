@@ -16,7 +16,8 @@ from site_builder.site.checks.own_links import broken_own_links
 from site_builder.site.map_data import start_map_data
 from site_builder.site.plan import plan
 from site_builder.site.render import render, render_card
-from site_builder.site.search.index import index_files, term_files
+from site_builder.site.search.index import index_files
+from site_builder.site.search.segments import start_segments
 from site_builder.site.static import static_file, static_files_of
 from site_builder.store import output
 from site_builder.store.site import Site
@@ -41,7 +42,7 @@ def publish(
     templates, static_files = templates_for(site.root, digest), static_files_of(site.root, digest)
 
     # These three start now, and are waited for below.
-    terms = runner.start(partial(term_files, digest.likeness.corpus))
+    segments = start_segments(digest, runner, site.root)
     cards = chain.from_iterable(
         runner.cached("Rendering cards", partial(_render_cards, templates), digest.papers, list[str])
     )
@@ -53,7 +54,7 @@ def publish(
     changed = _changed(pages, list(cards), templates, last_build)
     pages_written = runner.by_batch("Writing pages", partial(_write_pages, templates, out), changed, _PAGES_A_BATCH)
 
-    index = index_files(terms(), digest)
+    index = index_files(segments(), digest)
     data = [*index.parts, map_data()]
     folder.claim(file.path for file in (*data, index.contents, index.version))
     written = output.write(out, data) + sum(pages_written)

@@ -2,7 +2,7 @@
 import { ANY_FORM, papersWithSteps } from "./phrases.js";
 
 /** @import { Index, LexiconWord } from "./index.js" */
-/** @import { Shard, Term } from "./shard.js" */
+/** @import { Term } from "./shard.js" */
 
 const MOST_SHARDS = 3;
 const MOST_FROM_LEXICON = 4;
@@ -26,23 +26,17 @@ const DOUBLED_LETTER = /(.)\1/g;
  * @type {(index: Index, prefix: string) => Promise<Term[]>}
  */
 export async function completions(index, prefix) {
-  const numbers = index.shardsStartingWith(prefix);
-  if (numbers.length > MOST_SHARDS) return commonestCompletions(index, prefix);
-  const shards = await Promise.all(numbers.map((number) => index.shard(number)));
-  return shards
-    .flatMap((shard) => completionsIn(shard, prefix))
+  if (index.shardsStartingWith(prefix).some((names) => names.length > MOST_SHARDS)) {
+    return commonestCompletions(index, prefix);
+  }
+  const terms = await index.termsAround(
+    prefix,
+    (text, forms) => !text.includes(":") && forms.some((form) => form.startsWith(prefix)),
+  );
+  return terms
     .filter((term) => !index.stopWords.has(term.text))
     .sort((a, b) => b.papers.length - a.papers.length)
     .slice(0, MOST_COMPLETIONS);
-}
-
-/** @type {(shard: Shard, prefix: string) => Term[]} */
-function completionsIn(shard, prefix) {
-  const { terms, forms } = shard.header;
-  return terms.flatMap((text, number) => {
-    const fits = ` ${forms[number] || text}`.includes(` ${prefix}`) && !text.includes(":");
-    return fits ? [shard.termAt(number)] : [];
-  });
 }
 
 /**

@@ -1,9 +1,8 @@
 // The files that site_builder/site/search/index.py writes are read here, each when it is first needed.
 // Papers go by their numbers. A term is a word's stem, or a label such as `:has:code`.
-import { piece, readBinary, readPlaces, Shard } from "./shard.js";
+import { piece, readBinary, readPlaces, renumberedForms, Shard, Term } from "./shard.js";
 import { stem } from "./stems.js";
 
-/** @import { Term } from "./shard.js" */
 /**
  * @typedef {object} Meta What index.json holds.
  * @property {number} format
@@ -11,26 +10,32 @@ import { stem } from "./stems.js";
  * @property {number} levels How many steps a term's weight in a paper is rounded to.
  * @property {string} version Changes whenever any file of the index does.
  * @property {number} hints How many different hints at a neighbouring word there are.
- * @property {number} mostForms How many forms of a term are told apart.
+ * @property {number} mostHinted A term that more papers of a segment have has no hints there.
  * @property {string[]} has What `has:` takes.
  * @property {string[]} stopWords
  * @property {[british: string, american: string][]} spellings A pattern and its replacement.
  * @property {[singular: string, plural: string][]} plurals The irregular ones.
  * @property {[slug: string, name: string][]} topics
- * @property {string[]} firstTerms Where each shard starts.
- * @property {string[]} shards File names.
- * @property {string[]} lexicon File names: half for words by their start, then half for words by their end.
+ * @property {Segment[]} segments The sealed one, then the open one. Either may be missing.
  * @property {string[]} chunks File names: the titles and slugs of `chunkSize` papers each.
  * @property {number} chunkSize
  * @property {string[]} related File names: the related papers of `relatedSize` papers each.
  * @property {number} relatedSize
- * @property {string} facets A file name.
- * @property {string} authors The name of the file that names the authors' files.
  * @property {Record<string, string>} names A file name for each kind of name that the owner has rules for.
- * @property {string} dates A file name.
- * @property {string} added A file name.
  * @property {[name: string, type: string, file: string][]} fields The owner's own.
  * @property {import("./similar.js").TastesMeta} tastes
+ */
+/**
+ * @typedef {object} Segment The files of some papers that arrived one after the other.
+ * @property {number} firstPaper
+ * @property {string[]} starts Where in the alphabet each shard starts.
+ * @property {string[]} shards File names.
+ * @property {string} places The name of the file that has, for each shard, its places file and first term there.
+ * @property {string[]} lexicon File names: half for words by their start, then half for words by their end.
+ * @property {string} authors The name of the file that names the authors' files, which count from `firstPaper`.
+ * @property {string} facets A file name.
+ * @property {string} dates A file name.
+ * @property {string} added A file name.
  */
 /**
  * @typedef {object} Facets Each list has one item a paper.
@@ -49,7 +54,7 @@ import { stem } from "./stems.js";
 /** @typedef {{name: string[], papers: number[]}} Author */
 /** @typedef {{word: string, commonness: number}} LexiconWord Commonness is log2 of its papers, rounded down. */
 
-const FORMAT = 3;
+const FORMAT = 4;
 const TIMEOUT_MS = 8000;
 const VERSION_TIMEOUT_MS = 1500;
 const LEXICON_HASH_FACTOR = 31;
@@ -78,10 +83,21 @@ function publishedVersion() {
   return reply.then((found) => found.json()).catch(() => null);
 }
 
+/**
+ * Returns which shard a term or a word would be in.
+ * @type {(segment: Segment, text: string) => number}
+ */
+const shardNumber = ({ starts }, text) => starts.findLastIndex((start) => start <= text);
+
 /** The index of one build fetches each file once, and keeps it. */
 export class Index {
   /** @type {Map<string, Promise<any>>} */
   #files = new Map();
+  /**
+   * Each term is made once, so that terms can be compared with `===`.
+   * @type {Map<string, Term>}
+   */
+  #terms = new Map();
 
   /** @type {() => Promise<Index>} */
   static async open() {
@@ -126,43 +142,54 @@ export class Index {
   }
 
   /**
-   * Returns which shard a term or a word would be in, by binary search.
-   * @type {(text: string) => number}
+   * Returns the items that each segment has, end to end.
+   * @type {<T>(itemsOf: (segment: Segment, at: number) => Promise<T[]>) => Promise<T[]>}
    */
-  shardNumber(text) {
-    let low = 0;
-    let high = this.meta.firstTerms.length;
-    while (high - low > 1) {
-      const middle = Math.floor((low + high) / 2);
-      if (this.meta.firstTerms[middle] <= text) low = middle;
-      else high = middle;
-    }
-    return low;
+  async #ofAllSegments(itemsOf) {
+    return /** @type {any[]} */ ([]).concat(...(await Promise.all(this.meta.segments.map(itemsOf))));
   }
 
-  /** @type {(prefix: string) => number[]} */
+  /** @type {(name: string) => Promise<Shard>} */
+  #shard(name) {
+    return this.#load(`${name}.bin`, async (reply) => new Shard(await readBinary(reply)));
+  }
+
+  /**
+   * Returns, for each segment, the names of the shards that have the terms with a prefix.
+   * @type {(prefix: string) => string[][]}
+   */
   shardsStartingWith(prefix) {
-    const first = this.shardNumber(prefix);
-    return Array.from({ length: this.shardNumber(prefix + LAST_CHARACTER) - first + 1 }, (_, at) => first + at);
-  }
-
-  /** @type {(prefix: string) => Promise<Term[]>} */
-  async termsStartingWith(prefix) {
-    const shards = await Promise.all(this.shardsStartingWith(prefix).map((number) => this.shard(number)));
-    return shards.flatMap((shard) =>
-      shard.header.terms.flatMap((text, number) => (text.startsWith(prefix) ? [shard.termAt(number)] : [])),
+    return this.meta.segments.map((segment) =>
+      segment.shards.slice(shardNumber(segment, prefix), shardNumber(segment, prefix + LAST_CHARACTER) + 1),
     );
   }
 
-  /** @type {(number: number) => Promise<Shard>} */
-  shard(number) {
-    return this.#load(`${this.meta.shards[number]}.bin`, async (reply) => new Shard(await readBinary(reply)));
+  /**
+   * Returns the terms of those shards that pass a test.
+   * @type {(prefix: string, test: (text: string, forms: string[]) => boolean) => Promise<Term[]>}
+   */
+  async termsAround(prefix, test) {
+    const names = this.shardsStartingWith(prefix).flat();
+    const shards = await Promise.all(names.map((name) => this.#shard(name)));
+    const texts = shards.flatMap((shard) => shard.header.terms.filter((text, at) => test(text, shard.formsOf(at))));
+    const terms = await Promise.all([...new Set(texts)].sort().map((text) => this.term(text)));
+    return terms.filter((term) => term !== undefined);
+  }
+
+  /** @type {(prefix: string) => Promise<Term[]>} */
+  termsStartingWith(prefix) {
+    return this.termsAround(prefix, (text) => text.startsWith(prefix));
   }
 
   /** @type {(text: string) => Promise<Term | undefined>} */
   async term(text) {
-    const shard = await this.shard(this.shardNumber(text));
-    return shard.term(text);
+    const names = this.meta.segments.map((segment) => segment.shards[shardNumber(segment, text)]);
+    const shards = await Promise.all(names.map((name) => this.#shard(name)));
+    if (!this.#terms.has(text)) {
+      const bySegment = shards.map((shard) => shard.postings(text));
+      if (bySegment.some(Boolean)) this.#terms.set(text, new Term(text, bySegment));
+    }
+    return this.#terms.get(text);
   }
 
   /** @type {(labels: string[]) => Promise<number[]>} */
@@ -177,36 +204,39 @@ export class Index {
   }
 
   /**
-   * Returns a bit for each form of the term that passes the test.
-   * @type {(term: Term, test: (form: string) => boolean) => number}
-   */
-  formBits(term, test) {
-    const last = this.meta.mostForms - 1;
-    return term.forms.reduce((bits, form, number) => (test(form) ? bits | (1 << Math.min(number, last)) : bits), 0);
-  }
-
-  /**
    * Returns, for each of some papers, where in its text a term stands in one of the forms.
    * @type {(term: Term, forms: number, among: Set<number>) => Promise<Map<number, number[]>>}
    */
   async places(term, forms, among) {
-    const [name, firstNumber] = term.shard.header.places;
-    const { header: sizes, body } = await this.binary(name);
-    const bytes = piece(body, sizes, firstNumber + term.number);
-    return readPlaces(bytes, term, { forms, among, mostForms: this.meta.mostForms });
+    const found = await this.#ofAllSegments(async (segment, at) => {
+      const postings = term.bySegment[at];
+      if (!postings?.papers.some((paper) => among.has(paper))) return [];
+      const [name, firstNumber] = (await this.#json(segment.places))[shardNumber(segment, term.text)];
+      const { header: sizes, body } = await this.binary(name);
+      const wanted = { forms: renumberedForms(forms, term.forms, postings.forms), among };
+      return [...readPlaces(piece(body, sizes, firstNumber + postings.number), postings, wanted)];
+    });
+    return new Map(found);
+  }
+
+  /** Fetching the lists of places files beside the shards saves a phrase one round of requests. */
+  prepareForPlaces() {
+    return Promise.all(this.meta.segments.map(({ places }) => this.#json(places)));
   }
 
   /**
    * Returns the words that share this one's first two letters, or its last two, along with others of the same file.
    * @type {(word: string, side: "start" | "end") => Promise<LexiconWord[]>}
    */
-  async lexicon(word, side) {
-    const half = this.meta.lexicon.length / 2;
-    const names = side === "start" ? this.meta.lexicon.slice(0, half) : this.meta.lexicon.slice(half);
+  lexicon(word, side) {
     const letters = side === "start" ? [...word].slice(0, 2) : [...word].slice(-2);
     const [first, second = 0] = letters.map((letter) => letter.codePointAt(0) ?? 0);
-    const listed = await this.#json(names[(LEXICON_HASH_FACTOR * first + second) % half]);
-    return Object.keys(listed).map((other) => ({ word: other, commonness: listed[other] }));
+    return this.#ofAllSegments(async ({ lexicon }) => {
+      const half = lexicon.length / 2;
+      const bucket = (side === "start" ? 0 : half) + ((LEXICON_HASH_FACTOR * first + second) % half);
+      const { header: listed } = await this.binary(lexicon[bucket]);
+      return Object.keys(listed).map((other) => ({ word: other, commonness: listed[other] }));
+    });
   }
 
   /** @type {(number: number) => Promise<Paper>} */
@@ -227,19 +257,21 @@ export class Index {
    * Returns the names that have this word or, if `isStart`, one that starts so. Each is its words, with its papers.
    * @type {(word: string, isStart: boolean) => Promise<Author[]>}
    */
-  async authorsWith(word, isStart) {
-    /** @type {string[][]} */
-    const square = await this.#json(this.meta.authors);
+  authorsWith(word, isStart) {
     const [first = 0, second] = [...word].map((letter) => letter.codePointAt(0) ?? 0);
-    const row = square[first % square.length];
-    const names = isStart && !second ? row : [row[(second ?? 0) % row.length]];
-    /** @type {Record<string, number[]>[]} */
-    const files = await Promise.all(names.map((name) => this.#json(name)));
     const wanted = isStart ? ` ${word}` : ` ${word} `;
-    return files
-      .flatMap((file) => Object.entries(file))
-      .filter(([name]) => ` ${name.replaceAll("-", " ")} `.includes(wanted))
-      .map(([name, papers]) => ({ name: name.split(" "), papers }));
+    return this.#ofAllSegments(async ({ authors, firstPaper }) => {
+      /** @type {string[][]} */
+      const square = await this.#json(authors);
+      const row = square[first % square.length];
+      const names = isStart && !second ? row : [row[(second ?? 0) % row.length]];
+      /** @type {{header: Record<string, number[]>}[]} */
+      const files = await Promise.all(names.map((name) => this.binary(name)));
+      return files
+        .flatMap((file) => Object.entries(file.header))
+        .filter(([name]) => ` ${name.replaceAll("-", " ")} `.includes(wanted))
+        .map(([name, papers]) => ({ name: name.split(" "), papers: papers.map((paper) => firstPaper + paper) }));
+    });
   }
 
   /** @type {(kind: "authors" | "venues" | "tags") => Promise<NameRule[]>} */
@@ -248,8 +280,11 @@ export class Index {
   }
 
   /** @type {() => Promise<Facets>} */
-  facets() {
-    return this.#json(this.meta.facets);
+  async facets() {
+    const listOf = (/** @type {keyof Facets} */ key) =>
+      this.#ofAllSegments(async ({ facets }) => (await this.#json(facets))[key]);
+    const [years, code, topics] = await Promise.all([listOf("years"), listOf("code"), listOf("topics")]);
+    return { years, code, topics };
   }
 
   /**
@@ -257,7 +292,7 @@ export class Index {
    * @type {() => Promise<number[]>}
    */
   dates() {
-    return this.#json(this.meta.dates);
+    return this.#ofAllSegments(({ dates }) => this.#json(dates));
   }
 
   /**
@@ -271,7 +306,7 @@ export class Index {
 
   /** @type {() => Promise<number[]>} */
   daysAdded() {
-    return this.#json(this.meta.added);
+    return this.#ofAllSegments(({ added }) => this.#json(added));
   }
 }
 

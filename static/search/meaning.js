@@ -2,6 +2,7 @@
 import { asTwoWords, commonerWord, commonestCompletions, completions, correction } from "./guesses.js";
 import { ANY_FORM, isPrefix, writingsOf } from "./phrases.js";
 import { isPart } from "./query.js";
+import { bitsOfForms } from "./shard.js";
 import { exactForm } from "./stems.js";
 
 /** @import { Index } from "./index.js" */
@@ -145,7 +146,7 @@ function addJoinedMatch(run, match) {
 async function matchOf(index, text, kind) {
   const term = await index.termOfWord(text);
   const exact = exactForm(index, text);
-  return term && { term, kind, forms: index.formBits(term, (form) => form === exact) };
+  return term && { term, kind, forms: bitsOfForms(term.forms, (form) => form === exact) };
 }
 
 /**

@@ -1,4 +1,5 @@
 // Quotes and `-` ask for words as they are written, and one after the other.
+import { bitsOfForms } from "./shard.js";
 import { exactForm } from "./stems.js";
 import { words } from "./words.js";
 
@@ -26,7 +27,7 @@ export async function writingsOf(index, word) {
   if (!isPrefix(word)) {
     const term = await index.termOfWord(word);
     const exact = exactForm(index, word);
-    return term ? [{ term, forms: index.formBits(term, (form) => form === exact) }] : [];
+    return term ? [{ term, forms: bitsOfForms(term.forms, (form) => form === exact) }] : [];
   }
   const prefix = word.slice(0, -1);
   // A stem may be shorter than the prefix, and end in another letter.
@@ -37,7 +38,7 @@ export async function writingsOf(index, word) {
   ]);
   return [...new Set(nearby.flat())]
     .filter((term) => term !== undefined)
-    .map((term) => ({ term, forms: index.formBits(term, (form) => form.startsWith(prefix) && !form.includes(":")) }))
+    .map((term) => ({ term, forms: bitsOfForms(term.forms, (form) => form.startsWith(prefix) && !form.includes(":")) }))
     .filter(({ forms }) => forms);
 }
 
@@ -53,7 +54,8 @@ export async function papersWithPhrase(index, phrase) {
       mayEndSentence: at === all.length - 1 && MAY_END_SENTENCE.test(chunk),
     })),
   );
-  return papersWithSteps(index, await Promise.all(steps));
+  const [found] = await Promise.all([Promise.all(steps), steps.length > 1 && index.prepareForPlaces()]);
+  return papersWithSteps(index, found);
 }
 
 /** @type {(step: Step) => Set<number>} */

@@ -4,7 +4,7 @@ import { MATCH_WEIGHT, WORD_WEIGHT } from "./meaning.js";
 
 /** @import { Index } from "./index.js" */
 /** @import { Match, Meaning, Word } from "./meaning.js" */
-/** @import { Term } from "./shard.js" */
+/** @import { Postings, Term } from "./shard.js" */
 
 // Bonuses are shares of the most that a word can score.
 const SHORT = { title: 0.35, sideBySide: 0.7 };
@@ -77,20 +77,27 @@ function addSideBySide(index, first, second, bonus, scores) {
 }
 
 /**
- * The rarer term has the hints at the other, as site_builder/site/search/hints.py writes them.
- * @type {(index: Index, left: Term, right: Term, distance: number) => Int32Array}
+ * In each segment the rarer term has the hints at the other, as site_builder/site/search/hints.py writes them.
+ * @type {(index: Index, left: Term, right: Term, distance: number) => number[]}
  */
 function papersWithHint({ meta }, left, right, distance) {
-  const leftKeeps = commonness(left) <= commonness(right);
-  const [keeper, other] = leftKeeps ? [left, right] : [right, left];
-  const hint = 1 << ((crc32(other.text) + (leftKeeps ? distance : meta.hints - distance)) % meta.hints);
-  const hasOther = new Uint8Array(meta.papers);
-  for (const paper of other.papers) hasOther[paper] = 1;
-  return keeper.papers.filter((paper, at) => hasOther[paper] && keeper.hintBits[at] & hint);
+  const found = [];
+  for (const [segment, ofLeft] of left.bySegment.entries()) {
+    const ofRight = right.bySegment[segment];
+    if (!ofLeft || !ofRight) continue;
+    const leftKeeps = commonness(ofLeft) <= commonness(ofRight);
+    const [keeper, other] = leftKeeps ? [ofLeft, right] : [ofRight, left];
+    if (keeper.papers.length > meta.mostHinted) return []; // Otherwise the other segment's papers would be favoured.
+    const hint = 1 << ((crc32(other.text) + (leftKeeps ? distance : meta.hints - distance)) % meta.hints);
+    const hasOther = new Uint8Array(meta.papers);
+    for (const paper of other.papers) hasOther[paper] = 1;
+    found.push(...keeper.papers.filter((paper, at) => hasOther[paper] && keeper.hintBits[at] & hint));
+  }
+  return found;
 }
 
-/** @type {(term: Term) => number} */
-const commonness = (term) => Math.max(-1, Math.floor(Math.log2(term.papers.length / ALIKE_BELOW_PAPERS)));
+/** @type {(postings: Postings) => number} */
+const commonness = ({ papers }) => Math.max(-1, Math.floor(Math.log2(papers.length / ALIKE_BELOW_PAPERS)));
 
 /**
  * Returns BM25's inverse document frequency, among `total` papers.

@@ -6,10 +6,19 @@
  * @property {number[]} counts For each term, how many papers have it.
  * @property {string[]} forms For each term, how it is written, with spaces between. Empty if only as itself.
  * @property {number[]} streams How many bytes the gaps, the weights, the forms and the hints take.
- * @property {[file: string, firstNumber: number]} places The places file, and the number there of the first term.
+ */
+/**
+ * @typedef {object} Postings A term in one segment. The typed arrays have one item for each paper that has it.
+ * @property {string[]} forms
+ * @property {Int32Array} papers
+ * @property {Uint8Array} weights
+ * @property {Int32Array} formBits
+ * @property {Int32Array} hintBits Each hint at a word that stands beside the term in the paper sets a bit.
+ * @property {number} number Its position in its shard.
  */
 
 const NEWLINE = 0x0a;
+const MOST_FORMS = 28; // Any further forms of a term count as its last.
 
 // A varint is a number in seven bits a byte, lowest first. A byte's top bit says that another follows.
 const VARINT_BITS = 7;
@@ -64,21 +73,21 @@ export async function readBinary(reply) {
 /**
  * Returns, for each of some papers, where a term stands in one of the forms.
  * @param {Uint8Array} bytes The term's piece of a places file.
- * @param {Term} term
- * @param {{forms: number, among: Set<number>, mostForms: number}} wanted
+ * @param {Postings} postings
+ * @param {{forms: number, among: Set<number>}} wanted
  * @returns {Map<number, number[]>}
  */
-export function readPlaces(bytes, term, { forms, among, mostForms }) {
+export function readPlaces(bytes, postings, { forms, among }) {
   const values = readVarints(bytes);
   const byPaper = new Map();
   let at = 0;
-  for (const [number, paper] of term.papers.entries()) {
-    const own = term.formBits[number];
+  for (const [number, paper] of postings.papers.entries()) {
+    const own = postings.formBits[number];
     const isMixed = (own & (own - 1)) !== 0; // With several forms, each value also says which.
     const places = [];
     for (let place = 0; values[at]; at++) {
-      place += (isMixed ? Math.floor(values[at] / mostForms) : values[at]) - 1;
-      if (forms & (isMixed ? 1 << (values[at] % mostForms) : own)) places.push(place);
+      place += (isMixed ? Math.floor(values[at] / MOST_FORMS) : values[at]) - 1;
+      if (forms & (isMixed ? 1 << (values[at] % MOST_FORMS) : own)) places.push(place);
     }
     at++; // A zero ends each paper.
     if (among.has(paper)) byPaper.set(paper, places);
@@ -86,29 +95,53 @@ export function readPlaces(bytes, term, { forms, among, mostForms }) {
   return byPaper;
 }
 
-/** A term knows the papers that have it. Each array has one item for each of them. */
+/** @type {(number: number) => number} */
+const bitOfForm = (number) => 1 << Math.min(number, MOST_FORMS - 1);
+
+/**
+ * Returns a bit for each form that passes the test.
+ * @type {(forms: string[], test: (form: string) => boolean) => number}
+ */
+export const bitsOfForms = (forms, test) =>
+  forms.reduce((bits, form, number) => (test(form) ? bits | bitOfForm(number) : bits), 0);
+
+/**
+ * Returns the bits that the same forms have in another list.
+ * @type {(bits: number, from: string[], to: string[]) => number}
+ */
+export const renumberedForms = (bits, from, to) =>
+  bitsOfForms(to, (form) => from.includes(form) && (bits & bitOfForm(from.indexOf(form))) !== 0);
+
+/** @type {(lists: ArrayLike<number>[]) => Int32Array} */
+function endToEnd(lists) {
+  const sizes = lists.map((list) => list.length);
+  const all = new Int32Array(sum(sizes));
+  for (const [at, list] of lists.entries()) all.set(list, sum(sizes.slice(0, at)));
+  return all;
+}
+
+/** A term knows the papers that have it, in all segments. Each array has one item for each of them. */
 export class Term {
   #weights;
 
   /**
-   * @param {Shard} shard
-   * @param {number} number Its position in the shard.
+   * @param {string} text
+   * @param {(Postings | undefined)[]} bySegment
    */
-  constructor(shard, number) {
-    const start = shard.starts[number];
-    const end = shard.starts[number + 1];
-    this.shard = shard;
-    this.number = number;
-    this.text = shard.header.terms[number];
-    this.forms = shard.formsOf(number);
+  constructor(text, bySegment) {
+    const parts = bySegment.filter((part) => part !== undefined);
+    this.text = text;
+    this.bySegment = bySegment;
+    this.forms = [...new Set(parts.flatMap((part) => part.forms))];
     /** The papers' numbers are in rising order. */
-    this.papers = shard.gaps.slice(start, end);
-    for (let at = 1; at < this.papers.length; at++) this.papers[at] += this.papers[at - 1];
+    this.papers = endToEnd(parts.map((part) => part.papers));
     /** Each of `forms` that the paper has sets a bit. None is set if the term is only part of a word, or a label. */
-    this.formBits = shard.formBits.subarray(start, end);
-    /** Each hint at a word that stands beside the term in the paper sets a bit. */
-    this.hintBits = shard.hintBits.subarray(start, end);
-    this.#weights = shard.weights.subarray(start, end);
+    this.formBits = endToEnd(
+      parts.map(({ forms, formBits }, at) =>
+        at ? formBits.map((bits) => renumberedForms(bits, forms, this.forms)) : formBits,
+      ),
+    );
+    this.#weights = endToEnd(parts.map((part) => part.weights));
   }
 
   /**
@@ -125,14 +158,8 @@ export class Term {
   }
 }
 
-/** A shard has the terms of one stretch of the alphabet. */
+/** A shard has the terms of one stretch of the alphabet, in one segment. */
 export class Shard {
-  /**
-   * Each term is made once, so that terms can be compared with `===`.
-   * @type {Term[]}
-   */
-  #terms = [];
-
   /** @param {{header: ShardHeader, body: Uint8Array}} file */
   constructor({ header, body }) {
     const [gaps, weights, forms, hints] = header.streams.map((_, at) => piece(body, header.streams, at));
@@ -151,15 +178,20 @@ export class Shard {
     return forms ? forms.split(" ") : [this.header.terms[number]];
   }
 
-  /** @type {(number: number) => Term} */
-  termAt(number) {
-    this.#terms[number] ??= new Term(this, number);
-    return this.#terms[number];
-  }
-
-  /** @type {(text: string) => Term | undefined} */
-  term(text) {
+  /** @type {(text: string) => Postings | undefined} */
+  postings(text) {
     const number = this.header.terms.indexOf(text);
-    return number < 0 ? undefined : this.termAt(number);
+    if (number < 0) return undefined;
+    const [start, end] = this.starts.slice(number, number + 2);
+    const papers = this.gaps.slice(start, end);
+    for (let at = 1; at < papers.length; at++) papers[at] += papers[at - 1];
+    return {
+      forms: this.formsOf(number),
+      papers,
+      weights: this.weights.subarray(start, end),
+      formBits: this.formBits.subarray(start, end),
+      hintBits: this.hintBits.subarray(start, end),
+      number,
+    };
   }
 }

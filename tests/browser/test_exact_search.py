@@ -1,9 +1,12 @@
 """The browser finds the same papers as `list`, and reads words as the index does."""
 
+import json
+import zlib
+
 from site_builder.biblio.venues import venue_key
 from site_builder.text.words import words
-from tests.support import tree
-from tests.support.internals import IRREGULAR_PLURALS, exact_form, stem
+from tests.support import made_up, tree
+from tests.support.internals import IRREGULAR_PLURALS, exact_form, scale_down, stem
 from tests.support.queries import PAPERS, TABLE, named
 
 SEARCH = """async ([url, queries]) => {
@@ -27,7 +30,8 @@ def test_the_table_through_the_browser(grove, url_of, page):
 def test_private_words_are_not_in_the_index(grove, url_of, page):
     assert grove.ok("list", "ivy", "--json").json[0]["source_notes"] == ["A private limpet."]
     assert [one["results"] for one in answers(page, url_of(grove), ["limpet", "urchin"]).values()] == [[], []]
-    lexicon_and_all = b"".join(tree(grove.public / "search").values())
+    files = tree(grove.public / "search")
+    lexicon_and_all = b"".join(zlib.decompress(data) if path.endswith(".bin") else data for path, data in files.items())
     assert b"kelp" in lexicon_and_all and b"limpet" not in lexicon_and_all and b"urchin" not in lexicon_and_all
 
 
@@ -47,6 +51,36 @@ def test_exact_words_and_neighbours_lead_and_a_shared_typo_is_corrected(site, ur
     assert [named([hit]) for hit in ranked["results"]] == ["together", "apart", "stems", "lacking"]
     assert ranked["total"] == 3
     assert named(corrected["results"]) == "right sound typo"
+
+
+def test_sealed_and_recent_papers_are_searched_as_one(site, url_of, page, monkeypatch):
+    scale_down(monkeypatch, sealed_at_once=32)
+    sealed = [
+        {"title": "Alder: A KV Cache of Universal Tides", "authors": ["Ada Example"], "date": "1990"},
+        {"title": "Birch: Rockpools", "abstract": "The university library has barnacles."},
+    ]
+    recent = [
+        {"title": "Cedar: KVCache in a Rock Pool", "authors": ["Ada Example"], "date": "1990"},
+        {"title": "Elder: Limpets", "abstract": "A universe of tides, a university library and universal tides."},
+    ]
+    site.ingest([*sealed, *made_up(30), *recent])
+    site.build()
+    table = {
+        "kvcache": "alder cedar",
+        "rockpool": "birch cedar",
+        '"universal tides"': "alder elder",
+        '"university library"': "birch elder",
+        '"universe"': "elder",
+        '"universe library"': "",
+        "univers*": "alder birch elder",
+        "author:example": "alder cedar",
+        "year:1990": "alder cedar",
+        "barnacels": "birch",
+        "lipmets": "elder",
+    }
+    found = answers(page, url_of(site), table)
+    assert {query: " ".join(sorted(named(one["results"]).split())) for query, one in found.items()} == table
+    assert len(json.loads((site.public / "search/index.json").read_bytes())["segments"]) == 2
 
 
 def test_a_snippet_does_not_end_inside_the_last_word(site, url_of, page):

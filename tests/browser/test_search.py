@@ -84,7 +84,7 @@ def shelf(lasting_site):
     site.ingest([*PAPERS, *made_up(90)])
     site.append("content/papers/coral-spawning-under-moonlight.md", "\nAn *aardvark* told me.\n")
     with pytest.MonkeyPatch.context() as patch:  # As many files as a large site has.
-        scale_down(patch, shard_bytes=400, words_a_bucket=50)
+        scale_down(patch, shard_bytes=400, open_shard_bytes=400, sealed_at_once=1, words_a_bucket=50)
         site.build()
     return site
 

@@ -227,9 +227,9 @@ def test_another_layout_of_the_index_has_another_format(site):
     site.ingest([CORAL, *made_up(9)])
     site.build()
     index = json.loads((site.root / "public/search/index.json").read_bytes())
-    keys = """added authors chunkSize chunks dates facets firstTerms format has hints levels lexicon mostForms names
-        papers plurals related relatedSize shards spellings stopWords tastes topics version"""
-    assert (index["format"], sorted(index)) == (3, keys.split())
+    keys = """chunkSize chunks fields format has hints levels mostHinted names papers plurals related relatedSize
+        segments spellings stopWords tastes topics version"""
+    assert (index["format"], sorted(index)) == (4, keys.split())
 
 
 def test_a_new_paper_does_not_change_every_page(site, monkeypatch):

@@ -99,7 +99,7 @@ def plant_grove(site):
     site.append("content/papers/gorse-dunes.md", "\nWorth a kelp. <!-- urchin -->\n")
     site.edit("fir-tides", "---\n", "---\npreprint_doi: 10.1101/555555\n")
     with pytest.MonkeyPatch.context() as patch:  # As many files as a large site has.
-        scale_down(patch, shard_bytes=400, names_a_file=1)
+        scale_down(patch, shard_bytes=400, open_shard_bytes=400, sealed_at_once=1, names_a_file=1)
         site.build()
     return site
 

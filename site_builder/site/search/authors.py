@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from site_builder.biblio.name_matching import readings_of_name
-from site_builder.model.paper import Paper
 
 _NAMES_A_FILE = 1000
 _LONGEST_SIDE = 16
@@ -17,10 +16,11 @@ _Names = dict[str, list[int]]
 """Each name is spelt as its words with spaces between, and leads to its papers."""
 
 
-def author_files(papers: Sequence[Paper]) -> list[list[_Names]]:
+def author_files(bylines: Sequence[Sequence[str]]) -> list[list[_Names]]:
+    """`bylines` has the authors of each paper."""
     papers_of: defaultdict[str, list[int]] = defaultdict(list)
-    for number, paper in enumerate(papers):
-        for author in paper.facts.authors:
+    for number, byline in enumerate(bylines):
+        for author in byline:
             for name in readings_of_name(author):
                 papers_of[" ".join(name)].append(number)
     side = 1

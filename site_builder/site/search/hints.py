@@ -16,7 +16,7 @@ HINTS = 21
 _HINT_BITS = 5
 _FARTHEST = 3  # "state of the art"
 _ALIKE_BELOW_PAPERS = 64
-_MOST_PAPERS = 5000  # A commoner term's hints would cost more bytes than they are worth.
+MOST_HINTED_PAPERS = 5000  # A commoner term's hints would cost more bytes than they are worth.
 
 
 def hashes_of(terms: list[str]) -> Longs:
@@ -36,7 +36,7 @@ class Hints:
             keeper = np.where(left_keeps, left, right)
             hint = np.where(left_keeps, hashes[right] + distance, hashes[left] - distance) % HINTS
             packed = (self._posting(keeper, paper + first_paper) << _HINT_BITS) | hint
-            parts.append(packed[paper_counts[keeper] <= _MOST_PAPERS])
+            parts.append(packed[paper_counts[keeper] <= MOST_HINTED_PAPERS])
             first_paper += batch.paper_count
         self._packed = np.sort(np.concatenate(parts))
 

@@ -5,10 +5,10 @@ static/search/index.js reads them, and describes each key of index.json.
 
 import hashlib
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from site_builder.analyse.contents import Contents
-from site_builder.analyse.corpus import Corpus
 from site_builder.analyse.digest import Digest
 from site_builder.analyse.field_order import by_field
 from site_builder.analyse.naming import Naming, as_typed, key_of_rule, spellings_that_ask_for
@@ -18,40 +18,27 @@ from site_builder.biblio.tex.plain import readable
 from site_builder.model import urls
 from site_builder.model.own_fields import OwnField
 from site_builder.model.page import File
-from site_builder.model.paper import Paper
+from site_builder.model.paper import Paper, Topic
 from site_builder.runtime.runner import batches
-from site_builder.site.search.authors import author_files
 from site_builder.site.search.data_files import DataFiles, as_json
-from site_builder.site.search.hints import HINTS, hashes_of
-from site_builder.site.search.lexicon import lexicon
-from site_builder.site.search.occurrences import MOST_FORMS, forms
-from site_builder.site.search.postings import LEVELS, postings
-from site_builder.site.search.shards import Shard, add_shards
+from site_builder.site.search.hints import HINTS, MOST_HINTED_PAPERS
+from site_builder.site.search.postings import LEVELS
+from site_builder.site.search.segments import Segment
 from site_builder.site.search.tastes import add_tastes
 from site_builder.store.settings.language import Language
 from site_builder.store.settings.names_file import KINDS
 from site_builder.text.words import SPELLINGS
 from site_builder.view import wording
 
-FORMAT = 3
+FORMAT = 4
 
 # These say how much goes into one file.
-_SHARD_BYTES = 18_000
-_WORDS_A_BUCKET = 2500
-_TITLES_A_CHUNK = 40
+_TITLES_A_CHUNK = 20
 _PAPERS_A_RELATED_FILE = 250
 
 _NOT_PLAIN_LETTERS = re.compile("[^A-Za-z0-9]+")
 _VERSION_DIGITS = 12
 _DATE_DIGITS = len("YYYYMMDD")
-
-
-class TermFiles(NamedTuple):
-    """This part of the index depends on the words alone."""
-
-    files: DataFiles
-    shards: list[Shard]
-    lexicon: list[str]  # These are file names.
 
 
 class IndexFiles(NamedTuple):
@@ -60,19 +47,10 @@ class IndexFiles(NamedTuple):
     version: File
 
 
-def term_files(corpus: Corpus) -> TermFiles:
-    files = DataFiles()
-    if not corpus.paper_count:
-        return TermFiles(files, [], [])
-    written, hashes = forms(corpus), hashes_of(corpus.terms)
-    found = postings(corpus, written, hashes)
-    shards = add_shards(corpus, found, written, hashes, files, _SHARD_BYTES)
-    buckets = lexicon(corpus, found, _WORDS_A_BUCKET)
-    return TermFiles(files, shards, [files.add_json(bucket) for bucket in buckets])
-
-
-def index_files(terms: TermFiles, digest: Digest) -> IndexFiles:
-    files, papers = terms.files, digest.papers
+def index_files(segments: Sequence[Segment], digest: Digest) -> IndexFiles:
+    files, papers = DataFiles(), digest.papers
+    for segment in segments:
+        files.by_path |= segment.files
     chunks = ([_row_of_titles(paper, digest.language) for paper in chunk] for chunk in batches(papers, _TITLES_A_CHUNK))
     ruled_kinds = {rule.kind for rule in digest.name_rules}
     name_of = Contents(digest).distinct_name
@@ -81,24 +59,18 @@ def index_files(terms: TermFiles, digest: Digest) -> IndexFiles:
         "papers": len(papers),
         "levels": LEVELS,
         "hints": HINTS,
-        "mostForms": MOST_FORMS,
+        "mostHinted": MOST_HINTED_PAPERS,
         "has": list(HAS),
         "stopWords": sorted(STOP_WORDS),
         "spellings": SPELLINGS,
         "plurals": IRREGULAR_PLURALS,
         "topics": [[topic.slug, name_of(topic.slug)] for topic in digest.topics],
-        "firstTerms": [shard.first_term for shard in terms.shards],
-        "shards": [shard.name for shard in terms.shards],
-        "lexicon": terms.lexicon,
+        "segments": [_add_segment(segment, digest, files) for segment in segments],
         "chunkSize": _TITLES_A_CHUNK,
         "chunks": [files.add_json(chunk) for chunk in chunks],
         "relatedSize": _PAPERS_A_RELATED_FILE,
-        "related": [files.add_json(rows) for rows in batches(digest.likeness.related, _PAPERS_A_RELATED_FILE)],
-        "facets": files.add_json(_facets(digest)),
-        "authors": files.add_json([list(map(files.add_json, row)) for row in author_files(papers)]),
+        "related": [files.add_json(rows) for rows in batches(digest.likeness.lasting_related, _PAPERS_A_RELATED_FILE)],
         "names": {kind: files.add_json(_name_rules(digest, kind)) for kind in KINDS if kind in ruled_kinds},
-        "dates": files.add_json([_as_number(paper.facts.date) for paper in papers]),
-        "added": files.add_json([_as_number(paper.day_added) for paper in papers]),
         "fields": [
             [field.name, field.type, files.add_json(_column(digest, field))] for field in digest.settings.fields
         ],
@@ -110,6 +82,22 @@ def index_files(terms: TermFiles, digest: Digest) -> IndexFiles:
     return IndexFiles(data_files, contents, File(urls.SEARCH_VERSION, as_json(version)))
 
 
+def _add_segment(segment: Segment, digest: Digest, files: DataFiles) -> dict[str, object]:
+    """Add what the segment's papers are filtered and sorted by, and return its part of index.json."""
+    papers = digest.papers[segment.first_paper : segment.end]
+    return {
+        "firstPaper": segment.first_paper,
+        "starts": [shard.start for shard in segment.shards],
+        "shards": [shard.name for shard in segment.shards],
+        "places": files.add_json([shard.places for shard in segment.shards]),
+        "lexicon": segment.lexicon,
+        "authors": segment.authors,
+        "facets": files.add_json(_facets(papers, digest.topics)),
+        "dates": files.add_json([_as_number(paper.facts.date) for paper in papers]),
+        "added": files.add_json([_as_number(paper.day_added) for paper in papers]),
+    }
+
+
 def _row_of_titles(paper: Paper, language: Language) -> tuple[str | int, ...]:
     """Return the title, slug and any standing. A slug that starts the title's plain letters is just its length."""
     title = readable(paper.facts.title)
@@ -118,13 +106,13 @@ def _row_of_titles(paper: Paper, language: Language) -> tuple[str | int, ...]:
     return (title, slug, wording.standing(paper.facts, language)) if paper.facts.standing else (title, slug)
 
 
-def _facets(digest: Digest) -> dict[str, object]:
+def _facets(papers: Sequence[Paper], topics: Sequence[Topic]) -> dict[str, object]:
     """Return what results are filtered by. Each list has one item a paper."""
-    topic_number = {topic.slug: number for number, topic in enumerate(digest.topics)}
+    topic_number = {topic.slug: number for number, topic in enumerate(topics)}
     return {
-        "years": [int(paper.facts.year or 0) for paper in digest.papers],
-        "code": [1 if paper.facts.code else 0 for paper in digest.papers],
-        "topics": [[topic_number[member.topic] for member in paper.memberships] for paper in digest.papers],
+        "years": [int(paper.facts.year or 0) for paper in papers],
+        "code": [1 if paper.facts.code else 0 for paper in papers],
+        "topics": [[topic_number[member.topic] for member in paper.memberships] for paper in papers],
     }
 
 

@@ -3,6 +3,8 @@
 A typo seldom spoils both ends of a word, so each is listed twice: by its first two letters, and by its last two.
 """
 
+from collections.abc import Set
+
 import numpy as np
 
 from site_builder.analyse.corpus import Corpus
@@ -13,10 +15,10 @@ _MOST_BUCKETS = 128
 _HASH_FACTOR = 31
 
 
-def lexicon(corpus: Corpus, postings: Postings, words_a_bucket: int) -> list[dict[str, int]]:
+def lexicon(corpus: Corpus, postings: Postings, words_a_bucket: int, left_out: Set[str]) -> list[dict[str, int]]:
     """Return a bucket for each file: half for words by their start, then half for words by their end."""
     commonness = _commonness(corpus, postings)
-    words = sorted(commonness)
+    words = sorted(commonness.keys() - left_out)
     if len(words) > _MOST_WORDS:
         commonest_first = sorted(words, key=commonness.__getitem__, reverse=True)
         words = sorted(commonest_first[:_MOST_WORDS])

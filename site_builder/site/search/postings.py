@@ -60,6 +60,19 @@ class Stream(NamedTuple):
         return Stream(self.data, self.starts[bounds])
 
 
+class Damping(NamedTuple):
+    """Each paper has the frequency at which a term gets half the highest weight.
+
+    Notes count towards a paper's length only for their own terms. A new note thus leaves all other weights alone.
+    """
+
+    without_notes: NDArray[np.float32]
+    with_notes: NDArray[np.float32]
+
+    def of_first(self, papers: int) -> "Damping":
+        return Damping(self.without_notes[:papers], self.with_notes[:papers])
+
+
 class Postings(NamedTuple):
     """Each stream has a piece for each term."""
 
@@ -73,8 +86,7 @@ class Postings(NamedTuple):
         return self.weights.sizes(terms)
 
 
-def postings(corpus: Corpus, forms: Forms, hashes: Longs) -> Postings:
-    damping = _damping(corpus)
+def postings(corpus: Corpus, forms: Forms, hashes: Longs, damping: Damping) -> Postings:
     packing = Packing(corpus)
     occurrences = sorted_occurrences(corpus, packing, forms)
     term_starts = packing.term_starts(occurrences, len(corpus.terms))
@@ -88,20 +100,27 @@ def postings(corpus: Corpus, forms: Forms, hashes: Longs) -> Postings:
     return Postings(*map(_joined, zip(*parts, strict=True)))
 
 
-def _damping(corpus: Corpus) -> NDArray[np.float32]:
-    """Return, for each paper, the frequency at which a term gets half the highest weight."""
-    lengths_by_batch = []
+def damping_of(corpus: Corpus, sealed_papers: int) -> Damping:
+    """The usual length is that of the sealed papers, if there are any, so that a new paper does not change it."""
+    by_batch = []
     for batch, term_of_word in zip(corpus.batches, corpus.term_of_word, strict=True):
-        is_stop = corpus.is_stop[term_of_word][batch.word[batch.written]]
-        worth = np.where(is_stop, 0, _WORTH_OF_SECTION[batch.section[batch.written]])
-        lengths_by_batch.append(np.bincount(batch.paper[batch.written], worth, batch.paper_count))
-    lengths = np.concatenate(lengths_by_batch).astype(float)
-    # It is rounded, so that one more paper does not change every weight.
-    usual_length = _LENGTH_STEP ** round(np.log(max(lengths.mean(), 1)) / np.log(_LENGTH_STEP))
-    return np.asarray(_K1 * (1 - _B + _B * lengths / usual_length), np.float32)
+        is_telling = ~corpus.is_stop[term_of_word][batch.word[batch.written]]
+        cell = batch.paper[batch.written] * len(Section) + batch.section[batch.written]
+        by_batch.append(np.bincount(cell[is_telling], minlength=batch.paper_count * len(Section)))
+    lengths = np.concatenate(by_batch).reshape(-1, len(Section)) * _WORTH_OF_SECTION
+    without_notes, with_notes = lengths[:, : Section.OTHER].sum(axis=1), lengths.sum(axis=1)
+    # It is rounded, so that one edited abstract does not change every weight.
+    mean = without_notes[: sealed_papers or None].mean()
+    usual_length = _LENGTH_STEP ** round(np.log(max(mean, 1)) / np.log(_LENGTH_STEP))
+    return Damping(
+        *(
+            np.float32(_K1) * (1 - _B + _B * own / usual_length).astype(np.float32)
+            for own in (without_notes, with_notes)
+        )
+    )
 
 
-def _encode(occurrences: Longs, terms: range, packing: Packing, damping: NDArray[np.float32], hints: Hints) -> Postings:
+def _encode(occurrences: Longs, terms: range, packing: Packing, damping: Damping, hints: Hints) -> Postings:
     """Return the postings of some terms, from all their occurrences."""
     occurrences = occurrences[is_first_of_run(occurrences)]  # A compound may also be a variant of its chunk.
     section = packing.section(occurrences)
@@ -116,18 +135,20 @@ def _encode(occurrences: Longs, terms: range, packing: Packing, damping: NDArray
     form_bits = np.bitwise_or.reduceat((1 << form) * is_written, posting_starts)
     return Postings(
         gaps=_varints(_distances(paper, restarts=is_first_of_run(term))).grouped(term_starts),
-        weights=Stream(_weights(section, posting_starts, damping[paper]), term_starts),
+        weights=Stream(_weights(section, posting_starts, paper, damping), term_starts),
         forms=_varints(form_bits).grouped(term_starts),
         hints=_varints(hints.bits(term, paper)).grouped(term_starts),
         places=_places(packing.place(occurrences[is_written]), form[is_written], posting, term_starts),
     )
 
 
-def _weights(section: NDArray[np.uint8], posting_starts: Longs, damping: NDArray[np.float32]) -> bytes:
+def _weights(section: NDArray[np.uint8], posting_starts: Longs, paper: Longs, damping: Damping) -> bytes:
     """Return a byte for each posting. `section` has an item for each occurrence."""
     frequency = np.add.reduceat(_WORTH_OF_SECTION[section], posting_starts)
-    level = np.clip(np.rint(LEVELS * frequency / (frequency + damping)), 1, LEVELS).astype(np.uint8)
-    is_in_title = np.logical_or.reduceat(section == Section.TITLE, posting_starts)
+    sections = np.bitwise_or.reduceat(np.uint8(1) << section, posting_starts)
+    half_at = np.where(sections & (1 << Section.OTHER), damping.with_notes[paper], damping.without_notes[paper])
+    level = np.clip(np.rint(LEVELS * frequency / (frequency + half_at)), 1, LEVELS).astype(np.uint8)
+    is_in_title = sections & (1 << Section.TITLE) > 0
     weights: NDArray[np.uint8] = (level << _LEVEL_SHIFT) | is_in_title
     return weights.tobytes()
 

@@ -3,40 +3,35 @@
 Places are in files of their own, because only a search for a phrase needs them.
 """
 
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from site_builder.analyse.arrays import Longs
 from site_builder.analyse.corpus import Corpus
-from site_builder.runtime.runner import batches
 from site_builder.site.search.data_files import DataFiles
 from site_builder.site.search.occurrences import Forms
 from site_builder.site.search.postings import Postings
 
-_SHARDS_A_PLACES_FILE = 2
+_SHARDS_A_PLACES_FILE = 4  # At most so many full ones.
 _HEADER_BYTES_A_TERM = 14  # This is an estimate.
 _NEAR_THE_MIDDLE = np.array([0.35, 0.65])
 
 
 class Shard(NamedTuple):
-    first_term: str
+    start: str  # No term of it sorts before this text, and all of the shard before do.
     name: str  # This names its file.
+    places: tuple[str, int]  # These are the name of its places file, and the number there of its first term.
 
 
 def add_shards(
     corpus: Corpus, postings: Postings, forms: Forms, hashes: Longs, files: DataFiles, shard_bytes: int
 ) -> list[Shard]:
-    stretches = _stretches(hashes, postings, shard_bytes)
-    first_terms = [corpus.terms[terms.start] for terms in stretches]
-    first_terms[0] = ""  # A word may sort before all terms.
+    bytes_before = postings.gaps.starts + postings.weights.starts + _HEADER_BYTES_A_TERM * np.arange(len(hashes) + 1)
     shards = []
-    for numbers in batches(range(len(stretches)), _SHARDS_A_PLACES_FILE):
-        shared = range(stretches[numbers[0]].start, stretches[numbers[-1]].stop)
+    for shared in _stretches(range(len(hashes)), hashes, bytes_before, shard_bytes * _SHARDS_A_PLACES_FILE):
         places_file = files.add_binary(postings.places.sizes(shared).tolist(), postings.places.bytes_of(shared))
-        for number in numbers:
-            terms = stretches[number]
+        for terms in _stretches(shared, hashes, bytes_before, shard_bytes):
             texts = corpus.terms[terms.start : terms.stop]
             streams = (postings.gaps, postings.weights, postings.forms, postings.hints)
             bodies = [stream.bytes_of(terms) for stream in streams]
@@ -45,29 +40,27 @@ def add_shards(
                 "counts": postings.paper_counts(terms).tolist(),
                 "forms": [" ".join(forms.of_term[text]) if text in forms.of_term else "" for text in texts],
                 "streams": list(map(len, bodies)),
-                "places": [places_file, terms.start - shared.start],
             }
-            shards.append(Shard(first_terms[number], files.add_binary(header, *bodies)))
+            start = _shortest_between(corpus.terms[terms.start - 1], texts[0]) if terms.start else ""
+            shards.append(Shard(start, files.add_binary(header, *bodies), (places_file, terms.start - shared.start)))
     return shards
 
 
-def _stretches(hashes: Longs, postings: Postings, shard_bytes: int) -> list[range]:
-    """Return the numbers of each shard's terms.
+def _shortest_between(before: str, term: str) -> str:
+    return next(term[:end] for end in range(1, len(term) + 1) if not before.startswith(term[:end]))
 
-    A stretch that is too large is cut in two near its middle, at the term with the lowest hash. A new paper seldom
-    moves that cut, so most shards stay as they were.
+
+def _stretches(terms: range, hashes: Longs, bytes_before: Longs, most_bytes: int) -> list[range]:
+    """Cut some terms into stretches that are small enough.
+
+    One that is too large is cut in two near its middle, at the term with the lowest hash. An edited paper seldom moves
+    that cut, so most files stay as they were.
     """
-    bytes_before = postings.gaps.starts + postings.weights.starts + _HEADER_BYTES_A_TERM * np.arange(len(hashes) + 1)
-    starts = []
-    to_cut = [(0, len(hashes))]
-    while to_cut:
-        start, end = to_cut.pop()
-        size = bytes_before[end] - bytes_before[start]
-        if size <= shard_bytes or end - start == 1:
-            starts.append(start)
-            continue
-        middle = np.searchsorted(bytes_before, bytes_before[start] + size * _NEAR_THE_MIDDLE)
-        earliest, latest = np.clip(middle, start + 1, end - 1)
-        cut = int(earliest + hashes[earliest : latest + 1].argmin())
-        to_cut += [(cut, end), (start, cut)]  # The earlier half is taken first.
-    return [range(start, end) for start, end in pairwise([*starts, len(hashes)])]
+    size = bytes_before[terms.stop] - bytes_before[terms.start]
+    if size <= most_bytes or len(terms) == 1:
+        return [terms]
+    middle = np.searchsorted(bytes_before, bytes_before[terms.start] + size * _NEAR_THE_MIDDLE)
+    earliest, latest = np.clip(middle, terms.start + 1, terms.stop - 1)
+    cut = int(earliest + hashes[earliest : latest + 1].argmin())
+    halves = range(terms.start, cut), range(cut, terms.stop)
+    return [stretch for half in halves for stretch in _stretches(half, hashes, bytes_before, most_bytes)]
