@@ -5,6 +5,7 @@ from site_builder.biblio import dates
 HOME = ""
 PAPERS = "papers/"
 TOPICS = "topics/"
+TOPIC_NAMES = f"{TOPICS}names.json"
 ARCHIVE = "archive/"
 PICKS = "picks/"
 EDITIONS = "editions/"
@@ -54,9 +55,9 @@ def name_on_one_paper(kind: str, paper: str, place: int) -> str:
     return f"{on_one_paper(kind)}?paper={paper}&n={place}"
 
 
-def in_order(first_page: str, order: str) -> str:
-    """Return the address of a list by "added" or by "title". No slug can be like this."""
-    return f"{first_page}by--{order}/"
+def orders(first_page: str) -> str:
+    """Return the file that has a long list's other orders."""
+    return f"{first_page}page/orders.json"
 
 
 def edition(name: str) -> str:

@@ -1,14 +1,12 @@
 // `for-you/` ranks the unread papers by the reader's stars.
 import { paperUrl } from "../search/paper-page.js";
 import { hitsOf } from "../search/results.js";
-import { words } from "../search/words.js";
 import { card } from "./cards/card.js";
+import { holdStill } from "./cards/gap.js";
 import { awaitPlace, returnToPlace } from "./cards/place.js";
-import { applyListTools } from "./cards/tools.js";
+import { isMuted } from "./cards/tools.js";
 import { all, element, one } from "./dom.js";
 import { gettext, inPieces, ngettext } from "./language.js";
-import { showMarks } from "./reader/marks.js";
-import { mutedBy } from "./reader/mutes.js";
 import { latestPapers, newPapers } from "./reader/new-papers.js";
 import { currentState, setFields, toggled, update, watch } from "./reader/state.js";
 
@@ -16,7 +14,7 @@ import { currentState, setFields, toggled, update, watch } from "./reader/state.
 /** @import { Reason } from "../search/similar.js" */
 
 const PAPERS_AT_A_TIME = 20;
-const MOST_ROUNDS = 10; // Where muted words rule out what came, the page asks again so often.
+const MOST_ROUNDS = 10; // Where mutes hide what came, the page asks again so often.
 
 const list = one("[data-results]");
 const status = one("[data-status]");
@@ -31,12 +29,6 @@ let latestRequest = 0;
 function hasLikes() {
   const { starred, likedTopics } = currentState();
   return starred.length > 0 || likedTopics.length > 0;
-}
-
-/** @type {(hit: Hit) => boolean} */
-function hasMutedWord({ title, page }) {
-  const isMuted = mutedBy({ mutedWords: currentState().mutedWords, mutedTopics: [] });
-  return isMuted({ topics: [], texts: [words(title), words(page?.abstract ?? "")] });
 }
 
 /** @type {(reason: Reason) => (Node | string)[]} */
@@ -72,6 +64,7 @@ function rowOf(hit, reason, onVerdict) {
 
   /** @type {(isUnwanted: boolean) => void} */
   function decide(isUnwanted) {
+    holdStill(row);
     row.replaceChildren(...(isUnwanted ? [declined] : offered));
     (isUnwanted ? undo : notForMe).focus();
     markAsNotForMe(hit.slug, isUnwanted);
@@ -89,23 +82,27 @@ async function slugsOfNewPapers() {
 
 /**
  * Returns the rows that come after these papers, and whether there are still more.
+ * Muted ones are among them, for the list's tools to hide and count.
  * @type {(shown: string[]) => Promise<{rows: HTMLElement[], hasMore: boolean}>}
  */
 async function nextRows(shown) {
   const { similar } = await import("../search/client.js");
-  const { starred, likedTopics, notForMe, read, mutedTopics, newFirst } = currentState();
+  const { starred, likedTopics, notForMe, read, newFirst } = currentState();
   const first = newFirst ? await slugsOfNewPapers() : [];
   const liked = starred.map(({ slug }) => slug);
   const disliked = notForMe.filter((slug) => !liked.includes(slug));
-  const wishes = { liked, likedTopics, disliked, mutedTopics, first };
+  const wishes = { liked, likedTopics, disliked, first };
   const leftOut = [...read, ...shown];
   const rows = [];
   let hasMore = true;
-  for (let round = 0; round < MOST_ROUNDS && hasMore && rows.length < PAPERS_AT_A_TIME; round++) {
+  let unmuted = 0;
+  for (let round = 0; round < MOST_ROUNDS && hasMore && unmuted < PAPERS_AT_A_TIME; round++) {
     const answer = await similar({ ...wishes, leftOut, limit: PAPERS_AT_A_TIME });
     for (const [at, hit] of (await hitsOf(answer)).entries()) {
       leftOut.push(hit.slug);
-      if (!hasMutedWord(hit)) rows.push(rowOf(hit, answer.papers[at].reason, rankAgainBelow));
+      const row = rowOf(hit, answer.papers[at].reason, rankAgainBelow);
+      if (!isMuted(row, hit.page?.abstract ?? "")) unmuted++;
+      rows.push(row);
     }
     hasMore = answer.total > answer.papers.length;
   }
@@ -113,8 +110,8 @@ async function nextRows(shown) {
 }
 
 /**
- * Keeps these rows, and ranks what follows them. Resolves to the first new row.
- * @type {(kept: HTMLElement[]) => Promise<HTMLElement | undefined>}
+ * Keeps these rows, and ranks what follows them. Resolves to the new rows.
+ * @type {(kept: HTMLElement[]) => Promise<HTMLElement[] | undefined>}
  */
 async function showAfter(kept) {
   const request = ++latestRequest;
@@ -139,9 +136,7 @@ async function showAfter(kept) {
   moreButton.hidden = !next.hasMore;
   status.textContent =
     list.children.length || next.hasMore ? "" : gettext("No unread paper is like those that you chose.");
-  showMarks();
-  applyListTools();
-  return next.rows[0];
+  return next.rows;
 }
 
 /**
@@ -157,8 +152,8 @@ function rankAgainBelow(row) {
 async function showAsItWasLeft() {
   const place = history.state;
   awaitPlace(place);
-  let hasGrown = await showAfter([]);
-  while (hasGrown && list.children.length < (place?.shown ?? 0)) hasGrown = await showAfter(all(":scope > li", list));
+  let added = await showAfter([]);
+  while (added?.length && list.children.length < (place?.shown ?? 0)) added = await showAfter(all(":scope > li", list));
   returnToPlace();
   awaitPlace(null);
 }
@@ -192,9 +187,13 @@ forgetButton.addEventListener("click", () => {
   newFirstCheckbox.focus();
   showAfter([]);
 });
-moreButton.addEventListener("click", async () =>
-  (await showAfter(all(":scope > li", list)))?.querySelector("a")?.focus(),
-);
+moreButton.addEventListener("click", async () => {
+  const added = await showAfter(all(":scope > li", list));
+  added
+    ?.find((row) => !row.hidden)
+    ?.querySelector("a")
+    ?.focus();
+});
 const goesByTopics = currentState().starred.length === 0 || currentState().likedTopics.length > 0;
 document.querySelector("[data-quick-start]")?.toggleAttribute("open", goesByTopics);
 watch(showChoices);

@@ -6,7 +6,7 @@ import { gettext, ngettext } from "./language.js";
 import { saveBackup, saveBibtex, saveMarkdown, shareLink } from "./list/export.js";
 import { addFromBackup, addFromLink } from "./list/import.js";
 import { aboutGone, aboutUnreachable, report } from "./list/message.js";
-import { findingOf, forgetFailures, lookUps, lookUpStars, slugToday } from "./list/papers.js";
+import { findingOf, forgetFailures, lookUps, lookUpStars, slugToday, starsToday } from "./list/papers.js";
 import { showMarks } from "./reader/marks.js";
 import { currentState, update, watch } from "./reader/state.js";
 
@@ -29,7 +29,7 @@ const rowsBySlug = new Map();
 
 /** Changes only the rows that differ, so that the others keep their focus and their opened abstracts. */
 function draw() {
-  const { starred } = currentState();
+  const starred = starsToday();
   lookUpStars();
   removeRowsExcept(new Set(starred.map(({ slug }) => slug)));
   let next = list.firstElementChild;
@@ -39,7 +39,6 @@ function draw() {
     else list.insertBefore(row, next);
   }
   showCounts(starred);
-  showMarks();
 }
 
 /** @type {(slugs: Set<string>) => void} */
@@ -62,7 +61,7 @@ function rowOf(star) {
   const { row, shows } = rowsBySlug.get(star.slug) ?? { row: element("li"), shows: null };
   if (shows === status) return row;
   const fresh = card({
-    slug: slugToday(star.slug),
+    slug: star.slug,
     title: page?.title || star.title,
     snippet: page?.keySentence ?? SNIPPETS[status],
     page,
@@ -70,6 +69,7 @@ function rowOf(star) {
   if (status === "gone") fresh.querySelector("a")?.removeAttribute("href");
   const focused = all("a, button", row).findIndex((control) => control.matches(":focus"));
   row.replaceChildren(fresh);
+  if (focused >= 0) showMarks(); // The focus may have been on one of the buttons that this adds.
   all("a, button", row)[focused]?.focus({ preventScroll: true });
   rowsBySlug.set(star.slug, { row, shows: status });
   return row;
@@ -90,17 +90,17 @@ function showCounts(stars) {
 }
 
 /**
- * Puts a star back above those that were below it.
- * @type {(star: Star, below: Star[]) => void}
+ * Puts a paper's stars back above those that were below it. A merged paper may have several.
+ * @type {(stars: Star[], below: Star[]) => void}
  */
-function putBack(star, below) {
-  const slug = slugToday(star.slug);
+function putBack(stars, below) {
+  const slug = slugToday(stars[0].slug);
   const slugsBelow = new Set(below.map((other) => slugToday(other.slug)));
   for (const gap of all(".gap", list)) gap.remove();
   update(({ starred }) => {
-    if (starred.some((other) => other.slug === slug)) return;
-    const at = starred.findIndex((other) => slugsBelow.has(other.slug));
-    starred.splice(at < 0 ? starred.length : at, 0, { ...star, slug });
+    if (starred.some((other) => slugToday(other.slug) === slug)) return;
+    const at = starred.findIndex((other) => slugsBelow.has(slugToday(other.slug)));
+    starred.splice(at < 0 ? starred.length : at, 0, ...stars);
   });
   rowsBySlug.get(slug)?.row.querySelector("a")?.focus();
 }
@@ -110,10 +110,10 @@ function beforeUnstarring({ target }) {
   const paper = target instanceof Element && target.closest("[data-star]")?.closest("[data-paper]");
   if (!paper) return;
   const { starred } = currentState();
-  const at = starred.findIndex(({ slug }) => slug === paper.getAttribute("data-paper"));
-  const [star, ...below] = starred.slice(at);
+  const stars = starred.filter(({ slug }) => slugToday(slug) === paper.getAttribute("data-paper"));
+  const below = starred.slice(starred.indexOf(stars[0]) + 1);
   leaveGap(paper.closest("li") ?? paper);
-  report([gettext("Removed “%(title)s”.", { title: star.title })], () => putBack(star, below));
+  report([gettext("Removed “%(title)s”.", { title: stars[0].title })], () => putBack(stars, below));
 }
 
 one('[data-export="bibtex"]').addEventListener("click", saveBibtex);

@@ -1,8 +1,8 @@
 // `new/` lists the papers that came since the reader's last visit. Their cards are taken from the archive's pages.
-import { applyListTools } from "./cards/tools.js";
-import { all, element, fetchFresh, one, ROOT } from "./dom.js";
+import { reportFailure, rowsOn, showInParts } from "./cards/other-pages.js";
+import "./cards/tools.js";
+import { one } from "./dom.js";
 import { gettext, ngettext } from "./language.js";
-import { showMarks } from "./reader/marks.js";
 import { newPapers } from "./reader/new-papers.js";
 import { currentVisit } from "./reader/visit.js";
 
@@ -10,37 +10,13 @@ import { currentVisit } from "./reader/visit.js";
 
 const PAPERS_AT_A_TIME = 500;
 
-const list = one(".cards");
-const status = one("[data-status]");
-const moreButton = one("[data-more]");
-const retryButton = one("[data-retry]");
-let papersShown = 0;
+const onFailure = () => reportFailure(gettext("The new papers could not be loaded."));
 
-/**
- * Returns the cards of one of the site's pages, fit to be placed on this one.
- * @type {(path: string) => Promise<HTMLElement[]>}
- */
-async function cardsOn(path) {
-  const page = element("template");
-  page.innerHTML = await (await fetchFresh(path)).text();
-  for (const name of ["href", "src"]) {
-    for (const node of page.content.querySelectorAll(`[data-paper] [${name}^="."]`)) {
-      node.setAttribute(name, new URL(node.getAttribute(name) ?? "", ROOT + path).href);
-    }
-  }
-  return all("[data-paper]", page.content);
-}
-
-/** @type {(papers: NewPaper[]) => Promise<HTMLElement[]>} */
-async function rowsOf(papers) {
-  const paths = new Set(papers.map(({ archivePage }) => archivePage));
-  const cards = (await Promise.all([...paths].map(cardsOn))).flat();
-  const bySlug = new Map(cards.map((card) => [card.dataset.paper, card]));
-  return papers.map(({ slug }) => {
-    const card = bySlug.get(slug);
-    if (!card) throw new Error(`The site has changed, and ${slug} has moved.`);
-    return element("li", {}, card);
-  });
+/** @type {(paper: NewPaper) => Promise<HTMLElement>} */
+async function rowOf({ slug, archivePage }) {
+  const row = (await rowsOn(archivePage)).find((row) => one("[data-paper]", row).dataset.paper === slug);
+  if (!row) throw new Error(`The site has changed, and ${slug} has moved.`);
+  return row;
 }
 
 /** @type {(count: number, isFirstVisit: boolean) => string} */
@@ -51,29 +27,12 @@ function summary(count, isFirstVisit) {
   return gettext("Nothing new since your last visit.");
 }
 
-async function showMore() {
+async function show() {
   const papers = await newPapers();
-  const rows = await rowsOf(papers.slice(papersShown, papersShown + PAPERS_AT_A_TIME));
-  list.append(...rows);
-  status.textContent = summary(papers.length, (await currentVisit()).isFirst);
+  one("[data-status]").textContent = summary(papers.length, (await currentVisit()).isFirst);
   one("[data-new]").hidden = papers.length === 0;
   one("[data-empty]").hidden = papers.length > 0;
-  if (papersShown) rows[0].querySelector("a")?.focus();
-  papersShown += rows.length;
-  moreButton.hidden = papersShown === papers.length;
-  showMarks();
-  applyListTools();
+  await showInParts(papers, { atATime: PAPERS_AT_A_TIME, rowOf, onFailure });
 }
 
-function tryToShowMore() {
-  moreButton.hidden = true; // A double tap then adds them once.
-  showMore().catch(() => {
-    status.textContent = gettext("The new papers could not be loaded.");
-    retryButton.hidden = false;
-    retryButton.focus();
-  });
-}
-
-moreButton.addEventListener("click", tryToShowMore);
-retryButton.addEventListener("click", () => location.reload()); // The site may have changed meanwhile.
-tryToShowMore();
+show().catch(onFailure);

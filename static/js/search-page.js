@@ -6,7 +6,6 @@ import { awaitPlace, presentPlace, returnToPlace, savePlace } from "./cards/plac
 import { arrowStep, element, isComposing, one } from "./dom.js";
 import { gettext } from "./language.js";
 import { moveFocus } from "./reader/keys.js";
-import { showMarks } from "./reader/marks.js";
 import { countsOf, FAILED, linksToTyped, remarksOn, SEARCHING, SLOW_AFTER_MS } from "./search-messages.js";
 
 /** @import { Answer, Choice, Request } from "../search/engine.js" */
@@ -161,7 +160,6 @@ async function showResults(answer, offset) {
   if (answer.total) head(answer.total, gettext("With only some of the words"));
   if (offset === 0) results.replaceChildren();
   results.append(...rows);
-  showMarks();
   returnToPlace();
 
   const isShown = () => rows[0].isConnected;
@@ -170,7 +168,6 @@ async function showResults(answer, offset) {
     if (!own?.isConnected) return;
     if (hit.page) fillCard(own, hit, answer);
     else own.append(element("p", { class: "snippet" }, gettext("The summary could not be loaded.")));
-    if (hit.page?.aliases) showMarks();
     returnToPlace();
   });
   return hits.every((hit) => hit.page);

@@ -1,8 +1,9 @@
 // Every page runs this script. The others are loaded where, and when, they are needed.
-import { copyToClipboard, element, one, showNotice } from "./dom.js";
+import { copyToClipboard, element, one, ROOT, showNotice } from "./dom.js";
 import { gettext } from "./language.js";
 import "./reader/keys.js";
 import "./reader/marks.js";
+import { currentState, setFields, watch } from "./reader/state.js";
 import { currentVisit } from "./reader/visit.js";
 
 const SCRIPT_TIMEOUT_MS = 8000;
@@ -36,15 +37,19 @@ function citeThisPage() {
 }
 
 /**
- * Puts the abstract into an opened card. If this fails, the card keeps its link to the abstract.
+ * Puts the abstract into an opened card. If this fails, the card links to the abstract.
  * @type {(details: HTMLDetailsElement) => Promise<void>}
  */
 async function fillAbstract(details) {
   const slug = details.closest(".card")?.getAttribute("data-paper") ?? "";
+  const link = element("a", { href: `${ROOT}papers/${slug}/` }, gettext("Read the abstract"));
+  const prose = element("div", { class: "prose" }, element("p", {}, link));
+  details.querySelector(".prose")?.remove();
+  details.append(prose);
   const { loadPaper } = await import("../search/paper-page.js");
   const page = await loadPaper(slug);
   if (!page?.abstract) return;
-  one(".prose", details).replaceChildren(...page.copyOf("[data-abstract]"));
+  prose.replaceChildren(...page.copyOf("[data-abstract]"));
   details.classList.add("is-filled");
 }
 
@@ -64,9 +69,23 @@ async function startQuickSearch(form, failures) {
   form.addEventListener("input", () => startQuickSearch(form, failures + 1), { once: true });
 }
 
+/**
+ * This is not left to the list's other tools, which may load only after the cards have been drawn.
+ * @type {(checkbox: HTMLInputElement) => void}
+ */
+function offerCompactView(checkbox) {
+  checkbox.addEventListener("change", () => setFields({ compact: checkbox.checked }));
+  watch(() => {
+    checkbox.checked = currentState().compact;
+    document.body.classList.toggle("is-compact", checkbox.checked);
+  });
+}
+
+if (document.querySelector("[data-compact]")) offerCompactView(one("[data-compact]"));
 if (document.querySelector("math, .prose table")) ignoreFailure(import("./print.js"));
-if (document.querySelector("[data-orders]")) ignoreFailure(import("./cards/order.js"));
 if (document.querySelector("[data-tools]")) ignoreFailure(import("./cards/tools.js"));
+if (location.search.includes("sort=") && document.querySelector("[data-orders]"))
+  ignoreFailure(import("./cards/order.js"));
 if (document.querySelector("[data-lacks-address]")) citeThisPage();
 ignoreFailure(currentVisit());
 if (!document.querySelector("[data-slug]")) ignoreFailure(import("./reader/since-last-visit.js")); // A paper's page stays light.

@@ -151,7 +151,7 @@ def test_a_replacement_is_no_news_until_it_is_picked(site):
     site.ingest(layouts.arxiv_rss([old, new]).replace("Type: new", "Type: replace", 1))
     replaced, fresh = (paper["slug"] for paper in site.papers())
     site.build()
-    assert "1 new paper" in site.page("").text and replaced not in (site.public / "feed.xml").read_text()
+    assert "1 paper added" in site.page("").text and replaced not in (site.public / "feed.xml").read_text()
     assert [card["data-paper"] for card in site.page("").select("[data-paper]")] == [fresh]
     site.edit(replaced, "---\n", "---\npick: true\n")
     site.build()
@@ -162,4 +162,4 @@ def test_a_replacement_is_no_news_until_it_is_picked(site):
 def test_a_real_mail(site):
     report = site.ok("ingest", shared("samples/arxiv-mail/cs-2026-01-23.txt"), "--json").json
     site.build()
-    assert report["papers"] == 382 and "225 new papers" in site.page("").text
+    assert report["papers"] == 382 and "225 papers added" in site.page("").text

@@ -29,8 +29,11 @@ def test_a_list_is_sorted_three_ways(site, url_of, page, page_size):
     visit(page, f"{url_of(site)}papers/")
     for order, titles in (("title", ["Kelp", "Tides", "Wells"]), ("date added", ["Wells", "Tides", "Kelp"])):
         page.get_by_role("link", name=order, exact=True).click()
+        expect(page.locator("[data-orders] [aria-current]")).to_have_text(order)
+        if page_size < len(titles):
+            page.get_by_role("button", name="More papers").click()
         expect(page.locator("[data-paper]")).to_contain_text(titles)
         page.reload()
         expect(page.locator("[data-paper]")).to_contain_text(titles)
     page.get_by_role("link", name="date published").click()
-    expect(page.locator("[data-paper]")).to_contain_text(["Kelp", "Wells"])
+    expect(page.locator("[data-paper]")).to_contain_text(["Kelp"])

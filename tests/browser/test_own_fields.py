@@ -54,15 +54,17 @@ def test_a_short_list_is_sorted_in_place(site, url_of, page):
     assert first_words(page, ".card h3") == ["Moss", "Kelp", "Ferns", "Reeds"]
 
 
-def test_a_long_list_is_sorted_by_the_search(site, url_of, page):
+def test_a_long_list_is_sorted_as_a_whole(site, url_of, page):
     club(site).append("content/site.yml", "page_size: 1\n")
     site.build()
     for path, meant in {"papers/": "Moss Kelp Ferns Reeds", "by/presenter/ada-example/": "Moss Kelp"}.items():
         page.goto(url_of(site) + path)
         page.get_by_label("Order").get_by_role("link", name="Rating").click()
-        expect(page.locator(f'[data-results] [data-paper="{KELP}"] .fields')).to_have_text(
-            "Presenter Ada Example, Bo Sample"
-        )
+        expect(page.locator("[data-orders] [aria-current]")).to_have_text("Rating")
+        for _ in meant.split()[1:]:
+            page.get_by_role("button", name="More papers").click()
+        expect(page.locator("[data-paper]")).to_have_count(len(meant.split()))
+        expect(page.locator(f'[data-paper="{KELP}"] .fields')).to_have_text("Presenter Ada Example, Bo Sample")
         assert first_words(page, ".card h3") == meant.split()
 
 

@@ -45,7 +45,7 @@ def kinds_of_page(site):
     paper = next(paper for paper in site.papers() if paper["topics"])
     month, week = (next(site.public.glob(f"archive/????-{end}")).name for end in ("??", "w??"))
     own = ["papers/wide/", "about/", "404.html", "papers/page/4/", "picks/", "editions/", "editions/first/"]
-    own += ["authors/", "authors/ada-example/", "authors/one/?paper=wide&n=0", "venues/reef/", "papers/by--title/"]
+    own += ["authors/", "authors/ada-example/", "authors/one/?paper=wide&n=0", "venues/reef/", "papers/?sort=title"]
     fixed = ["", "papers/", "topics/", "topics/robotics/", "archive/", "search/", "search/?q=wide+serving", "map/"]
     return [
         *fixed,

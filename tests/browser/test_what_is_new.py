@@ -64,7 +64,7 @@ def test_every_list_marks_them_in_every_tab(site, url, page):
     new = add(site, made_up(3))
     for path in (
         "papers/",
-        "papers/by--title/",
+        "papers/?sort=added",
         "archive/2026-w22/",
         "",
         "new/",

@@ -64,18 +64,6 @@ def test_a_papers_page(site):
     assert not site.page(f"papers/{SLUG}").select("[name^=citation_]")
 
 
-def test_lists_are_paged(site):
-    site.append("content/site.yml", "page_size: 4\n")
-    papers = made_up(10)
-    site.ingest(papers[:6])
-    site.ingest(papers[4:])
-    site.build()
-    slugs = [paper["slug"] for paper in site.papers()]
-    assert [
-        slug for path in ("papers", "papers/page/2", "papers/page/3") for slug in slugs_on(site.page(path))
-    ] == slugs[::-1]
-
-
 @pytest.mark.parametrize("exact_up_to", [3000, 0])
 def test_related_papers_share_their_subject(site, monkeypatch, exact_up_to):
     compare_all_pairs_up_to(monkeypatch, exact_up_to)

@@ -225,7 +225,7 @@ def test_an_edition_follows_a_paper_that_was_renamed_and_then_merged(site):
 
 @pytest.mark.slow
 def test_the_real_dumps_make_one_arrival_and_a_list_that_reads_back(real_site, new_site):
-    assert "310 new papers" in real_site.page("").text and len(slugs(real_site.page(""))) <= 12
+    assert "310 papers added" in real_site.page("").text and len(slugs(real_site.page(""))) <= 12
     other = new_site()
     other.ingest(real_site.ok("export", "--format", "markdown").out)
     titles = [sorted(paper["title"] for paper in one.papers()) for one in (real_site, other)]
@@ -239,7 +239,7 @@ def test_the_archive_is_by_week(site, monkeypatch):
     site.write("content/papers/mine.md", "---\ntitle: Mine\ndate: 1999\n---\n")
     site.build()
     assert (slugs(site.page("archive/2026-w22")), slugs(site.page("archive/2026-w23"))) == ([SERVING], ["mine", REEF])
-    assert "2 new papers" in site.page("").text and "May 2026" in site.page("archive").text
+    assert "2 papers added" in site.page("").text and "May 2026" in site.page("archive").text
 
 
 def test_logo_accent_menu_and_preview_image(site):

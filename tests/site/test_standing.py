@@ -29,9 +29,6 @@ def places_with_a_date(site):
     return {
         "card": site.page("papers").select_one(row).text,
         "page": site.page(f"papers/{SLUG}").select_one("[data-meta]").text,
-        "row": next(site.page(path.relative_to(site.public)) for path in site.public.glob("papers/**/*title"))
-        .select_one(row)
-        .text,
         "related": next(filter(None, (page.select_one(f"[data-related] {row}") for page in related))).text,
         "plain mail": " ".join(mail.get_body("plain").get_content().split()),
         "HTML mail": mail.get_body("html").get_content(),

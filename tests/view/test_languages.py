@@ -80,9 +80,9 @@ def test_a_site_changes_a_word_and_the_next_build_follows(site):
     site.write("templates/languages/de_DE.po", entry("Papers", "Nicht hier"))
     site.build("--strict")
     assert menu(site)[:3] == ["Aufsätze", "Gebiete", "Karte"]
-    site.write("templates/languages/de_AT.po", entry("Star", "Sternderl"))
+    site.write("templates/languages/de_AT.po", entry("Hide read", "Gelesenes weg"))
     site.build()
-    assert menu(site)[1] == "Felder" and site.page("").select_one("[data-star]")["aria-label"] == "Sternderl"
+    assert menu(site)[1] == "Felder" and "Gelesenes weg" in site.page("").select_one("[data-tools]").text
 
 
 def test_english_can_be_changed_and_a_slip_is_reported(site):

@@ -8,8 +8,9 @@ from site_builder.analyse.contents import Contents
 from site_builder.analyse.digest import Digest
 from site_builder.biblio import dates
 from site_builder.model import urls
+from site_builder.site.paging import Pager, arrival_of, paged
 
-ARCHIVE_PAGE_SIZE = 200
+_PAPERS_A_PAGE = 200
 
 
 class Group(NamedTuple):
@@ -60,17 +61,31 @@ class News:
 
         return sorted(numbers, key=merit, reverse=True)
 
+    def pages(self, monday: str) -> list[tuple[Pager, Sequence[int]]]:
+        """Cut a week's papers, which stand in their groups, into pages."""
+        members = self._members(monday)
+        slugs = list(members)
+        if len(self.by_week[monday]) > _PAPERS_A_PAGE:  # A group that outgrew another would change all their pages.
+            slugs.sort(key=lambda slug: self._rank(slug, 0))
+        numbers = [number for slug in slugs for number in members[slug]]
+        arrivals = [arrival_of(self._digest.papers[number]) for number in numbers]
+        return paged(urls.week(monday), numbers, _PAPERS_A_PAGE, arrivals)
+
     def groups(self, monday: str) -> list[Group]:
-        """Group a week's papers: its picks, and then each other paper under its strongest topic."""
+        path_of = {number: pager.own_path for pager, papers in self.pages(monday) for number in papers}
+        groups, picks = [], self._language.gettext("Picks")
+        for slug, papers in self._members(monday).items():
+            title, anchor = (self._contents.distinct_name(slug), f"new-{slug}") if slug else (picks, "picks")
+            groups.append(Group(title, anchor, papers, len(papers), f"{path_of[papers[0]]}#{anchor}"))
+        return groups
+
+    def _members(self, monday: str) -> dict[str, list[int]]:
+        """Group a week's papers: its picks under "", and then each other paper under its strongest topic."""
         members: defaultdict[str, list[int]] = defaultdict(list)
         for number in self.best_first(self.by_week[monday]):
             paper = self._digest.papers[number]
             members["" if paper.pick else paper.main_topic].append(number)
-        contents = self._contents
-        groups, before, picks = [], 0, self._language.gettext("Picks")
-        for slug in sorted(members, key=lambda slug: (bool(slug), contents.rank(slug, len(members[slug])), slug)):
-            title, anchor = (contents.distinct_name(slug), f"new-{slug}") if slug else (picks, "picks")
-            path = f"{urls.page_of(urls.week(monday), 1 + before // ARCHIVE_PAGE_SIZE)}#{anchor}"
-            groups.append(Group(title, anchor, members[slug], len(members[slug]), path))
-            before += len(members[slug])
-        return groups
+        return {slug: members[slug] for slug in sorted(members, key=lambda slug: self._rank(slug, len(members[slug])))}
+
+    def _rank(self, slug: str, size: int) -> tuple[bool, tuple[bool, int], str]:
+        return bool(slug), self._contents.rank(slug, size), slug

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from site_builder.analyse.digest import Digest
 from site_builder.model import urls
 from site_builder.model.page import Page
-from site_builder.site.pages._news import ARCHIVE_PAGE_SIZE, Group, News, Week
+from site_builder.site.pages._news import Group, News, Week
 from site_builder.site.paging import paged
 from site_builder.store.settings.language import Language
 
@@ -45,11 +45,14 @@ def _week_pages(news: News, monday: str, language: Language) -> Iterator[Page]:
     week, groups = news.week(monday), news.groups(monday)
     headings = [group._replace(papers=()) for group in groups]
     heading_of = {number: heading for heading, group in zip(headings, groups, strict=True) for number in group.papers}
-    for pager, papers in paged(week.path, list(heading_of), ARCHIVE_PAGE_SIZE):
+    for pager, papers in news.pages(monday):
         below: defaultdict[Group, list[int]] = defaultdict(list)
         for number in papers:
             below[heading_of[number]].append(number)
         on_page = [heading._replace(papers=numbers) for heading, numbers in below.items()]
-        context = {"week": week, "contents": headings, "groups": on_page, "pager": pager}
+        context = {"name": week.title, "week": week, "contents": headings, "groups": on_page, "pager": pager}
         description = language.ngettext("%(num)s new paper.", "%(num)s new papers.", week.new)
+        if pager.number > 1:  # Counts would change it with each new paper.
+            context |= {"week": None, "contents": [], "groups": [one._replace(size=0, path="") for one in on_page]}
+            description = ""
         yield Page(pager.own_path, "week.html", pager.title(week.title, language), description, context, cards=papers)

@@ -17,13 +17,14 @@ from site_builder.model import urls
 from site_builder.model.page import Page
 from site_builder.site.pages._like_names import LikeNames
 from site_builder.site.pages.feeds import PAPERS_FOR_A_FEED, Feeds
-from site_builder.site.paging import orders_of, paged, pages_in_other_orders
+from site_builder.site.paging import arrival_of, list_pages, newest_first, paged
 from site_builder.store.settings.names_file import AUTHORS, TAGS, VENUES
 from site_builder.text.slugs import slugify
 from site_builder.view import wording
 from site_builder.view.templates import Link
 
 _NAMES_A_PAGE = 600
+_NAMES_WITHOUT_LETTERS = 30
 _COUNTS_SHOWN = 12
 _BEFORE_THE_FIRST_LETTER = re.compile(r"^[\W_]+(?=[a-z])")  # The Arabic ع is transliterated as a sign.
 _LETTERS_OF_SPELLINGS = 200  # Further ones are folded.
@@ -44,18 +45,17 @@ class _Kind(NamedTuple):
     folder: str
     title: str
     groups: Groups
-    filter: str  # A query for one of the names starts so.
     shown: Callable[[str], str] = str
 
 
 def _kinds(digest: Digest) -> Iterator[_Kind]:
     gettext = digest.language.gettext
-    yield _Kind(AUTHORS, gettext("Authors"), digest.groups[AUTHORS], 'author:"')
-    yield _Kind(VENUES, gettext("Venues"), digest.groups[VENUES], 'venue:"')
-    yield _Kind(TAGS, gettext("Tags"), digest.groups[TAGS], 'tag:"')
+    yield _Kind(AUTHORS, gettext("Authors"), digest.groups[AUTHORS])
+    yield _Kind(VENUES, gettext("Venues"), digest.groups[VENUES])
+    yield _Kind(TAGS, gettext("Tags"), digest.groups[TAGS])
     for field, groups in groups_of_fields(digest.papers, digest.settings.fields).items():
         shown = partial(wording.own_value, field.type, language=digest.language)
-        yield _Kind(field.kind, field.label, groups, f'{field.name}:"{"=" if field.has_words else ""}', shown)
+        yield _Kind(field.kind, field.label, groups, shown)
 
 
 def pages(digest: Digest) -> Iterator[Page]:
@@ -97,16 +97,11 @@ def _former_venues(digest: Digest) -> Iterator[Page]:
 
 def _group_pages(digest: Digest, kind: _Kind, group: Group, feeds: Feeds, like_names: list[Link]) -> Iterator[Page]:
     path, name = urls.group(kind.folder, group.slug), kind.shown(group.name)
-    papers = sorted(group.papers, key=lambda number: (digest.papers[number].facts.date, number), reverse=True)
+    papers = newest_first(digest, group.papers)
     has_feed = kind.folder == AUTHORS and bool(digest.settings.base_url) and len(papers) >= PAPERS_FOR_A_FEED
-    orders = orders_of(digest, path, papers, kind.filter + re.sub('["“”„]', " ", group.name) + '"')
     spellings = [one for one in group.spellings if one != group.name]
     shown = max(1, sum(letters <= _LETTERS_OF_SPELLINGS for letters in accumulate(map(len, spellings))))
-    about = {
-        "kind": kind.folder,
-        "kind_title": kind.title,
-        "name": name,
-        "path": path,
+    summary = {
         "size": len(papers),
         "spellings": spellings[:shown],
         "more_spellings": spellings[shown:],
@@ -115,10 +110,8 @@ def _group_pages(digest: Digest, kind: _Kind, group: Group, feeds: Feeds, like_n
         "topics": _topics(digest, papers),
         "authors": _authors(digest, papers, but=group),
     }
-    for pager, on_page in paged(path, papers, digest.settings.page_size):
-        context = {"group": about, "papers": on_page, "pager": pager, "orders": orders}
-        yield Page(pager.own_path, "group.html", pager.title(name, digest.language), context=context, cards=on_page)
-    yield from pages_in_other_orders(digest, orders, name, papers)
+    context = {"kind": kind.folder, "kind_title": kind.title, "name": name}
+    yield from list_pages(digest, Page(path, "group.html", name, context=context, cards=papers), summary)
     if has_feed:
         yield feeds.page(path, group.name, papers)
 
@@ -161,15 +154,18 @@ def _index(digest: Digest, kind: _Kind) -> Iterator[Page]:
         for group in groups.with_pages
     )
     in_order = sorted(filed, key=_letters_first)
-    parts = list(paged(urls.groups(folder), in_order, _NAMES_A_PAGE))
+    second_papers = {urls.group(folder, one.slug): one.papers[:2][-1] for one in groups.with_pages}
+    arrivals = [arrival_of(digest.papers[second_papers[count.path]]) for _, count in in_order]
+    parts = paged(urls.groups(folder), in_order, _NAMES_A_PAGE, arrivals)
     first_pages = {_letter(key): pager.own_path for pager, on_page in reversed(parts) for key, _ in on_page}
-    letters = [Letter(*pair) for pair in sorted(first_pages.items(), key=_letters_first)]
+    is_long = len(in_order) > _NAMES_WITHOUT_LETTERS
+    letters = [Letter(*pair) for pair in sorted(first_pages.items(), key=_letters_first) if is_long]
     for pager, on_page in parts:
         sections: dict[str, list[Count]] = {}
         for key, count in on_page:
             sections.setdefault(_letter(key), []).append(count)
         context: dict[str, object] = {"kind": folder, "sections": sections, "letters": letters, "pager": pager}
-        context |= {"name": title, "total": len(in_order), "others": groups.without_pages}
+        context |= {"name": title, "others": groups.without_pages if pager.number == 1 else 0}
         yield Page(pager.own_path, "groups.html", pager.title(title, digest.language), context=context, gives_way=True)
 
 

@@ -12,8 +12,8 @@ from site_builder.model import urls
 from site_builder.model.page import Page
 from site_builder.model.paper import Paper
 from site_builder.runtime.runner import batches
-from site_builder.site.pages._news import ARCHIVE_PAGE_SIZE, News
-from site_builder.site.paging import paged
+from site_builder.site.pages._news import News
+from site_builder.site.paging import data_page
 
 _PAPERS_A_PART = 250
 _BEFORE_ANY_TIME = "0"
@@ -26,12 +26,12 @@ def pages(digest: Digest) -> Iterator[Page]:
     additions.sort(key=lambda addition: addition[0], reverse=True)
     by_hand = [(paper.time_added, paper.slug, path) for paper, path in cards if paper.is_by_hand]
     if by_hand:
-        yield _data(urls.ADDITIONS_BY_HAND, by_hand)
+        yield data_page(urls.ADDITIONS_BY_HAND, by_hand)
     parts = batches(additions[::-1], _PAPERS_A_PART)  # The earliest come first, so a new paper changes few.
     for number, part in enumerate(parts, 1):
-        yield _data(urls.additions(number), part)
+        yield data_page(urls.additions(number), part)
     latest = additions[0][0] if additions else _BEFORE_ANY_TIME
-    yield _data(urls.LATEST_ADDITION, {"time": latest, "parts": len(parts), "byHand": _version(by_hand)})
+    yield data_page(urls.LATEST_ADDITION, {"time": latest, "parts": len(parts), "byHand": _version(by_hand)})
 
 
 def _version(additions: list[tuple[str, str, str]]) -> int:
@@ -43,11 +43,6 @@ def _cards(digest: Digest) -> Iterator[tuple[Paper, str]]:
     """Yield each paper in the archive's order, with the page there that has its card."""
     news = News(digest)
     for monday in news.by_week:
-        numbers = [number for group in news.groups(monday) for number in group.papers]
-        for pager, on_page in paged(urls.week(monday), numbers, ARCHIVE_PAGE_SIZE):
+        for pager, on_page in news.pages(monday):
             path = pager.own_path
             yield from ((digest.papers[number], path) for number in on_page)
-
-
-def _data(path: str, value: object) -> Page:
-    return Page(path, "data.json", context={"value": value}, in_sitemap=False)

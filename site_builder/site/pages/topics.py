@@ -10,7 +10,7 @@ from site_builder.analyse.similarity.neighbours import neighbouring_groups
 from site_builder.model import urls
 from site_builder.model.page import Page
 from site_builder.model.paper import UNSORTED, Cause, Reason
-from site_builder.site.paging import orders_of, paged, pages_in_other_orders
+from site_builder.site.paging import data_page, list_pages
 from site_builder.store.settings.language import Language
 from site_builder.view.templates import Link
 
@@ -49,6 +49,8 @@ def pages(digest: Digest) -> Iterator[Page]:
     topics = _topic_views(digest, contents)
     in_order = sorted(topics.values(), key=lambda topic: (contents.rank(topic.slug, topic.size), topic.name))
     yield Page(urls.TOPICS, "topics.html", digest.language.gettext("Topics"), context={"topics": in_order})
+    names = [(slug, contents.distinct_name(slug)) for slug in topics if slug != UNSORTED]
+    yield data_page(urls.TOPIC_NAMES, names)  # A reader can mute any of them on any list.
 
     filled = {slug: papers for slug, papers in digest.members.items() if papers and slug != UNSORTED}
     neighbours = neighbouring_groups(digest.likeness.space, filled)
@@ -56,23 +58,12 @@ def pages(digest: Digest) -> Iterator[Page]:
         family = {link.path for link in (topic.parent, *topic.children) if link}
         near = [Link(contents.distinct_name(other), urls.topic(other)) for other in neighbours.get(slug, ())]
         near = [link for link in near if link.path not in family]
-        name = contents.distinct_name(slug)
-        members = contents.all_papers(slug)
-        orders = orders_of(digest, topic.path, members, f"topic:{slug}")
-        orders = orders._replace(is_as_listed=digest.topic_of_slug[slug].is_section)
-        yield from pages_in_other_orders(digest, orders, name, members)
-        for pager, papers in paged(topic.path, members, digest.settings.page_size):
-            why = _reasons(digest, papers, slug)
-            context = {
-                "topic": topic,
-                "papers": papers,
-                "pager": pager,
-                "why": why,
-                "neighbours": near,
-                "orders": orders,
-            }
-            title = pager.title(name, digest.language)
-            yield Page(pager.own_path, "topic.html", title, topic.description, context, cards=papers)
+        context = {"slug": slug, "name": topic.name, "parent": topic.parent}
+        name, papers = contents.distinct_name(slug), contents.all_papers(slug)
+        whole = Page(topic.path, "topic.html", name, topic.description, context, papers)
+        own_order = "listed" if digest.topic_of_slug[slug].is_section else "published"
+        for page in list_pages(digest, whole, {"topic": topic, "neighbours": near}, own_order):
+            yield page._replace(context={**page.context, "why": _reasons(digest, page.cards, slug)})
 
 
 def _topic_views(digest: Digest, contents: Contents) -> dict[str, TopicView]:

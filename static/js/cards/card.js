@@ -20,10 +20,8 @@ const FIRST_AUTHORS = 3;
 export function card(paper, options = {}) {
   const { slug, title } = paper;
   const link = element("a", { href: paperUrl(slug) }, ...highlighted(title, options.highlights ?? []));
-  const star = element("button", { type: "button", "data-star": "", "aria-label": gettext("Star") });
-  const read = element("button", { type: "button", "data-read": "", "aria-label": gettext("Mark as read") });
   const article = element("article", { class: "card", "data-paper": slug });
-  article.append(element("h3", {}, link), element("div", { class: "marks" }, star, read));
+  article.append(element("h3", {}, link), element("div", { class: "marks" }));
   fillCard(article, paper, options);
   return article;
 }
@@ -42,7 +40,7 @@ export function fillCard(article, { snippet, page }, { highlights = [], authors 
   const isFromByline = page?.byline.includes(snippet.replaceAll("…", "").trim()); // The authors are shown below.
   if (canOpen && page?.abstract) {
     const summary = element("summary", {}, element("span", {}, ...text));
-    article.append(element("details", {}, summary, element("div", { class: "prose" })));
+    article.append(element("details", {}, summary));
   } else if (snippet && !isFromByline) {
     article.append(element("p", { class: "snippet" }, ...text));
   }

@@ -3,6 +3,8 @@ import { element } from "../dom.js";
 
 const DOUBLE_TAP_MS = 700;
 
+const secondTap = () => new Promise((resolve) => setTimeout(resolve, DOUBLE_TAP_MS));
+
 /**
  * Call it before the row goes. Resolves when the gap has closed.
  * @type {(row: Element) => Promise<void>}
@@ -11,6 +13,16 @@ export async function leaveGap(row) {
   const gap = element("li", { class: "gap", "aria-hidden": "true" });
   gap.style.height = `${row.getBoundingClientRect().height}px`;
   row.after(gap);
-  await new Promise((resolve) => setTimeout(resolve, DOUBLE_TAP_MS));
+  await secondTap();
   gap.remove();
+}
+
+/**
+ * Call it before a row's content changes. For a moment the row then keeps its height, and takes no tap.
+ * @type {(row: HTMLElement) => Promise<void>}
+ */
+export async function holdStill(row) {
+  Object.assign(row.style, { minHeight: `${row.getBoundingClientRect().height}px`, pointerEvents: "none" });
+  await secondTap();
+  row.removeAttribute("style");
 }

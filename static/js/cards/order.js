@@ -1,37 +1,55 @@
-// A list that fits on one page is sorted in the browser. The order is in the address, as `?sort=title`.
-import { all, one } from "../dom.js";
+// A list is shown in the order that its address asks for, as in `?sort=title`. site/paging.py works the orders out.
+import { all, fetchFresh, one } from "../dom.js";
+import { gettext } from "../language.js";
+import { reportFailure, rowsOn, showInParts } from "./other-pages.js";
+import { awaitPlace, returnToPlace } from "./place.js";
+import "./tools.js"; // What they hide must be hidden before the reader's place is sought.
+
+/** @typedef {{pages: [path: string, length: number][], places: Record<string, number[]>, size: number}} Orders */
 
 const list = one(".cards");
-const asPublished = [...list.children];
-const links = all("[data-orders] a").filter((link) => link instanceof HTMLAnchorElement);
-const alphabet = new Intl.Collator(document.documentElement.lang, { ignorePunctuation: true });
+const orders = one("[data-orders]");
+const links = all("a", orders).filter((link) => link instanceof HTMLAnchorElement);
+const name = new URLSearchParams(location.search).get("sort") ?? "";
+const chosen = links.find((link) => new URLSearchParams(link.search).get("sort") === name);
 
-/** @type {(item: Element) => string} */
-const titleOf = (item) => item.querySelector("h3")?.textContent ?? "";
-/** @type {(item: Element) => string} */
-const addedOf = (item) => item.querySelector("[data-added]")?.getAttribute("data-added") ?? "";
+const onFailure = () => reportFailure(gettext("The list could not be sorted. Check your connection."));
 
-/** @type {Map<string, (a: Element, b: Element) => number>} */
-const ORDERS = new Map([
-  ["added", (a, b) => addedOf(b).localeCompare(addedOf(a))],
-  ["title", (a, b) => alphabet.compare(titleOf(a), titleOf(b))],
-]);
+/** @type {(places: string) => void} */
+function sortOnePage(places) {
+  const rows = all(":scope > li", list);
+  awaitPlace(history.state);
+  list.append(...places.split(" ").map((place) => rows[Number(place)]));
+  returnToPlace();
+  awaitPlace(null);
+}
 
-function sort() {
-  const order = new URLSearchParams(location.search).get("sort") ?? "";
-  const chosen = links.find((link) => new URLSearchParams(link.search).get("sort") === order) ?? links[0];
-  const compare = ORDERS.get(order);
-  // The link of one of the owner's fields has the cards' places in that order.
-  const byField = chosen.dataset.places?.split(" ").flatMap((place) => asPublished[Number(place)] ?? []);
-  list.append(...(byField ?? (compare ? [...asPublished].sort(compare) : asPublished)));
+/** @type {(file: string) => Promise<void>} */
+async function sortAllPages(file) {
+  /** @type {Orders} */
+  const { pages, places, size } = await (await fetchFresh(file)).json();
+  const seats = pages.flatMap(([path, length]) => Array.from({ length }, (_, at) => ({ path, length, at })));
+  /** @type {(place: number) => Promise<HTMLElement>} */
+  async function rowOf(place) {
+    const { path, length, at } = seats[place];
+    const rows = await rowsOn(path);
+    if (rows.length !== length) throw new Error(`The site has changed, and ${path} with it.`);
+    return rows[at];
+  }
+  await showInParts(places[name], { atATime: size, rowOf, onFailure });
+  one(".pager").remove();
+}
+
+/** @type {(chosen: HTMLElement) => Promise<void>} */
+async function sort(chosen) {
+  if (chosen.dataset.places) sortOnePage(chosen.dataset.places);
+  else if (orders.dataset.orders) await sortAllPages(orders.dataset.orders);
+  else return;
   for (const link of links) link.ariaCurrent = link === chosen ? "true" : null;
 }
 
-for (const link of links) {
-  link.addEventListener("click", (event) => {
-    event.preventDefault();
-    history.replaceState(history.state, "", link.href);
-    sort();
-  });
+if (name && chosen) {
+  list.ariaBusy = "true";
+  await sort(chosen).catch(onFailure);
+  list.ariaBusy = null;
 }
-if (location.search) sort();

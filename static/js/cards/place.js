@@ -1,4 +1,4 @@
-// The browser's history keeps the reader's place among results or recommendations, for Back and for a reload.
+// The browser's history keeps the reader's place in a list that a script fills, for Back and for a reload.
 import { all } from "../dom.js";
 
 /**
@@ -21,7 +21,7 @@ const READERS_EVENTS = ["wheel", "pointerdown", "keydown"];
 let awaited = null;
 let saveTimer = 0;
 
-const cards = () => all("[data-results] .card");
+const cards = () => all(".cards .card");
 
 /** @type {(slug: string) => HTMLElement | undefined} */
 const cardOf = (slug) => cards().find((card) => card.dataset.paper === slug);

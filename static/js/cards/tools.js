@@ -1,7 +1,8 @@
 // The tools above a list hide what is read or muted, and count what is hidden.
 import { words } from "../../search/words.js";
-import { all, element, one } from "../dom.js";
+import { all, element, fetchFresh, one } from "../dom.js";
 import { gettext, ngettext, number } from "../language.js";
+import { slugsOf, watchCards } from "../reader/marks.js";
 import { mutedBy } from "../reader/mutes.js";
 import { currentState, setFields, toggled, update, watch } from "../reader/state.js";
 import { leaveGap } from "./gap.js";
@@ -11,7 +12,7 @@ import { batched, loadInTurn } from "./paper-queue.js";
 /**
  * @typedef {object} Card
  * @property {HTMLElement} row
- * @property {string} slug
+ * @property {string[]} slugs Its own comes first.
  * @property {string[]} topics Slugs.
  * @property {string[][]} texts The words of its title, its key sentence and, once it has come, its abstract.
  * @property {"none" | "not asked for" | "loading" | "loaded" | "failed"} abstract
@@ -34,28 +35,23 @@ const topicOfPage = tools.dataset.tools;
 /** @type {WeakMap<HTMLElement, Card>} */
 const cardsRead = new WeakMap();
 /** @type {Map<string, string>} */
-const topicNames = new Map();
+let topicNames = new Map();
 let isRevealed = false;
 
 /** @type {(card: HTMLElement) => Card} */
 function readCard(card) {
-  const topics = all(".tag", card).map((tag) => {
-    const slug = tag.getAttribute("href")?.match(LAST_FOLDER)?.groups?.slug ?? "";
-    topicNames.set(slug, tag.textContent ?? "");
-    return slug;
-  });
   return {
-    row: card.closest("li") ?? card,
-    slug: card.dataset.paper ?? "",
-    topics,
-    texts: all("h3, summary", card).map((part) => words(part.textContent ?? "")),
+    row: card.closest("li, .entry") ?? card,
+    slugs: slugsOf(card),
+    topics: all(".tag", card).map((tag) => tag.getAttribute("href")?.match(LAST_FOLDER)?.groups?.slug ?? ""),
+    texts: all("h3, summary, .snippet", card).map((part) => words(part.textContent ?? "")),
     abstract: card.querySelector("summary") ? "not asked for" : "none",
   };
 }
 
 /** Returns the cards in the order in which they stand now. */
 function cardsOnPage() {
-  return all(".cards .card").map((node) => {
+  return all(".card[data-paper]").map((node) => {
     const card = cardsRead.get(node) ?? readCard(node);
     cardsRead.set(node, card);
     return card;
@@ -69,7 +65,7 @@ function cardsOnPage() {
 async function addAbstract(card) {
   card.abstract = "loading";
   try {
-    const page = await loadInTurn(card.slug);
+    const page = await loadInTurn(card.slugs[0]);
     card.texts.push(words(page?.abstract ?? ""));
     card.abstract = "loaded";
   } catch {
@@ -82,14 +78,23 @@ async function addAbstract(card) {
 const topicsMutedHere = () => currentState().mutedTopics.filter((slug) => slug !== topicOfPage);
 
 /**
+ * Returns whether a row would be hidden as muted, if it were added to the list.
+ * @type {(row: HTMLElement, abstract: string) => boolean}
+ */
+export function isMuted(row, abstract) {
+  const { topics, texts } = readCard(one(".card", row));
+  return mutedBy(currentState())({ topics, texts: [...texts, words(abstract)] });
+}
+
+/**
  * Returns the cards that the reader has muted, or has read and wants hidden.
  * @type {(cards: Card[]) => Set<Card>}
  */
 function unwantedAmong(cards) {
   const state = currentState();
   const read = new Set(state.hideRead ? state.read : []);
-  const isMuted = mutedBy({ mutedWords: state.mutedWords, mutedTopics: topicsMutedHere() });
-  return new Set(cards.filter((card) => read.has(card.slug) || isMuted(card)));
+  const isMutedHere = mutedBy({ mutedWords: state.mutedWords, mutedTopics: topicsMutedHere() });
+  return new Set(cards.filter((card) => card.slugs.some((slug) => read.has(slug)) || isMutedHere(card)));
 }
 
 /**
@@ -185,10 +190,8 @@ function showMutes() {
   topicSelect.replaceChildren(new Option(gettext("Or a topic…"), ""), ...options);
 }
 
-/** Call it after adding cards to the page. */
-export function applyListTools() {
-  hideUnwanted();
-  hideReadCheckbox.checked = currentState().hideRead;
+async function loadTopicNames() {
+  topicNames = new Map(await (await fetchFresh("topics/names.json")).json());
   showMutes();
 }
 
@@ -210,4 +213,9 @@ one("[data-mute-form]", tools).addEventListener("submit", (event) => {
   if (topic) toggleMuted("mutedTopics", topic);
   wordInput.value = "";
 });
-watch(applyListTools);
+watchCards(hideUnwanted);
+watch(() => {
+  hideReadCheckbox.checked = currentState().hideRead;
+  showMutes();
+});
+loadTopicNames().catch(console.warn); // Words can be muted without them.

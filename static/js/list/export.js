@@ -4,7 +4,7 @@ import { copyToClipboard, element, one } from "../dom.js";
 import { gettext, ngettext } from "../language.js";
 import { currentState } from "../reader/state.js";
 import { report } from "./message.js";
-import { findingOf, forgetFailures, lookUp, mendList } from "./papers.js";
+import { findingOf, forgetFailures, lookUp, mendList, starsToday } from "./papers.js";
 
 /** @import { Star } from "../reader/state.js" */
 
@@ -36,7 +36,7 @@ async function checkedStars() {
   report([gettext("Loading the papers…")]);
   forgetFailures();
   await lookUp(currentState().starred.map(({ slug }) => slug));
-  return currentState().starred;
+  return starsToday();
 }
 
 export function saveBackup() {
@@ -46,7 +46,7 @@ export function saveBackup() {
     ngettext(
       "Saved %(num)s paper, with your read marks and mutes.",
       "Saved %(num)s papers, with your read marks and mutes.",
-      currentState().starred.length,
+      starsToday().length,
     ),
   ]);
 }
@@ -100,7 +100,7 @@ export async function saveBibtex() {
 /** It does not wait for pages, since a browser allows copying only just after a click. */
 export async function shareLink() {
   mendList();
-  const { starred } = currentState();
+  const starred = starsToday();
   const slugs = starred.filter((star) => !isGone(star)).map(({ slug }) => slug);
   /** @type {HTMLInputElement} */
   const field = one("[data-share-link]");

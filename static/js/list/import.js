@@ -15,6 +15,7 @@ import { lookUp, slugToday, thoseThatAre } from "./papers.js";
  */
 
 const LARGEST_BACKUP_BYTES = 20_000_000;
+const CLOSING_PUNCTUATION = /[^\w-]{1,20}$/; // A mail or a chat may take the end of a sentence for part of the link.
 
 const PLAIN_LISTS = /** @type {const} */ (["read", "mutedWords", "mutedTopics", "notForMe", "likedTopics"]);
 const LISTS = /** @type {const} */ (["starred", ...PLAIN_LISTS]);
@@ -36,7 +37,7 @@ export async function addFromLink() {
   const promised = Number(new URLSearchParams(location.search).get("count"));
   if (listed === null && !promised) return;
   history.replaceState(null, "", location.pathname);
-  const slugs = (listed ?? "").split(",").filter(isSlug);
+  const slugs = (listed ?? "").replace(CLOSING_PUNCTUATION, "").split(",").filter(isSlug);
   const merge = mergeIn(fromJson({ version: VERSION, starred: slugs.map((slug) => ({ slug })) }));
   const undo = () => takeBack(merge);
   const correct = report(

@@ -1,9 +1,10 @@
-// The starred papers are looked up on the site, to mend their titles and the slugs of those that were merged.
+// The starred papers are looked up on the site, to mend their titles and to find those that were merged or renamed.
 import { forgetPages } from "../../search/paper-page.js";
 import { batched, loadInTurn } from "../cards/paper-queue.js";
-import { currentState, moveMarks, update } from "../reader/state.js";
+import { currentState, update, withoutRepeats } from "../reader/state.js";
 
 /** @import { PaperPage } from "../../search/paper-page.js" */
+/** @import { Star } from "../reader/state.js" */
 /** @typedef {{status: "loading" | "found" | "gone" | "unreachable", page: PaperPage | null}} Finding */
 
 /** @type {Finding} */
@@ -30,6 +31,13 @@ export const thoseThatAre = (slugs, status) => slugs.filter((slug) => findingOf(
  */
 export const slugToday = (slug) => findingOf(slug).page?.slug ?? slug;
 
+/**
+ * Returns the starred papers under their slugs of today, so two that were merged are one.
+ * @type {() => Star[]}
+ */
+export const starsToday = () =>
+  withoutRepeats(currentState().starred.map((star) => ({ ...star, slug: slugToday(star.slug) })));
+
 /** @type {(slug: string) => Promise<Finding>} */
 async function find(slug) {
   try {
@@ -44,7 +52,7 @@ async function find(slug) {
 function remember(slug, finding) {
   if (!findingOf(slug).page) findings.set(slug, finding);
   if (finding.page) {
-    // Its marks may move before the page of a former slug has answered.
+    // The page of a former slug may not have answered yet.
     for (const name of [finding.page.slug, ...finding.page.aliases.split(" ")]) findings.set(name, finding);
   }
   announceSoon();
@@ -80,17 +88,28 @@ export function forgetFailures() {
   }
 }
 
+/**
+ * Marks follow a renamed paper, whose cards do not know its former slug. They do know those of merged papers.
+ * @type {(slug: string) => string}
+ */
+const slugToStore = (slug) => (findingOf(slug).page?.aliases.split(" ").includes(slug) ? slug : slugToday(slug));
+
+/** @type {(star: Star) => Star} */
+const mended = (star) => ({
+  ...star,
+  slug: slugToStore(star.slug),
+  title: findingOf(star.slug).page?.title || star.title,
+});
+
 /** Saves what has been found so far, so that a paper keeps its title if it leaves the digest. */
 export function mendList() {
-  for (const { slug } of currentState().starred) {
-    if (slugToday(slug) !== slug) moveMarks([slug], slugToday(slug));
-  }
-  /** @type {(star: {slug: string, title: string}) => string} */
-  const titleToday = ({ slug, title }) => findingOf(slug).page?.title || title;
-  if (currentState().starred.every((star) => star.title === titleToday(star))) return;
+  const { starred } = currentState();
+  if (JSON.stringify(starred.map(mended)) === JSON.stringify(starred)) return;
   update(
     (state) => {
-      for (const star of state.starred) star.title = titleToday(star);
+      state.starred = withoutRepeats(state.starred.map(mended));
+      state.read = [...new Set(state.read.map(slugToStore))];
+      state.notForMe = [...new Set(state.notForMe.map(slugToStore))];
     },
     { quietly: true },
   );

@@ -17,7 +17,7 @@ const SHORTCUTS = [
 ];
 const TAKES_KEYS = 'input:not([type="checkbox"], [type="file"]), textarea, select, dialog, [contenteditable]';
 
-const PAPER = ".cards .card, .entry .card[data-paper], .rows [data-paper]";
+const PAPER = ".cards .card, .entry .card[data-paper]";
 const TURN_KEY = `${STORAGE_KEY}:turn`;
 
 const paperOfPage = () => document.querySelector("[data-slug]");

@@ -1,42 +1,62 @@
 // The star and read buttons work here, on cards and on a paper's page.
 import { textIn } from "../../search/plain-text.js";
-import { all } from "../dom.js";
-import { currentState, moveMarks, toggled, update, watch } from "./state.js";
+import { all, element } from "../dom.js";
+import { gettext } from "../language.js";
+import { currentState, update, watch } from "./state.js";
 
 // This selects a card, or the paper of a paper's page.
 const PAPER = ".card[data-paper], [data-slug]";
 
-/** @type {(paper: HTMLElement) => string} */
-const slugOf = (paper) => paper.dataset.paper ?? paper.dataset.slug ?? "";
+/**
+ * Returns a paper's slug, and then those of the papers that were merged into it. A mark on any of them counts.
+ * It stays stored under that slug, so it is in the right place if the merge is undone.
+ * @type {(paper: HTMLElement) => string[]}
+ */
+export const slugsOf = ({ dataset }) => [dataset.paper ?? dataset.slug ?? "", ...(dataset.aliases?.split(" ") ?? [])];
 
-/** Makes the buttons show the reader's marks. Call it after adding cards to the page. */
+/**
+ * Calls the listener now, after each change of the reader's state, and whenever a script has added or filled cards.
+ * @type {(listener: () => void) => void}
+ */
+export function watchCards(listener) {
+  watch(listener);
+  const observer = new MutationObserver(listener);
+  for (const list of all(".cards")) observer.observe(list, { childList: true, subtree: true });
+}
+
+/** Gives each card its buttons, which show the reader's marks. Call it after adding a card outside a list. */
 export function showMarks() {
-  for (const paper of all("[data-aliases]")) moveMarks(paper.dataset.aliases?.split(" ") ?? [], slugOf(paper));
+  for (const marks of all(".marks:empty")) {
+    marks.append(
+      element("button", { type: "button", "data-star": "", "aria-label": gettext("Star") }),
+      element("button", { type: "button", "data-read": "", "aria-label": gettext("Mark as read") }),
+    );
+  }
   const starred = new Set(currentState().starred.map(({ slug }) => slug));
   const read = new Set(currentState().read);
   for (const paper of all(PAPER)) {
-    const slug = slugOf(paper);
-    paper.classList.toggle("is-read", read.has(slug));
-    paper.querySelector("[data-star]")?.setAttribute("aria-pressed", String(starred.has(slug)));
-    paper.querySelector("[data-read]")?.setAttribute("aria-pressed", String(read.has(slug)));
+    const isStarred = slugsOf(paper).some((slug) => starred.has(slug));
+    const isRead = slugsOf(paper).some((slug) => read.has(slug));
+    paper.classList.toggle("is-read", isRead);
+    paper.querySelector("[data-star]")?.setAttribute("aria-pressed", String(isStarred));
+    paper.querySelector("[data-read]")?.setAttribute("aria-pressed", String(isRead));
   }
 }
 
-/** @type {(paper: HTMLElement) => void} */
-function toggleRead(paper) {
+/** @type {(slugs: string[]) => void} */
+function toggleRead(slugs) {
   update((state) => {
-    state.read = toggled(state.read, slugOf(paper));
+    const others = state.read.filter((slug) => !slugs.includes(slug));
+    state.read = others.length < state.read.length ? others : [...others, slugs[0]];
   });
 }
 
-/** @type {(paper: HTMLElement) => void} */
-function toggleStar(paper) {
-  const slug = slugOf(paper);
-  const title = textIn(paper, "h1, h3 a") || slug;
+/** @type {(slugs: string[], title: string) => void} */
+function toggleStar(slugs, title) {
   update((state) => {
-    const wasStarred = state.starred.some((star) => star.slug === slug);
-    if (wasStarred) state.starred = state.starred.filter((star) => star.slug !== slug);
-    else state.starred = [{ slug, title }, ...state.starred];
+    const others = state.starred.filter(({ slug }) => !slugs.includes(slug));
+    const star = { slug: slugs[0], title: title || slugs[0] };
+    state.starred = others.length < state.starred.length ? others : [star, ...others];
   });
 }
 
@@ -44,8 +64,8 @@ document.addEventListener("click", ({ target }) => {
   const button = target instanceof Element ? target.closest("[data-star], [data-read]") : null;
   const paper = button?.closest(PAPER);
   if (!button || !(paper instanceof HTMLElement)) return;
-  if (button.matches("[data-read]")) toggleRead(paper);
-  else toggleStar(paper);
+  if (button.matches("[data-read]")) toggleRead(slugsOf(paper));
+  else toggleStar(slugsOf(paper), textIn(paper, "h1, h3 a"));
 });
 
-watch(showMarks);
+watchCards(showMarks);

@@ -14,6 +14,7 @@ import { gettext } from "../language.js";
  * @property {string[]} likedTopics Slugs.
  * @property {boolean} newFirst
  * @property {boolean} hideRead
+ * @property {boolean} compact
  * @property {boolean} shortcuts
  * @property {string} lastAdded The time of the latest addition that the reader has seen.
  */
@@ -56,6 +57,7 @@ export function fromJson(data) {
     likedTopics: asList(data.likedTopics).filter(isSlug),
     newFirst: data.newFirst === true,
     hideRead: data.hideRead === true,
+    compact: data.compact === true,
     shortcuts: data.shortcuts !== false,
     lastAdded: typeof data.lastAdded === "string" ? data.lastAdded : "",
   };
@@ -152,27 +154,6 @@ export const toggled = (list, item) => (list.includes(item) ? list.filter((other
 export function withoutRepeats(stars) {
   const bySlug = new Map(stars.map((star) => [star.slug, star]));
   return [...bySlug.values()];
-}
-
-/**
- * Carries marks over from papers that were merged into another.
- * @type {(oldSlugs: string[], newSlug: string) => void}
- */
-export function moveMarks(oldSlugs, newSlug) {
-  /** @type {(slug: string) => boolean} */
-  const isMarked = (slug) =>
-    state.read.includes(slug) || state.notForMe.includes(slug) || state.starred.some((star) => star.slug === slug);
-  if (!oldSlugs.some(isMarked)) return;
-  /** @type {(slug: string) => string} */
-  const renamed = (slug) => (oldSlugs.includes(slug) ? newSlug : slug);
-  update(
-    (state) => {
-      state.read = [...new Set(state.read.map(renamed))];
-      state.notForMe = [...new Set(state.notForMe.map(renamed))];
-      state.starred = withoutRepeats(state.starred.map((star) => ({ ...star, slug: renamed(star.slug) })));
-    },
-    { quietly: true },
-  );
 }
 
 function refresh() {

@@ -36,6 +36,12 @@ export function currentVisit() {
   return thisVisit;
 }
 
+/** Makes the next page a part of this page's visit, even if that had ended. */
+export async function resumeVisit() {
+  const { since, byHand, isFirst } = await currentVisit();
+  save(VISIT_KEY, { since, byHand, isFirst, lastPageAt: Date.now() });
+}
+
 async function noteVisit() {
   /** @type {Latest} */
   const latest = await (await fetchFresh("new/latest.json")).json();
