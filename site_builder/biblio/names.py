@@ -202,7 +202,7 @@ def _without_marks(text: str) -> str:
     if text.replace(" ", "").isalpha() and text.isascii() and text.istitle() and not text.startswith(("Dr ", "Prof ")):
         return text  # As most are.
     is_whole = text.endswith(",") and " " in text
-    text = _TITLE.sub("", AND_OTHERS.sub("", text).strip(" ,;").lstrip(f"{_SIGNS} "))
+    text = _TITLE.sub("", AND_OTHERS.sub("", text).strip(" ,;_").lstrip(f"{_SIGNS} "))
     if " " in text and not _ORGANISATION.search(text):
         text = _MARKS.sub("", text)
     text = text.rstrip(f"{_SIGNS} ")

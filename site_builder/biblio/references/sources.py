@@ -251,5 +251,5 @@ def split_off_last(text: str) -> tuple[str, str]:
 
 def trimmed(name: str) -> str:
     """Return the text without the punctuation around it. "Phys. Rev." keeps its last full stop."""
-    name = name.strip(" ,;:(").lstrip(". ")
+    name = name.strip(" ,;:(–—").lstrip(". ")
     return name if re.search(r"\w\. .*\b[A-Z]\w{0,7}\.$", name) else name.rstrip(". ,")

@@ -31,6 +31,7 @@ _TELLING_WORDS = {  # In a label that is more than a field's name: "Title & Auth
     "authors": re.compile(r"\bauthors?(?: s)?$|作者"),
     "venue": re.compile(r"\b(?:venue|journal|conf|conference)$"),
     "date": re.compile(r"^pub\w* (?:date|time)|^date pub"),
+    "year": re.compile(r"^preprint year$"),
     "abstract": re.compile(r"\babstract$|摘要"),
 }
 _LOOSE_RANK = 100

@@ -31,7 +31,8 @@ EMOJI = re.compile(
     r"[\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\ufe0f\u200d©®\U0001f000-\U0001faff]|(?<!\w):[a-z_+]{3,30}:"
 )
 DATE = re.compile(
-    rf"""(?: (?:(?:\d\d?(?:st|nd|rd|th)?\ )? {MONTH}\.? (?:\ \d\d?(?:st|nd|rd|th)?)? ,?\ | \d\d?[./](?:\d\d?[./])? )?
+    rf"""(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day,?\ )?
+        (?: (?:(?:\d\d?(?:st|nd|rd|th)?\ )? {MONTH}\.? (?:\ \d\d?(?:st|nd|rd|th)?)? ,?\ | \d\d?[./](?:\d\d?[./])? )?
              {MODERN_YEAR} [a-z]?
            | {MODERN_YEAR} (?: [./-](?:1[0-2]|0?[1-9]) (?:[./-]\d\d?(?:[T\ ]\d\d:[\d:.+Z-]+)?)?
                              | ,?[\ -]{MONTH}\.?(?:\ \d\d?)? | 年(?:\d\d?月(?:\d\d?日)?)? ) )""",

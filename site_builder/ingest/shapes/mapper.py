@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from site_builder.biblio import identifiers, links
+from site_builder.biblio.names import PARTICLES
 from site_builder.biblio.placeholders import is_blank
 from site_builder.biblio.references import read_reference
 from site_builder.biblio.references.sources import PUBLISHING_WORD
@@ -34,6 +35,9 @@ _VALUES_TO_JUDGE_BY = 60
 _SHORTEST_ABSTRACT = 300
 _BY_VALUES = 1000  # The rank of a field that no label tells.
 _EXAMPLE_CHARS = 60
+_EMPHASIS = re.compile(
+    r"(?<!\S)(__?|\*\*?)(?=[A-Za-z])([A-Za-z .-]{3,100})\1(?![\w*])"
+)  # A site's data may be Markdown.
 _IN_BRACKETS = re.compile(r"\(([^()@]{2,200})\)")
 
 _NO_TITLE = {*Look} - {Look.TITLE, Look.WORDS, Look.NAME, Look.PROSE, Look.INSTITUTION}
@@ -320,6 +324,8 @@ def _gathered(slots: Sequence[Slot], plan: Mapping[str, _Choice]) -> dict[str, A
             implied.append(source)
         elif field == NOTES:  # A comment may also say where the code is.
             stated.append({field: value, "own_remarks": value if field_of(slot.name) == "remarks" else None})
+        elif field == "title" and slot.value is None:
+            stated.append({field: _EMPHASIS.sub(r"\2", slot.text)})
         else:
             stated.append({field: value})
     fields = merged(*stated)
@@ -371,7 +377,8 @@ def _field_of(slot: Slot, choice: _Choice) -> str:
     if choice.field == "authors":
         fits = (
             not re.search(r"\d\d", slot.text)
-            and sum(map(str.islower, slot.text.split())) <= 2 * slot.text.count(",") + 1
+            and sum(word.islower() and word not in PARTICLES for word in slot.text.split())
+            <= 2 * slot.text.count(",") + 1
         )
     elif choice.field == "venue":
         fits = look not in (Look.PROSE, Look.NUMBER) and (

@@ -30,7 +30,8 @@ _JOURNAL = re.compile(
        | ^(?:Nature|Science|Cell|(?:The\ )?Lancet)(?:\ \w+){{0,2}}$
        | ^(?:PLo?O?S|eLife|IEEE|ACM|SIAM|BMC|ACS|Frontiers\ in)\b
        | ^(?:Advances\ in\ Neural|Findings\ of\ (?:the|\w*ACL|EMNLP)|[bm]\w\w[Rr]xiv)\b
-       | ^(?:\w+\ ){{1,2}}(?<!\bA\ )Reviews?(?:\ [A-Z]|\ of\ .*)?$ | ^Reviews?\ of\ \w+\ \w+$ | Annual\ Meeting
+       | ^(?:\w+\ ){{1,2}}(?<!\bA\ )Reviews?(?:\ [A-Z]|\ of\ .*)?$ | ^Reviews?\ of\ \w+\ \w+$
+       | (?:Annual|National|General)\ (?:Meeting|Congress|Assembly)
        | \b(?:{"|".join(ABBREVIATIONS)}|^J)\.,?\ [A-Z] | \.\ (?:{"|".join(ABBREVIATIONS)})\b""",
     re.VERBOSE,
 )
@@ -40,7 +41,7 @@ NAMES_A_SOURCE = re.compile(
 _ABBREVIATED = re.compile(rf"(?:[A-Z]\. )+(?:{'|'.join(ABBREVIATIONS)})\.")
 _ACRONYM = re.compile(r"\b(?:[a-z]*[A-Z]){3}")  # ICLR, CoRL
 _UNPUBLISHED = re.compile(
-    r"^(?:arxiv|corr\b|pre-?print|tech\w*\.? rep|working paper|manuscript|researchgate|github|blog$)"
+    r"^(?:arxiv|corr\b|pre-?print|tech\w*\.? rep|working paper|manuscript|researchgate|github|(?:blog|review|prep\.?)$)"
     r"|\b(?:submi\w+|(?:under|in) (?:review|preparation)|reject\w*|withdrawn)\b",
     re.I,
 )
@@ -132,7 +133,13 @@ def possible_venue(text: str) -> Venue | None:
         return Venue("", date) if is_short and _UNPUBLISHED.match(text) else None
     venue = Venue(_VOLUME.sub("", name).rstrip(","), date)
     has_capitals = all(word in _SMALL_WORDS or not word.islower() or word[0].isdigit() for word in name.split())
-    if not has_capitals or name == name.lower() or (":" in name and not _JOURNAL.search(name.partition(":")[0])):
+    is_list = name.count(",") > 2 and not venue.is_journal
+    if (
+        is_list
+        or not has_capitals
+        or name == name.lower()
+        or (":" in name and not _JOURNAL.search(name.partition(":")[0]))
+    ):
         return None
     return None if (_SOMETHING_ELSE.search(name) or INSTITUTION.search(name)) and not venue.is_journal else venue
 

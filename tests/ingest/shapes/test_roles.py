@@ -43,6 +43,7 @@ def warnings(text):
         "- {names}, {title}, {venue} **12**, 345 ({year}).",
         "- {names}. {title}[J]. {venue}, {year}, 12(3): 45-67.",
         "- [x] <[{title}]({url})> by {names}. {venue} {year}.",
+        "- {names}. {title}. _{venue}_, {year} – [Here to access the paper]({url})",
         "- ({title})[{url}] - {names} - {venue} ({year})",
         "**{title}**<br>{names}<br>{venue}, Lisbon, Portugal, June 3-5, {year}\n",
         "### {title}\n- **Authors**: {names}\n- **Venue**: {venue}, vol. 12, pp. 3-9, {year}\n- [View on arXiv]({url})",
@@ -79,6 +80,16 @@ def test_chinese_names_keep_the_one_with_a_mark():
     assert (facts.authors, facts.venue) == (("张小三", "李四", "王小五"), "海岸")
 
 
+def test_a_data_file_may_have_emphasis(site):
+    (paper,) = site.read([{"title": "Counting _Uca rapax_ at x_1 and y_2", "authors": "__Ada Example__, Bo Sample"}])
+    assert (paper["title"], paper["authors"]) == ("Counting Uca rapax at x_1 and y_2", ["Ada Example", "Bo Sample"])
+
+
+@pytest.mark.parametrize("line", ["Monday 14 June 2021", "_Humans, Sand Dunes, Female, Tides, Salt_"])
+def test_a_weekday_and_keywords_are_no_venue(line):
+    assert {facts.venue for facts in read(listing(f"## {{title}}\n{{names}}\n\n{line}\n\n{{url}}\n"))} == {""}
+
+
 def test_a_link_may_hold_the_venue_too():
     assert found(listing("- [{title}, {venue}, {year}]({url})")) == [(paper[0], (), *paper[2:]) for paper in PAPERS]
 
@@ -95,13 +106,14 @@ def test_affiliations_are_kept(label):
     "other",
     [
         "## Invited Talks\n- **Ten Ways to Dry a Net**. Ada Example. Shore Conference, 2020.",
+        "- Invited Talk 2: **Ten Ways to Dry a Net**. Ada Example, Bo Sample. ICML, 2020.",
         "## Patents\n- **Ten Ways to Dry a Net**. Ada Example, Bo Sample. 2020.",
         "- **Ten Ways to Dry a Net**. Ada Example, Bo Sample. US Patent 1,234,567, 2020.",
     ],
 )
 def test_talks_and_patents_are_passed_over_with_a_word(other):
     assert found(listing(USUAL) + other) == PAPERS
-    assert "“Ten Ways to Dry a Net” was passed over" in "".join(warnings(listing(USUAL) + other))
+    assert "Ten Ways to Dry a Net” was passed over" in "".join(warnings(listing(USUAL) + other))
 
 
 @pytest.mark.parametrize("heading", ["目录", "📚 目录 (Contents)", "Inhaltsverzeichnis"])

@@ -37,6 +37,9 @@ _LABEL = re.compile(r"[\0 ]*(?P<label>[^\W\d](?:[\w ;/&()'-]{0,28}[\w)])?) ?(?::
 _CALLED_PAPER = re.compile(r"pdf|paper\b|arxiv|doi|论文", re.I)
 _CITATION = re.compile(rf"([A-Z][^\W\dA-Z]+),? ({MODERN_YEAR})[a-z]?")
 _NO_PAPER = re.compile(r"@\w+ ?\{|©|Copyright (?:©|\(c\)|\d)")
+_POINTS_AT = re.compile(
+    r"http|www\.|\W*(?i:(?:click |see )?here|click|view (?:on|the)|read (?:the|more)|download)\b(?:\W+\w+){0,5}\W*$"
+)
 _KIND_OF_WORK = re.compile(r"(?<=\S)\[[JCDMR]\](?://)?")  # As Chinese references give it.
 _TEMPLATE = re.compile(
     r"\{%[^{}]*\}?|\{\{(?:-? [^{}]*|[a-z]\w*[. |][^{}]*|[a-z_]{3,})\}\}|\{: ?[^{}]*\}"
@@ -137,7 +140,7 @@ def _second_reading(cut: Cut, part: _Running, habits: Habits) -> list[Piece]:
 
 def _is_telling(piece: Piece) -> bool:
     """Whether a piece shows a long line to be more than prose."""
-    if piece.style in SET_APART or piece.look is Look.DATE:
+    if piece.style in SET_APART or piece.look is Look.DATE or (piece.style, piece.role) == ("italic", Role.VENUE):
         return piece.look is not Look.PROSE
     return piece.look in (Look.NAMES, Look.VENUE) and (look_of(piece.text) is piece.look or piece.value is not None)
 
@@ -353,7 +356,7 @@ def _take_links(cut: Cut, text: str) -> tuple[str, list[Mark]]:
 
 
 def _is_mere_link(words: str, with_neighbours: str) -> bool:
-    if not words or words.startswith(("http", "www.")) or LINK_TEXT.fullmatch(words[:200]):
+    if not words or _POINTS_AT.match(words) or LINK_TEXT.fullmatch(words[:200]):
         return True
     is_in_brackets = "[" in with_neighbours[:2] and "]" in with_neighbours[-2:]
     return is_in_brackets and look_of(words.strip("[]")) in (Look.WORDS, Look.NAME)

@@ -25,7 +25,7 @@ from site_builder.ingest.shapes.venues import NAMES_A_SOURCE, possible_venue
 
 _MORE_THAN_TITLE = re.compile(
     rf"""\b[A-Z]\.\ [A-Z]\w+,\ (?:and\ )?[A-Z]\. | \w,\ [A-Z]\.[,;] | \bet\ al\b | https?:/ | \b(?:pp|vol)\.\ ?\d | \]\(
-       | [,.]\ (?:In\ )?(?:Proc\b|Proceedings|Journal\ of)
+       | [,.]\ (?:In\ )?(?:Proc\b|Proceedings|Journal\ of) | \d(?:st|nd|rd|th)\ .{{0,40}}(?:Meeting|Conference)
        | (?:[,.]\ |[(\[])(?:\S+\ ?){{0,2}}(?<![\d–-]){MODERN_YEAR}[)\]]?$
        | ^[^\w"“‘'$#(\[¿¡-] | <\w+[ :>] | \*\* | ^[^(]*\) | \([^)]*$""",
     re.VERBOSE,

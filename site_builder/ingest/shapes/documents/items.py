@@ -34,6 +34,7 @@ _OTHER_MEDIUM = re.compile(r"\((?:Book|Blog|Video|Course)\b")
 _FIELD_OF_LOOK = {Look.DATE: "date", Look.IDENTIFIER: "identifier", Look.NUMBER: "number"}
 _FIELD_OF_LOOK[Look.INSTITUTION] = "institution"
 _PATENT = re.compile(r"\bPatent(?: App\w*\.?)?,? (?:No\.? ?|#)?(?:[A-Z]{2} ?)?\d[\d,/]{5}|专利号")
+_TALK = re.compile(r"(?:Invited [Tt]alk|Keynote(?: [Tt]alk| [Ss]peech)?|Plenary [Tt]alk)(?: \w{1,3})? ?[:–—-]")
 _FEWEST_ALIKE = 3
 _USUAL_WORDS_IN_TITLE = 6
 
@@ -48,7 +49,8 @@ def items_of(lines: Sequence[Line], raw: RawDump, name: str = "") -> list[Item]:
         found, with_names = len(units), sum(Sign.NAMES in unit.signs for unit in units)
         is_odd_kind = with_names > max(0.8 * found, 3 * len(papers))
         for unit in papers:
-            lacks_names = is_odd_kind and not unit.signs & (Sign.NAMES | Sign.NAME | Sign.LINK)
+            lacks_names = is_odd_kind and not unit.signs & (Sign.NAMES | Sign.LINK)
+            lacks_names &= Sign.NAME not in unit.signs or bool(lines[unit.at].level)
             if not lacks_names and not _is_stray(unit, len(papers), found, finder):
                 finder.take(unit)
                 units.append(unit)
@@ -61,6 +63,8 @@ def items_of(lines: Sequence[Line], raw: RawDump, name: str = "") -> list[Item]:
         contents = contents_under(heading)
         if any(_PATENT.search(line.text) for line in lines[unit.start : min(unit.end, unit.at + 3)]):
             heading, contents = "Patents", Contents.NO_PAPERS
+        elif _TALK.match(lines[unit.at].text):
+            heading, contents = "Talks", Contents.NO_PAPERS
         if _counts_under(heading, unit, finder.cuts):
             papers.append(unit)
         elif (
@@ -267,7 +271,7 @@ def _slots(cuts: Sequence[Cut], title: Piece | None) -> Iterator[Slot]:
                 places[style] += 1
                 name = f"{style} {places[style]}"
             if not (is_listed and index) and piece.look is not Look.INSTITUTION:
-                of_names = name if piece.look in PEOPLE else ""
+                of_names = name if piece.look in PEOPLE and cut.pieces[0].look is not Look.DATE else ""
             yield Slot(name, piece.text, value=piece.value, is_labelled=False, look=piece.look)
     # A link within a remark leads to another paper as often as not.
     is_remark = [title not in cut.pieces and any(one.look is Look.PROSE for one in cut.pieces) for cut in cuts]

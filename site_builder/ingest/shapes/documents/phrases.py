@@ -92,6 +92,7 @@ _JOINT = re.compile(
        | (?<=[A-Z]\.\ )[A-Z][a-z]+(?=\ {MODERN_YEAR})                                                # A. Example 2020
        | (?<!ed)\ (?=by\ [A-Z](?:\w+|\.)\ [A-Z])                                                     # by Ada Example
        | \ (?=\w*[A-Z]\w*[A-Z]\ ?(?:{MODERN_YEAR}|['’]\d\d)(?!\ ?\w))                                # ICML 2020
+       | \ (?=\d+(?:st|nd|rd|th)\ [A-Z]\w*\ [A-Z])                                                   # 9th Shore Meeting
        | \ (?=(?:[Vv]ol|pp)\b | (?!{MODERN_YEAR})\d+(?:[-–]\d+)?\ ?(?:[,:(\0]|\.?$))                 # Reefs 12(3)""",
     re.VERBOSE,
 )
@@ -113,6 +114,7 @@ _INITIALS = re.compile(rf"(?:{names.CAPITAL}(?:\.? ?-?|\.?-[a-z]\.?)){{1,4}}(?: 
 _LAST_INITIAL = re.compile(rf"(?:^|[ .-]){names.CAPITAL}$")
 _SHORTENED = re.compile(r"[A-Z][a-z]{1,7}")
 _SURELY_SHORTENED = re.compile(rf"\b{_ABBREVIATION}$")
+_LOCANT = re.compile(r"\b[A-Z],[A-Z]-")  # "N,N-Dimethyl"
 _NO_STOP = re.compile(r"\W(?:et|vs|St|Dr|Prof|e\.g|i\.e|U\.S)$")
 _OPEN_END = re.compile(r"(?:\b(?:of|on|the|an?|for|to|from|and|via|using|\d+(?:st|nd|rd|th))|[&-])$")
 _GOES_ON = re.compile(r"(?!(?:by|with|joint|to|pp?|vol|no|et|van|von|de|accepted|published)\b)[a-z]+\b(?!\d)")
@@ -255,6 +257,8 @@ def _joint(before: str, between: str, after: str, changes_style: bool, closes_st
             return "shortened"
     if between == " " and not changes_style and re.fullmatch(MONTH, before):
         return ""
+    if _LOCANT.search(before[-2:] + between[:2] + after[:2]):
+        return ""
     is_tight = " " not in between and between.isascii() and kind != "bar"
     goes_on = not kind and _GOES_ON.match(after)
     if kind in ("", "bracket") and not closes_style and (goes_on or _OPEN_END.search(before[-6:])):
@@ -296,7 +300,7 @@ def _fit_as_names(text: str) -> float:
         return -20
     parts = [part.strip() for part in _AND.split(listed) if part.strip()]
     if not text.isascii() and re.fullmatch(r"[\u4e00-\u9fff]{2,3}等?|等", listed):
-        return 1.5
+        return 1
     points = sum(map(_fit_as_name, parts)) + (4 if AND_OTHERS.search(text) else 0)
     return points + 1.5 * (" & " in text) + (0.5 if _AND.match(text) else 1.5 if _BEFORE_NAMES.match(text) else 0)
 

@@ -10,7 +10,7 @@ from site_builder.biblio.references.numbering import numbering
 from site_builder.ingest.shapes.documents.phrases import GAP, SET_APART, STATUS, Phrase, Role
 from site_builder.ingest.shapes.documents.roles import Reading
 from site_builder.ingest.shapes.looks import DATE, Look, look_of, word_count
-from site_builder.ingest.shapes.venues import possible_venue
+from site_builder.ingest.shapes.venues import NAMES_A_SOURCE, possible_venue
 
 PEOPLE = (Look.NAMES, Look.NAME)
 
@@ -110,10 +110,14 @@ def _look(words: str, stop: str, role: Role, others: set[Role], is_sure: bool) -
     look, length = look_of(words), word_count(words)
     if role is Role.NAMES:
         return Look.NAMES if look is not Look.NAME and re.search("[,;&]| and ", words) else look
+    if role is Role.VENUE and words.count(",") > 2 and not NAMES_A_SOURCE.search(words):  # These are keywords.
+        return look
     if role is Role.VENUE:
         is_dated = (Role.NUMBERS in others and look is not Look.NAME) or re.search(r"\d\d", words)
         return Look.VENUE if is_sure or (is_dated and (others or (length < 4 and possible_venue(words)))) else look
-    is_sentence = Role.NAMES not in others and stop in (".", ":") and look_of(words + stop) is Look.PROSE
+    is_sentence = (
+        others.isdisjoint((Role.NAMES, Role.VENUE)) and stop in (".", ":") and look_of(words + stop) is Look.PROSE
+    )
     if is_sentence or (role is Role.REMARK and length > _WORDS_IN_SENTENCE):
         return Look.PROSE
     if role is Role.TITLE and Role.NAMES in others and look in (*PEOPLE, Look.VENUE, Look.INSTITUTION):

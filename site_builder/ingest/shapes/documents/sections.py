@@ -100,6 +100,7 @@ Section = tuple[Heading, ...]  # The outermost first.
 def sections_of(cuts: Sequence[Cut], is_taken: Sequence[bool]) -> list[Section]:
     """Return the headings above each line. The lines of papers are none."""
     title = _document_title(cuts)
+    title = None if any(is_taken[: title or 0]) else title
     sections: list[Section] = []
     above: Section = ()
     for index, cut in enumerate(cuts):
@@ -169,10 +170,18 @@ def names_contents(heading: str) -> bool:
 
 def occasion_in(name: str, lines: Sequence[Line]) -> list[Slot]:
     """The page of a meeting gives its year once for all papers: in its `name`, or in the short lines above them."""
-    short = [line for line in lines if len(line.text) < 100 and not any(mark.url for mark in line.marks)]
-    if not any(map(_OCCASION.search, [name, *(line.text for line in short)])):
+    short = [line for line in lines if len(line.text) < 100]
+    if not any(
+        map(_OCCASION.search, [name, *(line.text for line in short if not any(mark.url for mark in line.marks))])
+    ):
         return []
-    for texts in ([name, *(line.text for line in short if line.level)], [line.text for line in short]):
+    unlinked = [line for line in short if not any(mark.url for mark in line.marks)]  # A menu has other years too.
+    for tier in (
+        [line for line in unlinked if line.level],
+        unlinked,
+        [one for one in short if _OCCASION.search(one.text)],
+    ):
+        texts = [name, *(line.text for line in tier)]
         if years := set(re.findall(rf"(?<![\d.]){MODERN_YEAR}(?!\d)", " ".join(texts))):
             return [Slot("year of page", min(years), is_labelled=False, field="date")] * (len(years) == 1)
     return []

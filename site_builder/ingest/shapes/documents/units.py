@@ -24,7 +24,9 @@ _OF_STYLE = {"reference": 1.0, "quoted": 1.0, "heading": 0.9, "bold": 0.9, "link
 _OF_LENGTH = (0.0, 0.3, 0.5, 0.8, 1.0)  # By the number of words.
 _OF_LOOK = {Look.TITLE: 1.0, Look.WORDS: 1.0, Look.NAME: 0.7}
 _OF_LOOK_IF_SET_APART = {Look.PROSE: 0.5, Look.INSTITUTION: 0.5, Look.VENUE: 0.4}
-_NAMES_A_LIST = re.compile(r"(?:\S+ )?(?:[Pp]apers|[Pp]ublications)\b|(?:\w+ )?Session \w{1,4}\b|Click ")
+_NAMES_A_LIST = re.compile(
+    r"(?:\S+ |(?:\S+ ){2,3}(?=\w+$))?(?:[Pp]apers|[Pp]ublications)\b|(?:\w+ )?Session \w{1,4}\b|Click "
+)
 CREDIBLE = 0.4  # A title of less merit is taken only in a list or a table, with plain signs of a paper.
 ENTRIES = ("li", "tr", "pair")
 _MOST_LINES_BEFORE_TITLE = 8
