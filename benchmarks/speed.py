@@ -20,8 +20,8 @@ _PAPERS = 10_000
 _A_DAY = 15
 _TARGETS = {
     "cold build": 0.25,
-    "ingest": 0.25,
-    "build after a day": 0.15,
+    "ingest": 0.2,
+    "build after a day": 0.1,
     "build with no change": 0.02,
     "note shown in serve": 0.02,
 }
@@ -31,6 +31,16 @@ class _Dumps(NamedTuple):
     text: Path  # The papers as a Daily Papers page, which names no authors.
     entries: Path  # The same with their authors, as the peer gets them too.
     next_day: Path
+
+
+class _Round(NamedTuple):
+    seconds: dict[str, float]
+    written_after_a_day: int
+    kilobytes_a_paper: float
+
+
+def _sizes(site: Path) -> list[int]:
+    return [path.stat().st_size for path in (site / "public").rglob("*") if path.is_file()]
 
 
 def _corpus(work: Path, count: int, suffix: str) -> Path:
@@ -44,7 +54,7 @@ def _dumps(work: Path) -> _Dumps:
     return _Dumps(_corpus(work, _PAPERS, ".txt"), _corpus(work, _PAPERS, ".jsonl"), next_day)
 
 
-def _our_round(work: Path, dumps: _Dumps) -> dict[str, float]:
+def _our_round(work: Path, dumps: _Dumps) -> _Round:
     from_text, site = work / "from-text", work / "site"
     papershelf(from_text, "init")
     seconds = {"ingest": papershelf(from_text, "ingest", dumps.text).seconds}
@@ -54,9 +64,11 @@ def _our_round(work: Path, dumps: _Dumps) -> dict[str, float]:
     seconds["cold build"] = papershelf(site, "build", *BASE_URL).seconds
     seconds["build with no change"] = papershelf(site, "build", *BASE_URL).seconds
     papershelf(site, "ingest", dumps.next_day)
-    seconds["build after a day"] = papershelf(site, "build", *BASE_URL).seconds
+    after_a_day = papershelf(site, "build", *BASE_URL, "--json")
+    seconds["build after a day"] = after_a_day.seconds
+    kilobytes_a_paper = sum(_sizes(site)) / 1000 / (_PAPERS + _A_DAY)
     seconds["note shown in serve"] = median(seconds_until_notes_show(site))
-    return seconds
+    return _Round(seconds, json.loads(after_a_day.output)["written"], kilobytes_a_paper)
 
 
 def _at_ten_thousand(work: Path, rounds: int) -> dict[str, float]:
@@ -72,8 +84,10 @@ def _at_ten_thousand(work: Path, rounds: int) -> dict[str, float]:
     bare = median(one["hugo_bare"] / whole for one, whole in zip(peers, peer, strict=True))
     print(f"  {'Hugo alone, no related':<24}{bare:>15.3f}")
     for step, target in _TARGETS.items():
-        ratio = median(one[step] / whole for one, whole in zip(ours, peer, strict=True))
-        print(f"  {step:<24}{median(one[step] for one in ours):>6.2f} s{ratio:>7.3f}  (target {target})")
+        ratio = median(one.seconds[step] / whole for one, whole in zip(ours, peer, strict=True))
+        print(f"  {step:<24}{median(one.seconds[step] for one in ours):>6.2f} s{ratio:>7.3f}  (target {target})")
+    print(f"  {ours[0].written_after_a_day:,} files written after a day  (target 500)")
+    print(f"  the site takes {ours[0].kilobytes_a_paper:.1f} kB a paper  (target 14)")
 
     site, built = work / "memory", work / "peer-0/public"
     papershelf(site, "init")
@@ -97,7 +111,7 @@ def _at_ten_thousand(work: Path, rounds: int) -> dict[str, float]:
     for what, seconds in seconds_after_keys(work / "ours-0/site")._asdict().items():
         ratio = median(seconds) / median(peer)
         print(f"  the desk has {what} after {median(seconds):.2f} s (most {max(seconds):.2f}): {ratio:.3f}")
-    return {step: median(one[step] for one in ours) for step in _TARGETS}
+    return {step: median(one.seconds[step] for one in ours) for step in _TARGETS}
 
 
 def _add_random_vectors(site: Path) -> None:
@@ -131,7 +145,7 @@ def _at_hundred_thousand(work: Path, small: dict[str, float]) -> None:
     print(f"  50 more papers {day.seconds:.1f} s: {day.seconds / ingest.seconds:.3f} of ingesting all  (target 0.1)")
     ((size, time),) = first_searches([(site / "public", OURS)])
     print(f"  first search {median(size):.0f} kB (most {max(size):.0f}; target 300), {median(time):.0f} ms")
-    sizes = [path.stat().st_size for path in (site / "public").rglob("*") if path.is_file()]
+    sizes = _sizes(site)
     print(
         f"  {len(sizes):,} files, {sum(sizes) / 1e6:.0f} MB;"
         f" {len(list((site / 'public/search/data').iterdir())):,} are the index"

@@ -271,26 +271,25 @@ class Shelf:
         for id, paper in self._opened.items():
             if (old_path := self._path_of.get(id)) and old_path != paper.path:
                 self.content.write(old_path, None)
-        for done, paper in enumerate(self._opened.values(), 1):
-            if paper.path:
-                self._write_file(paper)
-            if done % 500 == 0:
-                self.site.runner.progress("Preparing papers", done, len(self._opened))
+        papers = [paper for paper in self._opened.values() if paper.path]
+        said = [(self.says(paper), paper.source) for paper in papers]
+        texts = self.site.runner.each("Preparing papers", _rendered, said)
+        for paper, (says, _) in zip(papers, said, strict=True):  # Meanwhile the workers render.
+            self.index.note_paper(paper.path, says)
         for path, entries in self._new_ledgers.items():
             if self.has_dump(dump_id := entries[0].dump):
                 self.index.note_entries(path, (dated(entry, self.history.dump(dump_id)) for entry in entries))
+        for paper, text in zip(papers, texts, strict=True):
+            self._write_file(paper, text)
         self.history.write_receipts()
 
-    def _write_file(self, paper: OpenPaper) -> None:
-        says = self.says(paper)
-        text = paper_file.render(says, paper.source)
+    def _write_file(self, paper: OpenPaper, text: str) -> None:
         if paper.path == self._path_of.get(paper.id):
             self.content.write_text(paper.path, text)
         elif paper.path in self._id_at and self.open(self._id_at[paper.path]).path == paper.path:
             raise refusal("Another paper has this file", "Rename it, and run the command again.", paper.path)
         else:
             self.content.create(paper.path, text)
-        self.index.note_paper(paper.path, says)
 
     def save(self) -> list[str]:
         """Put on the disk what `write` has prepared, and return the paths that changed."""
@@ -305,3 +304,7 @@ class Shelf:
         for folder in (DROPPED,) if self.paper_count() else (DROPPED, PAPERS):
             if self.content.read(f"{folder}/.gitkeep") is None:
                 self.content.write(f"{folder}/.gitkeep", b"")
+
+
+def _rendered(said: tuple[Paper, tuple[Paper, str] | None]) -> str:
+    return paper_file.render(*said)

@@ -5,6 +5,8 @@ Reading, combining, storing and exporting all loop over FIELDS, so a plain field
 
 from collections.abc import Callable
 from enum import Enum, auto
+from itertools import compress
+from operator import ne
 from typing import Annotated, Any, NamedTuple
 
 from site_builder.biblio import identifiers
@@ -185,7 +187,7 @@ class Facts(NamedTuple):
 
     def known(self) -> dict[str, Any]:
         """Return the fields that are not empty, by name."""
-        return {name: value for name, value, empty in zip(self._fields, self, NO_FACTS, strict=True) if value != empty}
+        return dict(compress(zip(self._fields, self, strict=True), map(ne, self, NO_FACTS)))
 
     def identifiers(self) -> dict[str, str]:
         """Return the identifiers that it has, by the name of their field."""
@@ -272,10 +274,10 @@ def with_texts_changed(facts: Facts, change: Callable[[str], str]) -> Facts:
     """Change every text among the facts. Items of a list that become equal stand once."""
     values: dict[str, Any] = {}
     for name, value in facts.known().items():
-        if isinstance(value, str):
-            values[name] = change(value)
+        if isinstance(value, str) and (text := change(value)) != value:
+            values[name] = text
         elif name in LIST_FIELDS and (items := tuple(map(change, value))) != value:
             values[name] = tuple(dict.fromkeys(items))
     if facts.extra:
         values[EXTRA] = tuple((key, change(value) if isinstance(value, str) else value) for key, value in facts.extra)
-    return facts._replace(**values)
+    return facts._replace(**values) if values else facts

@@ -17,7 +17,9 @@ def plan(digest: Digest, static_files: Collection[str]) -> list[Page]:
     taken = {*static_files, *(page.file for page in pages if not page.gives_way)}
     pages = [page for page in pages if not page.gives_way or page.file not in taken]
     if digest.settings.base_url:
-        pages += _sitemap(sorted(page.path for page in pages if page.in_sitemap))
+        # The papers are first, in order of arrival, so that the full parts of a long sitemap stay as they are.
+        listed = sorted((page for page in pages if page.in_sitemap), key=lambda page: page.template != "paper.html")
+        pages += _sitemap([page.path for page in listed])
     _refuse_collisions(pages, static_files)
     return pages
 
