@@ -52,9 +52,10 @@ def _table(batch: Tokens, texts: list[str], is_stop: Flags, title_count: int) ->
     is_telling = np.array([len(text) > 1 and not text.isdigit() for text in texts], bool) & ~is_stop
     hashes = np.array([zlib.crc32(text.encode(errors="replace")) for text in texts], np.int64)
     checksums, column_of_word = np.unique(hashes, return_inverse=True)
-    kept = is_telling[batch.word] & (batch.section <= Section.KEYWORDS)
+    kept = np.flatnonzero(is_telling[batch.word] & (batch.section <= Section.KEYWORDS))
     width = max(1, len(checksums))
-    cell = batch.paper[kept].astype(np.int64) * width + column_of_word[batch.word[kept]]
+    number = np.int32 if batch.paper_count * width < 2**31 else np.int64  # The shorter is sorted twice as fast.
+    cell = batch.paper[kept].astype(number) * width + column_of_word.astype(number)[batch.word[kept]]
     title_cell = cell[batch.section[kept] == Section.TITLE]
     cells, counts = np.unique(np.concatenate([cell, title_cell.repeat(title_count - 1)]), return_counts=True)
     rows, columns = np.divmod(cells, width)
