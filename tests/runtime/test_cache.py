@@ -112,3 +112,20 @@ def test_spawned_workers_give_the_bytes_of_one_process(site, monkeypatch):
     site.build()
     assert len(left_to_workers) > 10 and len(list(site.root.glob(".papershelf-cache/read_papers-*"))) == 5
     assert tree(site.public) == tree(site.root / "alone")
+
+
+@pytest.mark.slow
+def test_workers_rewrite_papers_as_one_process_does(new_site, monkeypatch):
+    def papers_after_a_second_dump():
+        site = new_site()
+        site.ingest(made_up(12))
+        for file in site.content.glob("papers/*.md"):
+            file.write_text(file.read_text().replace("---\n", "---\nown: {nested: [1, 2]}  # Mine.\n", 1))
+        site.ingest([paper | {"keywords": ["later"]} for paper in made_up(12)])
+        return tree(site.content / "papers")
+
+    alone = papers_after_a_second_dump()
+    left_to_workers = leave_all_jobs_to_workers(monkeypatch)
+    scale_down(monkeypatch, items_a_process=5)
+    assert papers_after_a_second_dump() == alone and left_to_workers
+    assert all(b"# Mine." in text and b"later" in text for text in alone.values())

@@ -54,7 +54,8 @@ def _table(batch: Tokens, texts: list[str], is_stop: Flags, title_count: int) ->
     checksums, column_of_word = np.unique(hashes, return_inverse=True)
     kept = np.flatnonzero(is_telling[batch.word] & (batch.section <= Section.KEYWORDS))
     width = max(1, len(checksums))
-    number = np.int32 if batch.paper_count * width < 2**31 else np.int64  # The shorter is sorted twice as fast.
+    # A cell is a position in the flattened table. Short numbers are sorted twice as fast.
+    number: type[np.signedinteger] = np.int32 if batch.paper_count * width < 2**31 else np.int64
     cell = batch.paper[kept].astype(number) * width + column_of_word.astype(number)[batch.word[kept]]
     title_cell = cell[batch.section[kept] == Section.TITLE]
     cells, counts = np.unique(np.concatenate([cell, title_cell.repeat(title_count - 1)]), return_counts=True)
