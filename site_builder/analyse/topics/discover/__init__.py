@@ -92,7 +92,7 @@ def _already_held(digest: Digest, groups: Longs) -> dict[int, Topic]:
     """Return the site's own topic for each group that one of them holds."""
     held = _held(digest.papers, digest.topics)
     scores = {number: agreement(held, groups == number) for number in set(groups.tolist()) - {NO_GROUP}}
-    return {n: digest.topics[own.argmax()] for n, own in scores.items() if own.max(initial=0) >= _LEAST_AGREEMENT}
+    return {n: digest.topics[int(own.argmax())] for n, own in scores.items() if own.max(initial=0) >= _LEAST_AGREEMENT}
 
 
 def _with_examples(digest: Digest, drafts: dict[int, Topic], groups: Longs) -> dict[int, Topic]:

@@ -56,7 +56,7 @@ def _names(phrases: Sequence[Phrase], is_member: Flags, is_held: Flags) -> Itera
             weight = weights[list(parts)].max(axis=0)
             share = min(np.count_nonzero(weight[papers]) / len(papers) for papers in (members, held))
             if share > _MOST and alike.isdisjoint(combinations(parts, 2)):
-                fit = (costs[list(parts)] * weights[np.ix_(parts, members)]).max(axis=0).sum()
+                fit = (costs[list(parts)] * weights[np.ix_(np.array(parts), members)]).max(axis=0).sum()
                 precision = weight[members].sum() / weight.sum()
                 scored.append((min(share, _WIDE_ENOUGH), _COST_OF_A_PART**count * fit * precision, parts))
     for *_, parts in sorted(scored, reverse=True):
