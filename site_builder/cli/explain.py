@@ -46,6 +46,8 @@ def _lines(file: "Explanation") -> Iterator[str]:
         yield from _table([("slot", "field", "example"), *rows])
     if any(slot.field == "source_notes" for slot in file.slots):
         yield "What goes to source_notes is private, and comes in only with --take notes."
+        if file.format == "markdown":
+            yield "With --sections topics, remarks become public summaries instead."
     if file.not_kept:
         yield f"Not kept: {', '.join(file.not_kept)}."
 

@@ -79,7 +79,7 @@ def ingest(site: Site, paths: Sequence[str], options: Options) -> Report:
             selections = select_entries(shelf, dumps, wanted_top(site, options.keep_top, options.like))
             outcome, losses = add_dumps(shelf, selections, options.restore), None
             remember_passed_over(shelf, selections)
-        told = [take_sections(shelf, text) for text in selections if text.whole.dump.id in with_topics]
-        shelf.notices += filter(None, told)
+        told = take_sections(shelf, [text for text in selections if text.whole.dump.id in with_topics])
+        shelf.notices += told
         report = report_on(shelf, selections, outcome, warnings, losses)._replace(removed_private=removed)
-        return report._replace(unsorted_share=0) if any(told) else report
+        return report._replace(unsorted_share=0) if told else report

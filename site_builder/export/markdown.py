@@ -10,6 +10,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from site_builder.analyse.contents import Contents
+from site_builder.biblio.identifiers import arxiv_month
 from site_builder.export._request import Request
 from site_builder.model.edition import Edition
 from site_builder.model.paper import UNSORTED, Paper, Topic
@@ -46,6 +47,12 @@ class ListedPaper(PaperView):
     _base_url: str = ""
     _is_twin: bool = False
 
+    @property
+    def year(self) -> str:
+        """It is the year of publication, or else the one in its arXiv identifier."""
+        return (self.cited_date or (arxiv_month(self.arxiv) if self.arxiv else ""))[:4]
+
+    # The built-in layout has the `exact_` values, which do not depend on the site's language.
     @property
     def exact_title(self) -> str:
         """Its formulas stay TeX."""
@@ -85,6 +92,7 @@ class ListedPaper(PaperView):
 
     @property
     def twin_mark(self) -> Markup:
+        """A hidden comment keeps an ingest from merging two papers of one title."""
         return Markup(own_list.SLUG_OPENING + self.slug + own_list.SLUG_CLOSING if self._is_twin else "")
 
     @property

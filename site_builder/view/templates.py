@@ -1,5 +1,6 @@
 """Jinja, with its errors turned into ours."""
 
+import re
 import traceback
 from collections.abc import Mapping, MutableMapping
 from functools import lru_cache
@@ -22,6 +23,7 @@ from site_builder.view import wording
 from site_builder.view.markdown_templates import for_markdown
 from site_builder.view.translating.in_templates import add_translation
 
+_OWN_CLASS = re.compile(r"'site_builder\.[\w.]+ object'")  # Its name means nothing to a template's author.
 _REMEDY = "Correct the template; docs/theming.md lists its variables."
 
 
@@ -126,7 +128,7 @@ class Templates(NamedTuple):
             ]
             if not frames:
                 raise
-            cause = f"The template failed ({type(error).__name__}: {error})"
+            cause = f"The template failed ({type(error).__name__}: {_OWN_CLASS.sub('It', str(error))})"
             raise refusal(cause, _REMEDY, self._shown(frames[-1].filename), frames[-1].lineno) from None
 
     def _shown(self, file: str | None) -> Path:

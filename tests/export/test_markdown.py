@@ -77,8 +77,16 @@ def test_the_manuals_table_works_and_is_read_back(site, new_site):
     site.edit("mapping-gravel-pits-from-orbit", "\ntitle:", "\nrating: 5\ntitle:")
     rows = [[cell.text for cell in row.select("td")] for row in as_shown(exported(site)).select("tbody tr")]
     assert len(rows) == 6
+    assert rows[2][1:3] == ["Stone Conference 2025", "It shows that a plain bucket is all that one needs."]
     assert [row[0] for row in rows if "5" in row] == ["Mapping Gravel Pits from Orbit"]
     assert len(new_site().read(exported(site))) == 5
+
+
+def test_a_paper_has_the_year_of_its_publication_or_else_of_its_identifier(site):
+    site.write("templates/list.md", "{{ papers|map(attribute='year')|sort|join(' ') }}")
+    site.write("content/papers/a.md", "---\ntitle: Flint at Scale\narxiv: 2402.20000\n---\n")
+    site.write("content/papers/b.md", "---\ntitle: Chalk in Water\ndate: 2024-11\ncited_date: 2025\n---\n")
+    assert "\n2024 2025\n" in exported(site)
 
 
 def test_a_broken_template_is_named_with_its_line(site):

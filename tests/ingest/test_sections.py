@@ -46,6 +46,29 @@ def test_a_paper_in_two_sections_keeps_both_remarks(site):
     assert all(word in site.papers()[0]["summary"] for word in ("first", "last"))
 
 
+def test_a_copied_link_joins_neither_papers_nor_their_remarks(site):
+    first = row("Baseline Defences for Attacks on Aligned Stone Walls", 1, " - It tries all of the older tricks.")
+    second = row("Detecting Stone Wall Attacks with Moss", 1, " - It looks only at what is growing there.")
+    assert take(site, f"## Walls\n\n{first}{second}{CLAY}") == [("Walls", ["Baseline", "Detecting", "Clay"])]
+    assert ["tricks" in str(paper["summary"]) for paper in site.papers()] == [True, False, False]
+
+
+def test_the_owner_is_told_what_does_not_move_in_and_what_has_left_the_list(site):
+    def told(text):
+        return site.ok("ingest", site.dump(text, "README.md"), "--sections", "topics").err
+
+    assert "No paper stands under “License”." in told(LIST)
+    later = told(LIST.replace(ANGLES, ""))
+    assert "no longer lists angles-of-repose-in-wet-heaps." in later
+    assert "License" not in later
+
+
+def test_a_list_in_several_files_replaces_the_starter_topics(site):
+    texts = f"## Tricks\n\n{row(ROUNDING['title'], 7)}{ZINC}", f"## Heaps\n\n{ANGLES}{CLAY}"
+    site.ok("ingest", *(site.dump(text, f"{at}.md") for at, text in enumerate(texts)), "--sections", "topics")
+    assert sorted(paper["topics"] for paper in site.papers()) == [["heaps"], ["heaps"], ["tricks"], ["tricks"]]
+
+
 def test_the_same_list_again_changes_nothing_even_without_the_option(site):
     take(site, LIST)
     before = tree(site.content)

@@ -1,22 +1,24 @@
 """`--sections topics` makes a list's sections into topics, each with its papers in their order.
 
 A later version is joined with topics.yml as git would do it: what the list has changed since its last version comes in,
-and what the owner has changed stays.
+and what the owner has changed stays. As in git, `base` is the list's last version, `ours` is topics.yml, and `theirs`
+is the list's new version.
 """
 
 import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import partial
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, count
 from typing import NamedTuple
 
 from site_builder import limits
 from site_builder.biblio import credentials
-from site_builder.errors import Problem
+from site_builder.errors import Problem, excerpt
 from site_builder.ingest.read.dump import NewDump
 from site_builder.ingest.take.keep import Taken
+from site_builder.library.match.evidence import compare
+from site_builder.library.match.profile import Profile
 from site_builder.library.shelf import Shelf
 from site_builder.model.dump import Entry, Stretch
 from site_builder.model.paper import UNSORTED, Topic
@@ -26,12 +28,14 @@ from site_builder.store.history.list_versions import ListVersion
 from site_builder.store.settings import topics_file
 from site_builder.store.site import paper_files
 from site_builder.text.clean import clean
+from site_builder.text.markdown import own_list
 from site_builder.text.plural import count_of
 from site_builder.text.slugs import slugify
 
 _COLUMNS = ("section", "subsection", "subsubsection")
 _BETWEEN_LEVELS = re.compile(r" (?:>|›|»|/|→) ")
 _NOT_FOR_READERS = re.compile(r"(?i)\b(?:private|personal|internal|my)\b")
+_MOST_NAMED = 8
 
 _Path = tuple[str, ...]
 
@@ -42,15 +46,15 @@ class _Section(NamedTuple):
 
 
 def with_sections(new: NewDump, take: Collection[str]) -> NewDump:
-    """Move what tells an entry's sections from its facts to its `sections`, and make a list's remarks summaries."""
-    is_public = "none" not in take and new.dump.format == PUBLISHED_FORMAT
-    is_public &= not any(slot.field == "source_notes" and _NOT_FOR_READERS.search(slot.name) for slot in new.slots)
+    """Give each entry its `sections` in place of the tags or columns that named them, and its remarks as a summary."""
+    are_remarks_private = "none" in take or new.dump.format != PUBLISHED_FORMAT
+    are_remarks_private |= any(one.field == "source_notes" and _NOT_FOR_READERS.search(one.name) for one in new.slots)
     outline = sorted(new.outline, key=lambda stretch: stretch.line)
     has_headings = any(_path_at(outline, entry.line) for entry in new.entries)
     entries = [_under_headings(entry, outline) if has_headings else _by_columns(entry) for entry in new.entries]
     if not any(entry.sections for entry in entries):
         return new
-    return new._replace(entries=_with_remarks(entries) if is_public else entries)
+    return new._replace(entries=entries if are_remarks_private else _with_remarks(entries))
 
 
 def missing_sections(dumps: Iterable[NewDump]) -> list[Problem]:
@@ -97,7 +101,7 @@ def _without_tags(entry: Entry, tags: Collection[str]) -> Entry:
 
 def _with_remarks(entries: Sequence[Entry]) -> list[Entry]:
     """A paper that stands in several sections may have a remark in each."""
-    papers = [entry.facts.arxiv or entry.facts.doi or entry.facts.title.casefold() for entry in entries]
+    papers = list(_keys_of_papers(entries))
     remarks: defaultdict[str, dict[str, None]] = defaultdict(dict)
     for paper, whole in zip(papers, map(in_full, entries), strict=True):
         remarks[paper] |= dict.fromkeys(filter(None, (whole.summary, *whole.source_notes)))
@@ -107,6 +111,17 @@ def _with_remarks(entries: Sequence[Entry]) -> list[Entry]:
     ]
 
 
+def _keys_of_papers(entries: Iterable[Entry]) -> Iterator[str]:
+    """The entries of one paper share a key. An identifier that was copied from another row joins nothing."""
+    first_with: dict[str, Entry] = {}
+    for entry in entries:
+        title = entry.facts.title.casefold()
+        key = entry.facts.arxiv or entry.facts.doi or title
+        first = first_with.setdefault(key, entry)
+        is_same = first is entry or compare(Profile(first.facts, first), Profile(entry.facts, entry)).is_same
+        yield key if is_same else title
+
+
 def _with_summary(entry: Entry, remarks: Iterable[str]) -> Entry:
     summary = " ".join(remark if remark[-1] in ".!?;:,。" else f"{remark};" for remark in remarks).removesuffix(";")
     whole = in_full(entry)
@@ -114,25 +129,49 @@ def _with_summary(entry: Entry, remarks: Iterable[str]) -> Entry:
     return entry._replace(facts=facts._replace(code=whole.code, links=whole.links), with_private=None)
 
 
-def take_sections(shelf: Shelf, text: Taken) -> str:
-    """Bring topics.yml up to date with a list whose papers are on the shelf, and return what to tell the user."""
-    sections, dump = _sections_in(shelf, text), text.whole.dump
-    if not sections:
-        return ""
-    papers = {slug for section in sections.values() for slug in section.papers}
+def take_sections(shelf: Shelf, texts: Sequence[Taken]) -> list[str]:
+    """Bring topics.yml up to date with lists whose papers are on the shelf, and return what to tell the user."""
+    lists = [(text.whole, sections) for text in texts if (sections := _sections_in(shelf, text))]
+    listed = {slug for _, sections in lists for slug in _papers_in(sections.values())}
+    return [line for new, sections in lists for line in _take_list(shelf, new, sections, listed)]
+
+
+def _take_list(shelf: Shelf, new: NewDump, sections: Mapping[_Path, _Section], all_listed: set[str]) -> list[str]:
+    dump, papers = new.dump, _papers_in(sections.values())
     last = _last_version(shelf, dump.id, sections, papers)
     if dump.id in last.dumps[:-1]:
-        return f"{dump.name} is an earlier version of its list, so the topics stay as they are."
+        return [f"{dump.name} is an earlier version of its list, so the topics stay as they are."]
     on_file = topics_file.read(shelf.content)
-    starters = set() if last.dumps else _unwanted_starters(shelf, on_file, papers)
+    starters = set() if last.dumps else _unwanted_starters(shelf, on_file, all_listed | _papers_in(on_file))
     ours = {topic.slug: topic for topic in on_file if topic.slug not in starters}
-    base = _following_new_slugs(shelf, [_with_current_slugs(shelf, topic) for topic in last.topics], ours)
+    base = _base_of(shelf, last, ours)
     theirs = _as_topics(sections, base, ours)
-    topics_file.write(shelf.content, _joined(shelf, base, ours, theirs, papers))
+    joined = _joined(shelf, base, ours, theirs, papers)
+    topics_file.write(shelf.content, joined)
     list_versions.write(shelf.content, ListVersion(tuple(dict.fromkeys((*last.dumps, dump.id))), [*theirs.values()]))
-    new = len(theirs.keys() - base.keys() - ours.keys())
-    told = f"{dump.name} has {count_of(len(theirs), 'section')}, {new:,} of them new in {topics_file.TOPICS_FILE}."
-    return told + (" They replace the starter topics." if starters else "")
+    added = len(theirs.keys() - base.keys() - ours.keys())
+    told = [f"{dump.name} has {count_of(len(theirs), 'section')}, {added:,} of them new in {topics_file.TOPICS_FILE}."]
+    told[0] += " They replace the starter topics." if starters else ""
+    if dropped := (_papers_in(base.values()) - papers) & _papers_in(joined):
+        told.append(f"It no longer lists {_some(sorted(dropped))}. A paper stays until you delete its file.")
+    if not last.dumps and (others := _headings_without_papers(new.outline, sections)):
+        told.append(f"No paper stands under {_some(others)}. Keep those parts outside the export's markers.")
+    return told
+
+
+def _papers_in(sections: Iterable[_Section | Topic]) -> set[str]:
+    return {slug for section in sections for slug in section.papers or ()}
+
+
+def _headings_without_papers(outline: Iterable[Stretch], sections: Collection[_Path]) -> list[str]:
+    paths = (path for stretch in outline if (path := _cleaned(stretch.path)) and path not in sections)
+    outermost = (next(name for at, name in enumerate(path) if path[: at + 1] not in sections) for path in paths)
+    return [excerpt(name) for name in dict.fromkeys(outermost) if name != own_list.CONTENTS]
+
+
+def _some(names: Sequence[str]) -> str:
+    more = len(names) - _MOST_NAMED
+    return ", ".join(names[:_MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def forget_sections(shelf: Shelf, dumps: Collection[str]) -> None:
@@ -141,17 +180,18 @@ def forget_sections(shelf: Shelf, dumps: Collection[str]) -> None:
         left = tuple(id for id in version.dumps if id not in dumps)
         if left != version.dumps:
             ours = {topic.slug: topic for topic in topics_file.read(shelf.content)}
-            base = _following_new_slugs(shelf, [_with_current_slugs(shelf, one) for one in version.topics], ours)
+            base = _base_of(shelf, version, ours)
             topics = _joined(shelf, base, ours, {}, set())
             topics_file.write(shelf.content, topics)
             list_versions.remove(shelf.content, version)
             if left:
-                staying = {topic.slug for topic in topics}
-                kept = (one for one in base.values() if one.slug in staying or one.slug not in ours)
-                kept = (
-                    one._replace(papers=tuple(filter(partial(_is_on_file, shelf), one.papers or ()))) for one in kept
-                )
-                list_versions.write(shelf.content, ListVersion(left, list(kept)))
+                emptied = ours.keys() - {topic.slug for topic in topics}
+                kept = [
+                    one._replace(papers=tuple(slug for slug in one.papers or () if _is_on_file(shelf, slug)))
+                    for one in base.values()
+                    if one.slug not in emptied
+                ]
+                list_versions.write(shelf.content, ListVersion(left, kept))
 
 
 def _sections_in(shelf: Shelf, text: Taken) -> dict[_Path, _Section]:
@@ -187,7 +227,7 @@ def _last_version(shelf: Shelf, dump: str, paths: Collection[_Path], papers: set
     names = {name for path in paths for name in path}
 
     def likeness(version: ListVersion) -> float:
-        had = {_current_slug(shelf, slug) for topic in version.topics for slug in topic.papers or ()}
+        had = {_current_slug(shelf, slug) for slug in _papers_in(version.topics)}
         shared = len(had & papers) / max(1, len(had))
         has_its_sections = any(topic.name in names for topic in version.topics)
         return 2 if dump in version.dumps else shared if has_its_sections or had == papers else 0
@@ -197,7 +237,7 @@ def _last_version(shelf: Shelf, dump: str, paths: Collection[_Path], papers: set
 
 
 def _unwanted_starters(shelf: Shelf, topics: Sequence[Topic], papers: Collection[str]) -> set[str]:
-    """Where the list is most of the site, its sections replace the starter topics that the owner has not touched."""
+    """Where lists are most of the site, their sections replace the starter topics that the owner has not touched."""
     if 2 * len(papers) <= shelf.paper_count():
         return set()
     untouched = set(topics) & set(topics_file.starter_topics())
@@ -226,8 +266,9 @@ def _mostly_the_same(one: Collection[str] | None, other: Collection[str] | None)
     return bool(one and other and 2 * len(set(one) & set(other)) > max(len(one), len(other)))
 
 
-def _following_new_slugs(shelf: Shelf, base: Sequence[Topic], ours: Mapping[str, Topic]) -> dict[str, Topic]:
-    """Find the sections to which the owner has given another slug, by their papers or else by their name."""
+def _base_of(shelf: Shelf, last: ListVersion, ours: Mapping[str, Topic]) -> dict[str, Topic]:
+    """Return the last version under today's slugs. A section with a new slug is found by its papers or its name."""
+    base = [_with_current_slugs(shelf, topic) for topic in last.topics]
     known = {topic.slug for topic in base}
     unknown = [_with_current_slugs(shelf, one) for one in ours.values() if one.is_section and one.slug not in known]
     now: dict[str, str] = {}

@@ -27,6 +27,7 @@ _FEWEST_PAIRS_FOR_SAME = 20
 _PAIRS_IN_A_SENTENCE = 25
 _STEM_LETTERS = 5
 _NAMED_SHARE = 0.6
+_NAMED_SHARE_IN_ONE_LIST = 0.8  # The papers of one list have many words in common anyway.
 _WORDS_OF_A_NICKNAME = 2
 
 _ON_ABSTRACTS = {
@@ -166,17 +167,19 @@ def _seems_renamed(a: Profile, b: Profile) -> bool:
         return False
     are_in_one_list = bool(a.dump) and a.dump == b.dump  # A team's list repeats its authors, but not its papers.
     has_a_word_left = pair.same_authors and not _stems(a.facts.title).isdisjoint(_stems(b.facts.title))
-    return (has_a_word_left and not are_in_one_list) or pair.same_place or _is_named_in(a, b) or _is_named_in(b, a)
+    share = _NAMED_SHARE_IN_ONE_LIST if are_in_one_list else _NAMED_SHARE
+    is_named = _is_named_in(a, b, share) or _is_named_in(b, a, share)
+    return (has_a_word_left and not are_in_one_list) or pair.same_place or is_named
 
 
-def _is_named_in(one: Profile, other: Profile) -> bool:
-    """Whether this title may be a name for the other paper: it is very short, or the other has most of its words."""
+def _is_named_in(one: Profile, other: Profile, share: float) -> bool:
+    """Whether this title may be a name for the other paper: it is very short, or the other has a share of its words."""
     if len(_stems(one.facts.title)) <= _WORDS_OF_A_NICKNAME:
         return True
     name, _, _ = one.facts.title.partition(":")
     ours = _stems(name)
     shared = ours & _stems(f"{other.facts.title} {other.facts.abstract[:ABSTRACT_CHARS]}")
-    return len(shared) >= _NAMED_SHARE * len(ours)
+    return len(shared) >= share * len(ours)
 
 
 def _stems(text: str) -> set[str]:
