@@ -121,10 +121,11 @@ def data_page(path: str, value: object) -> Page:
 def _jumps(digest: Digest, parts: Sequence[tuple[Pager, Sequence[int]]]) -> list[Link]:
     """Link to a few pages at even steps up to the last, each by the month in which it starts."""
     paths: dict[str, str] = {}
-    for step in range(1, _JUMPS + 1) if len(parts) > 1 else ():
+    for step in range(1, _JUMPS + 1) if parts else ():
         pager, papers = parts[(len(parts) - 1) * step // _JUMPS]
         paths[digest.papers[papers[0]].facts.date[: len("yyyy-mm")]] = pager.own_path
-    return [Link(digest.language.date(month), path) for month, path in paths.items() if month]
+    links = [Link(digest.language.date(month), path) for month, path in paths.items() if month]
+    return links if len(links) > 1 else []
 
 
 def _orders(digest: Digest, papers: Sequence[int], own_order: str) -> list[Order]:

@@ -21,10 +21,10 @@ export const slugsOf = ({ dataset }) => [dataset.paper ?? dataset.slug ?? "", ..
 export function watchCards(listener) {
   watch(listener);
   const observer = new MutationObserver(listener);
-  for (const list of all(".cards")) observer.observe(list, { childList: true, subtree: true });
+  for (const list of all(".cards, .map-card")) observer.observe(list, { childList: true, subtree: true });
 }
 
-/** Gives each card its buttons, which show the reader's marks. Call it after adding a card outside a list. */
+/** Gives each card its buttons, which show the reader's marks. */
 export function showMarks() {
   for (const marks of all(".marks:empty")) {
     marks.append(
