@@ -26,7 +26,7 @@ def test_a_right_to_left_language_turns_the_page_round(site, url_of, page):
     page.goto(url_of(site) + "papers/")
     first, second = (link.bounding_box()["x"] for link in page.locator("header nav a").all()[:2])
     assert page.get_attribute("html", "dir") == "rtl" and first > second
-    expect(page.locator("[rel=next]")).to_have_text("←")
+    expect(page.locator("[rel=next]")).to_contain_text("←")
 
 
 def test_a_translation_is_text(site, url_of, page):

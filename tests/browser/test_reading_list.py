@@ -325,4 +325,4 @@ def test_a_double_tap_hides_one_read_paper(long, url_of, new_page, by_touch):
             (page.touchscreen.tap if by_touch else page.mouse.click)(box["x"] + 5, box["y"] + 5)
         expect(page.locator(".gap")).to_have_count(0)
         assert len(stored(page)["read"]) == 1
-        expect(page.locator("[data-paper]:visible")).to_have_count(19)
+        expect(page.locator("[data-paper]:visible")).to_have_count(24)

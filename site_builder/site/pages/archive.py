@@ -50,7 +50,8 @@ def _week_pages(news: News, monday: str, language: Language) -> Iterator[Page]:
         for number in papers:
             below[heading_of[number]].append(number)
         on_page = [heading._replace(papers=numbers) for heading, numbers in below.items()]
-        context = {"name": week.title, "week": week, "contents": headings, "groups": on_page, "pager": pager}
+        context: dict[str, object] = {"name": week.title, "pager": pager}
+        context |= {"week": week, "contents": headings, "groups": on_page}
         description = language.ngettext("%(num)s new paper.", "%(num)s new papers.", week.new)
         if pager.number > 1:  # Counts would change it with each new paper.
             context |= {"week": None, "contents": [], "groups": [one._replace(size=0, path="") for one in on_page]}
