@@ -44,6 +44,8 @@ def warnings(text):
         "- {names}. {title}[J]. {venue}, {year}, 12(3): 45-67.",
         "- [x] <[{title}]({url})> by {names}. {venue} {year}.",
         "- {names}. {title}. _{venue}_, {year} – [Here to access the paper]({url})",
+        "- **[{year}]** {title}, *{venue}*. {names}",
+        "- Paper 12: {title} — {names} [[{venue} {year}]({url})]",
         "- ({title})[{url}] - {names} - {venue} ({year})",
         "**{title}**<br>{names}<br>{venue}, Lisbon, Portugal, June 3-5, {year}\n",
         "### {title}\n- **Authors**: {names}\n- **Venue**: {venue}, vol. 12, pp. 3-9, {year}\n- [View on arXiv]({url})",

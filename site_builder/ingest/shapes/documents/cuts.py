@@ -32,7 +32,11 @@ _IDENTIFIER = re.compile(
 )
 _EDITORS = re.compile(r"(?<=[.,] )In:? ((?:[^.()]|(?<=\b[A-Z])\.){5,200}) \((?:[Ee]ds?|Hrsg|Hg|dir)\.?\)")
 _EMPTY_BRACKETS = re.compile(rf"[\[(][{GAP}\s\[\](),|/]*+(?<=[\])\s{GAP}])|{GAP}+")  # What is left of "[[pdf](…)]".
-_NUMBERING = re.compile(r"[\0 ]*(?:\[[ xX]\] |\[[A-Z]{0,2}\d{1,4}\]|\(\d{1,3}\)|#?\d{1,3}[.):、](?!\d)|#\d+|[-•*+] )")
+_NUMBERING = re.compile(
+    r"[\0 ]*(?:\[[ xX]\] |\[?Paper (?:ID )?#?\d{1,4}[\]:.]"
+    rf"|\[(?!{MODERN_YEAR})[A-Z]{{0,2}}\d{{1,4}}\]"
+    r"|\(\d{1,3}\)|#?\d{1,3}[.):、](?!\d)|#\d+|[-•*+] )"
+)
 _LABEL = re.compile(r"[\0 ]*(?P<label>[^\W\d](?:[\w ;/&()'-]{0,28}[\w)])?) ?(?::(?!//|\d{4}\.\d)|：)")
 _CALLED_PAPER = re.compile(r"pdf|paper\b|arxiv|doi|论文", re.I)
 _CITATION = re.compile(rf"([A-Z][^\W\dA-Z]+),? ({MODERN_YEAR})[a-z]?")
@@ -166,7 +170,7 @@ def _as_reference(pieces: list[Piece], part: _Running) -> list[Piece]:
     if fields.pop("title", "").strip(" .,") != title.text or DATE.fullmatch(f"{fields.get('venue')} 2000"):
         return [cited if piece is title else piece for piece in pieces]
     venue = next((LEAD_IN.sub("", piece.text) for piece in pieces if piece.look is Look.VENUE), "")
-    if str(fields.get("venue")).startswith(f"{venue}, ") and "volume" not in fields:
+    if str(fields.get("venue")).startswith((f"{venue}, ", f"{venue}. ")) and "volume" not in fields:
         fields["venue"] = venue
     found = [cited]
     for name, value in fields.items():
@@ -359,7 +363,11 @@ def _is_mere_link(words: str, with_neighbours: str) -> bool:
     if not words or _POINTS_AT.match(words) or LINK_TEXT.fullmatch(words[:200]):
         return True
     is_in_brackets = "[" in with_neighbours[:2] and "]" in with_neighbours[-2:]
-    return is_in_brackets and look_of(words.strip("[]")) in (Look.WORDS, Look.NAME)
+    return (
+        is_in_brackets
+        and not re.search(rf" {MODERN_YEAR}$", words)
+        and look_of(words.strip("[]")) in (Look.WORDS, Look.NAME)
+    )
 
 
 def _labelled_parts(text: str, marks: Sequence[Mark], label: str, usual: set[str]) -> Iterator[tuple[str, int, int]]:

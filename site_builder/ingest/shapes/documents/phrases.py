@@ -88,6 +88,7 @@ _JOINT = re.compile(
            | (?<!\w)(?<![A-Z]\.\ ) J\.\ (?:[A-Z][a-z]{{1,9}}\.\ ){{0,3}} (?={_ABBREVIATION}\b)       # J. Mar. Sci
            | (?<![a-z]) {_ABBREVIATION} \.(?:,(?=\ {_ABBREVIATION}\.))? \ (?=[A-Z]|o[fn]\ ) )         # Proc. of
        | [,;，；、…：。|·•\0()\[\]（）【】"“”„«»<>] | [.?!:](?![\w/-]) | (?<!\S)(?:[-–—]{{1,3}}|/)(?!\S)
+       | (?<=^{MODERN_YEAR})-(?=[A-Z])                                                               # 2020-ICML
        | (?<=\w\w[^\W\dA-Z])\.(?=[A-Z][a-z])                                                         # Tides.Nature
        | (?<=[A-Z]\.\ )[A-Z][a-z]+(?=\ {MODERN_YEAR})                                                # A. Example 2020
        | (?<!ed)\ (?=by\ [A-Z](?:\w+|\.)\ [A-Z])                                                     # by Ada Example
@@ -128,6 +129,7 @@ _ROLE_OF_CLASS = {"title": Role.TITLE, "author": Role.NAMES, "authors": Role.NAM
 _ROLE_OF_CLASS |= dict.fromkeys(("venue", "journal", "periodical", "conference"), Role.VENUE)
 _STYLES = ("quoted", "tag", "link", "bold", "italic")  # Of several that a phrase has, the first counts.
 _MOST_WORDS_THAT_COUNT = 10
+_AS_INSTITUTION, _AS_TOWN = 1.5, 1.4  # Their points as an aside.
 
 
 def label_in_classes(classes: str) -> str:
@@ -137,65 +139,50 @@ def label_in_classes(classes: str) -> str:
 
 def phrases_of(text: str, marks: Sequence[Mark], base: str) -> list[Phrase]:
     """The `base` is the style of what no mark covers."""
-    reach = {mark.start: mark.end for mark in reversed(marks) if mark.style in SET_APART}
-    quotes = (
-        found.span()
-        for found in _QUOTED.finditer(text)
-        if not re.match(r"[?!] \w", text[found.end() : reach.get(found.start(), 0)])
-    )
-    marks = [
-        mark._replace(style="bold") if label_in_classes(mark.classes) == "title" and mark.style == "span" else mark
-        for mark in marks
-    ]
-    marks = [*marks, *(Mark(start + 1, end - 1, "quoted") for start, end in quotes)]
+    marks = _with_implied_marks(text, marks)
     long = {mark for mark in marks if word_count(text[mark.start : mark.end].strip(f"{GAP} ")) > 2}
     phrases: list[Phrase] = []
     brackets: list[str] = []
     last, position = set[Mark](), 0
     for start, end, joint, own, at_end in _spans(text, marks, long):
-        between, words, position = text[position:start], text[start:end], end
+        between, words = text[position:start], text[start:end]
         is_within_brackets = _follow_brackets(between, brackets)
+        style, url = _style(own if own & at_end else set(), base), next((mark.url for mark in own if mark.url), "")
+        is_parted = own != last or joint not in _SOFT_JOINTS or ")" in between
         *keeps, change = _JOINTS[joint]
-        url = next((mark.url for mark in own if mark.url), "")
-        fits, ends = list(_fits(words)), [change] * len(Role)
-        style = _style(own if own & at_end else set(), base)
+        points = list(_fits(words)), keeps, [change] * len(Role)
         phrases.append(
-            Phrase(
-                words,
-                start,
-                end,
-                style,
-                url,
-                own != last or joint not in _SOFT_JOINTS or ")" in between,
-                "".join(brackets[:1]),
-                joint,
-                fits,
-                keeps,
-                ends,
-            )
+            phrase := Phrase(words, start, end, style, url, is_parted, "".join(brackets[:1]), joint, *points)
         )
-        _weigh_marks(phrases[-1], own, last, long, is_heading=base == "heading")
-        if len(phrases) > 1 and (len(phrases) == 2 or (len(phrases) < 5 and phrases[-3].bracket)):
-            _weigh_opening(phrases[-2], phrases[-1])
-        if joint == "colon":
-            ends[Role.ASIDE] -= 3
-        is_tag = text[start - 1 : start] + text[end : end + 1] in ("[]", "()" * (joint == "line") or "[]")
-        is_tag = is_tag and fits[Role.VENUE] < 2 and word_count(words) < 5
-        if is_tag or (brackets and STATUS.fullmatch(words)):
-            fits[Role.ASIDE], fits[Role.VENUE] = 3.5, min(fits[Role.VENUE], 2)
-        if brackets[:1] == ["["] and phrases[0].bracket:
-            fits[Role.TITLE] -= 2.5
-            fits[Role.ASIDE] += 1.5 * (fits[Role.VENUE] < 2 and fits[Role.NAMES] < 2)
-        keeps[Role.VENUE] -= 8 * ("]" in between) + 2 * (")" in between)
-        ends[Role.TITLE] -= 3 * is_within_brackets
+        _weigh_marks(phrase, own, last, long, is_heading=base == "heading")
+        if len(phrases) == 2 or (2 < len(phrases) < 5 and phrases[-3].bracket):
+            _weigh_opening(phrases[-2], phrase)
+        if phrase.bracket:
+            _weigh_brackets(phrase, text[start - 1 : start] + text[end : end + 1], opens_line=bool(phrases[0].bracket))
+        phrase.keeps[Role.VENUE] -= 8 * ("]" in between) + 2 * (")" in between)
+        phrase.ends[Role.TITLE] -= 3 * is_within_brackets
+        phrase.ends[Role.ASIDE] -= 3 * (joint == "colon")
         _follow_brackets(words, brackets)
-        last = at_end
+        last, position = at_end, end
     source = next((at for at, phrase in enumerate(phrases) if at and phrase.text in ("In", "En", "Dans")), len(phrases))
     for phrase in phrases[source:]:  # A title there is that of the book.
         phrase.fits[Role.TITLE] -= 5
     _weigh_lists(text, phrases)
+    _weigh_towns(phrases)
     _weigh_names(phrases)
     return phrases
+
+
+def _with_implied_marks(text: str, marks: Sequence[Mark]) -> list[Mark]:
+    """Quotes and the class "title" set words apart too, but not a quotation that only opens a bold title."""
+    reach = {mark.start: mark.end for mark in reversed(marks) if mark.style in SET_APART}
+    quotes = [
+        Mark(found.start() + 1, found.end() - 1, "quoted")
+        for found in _QUOTED.finditer(text)
+        if not re.match(r"[?!] \w", text[found.end() : reach.get(found.start(), 0)])
+    ]
+    titles = {mark for mark in marks if mark.style == "span" and label_in_classes(mark.classes) == "title"}
+    return [mark._replace(style="bold") if mark in titles else mark for mark in marks] + quotes
 
 
 def _spans(text: str, marks: Sequence[Mark], long: set[Mark]) -> list[tuple[int, int, str, set[Mark], set[Mark]]]:
@@ -263,7 +250,11 @@ def _joint(before: str, between: str, after: str, changes_style: bool, closes_st
     goes_on = not kind and _GOES_ON.match(after)
     if kind in ("", "bracket") and not closes_style and (goes_on or _OPEN_END.search(before[-6:])):
         return ""
-    if is_tight and not changes_style and (between == "-" or ((before[-1] + after[0]).isdigit() and between != "(")):
+    if (
+        is_tight
+        and not changes_style
+        and ((between == "-" and not before.isdigit()) or ((before[-1] + after[0]).isdigit() and between != "("))
+    ):
         return ""
     return kind or ("style" if changes_style or between.strip() else "space")
 
@@ -290,7 +281,7 @@ def _fits(text: str) -> tuple[float, ...]:
     elif venue > 2 and length < 4:
         title -= 1
     if COUNTRY.fullmatch(text) or (length < 8 and INSTITUTION.search(text)):
-        title, venue, aside = title - 2.5, venue - 1, 1.5
+        title, venue, aside = title - 2.5, venue - 1, _AS_INSTITUTION
     return title, people, venue, NEVER, aside, remark + 4 * bool(length > 4 and SPEAKS.match(text))
 
 
@@ -383,6 +374,30 @@ def _weigh_marks(phrase: Phrase, own: set[Mark], last: set[Mark], long: set[Mark
             fits[told] += 3 if told is Role.TITLE else 2
 
 
+def _weigh_brackets(phrase: Phrase, around: str, opens_line: bool) -> None:
+    """Brackets hold a tag or a status, unless their words are plainly a venue or a date."""
+    fits = phrase.fits
+    is_tag = around == "[]" or (around == "()" and phrase.joint == "line")
+    is_tag = is_tag and max(fits[Role.VENUE], fits[Role.NUMBERS]) < 2 and word_count(phrase.text) < 5
+    if is_tag or STATUS.fullmatch(phrase.text):
+        fits[Role.ASIDE], fits[Role.VENUE] = 3.5, min(fits[Role.VENUE], 2)
+    if phrase.bracket == "[" and opens_line:
+        fits[Role.TITLE] -= 2.5
+        fits[Role.ASIDE] += 1.5 * (max(fits[Role.NAMES : Role.ASIDE]) < 2)
+
+
+def _weigh_towns(phrases: Sequence[Phrase]) -> None:
+    """What stands before a country or after an institution is a town."""
+    for before, phrase in pairwise(phrases):
+        if phrase.joint != "comma" or phrase.fits[Role.NUMBERS] > 0:
+            continue
+        if COUNTRY.fullmatch(phrase.text):
+            before.fits[Role.ASIDE] = max(before.fits[Role.ASIDE], _AS_TOWN)
+            before.fits[Role.NAMES] -= 2 * (before.fits[Role.NAMES] < 3)
+        elif before.fits[Role.ASIDE] == _AS_INSTITUTION:
+            phrase.fits[Role.ASIDE] = max(phrase.fits[Role.ASIDE], _AS_TOWN)
+
+
 def _weigh_opening(first: Phrase, second: Phrase) -> None:
     """Many titles open with a short name: "Wet Stones: A Survey", "SOSP - A Sieve"."""
     if first.bracket or re.search(r"\d\d$", first.text) or first.fits[Role.NAMES] > 2:
@@ -410,15 +425,6 @@ def _weigh_names(phrases: Sequence[Phrase]) -> None:
     for before, phrase, after in zip([None, *phrases], phrases, [*phrases[1:], None], strict=False):
         fits, parts = phrase.fits, _AND.split(phrase.text)
         is_affiliation = phrase.bracket == "(" and (is_affiliation or (is_whole and not (before and before.bracket)))
-        if (
-            before
-            and (COUNTRY.fullmatch(phrase.text) or before.fits[Role.ASIDE] == 1.5)
-            and phrase.joint == "comma"
-            and fits[Role.NUMBERS] < 1
-        ):
-            town = before if COUNTRY.fullmatch(phrase.text) else phrase
-            town.fits[Role.ASIDE] = max(town.fits[Role.ASIDE], 1.4)
-            town.fits[Role.NAMES] -= town.fits[Role.NAMES] < 3 and town is before and 2
         if is_affiliation:
             if fits[Role.VENUE] < 4 and fits[Role.NAMES] < 3 and fits[Role.NUMBERS] < 1:
                 fits[Role.ASIDE], fits[Role.NAMES] = 2, -2
@@ -429,6 +435,7 @@ def _weigh_names(phrases: Sequence[Phrase]) -> None:
         opens_name = bool(has_initials) and fits[Role.NAMES] < 2
         if (ends_name or opens_name) and -4 < fits[Role.NAMES] < 2 and word_count(phrase.text) < 5:
             fits[Role.NAMES], fits[Role.TITLE] = 2, fits[Role.TITLE] - 1
+            phrase.ends[Role.NAMES] -= 4 * (ends_name and " " not in phrase.text)
         elif phrase.joint == "initial" and has_family and parts[0] and not is_initials:
             phrase.keeps[Role.NAMES], phrase.ends[Role.NAMES] = -4 * (not AND_OTHERS.match(phrase.text)), 0.5
         elif is_whole and is_surname(phrase.text) and " " not in phrase.text:
@@ -437,9 +444,8 @@ def _weigh_names(phrases: Sequence[Phrase]) -> None:
             was_vancouver = bool(before and phrase.joint == "comma" and names.INITIALS_LAST.fullmatch(before.text))
             is_open = bool(_LAST_INITIAL.search(parts[-1][-2:])) and not was_vancouver
             has_family = not is_open and fits[Role.NAMES] > -1
-            is_whole = (
-                has_family and fits[Role.NAMES] >= 2 and (ends_name or not (opens_name or is_surname(phrase.text)))
-            )
+            is_alone = opens_name or is_surname(phrase.text)
+            is_whole = has_family and fits[Role.NAMES] >= 2 and (ends_name or not is_alone)
         elif is_whole and phrase.joint != "initial":
             has_family = is_whole = False
         else:
