@@ -92,6 +92,16 @@ def test_a_weekday_and_keywords_are_no_venue(line):
     assert {facts.venue for facts in read(listing(f"## {{title}}\n{{names}}\n\n{line}\n\n{{url}}\n"))} == {""}
 
 
+def test_a_line_may_be_wrapped_within_a_name():
+    (facts,) = read(f'# Papers\n- A. Example, B.\n  Sample, and C. Tester, "{TITLES[0]}," *Reefs*, 2020.')
+    assert facts.authors == ("A. Example", "B. Sample", "C. Tester")
+
+
+def test_a_long_name_stays_among_its_neighbours():
+    names = ("Ada Example", "Bo Sample", "Ida Maria Ur Probe Trial", "Cy Tester")
+    assert {facts.authors for facts in read(listing(f"- **{{title}}**\n  *{', '.join(names)}*"))} == {names}
+
+
 def test_a_link_may_hold_the_venue_too():
     assert found(listing("- [{title}, {venue}, {year}]({url})")) == [(paper[0], (), *paper[2:]) for paper in PAPERS]
 

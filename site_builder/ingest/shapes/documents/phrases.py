@@ -305,6 +305,8 @@ def _fit_as_name(text: str) -> float:
         return 2.6
     if is_person(text):
         return 3 if any((len(word) < 3 and word.isupper()) or "." in word for word in text.split()[1:]) else 2
+    if word_count(text) == 5 and all(is_person(f"Ada {word}") for word in text.split()):
+        return 0.5  # A long name, or a short title.
     if not has_shape_of_name(text):
         is_lower_name = word_count(text) < 4 and is_person(text.title())
         return -1.5 if is_lower_name else -3 if " " not in text else -5 - word_count(text)
@@ -349,7 +351,7 @@ def _weigh_marks(phrase: Phrase, own: set[Mark], last: set[Mark], long: set[Mark
         keeps[Role.TITLE] -= points
         fits[Role.NAMES] += 1.5 * (fits[Role.NAMES] >= 2) if points == 2 else -1.5
     elif phrase.style == "italic" and own != last:
-        fits[Role.VENUE] += 1
+        fits[Role.VENUE] += 1 if fits[Role.NAMES] < 2 else 0.3
         fits[Role.TITLE] += 0.5
     if any(mark.style != "span" for mark in (own ^ last) & long):
         is_over = (

@@ -358,6 +358,8 @@ def _is_wrapped(above: str = "", below: str = "") -> bool:
     is_open = above[-1:].isalpha() and _RUNS_ON.search(above[-10:])
     if re.match(r"https?:", below) or (re.match(r"\w+: ", below) and not is_open):
         return False
+    if re.search(r"(?:,|and) (?:[A-Z]\. ?)+$", above[-20:]) and re.match(r"\w+,", below):  # Within a name.
+        return True
     is_full = len(above) in _WRAPPED_WIDTHS and above[-1].islower() and above.rpartition(" ")[2].islower()
     return bool(_RUNS_ON.search(above[-10:])) or below[:1].islower() or (is_full and "," not in below[:25])
 
