@@ -26,6 +26,13 @@ _DOI = re.compile(rf"(?<!\d){DOI_START}.+")
 _AFTER_A_DOI = re.compile(r"[?#&`。，、；）」】]|\]\(")
 _VIEW = re.compile(r"(?:v\d+)?(?:\.(?:full|abstract|short|long|pdf|epub|html|xml|supplementary)[a-z+-]*)*$")
 _CLOSING = ".,;:!)]}>'’/*_"
+# Without a scheme or "www.", only a path tells a link from a word such as "node.js".
+_HOST = r"(?:[a-z\d-]+\.)+[a-z]{2,}|\d{1,3}(?:\.\d{1,3}){3}|localhost"
+_LINK = re.compile(rf"https?://\S+|(?<![^(\[<`*_])(?:www\.\S+|(?:{_HOST})(?::\d+)?/\S*)", re.IGNORECASE)
+_LINK_PARTS = re.compile(r"(?:https?://)*(?:www\.)?([^?#]*)(?:\?([^#]*))?(#[!/].+)?")  # `#/…` is a page of its own.
+_SAME_PAGE = re.compile(r"(?:/index\.html?|\.git)$")
+_TRACKING = re.compile(r"(?:utm_\w+|\w*clid|mc_[ce]id|_ga|igshid|si|spm|ref|referrer|source|via|usp|af|rss)(?:=|$)")
+_PAGE_OF_A_PAPER = re.compile(r"/papers/([^/?#]+?)(?:/index\.html)?[/.,;:!)\]>]*(?:[?#]|$)")
 
 
 def pieces_of(pasted: str) -> list[str]:
@@ -47,6 +54,29 @@ def readings_of(pasted: str) -> list[str]:
     if found := _PMIDS.search(text):
         return found[1].split(",")
     return []
+
+
+def link_key(url: str) -> str:
+    """Return what the spellings of one link share: no scheme, "www.", last slash, anchor or tracking parameter."""
+    parts = _LINK_PARTS.match(unquote(url).lower().rstrip(_CLOSING))
+    assert parts  # Each part may be missing.
+    path, query, route = parts.groups("")
+    kept = "&".join(sorted(one.rstrip(_CLOSING) for one in query.split("&") if one and not _TRACKING.match(one)))
+    return _SAME_PAGE.sub("", path.rstrip(_CLOSING)) + (f"?{kept}" if kept else "") + route
+
+
+def links_in(pasted: str) -> list[str]:
+    """Return a link's key. Any parameter may be one of tracking, so the key without them follows."""
+    found = _LINK.search(pasted)
+    key = link_key(found[0]) if found else ""
+    return list(filter(None, dict.fromkeys([key, key.partition("?")[0]])))
+
+
+def slug_in(pasted: str) -> str:
+    """Return the slug in the address of a paper's page. Any host will do, since a site may be shown on several."""
+    link = _LINK.search(pasted)
+    found = _PAGE_OF_A_PAPER.search(link[0]) if link else None
+    return unquote(found[1]) if found else ""
 
 
 def _dois(text: str, is_publishers: bool) -> list[str]:

@@ -6,27 +6,25 @@ import { awaitPlace, presentPlace, returnToPlace, savePlace } from "./cards/plac
 import { arrowStep, element, isComposing, one } from "./dom.js";
 import { gettext } from "./language.js";
 import { moveFocus } from "./reader/keys.js";
+import {
+  codeCheckbox,
+  fillFormFromUrl,
+  fillSelect,
+  form,
+  input,
+  sortSelect,
+  topicSelect,
+  yearSelect,
+} from "./search-form.js";
 import { countsOf, FAILED, linksToTyped, remarksOn, SEARCHING, SLOW_AFTER_MS } from "./search-messages.js";
 
-/** @import { Answer, Choice, Request } from "../search/engine.js" */
+/** @import { Answer, Request } from "../search/engine.js" */
 
 const FIRST_RESULTS = 10;
 const MORE_RESULTS = 20;
 const TYPING_PAUSE_MS = 60;
 const NEW_SEARCH_AFTER_MS = 2000;
 
-/** @type {HTMLFormElement} */
-const form = one("[data-search]");
-/** @type {HTMLInputElement} */
-const input = one('[name="q"]', form);
-/** @type {HTMLInputElement} */
-const codeCheckbox = one('[name="code"]', form);
-/** @type {HTMLSelectElement} */
-const topicSelect = one('[name="topic"]', form);
-/** @type {HTMLSelectElement} */
-const yearSelect = one('[name="year"]', form);
-/** @type {HTMLSelectElement} */
-const sortSelect = one('[name="sort"]', form);
 const status = one("[data-status]");
 const results = one("[data-results]");
 const tips = one("[data-tips]");
@@ -54,19 +52,6 @@ function requestFromForm(offset, limit) {
     offset,
     limit,
   };
-}
-
-/**
- * Lists the choices that have papers, after the first option ("Any…"). The chosen one is always listed.
- * @type {(select: HTMLSelectElement, choices: Choice[], chosen?: string) => void}
- */
-function fillSelect(select, choices, chosen = select.value) {
-  const options = choices
-    .filter(({ value, papers }) => papers > 0 || value === chosen)
-    .map(({ value, name, papers }) => new Option(`${name} (${papers})`, value));
-  if (chosen && !options.some((option) => option.value === chosen)) options.push(new Option(chosen, chosen));
-  select.replaceChildren(select.options[0], ...options);
-  select.value = chosen;
 }
 
 /** @type {(isLatest: () => boolean) => Promise<void>} */
@@ -204,14 +189,8 @@ function writeUrl({ isNewStep }) {
 }
 
 function searchFromUrl() {
-  const parameters = new URLSearchParams(location.search);
   clearTimeout(typingTimer);
-  input.value = parameters.get("q") ?? "";
-  fillSelect(topicSelect, [], parameters.get("topic") ?? "");
-  fillSelect(yearSelect, [], parameters.get("year") ?? "");
-  codeCheckbox.checked = parameters.has("code");
-  sortSelect.value = parameters.get("sort") ?? "";
-  if (sortSelect.selectedIndex < 0) sortSelect.value = "";
+  fillFormFromUrl();
   awaitPlace(history.state);
   search({ limit: Math.max(FIRST_RESULTS, history.state?.shown ?? 0) });
 }
@@ -269,6 +248,6 @@ addEventListener("popstate", searchFromUrl);
 
 one("[data-not-started]")?.remove();
 if (!location.search) input.focus();
-const typedBeforeLoad = input.value && !location.search;
+const typedBeforeLoad = input.value !== (new URLSearchParams(location.search).get("q") ?? "");
 if (typedBeforeLoad) searchFromForm({ isNewStep: false });
 else searchFromUrl();

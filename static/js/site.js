@@ -54,6 +54,21 @@ async function fillAbstract(details) {
 }
 
 /**
+ * A browser does not refill a box that has no autocompletion. This fails if the browser forbids storage.
+ * @type {(input: HTMLInputElement) => Promise<void>}
+ */
+async function keepQueryForBack(input) {
+  const key = `papershelf-query:${location.pathname}`;
+  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  const typed = sessionStorage.getItem(key);
+  if (arrival?.type === "back_forward") input.value ||= typed ?? "";
+  if (input.value) input.addEventListener("focus", () => input.form?.dispatchEvent(new Event("input")), { once: true });
+  addEventListener("pagehide", () =>
+    input.value ? sessionStorage.setItem(key, input.value) : sessionStorage.removeItem(key),
+  );
+}
+
+/**
  * If its script does not come, that is said under the box, and the next keystroke tries again.
  * @type {(form: Element, failures: number) => Promise<void>}
  */
@@ -91,6 +106,7 @@ ignoreFailure(currentVisit());
 if (!document.querySelector("[data-slug]")) ignoreFailure(import("./reader/since-last-visit.js")); // A paper's page stays light.
 const searchForm = document.querySelector(".quick-search");
 searchForm?.addEventListener("input", () => startQuickSearch(searchForm, 0), { once: true });
+if (searchForm) ignoreFailure(keepQueryForBack(one("input", searchForm)));
 for (const button of document.querySelectorAll("[data-copy]")) {
   button.addEventListener("click", () => copyCitation(button));
 }

@@ -1,6 +1,7 @@
 // A request is answered with the papers that match, in order. Papers go by their numbers in the index.
 import { crc32 } from "./crc32.js";
 import { filtersOf } from "./filters.js";
+import { linksIn } from "./identifiers.js";
 import { conditionsOf, FIT, fitsOf } from "./matching.js";
 import { meaningOf, WORD_WEIGHT } from "./meaning.js";
 import { NAME_FIT, papersByAuthor, readingsOfName } from "./names.js";
@@ -12,7 +13,7 @@ import { words } from "./words.js";
 
 /** @import { Index, Paper } from "./index.js" */
 /** @import { Meaning, Word } from "./meaning.js" */
-/** @import { Notice, Part } from "./query.js" */
+/** @import { Notice, Part, Query } from "./query.js" */
 /**
  * @typedef {object} Request
  * @property {string} query
@@ -162,12 +163,13 @@ export async function count(index, request) {
  * @returns {Promise<Found>}
  */
 async function findPapers(index, text, { emptyFindsAll }) {
-  const query = parse(index.meta.papers ? text : "", filtersOf(index));
+  const query = await withoutUnknownLinks(index, index.meta.papers ? text : "");
   const [meaning, titled, conditions] = await Promise.all([
     meaningOf(index, query),
     papersWithTitle(index, text, query.parts),
     conditionsOf(index, query),
   ]);
+  settleCorrections(meaning.wanted, () => fitsOf(index, query, meaning.wanted, conditions));
   const { scores, tiers } = scorePapers(index, meaning);
   const fits = fitsOf(index, query, meaning.wanted, conditions);
   const authors = query.parts.filter(asksForAuthor);
@@ -189,6 +191,39 @@ async function findPapers(index, text, { emptyFindsAll }) {
   // In a question, "or" is only a word.
   const notices = isPasted && titled.length ? [] : query.notices.filter(({ kind }) => kind !== "or" || meaning.isShort);
   return { all, some, exactFits, scores, tiers, meaning, notices, parts: query.parts };
+}
+
+/**
+ * Parses a query. A pasted reference may have a link that the site lacks, and is then found by its words.
+ * @type {(index: Index, text: string) => Promise<Query>}
+ */
+async function withoutUnknownLinks(index, text) {
+  const query = parse(text, filtersOf(index));
+  const links = query.parts.filter((part) => part.kind === "id" && part.identifiers[0] === linksIn(part.text)[0]);
+  if (!links.length || !query.parts.some((part) => part.kind === "words" || part.kind === "phrase")) return query;
+  const found = await conditionsOf(index, { ...query, parts: links, notices: [] });
+  const unknown = links.filter((link) => !found.get(link)?.length);
+  const rest = unknown.reduce((left, link) => left.replace(link.text, ""), text);
+  return parse(rest, query.filters);
+}
+
+/**
+ * Of the words that a typo may stand for, the one stays with which most papers match the whole query.
+ * @type {(wanted: Word[], fitsNow: () => Uint8Array) => void}
+ */
+function settleCorrections(wanted, fitsNow) {
+  for (const word of wanted) {
+    const choices = word.matches.filter((match) => match.meant);
+    if (choices.length < 2) continue;
+    const others = word.matches.filter((match) => !match.meant);
+    const counts = choices.map((choice) => {
+      word.matches = [choice, ...others];
+      return fitsNow().filter((fit) => fit === FIT.all).length;
+    });
+    const best = choices[counts.indexOf(Math.max(...counts))];
+    word.matches = [best, ...others];
+    word.meant = best.meant;
+  }
 }
 
 /**

@@ -1,5 +1,6 @@
 // A word that the index lacks may be unfinished, two words run together, or misspelt.
 import { ANY_FORM, papersWithSteps } from "./phrases.js";
+import { stem } from "./stems.js";
 
 /** @import { Index, LexiconWord } from "./index.js" */
 /** @import { Term } from "./shard.js" */
@@ -13,9 +14,6 @@ const MOST_SPLITS = 4;
 const ONE_TYPO_FROM = 4;
 const TWO_TYPOS_FROM = 8;
 const UNFINISHED_TYPO_FROM = 6;
-// A correction costs its edits, less a little for a common word.
-const COMMONNESS_PER_EDIT = 40;
-const GOOD_ENOUGH_COST = 0.98; // That is one edit from a word that two papers have.
 
 // A word that so few papers have may be their own typo, if it is long and a much commoner word is one edit away.
 const SHARED_TYPO = { mostPapers: 2, fewestLetters: 6, commonerBy: 2 };
@@ -104,36 +102,39 @@ function editDistance(from, to, most) {
 }
 
 /**
- * Returns the word that a misspelt one most likely stands for. An unfinished one may stand for the start of a word.
- * @type {(index: Index, typed: string, isUnfinished: boolean) => Promise<string | undefined>}
+ * Returns the words that a misspelt one may stand for, the likeliest first. Only those with the fewest edits count.
+ * An unfinished one may stand for the start of a word.
+ * @type {(index: Index, typed: string, options: {isUnfinished: boolean, most: number}) => Promise<string[]>}
  */
-export async function correction(index, typed, isUnfinished) {
+export async function corrections(index, typed, { isUnfinished, most }) {
   const isAllLetters = /^\p{L}+$/u.test(typed);
-  if (typed.length < ONE_TYPO_FROM || !isAllLetters) return undefined;
+  if (typed.length < ONE_TYPO_FROM || !isAllLetters) return [];
   const mostEdits = typed.length < TWO_TYPOS_FROM ? 1 : 2;
-  /** @type {string | undefined} */
-  let best;
-  let bestCost = mostEdits + 0.5; // It lies between the most edits allowed and one more.
+  /** @type {(LexiconWord & {edits: number})[]} */
+  const near = [];
 
   /** @type {(listed: LexiconWord[], lettersCompared?: number) => void} */
   function consider(listed, lettersCompared = Infinity) {
     for (const { word, commonness } of listed) {
       const edits = editDistance(typed, word.slice(0, lettersCompared), mostEdits);
-      const cost = edits - commonness / COMMONNESS_PER_EDIT;
-      if (cost < bestCost) {
-        best = word;
-        bestCost = cost;
-      }
+      if (edits <= mostEdits) near.push({ word, commonness, edits });
     }
   }
 
   // A typo leaves the first two letters or the last two as they were, unless it swaps the middle ones of four.
-  const sameStart = await index.lexicon(typed, "start");
+  const [sameStart, sameEnd] = await Promise.all([
+    index.lexicon(typed, "start"),
+    most > 1 ? index.lexicon(typed, "end") : null,
+  ]);
   consider(sameStart);
-  if (bestCost > GOOD_ENOUGH_COST) consider(await index.lexicon(typed, "end"));
-  if (!best && typed.length === 4) consider(await index.lexicon(typed[0] + typed[2], "start"));
-  if (!best && isUnfinished && typed.length >= UNFINISHED_TYPO_FROM) consider(sameStart, typed.length);
-  return best;
+  const isGoodEnough = near.some(({ edits, commonness }) => edits === 1 && commonness > 0);
+  consider(sameEnd ?? (isGoodEnough ? [] : await index.lexicon(typed, "end")));
+  if (!near.length && typed.length === 4) consider(await index.lexicon(typed[0] + typed[2], "start"));
+  if (!near.length && isUnfinished && typed.length >= UNFINISHED_TYPO_FROM) consider(sameStart, typed.length);
+  near.sort((a, b) => a.edits - b.edits || b.commonness - a.commonness);
+  const closest = near.filter(({ edits }) => edits === near[0].edits).map(({ word }) => word);
+  const stems = closest.map((word) => stem(index, word));
+  return closest.filter((_, at) => stems.indexOf(stems[at]) === at).slice(0, most);
 }
 
 /**

@@ -13,6 +13,13 @@ const ARXIV_DOI_START = "10.48550/arxiv.";
 const AFTER_A_DOI = /[?#&`。，、；）」】]|\]\(/;
 const VIEW = /(?:v\d+)?(?:\.(?:full|abstract|short|long|pdf|epub|html|xml|supplementary)[a-z+-]*)*$/;
 const CLOSING = ".,;:!)]}>'’/*_";
+// Without a scheme or "www.", only a path tells a link from a word such as "node.js".
+const HOST = String.raw`(?:[a-z\d-]+\.)+[a-z]{2,}|\d{1,3}(?:\.\d{1,3}){3}|localhost`;
+const LINK = new RegExp(String.raw`https?://\S+|(?<![^([<\x60*_])(?:www\.\S+|(?:${HOST})(?::\d+)?/\S*)`, "i");
+const LINK_PARTS = /^(?:https?:\/\/)*(?:www\.)?([^?#]*)(?:\?([^#]*))?(#[!/].+)?/; // `#/…` is a page of its own.
+const SAME_PAGE = /(?:\/index\.html?|\.git)$/;
+const TRACKING = /^(?:utm_\w+|\w*clid|mc_[ce]id|_ga|igshid|si|spm|ref|referrer|source|via|usp|af|rss)(?:=|$)/;
+const PAGE_OF_A_PAPER = /\/papers\/([^/?#]+?)(?:\/index\.html)?[/.,;:!)\]>]*(?:[?#]|$)/;
 const ESCAPES = /(?:%[\da-f]{2})+/gi;
 
 /** @type {(text: string) => string} */
@@ -24,10 +31,34 @@ function unescaped(text) {
 }
 
 /**
- * All that a text may name, since a publisher's address does not show where its DOI ends.
+ * All that a text may name, since a publisher's address does not show where its DOI ends. A link comes last.
  * @type {(pasted: string) => string[]}
  */
-export const identifiersIn = (pasted) => pasted.split(BETWEEN_TWO).flatMap(readingsOfOne);
+export const identifiersIn = (pasted) => [...pasted.split(BETWEEN_TWO).flatMap(readingsOfOne), ...linksIn(pasted)];
+
+/**
+ * Returns a link without scheme, "www.", last slash, anchor or tracking parameter, and then without any parameter.
+ * @type {(pasted: string) => string[]}
+ */
+export function linksIn(pasted) {
+  const url = withoutClosing(unescaped(LINK.exec(pasted)?.[0] ?? "").toLowerCase());
+  const [, path = "", query = "", route = ""] = LINK_PARTS.exec(url) ?? [];
+  const kept = query.split("&").filter((one) => one && !TRACKING.test(one));
+  const key =
+    withoutClosing(path).replace(SAME_PAGE, "") +
+    (kept.length ? `?${kept.map(withoutClosing).sort().join("&")}` : "") +
+    route;
+  return [...new Set([key, key.split("?")[0]])].filter(Boolean);
+}
+
+/**
+ * Returns the slug in the address of a paper's page, on any host.
+ * @type {(pasted: string) => string}
+ */
+export const slugIn = (pasted) => unescaped(PAGE_OF_A_PAPER.exec(LINK.exec(pasted)?.[0] ?? "")?.[1] ?? "");
+
+/** @type {(text: string) => string} */
+const withoutClosing = (text) => shortenings(text).at(-1) ?? "";
 
 /** @type {(pasted: string) => string[]} */
 function readingsOfOne(pasted) {
@@ -59,7 +90,7 @@ function shortenings(text) {
 function dois(text, isPublishers) {
   const cut = shortenings(text.split(AFTER_A_DOI)[0]);
   const bare = cut[cut.length - 1];
-  const found = [bare, text, ...shortenings(text).slice(-1), ...cut];
+  const found = [bare, text, withoutClosing(text), ...cut];
   const steps = isPublishers ? bare.split("/") : []; // …/10.1101/123456v2.full, …/10.1002/abc/pdf
   for (let count = 2; count <= steps.length; count++) {
     const path = steps.slice(0, count).join("/");

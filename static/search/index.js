@@ -1,5 +1,6 @@
 // The files that site_builder/site/search/index.py writes are read here, each when it is first needed.
 // Papers go by their numbers. A term is a word's stem, or a label such as `:has:code`.
+import { crc32 } from "./crc32.js";
 import { piece, readBinary, readPlaces, renumberedForms, Shard, Term } from "./shard.js";
 import { stem } from "./stems.js";
 
@@ -66,6 +67,12 @@ const LAST_CHARACTER = "\uffff";
  */
 const BUILT_IN_META = null;
 
+/**
+ * The browser's cache may hold a wrong reply for these, such as a network's login page.
+ * @type {Set<string>}
+ */
+const failedFiles = new Set();
+
 /** @type {(path: string, options?: RequestInit) => Promise<Response>} */
 async function fetchFile(path, options) {
   const reply = await fetch(new URL(path, import.meta.url), { signal: AbortSignal.timeout(TIMEOUT_MS), ...options });
@@ -117,8 +124,12 @@ export class Index {
 
   /** @type {<T>(fileName: string, read: (reply: Response) => Promise<T>) => Promise<T>} */
   #load(fileName, read) {
-    const file = this.#files.get(fileName) ?? fetchFile(`data/${fileName}`).then(read);
-    this.#files.set(fileName, file);
+    let file = this.#files.get(fileName);
+    if (!file) {
+      file = fetchFile(`data/${fileName}`, { cache: failedFiles.delete(fileName) ? "reload" : "default" }).then(read);
+      file.catch(() => failedFiles.add(fileName));
+      this.#files.set(fileName, file);
+    }
     return file;
   }
 
@@ -246,6 +257,20 @@ export class Index {
     // A slug that is the start of the title's plain letters is stored as its length.
     const plainTitle = title.replace(/[^A-Za-z0-9]+/g, "-").toLowerCase();
     return { title, slug: plainTitle.slice(0, slugOrLength), standing };
+  }
+
+  /**
+   * Returns the number of each slug that the site has, or had for a paper that was merged into another.
+   * @type {(slugs: string[]) => Promise<Map<string, number>>}
+   */
+  async numbersOf(slugs) {
+    const files = this.meta.tastes.slugs;
+    const found = slugs.map(async (slug) => {
+      const checksum = crc32(slug);
+      const { header: numbers } = await this.binary(files[checksum % files.length]);
+      return /** @type {const} */ ([slug, numbers[`=${slug}`] ?? numbers[checksum]]);
+    });
+    return new Map((await Promise.all(found)).filter(([, number]) => number !== undefined));
   }
 
   /** @type {(paper: number) => Promise<number[]>} */

@@ -1,4 +1,5 @@
 // This decides which papers match a query. site_builder/analyse/query/ must find the same, and one table tests both.
+import { slugIn } from "./identifiers.js";
 import { LONGEST_SHORT_QUERY } from "./meaning.js";
 import { papersWithPhrase } from "./phrases.js";
 import { isPart } from "./query.js";
@@ -32,9 +33,13 @@ export async function conditionsOf(index, { parts, filters, notices }) {
  * Returns the paper with this identifier, or else those that mention it, or whose own starts with what is being typed.
  * @type {(index: Index, part: Part, notices: Notice[]) => Promise<number[]>}
  */
-async function papersWithIdentifier(index, { identifiers, isUnfinished, isNegated }, notices) {
+async function papersWithIdentifier(index, { text, identifiers, isUnfinished, isNegated }, notices) {
   const labels = identifiers.map((identifier) => `:id:${identifier}`);
-  const own = await index.papersWithAny(labels);
+  const [named, bySlug] = await Promise.all([
+    index.papersWithAny(labels),
+    index.numbersOf([slugIn(text)].filter(Boolean)),
+  ]);
+  const own = [...named, ...bySlug.values()];
   if (own.length || isNegated) return own;
   notices.push({ kind: "unknownIdentifier", text: identifiers[0] });
   const longer = isUnfinished ? await index.termsStartingWith(labels[0]) : [];

@@ -1,5 +1,5 @@
 // The words of a query are looked up in the index. Only a word that no paper has is guessed at.
-import { asTwoWords, commonerWord, commonestCompletions, completions, correction } from "./guesses.js";
+import { asTwoWords, commonerWord, commonestCompletions, completions, corrections } from "./guesses.js";
 import { ANY_FORM, isPrefix, writingsOf } from "./phrases.js";
 import { isPart } from "./query.js";
 import { bitsOfForms } from "./shard.js";
@@ -14,6 +14,7 @@ import { exactForm } from "./stems.js";
  * @property {keyof typeof MATCH_WEIGHT} kind
  * @property {number} forms A bit for each form of the term that is the word as it was typed.
  * @property {number[]} [onlyIn] The papers in which it counts, if not all that have the term.
+ * @property {string} [meant] The word that a typo may stand for. Of several such matches, engine.js keeps one.
  * @property {boolean} [isPartial] It adds to the score, but a paper with only this does not have the word.
  */
 /**
@@ -35,7 +36,7 @@ import { exactForm } from "./stems.js";
 export const LONGEST_SHORT_QUERY = 4;
 export const WORD_WEIGHT = { full: 1, unfinishedStopWord: 0.5, asking: 0.2 };
 export const MATCH_WEIGHT = {
-  joined: 1.1, // `flashattention` for `flash attention`
+  joined: 1, // `flashattention` for `flash attention`
   exact: 1,
   corrected: 0.9,
   completed: 0.8, // `thunderkittens` for `thunderk`
@@ -44,6 +45,7 @@ export const MATCH_WEIGHT = {
   mistyped: 0.3, // `contrast` for a rare `contract`
   unnumbered: 0.3, // `llama` for `llama3`
 };
+const MOST_CORRECTIONS = 5; // Each may cost a shard.
 const SHORTEST_COMPLETED_STOP_WORD = 3;
 
 // These words are how people ask, and not what they ask for: "I am interested in articles dealing with…".
@@ -87,12 +89,13 @@ export async function meaningOf(index, { tree, parts }) {
   }
   const wanted = typed.filter((word) => word.isNeeded);
   const isShort = new Set(wanted.map((word) => word.part)).size <= LONGEST_SHORT_QUERY;
+  const isAlone = wanted.length === 1 && parts.length === 1;
   const last = typed.at(-1);
   const unfinished = last?.part.isUnfinished ? last : undefined;
 
   const [joined] = await Promise.all([
     Promise.all(runs.map((run) => matchOf(index, run.map((word) => word.text).join(""), "joined"))),
-    ...wanted.map((word) => lookUp(index, word, { isShort, isUnfinished: word === unfinished })),
+    ...wanted.map((word) => lookUp(index, word, { isShort, isAlone, isUnfinished: word === unfinished })),
   ]);
   for (const [at, match] of joined.entries()) {
     if (match && !index.stopWords.has(match.term.text)) addJoinedMatch(runs[at], match);
@@ -151,9 +154,9 @@ async function matchOf(index, text, kind) {
 
 /**
  * Fills in a word's matches, and its correction if it needs one.
- * @type {(index: Index, word: Word, context: {isShort: boolean, isUnfinished: boolean}) => Promise<void>}
+ * @type {(index: Index, word: Word, context: {isShort: boolean, isAlone: boolean, isUnfinished: boolean}) => Promise<void>}
  */
-async function lookUp(index, word, { isShort, isUnfinished }) {
+async function lookUp(index, word, { isShort, isAlone, isUnfinished }) {
   const { text, matches } = word;
   if (isPrefix(text)) {
     for (const { term, forms } of await writingsOf(index, text)) {
@@ -185,9 +188,13 @@ async function lookUp(index, word, { isShort, isUnfinished }) {
   if (unnumbered) matches.push({ ...unnumbered, forms: 0, isPartial: matches.length > 0 });
 
   if (!matches.length) {
-    word.meant = await correction(index, text, isUnfinished);
-    const corrected = word.meant && (await matchOf(index, word.meant, "corrected"));
-    if (corrected) matches.push(corrected);
+    const likeliest = await corrections(index, text, {
+      isUnfinished,
+      most: isShort && !isAlone ? MOST_CORRECTIONS : 1,
+    });
+    const found = await Promise.all(likeliest.map((meant) => matchOf(index, meant, "corrected")));
+    matches.push(...found.flatMap((match, at) => (match ? [{ ...match, meant: likeliest[at] }] : [])));
+    word.meant = matches[0]?.meant;
   }
 }
 

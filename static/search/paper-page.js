@@ -24,6 +24,7 @@ const MOST_CACHED = 2000;
 const TIMEOUT_MS = 8000;
 const DESCRIPTION_TAG = /<meta name="description"[^>]*>/;
 const HAS_HOST = /^(?:[a-z][\w+.-]*:|\/\/)/i;
+const SIGNS_OF_A_PAPER = "[data-slug], [data-abstract], [data-byline], [data-moved-to]";
 const MAIN_UP_TO_ASIDE = /<main[\s\S]*?(?=<aside|<\/main>)/;
 
 /** @type {Map<string, Promise<PaperPage | null>>} */
@@ -48,7 +49,10 @@ export function loadPaper(slug) {
   if (cache.size > MOST_CACHED) cache.clear();
   const page = cache.get(slug) ?? fetchPaper(slug, { followsMerge: true });
   cache.set(slug, page);
-  page.catch(() => cache.delete(slug));
+  page.catch(() => {
+    cache.delete(slug);
+    browserCache = "reload"; // The browser may have kept a wrong reply.
+  });
   return page;
 }
 
@@ -62,6 +66,8 @@ async function fetchPaper(slug, { followsMerge }) {
   const page = parsePage(html);
   const movedTo = attributeIn(page, "data-moved-to");
   if (movedTo && followsMerge) return fetchPaper(movedTo, { followsMerge: false });
+  // A network's login page, or a host's page of errors, may come with status 200.
+  if (!page.querySelector(SIGNS_OF_A_PAPER)) throw new Error(`${url} gave another page`);
   const abstract = textIn(page, "[data-abstract]");
   const summary = textIn(page, "[data-summary]");
   const comments = [...page.querySelectorAll("[data-comment]")].map((comment) => textIn(comment, ".prose"));

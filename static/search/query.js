@@ -48,6 +48,8 @@ const ENDS_IN_PUNCTUATION = /[ -)+-/:-@[-`{-~。]$/;
 
 // These patterns find what people type loosely.
 const START = "(?<![^ (])-?";
+const QUOTATION_MARK = /[“”„‟«»‹›「」『』＂]/g;
+const DASH_AS_MINUS = String.raw`(?<![^ (])[\u2010-\u2015\u2212\uff0d](?! |\d{4})`; // `–word`, but not `year:2020 –2022`
 const NAMED_IDENTIFIER = /\b(pmid|doi|arxiv)(?: ?[:-]\**)? (?=\d)/gi; // `PMID: 123`
 const BRACKETED = String.raw` ?\(((?:"[^"]*"|[^()"])+)(\)|$)`; // `(a OR b)`
 const OPERATOR_OUTSIDE_QUOTES = / (OR|AND|or) (?=(?:[^"]*"[^"]*")*[^"]*$)/;
@@ -207,7 +209,8 @@ function speltOut(query, filters) {
   const names = Object.keys(filters);
   const ofSpans = anyOf(names.filter((name) => filters[name].takes === "span"));
   const ofNames = anyOf(names.filter((name) => ["name", "name and year"].includes(filters[name].takes)));
-  let text = query.replace(/\s+/g, " ").replace(/[“”„]/g, '"').replace(NAMED_IDENTIFIER, "$1:");
+  let text = query.replace(/\s+/g, " ").replace(QUOTATION_MARK, '"').replace(NAMED_IDENTIFIER, "$1:");
+  text = outsideQuotes(text, DASH_AS_MINUS, "g", () => "-");
   text = outsideQuotes(text, `(${START}${ofSpans}) ?(?=[<>=≥≤])`, "gi", (_, filter) => `${filter}:`); // `year>2024`
   text = outsideQuotes(text, `${START}(${anyOf(names)}):${BRACKETED}`, "gi", filterOnEachValue);
   text = outsideQuotes(text, String.raw`\b${ofSpans}:${FIRST_DATE}(?:${FURTHER_DATE})*`, "gi", datesWithoutSpaces);

@@ -8,7 +8,7 @@ import { MATCH_WEIGHT, WORD_WEIGHT } from "./meaning.js";
 
 // Bonuses are shares of the most that a word can score.
 const SHORT = { title: 0.35, sideBySide: 0.7 };
-const QUESTION = { title: 0.1, sideBySide: 0.45 };
+const QUESTION = { title: 0, sideBySide: 0.45 }; // A bonus for the title made answers to questions no better.
 /** A paper of a higher tier comes first, whatever the scores. */
 export const TIER = { wholeTitle: 2, exactWords: 1, other: 0 };
 const FARTHEST_FOLLOWER = 3;

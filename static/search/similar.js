@@ -1,6 +1,5 @@
 // Papers are ranked by likeness to those that a reader likes, from the files of site_builder/site/search/tastes.py.
 // site_builder/analyse/similarity/recommend.py explains the method, and must give the same order.
-import { crc32 } from "./crc32.js";
 
 /** @import { Index, Paper } from "./index.js" */
 /**
@@ -66,11 +65,11 @@ export async function similar(index, wishes) {
   const recent = recentPapers(index);
   const [likes, dislikes, tastes, known, muted, firstOnes] = await Promise.all([
     likesOf(index, wishes),
-    numbersOf(index, disliked.slice(0, MOST_DISLIKED)).then((found) => tastesOf(index, [...new Set(found.values())])),
+    index.numbersOf(disliked.slice(0, MOST_DISLIKED)).then((found) => tastesOf(index, [...new Set(found.values())])),
     tastesOf(index, recent),
-    numbersOf(index, [...liked, ...disliked, ...leftOut]),
+    index.numbersOf([...liked, ...disliked, ...leftOut]),
     recentInTopics(index, mutedTopics),
-    numbersOf(index, first).then((found) => new Set(found.values())),
+    index.numbersOf(first).then((found) => new Set(found.values())),
   ]);
   const answer = { highlights: [], version: index.meta.version };
   if (!likes.length) return { ...answer, total: 0, papers: [] };
@@ -97,7 +96,7 @@ export async function similar(index, wishes) {
 
 /** @type {(index: Index, wishes: Wishes) => Promise<Like[]>} */
 async function likesOf(index, { liked, likedTopics = [] }) {
-  const numbers = await numbersOf(index, liked);
+  const numbers = await index.numbersOf(liked);
   const slugByNumber = new Map([...numbers].map(([slug, number]) => [number, slug]));
   const tastes = await tastesOf(index, [...slugByNumber.keys()]);
   /** @type {Like[]} */
@@ -275,20 +274,4 @@ function tasteIn({ header: [dimensions, places], body }, row) {
     codes,
     weights: weights.map((weight) => weight / wordsLength),
   };
-}
-
-/**
- * Returns the number of each slug that the site has, or had for a paper that was merged into another.
- * @type {(index: Index, slugs: string[]) => Promise<Map<string, number>>}
- */
-export async function numbersOf(index, slugs) {
-  const files = index.meta.tastes.slugs;
-  /** @type {(slug: string) => Promise<[string, number | undefined]>} */
-  async function lookUp(slug) {
-    const checksum = crc32(slug);
-    const { header: numbers } = await index.binary(files[checksum % files.length]);
-    return [slug, numbers[`=${slug}`] ?? numbers[checksum]];
-  }
-  const found = await Promise.all(slugs.map(lookUp));
-  return new Map(found.flatMap(([slug, number]) => (number === undefined ? [] : [[slug, number]])));
 }

@@ -1,7 +1,7 @@
 // The search runs here, off the main thread, so that typing never waits. client.js sends the messages.
 import { count, rank } from "./engine.js";
 import { withIndex } from "./index.js";
-import { numbersOf, similar } from "./similar.js";
+import { similar } from "./similar.js";
 
 /** @import { Index } from "./index.js" */
 
@@ -11,7 +11,7 @@ const TASKS = {
   count,
   similar,
   paper: (index, number) => index.paper(number),
-  number: async (index, slug) => (await numbersOf(index, [slug])).get(slug),
+  number: async (index, slug) => (await index.numbersOf([slug])).get(slug),
 };
 
 postMessage({ isReady: true });

@@ -177,3 +177,75 @@ def test_the_browser_finds_a_compound_with_any_ending(site, url_of, page):
     site.build()
     page.goto(f"{url_of(site)}search/?q=kvcache")
     expect(page.locator("[data-results] h3")).to_have_text(["A KVCache", "On KV Caching"])
+
+
+def test_a_typo_becomes_the_word_that_fits_the_rest(site, url_of, page):
+    titles = ["Gene Drives", "Gene Pools", "Gene Flow", "Gene Maps", "Molecular Clocks of the Genome"]
+    site.ingest([{"title": title, "date": str(2020 + at)} for at, title in enumerate(titles)])
+    site.build()
+    table = {
+        "genme molecular": titles[4],
+        "molecluar genme": titles[4],
+        "genme year:2024": titles[4],
+        "genme flow": titles[2],
+    }
+    for query, title in table.items():
+        page.goto(f"{url_of(site)}search/?q={query}")
+        expect(page.locator("[data-status]")).to_contain_text("1 result")
+        expect(page.locator(f"{RESULTS} h3").first).to_have_text(title)
+    expect(page.locator("[data-status]")).to_contain_text("“gene”")
+
+
+def test_a_reference_with_a_link_that_the_site_lacks_is_found_by_its_words(shelf, url_of, page):
+    page.goto(f"{url_of(shelf)}search/?q={CORAL['title']}. https://elsewhere.example/a/1")
+    expect(page.locator(f"{RESULTS} h3").first).to_have_text(CORAL["title"])
+
+
+def test_back_refills_the_box_in_the_header(shelf, url_of, page):
+    page.goto(f"{url_of(shelf)}topics/")
+    box = page.locator(".quick-search input")
+    box.fill("moonlight")
+    page.locator(f"{RESULTS} a").click()
+    page.wait_for_url("**/papers/**")
+    expect(box).to_have_value("")
+    page.go_back()
+    expect(box).to_have_value("moonlight")
+    box.focus()
+    expect(page.locator(RESULTS)).to_have_text([CORAL["title"]])
+
+
+def test_a_failed_script_does_not_lose_the_search(shelf, url_of, page):
+    page.route("**/search-page.js", lambda route: route.abort())
+    page.goto(f"{url_of(shelf)}search/?q=coral&year=2001")
+    expect(page.locator("[name=q]")).to_have_value("coral")
+    page.unroute("**/search-page.js")
+    page.press("[name=q]", "Enter")
+    expect(page.locator(f"{RESULTS} h3")).to_have_text([CORAL["title"]])
+    page.errors.clear()
+
+
+def test_without_any_script_a_link_tries_the_same_search_again(shelf, url_of, page):
+    page.route("**/*.js", lambda route: route.abort())
+    page.goto(f"{url_of(shelf)}search/?q=moonlight")
+    page.unroute("**/*.js")
+    page.locator("[data-not-started] a").dispatch_event("click")  # It shows only after some seconds.
+    expect(page.locator(f"{RESULTS} h3")).to_have_text([CORAL["title"]])
+    page.errors.clear()
+
+
+def test_only_a_yes_ticks_the_filter_for_code(shelf, url_of, page):
+    for value, is_ticked in {"0": False, "": False, "1": True}.items():
+        page.goto(f"{url_of(shelf)}search/?q=moonlight&code={value}")
+        expect(page.locator("[data-status]")).to_contain_text("result")
+        expect(page.locator("[name=code]")).to_be_checked(checked=is_ticked)
+
+
+@pytest.mark.parametrize("pattern", ["**/papers/*/", "**/search/data/*"])
+def test_a_login_page_in_place_of_ours_is_a_failure_that_can_be_tried_again(shelf, url_of, page, pattern):
+    login = "<h1>Welcome to the train</h1><main>Sign in</main>"
+    page.context.route(pattern, lambda route: route.fulfill(body=login, content_type="text/html"))
+    page.goto(f"{url_of(shelf)}search/?q=moonlight")
+    expect(page.locator("main")).to_contain_text("Try again", use_inner_text=True)
+    page.context.unroute(pattern)
+    page.get_by_role("button", name="Try again").click()
+    expect(page.locator(RESULTS)).to_contain_text("Reefs release")

@@ -26,6 +26,10 @@ PASTED = [
     "PMID:12345678,23456789",
     "10.5555/a;10.5555/b",
     "pebbles",
+    "<WWW.Example.org/A%20b/?z=1&utm_id=2&a#/route>.",
+    "[page](https://example.org/x/index.html#top)",
+    "node.js",
+    "192.0.2.1/a?id=b_&c=1",
 ]
 VENUES = ["SHORE 2023", "SHORE'23 Oral", "The Cell", "Proceedings of the 3rd Shore Workshop", "19th Century Tides"]
 VENUES += [f"Shore Workshop, SHORE 2023, Kiel, {month} 5-7, 2023" for month in MONTH_NAMES]

@@ -46,7 +46,13 @@ PAPERS = [
         "tags": ["toread"],
         "arxiv": "hep-th/9901001",
     },
-    {"title": "Elder: Optimised Walls", "authors": ["Bo Sample"], "date": "2024", "venue": "NeurIPS 2024"},
+    {
+        "title": "Elder: Optimised Walls",
+        "authors": ["Bo Sample"],
+        "date": "2024",
+        "venue": "NeurIPS 2024",
+        "links": ["http://reviews.example/forum?id=Ab1&lang=en", "https://wiki.example/Wall_(stone)"],
+    },
     {
         "title": "Fir: Tides",
         "abstract": "KV caches of a dynamic gas. Economic metrics.",
@@ -54,7 +60,11 @@ PAPERS = [
         "date": "2021",
         "doi": "10.1038/s41586-021-0001-2",
     },
-    {"title": "Gorse: Dunes", "venue": "Proceedings of the 3rd Shore Workshop"},
+    {
+        "title": "Gorse: Dunes",
+        "venue": "Proceedings of the 3rd Shore Workshop",
+        "links": ["https://www.press.example/science/article/pii/S1877?via%3Dihub", "https://gorse.example.org/"],
+    },
     {
         "title": "Juniper: KVCache Economics",
         "abstract": "One metric of dynamics.",
@@ -96,7 +106,10 @@ def plant_grove(site):
     library = "TY  - JOUR\nTI  - Ivy: Roots\nPY  - 1999\nN1  - A private limpet.\nER  - \n"
     site.ingest(library, "--take", "notes", name="library.ris")
     site.write("content/names.yml", NAMES)
-    site.append("content/papers/gorse-dunes.md", "\nWorth a kelp. <!-- urchin -->\n")
+    site.append(
+        "content/papers/gorse-dunes.md",
+        "\nWorth a kelp, [says one](https://blog.example/dunes). <!-- urchin https://blog.example/own -->\n",
+    )
     site.edit("fir-tides", "---\n", "---\npreprint_doi: 10.1101/555555\n")
     with pytest.MonkeyPatch.context() as patch:  # As many files as a large site has.
         scale_down(patch, shard_bytes=400, open_shard_bytes=400, sealed_at_once=1, names_a_file=1)
@@ -187,6 +200,26 @@ TABLE = {
     "Chen, Y. (2022). Other words. doi: 10.1234/birch(22)7.": "birch",
     "<https://www.biorxiv.org/content/10.1101/2023.07.01.123456v2.full.pdf>": "cedar",
     "https://www.nature.com/articles/s41586-021-0001-2": "fir",
+    "https://www.press.example/science/article/pii/S1877": "gorse",
+    "press.example/science/article/pii/s1877/?utm_source=mail&trk=1#abstract": "gorse",
+    "(http://press.example/science/article/pii/S1877).": "gorse",
+    "https://press.example/science/article/pii/S1878": "",
+    "gorse.example.org": "gorse",
+    "www.gorse.example.org/index.html": "gorse",
+    "https://reviews.example/forum?lang=en&fbclid=x&id=Ab1": "elder",
+    "https://reviews.example/forum?id=Ab2&lang=en": "",
+    "https://wiki.example/Wall_%28stone%29": "elder",
+    "example.org/cedar.git": "cedar",
+    "https://blog.example/dunes": "gorse",
+    "https://blog.example/own": "",
+    "https://digest.example/lab/papers/fir-tides/": "fir",
+    "http://localhost:8000/papers/fir-tides/index.html#related": "fir",
+    "digest.example/papers/fir-tides?utm_medium=feed": "fir",
+    "https://digest.example/papers/fir/": "",
+    "«memory wall»": "alder",
+    "„memory wall“ –« lack memory »": "alder",
+    "author:liu –memory —cliffs": "dogwood",
+    "year:2022 –2023": "birch cedar",
     "10.1101/555555": "fir",
     "PMID: 31234567": "birch",
     "31234567": "birch",

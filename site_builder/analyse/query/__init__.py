@@ -16,6 +16,7 @@ from site_builder.analyse.query.syntax import All, Either, Node, Not, Part, Quer
 from site_builder.analyse.query.text import has_identifier, has_phrase, has_word, plain_words
 from site_builder.analyse.terms.stems import STOP_WORDS
 from site_builder.biblio.name_matching import Fit
+from site_builder.biblio.pasted_identifiers import slug_in
 from site_builder.errors import excerpt, refusal
 from site_builder.model.own_fields import OwnField
 from site_builder.model.paper import Paper, Topic
@@ -92,7 +93,7 @@ def _test_of_part(part: Part, known: Known) -> Test:
             raise QueryError(f"Nothing follows {part.filter}:", "Give it a value.")
         return filters_with(known.fields)[part.filter].test(part.text, known)
     if identifiers := identifiers_in(part.text):
-        return partial(has_identifier, identifiers)
+        return partial(has_identifier, identifiers, slug_in(part.text))
     return partial(has_phrase, part.text)
 
 

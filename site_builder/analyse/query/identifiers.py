@@ -1,11 +1,13 @@
 """The identifiers that a query may name, of any sort that the field table has."""
 
-from site_builder.biblio.pasted_identifiers import pieces_of, readings_of
+from site_builder.biblio.pasted_identifiers import links_in, pieces_of, readings_of
 from site_builder.model.fields import IDENTIFIERS
 
 
 def identifiers_in(pasted: str) -> list[str]:
-    return [found for piece in pieces_of(pasted) for found in readings_of(piece) or _by_the_field_table(piece)]
+    """A link counts as an identifier too, and comes last."""
+    named = [found for piece in pieces_of(pasted) for found in readings_of(piece) or _by_the_field_table(piece)]
+    return named + links_in(pasted)
 
 
 def _by_the_field_table(piece: str) -> list[str]:

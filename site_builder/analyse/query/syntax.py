@@ -24,6 +24,8 @@ _OR, _OPEN_NOT, _CLOSE = "OR", "-(", ")"
 
 # These patterns find what people type loosely.
 _START = r"(?<![^ (])-?"
+_QUOTATION_MARK = re.compile("[“”„‟«»‹›「」『』＂]")
+_DASH_AS_MINUS = r"(?<![^ (])[\u2010-\u2015\u2212\uff0d](?! |\d{4})"  # –word, but not year:2020 –2022
 _NAMED_IDENTIFIER = re.compile(r"\b(pmid|doi|arxiv)(?: ?[:-]\**)? (?=\d)", re.IGNORECASE)  # PMID: 123
 _BRACKETED = r' ?\((?P<values>(?:"[^"]*"|[^()"])+)(?P<end>\)|$)'  # (a OR b)
 _OPERATOR_OUTSIDE_QUOTES = re.compile(r' (OR|AND|or) (?=(?:[^"]*"[^"]*")*[^"]*$)')
@@ -192,7 +194,8 @@ def _spelt_out(query: str, filters: Mapping[str, Takes]) -> str:
     """Rewrite what people type loosely, so that each part of the query is one token."""
     of_spans = _any_of([name for name, takes in filters.items() if takes == Takes.SPAN])
     of_names = _any_of([name for name, takes in filters.items() if takes in (Takes.NAME, Takes.NAME_AND_YEAR)])
-    text = _NAMED_IDENTIFIER.sub(r"\1:", re.sub("[“”„]", '"', " ".join(query.split())))
+    text = _NAMED_IDENTIFIER.sub(r"\1:", _QUOTATION_MARK.sub('"', " ".join(query.split())))
+    text = _outside_quotes(text, _DASH_AS_MINUS, lambda _: "-")
     text = _outside_quotes(text, f"({_START}{of_spans}) ?(?=[<>=≥≤])", lambda found: f"{found[1]}:")  # year>2024
     text = _outside_quotes(text, f"{_START}(?P<filter>{_any_of(filters)}):{_BRACKETED}", _filter_on_each_value)
     text = _outside_quotes(text, rf"\b{of_spans}:(?i:{_FIRST_DATE}(?:{_FURTHER_DATE})*)", _dates_without_spaces)

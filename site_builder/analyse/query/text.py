@@ -83,5 +83,6 @@ def _pattern(phrase: str) -> re.Pattern[str]:
     return re.compile(pattern)
 
 
-def has_identifier(identifiers: Sequence[str], paper: Paper) -> bool:
-    return any(own in identifiers for own in all_identifiers(paper))
+def has_identifier(identifiers: Sequence[str], slug: str, paper: Paper) -> bool:
+    is_its_page = bool(slug) and slug in (paper.slug, paper.id, *paper.aliases)
+    return is_its_page or any(own in identifiers for own in all_identifiers(paper))
