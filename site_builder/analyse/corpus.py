@@ -25,6 +25,7 @@ from site_builder.text import markdown
 
 SEARCHED_AUTHORS = 200
 _PLACES_BETWEEN_SECTIONS = 2  # The gap keeps a phrase from running from the title into the abstract.
+_STOP_TERMS = STOP_WORDS | {""}  # The empty word is a gap.
 _SPACED_GAP = f" {GAP} "
 _PAST_16_BITS = "[\U00010000-\U0010ffff]"
 
@@ -68,6 +69,11 @@ class Tokens(NamedTuple):
     @property
     def variants(self) -> slice:
         return slice(self.written_count, self.written_count + self.variant_count)
+
+    def is_telling(self) -> Flags:
+        """Return, for each written word, whether it is neither a stop word nor a gap."""
+        is_small = np.fromiter(map(_STOP_TERMS.__contains__, self.stems), bool, len(self.stems))
+        return ~is_small[self.word[self.written]]
 
     def where(self, is_kept: Flags) -> "Tokens":
         """Return some of the tokens. Their words are numbered anew, so that no trace of the others is left."""
@@ -207,9 +213,6 @@ class Corpus:
         self.term_number = {term: number for number, term in enumerate(self.terms)}
         # For each batch, this has the number of the term of each of its `words`.
         self.term_of_word = [np.fromiter(map(self.term_number.__getitem__, batch.stems), np.int32) for batch in batches]
-        stop_terms = self.term_number.keys() & {*STOP_WORDS, ""}  # The empty word is a gap.
-        self.is_stop = np.zeros(len(self.terms), bool)
-        self.is_stop[[self.term_number[term] for term in stop_terms]] = True
 
 
 def _javascript_sorted(texts: set[str]) -> list[str]:

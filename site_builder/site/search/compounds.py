@@ -6,6 +6,7 @@ and "KV caching" count too.
 """
 
 from collections import defaultdict
+from collections.abc import Sequence, Set
 from itertools import count
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from site_builder.analyse.arrays import Flags
-from site_builder.analyse.corpus import Corpus, Tokens
+from site_builder.analyse.corpus import Tokens
 from site_builder.analyse.terms.stems import stem
 
 _Hashes = NDArray[np.uint64]
@@ -25,23 +26,20 @@ _SIEVE_BITS = 23
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # Multiplying by it spreads all bits over the highest ones.
 
 
-def compounds(corpus: Corpus) -> Tokens:
-    """Return a variant for each compound, at its first word. Papers go by their numbers in the whole corpus."""
-    words_of_batch = [_hashed(batch.words) for batch in corpus.batches]
-    terms = _hashed(corpus.terms)
-    known_plurals = _Known(np.concatenate([words.plural_hash for words in words_of_batch]))
-    known_terms = _Known(terms.hash)
+def compounds(batches: Sequence[Tokens], terms: Set[str]) -> Tokens:
+    """Return a variant for each compound, at its first word. Papers are numbered through all batches."""
+    hashed = [(_hashed(batch.words), _hashed(batch.stems)) for batch in batches]
+    known_plurals = _Known(np.concatenate([words.plural_hash for words, _ in hashed]))
+    known_stems = _Known(np.concatenate([stems.hash for _, stems in hashed]))
     numbers = defaultdict[str, int](count().__next__)
     columns, first_paper = [], 0
-    for batch, words, term_of_word in zip(corpus.batches, words_of_batch, corpus.term_of_word, strict=True):
-        word, place = batch.word[batch.written], batch.place[batch.written]
-        may_join = ~corpus.is_stop[term_of_word][word]
+    for batch, (words, stems) in zip(batches, hashed, strict=True):
+        word, place, may_join = batch.word[batch.written], batch.place[batch.written], batch.is_telling()
         token = np.flatnonzero((place[1:] == place[:-1] + 1) & may_join[:-1] & may_join[1:])
         start, second = words.hash[word[token]], word[token + 1]
-        ending = term_of_word[second]
         token = token[
             known_plurals.has(start * words.plural_factor[second] + words.plural_hash[second])
-            | known_terms.has(start * terms.factor[ending] + terms.hash[ending])
+            | known_stems.has(start * stems.factor[second] + stems.hash[second])
         ]
         pairs = zip(word[token].tolist(), word[token + 1].tolist(), strict=True)
         joined = np.array([numbers[batch.words[a] + batch.words[b]] for a, b in pairs], np.int32)
@@ -50,7 +48,7 @@ def compounds(corpus: Corpus) -> Tokens:
     joined, paper, place, section = map(np.concatenate, zip(*columns, strict=True))
     found = Tokens(list(numbers), list(map(stem, numbers)), joined, paper, place, section, 0, len(joined), 0)
     # The stem of two words together is not always the first with the stem of the second.
-    return found.where(np.array([term in corpus.term_number for term in found.stems], bool)[found.word])
+    return found.where(np.array([term in terms for term in found.stems], bool)[found.word])
 
 
 class _HashedWords(NamedTuple):
@@ -63,7 +61,7 @@ class _HashedWords(NamedTuple):
 
 
 def _hashed(words: list[str]) -> _HashedWords:
-    padded = np.array([word.encode() for word in words], f"S{_HASHED_BYTES}")  # Zeros fill up a short word.
+    padded = np.array(list(map(str.encode, words)), f"S{_HASHED_BYTES}")  # Zeros fill up a short word.
     letters = padded.view(np.uint8).reshape(len(words), _HASHED_BYTES)
     hashes, factors = np.zeros(len(words), np.uint64), np.ones(len(words), np.uint64)
     for column in np.ascontiguousarray(letters.T):

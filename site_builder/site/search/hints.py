@@ -9,7 +9,7 @@ import zlib
 
 import numpy as np
 
-from site_builder.analyse.arrays import Flags, Ints, Longs, is_first_of_run
+from site_builder.analyse.arrays import Ints, Longs, is_first_of_run
 from site_builder.analyse.corpus import Corpus, Tokens
 
 HINTS = 21
@@ -31,7 +31,7 @@ class Hints:
         _, commonness = np.frexp(paper_counts // _ALIKE_BELOW_PAPERS)
         parts, first_paper = [], 0
         for batch, term_of_word in zip(corpus.batches, corpus.term_of_word, strict=True):
-            left, right, distance, paper = _pairs(batch, term_of_word, corpus.is_stop)
+            left, right, distance, paper = _pairs(batch, term_of_word)
             left_keeps = commonness[left] <= commonness[right]
             keeper = np.where(left_keeps, left, right)
             hint = np.where(left_keeps, hashes[right] + distance, hashes[left] - distance) % HINTS
@@ -54,10 +54,10 @@ class Hints:
         return term.astype(np.int64) * self._paper_count + paper
 
 
-def _pairs(batch: Tokens, term_of_word: Ints, is_stop: Flags) -> tuple[Ints, Ints, Longs, Ints]:
+def _pairs(batch: Tokens, term_of_word: Ints) -> tuple[Ints, Ints, Longs, Ints]:
     """Return the terms of each two words with only stop words between, their distance, and their paper."""
     term = term_of_word[batch.word[batch.written]]
-    telling = np.flatnonzero(~is_stop[term])
+    telling = np.flatnonzero(batch.is_telling())
     distance = np.diff(telling)
     is_near = (distance <= _FARTHEST) & (np.diff(batch.place[telling]) == distance)
     is_near &= np.diff(batch.paper[telling]) == 0

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from site_builder.analyse.arrays import Flags, Ints, Longs, is_first_of_run
-from site_builder.analyse.corpus import Corpus, Section
+from site_builder.analyse.corpus import Corpus, Section, Tokens
 from site_builder.site.search.hints import Hints
 from site_builder.site.search.occurrences import MOST_FORMS, Forms, Packing, sorted_occurrences
 
@@ -100,13 +100,12 @@ def postings(corpus: Corpus, forms: Forms, hashes: Longs, damping: Damping) -> P
     return Postings(*map(_joined, zip(*parts, strict=True)))
 
 
-def damping_of(corpus: Corpus, sealed_papers: int) -> Damping:
+def damping_of(batches: Sequence[Tokens], sealed_papers: int) -> Damping:
     """The usual length is that of the sealed papers, if there are any, so that a new paper does not change it."""
     by_batch = []
-    for batch, term_of_word in zip(corpus.batches, corpus.term_of_word, strict=True):
-        is_telling = ~corpus.is_stop[term_of_word][batch.word[batch.written]]
+    for batch in batches:
         cell = batch.paper[batch.written] * len(Section) + batch.section[batch.written]
-        by_batch.append(np.bincount(cell[is_telling], minlength=batch.paper_count * len(Section)))
+        by_batch.append(np.bincount(cell[batch.is_telling()], minlength=batch.paper_count * len(Section)))
     lengths = np.concatenate(by_batch).reshape(-1, len(Section)) * _WORTH_OF_SECTION
     without_notes, with_notes = lengths[:, : Section.OTHER].sum(axis=1), lengths.sum(axis=1)
     # It is rounded, so that one edited abstract does not change every weight.

@@ -60,13 +60,12 @@ def _segments(tokens: Sequence[Tokens], bylines: Sequence[Sequence[str]], root: 
     """Return those that have papers, the sealed one first."""
     if not bylines:
         return []
-    corpus = Corpus(tokens)
-    sealed_count = _sealed_count(corpus.paper_count)
-    sealed, recent = _batches_of(corpus, 0, sealed_count), _batches_of(corpus, sealed_count, corpus.paper_count)
-    damping = damping_of(corpus, sealed_count)
-
+    sealed_count = _sealed_count(len(bylines))
+    sealed, recent = _batches_of(tokens, 0, sealed_count), _batches_of(tokens, sealed_count, len(bylines))
+    damping = damping_of(tokens, sealed_count)
+    sealed_terms = set[str]().union(*(batch.stems for batch in sealed))
+    joined = compounds(tokens, sealed_terms.union(*(batch.stems for batch in recent)))
     # If only a recent paper writes a compound as one word, it is in the open segment, for sealed papers too.
-    joined, sealed_terms = compounds(corpus), set[str]().union(*(batch.stems for batch in sealed))
     is_sealed = np.array([term in sealed_terms for term in joined.stems], bool)[joined.word]
     is_sealed &= joined.paper < sealed_count
     found = []
@@ -89,11 +88,11 @@ def _sealed_count(papers: int) -> int:
     return papers - papers % at_once
 
 
-def _batches_of(corpus: Corpus, start: int, stop: int) -> list[Tokens]:
-    firsts = accumulate((batch.paper_count for batch in corpus.batches), initial=0)
+def _batches_of(tokens: Sequence[Tokens], start: int, stop: int) -> list[Tokens]:
+    firsts = accumulate((batch.paper_count for batch in tokens), initial=0)
     return [
         batch.of_papers(start - first, stop - first)
-        for batch, first in zip(corpus.batches, firsts, strict=False)
+        for batch, first in zip(tokens, firsts, strict=False)
         if max(start, first) < min(stop, first + batch.paper_count)
     ]
 
