@@ -71,11 +71,22 @@ def test_an_ingest_says_how_to_declare_its_own_keys(site):
     assert "`rating` is “high”" in again.err
 
 
-def test_an_ingest_says_when_a_column_has_missed_its_field(site):
-    site.append("content/site.yml", FIELDS)
-    assert "--map Slides=extra.slides" in site.ok("ingest", site.dump(SHEET, "club.csv")).err
-    assert "warning" not in site.ok("ingest", site.dump(SHEET, "club.csv"), "--map", "Slides=extra.slides").err
-    assert len(site.ok("list", "has:slides", "--json").json) == 1
+def test_a_column_goes_to_the_field_of_its_name_or_label(site):
+    site.append("content/site.yml", FIELDS + "  by: {label: Presented by}\n  thoughts: {}\n  pdf: {type: link}\n")
+    sheet = """Title,Presented by,Slides,PDF,Thoughts
+Kelp forests of the north,Ada,https://example.org/kelp,https://arxiv.org/pdf/2401.00001,quokka
+Ferns under a closed canopy,Bo,https://example.org/ferns,https://arxiv.org/pdf/2401.00002,quokka
+"""
+    said = site.ok("ingest", site.dump(sheet, "club.csv")).err
+    assert said.count("warning") == 1
+    assert "--map Thoughts=extra.thoughts" in said
+    (kelp,) = site.ok("list", "by:ada", "--json").json
+    assert kelp["extra"] == {
+        "by": "Ada",
+        "slides": "https://example.org/kelp",
+        "pdf": "https://arxiv.org/pdf/2401.00001",
+    }
+    assert (kelp["arxiv"], kelp["links"]) == ("2401.00001", [])
 
 
 def test_an_ingest_warns_of_what_a_sheet_does_to_known_papers(site):

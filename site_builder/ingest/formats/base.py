@@ -1,6 +1,6 @@
 """This file says what a reader is, what it hands over, and which errors it may raise."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -8,6 +8,7 @@ from site_builder import limits
 from site_builder.errors import Problem, ShelfError, refusal
 from site_builder.model.dump import Stretch
 from site_builder.model.fields import Facts
+from site_builder.model.own_fields import OwnField
 from site_builder.runtime.files import too_large
 
 _MOST_DIGITS = 12
@@ -48,6 +49,7 @@ class RawDump:
     address: str = ""  # From which a reply came. Its links may be relative to that.
     # The owner's choices of a field for each slot, by the shape's signature. Those under "" hold for any shape.
     maps: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    own_fields: Sequence[OwnField] = ()
     slots: list[SlotReport] = field(default_factory=list)
     outline: list[Stretch] = field(default_factory=list)
 

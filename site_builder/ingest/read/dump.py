@@ -15,6 +15,7 @@ from site_builder.library.match.evidence import compare
 from site_builder.library.match.profile import Profile
 from site_builder.model.dump import Dump, Entry, Ref, Stretch
 from site_builder.model.fields import Facts
+from site_builder.model.own_fields import OwnField
 from site_builder.model.private_values import PUBLISHED_FORMAT
 from site_builder.model.query import Query
 from site_builder.runtime.decoding import UTF_8
@@ -66,6 +67,7 @@ class ReadOptions(NamedTuple):
     address: str = ""  # A service's reply came from this address.
     strings: Mapping[str, str] = {}  # BibTeX's abbreviations, from all the files that are read together.
     maps: Mapping[str, Mapping[str, str]] = {}
+    own_fields: Sequence[OwnField] = ()
 
 
 class Explanation(NamedTuple):
@@ -108,7 +110,9 @@ def explain_dump(data: bytes, name: str, options: ReadOptions, runner: Runner) -
 
 
 def _empty(name: str, options: ReadOptions) -> RawDump:
-    return RawDump(name, strings=options.strings, address=options.address, maps=options.maps)
+    return RawDump(
+        name, strings=options.strings, address=options.address, maps=options.maps, own_fields=options.own_fields
+    )
 
 
 def _read(data: bytes, raw: RawDump, options: ReadOptions, runner: Runner) -> NewDump:

@@ -37,7 +37,8 @@ def read_dump_files(
     dumps, warnings = [], list[Problem]()
     files_at = [(path, _files_at(path, site.root)) for path in paths]
     shared = _shared_strings([file for _, found in files_at for file in found], options.encoding)
-    read = partial(_read_file, options=options._replace(strings=shared.strings), site=site)
+    options = options._replace(strings=shared.strings, own_fields=site.settings.fields)
+    read = partial(_read_file, options=options, site=site)
     to_read = set(shared.files_to_read)
     for path, found in files_at:
         if found == [path]:
@@ -62,13 +63,12 @@ def read_dump_files(
 def explain_dump_files(site: Site, paths: Sequence[str], options: ReadOptions) -> list[Explanation]:
     found = [file for path in paths for file in _files_at(path, site.root)]
     shared = _shared_strings(found, options.encoding)
+    options = options._replace(strings=shared.strings, own_fields=site.settings.fields)
     explained = []
     for file in shared.files_to_read:
         shown = _shown(file)
         try:
-            explained.append(
-                explain_dump(_bytes(file, shown), shown, options._replace(strings=shared.strings), site.runner)
-            )
+            explained.append(explain_dump(_bytes(file, shown), shown, options, site.runner))
         except ShelfError as error:
             if file in paths:
                 raise

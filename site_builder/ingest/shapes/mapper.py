@@ -25,12 +25,14 @@ from site_builder.ingest.shapes.slots import Item, Slot
 from site_builder.ingest.shapes.venues import INSTITUTION, parted_source, possible_venue, stated_venue
 from site_builder.model.fields import FIELDS
 from site_builder.model.kinds import kind_named
+from site_builder.model.own_fields import OwnField, OwnType
 from site_builder.store.maps import choices_for
 from site_builder.store.papers.record import OWN_KEY
 
 _IDENTIFIERS = "identifiers"  # A slot that holds DOIs, arXiv identifiers or PMIDs, whichever an item has.
 _SNIPPET = "snippet"  # A search engine's excerpt, which stands in for the abstract.
 _OTHER_FIELDS = {"short_title", "summary", "year", "month", "day", "subtitle", NONE, REFERENCE}
+_SPARE_FIELDS = {"links", "code", "venue", "date", "address", "organization", "kind", "summary", "short_title"}
 _VALUES_TO_JUDGE_BY = 60
 _SHORTEST_ABSTRACT = 300
 _BY_VALUES = 1000  # The rank of a field that no label tells.
@@ -67,6 +69,7 @@ class _Choice(NamedTuple):
     field: str
     rank: int = 0
     is_guess: bool = False  # It rests on the values alone, so a value that is plainly something else overrules it.
+    takes_link: bool = False  # The owner's field wants the address behind the text.
 
 
 class _Column:
@@ -170,10 +173,25 @@ def _plan(layout: str, items: Sequence[Item], raw: RawDump, dialect: Mapping[str
         plan[name] = _guessed(column, taken, len(items))
         taken.add(plan[name].field)
     _tell_summary_from_abstract(plan, columns)
+    _give_to_own_fields(plan, own, raw.own_fields)
     for name, column in (own | shared).items():
         example = _without_addresses(column.texts[0] or " ".join(column.first.links))[:_EXAMPLE_CHARS]
         raw.slots.append(SlotReport(shape, name, example, plan[name].field))
     return plan
+
+
+def _give_to_own_fields(plan: dict[str, _Choice], columns: Mapping[str, _Column], declared: Sequence[OwnField]) -> None:
+    """A column that has the name or label of a declared field fills it, unless it is private or tells the paper."""
+    fields = {own_key(name): field for field in declared for name in (field.label, field.name)}
+    for name, column in columns.items():
+        field, choice = fields.get(own_key(name)), plan[name]
+        if not field or not column.first.is_labelled or column.first.field:
+            continue
+        if field.type is OwnType.LINK and not any(slot.links or links.find_urls(slot.text) for slot in column.sample):
+            continue
+        is_chosen, is_spare = choice.rank < 0, choice.field in _SPARE_FIELDS or choice.field.startswith(OWN_KEY)
+        if choice.field == OWN_KEY + field.name or (is_spare and not is_chosen):
+            plan[name] = _Choice(OWN_KEY + field.name, choice.rank, takes_link=field.type is OwnType.LINK)
 
 
 def _shape(layout: str, usual: Mapping[str, _Column]) -> str:
@@ -293,6 +311,10 @@ def _gathered(slots: Sequence[Slot], plan: Mapping[str, _Choice]) -> dict[str, A
         field = _field_of(slot, plan[slot.name])
         value = slot.text if slot.value is None else slot.value
         if field == NONE:
+            continue
+        if plan[slot.name].takes_link and (urls := slot.links or links.find_urls(slot.text)):
+            extra.setdefault(field.removeprefix(OWN_KEY), urls[0])
+            stated.append({"links": [*filter(names_a_paper, urls[:1]), *urls[1:]]})
             continue
         if slot.links and field != NOTES:
             stated.append({"code" if field == "code" else "links": list(slot.links)})
