@@ -4,6 +4,7 @@ import { gettext, number } from "../js/language.js";
 import { showShortcuts } from "../js/shortcuts.js";
 import { whenSiteChanges } from "../changes.js";
 import { arrange, hasUnsaved, isUnsaved, itemsIn, save } from "./boxes.js";
+import { move, press } from "./cursor.js";
 import * as draft from "./draft.js";
 import * as queue from "./queue.js";
 import { act, isActing, showTrouble, tell, undo, view } from "./server.js";
@@ -18,15 +19,15 @@ const opening = (name) => () => location.assign(`#${name}`);
 
 /** @type {{key: string, help: string, run: () => void, only?: string, repeats?: boolean}[]} */
 const KEYS = [
-  { key: "p", help: gettext("Pick it"), run: () => queue.press("pick"), only: "queue" },
-  { key: "s", help: gettext("Skip"), run: () => queue.press("skip"), only: "queue" },
-  { key: "n", help: gettext("Write a note"), run: () => queue.press("note"), only: "queue" },
-  { key: "e", help: gettext("Edit the summary"), run: () => queue.press("summary"), only: "queue" },
-  { key: "f", help: gettext("Edit its fields"), run: () => queue.press("fields"), only: "queue" },
-  { key: "t", help: gettext("Change its topics"), run: () => queue.press("topic"), only: "queue" },
-  { key: "o", help: gettext("Open the paper"), run: () => queue.press("open"), only: "queue" },
-  { key: "j", help: gettext("Next paper"), run: () => queue.move(1), only: "queue", repeats: true },
-  { key: "k", help: gettext("Previous paper"), run: () => queue.move(-1), only: "queue", repeats: true },
+  { key: "p", help: gettext("Pick it"), run: () => press("pick"), only: "queue" },
+  { key: "s", help: gettext("Skip"), run: () => press("skip"), only: "queue" },
+  { key: "n", help: gettext("Write a note"), run: () => press("note"), only: "queue" },
+  { key: "e", help: gettext("Edit the summary"), run: () => press("summary"), only: "queue" },
+  { key: "f", help: gettext("Edit its fields"), run: () => press("fields"), only: "queue" },
+  { key: "t", help: gettext("Change its topics"), run: () => press("topic"), only: "queue" },
+  { key: "o", help: gettext("Open the paper"), run: () => press("open"), only: "queue" },
+  { key: "j", help: gettext("Next paper"), run: () => move(1), only: "queue", repeats: true },
+  { key: "k", help: gettext("Previous paper"), run: () => move(-1), only: "queue", repeats: true },
   { key: "u", help: gettext("Undo"), run: undo },
   { key: "/", help: gettext("Narrow the queue"), run: focusOn("[data-narrow] input"), only: "queue" },
   { key: "a", help: gettext("Add a paper"), run: focusOn("[data-add] input"), only: "queue" },
@@ -85,7 +86,7 @@ function switchView() {
   one("[data-skip-rest]").hidden = current !== "queue";
   if (current === "draft") draft.enter();
   if (current !== before) scrollTo(0, 0);
-  if (current !== before && current === "queue") queue.move(0);
+  if (current !== before && current === "queue") move(0);
   one("main").ariaBusy = "true";
   update();
 }

@@ -18,6 +18,7 @@ let underWay = 0;
 let begun = 0;
 
 export const isActing = () => underWay > 0;
+export const changed = () => document.dispatchEvent(new Event("desk:changed"));
 export const allDone = () => lastAction;
 
 /** @type {(text: string) => void} */
@@ -63,7 +64,7 @@ function inTurn(work) {
   underWay += 1;
   const result = lastAction.then(work).finally(() => {
     underWay -= 1;
-    document.dispatchEvent(new Event("desk:changed"));
+    changed();
   });
   lastAction = result.catch(() => tell("")); // An earlier "Saved" must not stand beside a failure.
   return result;
