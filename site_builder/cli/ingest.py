@@ -109,7 +109,9 @@ def ingest(
     plugin_warnings = _check_format(format or "")
     if strict:
         refuse_warnings(plugin_warnings)
-    reading = ReadOptions(format or "", date_order or "", encoding or "", maps={NOW: dict(wishes)})
+    reading = ReadOptions(
+        format or "", date_order or "", encoding or "", maps={NOW: dict(wishes)}, is_catalogue=sections == "topics"
+    )
     if explain:
         from site_builder.commands.explain import explain as explain_files
 
@@ -119,9 +121,7 @@ def ingest(
             refuse_warnings([problem for file in files for problem in file.warnings])
         show_explanations(console, files)
         return
-    options = job.Options(
-        reading, date or "", dry_run, strict, restore, sync, force, keep, keep_top, like, take, sections
-    )
+    options = job.Options(reading, date or "", dry_run, strict, restore, sync, force, keep, keep_top, like, take)
     with site_of(console) as site:
         try:
             report = job.ingest(site, paths, options)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from site_builder.commands.explain import explain
+from site_builder.commands.explain import as_remembered, explain
 from site_builder.errors import refuse_warnings
 from site_builder.ingest.formats.base import NotADumpError
 from site_builder.ingest.read.dump import ReadOptions
@@ -21,8 +21,6 @@ from site_builder.library.open_and_save import changing
 from site_builder.library.remove_private import remove_private_values
 from site_builder.model.query import Query
 from site_builder.store import maps
-from site_builder.store.content import Content
-from site_builder.store.history import list_versions
 from site_builder.store.site import Site
 
 
@@ -38,25 +36,22 @@ class Options(NamedTuple):
     keep_top: int | None = None
     like: str | None = None
     take: Sequence[str] = ()
-    sections: str = "tags"
 
 
 def ingest(site: Site, paths: Sequence[str], options: Options) -> Report:
     """Without paths there is only `--take none` to do, for the whole site."""
     wishes = options.reading.maps.get(maps.NOW, {})
-    reading = options.reading._replace(maps={**maps.read(Content(site.root)), **options.reading.maps})
     try:
-        dumps, warnings = read_dump_files(site, paths, reading, options.date) if paths else ([], [])
+        dumps, warnings = (
+            read_dump_files(site, paths, as_remembered(site, options.reading), options.date) if paths else ([], [])
+        )
     except NotADumpError:
         if wishes and all(map(os.path.isfile, paths)):  # A slip in a slot's name may be the cause.
             explain(site, paths, options.reading)
         raise
     choices = choices_by_shape(wishes, [slot for new in dumps for slot in new.slots], paths[0]) if wishes else {}
-    # A list that has become topics must not read differently when it comes again.
-    with_topics = {id for version in list_versions.read(Content(site.root)) for id in version.dumps}
-    with_topics |= {new.dump.id for new in dumps if options.sections == "topics"}
-    dumps = [with_sections(new, options.take) if new.dump.id in with_topics else new for new in dumps]
-    warnings += missing_sections(new for new in dumps if new.dump.id in with_topics)
+    dumps = [with_sections(new, options.take) if new.is_catalogue else new for new in dumps]
+    warnings += missing_sections(new for new in dumps if new.is_catalogue)
     if options.strict:
         refuse_warnings(warnings)
     keep = site.settings.keep if options.keep is None else Query(options.keep)
@@ -79,7 +74,7 @@ def ingest(site: Site, paths: Sequence[str], options: Options) -> Report:
             selections = select_entries(shelf, dumps, wanted_top(site, options.keep_top, options.like))
             outcome, losses = add_dumps(shelf, selections, options.restore), None
             remember_passed_over(shelf, selections)
-        told = take_sections(shelf, [text for text in selections if text.whole.dump.id in with_topics])
+        told = take_sections(shelf, [text for text in selections if text.whole.is_catalogue])
         shelf.notices += told
         report = report_on(shelf, selections, outcome, warnings, losses)._replace(removed_private=removed)
         return report._replace(unsorted_share=0) if told else report

@@ -1,5 +1,6 @@
 import pytest
 
+from site_builder.text.markdown import own_list
 from tests.support import PREFILL, ROUNDING, made_up, tree
 from tests.support.catalogue import ANGLES, BUCKETS, CLAY, LIST, MAPPING, OUTLINE, WEIGHING, ZINC, outline, row
 
@@ -53,6 +54,12 @@ def test_a_copied_link_joins_neither_papers_nor_their_remarks(site):
     assert ["tricks" in str(paper["summary"]) for paper in site.papers()] == [True, False, False]
 
 
+def test_a_paper_that_two_sections_name_after_their_subject_is_one(site):
+    first, second = (row(f"Universal Attacks on Aligned Dry Stone Walls ({name})", 1) for name in ("GCW", "WallBench"))
+    take(site, f"## Attacks\n\n{first}{CLAY}\n## Benchmarks\n\n{second}")
+    assert len(site.papers()) == 2
+
+
 def test_the_owner_is_told_what_does_not_move_in_and_what_has_left_the_list(site):
     def told(text):
         return site.ok("ingest", site.dump(text, "README.md"), "--sections", "topics").err
@@ -67,6 +74,58 @@ def test_a_list_in_several_files_replaces_the_starter_topics(site):
     texts = f"## Tricks\n\n{row(ROUNDING['title'], 7)}{ZINC}", f"## Heaps\n\n{ANGLES}{CLAY}"
     site.ok("ingest", *(site.dump(text, f"{at}.md") for at, text in enumerate(texts)), "--sections", "topics")
     assert sorted(paper["topics"] for paper in site.papers()) == [["heaps"], ["heaps"], ["tricks"], ["tricks"]]
+
+
+MIXED = f"""## Methods
+
+| Time | Title | Venue | Paper | Code |
+|---|---|---|---|---|
+| 2024.06 | Sorting Pebbles by Weight | ICML'25 | [link](https://arxiv.org/abs/2406.10000) | - |
+| - | PebbleKit | - | - | [link](https://github.com/ada/kit) |
+| 2024.01 | Counting Beach Pebbles | ICLR'24 | arXiv:2401.10002 | [Stone Diary](https://example.org/a) |
+
+## Heaps
+
+{ANGLES}- [heaper](https://github.com/ada/heaper) - A toolbox for heaps.
+{CLAY}- More will follow
+
+## Datasets
+
+| Name | Size | Paper | Link |
+|---|---|---|---|
+| PebbleNet | 10k | [PebbleNet: A Large Set](https://arxiv.org/abs/2401.10005) | [example.org](https://example.org/n) |
+| Shingle-1M | 1M | - | [data](https://example.org/shingle) |
+| Cobble | 2k | [Cobble: Small Stones for All](https://arxiv.org/abs/2401.10006) | [data](https://example.org/cobble) |
+"""
+WHOLE = [
+    ("Methods", ["Sorting", "PebbleKit", "Counting"]),
+    ("Heaps", ["Angles", "heaper", "Clay"]),
+    ("Datasets", ["PebbleNet", "Shingle", "Cobble"]),
+]
+
+
+def test_software_and_data_among_papers_move_in_only_with_the_sections(site):
+    site.ingest(MIXED, name="README.md")
+    assert len(site.papers()) == 6
+    assert not any("shingle" in str(paper).lower() for paper in site.papers())
+    assert take(site, MIXED) == WHOLE
+    before = tree(site.content)
+    site.ingest(MIXED, name="README.md")
+    assert tree(site.content) == before
+
+
+def test_the_cells_of_a_mixed_list_are_kept(site):
+    take(site, MIXED)
+    papers = {paper["title"].split()[0]: paper for paper in site.papers()}
+    assert (papers["Sorting"]["date"], papers["Sorting"]["cited_date"]) == ("2024-06", "2025")
+    assert papers["Counting"]["links"] == ["https://example.org/a"]
+    assert papers["heaper"]["code"] == ["https://github.com/ada/heaper"]
+    assert papers["heaper"]["summary"].startswith("A toolbox for heaps")
+    assert not papers["PebbleNet:"]["summary"]
+
+
+def test_the_markers_may_stand_around_the_old_list_before_it_moves_in(site):
+    assert take(site, f"{own_list.START}\n\n# Stones\n\n- **News**\n\n{MIXED}\n{own_list.END}\n") == WHOLE
 
 
 def test_the_same_list_again_changes_nothing_even_without_the_option(site):

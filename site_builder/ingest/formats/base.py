@@ -52,6 +52,7 @@ class RawDump:
     own_fields: Sequence[OwnField] = ()
     slots: list[SlotReport] = field(default_factory=list)
     outline: list[Stretch] = field(default_factory=list)
+    is_catalogue: bool = False  # Its sections become topics, so rows that are no papers are wanted too.
 
     def add(self, line: int | None, fields: dict[str, Any]) -> None:
         self.entries.append(RawEntry(line, fields))

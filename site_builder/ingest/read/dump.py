@@ -1,6 +1,6 @@
 """Turns the bytes of a dump into entries: it unpacks them, lets a reader find raw entries, and cleans those."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
@@ -45,6 +45,7 @@ class NewDump(NamedTuple):
     take: Sequence[str] = ()  # Which of its private "notes" and "tags" were asked for.
     slots: Sequence[SlotReport] = ()
     outline: Sequence[Stretch] = ()
+    is_catalogue: bool = False  # Its sections become topics.
     is_mapped: bool = False  # The owner has chosen fields for its shape.
     is_judged_once: bool = False  # Its rule is that of the settings, which does not judge a text a second time.
 
@@ -68,6 +69,8 @@ class ReadOptions(NamedTuple):
     strings: Mapping[str, str] = {}  # BibTeX's abbreviations, from all the files that are read together.
     maps: Mapping[str, Mapping[str, str]] = {}
     own_fields: Sequence[OwnField] = ()
+    is_catalogue: bool = False  # Its sections are to become topics.
+    catalogues: Collection[str] = ()  # The ids of the dumps whose sections did, which must read the same again.
 
 
 class Explanation(NamedTuple):
@@ -119,11 +122,13 @@ def _read(data: bytes, raw: RawDump, options: ReadOptions, runner: Runner) -> Ne
     name, plugin_warnings = raw.name, list[Problem]()
     try:
         reader, content, encoding = _unpacked(data, raw, options, plugin_warnings)
+        id = unpack.dump_id(content)
+        raw.is_catalogue = options.is_catalogue or id in options.catalogues
         reader.read(content if isinstance(content, bytes) else unpack.with_whole_letters(content), raw)
         slots.map_own_keys(raw, reader.name)
         public = [_with_privacy(one, reader, raw) for one in raw.entries if not private.is_personal(one.fields)]
         personal, raw.entries = len(raw.entries) - len(public), public
-        dump = Dump(unpack.dump_id(content), name, reader.name, taken=raw.taken, heading_day=raw.heading_day)
+        dump = Dump(id, name, reader.name, taken=raw.taken, heading_day=raw.heading_day)
         entries, faults = _entries(raw, dump, options.date_order, runner)
         _point_out_shared_identifiers(entries, raw)
         if not entries:
@@ -146,6 +151,7 @@ def _read(data: bytes, raw: RawDump, options: ReadOptions, runner: Runner) -> Ne
         personal=personal,
         slots=() if any(entry.backup for entry in entries) else raw.slots,  # A backup is restored as it is.
         outline=raw.outline,
+        is_catalogue=raw.is_catalogue,
         is_mapped=slots.is_mapped(raw),
     )
 

@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from site_builder.biblio import identifiers, links
+from site_builder.biblio.dates import MODERN_YEAR
 from site_builder.biblio.names import PARTICLES
 from site_builder.biblio.placeholders import is_blank
 from site_builder.biblio.references import read_reference
@@ -351,10 +352,20 @@ def _gathered(slots: Sequence[Slot], plan: Mapping[str, _Choice]) -> dict[str, A
         else:
             stated.append({field: value})
     fields = merged(*stated)
+    if year := _later_year_of_venue(fields, implied):
+        fields["cited_date"] = year
     if "year" in fields:
         implied = [{name: value for name, value in one.items() if name != "date"} for one in implied]
     extra = {key: value for key, value in extra.items() if value != ""}
     return (merged(fields, *implied) if implied else fields) | ({"extra": extra} if extra else {})
+
+
+def _later_year_of_venue(fields: Mapping[str, Any], implied: Sequence[Mapping[str, Any]]) -> str:
+    """A list may date the preprint, and name the year of publication only in its venue, as in "AAAI'26"."""
+    stated = re.search(MODERN_YEAR, str(fields.get("date") or fields.get("year")))
+    of_venue = max((str(one.get("date") or "")[:4] for one in implied), default="")
+    is_later = stated and of_venue.isdigit() and of_venue > stated[0]
+    return of_venue if is_later and fields.get("venue") and not fields.get("cited_date") else ""
 
 
 def _joined(slots: Sequence[Slot], plan: Mapping[str, _Choice]) -> list[Slot]:

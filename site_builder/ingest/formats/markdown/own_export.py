@@ -13,6 +13,7 @@ _ITEM = re.compile(
     rf"- (?:{own_list.PICK})?\*\*(?P<title>(?:[^\\*]|\\.)+)\*\*(?: \((?P<short>(?:(?!{own_list.BETWEEN}).)+)\))?"
     rf"(?P<rest>(?:{own_list.BETWEEN}.*)?)"
 )
+_ROW_WITH_LINK = re.compile(r"(?:\||[-*+] |\d+\. ).*https?://")
 _HEADING = re.compile(r"(#{2,6}) (.+)")
 _LINK = re.compile(r"\[(?P<label>[^\]\s]+)\]\((?P<url>\S+)\)")
 _OWN_FIELD = re.compile(r"\*\*(?P<label>(?:[^\\*]|\\.)+)\*\*: (?P<value>.+)")
@@ -31,7 +32,7 @@ def take_papers(lines: list[str], first: int, last: int, raw: RawDump) -> None:
     All lines but other bullets are emptied, so that none is read again.
     """
     is_edition = any(line.startswith("# ") for line in lines[first:last])
-    if not is_edition and not any(_item_in(line) for line in lines[first:last]):
+    if not _is_built_in_layout(lines[first:last], is_edition):
         return
     path: tuple[str, ...] = ()
     for index in range(first, last + 1):
@@ -49,6 +50,15 @@ def take_papers(lines: list[str], first: int, last: int, raw: RawDump) -> None:
             raw.add(index + 1, fields | {"tags": list(path), "is_whole_paper": bool(fields["slug"])})
         if found or is_edition or path == (own_list.CONTENTS,) or not line.startswith(("- ", "* ")):
             lines[index] = ""
+
+
+def _is_built_in_layout(lines: list[str], is_edition: bool) -> bool:
+    """The markers may also stand around the owner's old list, with its title or a few bullets in bold."""
+    items = list(filter(None, map(_item_in, lines)))
+    if is_edition and any(item["rest"] for item in items):  # Its own text may have any tables and lists.
+        return True
+    others = sum(1 for line in lines if _ROW_WITH_LINK.match(line) and not _item_in(line))
+    return bool(items or is_edition) and len(items) >= others
 
 
 def _item_in(line: str) -> re.Match[str] | None:

@@ -337,7 +337,8 @@ def _take_links(cut: Cut, text: str) -> tuple[str, list[Mark]]:
                 marks.append(mark)
             continue
         is_web = links.is_web_url(mark.url) and "shields.io" not in mark.url
-        if _is_mere_link(words, text[max(0, mark.start - 1) : mark.end + 1]):
+        is_its_host = "." in words and f"//{words}/" in f"{mark.url}/".replace("//www.", "//")
+        if is_its_host or _is_mere_link(words, text[max(0, mark.start - 1) : mark.end + 1]):
             if identifiers.starts_with_doi(words) and not identifiers.is_doi_link(mark.url):
                 cut.urls.append(f"https://doi.org/{identifiers.doi_in(words)}")
             cut.names_paper |= bool(_CALLED_PAPER.search(words)) and not mark.url.startswith("#")
@@ -349,7 +350,8 @@ def _take_links(cut: Cut, text: str) -> tuple[str, list[Mark]]:
             text = text[: mark.start] + GAP * len(text[mark.start : mark.end]) + text[mark.end :]
         else:
             cut.names_paper |= mark.url.lower().endswith(".pdf")  # The address may be relative.
-            is_web &= is_paper_url(mark.url) or not is_person(words.strip(","))  # An author's home page is left out.
+            is_home_page = is_person(words.strip(",")) and field_of(cut.label) not in ("code", "links")
+            is_web &= is_paper_url(mark.url) or not is_home_page
             marks.append(mark)
         cut.urls += [mark.url] * is_web
     for found in links.url_matches(text.replace(GAP, " ")):

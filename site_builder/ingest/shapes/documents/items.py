@@ -10,6 +10,7 @@ from site_builder.biblio import links
 from site_builder.ingest.formats.base import RawDump
 from site_builder.ingest.shapes.documents import doubts
 from site_builder.ingest.shapes.documents.cuts import Cut, cuts_of
+from site_builder.ingest.shapes.documents.other_rows import take_other_rows
 from site_builder.ingest.shapes.documents.outline import outline_of
 from site_builder.ingest.shapes.documents.phrases import SET_APART, Role
 from site_builder.ingest.shapes.documents.pieces import PEOPLE, Piece
@@ -55,7 +56,6 @@ def items_of(lines: Sequence[Line], raw: RawDump, name: str = "") -> list[Item]:
                 finder.take(unit)
                 units.append(unit)
     sections = sections_of(finder.cuts, finder.is_taken)
-    raw.outline += outline_of(finder.cuts, sections, finder.is_taken)
     units.sort(key=lambda unit: unit.at)
     papers, passed_over = [], defaultdict(list)
     for unit in units:
@@ -73,6 +73,9 @@ def items_of(lines: Sequence[Line], raw: RawDump, name: str = "") -> list[Item]:
             or (unit.signs and contents is Contents.NO_PAPERS)
         ):
             passed_over[heading].append((lines[unit.at], unit.title.piece.text))
+    if raw.is_catalogue:
+        papers = sorted([*papers, *take_other_rows(papers, finder)], key=lambda unit: unit.at)
+    raw.outline += outline_of(finder.cuts, sections, finder.is_taken)
     items = [item for unit in papers for item in _items(unit, finder.cuts, sections[unit.at])]
     for at, section in enumerate(sections):
         if not finder.is_taken[at] and (bare := _bare_identifier(at, finder, section)):
@@ -80,8 +83,10 @@ def items_of(lines: Sequence[Line], raw: RawDump, name: str = "") -> list[Item]:
             finder.is_taken[at] = True
     if not items and not passed_over:
         return [_item(unit, finder.cuts, sections[unit.at], is_sure=False) for unit in _likeliest_list(finder)]
+    kept = {lines[at].number for unit in papers for at in range(unit.start, unit.end)} if raw.is_catalogue else set()
     for heading, titles in passed_over.items():
-        doubts.warn_of_other_things(titles, heading, raw)
+        if left_out := [(line, title) for line, title in titles if line.number not in kept]:
+            doubts.warn_of_other_things(left_out, heading, raw)
     for unit in papers:
         doubts.warn_of_second_paper(finder.cuts[unit.start : unit.end], raw)
     doubts.warn_of_coauthors([cut for unit in papers for cut in finder.cuts[unit.start : unit.end]], raw)

@@ -324,6 +324,8 @@ class Finder:
         is_within = index <= wrapper.last
         if self.is_taken[index] or (not is_within and cut.calls_it_title and cut.line.block.is_cell):
             return True
+        if not is_within and self._opens_like_row(index, at):
+            return True
         if not is_within and cut.line.level and not cut.label and cut.line.level < 7:
             return not level or cut.line.level <= level or bool(signs and self._opens_paper(index, signs))
         if not signs or (cut.label and field_of(cut.label) != "title"):
@@ -338,6 +340,13 @@ class Finder:
             or is_heading
             or (is_closed and (Sign.NAMES in signs or not self._has_only_names(index)))
         )
+
+    def _opens_like_row(self, index: int, at: int) -> bool:
+        """Whether a line fills the first cell of a row like the paper's. That is another item, even if untitled."""
+        row, own = self.entry_around(index), self.entry_around(at)
+        if not row or not own or row.tag != "tr" or len(row.children) != len(own.children):
+            return False
+        return index == row.first and bool(self.cuts[index].pieces) and at > own.children[0].last
 
     def _opens_paper(self, index: int, signs: Sign) -> bool:
         """Whether a line is plainly another paper, since it has a good title and a sign that we have already had."""
