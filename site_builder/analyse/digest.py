@@ -1,16 +1,15 @@
 """A digest is a site's papers with all that is worked out about them. Pages and exports are made from it."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property, partial
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from anyascii import anyascii
 
-from site_builder.analyse.corpus import Tokens
 from site_builder.analyse.groups import Groups
-from site_builder.analyse.similarity.counts import Counts, counts_of
+from site_builder.analyse.similarity.likeness import Likeness
 from site_builder.biblio.tex.plain import without_tex
 from site_builder.errors import Problem
 from site_builder.model.dump import Dump
@@ -18,72 +17,12 @@ from site_builder.model.edition import Edition
 from site_builder.model.links import Mention
 from site_builder.model.page import PlainPage
 from site_builder.model.paper import UNSORTED, Paper, Topic, numbers_by_slug
-from site_builder.runtime.runner import Runner
 from site_builder.store.history.feed_id import FeedIds
 from site_builder.store.settings.config import Settings
 from site_builder.store.settings.language import Language
 from site_builder.store.settings.names_file import KINDS, NameRule
 
-if TYPE_CHECKING:
-    from site_builder.analyse.similarity.recommend import Learner
-    from site_builder.analyse.similarity.related import Candidates
-    from site_builder.analyse.similarity.tastes import SmallTastes
-    from site_builder.analyse.similarity.vectors import Space
-
 NOTHING_IN_COMMON = "The papers to go by share no word with any other, so the order says nothing."
-
-
-@dataclass
-class Likeness:
-    """These steps look at all papers together. Each runs when its result is first needed."""
-
-    tokens: Sequence[Tokens]
-    slugs: Sequence[str]
-    sentence_vectors: Callable[[], Sequence[bytes]] = tuple  # It gives one for each paper, or none at all.
-    is_stable: bool = True  # If set, one more paper must leave the others' vectors as they are.
-    runner: Runner = field(default_factory=Runner)
-
-    @cached_property
-    def counts(self) -> list[Counts]:
-        steps = (partial(counts_of, batch) for batch in self.tokens)
-        return [self.runner.remembered(f"counts-{at}", step, Counts)() for at, step in enumerate(steps)]
-
-    @cached_property
-    def space(self) -> "Space":
-        # Only a command that needs scipy waits for it.
-        from site_builder.analyse.similarity.vectors import embed, with_meaning
-
-        space, vectors = embed(self.counts, self.slugs, self.is_stable), self.sentence_vectors()
-        return with_meaning(space, vectors) if vectors else space
-
-    @cached_property
-    def related(self) -> list[list[int]]:
-        """Return, for each paper, the numbers of those most like it, best first, filled up with -1."""
-        return list(self._candidates.with_newcomers().tolist())
-
-    @cached_property
-    def lasting_related(self) -> list[list[int]]:
-        """Return the same without later papers, so that a new paper changes no row."""
-        return list(self._candidates.lasting().tolist())
-
-    @cached_property
-    def _candidates(self) -> "Candidates":
-        from site_builder.analyse.similarity.related import candidates
-
-        return candidates(self.space)
-
-    @cached_property
-    def small_tastes(self) -> "SmallTastes":
-        from site_builder.analyse.similarity.tastes import small_tastes
-
-        return small_tastes(self.counts, self.space)
-
-    @cached_property
-    def learner(self) -> "Learner":
-        from site_builder.analyse.similarity.recommend import Learner
-        from site_builder.analyse.similarity.tastes import tastes
-
-        return Learner(tastes(self.counts, self.space))
 
 
 class Linked(NamedTuple):

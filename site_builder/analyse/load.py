@@ -10,13 +10,14 @@ from typing import NamedTuple
 
 from site_builder.analyse.arrival import Arrivals, unlikely_days
 from site_builder.analyse.corpus import Tokens, tokenise
-from site_builder.analyse.digest import Digest, Likeness
+from site_builder.analyse.digest import Digest
 from site_builder.analyse.editions import gone_papers, with_comments, with_papers
 from site_builder.analyse.groups import unknown_papers
 from site_builder.analyse.key_sentence import card_sentence
 from site_builder.analyse.labels import labels
 from site_builder.analyse.links import with_links_followed
 from site_builder.analyse.query.filters import filter_labels
+from site_builder.analyse.similarity.likeness import Likeness
 from site_builder.analyse.tag_slips import tag_slips
 from site_builder.analyse.topics.rules import assign, unknown_examples, unknown_topics, with_topics_by_example
 from site_builder.analyse.venue_series import with_venues_joined
@@ -27,7 +28,7 @@ from site_builder.model.edition import Edition
 from site_builder.model.own_fields import OwnField
 from site_builder.model.paper import EntryRef, Paper, Topic, numbers_by_slug
 from site_builder.runtime import files
-from site_builder.runtime.runner import BATCH, Runner, batches
+from site_builder.runtime.runner import BATCH, batches
 from site_builder.store import sentence_vectors, yamlio
 from site_builder.store.content import Content
 from site_builder.store.history import feed_id, format_1
@@ -96,9 +97,7 @@ def load(
     tokens = _tokens_again(site, papers, () if drafts else [result.tokens for result in results])
 
     slugs = [paper.slug for paper in papers]
-    # It has a runner without workers, since the preview asks it for results after the site is closed.
-    vectors = partial(sentence_vectors.of_papers, site.root, papers)
-    likeness = Likeness(tokens, slugs, vectors, runner=Runner(site.root))
+    likeness = Likeness(tokens, slugs, partial(sentence_vectors.of_papers, site.root, papers), runner=site.runner)
     if any(topic.examples for topic in topics):
         papers = with_topics_by_example(papers, likeness.space.dense, topics, numbers_by_slug(papers))
 

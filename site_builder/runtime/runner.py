@@ -43,6 +43,7 @@ class Runner:
     def __exit__(self, *_: object) -> None:
         if self._pool:
             self._pool.close()
+        self._pool = None  # The preview asks for more afterwards, which is then done in its own process.
 
     def each(self, task: str, step: Callable[[T], R], items: Sequence[T], size: int = 500) -> Iterator[R]:
         """Return the step's result for each item. `task` names the work for the user."""

@@ -40,15 +40,14 @@ _GREY = _Mark(0, 0)
 
 
 def start_map_data(digest: Digest, runner: Runner) -> Later[File]:
-    space = digest.likeness.space
-    landmarks = space.sample[:LANDMARKS]
-    placed = runner.remembered("landmarks", partial(place_landmarks, space.dense[landmarks]), Floats)
+    vectors, landmarks = digest.likeness.for_pages.dense, digest.likeness.for_pages.sample[:LANDMARKS]
+    placed = runner.remembered("landmarks", partial(place_landmarks, vectors[landmarks]), Floats)
 
     def file() -> File:
         fixed, drawn = placed().reshape(-1, 2), _drawn_papers(digest)
         if len(landmarks) == len(digest.papers):
             return File(urls.MAP_DATA, _map_data(digest, drawn, fixed))
-        points = among_landmarks(space.dense, space.dense[landmarks], fixed)
+        points = among_landmarks(vectors, vectors[landmarks], fixed)
         points[landmarks] = fixed
         return File(urls.MAP_DATA, _map_data(digest, drawn, points[drawn]))
 
@@ -57,7 +56,7 @@ def start_map_data(digest: Digest, runner: Runner) -> Later[File]:
 
 def _drawn_papers(digest: Digest) -> Indexes:
     """Choose the papers on the map. The stable sample is first, since it decides on labels and marks."""
-    sample = digest.likeness.space.sample
+    sample = digest.likeness.for_pages.sample
     by_hash = np.argsort([zlib.crc32(paper.slug.encode()) for paper in digest.papers], kind="stable")
     in_order = np.concatenate([sample, by_hash[~np.isin(by_hash, sample)]])
     if len(in_order) <= MOST_POINTS:
@@ -132,7 +131,7 @@ def _map_data(digest: Digest, drawn: Indexes, points: Floats) -> bytes:
     """Papers go by their numbers in the search index, which has their titles."""
     main_topics = [digest.papers[number].main_topic for number in drawn.tolist()]
     lineages = _lineages(digest)
-    marks = _marks(lineages, main_topics, points, len(digest.likeness.space.sample))
+    marks = _marks(lineages, main_topics, points, len(digest.likeness.for_pages.sample))
     spots = LabelSpots(points, main_topics)
     order = np.argsort(drawn)
 

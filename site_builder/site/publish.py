@@ -42,16 +42,17 @@ def publish(
     templates, static_files = templates_for(site.root, digest), static_files_of(site.root, digest)
 
     # These three start now, and are waited for below.
+    digest.likeness.start_for_pages()
     segments = start_segments(digest, runner, site.root)
     cards = chain.from_iterable(
         runner.cached("Rendering cards", partial(_render_cards, templates), digest.papers, list[str])
     )
-    map_data = start_map_data(digest, runner)
 
     pages = plan(digest, static_files)
     warn(broken_own_links(digest, pages, static_files, templates))
     folder.claim([*(page.file for page in pages), *static_files])
     changed = _changed(pages, list(cards), templates, last_build)
+    map_data = start_map_data(digest, runner)
     pages_written = runner.by_batch("Writing pages", partial(_write_pages, templates, out), changed, _PAGES_A_BATCH)
 
     index = index_files(segments(), digest)

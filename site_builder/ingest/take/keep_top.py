@@ -13,8 +13,9 @@ from typing import NamedTuple
 
 from site_builder.analyse import query
 from site_builder.analyse.corpus import tokenise
-from site_builder.analyse.digest import NOTHING_IN_COMMON, Digest, Likeness
+from site_builder.analyse.digest import NOTHING_IN_COMMON, Digest
 from site_builder.analyse.load import load
+from site_builder.analyse.similarity.likeness import Likeness
 from site_builder.biblio import dates
 from site_builder.errors import ShelfError, excerpt, refusal
 from site_builder.ingest.read.dump import NewDump

@@ -115,7 +115,7 @@ def pages_of(digest: Digest, numbers: Iterable[int]) -> Iterator[Page]:
         weeks = tuple(week for dump in paper.dumps if (week := week_of(dump.day_added)) in weeks_with_news)
         key, settings = keys.get(paper.slug, ""), digest.settings
         view = PaperView(paper, digest.language, key, settings.bibtex_unicode, weeks, settings.base_url)
-        related = [link(other) for other in digest.likeness.related[number] if other >= 0]
+        related = [link(other) for other in digest.likeness.for_pages.related[number] if other >= 0]
         context: dict[str, object] = {"paper": view, "related": related, "names": _names(digest, number, of_fields)}
         if mentions := digest.linked.mentions.get(number):
             context |= _mentioned(mentions)

@@ -53,7 +53,7 @@ def pages(digest: Digest) -> Iterator[Page]:
     yield data_page(urls.TOPIC_NAMES, names)  # A reader can mute any of them on any list.
 
     filled = {slug: papers for slug, papers in digest.members.items() if papers and slug != UNSORTED}
-    neighbours = neighbouring_groups(digest.likeness.space, filled)
+    neighbours = neighbouring_groups(digest.likeness.for_pages.dense, filled)
     for slug, topic in topics.items():
         family = {link.path for link in (topic.parent, *topic.children) if link}
         near = [Link(contents.distinct_name(other), urls.topic(other)) for other in neighbours.get(slug, ())]

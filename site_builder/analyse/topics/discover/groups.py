@@ -6,7 +6,7 @@ Last, each paper moves to the group whose words it has too.
 
 import numpy as np
 
-from site_builder.analyse.digest import Likeness
+from site_builder.analyse.similarity.likeness import Likeness
 from site_builder.analyse.similarity.nearest import k_means
 from site_builder.analyse.similarity.related import blended, related
 from site_builder.analyse.similarity.vectors import Floats, Indexes, Space, embed, unit_rows, with_meaning
