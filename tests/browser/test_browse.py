@@ -9,12 +9,14 @@ from tests.support.people import PAPERS
 
 
 def test_a_name_on_one_paper_costs_no_file(named, url_of, page):
+    named.edit("tides", "Cy Test", "<b>Cy</b> Test")  # Ingest takes markup out of a name, but the owner may type it.
+    named.build()
     assert len([path for path in tree(named.public) if path.startswith("authors/")]) == 4
     page.goto(f"{url_of(named)}papers/tides/")
     page.click("[data-byline] >> text=Test")
     expect(page.locator("h1")).to_have_text("<b>Cy</b> Test")
     assert page.eval_on_selector_all("[data-paper]", "cards => cards.map(card => card.dataset.paper)") == ["tides"]
-    named.ingest([{"title": "Reefs", "authors": ["<b>Cy</b> Test"]}])
+    named.write("content/papers/reefs.md", "---\ntitle: Reefs\nauthors: [<b>Cy</b> Test]\n---\n")
     named.build()
     page.reload()
     expect(page.locator("[data-paper]")).to_have_count(2)

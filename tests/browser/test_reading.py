@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import CORAL, PREFILL, ROUNDING, SERVING, WEIGHTS, layouts, made_up
+from tests.support import BASE, CORAL, PREFILL, ROUNDING, SERVING, WEIGHTS, layouts, made_up
 from tests.support.browsing import PHONE, download, faults_of, visit
 
 HOSTILE = (
@@ -240,4 +240,5 @@ def test_the_reference_is_copied_as_text(site, new_page, url_of):
         page.goto(f"{url_of(site)}papers/deep-wells/")
         page.click("text=Copy as text")
         page.wait_for_selector("text=Reference copied")
-        assert page.evaluate("navigator.clipboard.readText()") == "Ada Example (2017). Deep Wells. Report 7. Shore Lab."
+        copied = page.evaluate("navigator.clipboard.readText()")
+    assert copied == f"Ada Example (2017). Deep Wells. Report 7. Shore Lab. {BASE}papers/deep-wells/"
