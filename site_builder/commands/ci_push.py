@@ -9,6 +9,7 @@ from site_builder.errors import Problem, ShelfError
 from site_builder.runtime import files
 from site_builder.store import transaction
 from site_builder.store.git.remote import Remote
+from site_builder.store.git.run import fetch_commit, file_at
 from site_builder.store.history import sent
 from site_builder.store.history.sent import Key, Sending
 from site_builder.store.site import Site, open_site
@@ -42,13 +43,13 @@ class Record:
 
     def __init__(self, remote: Remote) -> None:
         self._remote = remote
-        self._pushed = remote.file_at(remote.tip(), sent.FILE)
+        self._pushed = file_at(remote.root, remote.tip(), sent.FILE) or b""
         if self._pushed or self._read():
             self._write(self._pushed)
 
     def due(self, site: Site, since: str) -> dict[Key, Sending]:
         if since:
-            self._remote.fetch_commit(since)
+            fetch_commit(self._remote.root, since)
         job = send.prepare(site, send.Options("", since=since), lambda _: None)
         return {Key(edition.name, channel): so_far for edition, channel, so_far in job.sendings}
 

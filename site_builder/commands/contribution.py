@@ -11,8 +11,8 @@ from site_builder.errors import Problem, excerpt, refusal
 from site_builder.library.doubtful_pairs import doubtful_pairs
 from site_builder.model.paper import UNSORTED, Paper
 from site_builder.store.content import Content
-from site_builder.store.git import conflicts
 from site_builder.store.git.remote import Remote
+from site_builder.store.git.run import fetch_commit, paths_at
 from site_builder.store.settings.topics_file import TOPICS_FILE
 from site_builder.store.site import PAPERS, Site, is_markdown
 
@@ -27,11 +27,11 @@ class Report(NamedTuple):
 
 def check(site: Site, since: str) -> Report:
     """A duplicate that was there before is not the contributor's fault."""
-    Remote(site.root, "").fetch_commit(since)
-    listing = conflicts.git(site.root, "ls-tree", "-rz", "--name-only", "--end-of-options", since, PAPERS)
-    if listing is None:
+    fetch_commit(site.root, since)
+    before = paths_at(site.root, since, PAPERS)
+    if before is None:
         raise refusal(f"The commit {excerpt(since)} is not in this checkout", "Check out more of the history.")
-    new = set(Content(site.root).paths(PAPERS)) - set(listing.decode(errors="replace").split("\0"))
+    new = set(Content(site.root).paths(PAPERS)) - before
     digest = load(site)
     contents, added = Contents(digest), [paper for paper in digest.papers if paper.file in new]
     report = Report(len(added), [*_unread(new), *digest.mistakes], list(_without_section(digest, added)))

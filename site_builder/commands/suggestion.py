@@ -14,6 +14,7 @@ from site_builder.library.edit_papers import edit_papers
 from site_builder.store import yamlio
 from site_builder.store.content import Content
 from site_builder.store.git.remote import Remote
+from site_builder.store.git.run import file_at
 from site_builder.store.settings.topics_file import load_topics
 from site_builder.store.site import Site
 from site_builder.store.starter.ci_file import SUGGESTION_FORM
@@ -66,7 +67,7 @@ def _propose(site: Site, base: Remote, suggested: _Suggestion) -> Report:
         cause = clean(error.problems[0].cause).replace("`", "'")
         again = "To try again, edit this issue. Give one paper's link, DOI or arXiv identifier."
         return Report(f"Thank you. This could not be added.\n\n`{cause}`\n\n{again}", [])
-    if base.file_at("HEAD", paper.file):
+    if file_at(base.root, "HEAD", paper.file):
         _gh(site, "issue", "close", str(number))
         return Report(f"Thank you. The digest has this paper already, as `{paper.slug}`.", [])
     if other := next((issue for issue, slug in earlier.items() if slug == paper.slug), None):

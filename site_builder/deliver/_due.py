@@ -8,7 +8,7 @@ from site_builder.biblio import dates
 from site_builder.errors import ShelfError
 from site_builder.model.edition import Edition
 from site_builder.runtime.decoding import decode
-from site_builder.store.git.conflicts import git
+from site_builder.store.git.run import file_at, tree_of
 from site_builder.store.history.sent import ANY, Key, Sending
 from site_builder.store.writing.front_matter import is_draft, split_page
 from site_builder.text.plural import count_of
@@ -57,12 +57,12 @@ def _likeness(digest: Digest, edition: Edition) -> frozenset[str]:
 
 def _published_since(root: Path, editions: Sequence[Edition], commit: str) -> list[Edition]:
     """Without a commit that git knows, none can be told to be new."""
-    tree = git(root, "rev-parse", "--quiet", "--verify", "--end-of-options", f"{commit}^{{tree}}") if commit else None
-    return [edition for edition in editions if tree and not _was_published(root, edition.file, tree.decode().strip())]
+    tree = commit and tree_of(root, commit)
+    return [edition for edition in editions if tree and not _was_published(root, edition.file, tree)]
 
 
 def _was_published(root: Path, file: str, tree: str) -> bool:
-    data = git(root, "cat-file", "blob", f"{tree}:./{file}")
+    data = file_at(root, tree, file)
     try:
         return data is not None and not is_draft(split_page(decode(data, file).text, file)[0])
     except ShelfError:  # A site with a broken edition was not built.

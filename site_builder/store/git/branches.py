@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from site_builder.store.git.conflicts import Versions, git
+from site_builder.store.git.conflicts import Versions
+from site_builder.store.git.run import git
 from site_builder.store.site import DROPPED, PAPERS, is_markdown
 
 _MOST_STEPS_OF_A_REBASE = 1000

@@ -2,12 +2,12 @@
 
 import os
 import re
-import subprocess
 from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
 from site_builder.errors import refusal
+from site_builder.store.git.run import file_at, git
 from site_builder.text.markdown.code import outside_fences
 from site_builder.text.markdown.syntax import basic_parser
 
@@ -82,15 +82,6 @@ def sides_of_repeated_keys(text: str) -> Versions | None:
     return Versions(None, with_one_of_each(blocks[::-1]), with_one_of_each(blocks))
 
 
-def git(root: Path, *arguments: str, given: bytes = b"") -> bytes | None:
-    """Run git and return its output, or None if it fails, as it does where there is no repository or no git."""
-    command = ["git", "--literal-pathspecs", "-C", str(root), *arguments]
-    try:
-        return subprocess.run(command, input=given, capture_output=True, check=True).stdout
-    except (FileNotFoundError, subprocess.CalledProcessError):
-        return None
-
-
 def unmerged(root: Path) -> dict[str, Versions]:
     """Return each file of content/ that git waits to have settled."""
     found: dict[str, Versions] = {}
@@ -104,7 +95,7 @@ def unmerged(root: Path) -> dict[str, Versions]:
 
 def as_committed(root: Path, path: str) -> bytes | None:
     """Return a file as either branch has it, since git blends two new files that it takes for one renamed file."""
-    versions = (git(root, "cat-file", "blob", f"{commit}:./{path}") for commit in _COMMITS_BEING_JOINED)
+    versions = (file_at(root, commit, path) for commit in _COMMITS_BEING_JOINED)
     return next(filter(None, versions), None)
 
 

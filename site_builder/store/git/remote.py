@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from site_builder.biblio import credentials
 from site_builder.errors import ShelfError, refusal
-from site_builder.store.git import conflicts
+from site_builder.store.git.run import file_at, git
 
 _TRIES = 4
 
@@ -18,7 +18,7 @@ class Remote(NamedTuple):
     root: Path
     branch: str
 
-    def git(self, *arguments: str, given: bytes = b"", **variables: str) -> str:
+    def _git(self, *arguments: str, given: bytes = b"", **variables: str) -> str:
         """Run git and return its output, or refuse with its words."""
         command = ["git", "-C", str(self.root), *_identity(), *arguments]
         done = subprocess.run(command, input=given, capture_output=True, env=os.environ | variables, check=False)
@@ -28,28 +28,20 @@ class Remote(NamedTuple):
         return done.stdout.decode(errors="replace").strip()
 
     def tip(self) -> str:
-        self.git("fetch", "--quiet", "origin", f"refs/heads/{self.branch}")
-        return self.git("rev-parse", "FETCH_HEAD")
-
-    def file_at(self, commit: str, path: str) -> bytes:
-        return conflicts.git(self.root, "cat-file", "blob", f"{commit}:./{path}") or b""
-
-    def fetch_commit(self, commit: str) -> None:
-        """Bring a commit into a shallow clone, if the host still has it."""
-        if conflicts.git(self.root, "cat-file", "-e", "--end-of-options", f"{commit}^{{commit}}") is None:
-            conflicts.git(self.root, "fetch", "--depth=1", "--end-of-options", "origin", commit)
+        self._git("fetch", "--quiet", "origin", f"refs/heads/{self.branch}")
+        return self._git("rev-parse", "FETCH_HEAD")
 
     def branches(self, prefix: str) -> list[str]:
-        rows = self.git("ls-remote", "origin", f"refs/heads/{prefix}*").splitlines()
+        rows = self._git("ls-remote", "origin", f"refs/heads/{prefix}*").splitlines()
         return [row.partition("refs/heads/")[2] for row in rows]
 
     def commit(self, message: str, *paths: str) -> bool:
         """Return whether there was anything to commit."""
-        self.git("add", "--all", "--", *paths)
-        return bool(self.git("diff", "--cached", "--name-only") and self.git("commit", "--message", message))
+        self._git("add", "--all", "--", *paths)
+        return bool(self._git("diff", "--cached", "--name-only") and self._git("commit", "--message", message))
 
     def push(self, commit: str = "HEAD") -> None:
-        self.git("push", "--quiet", "origin", f"{commit}:refs/heads/{self.branch}")
+        self._git("push", "--quiet", "origin", f"{commit}:refs/heads/{self.branch}")
 
     def push_merging(self, settle: Callable[[], object]) -> None:
         """Push, after merging what came in the meantime. If `settle` cannot mend the merge, that wins."""
@@ -58,15 +50,15 @@ class Remote(NamedTuple):
                 return self.push()
             except ShelfError:
                 tip = self.tip()
-                if self.git("merge-base", "HEAD", tip) == tip:  # Nothing came, so the push itself is refused.
+                if self._git("merge-base", "HEAD", tip) == tip:  # Nothing came, so the push itself is refused.
                     raise
             try:
-                conflicts.git(self.root, *_identity(), "merge", "--no-commit", tip)
+                git(self.root, *_identity(), "merge", "--no-commit", tip)
                 settle()
-                self.git("add", "--all", "content")
-                self.git("commit", "--allow-empty", "--message", "Merge what was pushed in the meantime")
+                self._git("add", "--all", "content")
+                self._git("commit", "--allow-empty", "--message", "Merge what was pushed in the meantime")
             except ShelfError:
-                self.git("reset", "--hard", tip)
+                self._git("reset", "--hard", tip)
                 raise
         return self.push()
 
@@ -76,7 +68,7 @@ class Remote(NamedTuple):
         while (tip := self.tip()) != commit:  # A push may have arrived although its answer did not.
             if len(refusals) == _TRIES:
                 raise refusals[-1]
-            old = self.file_at(tip, path)
+            old = file_at(self.root, tip, path) or b""
             if (new := change(old)) == old:
                 return
             commit = self._commit_on(tip, path, new, message)
@@ -88,13 +80,13 @@ class Remote(NamedTuple):
                 return
 
     def _commit_on(self, parent: str, path: str, data: bytes, message: str) -> str:
-        blob = self.git("hash-object", "-w", "--stdin", given=data)
+        blob = self._git("hash-object", "-w", "--stdin", given=data)
         with tempfile.TemporaryDirectory() as folder:
             index = f"{folder}/index"
-            self.git("read-tree", parent, GIT_INDEX_FILE=index)
-            entry = f"100644,{blob},{self.git('rev-parse', '--show-prefix')}{path}"
-            self.git("update-index", "--add", "--cacheinfo", entry, GIT_INDEX_FILE=index)
-            return self.git("commit-tree", self.git("write-tree", GIT_INDEX_FILE=index), "-p", parent, "-m", message)
+            self._git("read-tree", parent, GIT_INDEX_FILE=index)
+            entry = f"100644,{blob},{self._git('rev-parse', '--show-prefix')}{path}"
+            self._git("update-index", "--add", "--cacheinfo", entry, GIT_INDEX_FILE=index)
+            return self._git("commit-tree", self._git("write-tree", GIT_INDEX_FILE=index), "-p", parent, "-m", message)
 
 
 def _identity() -> list[str]:

@@ -15,7 +15,7 @@ from urllib.request import url2pathname
 
 from site_builder.errors import Problem, excerpt, refusal
 from site_builder.store import transaction
-from site_builder.store.git import conflicts
+from site_builder.store.git.run import git
 from site_builder.store.settings import theme
 
 SUGGESTION_FORM = ".github/ISSUE_TEMPLATE/suggest-a-paper.yml"
@@ -76,7 +76,7 @@ def unless_it_sends(root: Path, ci: str) -> list[Problem]:
 
 def form_address(root: Path) -> str:
     """Until git knows the repository, OWNER/REPOSITORY stands for it."""
-    origin = conflicts.git(root, "remote", "get-url", "origin") if (root / ".git").exists() else None
+    origin = git(root, "remote", "get-url", "origin") if (root / ".git").exists() else None
     found = _ON_GITHUB.fullmatch((origin or b"").decode(errors="replace").strip())
     repository = found["repository"] if found else UNKNOWN_REPOSITORY
     return f"https://github.com/{repository}/issues/new?template={Path(SUGGESTION_FORM).name}"

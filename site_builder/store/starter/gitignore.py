@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from site_builder.errors import Problem
 from site_builder.runtime import files
-from site_builder.store.git import conflicts
+from site_builder.store.git.run import git
 from site_builder.store.settings import theme
 
 FILE = ".gitignore"
@@ -116,5 +116,5 @@ def dumps_in_git(root: Path, dump_names: Iterable[str]) -> Iterator[Problem]:
 
 def _git_files(root: Path, paths: list[str], *kinds: str) -> list[str]:
     """Return the paths that git lists as of these kinds. Where there is no repository, it lists none."""
-    listed = conflicts.git(root, "ls-files", "-z", "--exclude-standard", *kinds, "--", *paths) if paths else None
+    listed = git(root, "ls-files", "-z", "--exclude-standard", *kinds, "--", *paths) if paths else None
     return [os.fsdecode(path) for path in (listed or b"").split(b"\0") if path]
