@@ -63,7 +63,7 @@ def save(console: Console, paths: tuple[str, ...], branch: str) -> None:
 @click.pass_obj
 def readme(console: Console, branch: str) -> None:
     """Write the list into the file that `readme` in site.yml names, and push that."""
-    from site_builder.commands import contribution as job
+    from site_builder.commands import ci_push as job
 
     with site_of(console) as site:
         if site.settings.readme:
@@ -76,7 +76,7 @@ def readme(console: Console, branch: str) -> None:
 @click.pass_obj
 def check(console: Console, since: str) -> None:
     """Tell what is wrong with the papers that were added since a commit, and which are listed already."""
-    from site_builder.commands import contribution as job
+    from site_builder.commands import ci_check as job
 
     with site_of(console) as site:
         report = job.check(site, since)
@@ -98,7 +98,7 @@ def send(context: click.Context, since: str, base_url: str | None, default_base_
     from site_builder.commands import ci_push as job
 
     with site_of(context.obj) as site:
-        record = job.Record(_remote(context.obj, branch))
+        record = job.SentRecord(_remote(context.obj, branch))
         due = record.due(at_base_url(site, base_url, default_base_url), since)
     with record.sending(due):
         context.invoke(sending.send, new=True, base_url=base_url, default_base_url=default_base_url)
@@ -110,7 +110,7 @@ def send(context: click.Context, since: str, base_url: str | None, default_base_
 @click.pass_obj
 def suggestion(console: Console, event: Path, branch: str) -> None:
     """Add the paper that a GitHub issue suggests on a new branch, open a pull request, and answer the issue."""
-    from site_builder.commands import suggestion as job
+    from site_builder.commands import ci_suggestion as job
 
     with site_of(console) as site:
         report = job.suggestion(site, _remote(console, branch), event)

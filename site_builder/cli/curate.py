@@ -82,7 +82,7 @@ def split(console: Console, slug: str) -> None:
 def drop(console: Console, slugs: tuple[str, ...], where: str | None, dry_run: bool) -> None:
     """Take papers off the site, and keep later dumps from bringing them back."""
     from site_builder.commands import decide
-    from site_builder.commands.digest import list_papers
+    from site_builder.commands.listing import list_papers
 
     if bool(slugs) == bool((where or "").strip()):
         raise click.UsageError("Give either slugs, or a query with --where.")

@@ -37,7 +37,7 @@ def list_papers(console: Console, query: str, like: tuple[str, ...], sort: str, 
     A query has words, "a phrase", -without, OR, and topic:, author:, venue:, tag:, year:, added:, category:
     and has:abstract, has:code, has:notes or has:pick. Each field of your own is a filter too, as in rating:>=4.
     """
-    from site_builder.commands import digest as job
+    from site_builder.commands import listing as job
     from site_builder.export.jsonl import as_object
 
     with site_of(console) as site:
@@ -61,7 +61,7 @@ def queue(console: Console, query: str, limit: int | None) -> None:
     The order learns from `pick` and `skip`. What came since the last edition stands before the rest. A query is as
     for `list`.
     """
-    from site_builder.commands import digest as job
+    from site_builder.commands import listing as job
     from site_builder.export.jsonl import as_object
 
     with site_of(console) as site:

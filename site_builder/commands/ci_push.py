@@ -1,9 +1,9 @@
-"""`papershelf ci save` and `ci send` push what a run has done, since CI keeps nothing else."""
+"""`papershelf ci save`, `ci send` and `ci readme` push what a run has done, since CI keeps nothing else."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-from site_builder.commands import send
+from site_builder.commands import export, send
 from site_builder.commands.reconcile import reconcile
 from site_builder.errors import Problem, ShelfError
 from site_builder.runtime import files
@@ -38,8 +38,8 @@ def save(remote: Remote, paths: Sequence[str], say: Callable[[str], None]) -> bo
     return is_changed
 
 
-class Record:
-    """The record of what was sent. The checkout is what was deployed, but only the branch's tip has the true record."""
+class SentRecord:
+    """Keeps sent.tsv in step with the branch's tip, which may know of more mail than the deployed checkout does."""
 
     def __init__(self, remote: Remote) -> None:
         self._remote = remote
@@ -94,3 +94,10 @@ class Record:
     def _write(self, data: bytes) -> None:
         files.refuse_links(self._remote.root, sent.FILE)
         files.replace_file(self._remote.root / sent.FILE, data)
+
+
+def push_readme(site: Site, remote: Remote, warn: Callable[[Problem], None]) -> None:
+    """The list goes into the file as it is at the branch's tip, so what the owner has written meanwhile stays."""
+    path = site.root / site.settings.readme
+    text = "".join(export.export(site, export.Options("markdown", out=path), warn))
+    remote.push_file(site.settings.readme, "Update the list", lambda old: export.with_list(old, text, path).encode())

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from site_builder.commands.suggestion import _as_text
+from site_builder.text.markdown import escape_paragraphs
 from tests.support import git
 from tests.support.hosts import GitHub
 from tests.support.stand_ins import Service, listed
@@ -77,7 +77,7 @@ def test_any_signs_are_shown_as_typed(site):
     typed = [" ".join("".join(rng.choices(signs, k=rng.randint(1, 12))).split()) or "x" for _ in range(1500)]
     typed = ["\n".join(typed[at : at + rng.randint(1, 3)]) for at in range(0, len(typed), 2)]
     site.ingest([{"title": "A Paper on Coral"}])
-    site.ok("note", "a-paper-on-coral", "--by", "Ada", "--", _as_text("\n\n".join(typed)))
+    site.ok("note", "a-paper-on-coral", "--by", "Ada", "--", escape_paragraphs("\n\n".join(typed)))
     site.build("--strict")
     shown = [p.decode_contents(formatter=None) for p in site.page("papers/a-paper-on-coral").select(".notes p")]
     assert [re.sub("<br/?>", "", p) for p in shown[-len(typed) :]] == typed

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
+from site_builder.text.clean import clean
 from site_builder.text.formulas import opened, split_maths
 from site_builder.text.markdown import comments
 from site_builder.text.markdown.syntax import new_parser
@@ -27,6 +28,8 @@ _BLOCK_START = re.compile(r"\d{1,9}(?=[.)](?: |$))|(?=[#>+=|-])")  # Up to the s
 _ANY_SPECIAL = re.compile(r"[\\`*\[\]<>_~|$]|&(?=#?\w+;)|%(?=%)|(?<=%)%")
 _EVERY_SIGN = re.compile(r"[\\`*\[\]<_&~$#>+=|.)-]")
 _ACTS_IN_FORMULA = re.compile(r"[*`\[\]]|<[a-zA-Z/!?]")
+_MARKUP_OR_FORMULA = re.compile(r"[\[\]\\`*_<>~|$%]|&(?=#?\w+;)|^[#+=:-]|^\d(?=\d*[.)])")
+_LINE_BREAK = "\\\n"
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
 
 
@@ -90,6 +93,18 @@ def _escape_markup(text: str) -> str:
     if "$" in text and unescape(escaped) != text:  # It would not be read back as it is, so no formula is kept.
         return _EVERY_SIGN.sub(r"\\\g<0>", text)
     return escaped
+
+
+def escape_paragraphs(typed: str) -> str:
+    """Write Markdown that shows just these paragraphs and lines, without even a formula."""
+    text = "\n".join(_MARKUP_OR_FORMULA.sub(_escaped_sign, clean(line)) for line in typed.splitlines()).strip()
+    return "\n\n".join(paragraph.replace("\n", _LINE_BREAK) for paragraph in re.split(r"\n{2,}", text))
+
+
+def _escaped_sign(found: re.Match[str]) -> str:
+    """A backslash cannot escape a digit, and before a bracket it could start a formula."""
+    sign = found[0]
+    return f"&#{ord(sign)};" if sign in "[]\\" or sign.isdigit() else f"\\{sign}"
 
 
 def unescape(markdown: str) -> str:

@@ -19,14 +19,13 @@ from site_builder.store.settings.topics_file import load_topics
 from site_builder.store.site import Site
 from site_builder.store.starter.ci_file import SUGGESTION_FORM
 from site_builder.text.clean import clean
+from site_builder.text.markdown import escape_paragraphs
 from site_builder.text.slugs import slugify
 
 _MOST_CHARS = 2_000  # Of an answer.
 _NAME_CHARS = 50
 _BRANCHES = "suggestion/"
 _UNANSWERED = "_No response_"
-_MARKUP = re.compile(r"[\[\]\\`*_<>~|$%]|&(?=#?\w+;)|^[#+=:-]|^\d(?=\d*[.)])")
-_LINE_BREAK = "\\\n"
 _SETTING = "Settings > Actions > General > Allow GitHub Actions to create and approve pull requests"
 
 
@@ -100,7 +99,7 @@ def _add(site: Site, suggested: _Suggestion) -> Added:
         raise refusal(f"An answer is over the limit of {_MOST_CHARS:,} characters", "")
     if len({one.entry for one in papers_in([suggested.link], [])}) > 1:
         raise refusal("A suggestion is for one paper, and this names several", "")
-    return add(site, [suggested.link], note=_as_text(suggested.why), by=suggested.by).papers[0]
+    return add(site, [suggested.link], note=escape_paragraphs(suggested.why), by=suggested.by).papers[0]
 
 
 def _put_into_topic(site: Site, paper: Added, answer: str) -> bool:
@@ -116,18 +115,6 @@ def _put_into_topic(site: Site, paper: Added, answer: str) -> bool:
     if answer and len(named) == 1:
         edit_papers(site, [paper.slug], lambda new: new._replace(topics=tuple(named)))
     return not answer or len(named) == 1
-
-
-def _as_text(why: str) -> str:
-    """Write Markdown that shows just these paragraphs and lines, without even a formula."""
-    text = "\n".join(_MARKUP.sub(_escaped, clean(line)) for line in why.splitlines()).strip()
-    return "\n\n".join(paragraph.replace("\n", _LINE_BREAK) for paragraph in re.split(r"\n{2,}", text))
-
-
-def _escaped(found: re.Match[str]) -> str:
-    """A backslash cannot escape a digit, and before a bracket it could start a formula."""
-    sign = found[0]
-    return f"&#{ord(sign)};" if sign in "[]\\" or sign.isdigit() else f"\\{sign}"
 
 
 def _read(site: Site, issue: dict[str, Any]) -> _Suggestion | None:

@@ -1,17 +1,15 @@
-"""`papershelf ci check` judges the papers that a pull request adds, and `ci readme` lists them after the merge."""
+"""`papershelf ci check` judges the papers that a pull request adds."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from site_builder.analyse.contents import Contents
 from site_builder.analyse.digest import Digest
 from site_builder.analyse.load import load
-from site_builder.commands import export
 from site_builder.errors import Problem, excerpt, refusal
 from site_builder.library.doubtful_pairs import doubtful_pairs
 from site_builder.model.paper import UNSORTED, Paper
 from site_builder.store.content import Content
-from site_builder.store.git.remote import Remote
 from site_builder.store.git.run import fetch_commit, paths_at
 from site_builder.store.settings.topics_file import TOPICS_FILE
 from site_builder.store.site import PAPERS, Site, is_markdown
@@ -58,10 +56,3 @@ def _without_section(digest: Digest, papers: list[Paper]) -> Iterator[Problem]:
         remedy = f"Add a line like `topics: [{example}]`; {TOPICS_FILE} has all sections."
         without = (paper for paper in papers if not paper.memberships and not paper.topics)
         yield from (Problem("This paper is in no section", remedy, paper.file, 1) for paper in without)
-
-
-def push_readme(site: Site, remote: Remote, warn: Callable[[Problem], None]) -> None:
-    """The list goes into the file as it is at the branch's tip, so what the owner has written meanwhile stays."""
-    path = site.root / site.settings.readme
-    text = "".join(export.export(site, export.Options("markdown", out=path), warn))
-    remote.push_file(site.settings.readme, "Update the list", lambda old: export.with_list(old, text, path).encode())
