@@ -27,9 +27,9 @@ def _judge(console: Console, slugs: Sequence[str], verdict: bool | None, note: s
 
 
 def _tell_of_open_comment(console: Console, note: str) -> None:
-    from site_builder.text.markdown import unclosed_comment
+    from site_builder.text.markdown import open_comment
 
-    if unclosed_comment(note) is not None:
+    if open_comment(note):
         console.say("A `<!--` or `%%` starts a comment, so the rest of this note is not published.")
 
 

@@ -21,6 +21,7 @@ from site_builder.store.writing.edition_lines import (
 )
 from site_builder.text import markdown
 from site_builder.text.clean import clean
+from site_builder.text.markdown.comments import CLOSING_OF
 
 HINT = """\
 <!-- Write your introduction here. Move or delete any line below, and write your comment on a paper under its line.
@@ -235,12 +236,10 @@ def _with_text(draft: _Draft, at: int, typed: str) -> str | None:
 
 
 def _refuse_open_ends(text: str) -> None:
-    if (start := markdown.unclosed_comment(text)) is not None:
-        opening, closing = ("%%", "%%") if text.startswith("%%", start) else ("<!--", "-->")
-        raise _never_ends(f"private comment with `{opening}`", closing, text)
-    last = markdown.parser().parse(f"{markdown.without_comments(text)}\n\nend")
-    if fences := [token for token in last if token.type == "fence" and token.content.endswith("\n\nend")]:
-        raise _never_ends("code fence", fences[0].markup, text)
+    if opening := markdown.open_comment(text):
+        raise _never_ends(f"private comment with `{opening}`", CLOSING_OF[opening], text)
+    if fence := markdown.open_fence(markdown.without_comments(text)):
+        raise _never_ends("code fence", fence, text)
 
 
 def _never_ends(what: str, closing: str, text: str) -> ShelfError:

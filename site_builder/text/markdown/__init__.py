@@ -30,6 +30,7 @@ _EVERY_SIGN = re.compile(r"[\\`*\[\]<_&~$#>+=|.)-]")
 _ACTS_IN_FORMULA = re.compile(r"[*`\[\]]|<[a-zA-Z/!?]")
 _MARKUP_OR_FORMULA = re.compile(r"[\[\]\\`*_<>~|$%]|&(?=#?\w+;)|^[#+=:-]|^\d(?=\d*[.)])")
 _LINE_BREAK = "\\\n"
+_END = "end"  # A fence that takes in this last line was left open.
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
 
 
@@ -42,6 +43,20 @@ def unclosed_comment(markdown: str) -> int | None:
     """Return the offset of a comment that is never closed, and so hides all the rest."""
     spans = comments.spans(markdown, parser) if comments.may_have_any(markdown) else ()
     return next((span.start for span in spans if not span.is_closed), None)
+
+
+def open_comment(markdown: str) -> str:
+    """Return the sign that starts a comment which is never closed, or ""."""
+    start = unclosed_comment(markdown)
+    return "" if start is None else next(sign for sign in comments.CLOSING_OF if markdown.startswith(sign, start))
+
+
+def open_fence(markdown: str) -> str:
+    """Return the code fence that is never closed, or "". One in a list or a quotation ends with that."""
+    if "```" not in markdown and "~~~" not in markdown:
+        return ""
+    fences = (token for token in parser().parse(f"{markdown}\n\n{_END}") if token.type == "fence")
+    return next((fence.markup for fence in fences if fence.content.endswith(_END)), "")
 
 
 def first_paragraph(markdown: str) -> str:

@@ -54,7 +54,7 @@ def is_signed(paragraph: str) -> bool:
 
 def quotation(by: str, text: str) -> str:
     """Write a note, in which no line can pass for another's signature and no comment stays open."""
-    if opening := _open_comment(text):
+    if opening := markdown.open_comment(text):
         text += f" {comments.CLOSING_OF[opening]}"
     lines = (f"[!by] {markdown.escape(by)}".rstrip(), *_LIKE_A_SIGNATURE.sub(r"\g<0>\\", text).split("\n"))
     return "\n".join(f"> {line}" if line.strip() else ">" for line in lines)
@@ -64,9 +64,9 @@ def missing_ends(text: str) -> list[str]:
     """Return the paragraphs that end the comment and the code that a text leaves open."""
     outline, _ = _outline(text)
     ends = []
-    if fence := _open_fence(outline):
+    if fence := markdown.open_fence(outline):
         ends.append(fence)
-    if opening := _open_comment("\n\n".join((outline, *ends))):
+    if opening := markdown.open_comment("\n\n".join((outline, *ends))):
         ends.append(comments.CLOSING_OF[opening])
     return ends
 
@@ -84,7 +84,7 @@ def _outline(text: str) -> tuple[str, list[Note]]:
             # A comment that was left open by hand hides the rest, here as anywhere.
             parts += [
                 text[end : one.start()],
-                f"{_EDGE}{len(signed)}{_EDGE} {_open_comment(_whole(note))}",
+                f"{_EDGE}{len(signed)}{_EDGE} {markdown.open_comment(_whole(note))}",
                 "\n" * length,
             ]
             signed.append(note)
@@ -99,16 +99,3 @@ def _whole(note: Note) -> str:
 def _shown(note: Note, keep_lines: bool) -> Note:
     name, _, text = markdown.without_comments(_whole(note), keep_lines=keep_lines).partition("\n")
     return note._replace(by=markdown.unescape(name.strip()), text=text.removeprefix("\n"))
-
-
-def _open_comment(text: str) -> str:
-    start = markdown.unclosed_comment(text)
-    return "" if start is None else next(sign for sign in comments.CLOSING_OF if text.startswith(sign, start))
-
-
-def _open_fence(text: str) -> str:
-    """Only a fence at the margin is left open, as one in a list or a quotation ends with that."""
-    if "```" not in text and "~~~" not in text:
-        return ""
-    fences = (token for token in markdown.parser().parse(f"{text}\n\n{_EDGE * 2}") if token.type == "fence")
-    return next((fence.markup for fence in fences if _EDGE * 2 in fence.content), "")
