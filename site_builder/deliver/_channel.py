@@ -1,6 +1,5 @@
 """What a channel is given, and what it does with it."""
 
-import ipaddress
 import os
 import ssl
 from collections.abc import Callable, Iterator, Sequence
@@ -46,13 +45,6 @@ class Channel(Protocol):
 def is_log_public() -> bool:
     """Whether this is CI, where no recipient may be named and no server quoted."""
     return any(os.environ.get(name, "") not in ("", "0", "false") for name in ("CI", "GITHUB_ACTIONS", "GITLAB_CI"))
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host.strip("[]")).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"
 
 
 def broken_connection(error: BaseException, variable: str) -> ShelfError:

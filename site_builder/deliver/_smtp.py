@@ -10,8 +10,9 @@ from contextlib import contextmanager, suppress
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from site_builder.deliver._channel import SILENCE_SECONDS, TRY_AGAIN, broken_connection, is_log_public, is_loopback
+from site_builder.deliver._channel import SILENCE_SECONDS, TRY_AGAIN, broken_connection, is_log_public
 from site_builder.errors import ShelfError, refusal
+from site_builder.text.hosts import is_loopback
 
 VARIABLE = "PAPERSHELF_SMTP_URL"
 _URL = re.compile(

@@ -15,8 +15,9 @@ import urllib3
 from urllib3.util import Url, parse_url
 
 from site_builder import __version__
-from site_builder.deliver._channel import SILENCE_SECONDS, TRY_AGAIN, broken_connection, is_loopback
+from site_builder.deliver._channel import SILENCE_SECONDS, TRY_AGAIN, broken_connection
 from site_builder.errors import ShelfError, refusal
+from site_builder.text.hosts import is_loopback
 
 _TRIES = 8
 _LONGEST_WAIT_SECONDS = 300

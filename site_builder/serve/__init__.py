@@ -10,12 +10,13 @@ from typing import Protocol
 from urllib.parse import urlsplit
 
 from site_builder.errors import Problem, ShelfError, explain
-from site_builder.serve.desk.door import DESK, is_loopback
+from site_builder.serve.desk.door import DESK
 from site_builder.serve.preview import Preview, Snapshot
 from site_builder.serve.server import Server, listen
 from site_builder.serve.watch import changes
 from site_builder.store.settings import config
 from site_builder.store.site import require_site
+from site_builder.text.hosts import is_loopback
 from site_builder.text.plural import count_of
 
 

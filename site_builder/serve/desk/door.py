@@ -1,7 +1,6 @@
 """The desk changes the owner's files, so it answers this machine alone, and takes orders only from its own page."""
 
 import hmac
-import ipaddress
 import json
 import secrets
 from collections.abc import Mapping
@@ -20,6 +19,7 @@ from site_builder.serve.desk.actions import AnyAction, Clerk
 from site_builder.serve.desk.views import AnyView, Views
 from site_builder.serve.preview import Preview
 from site_builder.store.settings.language import Language
+from site_builder.text.hosts import is_loopback
 
 DESK = "desk/"
 _ALWAYS_THE_DESK = f"{additions.PREFIX}{DESK}"  # A site may have a page of its own at desk/.
@@ -48,14 +48,6 @@ class Reply(NamedTuple):
     body: bytes
     kind: str = "text/plain; charset=utf-8"
     headers: Mapping[str, str] = {}
-
-
-def is_loopback(host: str | None) -> bool:
-    try:
-        address = ipaddress.ip_address(host or "")
-    except ValueError:
-        return host == "localhost"
-    return (getattr(address, "ipv4_mapped", None) or address).is_loopback
 
 
 class Door:
