@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import click
 
 from site_builder.cli.console import Console
-from site_builder.cli.options import by_option, site_of
+from site_builder.cli.options import TAKES_FREE_TEXT, by_option, site_of
 from site_builder.text.plural import count_of
 from site_builder.text.slugs import slug_in
 
@@ -59,8 +59,7 @@ def unmark(console: Console, slugs: tuple[str, ...]) -> None:
     _judge(console, slugs, None)
 
 
-# A note may start with a minus, as a list does.
-@click.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+@click.command(context_settings=TAKES_FREE_TEXT)
 @click.argument("slug")
 @click.argument("text")
 @by_option

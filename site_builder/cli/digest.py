@@ -3,12 +3,9 @@
 import click
 
 from site_builder.cli.console import Console
-from site_builder.cli.options import json_option, site_of
+from site_builder.cli.options import TAKES_FREE_TEXT, json_option, site_of
 from site_builder.cli.reports import paper_lines
 from site_builder.text.plural import count_of
-
-# A query may start with a minus, as `-has:code` does, so no short option can be told from it.
-_TAKES_A_QUERY = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 
 
 def _as_query(context: click.Context, _: click.Parameter, words: tuple[str, ...]) -> str:
@@ -24,7 +21,7 @@ _query_argument = click.argument("query", nargs=-1, metavar="[QUERY]", callback=
 _limit_option = click.option("--limit", type=click.IntRange(0), metavar="N", help="Only the first N.")
 
 
-@click.command("list", context_settings=_TAKES_A_QUERY)
+@click.command("list", context_settings=TAKES_FREE_TEXT)
 @_query_argument
 @click.option("--like", multiple=True, metavar="SLUG", help="Rank by likeness to this paper. It can be repeated.")
 @click.option("--sort", default="", metavar="FIELD", help="Sort by a field of your own.")
@@ -50,7 +47,7 @@ def list_papers(console: Console, query: str, like: tuple[str, ...], sort: str, 
     console.say(f"{count_of(len(papers), 'paper')}.")
 
 
-@click.command(context_settings=_TAKES_A_QUERY)
+@click.command(context_settings=TAKES_FREE_TEXT)
 @_query_argument
 @_limit_option
 @json_option

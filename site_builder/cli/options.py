@@ -12,6 +12,9 @@ from site_builder.cli.console import Console
 if TYPE_CHECKING:
     from site_builder.store.site import Site
 
+# A query such as `-has:code`, or a note that is a list, starts with a minus and cannot be told from a short option.
+TAKES_FREE_TEXT = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
+
 
 def _note_json(context: click.Context, _: click.Parameter, value: bool) -> None:
     context.ensure_object(Console).wants_json = value

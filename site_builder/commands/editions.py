@@ -48,11 +48,6 @@ class Published(NamedTuple):
     changes: list[Change]  # There are none if it was published before.
 
 
-class Edited(NamedTuple):
-    file: str
-    changes: list[Change]
-
-
 def suggested_name(existing: Iterable[Edition]) -> str:
     week, taken = dates.week_of(dates.today()), {edition.name.lower() for edition in existing}
     return next(name for number in count(1) if (name := week if number == 1 else f"{week}-{number}") not in taken)
@@ -135,14 +130,14 @@ def publish(site: Site, name: str, *, digest: Digest | None = None) -> Published
     return Published(path, _read(content.text(path), path, digest), skipped, content.save(site.runner.progress))
 
 
-def edit(site: Site, name: str, change: Callable[[str], str]) -> Edited:
+def edit(site: Site, name: str, change: Callable[[str], str]) -> list[Change]:
     """`change` gets the file's text, and is usually one of store/writing/edition_edits.py."""
     content = Content(site.root)
     path = editions.path_of(content, name)
     editions.parse(content.text(path), path, Language())  # A fault that it has already is reported with its file.
     content.write_text(path, change(content.text(path)))
     editions.parse(content.text(path), path, Language())  # What could not be read again is not written.
-    return Edited(path, content.save(site.runner.progress))
+    return content.save(site.runner.progress)
 
 
 def _unused(site: Site, digest: Digest, recipe: Recipe) -> Sequence[Paper]:

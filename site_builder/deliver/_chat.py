@@ -9,7 +9,7 @@ from site_builder.deliver._channel import Message, Parcel
 from site_builder.deliver._webhook import Webhook
 from site_builder.text.slugs import short_hash, variants
 from site_builder.view.edition_lines import pieces
-from site_builder.view.notes.plain import Line, Span, rows, without_blank_ends
+from site_builder.view.notes.plain import Line, Span, plain_text, without_blank_ends
 
 _PLACES_TO_PART = (re.compile(r"[.!?] |[。！？]"), re.compile(r"\s"))  # The better one comes first.
 
@@ -113,4 +113,4 @@ def _lines(parts: Sequence[_Part]) -> list[Line]:
 
 
 def _message(parts: Sequence[_Part]) -> Message:
-    return Message("\n".join(row for line in _lines(parts) for row in rows(line)), [part.mark for part in parts])
+    return Message(plain_text(_lines(parts)), [part.mark for part in parts])

@@ -23,7 +23,7 @@ from site_builder.text.slugs import short_hash
 from site_builder.view.colours import accents
 from site_builder.view.edition import for_mail
 from site_builder.view.edition_lines import pieces, subject
-from site_builder.view.notes.plain import rows
+from site_builder.view.notes.plain import plain_text
 from site_builder.view.templates import templates_for
 
 _NAME_A_SENDER = "Name one like `Lab <lab@example.org>`: in PAPERSHELF_MAIL_FROM for `send`, with --from for `export`."
@@ -115,9 +115,8 @@ def _styled(html: str) -> Markup:
     return Markup(_TO_STYLE.sub(with_style, str(html)).replace("</table>", "</table></div>"))
 
 
-def mail_text(digest: Digest, edition: Edition) -> str:
-    texts = ("\n".join(row for line in piece.lines for row in rows(line)) for piece in pieces(digest, edition))
-    return "\n\n".join(texts) + "\n"
+def _mail_text(digest: Digest, edition: Edition) -> str:
+    return "\n\n".join(plain_text(piece.lines) for piece in pieces(digest, edition)) + "\n"
 
 
 def message(
@@ -134,7 +133,7 @@ def message(
 
     Mail programs show one Message-ID once, so it is the same for all copies of one `sending`, and for no others.
     """
-    html, text = mail_html(root, digest, edition), mail_text(digest, edition)
+    html, text = mail_html(root, digest, edition), _mail_text(digest, edition)
     unique = short_hash(f"{sending} {html}", 24)
     mail = MIMEMultipart("alternative", boundary=f"=_{unique}")
     mail["Subject"] = _header("Subject", subject(digest, edition))

@@ -177,8 +177,7 @@ class Move(_Action):
     step: Literal[-1, 1]
 
     def run(self, site: Site, digest: Digest) -> Done:
-        moved = editions.edit(site, self.name, lambda text: edition_edits.moved(text, self.slug, self.step))
-        return _written(moved.changes)
+        return _written(editions.edit(site, self.name, lambda text: edition_edits.moved(text, self.slug, self.step)))
 
 
 class Cut(_Action):
@@ -186,7 +185,7 @@ class Cut(_Action):
     slug: str
 
     def run(self, site: Site, digest: Digest) -> Done:
-        return _written(editions.edit(site, self.name, lambda text: edition_edits.without(text, self.slug)).changes)
+        return _written(editions.edit(site, self.name, lambda text: edition_edits.without(text, self.slug)))
 
 
 class Write(_Action):
@@ -210,7 +209,7 @@ class Write(_Action):
             edit = edition_edits.with_title if self.part == "title" else edition_edits.with_introduction
             return edit(edition, self.text)
 
-        changes = editions.edit(site, self.name, rewritten).changes
+        changes = editions.edit(site, self.name, rewritten)
         return _written(changes, saved=self._words_in(Content(site.root).text(path), path))
 
     def _words_in(self, edition: str, path: str) -> str | None:

@@ -1,6 +1,5 @@
 """One paper's Markdown file: front matter, the abstract, a marker line, and the owner's notes."""
 
-import difflib
 import re
 from collections.abc import Sequence
 from functools import lru_cache
@@ -142,7 +141,7 @@ def _extra(
 def _misspelling_of(key: str) -> str:
     if key in ("year", "url"):
         return {"year": "date", "url": "links"}[key]
-    meant = next(iter(difflib.get_close_matches(key.lower()[:40], KEYS, n=1, cutoff=0.8)), "")
+    meant = yamlio.nearest(key.lower()[:40], KEYS, 0.8)
     return "" if meant in ("summary", "short_title") and meant in key else meant  # `my_summary` is no slip.
 
 

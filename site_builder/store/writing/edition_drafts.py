@@ -35,8 +35,11 @@ def recipe_in(text: str, file: str) -> Recipe:
 
 
 def with_picks_seen(text: str, day: str, picks: Iterable[Paper]) -> str:
-    record = " ".join([day, *sorted({short_hash(paper.id) for paper in picks})]).strip()
-    return with_fields(text, {RECORD: record or REMOVE})
+    return with_record(text, day, {short_hash(paper.id) for paper in picks})
+
+
+def with_record(text: str, day: str, picks_seen: Iterable[str]) -> str:
+    return with_fields(text, {RECORD: " ".join([day, *sorted(picks_seen)]).strip() or REMOVE})
 
 
 def link_to(paper: Paper) -> str:

@@ -2,9 +2,7 @@
 
 from site_builder.errors import ShelfError
 from site_builder.store.writing import edition_edits as edits
-from site_builder.store.writing.edition_drafts import recipe_in
-from site_builder.store.writing.editions import RECORD
-from site_builder.store.writing.front_matter import REMOVE
+from site_builder.store.writing.edition_drafts import recipe_in, with_record
 
 
 class _ClashError(Exception):
@@ -64,8 +62,8 @@ def _with_both_records(text: str, base: str, changed: str, file: str) -> str:
     old, one, other = (set(recipe_in(version, file).picks_seen) for version in (base, text, changed))
     day = recipe_in(text, file).day
     seen = (one | other) - (old - (one & other)) - {day}
-    return edits.with_fields(text, {RECORD: " ".join([day, *sorted(seen)]).strip() or REMOVE})
+    return with_record(text, day, seen)
 
 
 def _lines(text: str) -> list[str]:
-    return [line for line in edits.with_fields(text, {RECORD: REMOVE}).split("\n") if line.strip()]
+    return [line for line in with_record(text, "", ()).split("\n") if line.strip()]

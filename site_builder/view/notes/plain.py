@@ -1,7 +1,7 @@
 """The owner's Markdown as lines of text, for where there is no HTML: the plain part of a mail, and a chat."""
 
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -134,7 +134,11 @@ class LineWriter:
         return f"[{self._footnotes_before + footnote.meta['id'] + 1}]"
 
 
-def rows(line: Line) -> Iterator[str]:
+def plain_text(lines: Iterable[Line]) -> str:
+    return "\n".join(row for line in lines for row in _rows(line))
+
+
+def _rows(line: Line) -> Iterator[str]:
     """Write a line as plain text. It is wrapped, but never within code, a table or an address."""
     text, margin = "".join(map(_plain, line.spans)), _below(line.margin)
     wrapper = textwrap.TextWrapper(_WIDTH, line.margin, margin, break_long_words=False, break_on_hyphens=False)
