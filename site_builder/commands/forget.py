@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from site_builder.ingest.take.sections import forget_sections
+from site_builder.ingest.take.section_topics import forget_sections
 from site_builder.library import forget as steps
 from site_builder.library.lost_entries import Losses
 from site_builder.library.open_and_save import changing

@@ -15,7 +15,8 @@ from site_builder.ingest.take.add_dumps import add_dumps
 from site_builder.ingest.take.keep import remember_passed_over, select_entries
 from site_builder.ingest.take.keep_top import wanted_top
 from site_builder.ingest.take.report import Report, report_on
-from site_builder.ingest.take.sections import missing_sections, take_sections, with_sections
+from site_builder.ingest.take.section_topics import take_sections
+from site_builder.ingest.take.sections import missing_sections, with_sections
 from site_builder.ingest.take.sync import sync
 from site_builder.library.open_and_save import changing
 from site_builder.library.remove_private import remove_private_values
