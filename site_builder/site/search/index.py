@@ -23,7 +23,7 @@ from site_builder.runtime.runner import batches
 from site_builder.site.search.data_files import DataFiles, as_json
 from site_builder.site.search.hints import HINTS, MOST_HINTED_PAPERS
 from site_builder.site.search.postings import LEVELS
-from site_builder.site.search.segments import Segment
+from site_builder.site.search.segments import Segment, growth_of_files
 from site_builder.site.search.tastes import add_tastes
 from site_builder.store.settings.language import Language
 from site_builder.store.settings.names_file import KINDS
@@ -51,7 +51,8 @@ def index_files(segments: Sequence[Segment], digest: Digest) -> IndexFiles:
     files, papers = DataFiles(), digest.papers
     for segment in segments:
         files.by_path |= segment.files
-    chunks = ([_row_of_titles(paper, digest.language) for paper in chunk] for chunk in batches(papers, _TITLES_A_CHUNK))
+    chunk_size = _TITLES_A_CHUNK * growth_of_files(len(papers))
+    chunks = ([_row_of_titles(paper, digest.language) for paper in chunk] for chunk in batches(papers, chunk_size))
     ruled_kinds = {rule.kind for rule in digest.name_rules}
     name_of = Contents(digest).distinct_name
     meta = {
@@ -66,7 +67,7 @@ def index_files(segments: Sequence[Segment], digest: Digest) -> IndexFiles:
         "plurals": IRREGULAR_PLURALS,
         "topics": [[topic.slug, name_of(topic.slug)] for topic in digest.topics],
         "segments": [_add_segment(segment, digest, files) for segment in segments],
-        "chunkSize": _TITLES_A_CHUNK,
+        "chunkSize": chunk_size,
         "chunks": [files.add_json(chunk) for chunk in chunks],
         "relatedSize": _PAPERS_A_RELATED_FILE,
         "related": [files.add_json(rows) for rows in batches(digest.likeness.lasting_related, _PAPERS_A_RELATED_FILE)],

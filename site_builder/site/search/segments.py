@@ -29,6 +29,7 @@ _FEWEST_SEALED_AT_ONCE = 256
 _SHARD_BYTES = 14_000
 _OPEN_SHARD_BYTES = 10_000
 _WORDS_A_BUCKET = 2500
+_LARGE_FROM_PAPERS = 2**15
 
 
 class Segment(NamedTuple):
@@ -71,13 +72,19 @@ def _segments(tokens: Sequence[Tokens], bylines: Sequence[Sequence[str]], root: 
     found = []
     if sealed:
         papers = _Papers([joined.where(is_sealed), *sealed], bylines[:sealed_count], damping.of_first(sealed_count))
-        found.append(Runner(root).remembered("sealed-segment", partial(_segment, papers, _SHARD_BYTES), Segment)())
+        work = partial(_segment, papers, _SHARD_BYTES * growth_of_files(sealed_count))
+        found.append(Runner(root).remembered("sealed-segment", work, Segment)())
     if recent:
         first = joined.where(~is_sealed)._replace(paper_count=sealed_count)
         sealed_words = set[str]().union(*(batch.words for batch in sealed))
         papers = _Papers([first, *recent], bylines[sealed_count:], damping)
         found.append(_segment(papers, _OPEN_SHARD_BYTES, sealed_words))
     return found
+
+
+def growth_of_files(papers: int) -> int:
+    """A large site has files of twice the size, since every first search fetches the list of them all."""
+    return 2 if papers >= _LARGE_FROM_PAPERS else 1
 
 
 def _sealed_count(papers: int) -> int:
