@@ -9,7 +9,6 @@
  * @property {string[]} [likedTopics] Each counts as one paper, the average of its own.
  * @property {string[]} [disliked] The latest first.
  * @property {string[]} [leftOut]
- * @property {string[]} [mutedTopics]
  * @property {string[]} [first] These come before all others.
  */
 /** @typedef {{paper?: string, topic?: string}} Reason The slug of what a paper is most like. */
@@ -61,14 +60,13 @@ const MOST_DISLIKED = 500; // An older one may cost another file.
 
 /** @type {(index: Index, wishes: Wishes) => Promise<Similar>} */
 export async function similar(index, wishes) {
-  const { liked, disliked = [], leftOut = [], mutedTopics = [], first = [], limit } = wishes;
+  const { liked, disliked = [], leftOut = [], first = [], limit } = wishes;
   const recent = recentPapers(index);
-  const [likes, dislikes, tastes, known, muted, firstOnes] = await Promise.all([
+  const [likes, dislikes, tastes, known, firstOnes] = await Promise.all([
     likesOf(index, wishes),
     index.numbersOf(disliked.slice(0, MOST_DISLIKED)).then((found) => tastesOf(index, [...new Set(found.values())])),
     tastesOf(index, recent),
     index.numbersOf([...liked, ...disliked, ...leftOut]),
-    recentInTopics(index, mutedTopics),
     index.numbersOf(first).then((found) => new Set(found.values())),
   ]);
   const answer = { highlights: [], version: index.meta.version };
@@ -76,7 +74,7 @@ export async function similar(index, wishes) {
 
   const likedTastes = likes.map(({ taste }) => taste);
   const lesson = learn(likedTastes, dislikes.filter(isUsable), averageOf(tastes));
-  const unwanted = new Set([...known.values(), ...muted]);
+  const unwanted = new Set(known.values());
   const candidates = recent
     .map((number, at) => ({ number, taste: tastes[at] }))
     .filter(({ number }) => !unwanted.has(number));
@@ -102,17 +100,16 @@ async function likesOf(index, { liked, likedTopics = [] }) {
   /** @type {Like[]} */
   const likes = [...slugByNumber.values()].map((slug, at) => ({ taste: tastes[at], reason: { paper: slug } }));
   for (const slug of likedTopics) {
-    const members = await tastesOf(index, await recentInTopics(index, [slug]));
+    const members = await tastesOf(index, await recentInTopic(index, slug));
     if (members.length) likes.push({ taste: averageOf(members), reason: { topic: slug } });
   }
   return likes.filter(({ taste }) => isUsable(taste));
 }
 
-/** @type {(index: Index, slugs: string[]) => Promise<number[]>} */
-async function recentInTopics(index, slugs) {
-  if (!slugs.length) return [];
+/** @type {(index: Index, slug: string) => Promise<number[]>} */
+async function recentInTopic(index, slug) {
   const { topics } = await index.facets();
-  return recentPapers(index).filter((paper) => topics[paper].some((at) => slugs.includes(index.topics[at].slug)));
+  return recentPapers(index).filter((paper) => topics[paper].some((at) => index.topics[at].slug === slug));
 }
 
 /**
