@@ -10,7 +10,7 @@ from site_builder.errors import ShelfError
 from site_builder.store.settings.language import Language
 from site_builder.store.writing import edition_edits as edits
 from site_builder.store.writing import editions
-from site_builder.store.writing.edition_edits import Part
+from site_builder.store.writing.edition_pieces import HINT, Part
 
 FILE = "content/editions/one.md"
 A, B, C, D = (f"[{slug.upper()}](../papers/{slug}.md)" for slug in "abcd")
@@ -21,7 +21,7 @@ draft: true
 papershelf: 2026-01-05
 ---
 
-{edits.HINT}
+{HINT}
 
 ## Picks
 

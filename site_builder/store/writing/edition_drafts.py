@@ -10,7 +10,8 @@ from site_builder.model import drafts
 from site_builder.model.paper import Paper
 from site_builder.model.query import Query
 from site_builder.store.settings.language import Language
-from site_builder.store.writing.edition_edits import HINT, with_fields
+from site_builder.store.writing.edition_edits import with_fields
+from site_builder.store.writing.edition_pieces import HINT
 from site_builder.store.writing.editions import RECORD, day_drafted, title_of
 from site_builder.store.writing.front_matter import REMOVE, split_page
 from site_builder.text import markdown

@@ -1,53 +1,32 @@
 """Edits of an edition's text. Each changes only the lines concerned, and is read again before it is returned."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import takewhile, zip_longest
+from collections.abc import Mapping, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
-from site_builder.errors import ShelfError, excerpt, refusal
+from site_builder.errors import refusal
 from site_builder.store.settings.language import Language
 from site_builder.store.writing import editions, front_matter
-from site_builder.store.writing.edition_lines import (
-    LINK_FIRST,
-    TEXT_ENDS,
-    TEXT_STARTS,
-    Form,
-    Layout,
-    Start,
-    layout_of,
-    unindented,
+from site_builder.store.writing.edition_lines import Form
+from site_builder.store.writing.edition_pieces import (
+    ANY_SET_ASIDE,
+    SET_ASIDE,
+    EditionText,
+    Part,
+    pieces_in,
+    refuse_open_ends,
+    rewritten,
+    start_of_line,
+    trimmed,
 )
 from site_builder.text import markdown
 from site_builder.text.clean import clean
-from site_builder.text.markdown.comments import CLOSING_OF
 
-HINT = """\
-<!-- Write your introduction here. Move or delete any line below, and write your comment on a paper under its line.
-     A heading or a line of three hyphens ends a comment. To add a paper, link to its file in the same way.
-     A link's text is for you: readers see the paper's title. -->"""
-_ANY_HINT = re.compile(r"^<!-- Write your introduction here\. Move or .*\n.*\n.*the paper's title\. -->$", re.MULTILINE)
-
-_SET_ASIDE = "<!-- Your comment on {slug}, which returns if the paper does:\n{comment}\n-->"
-_ANY_SET_ASIDE = re.compile(
-    "^" + _SET_ASIDE.format(slug=r"(?P<slug>\S+)", comment="(?P<comment>(?:(?!-->|<!--).)*?)") + "$",
-    re.MULTILINE | re.DOTALL,
-)
 # A backslash at these places keeps a private comment inside another from ending it.
 _INSIDE_A_SIGN = r"(?<=--){0}(?=\\*>)|(?<=<){0}(?=\\*!--)|(?<=%){0}(?=\\*%)"
-
 _NO_CHARACTER = re.compile(r"[\x00\ud800-\udfff]")
-_LINE_START = re.compile(r" *(?:#{1,6}|[-+*]|\d{1,9}[.)]) +|")
 _ORDER_OF_KEYS = ("title", "date", "draft", "where", "only_picks", editions.RECORD)
-
-
-class Part(NamedTuple):
-    """This is a paper. Without a slug it is a heading and the text under it, or just the text after a rule."""
-
-    slug: str
-    title: str
-    comment: str
 
 
 class Outline(NamedTuple):
@@ -56,64 +35,9 @@ class Outline(NamedTuple):
     parts: list[Part]
 
 
-class _Piece(NamedTuple):
-    """These are the lines of a part, or of the introduction."""
-
-    part: Part
-    start: Start
-    lines: Sequence[str]
-    gap: Sequence[str] = ("",)  # Empty lines and others' definitions follow it, and stay when it moves.
-    head: Sequence[str] = ()  # Its first lines, without any comment.
-    others: Sequence[str] = ()  # These are among its lines, and no part of its comment.
-    shown: Sequence[str] | None = None  # What readers get of its lines. It is None once they were written anew.
-
-
-class _Draft:
-    """An edition's text is taken apart here, and put together again."""
-
-    def __init__(self, text: str, file: str = "") -> None:
-        fields, body = front_matter.split_page(text, file)
-        self._front = text.removesuffix(body)
-        self._front += "\n" if self._front and not self._front.endswith("\n") else ""
-        self._has_one_layout = bool(editions.day_drafted(fields))
-        self.pieces = _pieces(body if body.endswith("\n") else f"{body}\n", self._has_one_layout)
-        has_text_first = _filled(self.pieces[0].shown or ())
-        starts_with_title = len(self.pieces) > 1 and self.pieces[1].start.block.heading_level == 1
-        self.has_title_line = starts_with_title and not has_text_first and not clean(fields.text("title"))
-        self.introduction = int(self.has_title_line)
-
-    def places_of(self, slug: str) -> list[int]:
-        if places := [at for at, piece in enumerate(self.pieces) if slug and piece.part.slug == slug]:
-            return places
-        raise refusal(f"The paper {excerpt(slug)} is not in this edition", "Look at the edition again.")
-
-    def text(self) -> str:
-        """Where lines would be read otherwise in their new place, they are set apart, or else held together."""
-        pieces, tries = list(self.pieces), Counter[int]()
-        while True:
-            body = "\n".join(line for piece in pieces for line in (*piece.lines, *piece.gap))
-            pairs = enumerate(zip_longest(pieces, _pieces(body, self._has_one_layout)))
-            at = next((at for at, (meant, read) in pairs if not _is_read_as_meant(meant, read)), None)
-            if at is None:
-                front_matter.split_page(self._front + body, "")
-                return self._front + body
-            typed = (at for at, piece in enumerate(pieces) if piece.shown is None and tries[at] < 2)
-            at = next(typed, min(at, len(pieces) - 1))  # New text is the first suspect.
-            piece = pieces[at]
-            tries[at] += 1
-            if tries[at] == 1:
-                pieces[at] = piece._replace(gap=_spaced(piece.gap))
-            elif tries[at] == 2:
-                _refuse_open_ends(piece.part.comment)
-                pieces[at] = _rewritten(piece, piece.part.comment, is_held_together=True)
-            else:
-                cause = f"The text at {excerpt(piece.part.title or 'the introduction')} would run into other text"
-                raise refusal(cause, "Close each code fence, `<!--` and `%%` there, or edit the edition's file.")
-
-
 def outline(text: str, file: str) -> Outline:
-    draft = _Draft(text, file)
-    introduction, *parts = (piece.part for piece in draft.pieces[draft.introduction :])
+    edition = EditionText(text, file)
+    introduction, *parts = (piece.part for piece in edition.pieces[edition.introduction :])
     return Outline(editions.parse(text, file, Language()).title, introduction.comment, parts)
 
 
@@ -131,45 +55,45 @@ def with_fields(text: str, values: Mapping[str, object]) -> str:
 
 def with_title(text: str, title: str) -> str:
     """Without a title, an edition is called by its name."""
-    draft, title = _Draft(text), clean(title)
-    if not draft.has_title_line:
+    edition, title = EditionText(text), clean(title)
+    if not edition.has_title_line:
         return with_fields(text, {"title": title or front_matter.REMOVE})
-    piece = draft.pieces[1]
+    piece = edition.pieces[1]
     lines = [f"# {title}", *piece.lines[len(piece.head) :]]
     if title == piece.part.title:
         return text
     if not title or "](" in title or title.endswith(" #") or markdown.without_comments(title) != title:
         raise refusal("This edition's first heading is its title, and cannot say that", "Give it plain words.")
-    draft.pieces[1] = piece._replace(lines=lines, head=lines[:1], shown=None)
-    return draft.text()
+    edition.pieces[1] = piece._replace(lines=lines, head=lines[:1], shown=None)
+    return edition.text()
 
 
 def with_introduction(text: str, new: str) -> str:
-    draft = _Draft(text)
-    return _with_text(draft, draft.introduction, new) or text
+    edition = EditionText(text)
+    return _with_text(edition, edition.introduction, new) or text
 
 
 def with_comment(text: str, slug: str, new: str) -> str:
-    draft = _Draft(text)
-    return _with_text(draft, draft.places_of(slug)[0], new) or text
+    edition = EditionText(text)
+    return _with_text(edition, edition.places_of(slug)[0], new) or text
 
 
 def moved(text: str, slug: str, step: int) -> str:
     """Swap a paper with the part before it (-1) or after it (+1), which may be a heading."""
-    draft = _Draft(text)
-    at, pieces = draft.places_of(slug)[0], draft.pieces
-    if not draft.introduction < at + step < len(pieces):
+    edition = EditionText(text)
+    at, pieces = edition.places_of(slug)[0], edition.pieces
+    if not edition.introduction < at + step < len(pieces):
         return text
     one, other = pieces[at], pieces[at + step]
     pieces[at], pieces[at + step] = other._replace(gap=one.gap), one._replace(gap=other.gap)
-    return draft.text()
+    return edition.text()
 
 
 def without(text: str, *slugs: str) -> str:
     """Cut papers. The comments on them are set aside at the end of the file, where only the owner sees them."""
-    draft = _Draft(text)
-    pieces, set_aside = draft.pieces, list[str]()
-    for at in sorted({at for slug in slugs for at in draft.places_of(slug)}, reverse=True):
+    edition = EditionText(text)
+    pieces, set_aside = edition.pieces, list[str]()
+    for at in sorted({at for slug in slugs for at in edition.places_of(slug)}, reverse=True):
         piece, before = pieces.pop(at), pieces[at - 1]
         stays = [*piece.others, *piece.gap]
         if any(stays) or any(before.gap):
@@ -179,15 +103,15 @@ def without(text: str, *slugs: str) -> str:
         pieces[at - 1] = before._replace(gap=stays)
         if piece.part.comment:
             comment = re.sub(_INSIDE_A_SIGN.format(""), r"\\", piece.part.comment)
-            set_aside[:0] = [*_SET_ASIDE.format(slug=piece.part.slug, comment=comment).split("\n"), ""]
+            set_aside[:0] = [*SET_ASIDE.format(slug=piece.part.slug, comment=comment).split("\n"), ""]
     pieces[-1] = pieces[-1]._replace(gap=[*pieces[-1].gap, *set_aside])
-    return draft.text()
+    return edition.text()
 
 
 def with_links(text: str, links: Sequence[str], heading: str) -> str:
     """Add papers as the last under that heading, or else after all others, in the form that their neighbour has."""
-    draft = _Draft(text)
-    pieces = draft.pieces
+    edition = EditionText(text)
+    pieces = edition.pieces
     papers = [at for at, piece in enumerate(pieces) if piece.part.slug]
     section = next((at for at, piece in enumerate(pieces) if not piece.part.slug and piece.part.title == heading), None)
     if section is None:
@@ -196,149 +120,40 @@ def with_links(text: str, links: Sequence[str], heading: str) -> str:
         last = section + len(list(takewhile(lambda piece: piece.part.slug, pieces[section + 1 :])))
     before = pieces[last]
     like = before if before.part.slug else pieces[papers[0]] if papers else None
-    line_start = _line_start(like.lines[0]) if like else "### "
-    new = [_pieces(line_start + link, has_one_layout=True)[-1] for link in links]
+    line_start = start_of_line(like.lines[0]) if like else "### "
+    new = [pieces_in(line_start + link, has_one_layout=True)[-1] for link in links]
     gap = [] if before.start.form is Form.BULLET and not pieces[last - 1].gap else [""]
     *spaced, final = (piece._replace(gap=gap) for piece in (before, *new))
     pieces[last : last + 1] = *spaced, final._replace(gap=before.gap)
-    return draft.text()
+    return edition.text()
 
 
 def link_in(text: str, slug: str) -> str:
     """Return the link that stands for a paper, as it is written."""
-    draft = _Draft(text)
-    line = draft.pieces[draft.places_of(slug)[0]].head[0]
-    return line.removeprefix(_line_start(line))
+    edition = EditionText(text)
+    line = edition.pieces[edition.places_of(slug)[0]].head[0]
+    return line.removeprefix(start_of_line(line))
 
 
 def comments_set_aside(text: str) -> list[str]:
     """Return the slugs of the papers that they are about."""
-    return [found["slug"] for found in _ANY_SET_ASIDE.finditer(text)]
+    return [found["slug"] for found in ANY_SET_ASIDE.finditer(text)]
 
 
 def with_comment_back(text: str, former_slug: str, slug: str) -> str:
     """Put a comment that was set aside under its paper, after anything that has been written there since."""
-    found = next(found for found in _ANY_SET_ASIDE.finditer(text) if found["slug"] == former_slug)
-    draft = _Draft(text[: found.start()].removesuffix("\n") + text[found.end() :].removeprefix("\n"))
-    at = draft.places_of(slug)[0]
+    found = next(found for found in ANY_SET_ASIDE.finditer(text) if found["slug"] == former_slug)
+    edition = EditionText(text[: found.start()].removesuffix("\n") + text[found.end() :].removeprefix("\n"))
+    at = edition.places_of(slug)[0]
     comment = re.sub(_INSIDE_A_SIGN.format(r"\\"), "", found["comment"])
-    return _with_text(draft, at, f"{draft.pieces[at].part.comment}\n\n{comment}") or draft.text()
+    return _with_text(edition, at, f"{edition.pieces[at].part.comment}\n\n{comment}") or edition.text()
 
 
-def _with_text(draft: _Draft, at: int, typed: str) -> str | None:
+def _with_text(edition: EditionText, at: int, typed: str) -> str | None:
     """Return None if the piece says that already."""
-    new = _trimmed(re.split(r"\r\n?|\n", _NO_CHARACTER.sub("\ufffd", typed)))
-    if new == draft.pieces[at].part.comment:
+    new = trimmed(re.split(r"\r\n?|\n", _NO_CHARACTER.sub("\ufffd", typed)))
+    if new == edition.pieces[at].part.comment:
         return None
-    _refuse_open_ends(new)
-    draft.pieces[at] = _rewritten(draft.pieces[at], new)
-    return draft.text()
-
-
-def _refuse_open_ends(text: str) -> None:
-    if opening := markdown.open_comment(text):
-        raise _never_ends(f"private comment with `{opening}`", CLOSING_OF[opening], text)
-    if fence := markdown.open_fence(markdown.without_comments(text)):
-        raise _never_ends("code fence", fence, text)
-
-
-def _never_ends(what: str, closing: str, text: str) -> ShelfError:
-    cause = f"A {what} in {excerpt(text)} never ends, and would swallow the papers after it"
-    return refusal(cause, f"Close it with {closing}")
-
-
-def _rewritten(piece: _Piece, comment: str, *, is_held_together: bool = False) -> _Piece:
-    """A short comment stays on its paper's line, if the one before stood there."""
-    head, lines = list(piece.head), comment.split("\n") if comment else []
-    had_it_on_the_line = piece.start.block.slug and piece.start.block.text and piece.start.form is not Form.HEADING
-    if is_held_together:
-        lines = [TEXT_STARTS, *lines, TEXT_ENDS]
-    elif had_it_on_the_line and len(lines) == 1 and comment[0].isalpha():
-        dash = piece.lines[0].removeprefix(head[0]).removesuffix(_split_line(piece.lines[0])[1])
-        head[0] += (dash if dash.strip() not in ("", ",", ".") else " — ") + lines.pop()
-    below = ["", *(" " * piece.start.indent + line if line else "" for line in lines)] if lines else []
-    gap = [*_spaced(piece.others), *piece.gap] if piece.others else piece.gap
-    return piece._replace(
-        part=piece.part._replace(comment=comment),
-        lines=[*head, *below],
-        gap=_spaced(gap) if below else gap,
-        others=(),
-        shown=None,
-    )
-
-
-def _spaced(gap: Sequence[str]) -> list[str]:
-    """Return the lines with an empty one at either end."""
-    return ["", *_trimmed(gap).split("\n"), ""] if _trimmed(gap) else list(gap) or [""]
-
-
-def _is_read_as_meant(meant: _Piece | None, read: _Piece | None) -> bool:
-    if not meant or not read or meant.part.slug != read.part.slug:
-        return False
-    if _filled([*meant.lines, *meant.gap]) != _filled([*read.lines, *read.gap]):
-        return False
-    if meant.shown is None:
-        return meant.part.comment == read.part.comment
-    return _filled(meant.shown) == _filled(read.shown or ())
-
-
-def _filled(lines: Sequence[str]) -> list[str]:
-    return [line for line in lines if line.strip()]
-
-
-def _trimmed(lines: Sequence[str]) -> str:
-    return re.sub(r"\A\s*\n", "", "\n".join(lines)).rstrip()
-
-
-def _pieces(body: str, has_one_layout: bool) -> list[_Piece]:
-    lines, layout = body.split("\n"), layout_of(body, has_one_layout)
-    hint, set_aside = _lines_of(_ANY_HINT, body), _lines_of(_ANY_SET_ASIDE, body)
-    marks = {line for stretch in layout.held_together for line in (stretch[0], stretch[-1])}
-    defining = {at for definition in layout.definitions for at in definition.lines}
-    of_others = hint | set_aside | set(_shared_definitions(layout))
-    pieces = []
-    for start, stretch in layout.stretches():
-        own = [at for at in range(start.end, stretch.stop) if at not in of_others and lines[at].strip()]
-        hint_above = [at + 1 for at in hint if at in stretch and not start.end and (not own or at < own[0])]
-        head_end = max(hint_above, default=start.end)
-        end = own[-1] + 1 if own else head_end
-        head, on_the_line = lines[stretch.start : head_end], ""
-        if start.block.slug:
-            head[0], on_the_line = _split_line(head[0])
-        below = [unindented(lines[at], start.indent) for at in range(head_end, end) if at not in of_others | marks]
-        title = start.block.title or (start.block.text.partition(" ")[2] if start.block.heading_level else "")
-        part = Part(start.block.slug, title, _trimmed([on_the_line, *below]))
-        others = [lines[at] for at in range(head_end, end) if at in of_others]
-        shown = [layout.shown[at] for at in stretch if at not in defining]
-        pieces.append(_Piece(part, start, lines[stretch.start : end], lines[end : stretch.stop], head, others, shown))
-    return pieces
-
-
-def _lines_of(pattern: re.Pattern[str], body: str) -> set[int]:
-    spans = ((body.count("\n", 0, found.start()), found[0].count("\n")) for found in pattern.finditer(body))
-    return {first + more for first, count in spans for more in range(count + 1)}
-
-
-def _shared_definitions(layout: Layout) -> Iterator[int]:
-    """Return the lines of the footnotes and link definitions that are not just for the text in which they stand."""
-    defining = {at for definition in layout.definitions for at in definition.lines}
-    texts = {
-        stretch: " ".join(" ".join(layout.shown[at] for at in stretch if at not in defining).casefold().split())
-        for _, stretch in layout.stretches()
-    }
-    times_defined = Counter(label for label, _ in layout.definitions)
-    for label, lines in layout.definitions:
-        users = [stretch for stretch, text in texts.items() if f"[{label.casefold()}]" in text]
-        is_own = any(lines.start in user for user in users) and len(users) <= times_defined[label]
-        if not is_own and not any(lines.start in stretch for stretch in layout.held_together):
-            yield from lines
-
-
-def _line_start(line: str) -> str:
-    return found[0] if (found := _LINE_START.match(line)) else ""
-
-
-def _split_line(line: str) -> tuple[str, str]:
-    """Return a paper's line up to the end of its link, and the comment that follows on the line."""
-    found = LINK_FIRST.fullmatch(line, len(_line_start(line)))
-    return (line[: found.start("gap")], found["comment"]) if found and found["comment"].strip("# ") else (line, "")
+    refuse_open_ends(new)
+    edition.pieces[at] = rewritten(edition.pieces[at], new)
+    return edition.text()
