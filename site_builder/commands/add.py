@@ -60,14 +60,14 @@ def add(
             homes[one.entry] = homes[one.entry] or _on_file(shelf, one, entries)
         papers = store_found(shelf, homes, found)
         for paper in dict.fromkeys(papers.values()):
-            _mark(paper, credentials.out_of_text(note), by, pick)
+            _note_and_pick(paper, credentials.out_of_text(note), by, pick)
         added = [_added(shelf, one, papers[one.entry]) for one in pasted]
         warnings += (problem for one in dict.fromkeys(papers.values()) for problem in _cautions(shelf, one))
     return AddReport(added, warnings, shelf.saved)
 
 
 def _own_page(shelf: Shelf, pasted: Pasted) -> OpenPaper | None:
-    """A colleague may well paste a paper's slug, or the address of its page on this very site."""
+    """Find the paper whose slug was pasted, or the address of its page on this very site."""
     base, text = shelf.site.settings.base_url, pasted.entry.facts.title.removeprefix(WAITING_LINK)
     slug = slug_in(text.removesuffix("index.html"))
     return shelf.with_slug(slug) if text == slug or (base and text.startswith(base + urls.paper(slug)[:-1])) else None
@@ -91,7 +91,7 @@ def _is_waiting(shelf: Shelf, paper: OpenPaper) -> bool:
     return facts.waiting or facts.known().keys() == {"title"}
 
 
-def _mark(paper: OpenPaper, note: str, by: str, pick: bool) -> None:
+def _note_and_pick(paper: OpenPaper, note: str, by: str, pick: bool) -> None:
     edits = paper.edits._replace(notes=with_note(paper.edits.notes, note, by))
     paper.edits = edits._replace(values={**edits.values, VERDICT: True}) if pick else edits
 

@@ -70,7 +70,7 @@ def check(site: Site, out: Path) -> Report:
 
 
 def _unknown_in_sections(site: Site, digest: Digest) -> Iterator[Problem]:
-    """A paper that is dropped or held back keeps its place."""
+    """Warn of slugs in topics.yml that name no paper. One that is dropped or held back keeps its place."""
     content = Content(site.root)
     known = {*digest.number_of_slug, *paper_files(content), *paper_files(content, DROPPED)}
     lines = {line.strip(" -"): number for number, line in enumerate(content.text(TOPICS_FILE).split("\n"), 1)}
@@ -81,6 +81,7 @@ def _unknown_in_sections(site: Site, digest: Digest) -> Iterator[Problem]:
 
 
 def _try_the_readme(site: Site, digest: Digest) -> None:
+    """Render the Markdown list once, so that a fault in its template is found here."""
     next(export.write("markdown", Request(digest.papers, digest, site.root, None, "topic", lambda _: None)))
 
 

@@ -24,7 +24,7 @@ class Report(NamedTuple):
 
 
 def check(site: Site, since: str) -> Report:
-    """A duplicate that was there before is not the contributor's fault."""
+    """Check the papers that came after a commit. A duplicate that was there before is not the contributor's fault."""
     fetch_commit(site.root, since)
     before = paths_at(site.root, since, PAPERS)
     if before is None:
@@ -32,7 +32,7 @@ def check(site: Site, since: str) -> Report:
     new = set(Content(site.root).paths(PAPERS)) - before
     digest = load(site)
     contents, added = Contents(digest), [paper for paper in digest.papers if paper.file in new]
-    report = Report(len(added), [*_unread(new), *digest.mistakes], list(_without_section(digest, added)))
+    report = Report(len(added), [*_misnamed_files(new), *digest.mistakes], list(_without_section(digest, added)))
     for first, second, verdict in doubtful_pairs(site, digest.papers) if added else ():
         listed, paper = (first, second) if second.file in new else (second, first)
         if paper.file in new:
@@ -44,7 +44,7 @@ def check(site: Site, since: str) -> Report:
     return report
 
 
-def _unread(paths: set[str]) -> Iterator[Problem]:
+def _misnamed_files(paths: set[str]) -> Iterator[Problem]:
     for path in sorted(paths):
         ending = path.rpartition("/")[2].partition(".")[2].rpartition(".")[2]
         if not is_markdown(path) and ending.lower() in _MEANT_AS_PAPERS:

@@ -27,7 +27,7 @@ class Report(NamedTuple):
 
 
 def scheduled_edition(site: Site, schedule: str, publish: bool) -> Report:
-    """At most one such draft waits. The next takes its place and its papers, unless the owner has begun on it."""
+    """Make today's edition. It replaces an earlier scheduled draft, unless the owner has begun to edit that."""
     name, content = _name_today(schedule), Content(site.root)
     if not name:
         return Report("No edition is due today.", [])

@@ -22,7 +22,7 @@ from site_builder.text.clean import clean
 from site_builder.text.markdown import escape_paragraphs
 from site_builder.text.slugs import slugify
 
-_MOST_CHARS = 2_000  # Of an answer.
+_ANSWER_CHARS = 2_000
 _NAME_CHARS = 50
 _BRANCHES = "suggestion/"
 _UNANSWERED = "_No response_"
@@ -95,8 +95,8 @@ def _propose(site: Site, base: Remote, suggested: _Suggestion) -> Report:
 
 
 def _add(site: Site, suggested: _Suggestion) -> Added:
-    if max(len(suggested.link), len(suggested.why)) > _MOST_CHARS:
-        raise refusal(f"An answer is over the limit of {_MOST_CHARS:,} characters", "")
+    if max(len(suggested.link), len(suggested.why)) > _ANSWER_CHARS:
+        raise refusal(f"An answer is over the limit of {_ANSWER_CHARS:,} characters", "")
     if len({one.entry for one in papers_in([suggested.link], [])}) > 1:
         raise refusal("A suggestion is for one paper, and this names several", "")
     return add(site, [suggested.link], note=escape_paragraphs(suggested.why), by=suggested.by).papers[0]
@@ -105,7 +105,7 @@ def _add(site: Site, suggested: _Suggestion) -> Added:
 def _put_into_topic(site: Site, paper: Added, answer: str) -> bool:
     """The answer may be a topic's slug, its name, or "Parent > Name". Return false if it is none of those."""
     topics = {topic.slug: topic for topic in load_topics(site.root)}
-    wanted = slugify(answer[:_MOST_CHARS])
+    wanted = slugify(answer[:_ANSWER_CHARS])
     named = [
         slug
         for slug, topic in topics.items()
@@ -135,7 +135,7 @@ def _labels(site: Site) -> dict[str, str]:
 
 
 def _answers(body: str, labels: dict[str, str]) -> dict[str, str]:
-    """`why` may have headings typed into it, so of those that follow it the last counts, and else the first."""
+    """Split an issue at its headings. `why` may have some typed into it, so for later fields the last counts."""
     headings, is_after_why = {}, False
     for field, label in labels.items():
         if found := list(re.finditer(rf"(?m)^### {re.escape(label)}[ \t]*$", body)):

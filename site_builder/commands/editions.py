@@ -35,8 +35,8 @@ class Refreshed(NamedTuple):
     file: str
     added: list[Paper]
     removed: list[Paper]
-    set_aside: list[Paper]  # The comments on these have become private,
-    brought_back: list[Paper]  # and those on these are under their papers again.
+    set_aside: list[Paper]  # The comments on these have become private.
+    brought_back: list[Paper]  # The comments on these are under their papers again.
     left_out: list[Paper]  # These picks were cut, or were beyond the limit.
     changes: list[Change]
 
@@ -44,7 +44,7 @@ class Refreshed(NamedTuple):
 class Published(NamedTuple):
     file: str
     edition: Edition
-    skipped: list[Paper]  # They are in it all the same.
+    skipped: list[Paper]  # These papers are in it although the owner skipped them.
     changes: list[Change]  # There are none if it was published before.
 
 
@@ -151,7 +151,7 @@ def _picks(digest: Digest) -> list[Paper]:
 
 
 def _read(text: str, path: str, digest: Digest) -> Edition:
-    """The file may have changed since the digest was made."""
+    """Read an edition from its text, since its file may have changed after the digest was made."""
     return with_papers([editions.parse(text, path, digest.language)], digest.papers, digest.topics, digest.language)[0]
 
 

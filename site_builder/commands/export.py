@@ -95,11 +95,7 @@ def _in_topics(digest: Digest, papers: Sequence[Paper], slugs: Sequence[str]) ->
 def _edition(digest: Digest, file: str, warn: Callable[[Problem], None]) -> Edition:
     edition = next(one for one in digest.editions if one.file == file)
     if edition.is_draft:
-        warn(
-            Problem(
-                "This edition is a draft, so it has no page yet", "Run `papershelf edition publish`.", edition.file, 1
-            )
-        )
+        warn(Problem("This edition is a draft, so it has no page yet", "Run `papershelf edition publish`.", file, 1))
     broken_links = (problem for problem in digest.linked.problems if problem.file == edition.file)
     for problem in (*gone_papers([edition], {}), *broken_links):
         warn(problem)

@@ -24,7 +24,7 @@ from site_builder.view.mail import require_base_url
 
 
 class Options(NamedTuple):
-    name: str  # It is empty for all that are due.
+    name: str  # If it is empty, all editions that are due are sent.
     again: bool = False
     dry_run: bool = False
     since: str = ""
@@ -36,7 +36,7 @@ class Delivery:
     channel: str
     state: str  # "sent", "sent before", "failed" or "planned"
     day: str
-    messages: list[Message] = field(default_factory=list)  # Those of this run.
+    messages: list[Message] = field(default_factory=list)  # Earlier runs' messages are not among them.
     warnings: list[Problem] = field(default_factory=list)
     errors: list[Problem] = field(default_factory=list)
 
@@ -128,5 +128,5 @@ def _messages(job: Job, parcel: Parcel, delivery: Delivery) -> Iterator[Message]
     except Exception as error:
         if os.environ.get("PAPERSHELF_DEBUG"):
             raise
-        # Its own words may hold a secret.
+        # The error's own words may hold a secret.
         delivery.errors.append(explain(error)[0]._replace(cause=f"Unexpected {type(error).__name__}", file=""))

@@ -15,8 +15,8 @@ from site_builder.text.plural import count_of
 from site_builder.text.slugs import short_hash
 
 _STARTED = Key(ANY, ANY)
-_MOST_AT_ONCE = 3  # More editions than these at once are an archive that is being moved in,
-_RECENT_DAYS = 7  # of which only the recent ones are news.
+# More new editions than these at once are an archive that is being moved in, of which only the recent ones are sent.
+_MOST_AT_ONCE, _RECENT_DAYS = 3, 7
 
 
 def changes(
@@ -36,7 +36,7 @@ def changes(
     found: dict[Key, Sending | None] = {key: None for key in untouched if key.channel not in channels}
     gone = {row.marks for key, row in record.items() if key.channel == ANY and key.edition not in names}
     unseen = [edition for edition in digest.editions if Key(edition.name, ANY) not in record]
-    news = [edition for edition in unseen if _likeness(digest, edition) not in gone]
+    news = [edition for edition in unseen if _fingerprint(digest, edition) not in gone]
     if _STARTED not in record:
         found[_STARTED] = Sending(today, "seen")
         news = _published_since(root, news, since)
@@ -44,19 +44,19 @@ def changes(
         news = [edition for edition in news if edition.date >= dates.days_after(today, -_RECENT_DAYS)]
     if channels and (old := len(unseen) - len(news)):
         say(f"Passed over {count_of(old, 'old edition')}. `papershelf send NAME` sends one.")
-    found |= {Key(edition.name, ANY): Sending(today, "seen", marks=_likeness(digest, edition)) for edition in unseen}
+    found |= {Key(edition.name, ANY): Sending(today, "seen", marks=_fingerprint(digest, edition)) for edition in unseen}
     due = (Key(edition.name, channel) for edition in news for channel in channels)
     return found | {key: Sending(today) for key in due if key not in record}
 
 
-def _likeness(digest: Digest, edition: Edition) -> frozenset[str]:
-    """By this, an edition is known again after its file has been renamed."""
+def _fingerprint(digest: Digest, edition: Edition) -> frozenset[str]:
+    """Return the mark by which an edition is known again after its file has been renamed."""
     papers = sorted(digest.papers[number].id for number in edition.papers)
     return frozenset([short_hash(f"{edition.date} {papers or edition.title}")])
 
 
 def _published_since(root: Path, editions: Sequence[Edition], commit: str) -> list[Edition]:
-    """Without a commit that git knows, none can be told to be new."""
+    """Return the editions that were not yet published at a commit, or none if git does not know it."""
     tree = commit and tree_of(root, commit)
     return [edition for edition in editions if tree and not _was_published(root, edition.file, tree)]
 

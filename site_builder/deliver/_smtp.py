@@ -41,7 +41,7 @@ class Outcome(NamedTuple):
 
 
 class TooManyRecipientsError(Exception):
-    """Raised if the server says so only when it has the message."""
+    """Raised if the server objects to the number of recipients only once it has the message."""
 
 
 def server() -> Server:
@@ -55,7 +55,7 @@ def server() -> Server:
 
 
 def send(server: Server, sender: str, recipients: Sequence[str], mail: bytes) -> Outcome:
-    """Send one mail to as many of the recipients as the server takes. Each has a connection, as some servers demand."""
+    """Send a mail to as many recipients as the server takes, over a connection of its own, as some servers demand."""
     try:
         with _connected(server) as smtp:
             return _transaction(smtp, sender, recipients, mail)

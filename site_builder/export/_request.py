@@ -19,4 +19,4 @@ class Request(NamedTuple):
     warn: Callable[[Problem], None]
     histories: Mapping[str, Mapping[str, Any]] = {}  # What a backup holds besides each paper, by its slug.
     text_above: str = ""  # The Markdown above the list in its file, whose headings have anchors too.
-    style: str = ""  # That of a bibliography: a name, or the path of a CSL file.
+    style: str = ""  # A bibliography's style is a name, or the path of a CSL file.

@@ -49,13 +49,13 @@ class ListedPaper(PaperView):
 
     @property
     def year(self) -> str:
-        """It is the year of publication, or else the one in its arXiv identifier."""
+        """Return the year of publication, or else the one in the arXiv identifier."""
         return (self.cited_date or (arxiv_month(self.arxiv) if self.arxiv else ""))[:4]
 
     # The built-in layout has the `exact_` values, which do not depend on the site's language.
     @property
     def exact_title(self) -> str:
-        """Its formulas stay TeX."""
+        """Return the title with its formulas in TeX."""
         return self._paper.facts.title
 
     @property
@@ -97,7 +97,7 @@ class ListedPaper(PaperView):
 
     @property
     def remarks(self) -> list[Markup]:
-        """These are its summary, unless a machine wrote that, and the first paragraph of each note."""
+        """Return the summary, unless a machine wrote that, and the first paragraph of each note."""
         summary = [as_text(self.summary)] if self.summary and not self.summary_by_machine else []
         return [*summary, *map(as_markdown, _short_notes(self._paper, self._base_url))]
 
@@ -118,7 +118,7 @@ class Section(NamedTuple):
 
 class EditionBlock(NamedTuple):
     paper: ListedPaper | None
-    title: str  # That of a paper which is gone.
+    title: str  # It is all that is left of a paper that is gone.
     text: Markup
 
 

@@ -1,4 +1,4 @@
-"""Only on this machine may the desk be opened, and may a mail or a chat message travel unencrypted."""
+"""Tells this machine from others. The desk answers only here, and only here may a message travel unencrypted."""
 
 import ipaddress
 

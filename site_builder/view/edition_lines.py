@@ -41,11 +41,11 @@ def pieces(digest: Digest, edition: Edition) -> Iterator[Piece]:
             notes = [(note.by, writer.lines(note.text)) for note in notes_in(paper.notes)]
             writer.place = place
         text = writer.lines(block.text)
-        voices = _voices(digest, [*notes, ("", text)])
+        quoted = _quoted_notes(digest, [*notes, ("", text)])
         if paper:
-            yield Piece(f"paper {paper.id}", [*_about(digest, paper), *voices])
+            yield Piece(f"paper {paper.id}", [*_about(digest, paper), *quoted])
         elif block.slug:
-            yield Piece(f"paper {block.slug}", [Line([Span(block.title or block.slug, "bold")], "title"), *voices])
+            yield Piece(f"paper {block.slug}", [Line([Span(block.title or block.slug, "bold")], "title"), *quoted])
         elif text:
             yield Piece(f"text {block.text}" if at or block.heading_level else "introduction", text)
 
@@ -65,7 +65,7 @@ def _about(digest: Digest, paper: Paper) -> Iterator[Line]:
         yield Line([Span(link.title, url=link.path) for link in links], "links")
 
 
-def _voices(digest: Digest, said: Sequence[tuple[str, list[Line]]]) -> Iterator[Line]:
+def _quoted_notes(digest: Digest, said: Sequence[tuple[str, list[Line]]]) -> Iterator[Line]:
     """Quote each text under its writer's name. An empty name is the owner's."""
     last_name, owner = None, wording.voice(digest.settings.author, digest.language)
     for name, lines in said:

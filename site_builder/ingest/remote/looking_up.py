@@ -44,7 +44,7 @@ class Batch(NamedTuple):
 
     @property
     def is_one_page(self) -> bool:
-        """Then its failure says nothing about the other papers, whose pages lie elsewhere."""
+        """Whether it asks for a paper's own web page, whose failure says nothing about other papers."""
         return self.lookup.by == "links"
 
     def ids_of(self, slugs: Collection[str]) -> set[str]:

@@ -9,9 +9,8 @@ from site_builder.errors import Problem, ShelfError
 from site_builder.ingest.sources._address import Address
 
 TRY_LATER = "Try again later."
-ALLOW_PRIVATE = (
-    "PAPERSHELF_ALLOW_PRIVATE"  # It is no setting, since site.yml also holds where strangers suggest papers.
-)
+# This is a variable and no setting, since CI reads the same site.yml when it follows a stranger's link.
+ALLOW_PRIVATE = "PAPERSHELF_ALLOW_PRIVATE"
 
 
 class Service(NamedTuple):

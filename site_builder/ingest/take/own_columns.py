@@ -67,7 +67,7 @@ def _has_days(new: NewDump) -> bool:
 def _outvoted(
     shelf: Shelf, paper: OpenPaper, entry: Entry, declared: Sequence[OwnField], file: str
 ) -> Iterator[Problem]:
-    """A paper has one value in a field, so that of a second row for it would be lost unnoticed."""
+    """Warn where two rows give one paper different values, since it keeps only one of them."""
     given, kept = dict(entry.facts.extra), dict(shelf.combined(paper, shelf.entries(paper)).extra)
     lost = [
         f"`{field.name}` {excerpt(str(given[field.name]))}"
@@ -80,7 +80,7 @@ def _outvoted(
 
 
 def _wrong_values(paper: Paper, declared: Sequence[OwnField], path: str) -> Iterator[Problem]:
-    """The paper comes in all the same, but the next build would stop at it."""
+    """Warn of values that do not fit their field's type, at which the next build would stop."""
     for field in declared:
         try:
             own_values.read(field, own_values.written_on(paper, field))

@@ -103,7 +103,7 @@ def forget_sections(shelf: Shelf, dumps: Collection[str]) -> None:
 
 
 def _sections_in(shelf: Shelf, text: Taken) -> dict[SectionPath, _Section]:
-    """Each section comes after those around it."""
+    """Return a list's sections with their papers, each after the sections around it."""
     descriptions = {section_path(one.path): one.description for one in reversed(text.whole.outline) if one.description}
     dump_of = {entry.position: part.dump.id for part in text.dumps for entry in part.entries}
     sections: dict[SectionPath, _Section] = {}
@@ -131,7 +131,7 @@ def _with_current_slugs(shelf: Shelf, topic: Topic) -> Topic:
 
 
 def _last_version(shelf: Shelf, dump: str, paths: Collection[SectionPath], papers: set[str]) -> ListVersion:
-    """Many lists are called README.md, so a list is known by its papers and sections."""
+    """Find this list's last version by its papers and sections, since many lists are called README.md."""
     names = {name for path in paths for name in path}
 
     def likeness(version: ListVersion) -> float:

@@ -78,7 +78,7 @@ def _without_tags(entry: Entry, tags: Collection[str]) -> Entry:
 
 
 def _with_remarks(entries: Sequence[Entry]) -> list[Entry]:
-    """A paper that stands in several sections may have a remark in each."""
+    """Make each paper's remarks its summary. One that stands in several sections may have a remark in each."""
     papers = list(_keys_of_papers(entries))
     remarks: defaultdict[str, dict[str, None]] = defaultdict(dict)
     for paper, whole in zip(papers, map(in_full, entries), strict=True):

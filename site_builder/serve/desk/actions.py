@@ -35,7 +35,7 @@ class Done(NamedTuple):
     reply: dict[str, object] = {}  # noqa: RUF012 (it is never changed)
 
 
-def _written(changes: Sequence[Change], **reply: object) -> Done:
+def _undoable(changes: Sequence[Change], **reply: object) -> Done:
     return Done([change.path for change in changes], partial(_put_back, changes) if changes else None, reply)
 
 
@@ -63,7 +63,7 @@ class Judge(_Action):
     was: bool | None
 
     def run(self, site: Site, digest: Digest) -> Done:
-        return _written(choose.judge(site, [self.slug], self.verdict, only_from=(self.was, self.verdict)))
+        return _undoable(choose.judge(site, [self.slug], self.verdict, only_from=(self.was, self.verdict)))
 
 
 class SkipRest(_Action):
@@ -75,7 +75,7 @@ class SkipRest(_Action):
         slugs = [paper.slug for one in queue(digest) if passes(paper := digest.papers[one.number])]
         if len(slugs) > self.left:
             raise refusal(digest.language.gettext("The queue has changed, so nothing was skipped. Look again."), "")
-        return _written(choose.judge(site, slugs, False, only_from=(None,)), skipped=len(slugs))
+        return _undoable(choose.judge(site, slugs, False, only_from=(None,)), skipped=len(slugs))
 
 
 class Note(_Action):
@@ -83,7 +83,7 @@ class Note(_Action):
     text: str
 
     def run(self, site: Site, digest: Digest) -> Done:
-        return _written(choose.add_note(site, self.slug, self.text, editor.signature()))
+        return _undoable(choose.add_note(site, self.slug, self.text, editor.signature()))
 
 
 class Summary(_Action):
@@ -92,7 +92,7 @@ class Summary(_Action):
     was: str
 
     def run(self, site: Site, digest: Digest) -> Done:
-        return _written(choose.set_summary(site, self.slug, self.text, self.was))
+        return _undoable(choose.set_summary(site, self.slug, self.text, self.was))
 
 
 class Field(_Action):
@@ -102,7 +102,7 @@ class Field(_Action):
     was: str
 
     def run(self, site: Site, digest: Digest) -> Done:
-        return _written(choose.set_field(site, self.slug, self.field, self.text, self.was), saved=self.text)
+        return _undoable(choose.set_field(site, self.slug, self.field, self.text, self.was), saved=self.text)
 
 
 class Topic(_Action):
@@ -111,7 +111,7 @@ class Topic(_Action):
     belongs: bool
 
     def run(self, site: Site, digest: Digest) -> Done:
-        return _written(choose.set_topic(site, self.slug, self.topic, self.belongs))
+        return _undoable(choose.set_topic(site, self.slug, self.topic, self.belongs))
 
 
 class Add(_Action):
@@ -120,7 +120,7 @@ class Add(_Action):
     def run(self, site: Site, digest: Digest) -> Done:
         report = add.add(site, [self.text], by=editor.signature())
         papers = [{"slug": paper.slug, "title": paper.title, "state": paper.state} for paper in report.papers]
-        return _written(report.changes, papers=papers, warnings=list(map(str, report.warnings)))
+        return _undoable(report.changes, papers=papers, warnings=list(map(str, report.warnings)))
 
 
 class Sign(_Action):
@@ -154,21 +154,21 @@ class StartDraft(_Action):
     picks_only: bool
 
     def run(self, site: Site, digest: Digest) -> Done:
-        return _written(editions.new_edition(site, self.name, picks=self.picks_only, digest=digest).changes)
+        return _undoable(editions.new_edition(site, self.name, picks=self.picks_only, digest=digest).changes)
 
 
 class Refresh(_Action):
     name: str
 
     def run(self, site: Site, digest: Digest) -> Done:
-        return _written(editions.refresh(site, self.name, digest=digest).changes)
+        return _undoable(editions.refresh(site, self.name, digest=digest).changes)
 
 
 class Publish(_Action):
     name: str
 
     def run(self, site: Site, digest: Digest) -> Done:
-        return _written(editions.publish(site, self.name, digest=digest).changes)
+        return _undoable(editions.publish(site, self.name, digest=digest).changes)
 
 
 class Move(_Action):
@@ -177,7 +177,7 @@ class Move(_Action):
     step: Literal[-1, 1]
 
     def run(self, site: Site, digest: Digest) -> Done:
-        return _written(editions.edit(site, self.name, lambda text: edition_edits.moved(text, self.slug, self.step)))
+        return _undoable(editions.edit(site, self.name, lambda text: edition_edits.moved(text, self.slug, self.step)))
 
 
 class Cut(_Action):
@@ -185,7 +185,7 @@ class Cut(_Action):
     slug: str
 
     def run(self, site: Site, digest: Digest) -> Done:
-        return _written(editions.edit(site, self.name, lambda text: edition_edits.without(text, self.slug)))
+        return _undoable(editions.edit(site, self.name, lambda text: edition_edits.without(text, self.slug)))
 
 
 class Write(_Action):
@@ -210,7 +210,7 @@ class Write(_Action):
             return edit(edition, self.text)
 
         changes = editions.edit(site, self.name, rewritten)
-        return _written(changes, saved=self._words_in(Content(site.root).text(path), path))
+        return _undoable(changes, saved=self._words_in(Content(site.root).text(path), path))
 
     def _words_in(self, edition: str, path: str) -> str | None:
         outline = edition_edits.outline(edition, path)

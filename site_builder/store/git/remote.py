@@ -44,7 +44,7 @@ class Remote(NamedTuple):
         self._git("push", "--quiet", "origin", f"{commit}:refs/heads/{self.branch}")
 
     def push_merging(self, settle: Callable[[], object]) -> None:
-        """Push, after merging what came in the meantime. If `settle` cannot mend the merge, that wins."""
+        """Push, after merging what came in the meantime. If `settle` cannot mend the merge, our commit is dropped."""
         for _ in range(_TRIES - 1):
             try:
                 return self.push()

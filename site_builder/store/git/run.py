@@ -1,4 +1,4 @@
-"""Runs git where a failure is an answer too."""
+"""Runs git, for callers that go on without it if it fails."""
 
 import subprocess
 from pathlib import Path
@@ -26,11 +26,8 @@ def paths_at(root: Path, commit: str, folder: str) -> set[str] | None:
 
 def tree_of(root: Path, commit: str) -> str:
     """Return the id of a commit's tree, or "" if git does not know the commit."""
-    return (
-        (git(root, "rev-parse", "--quiet", "--verify", "--end-of-options", f"{commit}^{{tree}}") or b"")
-        .decode()
-        .strip()
-    )
+    tree = git(root, "rev-parse", "--quiet", "--verify", "--end-of-options", f"{commit}^{{tree}}")
+    return (tree or b"").decode().strip()
 
 
 def fetch_commit(root: Path, commit: str) -> None:

@@ -14,7 +14,7 @@ from site_builder.store.content import Content
 
 FILE = "content/sent.tsv"
 ANY = "*"
-"""As a channel, it stands in the row which says that `send --new` has seen an edition. As both, that it has run."""
+"""The row (edition, ANY) says that `send --new` has seen that edition, and the row (ANY, ANY) that it has ever run."""
 
 _HEADER = "# edition\tchannel\tday\tstate\tround\tmarks of what is done"
 _ROW = re.compile(r"(\S+)\s+(\S+)\s+(\d{4}-\d\d-\d\d)\s+(seen|due|sent)\s+(\d{1,6})((?:\s+\S+)*)")

@@ -215,7 +215,7 @@ def _flag(text: str) -> str:
 
 
 def _link(text: str) -> str:
-    """It may lack its scheme, or stand in a sentence or a Markdown link."""
+    """Return the address, which may lack its scheme, or stand in a sentence or a Markdown link."""
     url = f"https://{text}" if _HOST_AND_PATH.match(text) else text
     if links.is_web_url(url):
         return url
@@ -225,7 +225,7 @@ def _link(text: str) -> str:
 
 
 def _moment(text: str, date_order: str) -> str:
-    """Spreadsheets write midnight for a day that has no time."""
+    """Return a date with its time. Midnight is left out, since spreadsheets write it for a day that has no time."""
     date, *rest = _BEFORE_TIME.split(text, maxsplit=1)
     day, time = dates.parse(date, date_order), time_of_day(rest[0]) if rest else ""
     if time and not dates.is_day(day):
