@@ -3,6 +3,7 @@
 An acronym may stand for several venues, and a name may give none, so this looks at all of a site's venues together.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -12,9 +13,12 @@ from site_builder.biblio.venue_parts import VenueParts, parts_of, without_counti
 from site_builder.biblio.venues import series_name, venue_key
 from site_builder.model.paper import Paper
 from site_builder.store.settings.names_file import VENUES, NameRule
+from site_builder.text.words import words
 
 _LETTERS_COMPARED = 4  # "Mach. Learn." then agrees with "Machine Learning".
 _MOST_NAMESAKES = 50  # No spelling is compared with more venues than this.
+_SHORTENED_WORD = re.compile(r"\b[^\W\d]+\.")
+_LEFT_OUT_OF_ABBREVIATIONS = frozenset("and for in of on the".split())
 
 
 class _Spelling(NamedTuple):
@@ -40,6 +44,7 @@ def with_venues_joined(rules: Sequence[NameRule], papers: Sequence[Paper]) -> li
     by_acronym = _by_acronym([one for one in spellings if one.parts.acronym])
     with_acronyms = [series for namesakes in by_acronym.values() for series in namesakes]
     others = _joined_by_subject(with_acronyms, [one for one in spellings if not one.parts.acronym])
+    others += _joined_by_abbreviation([one for one in spellings if not one.parts.acronym and not one.parts.forms])
     for key, namesakes in by_acronym.items():
         for series in namesakes:
             is_only_one = len(namesakes) == 1
@@ -53,7 +58,7 @@ def with_venues_joined(rules: Sequence[NameRule], papers: Sequence[Paper]) -> li
 
 
 def _spellings(papers: Iterable[Paper]) -> list[_Spelling]:
-    """Of those with one key the first stands for all, or the first that gives an acronym."""
+    """Return one spelling for each `venue_key`: the first that gives an acronym, or else the first."""
     found: dict[str, _Spelling] = {}
     for arrival, facts in enumerate(paper.facts for paper in papers):
         known = found.get(key := venue_key(facts.venue))
@@ -97,13 +102,46 @@ def _joined_by_subject(known: Sequence[_Series], spellings: Sequence[_Spelling])
         alike, own = named[spelling.parts.subject, spelling.parts.forms], spelling.parts.hosts
         same = {id(series): series for hosts, series in alike[:_MOST_NAMESAKES] if hosts == own}
         near = {id(series): series for hosts, series in alike[:_MOST_NAMESAKES] if hosts < own or hosts > own}
-        first, *others = (same or near).values() or [None]
-        if first and not others:
-            first.append(spelling)
+        fitting = list((same or near).values())
+        if len(fitting) == 1:
+            fitting[0].append(spelling)
         else:
             started.append([spelling])
             alike.append((own, started[-1]))
     return started
+
+
+def _joined_by_abbreviation(journals: Sequence[_Spelling]) -> list[_Series]:
+    """Return each name in full with its abbreviations. One that fits two names, as "J. Comput." may, joins neither."""
+    by_initials: defaultdict[str, list[_Series]] = defaultdict(list)
+    abbreviated = [one for one in journals if _SHORTENED_WORD.search(one.text)]
+    for spelling in journals:
+        if not _SHORTENED_WORD.search(spelling.text):
+            by_initials[_initials(spelling)].append([spelling])
+    for short in abbreviated:
+        alike = by_initials.get(_initials(short), [])
+        fitting = [series for series in alike[:_MOST_NAMESAKES] if _abbreviates(short, series[0])]
+        if len(fitting) == 1 and len(alike) <= _MOST_NAMESAKES:
+            full = fitting[0][0]  # It names the page, even if it came later.
+            fitting[0].append(short._replace(arrival=max(short.arrival, full.arrival)))
+    return [series for alike in by_initials.values() for series in alike]
+
+
+def _main_words(spelling: _Spelling) -> list[str]:
+    return [word for word in words(spelling.text) if word not in _LEFT_OUT_OF_ABBREVIATIONS]
+
+
+def _initials(spelling: _Spelling) -> str:
+    return "".join(word[0] for word in _main_words(spelling))
+
+
+def _abbreviates(short: _Spelling, full: _Spelling) -> bool:
+    """Only a word with a full stop is shortened, so "Sand Rev. A" is not "Sand Review Applied"."""
+    shortened = set(words(" ".join(_SHORTENED_WORD.findall(short.text))))
+    pairs = list(zip(_main_words(short), _main_words(full), strict=True))
+    return len(pairs) > 1 and all(
+        whole.startswith(word) if word in shortened else whole == word for word, whole in pairs
+    )
 
 
 def _rule(series: _Series, *, is_called_by_acronym: bool) -> NameRule:

@@ -20,6 +20,7 @@ ONE_VENUE = {
     "DUNE": ["Workshop on Dunes and Nests, DUNE@SWS 2018", f"3rd Workshop on Dunes and Nests, DUNE 2011, {DAYS}"],
     "JWS": ["Journal of Wet Sand (JWS)", "JWS"],
     "ACM Conference on Kelp": [f"Proceedings of the {nth} ACM Conference on Kelp" for nth in ("Ninth", "Twelfth")],
+    "Transactions on Salt and Spray": ["Trans. Salt Spray", "Transactions on Salt and Spray", "Trans. on Salt & Spr."],
 }
 APART = [
     "SWS 2019 Workshop",
@@ -39,6 +40,11 @@ APART = [
     "Symposium on Microalgae, MICRO 2020",
     "IEEE MICRO",
     "Micro",
+    "Shell Rev. A",
+    "Shell Review Applied",
+    "J. Geol.",
+    "Journal of Geology",
+    "Journal of Geolocation",
 ]
 
 
