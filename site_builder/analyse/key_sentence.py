@@ -18,6 +18,7 @@ _END = re.compile(
 )
 _ABBREVIATION = re.compile(r"(?:\b[A-Z]|\be\.g|\bi\.e|\bal|\bvs|\bFig|\bcf)$")
 _ABBREVIATION_CHARS = 4  # More than any of them has.
+_LONGEST_ASIDE = 80  # A bracket is sought this many characters to either side of a full stop.
 
 # These see a sentence in lower case, with a space before it. Verbs are given by their start.
 _PAPER = "paper|work|study|article|report|survey|thesis|review|letter|note"
@@ -139,7 +140,15 @@ def _sentences(text: str) -> Iterator[str]:
         at = mark.start()
         before = at - _ABBREVIATION_CHARS
         follows_a_long_word = text[before:at].isalpha()
-        if follows_a_long_word or not _ABBREVIATION.search(text, max(before, 0), at):
+        is_abbreviation = not follows_a_long_word and _ABBREVIATION.search(text, max(before, 0), at)
+        if not is_abbreviation and not _is_in_brackets(text, at):
             yield text[start : at + 1].strip()
             start = at + 1
     yield text[start:].strip()
+
+
+def _is_in_brackets(text: str, at: int) -> bool:
+    """A full stop there ends no sentence, whatever it abbreviates: "(as of Aug. 2025)"."""
+    start = max(at - _LONGEST_ASIDE, 0)
+    is_open = text.rfind("(", start, at) > text.rfind(")", start, at)
+    return is_open and ")" in text[at : at + _LONGEST_ASIDE].partition("(")[0]
