@@ -65,3 +65,13 @@ def test_a_parent_holds_its_childrens_papers(site):
     assert "circle" in site.refused("build")
     site.write("content/topics.yml", topics.replace("parent: all", "parent: al"))
     assert "topics.yml:3" in site.refused("build")
+
+
+def test_a_topics_neighbours_are_neither_above_nor_below_it(site):
+    topics = "all:\nsmall: {parent: all}\nbits: {parent: small, phrases: [quantiz*]}\nother: {phrases: [quantiz*]}\n"
+    site.write("content/topics.yml", topics)
+    site.ingest([ROUNDING, PREFILL, *made_up(8), ROUNDING | {"title": "Quantized Weights", "arxiv": None}])
+    site.build()
+    for slug in ("all", "small", "bits"):
+        heading = site.page(f"topics/{slug}").find("h2", string="Neighbouring topics")
+        assert [link["href"] for link in heading.parent.select("a")] == ["../../topics/other/"]

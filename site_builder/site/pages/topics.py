@@ -55,15 +55,23 @@ def pages(digest: Digest) -> Iterator[Page]:
     filled = {slug: papers for slug, papers in digest.members.items() if papers and slug != UNSORTED}
     neighbours = neighbouring_groups(digest.likeness.for_pages.dense, filled)
     for slug, topic in topics.items():
-        family = {link.path for link in (topic.parent, *topic.children) if link}
-        near = [Link(contents.distinct_name(other), urls.topic(other)) for other in neighbours.get(slug, ())]
-        near = [link for link in near if link.path not in family]
+        near = [
+            Link(contents.distinct_name(other), urls.topic(other))
+            for other in neighbours.get(slug, ())
+            if not _holds(digest, slug, other) and not _holds(digest, other, slug)
+        ]
         context = {"slug": slug, "name": topic.name, "parent": topic.parent}
         name, papers = contents.distinct_name(slug), contents.all_papers(slug)
         whole = Page(topic.path, "topic.html", name, topic.description, context, papers)
         own_order = "listed" if digest.topic_of_slug[slug].is_section else "published"
         for page in list_pages(digest, whole, {"topic": topic, "neighbours": near}, own_order):
             yield page._replace(context={**page.context, "why": _reasons(digest, page.cards, slug)})
+
+
+def _holds(digest: Digest, slug: str, other: str) -> bool:
+    """Whether the other topic is a subtopic of this one, at any depth."""
+    parent = digest.topic_of_slug[other].parent
+    return bool(parent) and (parent == slug or _holds(digest, slug, parent))
 
 
 def _topic_views(digest: Digest, contents: Contents) -> dict[str, TopicView]:
