@@ -26,7 +26,7 @@ class Pager(NamedTuple):
     """A page knows only its neighbours, since a count of the others would change with them."""
 
     first_page: str
-    number: int  # A page keeps its number, so one that was cut off later has a higher one than those after it.
+    number: int  # Pages are numbered as they were made and not as they follow, so that each keeps its address.
     previous: str
     next: str
     jumps: Sequence[Link] = ()
@@ -71,10 +71,15 @@ def _cut(arrivals: Sequence[str], size: int) -> dict[int, list[int]]:
     and one that reaches one and a half times the size gives up full pages from its far end.
     """
     fewest = (size + 1) // 2
-    starts = [0]
+    starts = [0]  # A page is known by the place in the whole list at which it starts.
     by_start: dict[int, list[int]] = {0: []}  # The pages are here in the order in which they were made.
-    for _, together in groupby(sorted(range(len(arrivals)), key=arrivals.__getitem__), arrivals.__getitem__):
-        joining = [(start, list(new)) for start, new in groupby(together, lambda at: starts[bisect(starts, at) - 1])]
+
+    def start_of_page(place: int) -> int:
+        return starts[bisect(starts, place) - 1]
+
+    by_arrival = sorted(range(len(arrivals)), key=arrivals.__getitem__)
+    for _, came_together in groupby(by_arrival, arrivals.__getitem__):
+        joining = [(start, list(new)) for start, new in groupby(came_together, start_of_page)]
         for start, new in joining:
             places = sorted(by_start[start] + new)
             kept = fewest + (len(places) - fewest) % size
