@@ -1,5 +1,5 @@
 // `new/` lists the papers that came since the reader's last visit. Their cards are taken from the archive's pages.
-import { reportFailure, rowsOn, showInParts } from "./cards/other-pages.js";
+import { reportFailure, rowsOn, SiteChanged, showInParts } from "./cards/other-pages.js";
 import "./cards/tools.js";
 import { one } from "./dom.js";
 import { gettext, ngettext } from "./language.js";
@@ -15,7 +15,7 @@ const onFailure = () => reportFailure(gettext("The new papers could not be loade
 /** @type {(paper: NewPaper) => Promise<HTMLElement>} */
 async function rowOf({ slug, archivePage }) {
   const row = (await rowsOn(archivePage)).find((row) => one("[data-paper]", row).dataset.paper === slug);
-  if (!row) throw new Error(`The site has changed, and ${slug} has moved.`);
+  if (!row) throw new SiteChanged(archivePage);
   return row;
 }
 

@@ -1,7 +1,7 @@
 // A list is shown in the order that its address asks for, as in `?sort=title`. site/paging.py works the orders out.
 import { all, fetchFresh, one } from "../dom.js";
 import { gettext } from "../language.js";
-import { reportFailure, rowsOn, showInParts } from "./other-pages.js";
+import { reportFailure, rowsOn, SiteChanged, showInParts } from "./other-pages.js";
 import { awaitPlace, returnToPlace } from "./place.js";
 import "./tools.js"; // What they hide must be hidden before the reader's place is sought.
 
@@ -33,7 +33,7 @@ async function sortAllPages(file) {
   async function rowOf(place) {
     const { path, length, at } = seats[place];
     const rows = await rowsOn(path);
-    if (rows.length !== length) throw new Error(`The site has changed, and ${path} with it.`);
+    if (rows.length !== length) throw new SiteChanged(path);
     return rows[at];
   }
   await showInParts(places[name], { atATime: size, rowOf, onFailure });

@@ -1,6 +1,9 @@
 // A list that the browser puts together takes its cards from the site's pages, some at a time.
 import { all, element, fetchFresh, one, ROOT } from "../dom.js";
-import { awaitPlace, returnToPlace } from "./place.js";
+import { awaitPlace, reloadAtPlace, returnToPlace } from "./place.js";
+
+/** A deployment has moved a card from the page on which it was expected. */
+export class SiteChanged extends Error {}
 
 /** @type {Map<string, Promise<HTMLElement[]>>} */
 const rowsByPath = new Map();
@@ -63,7 +66,10 @@ export async function showInParts(items, { atATime, rowOf, onFailure }) {
   }
 
   moreButton.addEventListener("click", async () => {
-    const rows = await show(atATime).catch(onFailure);
+    // Only a click may reload, or a host that serves parts of two deployments would make the page reload forever.
+    const rows = await show(atATime).catch((error) =>
+      error instanceof SiteChanged ? reloadAtPlace(shown + atATime) : onFailure(),
+    );
     const next = rows?.find((row) => !row.hidden)?.querySelector("a") ?? moreButton;
     next.focus();
   });

@@ -70,6 +70,16 @@ export function awaitPlace(place) {
   awaited = place;
 }
 
+/**
+ * Loads the page anew, to show this many results with the reader's place among them.
+ * @type {(shown: number) => void}
+ */
+export function reloadAtPlace(shown) {
+  awaitPlace({ ...presentPlace(), shown });
+  history.replaceState(awaited, "");
+  location.reload();
+}
+
 /** Call it whenever the results have grown, which moves them. */
 export function returnToPlace() {
   if (!awaited) return;
