@@ -4,7 +4,7 @@ import re
 import textwrap
 from collections.abc import Mapping, Sequence
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import quote
 
 from markupsafe import Markup, escape
@@ -17,7 +17,7 @@ from site_builder.biblio.venues import series_name
 from site_builder.model import urls
 from site_builder.model.fields import FIELDS, IDENTIFIERS, Facts
 from site_builder.model.own_fields import OwnType
-from site_builder.model.paper import Paper
+from site_builder.model.paper import Cause, Paper
 from site_builder.store.papers.cited_facts import cited_facts
 from site_builder.store.papers.edits import is_summary_by_machine
 from site_builder.store.settings.language import Language
@@ -39,6 +39,12 @@ _KINDS_ON_ARXIV = ("", "article", "conference", "preprint")
 _FIRST_YEAR_OF_ARXIV = "1991"
 _PDF = re.compile(r"[./]pdf(?:$|[?#])", re.IGNORECASE)  # paper.pdf, openreview.net/pdf?id=x
 _NEEDS_QUOTING = re.compile(r"[^A-Za-z0-9 _.~-]+")
+
+
+class TopicLink(NamedTuple):
+    title: str
+    path: str
+    is_broader: bool  # The paper is also in a topic below this one, and a card shows only that.
 
 
 class FieldView(Struct):
@@ -285,8 +291,11 @@ class PaperView(Struct):
         return [*found, Link(self._language.gettext("Code"), code[0])] if (code := self._paper.facts.code) else found
 
     @property
-    def topics(self) -> list[Link]:
-        return [Link(membership.name, urls.topic(membership.topic)) for membership in self._paper.memberships]
+    def topics(self) -> list[TopicLink]:
+        return [
+            TopicLink(one.name, urls.topic(one.topic), one.why.cause is Cause.SUBTOPIC)
+            for one in self._paper.memberships
+        ]
 
     @property
     def dumps(self) -> list[Link]:

@@ -186,3 +186,33 @@ def test_new_is_right_at_home_in_an_old_tab_and_after_a_reload(site, url_of, pag
     page.reload()
     expect(card).to_be_in_viewport()
     assert card.bounding_box()["y"] == pytest.approx(top, abs=2)
+
+
+def test_a_card_shows_only_the_most_specific_topic_and_is_muted_with_any(site, url_of, page):
+    site.write("content/topics.yml", "all:\nsmall: {parent: all}\nbits: {parent: small, phrases: [quantiz*]}\n")
+    site.ingest([ROUNDING, CORAL])
+    site.build()
+    url = url_of(site)
+    for path in ("papers/", "search/?q=topic:all"):
+        page.goto(url + path)
+        expect(page.locator(".card .tag:visible")).to_have_text(["bits"], ignore_case=True)
+    page.goto(f"{url}papers/{WEIGHTS}/")
+    expect(page.locator("[data-meta] .tag:visible")).to_have_count(3)
+    store(page, url, mutedTopics=["all"])
+    page.goto(f"{url}papers/")
+    expect(page.locator("[data-hidden-count]")).to_have_text("1 paper hidden")
+
+
+def test_a_sorted_list_goes_on_after_a_deployment(site, url_of, page):
+    site.append("content/site.yml", "page_size: 4\n")
+    papers = [paper | {"title": f"{paper['date']} {paper['title']}"} for paper in made_up(13)]
+    site.ingest(papers[:12])
+    site.build()
+    page.goto(f"{url_of(site)}papers/?sort=title")
+    expect(page.get_by_role("button", name="More papers")).to_be_visible()
+    site.ingest([papers[12] | {"date": sorted(paper["date"] for paper in papers[:12])[6]}])
+    site.build()
+    page.get_by_role("button", name="More papers").click()
+    expect(page.locator(SHOWN)).to_have_count(8)
+    assert slugs(page) == sorted(paper["slug"] for paper in site.papers())[:8]
+    assert page.evaluate("performance.getEntriesByType('navigation')[0].type") == "reload"
