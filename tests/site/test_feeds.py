@@ -45,17 +45,6 @@ def test_a_feed_holds_all_recent_papers_and_else_the_last_hundred(site, monkeypa
     assert site.build()["notices"] == [] and size(site) == 100
 
 
-def test_a_library_that_came_in_one_go_has_key_sentences_and_other_papers_their_abstracts(site, monkeypatch):
-    scale_down(monkeypatch, with_abstracts=3)
-    claim = "We propose a way to count the papers of a whole library."
-    papers = [paper | {"abstract": f"{paper['abstract'].rstrip('.')}. {claim}"} for paper in made_up(7)]
-    ingest_on(0, site, papers[:4], monkeypatch)
-    ingest_on(1, site, papers[4:], monkeypatch)
-    site.build()
-    summaries = [node.text for node in ElementTree.parse(site.public / "feed.xml").iterfind("{*}entry/{*}summary")]
-    assert summaries == [paper["abstract"] for paper in papers[4:]] + [claim] * 4
-
-
 def test_a_date_in_the_future_makes_nothing_old(site, monkeypatch):
     ingest_on(0, site, made_up(120), monkeypatch)
     site.write("content/papers/typo.md", "---\ntitle: A Typo\nadded: 2026-12-01\n---\n")

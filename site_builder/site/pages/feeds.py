@@ -1,7 +1,6 @@
 """The Atom feeds of the site, its topics and its authors, and how much each holds. They need a base URL."""
 
 import heapq
-from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from functools import cache
 
@@ -32,7 +31,6 @@ _RECENT_DAYS = 14
 _FEWEST_IN_A_FEED = 100
 _MOST_IN_THE_SITES_FEED = 1000
 _MOST_IN_ANOTHER_FEED = 300
-_MOST_WITH_ABSTRACTS = 1000  # More papers in one go are a library, of which a feed gives only the key sentences.
 
 
 def pages(digest: Digest) -> Iterator[Page]:
@@ -58,9 +56,7 @@ class Feeds:
     def __init__(self, digest: Digest) -> None:
         self._digest, self._limits = digest, FeedLimits(digest)
         ids_in_use = {paper.id for paper in digest.papers}
-        sizes = Counter(paper.time_added for paper in digest.papers)
-        libraries = {time for time, size in sizes.items() if size > _MOST_WITH_ABSTRACTS}
-        self._entry = cache(lambda number: _entry(digest.papers[number], digest, ids_in_use, libraries))
+        self._entry = cache(lambda number: _entry(digest.papers[number], digest, ids_in_use))
 
     def page(self, of: str, name: str, papers: Sequence[int]) -> Page:
         """Plan the feed of the list whose path is `of`."""
@@ -85,7 +81,7 @@ class FeedEntry(Struct):
     notes: list[ShortNote]
     title_with_tex: str
     abstract: str
-    sentence: str  # The paper's own summary, or its key sentence in place of the abstract, or none.
+    sentence: str  # The paper's own summary, if it has one.
 
     @property
     def path(self) -> str:
@@ -100,9 +96,7 @@ class FeedEntry(Struct):
         return "\n\n".join(filter(None, (self.sentence, readable(self.abstract))))
 
 
-def _entry(paper: Paper, digest: Digest, ids_in_use: Container[str], libraries: Container[str]) -> FeedEntry:
-    """`libraries` has the times at which one came."""
-    is_brief = paper.time_added in libraries and not paper.pick
+def _entry(paper: Paper, digest: Digest, ids_in_use: Container[str]) -> FeedEntry:
     view = PaperView(paper, digest.language)
     return FeedEntry(
         digest.feed_id.of_paper(paper, digest.settings.base_url, ids_in_use),
@@ -114,8 +108,8 @@ def _entry(paper: Paper, digest: Digest, ids_in_use: Container[str], libraries: 
         wording.standing(paper.facts, digest.language),
         view.short_notes(digest.settings.base_url),
         paper.facts.title,
-        "" if is_brief else paper.facts.abstract,
-        view.plain_sentence if paper.facts.summary or is_brief else "",
+        paper.facts.abstract,
+        view.plain_sentence if paper.facts.summary else "",
     )
 
 
