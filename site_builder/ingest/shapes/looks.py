@@ -41,7 +41,8 @@ DATE = re.compile(
 _NUMBERS = re.compile(r"(?:[\W\d_]|\b(?:pp?|vol|volume|no|issue|pages?|e(?=\d)))++", re.I)
 _IDENTIFIER = re.compile(r"(?:doi:? ?)?10\.\d{4,9}/\S+|PMID:? ?\d+", re.I)
 _EAST_ASIAN = re.compile("[\u2e80-\ud7ff]")
-_EAST_ASIAN_NAMES = re.compile(r"(?:[\u4e00-\u9fff]{2,3}(?:[,;，、；] ?| |$))+")
+HAN_NAME = r"[\u4e00-\u9fff々]{2,5}"  # A Chinese name has up to three characters, and a Japanese one up to five.
+_EAST_ASIAN_NAMES = re.compile(rf"(?:{HAN_NAME}(?:[,;，、；] ?| |$))+")
 # "Image Classification" and "Best Paper" have the shape of a name.
 _COMMON_WORDS = """Paper Page Workshop Schedule Feature Database Award Code Data Dataset Model Net Network System Report
     Survey Soon Track Graph Machine Language Image Video Method Theory Study Search Review Design Control Transformer
@@ -179,11 +180,12 @@ def is_surname(text: str) -> bool:
     return bool(_NAME_WORD.fullmatch(word)) and word[0].isupper() and word[-1].islower()
 
 
+@lru_cache(maxsize=4096)
 def is_person(text: str) -> bool:
     return has_shape_of_name(text) and (bool(_INITIAL.search(text)) or not _COMMON_WORD.search(text))
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=4096)
 def has_shape_of_name(text: str) -> bool:
     words = NAME_MARKS.sub("", text).replace(",", " ").split()
     if not 1 < len(words) <= _MOST_WORDS_IN_NAME or not all(map(_NAME_WORD.fullmatch, words)):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from site_builder.biblio.dates import MODERN_YEAR, MONTH
 from site_builder.biblio.references.abbreviations import ABBREVIATIONS
 from site_builder.biblio.references.numbering import numbering
+from site_builder.model.kinds import kind_named
 
 INSTITUTION = re.compile(
     r"\b(?:Universi\w+|Univ|Institut[eo]?|College|School of|Labs?|Laborator(?:y|ies)|Inc|Department|Academy of"
@@ -26,7 +27,7 @@ _WELL_KNOWN_NAME = re.compile(
 )
 _JOURNAL = re.compile(
     rf"""\b(?:Journal|Letters|Transactions|Proceedings|Conference|Symposium|Workshop|Annals|Bulletin|Quarterly)\b
-       | \ Press$
+       | \ Press$ | (?:論文[集誌]|研究報告|研究会|シンポジウム|ワークショップ|大会|学报)(?!\w)
        | ^(?:Nature|Science|Cell|(?:The\ )?Lancet)(?:\ \w+){{0,2}}$
        | ^(?:PLo?O?S|eLife|IEEE|ACM|SIAM|BMC|ACS|Frontiers\ in)\b
        | ^(?:Advances\ in\ Neural|Findings\ of\ (?:the|\w*ACL|EMNLP)|[bm]\w\w[Rr]xiv)\b
@@ -41,8 +42,8 @@ NAMES_A_SOURCE = re.compile(
 _ABBREVIATED = re.compile(rf"(?:[A-Z]\. )+(?:{'|'.join(ABBREVIATIONS)})\.")
 _ACRONYM = re.compile(r"\b(?:[a-z]*[A-Z]){3}")  # ICLR, CoRL
 _UNPUBLISHED = re.compile(
-    r"^(?:arxiv|corr\b|pre-?print|tech\w*\.? rep|working paper|manuscript|researchgate|github|(?:blog|review|prep\.?)$)"
-    r"|\b(?:submi\w+|(?:under|in) (?:review|preparation)|reject\w*|withdrawn)\b",
+    r"^(?:arxiv|corr\b|pre-?print|tech\w*\.? rep|working paper|manuscript|researchgate|github)"
+    r"|^(?:accepted|blog|review|prep\.?)$|\b(?:submi\w+|(?:under|in) (?:review|preparation)|reject\w*|withdrawn)\b",
     re.I,
 )
 _SOMETHING_ELSE = re.compile(  # These also stand beside a year.
@@ -51,7 +52,8 @@ _SOMETHING_ELSE = re.compile(  # These also stand beside a year.
     re.I,
 )
 LEAD_IN = re.compile(
-    r"^(?:(?:accepted|published|presented|appeared|to appear|forthcoming),? (?:in|at|by|to|on)"
+    r"^(?:(?:this \w+ (?:was|is|has been) )?"
+    r"(?:accept(?:ed)?|published|presented|appeared|to appear|forthcoming),? (?:in|at|by|to|on)"
     r"|(?:to appear )?in:?|at)(?: the)? ",
     re.I,
 )
@@ -101,7 +103,7 @@ def opens_with_journal(text: str) -> bool:
     return bool(_ABBREVIATED.match(text))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def stated_venue(text: str) -> Venue:
     """Part the name from the date in a text that is said to be a venue."""
     name, date = _without_date(LEAD_IN.sub("", " ".join(text[: 5 * _LONGEST].split())))
@@ -109,7 +111,7 @@ def stated_venue(text: str) -> Venue:
     name = re.sub(r",\W*,", ",", name)
     name = re.sub(r" +\.$| +(?=[),])", "", name)
     name = re.sub(r"[ -]+findings\b", " Findings", name, flags=re.I)
-    name = re.sub(r"[ ,]+-(?=\w)| +", " ", name).strip(" ,;:-–—/")
+    name = re.sub(r"[ ,]+-(?=\w)| +", " ", name).strip(" ,;:-–—/@")
     if ". " not in name:  # Otherwise the full stop is that of an abbreviation.
         name = name.rstrip(". ")
     return Venue("" if _UNPUBLISHED.search(name) or not re.search(r"[^\W\d]", name) else name, date)
@@ -123,9 +125,10 @@ def parted_source(text: str) -> dict[str, str]:
     return numbers | {"venue": name, "date": date or stated_venue(text).date * ("date" in numbers)}
 
 
+@lru_cache(maxsize=4096)
 def possible_venue(text: str) -> Venue | None:
     """Return the venue if the whole text has the shape of one: capitalised words, perhaps with a year or a volume."""
-    if len(text) > _LONGEST:
+    if len(text) > _LONGEST or (" " in text and kind_named(text)):  # "Journal Article" is no journal.
         return None
     name, date = stated_venue(text)
     if not name:
@@ -137,7 +140,7 @@ def possible_venue(text: str) -> Venue | None:
     if (
         is_list
         or not has_capitals
-        or name == name.lower()
+        or (name == name.lower() and (name.isascii() or not venue.is_journal))
         or (":" in name and not _JOURNAL.search(name.partition(":")[0]))
     ):
         return None

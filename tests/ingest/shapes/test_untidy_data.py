@@ -212,3 +212,24 @@ def test_nested_yaml_that_cannot_be_read_is_not_taken_for_labelled_text(site):
     item = "  {}:\n    title: {}\n    authors: Ada Example\n    links:\n      pdf: !!str a.pdf\n"
     text = "papers:\n" + item.format("a", PEBBLES) + item.format("b", SHELLS)
     assert "YAML tags" in site.refused("ingest", site.dump(text))
+
+
+def test_rows_of_markdown_within_json_are_read_as_their_table():
+    titles = ["Sorting Pebbles by Weight", "Counting Shells at Low Tide", "Why Do Gulls Stand on One Leg?"]
+    row = "|**2025-03-04**|**{}**|Ada Example et.al.|[paper](https://arxiv.org/abs/2503.1000{})|{}|\n"
+    fold = "<details><summary>detail</summary>ICML 2025</details>"
+    found = read(json.dumps({"Shores": {title: row.format(title, at, fold) for at, title in enumerate(titles)}}))
+    assert [(facts.title, facts.authors, facts.arxiv, facts.venue) for facts in found] == [
+        (title, ("Ada Example",), f"2503.1000{at}", "ICML") for at, title in enumerate(titles)
+    ]
+
+
+def test_joint_with_is_no_part_of_a_name():
+    found = read(json.dumps(both(authors="Joint with B. Sample, C. Tester")))
+    assert [(facts.authors, facts.more_authors) for facts in found] == [(("B. Sample", "C. Tester"), True)] * 2
+
+
+def test_a_kind_of_paper_is_no_venue():
+    assert not any(facts.venue for facts in read(json.dumps(both(status="Journal Article"))))
+    found = read(json.dumps(both(status="Journal Article", journal_details="Pebbles")))
+    assert [facts.venue for facts in found] == ["Pebbles"] * 2

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.internals import read
+from tests.support.internals import dump_of, read
 
 TITLES = ["Sorting Pebbles by Weight", "Counting Shells at Low Tide", "Why Do Gulls Stand on One Leg?"]
 
@@ -182,3 +182,56 @@ def test_an_unusual_byline_is_read_like_its_neighbours(byline, authors):
     usual = listing("<li><b>Ada Example and Bo Sample:</b> <i>{title}</i>", "<html><ul>")
     last = read(f"{usual}<li>{byline} <i>Ten ways to dry a net</i>")[-1]
     assert (last.title, last.authors) == ("Ten ways to dry a net", authors)
+
+
+@pytest.mark.parametrize("quotes", ['""', "“”"])
+def test_a_line_may_break_within_a_quoted_title(quotes):
+    found = titles(
+        listing(f"- A. Example, et al. {quotes[0]}Wet Stones\n  Or {{title}}{quotes[1]}. Reef Letters (2020)")
+    )
+    assert found == [f"Wet Stones Or {title}" for title in TITLES]
+
+
+def test_dblps_number_of_a_namesake_costs_no_author():
+    found = read(listing("<li><b>{title}</b><br>Bo Li 0001, Ada Example, Cy Tester 0012<br>ICML, 2020", "<html><ol>"))
+    assert [facts.authors for facts in found] == [("Bo Li", "Ada Example", "Cy Tester")] * 3
+
+
+@pytest.mark.parametrize("venue", ["Shore Companion", "IEEE Trans. Pebble Distrib. Syst."])
+def test_a_badge_that_repeats_the_venue_is_no_author(venue):
+    card = f"<div><p>{venue}</p><p><b>{{title}}</b><br>Ada Example, Bo Sample<br>{venue}, pp. 3-9, 2020</p></div>"
+    found = read(listing(card, "<html>"))
+    assert [(facts.authors, facts.venue) for facts in found] == [(("Ada Example", "Bo Sample"), venue)] * 3
+
+
+def test_a_bold_title_may_name_a_workshop():
+    item = "<li><b>{title}</b><br><b>Ada Example</b>, Bo Sample<br>ICML, 2020"
+    odd = item.format(title="SAND Workshop Introduction")
+    assert titles(listing(item, "<html><ol>") + listing(item, "") + odd)[-1] == "SAND Workshop Introduction"
+    (warning,) = dump_of(listing(item, "<html><ol>") + odd).warnings
+    assert "SAND Workshop Introduction” was passed over" in warning.cause
+
+
+@pytest.mark.parametrize("venue", ["IEEE Reef Science Letters", "Design, Salt & Sand in Europe Conference"])
+def test_a_venue_before_a_colon_takes_nothing_of_the_title(venue):
+    found = read(listing(f"- (2020) {venue}: WetSim: {{title}} [[paper](https://example.org/{{number}}.pdf)]"))
+    assert [(facts.title, facts.venue) for facts in found] == [(f"WetSim: {title}", venue) for title in TITLES]
+
+
+@pytest.mark.parametrize(("source", "year"), [("TSAND, 22", "2022"), ("TSAND, 22 (2019)", "2019")])
+def test_two_digits_after_an_acronym_are_the_year_if_there_is_no_other(source, year):
+    found = read(listing(f"1. **{{title}}**. {source}. [paper](https://example.org/{{number}}.pdf)"))
+    assert [(facts.venue, str(facts.date)) for facts in found] == [("TSAND", year)] * 3
+
+
+def test_japanese_references_have_authors_and_a_venue():
+    line = "1. 山田太郎, 佐々木花子. 小石を分ける手法{number}の提案, 第3回砂浜シンポジウム, pp.1-4, 2020年6月."
+    assert [(facts.title, facts.authors, facts.venue) for facts in read(listing(line))] == [
+        (f"小石を分ける手法{number}の提案", ("山田太郎", "佐々木花子"), "第3回砂浜シンポジウム") for number in range(3)
+    ]
+
+
+@pytest.mark.parametrize("said", ["Accept by ICML 2020", "This paper was accepted to ICML 2020"])
+def test_the_words_that_announce_a_venue_are_no_part_of_it(said):
+    found = read(listing(f"<li><b>{{title}}</b><br>Ada Example, Bo Sample<br>{said}", "<html><ol>"))
+    assert [facts.venue for facts in found] == ["ICML"] * 3

@@ -1,12 +1,13 @@
 """Read the papers in a JSON value, whether it came from a file, a saved page or a plugin."""
 
 import json
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from site_builder import limits
 from site_builder.ingest.formats._shared import columns, csl, left_over
-from site_builder.ingest.formats.base import RawDump, SlotReport, service_error, too_deep
+from site_builder.ingest.formats.base import RawDump, SlotReport, check_markup_size, service_error, too_deep
 from site_builder.ingest.shapes.data import read_data, trees
 from site_builder.ingest.shapes.data.values import Number, slots_of, text_in
 from site_builder.ingest.shapes.slots import Item, Slot
@@ -17,6 +18,8 @@ _DECODER = json.JSONDecoder(parse_float=Number, parse_int=Number, parse_constant
 LIST_KEYS = (
     "dailyPapers papers items results data entries records articles references docs hits rows message notes".split()
 )
+_MARKDOWN_ROW = re.compile(r"\|.*\]\(http")
+_MOST_COLUMNS = 30
 _LONGEST_NUMBER = 40
 _EXAMPLE_CHARS = 60
 # By these the entries of Mendeley, Paperpile and papis are known, whose `tags` and other keys are their user's.
@@ -58,8 +61,33 @@ def add_papers(values: Iterable[tuple[int, object]], raw: RawDump, ready: Iterab
                 message := value.get("error") or value.get("errors") or value.get("message")
             ):
                 raise service_error(raw.name, str(message), line)
+            if len(found) == 1 and (table := list(_markdown_tables(value))):
+                _add_tables(table, line, raw)
+                return
         records = trees.likeliest_list([(line, value) for line, value, _ in found])
     add_records(records, raw, items)
+
+
+def _markdown_tables(value: object, name: str = "") -> Iterator[str]:
+    """Scripts that write a README keep its rows in JSON, as {"topic": {"key": "|date|title|authors|link|"}}."""
+    members = value if isinstance(value, dict) else {}
+    if rows := [row.strip() for row in members.values() if isinstance(row, str) and _MARKDOWN_ROW.match(row)]:
+        columns = min(rows[0].count("|"), _MOST_COLUMNS)
+        yield from ("", f"## {name}" * bool(name), "", "| " * (columns + 1), "|-" * columns + "|")
+        yield from (" ".join(row.split()) for row in rows)
+    for key, member in members.items():
+        yield from _markdown_tables(member, " ".join(key.split()))
+
+
+def _add_tables(lines: list[str], line: int, raw: RawDump) -> None:
+    """The tables' own line numbers are not the file's, so everything is reported at the value's."""
+    from site_builder.ingest.shapes.documents import read_markdown
+
+    check_markup_size("\n".join(lines), raw.name)
+    read_markdown(lines, raw)
+    raw.entries[:] = [entry._replace(line=line) for entry in raw.entries]
+    raw.warnings[:] = [warning._replace(line=line) for warning in raw.warnings]
+    raw.outline.clear()
 
 
 def _is_empty_reply(value: object) -> bool:

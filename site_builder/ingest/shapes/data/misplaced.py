@@ -14,7 +14,7 @@ from site_builder.ingest.formats import bibtex
 from site_builder.ingest.formats._shared.columns import bare
 from site_builder.ingest.formats.base import NotADumpError, RawDump, RawEntry
 from site_builder.ingest.shapes.labels import field_of
-from site_builder.ingest.shapes.looks import Look, look_of
+from site_builder.ingest.shapes.looks import COAUTHORS, Look, look_of
 from site_builder.ingest.shapes.slots import Item, Slot
 from site_builder.ingest.shapes.venues import stated_venue
 
@@ -76,6 +76,8 @@ def put_in_place(found: Sequence[RawEntry], raw: RawDump) -> None:
     _unquote_titles(entries)
     for fields in entries:
         _part_title(fields)
+        if isinstance(names := fields.get("authors"), str) and (lead := COAUTHORS.match(names)):
+            fields |= {"authors": names[lead.end() :], "more_authors": True}
         if bare(str(fields.get("kind"))) == "proceedings" and fields.keys() >= {"authors", "venue"}:
             fields["kind"] = "conference"  # It is a paper in them, and not the volume.
         for name in ("doi", "arxiv"):

@@ -45,12 +45,13 @@ _POINTS_AT = re.compile(
     r"http|www\.|\W*(?i:(?:click |see )?here|click|view (?:on|the)|read (?:the|more)|download)\b(?:\W+\w+){0,5}\W*$"
 )
 _KIND_OF_WORK = re.compile(r"(?<=\S)\[[JCDMR]\](?://)?")  # As Chinese references give it.
+_NUMBER_OF_NAMESAKE = re.compile(r" 00\d\d(?<=[a-z] ....)(?=,| and |$)")  # dblp's "Ada Example 0001"
 _TEMPLATE = re.compile(
     r"\{%[^{}]*\}?|\{\{(?:-? [^{}]*|[a-z]\w*[. |][^{}]*|[a-z_]{3,})\}\}|\{: ?[^{}]*\}"
 )  # Jekyll's tags and attributes.
 _LABELS_OF_NEXT_LINE = ("abstract", "summary", "authors", "keywords")
 _TRANSLATED = re.compile(r"\(\w+\)|translat|chinese|中文", re.I)
-_FOLD = 7
+_FOLD = 7  # The level of a <summary>, which counts as the lowest heading.
 _ROWS_TO_JUDGE_BY = 30
 _MOST_WORDS_IN_LABEL = 4
 
@@ -95,7 +96,7 @@ def cuts_of(lines: Sequence[Line]) -> list[Cut]:
             continue
         if label := _label_alone(line, text):
             waiting = cut.label = label
-        elif not (line.level == _FOLD and column and word_count(text) < 3):  # "Show" only unfolds the cell's value.
+        elif not (line.level == _FOLD and _cell_around(line) and word_count(text) < 3):  # "Show" only unfolds a cell.
             cut.label, waiting = waiting or column or class_word * (class_word in ("title", "abstract")), ""
             parts[at] = list(_parts(cut, text, class_word, usual_labels))
     habits = _first_reading(cuts, parts)
@@ -198,8 +199,13 @@ def _mark_translation(cuts: Sequence[Cut]) -> None:
 
 def _without_ornaments(text: str) -> str:
     text = _blanked(_KIND_OF_WORK, _blanked(_TEMPLATE, _blanked(EMOJI, text)))
+    text = _NUMBER_OF_NAMESAKE.sub(lambda found: " " * len(found[0]), text)
     number = _NUMBERING.match(text)
     return GAP * number.end() + text[number.end() :] if number else text
+
+
+def _cell_around(line: Line) -> Block | None:
+    return next((block for block in line.block.lineage(3) if block.tag in ("td", "th")), None)
 
 
 class _Headers:
@@ -211,7 +217,7 @@ class _Headers:
 
     def above(self, line: Line) -> str | None:
         """Return the name of the line's column, or "", or None if the line is itself in the header."""
-        cell = next((block for block in line.block.lineage(3) if block.tag in ("td", "th")), None)
+        cell = _cell_around(line)
         if not cell or not cell.parent or not cell.parent.parent:
             return ""
         row, table = cell.parent, cell.parent.parent

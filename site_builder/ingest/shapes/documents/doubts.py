@@ -146,12 +146,13 @@ def _may_be_paper(at: int, finder: Finder, contents: Contents) -> bool:
 
 
 def _stands_among_papers(at: int, entry: Block, finder: Finder) -> bool:
-    """However it looks, a long bullet or a title's cell beside those of papers may be one more."""
+    """However it looks, a bullet that is long or has names, or a title's cell, may be a paper like those beside it."""
     if not entry.parent or finder.is_taken[entry.last]:
         return False
     beside = entry.parent.children[max(0, entry.place - 2) : entry.place + 3]
     has_papers = any(one.first <= one.last and finder.is_taken[one.first] for one in beside)
-    return has_papers and (finder.cuts[at].calls_it_title or word_count(finder.cuts[at].line.text) > 5)
+    has_names = any(Sign.NAMES in signs for signs in finder.signs[at : entry.last + 1])
+    return has_papers and (has_names or finder.cuts[at].calls_it_title or word_count(finder.cuts[at].line.text) > 5)
 
 
 def _is_among_short_lines(entry: Block, finder: Finder) -> bool:

@@ -244,7 +244,8 @@ def _bare_identifier(at: int, finder: Finder, section: Section) -> Item | None:
 
 
 def _item(unit: Unit, cuts: Sequence[Cut], section: Section, is_sure: bool = True) -> Item:
-    title, within = unit.title.piece, cuts[unit.start : unit.end]
+    title, below = unit.title.piece, cuts[unit.at + 1 : unit.end]
+    within = [*(cut for cut in cuts[unit.start : unit.at] if not _is_repeated(cut, below)), cuts[unit.at], *below]
     label = cuts[unit.at].label if field_of(cuts[unit.at].label) == "title" else title.label
     pieces = (piece for cut in within for piece in cut.pieces)
     own = (title.url,) if links.is_web_url(title.url) else ()
@@ -252,6 +253,12 @@ def _item(unit: Unit, cuts: Sequence[Cut], section: Section, is_sure: bool = Tru
     is_first = not any(piece.look in PEOPLE for piece in takewhile(lambda piece: piece is not title, pieces))
     layout = f"{unit.kind} {'cited' if title.style == 'reference' else 'title first' if is_first else 'names first'}"
     return Item(cuts[unit.at].line.number, [slot, *_slots(within, title)], slots_of(section), layout)
+
+
+def _is_repeated(badge: Cut, below: Sequence[Cut]) -> bool:
+    """A badge before the title says nothing new if a line below opens with the same words, usually the venue's."""
+    text = badge.line.text
+    return bool(text) and not badge.urls and any(cut.line.text.startswith(f"{text},") for cut in below)
 
 
 def _slots(cuts: Sequence[Cut], title: Piece | None) -> Iterator[Slot]:

@@ -20,6 +20,7 @@ from site_builder.ingest.shapes.looks import (
     AND_OTHERS,
     COUNTRY,
     DATE,
+    HAN_NAME,
     NAME_MARKS,
     SPEAKS,
     Look,
@@ -129,6 +130,7 @@ _ROLE_OF_CLASS = {"title": Role.TITLE, "author": Role.NAMES, "authors": Role.NAM
 _ROLE_OF_CLASS |= dict.fromkeys(("venue", "journal", "periodical", "conference"), Role.VENUE)
 _STYLES = ("quoted", "tag", "link", "bold", "italic")  # Of several that a phrase has, the first counts.
 _MOST_WORDS_THAT_COUNT = 10
+_EVIDENT_VENUE = 4  # The fewest points of words that are a venue wherever they stand.
 _AS_INSTITUTION, _AS_TOWN = 1.5, 1.4  # Their points as an aside.
 
 
@@ -242,6 +244,8 @@ def _joint(before: str, between: str, after: str, changes_style: bool, closes_st
             return "initial"
         if _SHORTENED.fullmatch(before) and _SHORTENED.fullmatch(after.partition(".")[0]):
             return "shortened"
+        if _SURELY_SHORTENED.fullmatch(after) and re.search(rf"\b{_ABBREVIATION}\. ", before):  # "Trans. Wet. Syst."
+            return ""
     if between == " " and not changes_style and re.fullmatch(MONTH, before):
         return ""
     if _LOCANT.search(before[-2:] + between[:2] + after[:2]):
@@ -273,10 +277,10 @@ def _fits(text: str) -> tuple[float, ...]:
         return -8, -8, -8, NEVER, 1.5, 0
     people, venue = _fit_as_names(text), _fit_as_venue(text, length, lower)
     title = 0.6 * length + bool(lower) - 0.4 * (length == 1)
-    if people >= 2 and (venue < 4 or people >= 4):
+    if people >= 2 and (venue < _EVIDENT_VENUE or people >= 4):
         title = min(title, 2) - 0.9 * people + 0.3
         venue -= 3 * (people > 2.5)
-    elif venue >= 4:
+    elif venue >= _EVIDENT_VENUE:
         title, people = title - 2, people - 3
     elif venue > 2 and length < 4:
         title -= 1
@@ -290,7 +294,7 @@ def _fit_as_names(text: str) -> float:
     if word_count(listed) > 12 and " and " not in listed:
         return -20
     parts = [part.strip() for part in _AND.split(listed) if part.strip()]
-    if not text.isascii() and re.fullmatch(r"[\u4e00-\u9fff]{2,3}等?|等", listed):
+    if not text.isascii() and re.fullmatch(rf"{HAN_NAME}等?|等", listed):
         return 1
     points = sum(map(_fit_as_name, parts)) + (4 if AND_OTHERS.search(text) else 0)
     return points + 1.5 * (" & " in text) + (0.5 if _AND.match(text) else 1.5 if _BEFORE_NAMES.match(text) else 0)
@@ -321,7 +325,7 @@ def _fit_as_venue(text: str, length: int, lower: int) -> float:
         return -lower
     venue = None if re.search(r"\w\.(?:com|org|net|io|[a-z]{2})$", text) else possible_venue(text)
     if venue and venue.is_evident:
-        return 4 + 0.5 * length + lead
+        return _EVIDENT_VENUE + 0.5 * length + lead
     if venue:
         return (
             0.3
@@ -345,7 +349,7 @@ def _weigh_marks(phrase: Phrase, own: set[Mark], last: set[Mark], long: set[Mark
     """A title is often set apart, and then it neither runs over the edge of its style nor stops short of it."""
     fits, keeps, ends = phrase.fits, phrase.keeps, phrase.ends
     opens = any(mark.style in SET_APART for mark in (own - last) & long) or (is_heading and phrase.joint == "line")
-    if opens and fits[Role.VENUE] < 4:
+    if opens and fits[Role.VENUE] < _EVIDENT_VENUE:
         points = 4 if phrase.style == "quoted" or is_paper_url(phrase.url) else 2
         fits[Role.TITLE] += points
         keeps[Role.TITLE] -= points
@@ -404,9 +408,13 @@ def _weigh_opening(first: Phrase, second: Phrase) -> None:
     """Many titles open with a short name: "Wet Stones: A Survey", "SOSP - A Sieve"."""
     if first.bracket or re.search(r"\d\d$", first.text) or first.fits[Role.NAMES] > 2:
         return
-    if second.joint == "colon":
+    is_venue = first.fits[Role.VENUE] >= _EVIDENT_VENUE
+    second.keeps[Role.VENUE] -= 4 * (is_venue and second.joint == "colon")  # "Reef Letters: Wet Stones: A Survey"
+    if second.joint == "colon" and not (is_venue and word_count(first.text) > 2):
         second.ends[Role.VENUE] -= 5
         second.ends[Role.NAMES] -= 2
+    elif second.joint == "comma" and re.match(r"\w+, \w+ (?:and|&) ", f"{first.text}, {second.text}"):
+        second.keeps[Role.VENUE] += 4 * (second.fits[Role.VENUE] >= _EVIDENT_VENUE)  # "Sand, Salt and Sea Conference"
     elif second.joint == "dash" and word_count(first.text) < 3:
         second.keeps[Role.TITLE] += 2.5
 
@@ -428,7 +436,7 @@ def _weigh_names(phrases: Sequence[Phrase]) -> None:
         fits, parts = phrase.fits, _AND.split(phrase.text)
         is_affiliation = phrase.bracket == "(" and (is_affiliation or (is_whole and not (before and before.bracket)))
         if is_affiliation:
-            if fits[Role.VENUE] < 4 and fits[Role.NAMES] < 3 and fits[Role.NUMBERS] < 1:
+            if fits[Role.VENUE] < _EVIDENT_VENUE and fits[Role.NAMES] < 3 and fits[Role.NUMBERS] < 1:
                 fits[Role.ASIDE], fits[Role.NAMES] = 2, -2
             continue
         is_initials = bool(_INITIALS.fullmatch(parts[0]))

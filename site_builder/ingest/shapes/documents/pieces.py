@@ -37,7 +37,9 @@ def pieces_of(reading: Reading, is_usual: bool) -> list[Piece]:
     names: int | None = None  # The index of the list of names, while only asides have followed it.
     for role, phrases in runs:
         words, style = _words(reading.text, phrases, role), _style(phrases, role)
-        if role is Role.NUMBERS:
+        if role is Role.NUMBERS and pieces and _is_short_year(words, pieces[-1], reading.text):
+            pieces.append(Piece(f"20{words}", Look.DATE, style, role=role))
+        elif role is Role.NUMBERS:
             pieces += _numbers(words, style, has_venue=Role.VENUE in roles)
         elif names is not None and role is Role.NAMES:
             pieces[names] = Piece(f"{pieces[names].text}; {words}", Look.NAMES, pieces[names].style, role=role)
@@ -129,6 +131,12 @@ def _people(words: str) -> object:
     """Only the styles of reference can tell which initials go with which name."""
     byline = byline_of(words) if re.search(r"\b[A-Z]{1,3}\b", words) else None
     return byline.names if byline and not byline.rest and byline.has_initials and byline.role == "authors" else None
+
+
+def _is_short_year(words: str, before: Piece, line: str) -> bool:
+    """In a line without another year, the number of "ICML, 22" is no volume."""
+    is_after_acronym = before.role is Role.VENUE and re.fullmatch(r"\S*[A-Z]{2}\S*", before.text)
+    return bool(is_after_acronym and re.fullmatch(r"[012]\d", words)) and not re.search(rf"\b{MODERN_YEAR}\b", line)
 
 
 def _numbers(words: str, style: str, has_venue: bool) -> list[Piece]:

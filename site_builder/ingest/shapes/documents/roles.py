@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from site_builder.ingest.shapes.documents.phrases import Phrase, Role
 
 _ROLES = _TITLE, _NAMES, _VENUE, _NUMBERS, _ASIDE, _REMARK = tuple(Role)  # An enum is slow to ask in the inner loop.
-_AMONG_NAMES = 8
-_BITS = (1, 2 | _AMONG_NAMES, 4, 0, 0, 0)
+_HAD_TITLE, _HAD_NAMES, _HAD_VENUE, _AMONG_NAMES = 1, 2, 4, 8  # The bits of what a path has been through.
+_BITS = (_HAD_TITLE, _HAD_NAMES | _AMONG_NAMES, _HAD_VENUE, 0, 0, 0)  # By role.
 _ORDER = {  # The points for one role after another.
     (Role.NAMES, Role.TITLE): 0.5,
     (Role.TITLE, Role.NAMES): 0.5,
@@ -128,7 +128,7 @@ def choose_roles(reading: Reading, habits: Habits | None = None) -> None:
 def _for_opening(role: Role, phrase: Phrase, had: int) -> float:
     if role > _VENUE:
         return (-2.5 if phrase.joint == "line" else -1) * (role is _REMARK)
-    has_title, has_names, has_venue = had & 1, had & 2, had & 4
+    has_title, has_names, has_venue = had & _HAD_TITLE, had & _HAD_NAMES, had & _HAD_VENUE
     for_both = _FOR_TITLE_WITH_NAMES * phrase.is_parted
     if role is _NAMES:  # A few capitalised words are not enough.
         return for_both * bool(has_title) - (2.5 if phrase.bracket else 2)

@@ -360,6 +360,8 @@ def _is_wrapped(above: str = "", below: str = "") -> bool:
         return False
     if re.search(r"(?:,|and) (?:[A-Z]\. ?)+$", above[-20:]) and re.match(r"\w+,", below):  # Within a name.
         return True
+    if above.count('"') % 2 == below.count('"') % 2 == 1 or ("“" in above.rpartition("”")[2] and "”" in below):
+        return True
     is_full = len(above) in _WRAPPED_WIDTHS and above[-1].islower() and above.rpartition(" ")[2].islower()
     return bool(_RUNS_ON.search(above[-10:])) or below[:1].islower() or (is_full and "," not in below[:25])
 

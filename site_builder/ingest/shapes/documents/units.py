@@ -168,7 +168,7 @@ def _voted(lines: dict[int, list[Title]], cuts: Sequence[Cut]) -> Iterator[tuple
 
 def _may_be_outvoted(piece: Piece) -> bool:
     """Where titles stand, "Wet Stones and Dry Shells" is a title, and not two people."""
-    is_long_venue = piece.look is Look.VENUE and word_count(piece.text) > 8
+    is_long_venue = piece.look is Look.VENUE and word_count(piece.text) > 2 and not stated_venue(piece.text).date
     return piece.style != "text" and not piece.label and (piece.look is Look.NAMES or is_long_venue)
 
 
