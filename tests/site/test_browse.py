@@ -69,6 +69,7 @@ def test_a_parent_holds_its_childrens_papers(site):
 
 def test_a_topics_neighbours_are_neither_above_nor_below_it(site):
     topics = "all:\nsmall: {parent: all}\nbits: {parent: small, phrases: [quantiz*]}\nother: {phrases: [quantiz*]}\n"
+    topics = "".join(f"twig{n}: {{parent: bits, phrases: [quantiz*]}}\n" for n in range(4)) + topics
     site.write("content/topics.yml", topics)
     site.ingest([ROUNDING, PREFILL, *made_up(8), ROUNDING | {"title": "Quantized Weights", "arxiv": None}])
     site.build()

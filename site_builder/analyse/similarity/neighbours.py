@@ -1,6 +1,7 @@
 """This finds which groups of papers, such as topics, lie near each other."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -9,16 +10,23 @@ from site_builder.analyse.similarity.vectors import Floats, unit_rows
 _NEIGHBOURS = 4
 
 
-def neighbouring_groups(vectors: Floats, groups: Mapping[str, Sequence[int]]) -> dict[str, list[str]]:
-    """Return, for each group's name, the names of the nearest others, by the distance of their centres."""
+def neighbouring_groups(
+    vectors: Floats, groups: Mapping[str, Sequence[int]], holds: Callable[[str, str], bool]
+) -> dict[str, list[str]]:
+    """Return, for each group's name, the names of the nearest others, by the distance of their centres.
+
+    Two groups of which one `holds` the other are no neighbours.
+    """
     names = list(groups)
     if len(names) < 2:
         return {}
     centres = unit_rows(np.array([vectors[list(papers)].mean(axis=0) for papers in groups.values()]))
     likeness = centres @ centres.T
     np.fill_diagonal(likeness, 0)
-    best = np.argsort(-likeness, axis=1, kind="stable")[:, :_NEIGHBOURS]
     neighbours = {}
     for number, name in enumerate(names):
-        neighbours[name] = [names[other] for other in best[number] if likeness[number, other] > 0]
+        nearest_first = np.argsort(-likeness[number], kind="stable")[: np.count_nonzero(likeness[number] > 0)]
+        others = (names[other] for other in nearest_first)
+        apart = (other for other in others if not holds(name, other) and not holds(other, name))
+        neighbours[name] = list(islice(apart, _NEIGHBOURS))
     return neighbours

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from site_builder.analyse.contents import Contents
@@ -53,13 +54,9 @@ def pages(digest: Digest) -> Iterator[Page]:
     yield data_page(urls.TOPIC_NAMES, names)  # A reader can mute any of them on any list.
 
     filled = {slug: papers for slug, papers in digest.members.items() if papers and slug != UNSORTED}
-    neighbours = neighbouring_groups(digest.likeness.for_pages.dense, filled)
+    neighbours = neighbouring_groups(digest.likeness.for_pages.dense, filled, partial(_holds, digest))
     for slug, topic in topics.items():
-        near = [
-            Link(contents.distinct_name(other), urls.topic(other))
-            for other in neighbours.get(slug, ())
-            if not _holds(digest, slug, other) and not _holds(digest, other, slug)
-        ]
+        near = [Link(contents.distinct_name(other), urls.topic(other)) for other in neighbours.get(slug, ())]
         context = {"slug": slug, "name": topic.name, "parent": topic.parent}
         name, papers = contents.distinct_name(slug), contents.all_papers(slug)
         whole = Page(topic.path, "topic.html", name, topic.description, context, papers)
