@@ -63,6 +63,7 @@ class Membership(NamedTuple):
     topic: str
     name: str
     why: Reason
+    is_broader: bool = False  # The paper is also in a topic below this one.
 
 
 class Comment(NamedTuple):

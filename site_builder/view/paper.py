@@ -17,7 +17,7 @@ from site_builder.biblio.venues import series_name
 from site_builder.model import urls
 from site_builder.model.fields import FIELDS, IDENTIFIERS, Facts
 from site_builder.model.own_fields import OwnType
-from site_builder.model.paper import Cause, Paper
+from site_builder.model.paper import Paper
 from site_builder.store.papers.cited_facts import cited_facts
 from site_builder.store.papers.edits import is_summary_by_machine
 from site_builder.store.settings.language import Language
@@ -44,7 +44,7 @@ _NEEDS_QUOTING = re.compile(r"[^A-Za-z0-9 _.~-]+")
 class TopicLink(NamedTuple):
     title: str
     path: str
-    is_broader: bool  # The paper is also in a topic below this one, and a card shows only that.
+    is_broader: bool  # A card then leaves it to the topic below.
 
 
 class FieldView(Struct):
@@ -292,10 +292,7 @@ class PaperView(Struct):
 
     @property
     def topics(self) -> list[TopicLink]:
-        return [
-            TopicLink(one.name, urls.topic(one.topic), one.why.cause is Cause.SUBTOPIC)
-            for one in self._paper.memberships
-        ]
+        return [TopicLink(one.name, urls.topic(one.topic), one.is_broader) for one in self._paper.memberships]
 
     @property
     def dumps(self) -> list[Link]:

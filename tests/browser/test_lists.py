@@ -189,7 +189,8 @@ def test_new_is_right_at_home_in_an_old_tab_and_after_a_reload(site, url_of, pag
 
 
 def test_a_card_shows_only_the_most_specific_topic_and_is_muted_with_any(site, url_of, page):
-    site.write("content/topics.yml", "all:\nsmall: {parent: all}\nbits: {parent: small, phrases: [quantiz*]}\n")
+    topics = "all: {phrases: [quantiz*]}\nsmall: {parent: all}\nbits: {parent: small, phrases: [quantiz*]}\n"
+    site.write("content/topics.yml", topics)
     site.ingest([ROUNDING, CORAL])
     site.build()
     url = url_of(site)

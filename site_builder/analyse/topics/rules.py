@@ -67,12 +67,16 @@ class _Topics:
                 scores[slug] = (_OWNERS_POINTS, Reason(Cause.OWNER))
         refused = {self._slug(name) for name in paper.not_topics}
         scores = {slug: score for slug, score in scores.items() if slug not in refused}
+        broader = set()
         for child in list(scores) if self._parent_of else ():
             slug = child
             while (slug := self._parent_of.get(slug, "")) and slug not in refused:
                 scores.setdefault(slug, (0.0, Reason(Cause.SUBTOPIC, (self._name_of_slug[child],))))
+                broader.add(slug)
         strongest_first = sorted(scores.items(), key=_points_of, reverse=True)
-        return tuple(Membership(slug, self._name_of_slug[slug], why) for slug, (_, why) in strongest_first)
+        return tuple(
+            Membership(slug, self._name_of_slug[slug], why, slug in broader) for slug, (_, why) in strongest_first
+        )
 
     def _slug(self, name: str) -> str | None:
         return self._slug_of_name.get(name) or self._slug_of_name.get(slugify(name))
