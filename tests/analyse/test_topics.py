@@ -94,8 +94,9 @@ def f1(shown, held):
     return 2 * len({*shown} & {*held}) / (len(shown) + len(held))
 
 
-@pytest.mark.parametrize("count", [3, 7])
-def test_a_written_topic_holds_what_was_shown_and_is_named_for_most_of_it(site, count):
+@pytest.mark.parametrize(("count", "fewest"), [(3, 3), (7, 2)])
+def test_a_written_topic_holds_what_was_shown_and_is_named_for_most_of_it(site, count, fewest):
+    """There are three subjects. Seven groups cut them at random, and a part that no rule can hold is left out."""
     site.write("content/topics.yml", RULES)
     text = {paper["slug"]: f"{paper['title']} {paper['abstract']}".lower() for paper in site.read(made_up(90))}
     found = site.ok("topics", "suggest", "--count", count, "--write", "--json").json

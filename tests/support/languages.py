@@ -15,7 +15,9 @@ DATED = CORAL | {"date": "2025-01-18", "authors": [f"Ada {letter}orn" for letter
 # site's own, or a name, or was left in English.
 
 NAMES = "arXiv BibTeX DOI ISBN Markdown PDF https doi org abs arxiv example digest"
-QUERY_SYNTAX = "author topic venue tag year added category has abstract code notes pick skip edition pmid retracted withdrawn id"
+QUERY_SYNTAX = (
+    "author topic venue tag year added category has abstract code notes pick skip edition pmid retracted withdrawn id"
+)
 KINDS = [
     {"type": "book", "editor": [{"family": "Orn"}, {"family": "Urn"}], "volume": "2", "edition": "3", "page": "90"},
     {"type": "chapter", "container-title": "Lagoon", "chapter-number": "4", "page": "3-9"},
