@@ -100,7 +100,7 @@ def test_a_written_topic_holds_what_was_shown_and_is_named_for_most_of_it(site, 
     site.write("content/topics.yml", RULES)
     text = {paper["slug"]: f"{paper['title']} {paper['abstract']}".lower() for paper in site.read(made_up(90))}
     found = site.ok("topics", "suggest", "--count", count, "--write", "--json").json
-    assert len(found) >= 3
+    assert len(found) >= fewest
     for topic in found:
         held = members(site, topic["slug"])
         assert held == topic["holds"] and f1(topic["papers"], held) >= 0.7

@@ -1,7 +1,6 @@
 """Short titles, summaries and a search engine's excerpts."""
 
 import email
-import itertools
 import json
 import shutil
 
@@ -46,7 +45,7 @@ def test_a_machines_summary_is_marked_until_the_owner_rewrites_it(site, language
     assert (site.paper()["summary"], site.paper()["summary_by_machine"]) == (HUMAN, False)
 
 
-@pytest.mark.parametrize("dumps", itertools.permutations([hugging_face(), [NAMED]]))
+@pytest.mark.parametrize("dumps", [(hugging_face(), [NAMED]), ([NAMED], hugging_face())])
 def test_a_persons_summary_wins(site, dumps):
     for dump in dumps:
         site.ingest(dump)
