@@ -29,7 +29,7 @@ _TELLING_WORDS = {  # In a label that is more than a field's name: "Title & Auth
     "links": re.compile(r"\b(?:links?|urls?)$|链接|地址"),
     "title": re.compile(r"\btitle\b|标题|题目"),
     "authors": re.compile(r"\bauthors?(?: s)?$|作者"),
-    "venue": re.compile(r"\b(?:venue|journal|conf|conference)(?: details| info)?$"),
+    "venue": re.compile(r"\b(?:venue|journal|conf|conference)(?: ?(?:details|info|long|full))?$"),
     "date": re.compile(r"^pub\w* (?:date|time)|^date pub"),
     "year": re.compile(r"^preprint year$"),
     "abstract": re.compile(r"\babstract$|摘要"),

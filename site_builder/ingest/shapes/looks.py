@@ -1,7 +1,7 @@
 """What a value looks like, to judge by its text alone: names, a date, a venue, a title, prose."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import Enum
 from functools import lru_cache
 
@@ -165,6 +165,12 @@ def _bare_surnames(text: str) -> list[str]:
     is_paired = re.fullmatch(r"(?:\S+, \S+ (?:and|&) )+\S+, \S+", text)
     words = re.split(r",? (?:and|&) |, ", text)
     return words if len(words) > 2 and all(map(is_surname, words)) and not is_paired else []
+
+
+def are_surnames(texts: Sequence[str]) -> bool:
+    """Whether a list names people by surname alone, so that "Example, Sample" are two. Odd numbers of words tell."""
+    odd = sum(len(_bare_surnames(text)) % 2 for text in texts)
+    return 6 * odd >= len(texts) and not any(re.search(r";|\b(?:[A-Z]|[JS]r)\b", text) for text in texts)
 
 
 def _names_apart(text: str) -> Iterator[str]:

@@ -21,7 +21,7 @@ from site_builder.ingest.formats._shared.columns import PERSONAL_KINDS, Joined, 
 from site_builder.ingest.formats._shared.left_over import is_bookkeeping
 from site_builder.ingest.formats.base import RawDump, SlotReport, not_a_dump
 from site_builder.ingest.shapes.labels import NONE, NOTES, REFERENCE, field_of, label_of, own_key
-from site_builder.ingest.shapes.looks import AND_OTHERS, EMAIL, Look, look_of, people_in, word_count
+from site_builder.ingest.shapes.looks import AND_OTHERS, EMAIL, Look, are_surnames, look_of, people_in, word_count
 from site_builder.ingest.shapes.slots import Item, Slot
 from site_builder.ingest.shapes.venues import INSTITUTION, parted_source, possible_venue, stated_venue
 from site_builder.model.fields import FIELDS
@@ -71,6 +71,7 @@ class _Choice(NamedTuple):
     rank: int = 0
     is_guess: bool = False  # It rests on the values alone, so a value that is plainly something else overrules it.
     takes_link: bool = False  # The owner's field wants the address behind the text.
+    has_surnames: bool = False  # Each comma parts two people.
 
 
 class _Column:
@@ -173,6 +174,9 @@ def _plan(layout: str, items: Sequence[Item], raw: RawDump, dialect: Mapping[str
     for name, column in sorted(others, key=lambda pair: -max(map(pair[1].share, _FIELD_OF_LOOK))):
         plan[name] = _guessed(column, taken, len(items))
         taken.add(plan[name].field)
+    for name, column in own.items():
+        if plan[name].field == "authors" and column.first.value is None and are_surnames(column.texts):
+            plan[name] = plan[name]._replace(has_surnames=True)
     _tell_summary_from_abstract(plan, columns)
     _give_to_own_fields(plan, own, raw.own_fields)
     for name, column in (own | shared).items():
@@ -332,6 +336,8 @@ def _gathered(slots: Sequence[Slot], plan: Mapping[str, _Choice]) -> dict[str, A
             extra.setdefault(field.removeprefix(OWN_KEY), kept)
         elif field == REFERENCE:
             implied.append((read_reference(slot.text) or {}) | {"links": links.find_urls(slot.text)})
+        elif field == "authors" and plan[slot.name].has_surnames and slot.value is None:
+            stated.append({field: re.split(r",? (?:and|&) |, | (?=et al)", slot.text)})
         elif field == "authors" and not slot.is_labelled and slot.value is None:
             stated.append({field: _names_in(slot.text)})
         elif field == _SNIPPET:

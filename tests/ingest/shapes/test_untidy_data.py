@@ -233,3 +233,30 @@ def test_a_kind_of_paper_is_no_venue():
     assert not any(facts.venue for facts in read(json.dumps(both(status="Journal Article"))))
     found = read(json.dumps(both(status="Journal Article", journal_details="Pebbles")))
     assert [facts.venue for facts in found] == ["Pebbles"] * 2
+
+
+def test_talks_are_left_out_only_where_they_lack_the_authors_that_papers_have():
+    talk = {"title": "What the Tide Has Taught Me", "type": "talk"}
+    dump = dump_of(json.dumps([*both(authors=PEOPLE, type="talk"), talk]))
+    assert [entry.facts.title for entry in dump.entries] == [PEBBLES, SHELLS]
+    assert "Left out: 1 talk without authors" in [warning.cause for warning in dump.warnings]
+    assert len(facts([*both(type="poster"), talk], "title")) == 3
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        {"authors": "Ada Example, Bo Sample · <em>Wet Stones</em> · 2020"},
+        {"authors": PEOPLE, "year": 2020, "journalLong": "Wet Stones", "journalShort": "Wet St."},
+        {"authors": PEOPLE, "year": 2020, "bibtex": "@article{a, title={A}, journal={Wet Stones}}"},
+    ],
+)
+def test_a_venue_is_found_outside_its_usual_slot(values):
+    assert facts(both(**values), "authors", "venue", "date") == [(PEOPLE, "Wet Stones", "2020")] * 2
+
+
+@pytest.mark.parametrize(
+    ("first", "second"), [("Example, Sample, Other", ("Sample", "Bo")), ("Example, Ada", ("Bo Sample",))]
+)
+def test_the_other_rows_tell_two_surnames_from_one_name(first, second):
+    assert facts(f'Title,Authors\n{PEBBLES},"{first}"\n{SHELLS},"Sample, Bo"\n', "authors")[1] == (second,)

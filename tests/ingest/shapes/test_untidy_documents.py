@@ -235,3 +235,23 @@ def test_japanese_references_have_authors_and_a_venue():
 def test_the_words_that_announce_a_venue_are_no_part_of_it(said):
     found = read(listing(f"<li><b>{{title}}</b><br>Ada Example, Bo Sample<br>{said}", "<html><ol>"))
     assert [facts.venue for facts in found] == ["ICML"] * 3
+
+
+def test_the_name_of_a_meeting_above_its_papers_is_none_and_gives_their_year():
+    head = """<html><h3>Weighing the Stones, Shells and Sands of Northern Shores</h3>
+        <h4>Workshop co-located with Pebcon 2016 - Osaka, Japan, 12 December 2016</h4>
+        <h4>Proceedings are <a href="https://example.org/all.pdf">here</a></h4><h3>Accepted papers</h3><table>"""
+    found = read(listing("<tr><td>{title}<br>Ada Example and Bo Sample</td></tr>", head))
+    assert [(facts.title, facts.date) for facts in found] == [(title, "2016") for title in TITLES]
+
+
+@pytest.mark.parametrize(("number", "year"), [("1811", "2018"), ("1911", "2019")])
+def test_a_pages_year_is_not_believed_if_none_of_its_many_preprints_has_it(number, year):
+    item = f'<li><a href="https://arxiv.org/abs/{number}.1000{{number}}">{{title}}</a><br>Ada Example, Bo Sample'
+    found = read(listing(item, "<html><title>Shore Workshop 2019</title><ul>"))
+    assert [facts.date == "2019" for facts in found] == [year == "2019"] * 3
+
+
+def test_a_degree_is_no_part_of_a_linked_title():
+    item = '<p><a href="https://example.org/{number}.pdf">Example, A. 2007. {title}. PhD thesis, Shore University.</a>'
+    assert titles(listing(item, "<html>"))[:2] == TITLES[:2]

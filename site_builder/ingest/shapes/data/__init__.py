@@ -9,9 +9,9 @@ from collections.abc import Collection, Sequence
 from site_builder.biblio.placeholders import is_blank
 from site_builder.ingest.formats._shared.columns import bare, meaning
 from site_builder.ingest.formats.base import RawDump
+from site_builder.ingest.shapes.data import misplaced
 from site_builder.ingest.shapes.data.dialects import ANY_OTHER, Dialect, dialect_of
 from site_builder.ingest.shapes.data.meanings import fields_by_label
-from site_builder.ingest.shapes.data.misplaced import put_in_place, with_facts_from_bibtex, with_numbered_authors_joined
 from site_builder.ingest.shapes.data.values import slot_of
 from site_builder.ingest.shapes.labels import field_of
 from site_builder.ingest.shapes.mapper import names_a_paper, read_items
@@ -23,7 +23,8 @@ _ITEMS_TO_JUDGE_BY = 200
 
 def read_data(items: Sequence[Item], raw: RawDump, *, has_private_comments: bool = False) -> None:
     """Add the papers among the items to `raw`, in the order of their lines with what the splitter has put there."""
-    items = with_facts_from_bibtex(with_numbered_authors_joined(items), raw.name)
+    items = misplaced.with_facts_from_bibtex(misplaced.with_numbered_authors_joined(items), raw.name)
+    items = misplaced.without_talks(items, raw)
     samples = _samples(items)
     dialect = dialect_of({bare(name): texts for name, texts in samples.items()})
     fields = fields_by_label(samples, has_private_comments) | _fields_in(dialect, samples)
@@ -40,7 +41,7 @@ def read_data(items: Sequence[Item], raw: RawDump, *, has_private_comments: bool
     has_identifiers = any(names_a_paper(texts[0]) for texts in samples.values())
     start = len(raw.entries)
     read_items(items, raw, may_refuse=not has_identifiers and not start, dialect=fields)
-    put_in_place(raw.entries[start:], raw)
+    misplaced.put_in_place(raw.entries[start:], raw)
     raw.entries.sort(key=lambda entry: entry.line or 0)
 
 

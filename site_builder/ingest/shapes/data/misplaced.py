@@ -17,11 +17,14 @@ from site_builder.ingest.shapes.labels import field_of
 from site_builder.ingest.shapes.looks import COAUTHORS, Look, look_of
 from site_builder.ingest.shapes.slots import Item, Slot
 from site_builder.ingest.shapes.venues import stated_venue
+from site_builder.text.plural import count_of
 
 _QUOTED = re.compile(r"""[‘'“"]([^“”"]+?)[.,]?[’'”"][.,]?""")
 _IN_MARKDOWN = re.compile(r"\*\*(?P<bold>[^*]+)\*\*|\[(?P<linked>[^\[\]]+)\]\((?P<url>https?://\S+)\)")
 _WITH_COAUTHORS = re.compile(r" \((?:joint )?with (?P<names>[^()]{3,300})\)")
+_BYLINE = re.compile(rf"(?P<authors>[^·•]+) [·•] (?P<venue>[^·•]+) [·•] (?P<year>{MODERN_YEAR})")
 _NUMBERS = re.compile(r"\d\d")
+_TALK = re.compile(r"(?:invited[ _-])?talk|keynote", re.I)
 _LONGEST = 400
 _OWNERS = ("me", "admin")
 _HANDLE = re.compile(r"[a-z][a-z\d_-]*")
@@ -49,17 +52,30 @@ def with_numbered_authors_joined(items: Sequence[Item]) -> Sequence[Item]:
     return joined
 
 
+def without_talks(items: Sequence[Item], raw: RawDump) -> Sequence[Item]:
+    """A person's list may have their talks too. Those of a conference have authors like the rest, and are papers."""
+    if not any(_TALK.fullmatch(slot.text) for item in items for slot in item.slots):
+        return items
+    rows = [{slot.field or field_of(slot.name): slot.text for slot in item.slots if slot.text} for item in items]
+    talks = {at for at, row in enumerate(rows) if "authors" not in row and _TALK.fullmatch(row.get("kind", ""))}
+    if not talks or not any("authors" in row for row in rows):
+        return items
+    cause = f"Left out: {count_of(len(talks), 'talk')} without authors"
+    raw.warn(items[min(talks)].line, cause, "If one is a paper, give its authors.")
+    return [item for at, item in enumerate(items) if at not in talks]
+
+
 def with_facts_from_bibtex(items: Sequence[Item], name: str) -> Sequence[Item]:
-    """A list that has no slot for the authors or the date may have them in each item's BibTeX."""
-    named = set(map(field_of, {slot.name for item in items for slot in item.slots}))
-    if "authors" in named and not named.isdisjoint(("date", "year")):
+    """An item that has no slot for the authors, the venue or the date may have them in its BibTeX."""
+    if {"bibtex", "bib"}.isdisjoint(map(bare, {slot.name for item in items for slot in item.slots})):
         return items
     return [_with_its_bibtex(item, name) for item in items]
 
 
 def _with_its_bibtex(item: Item, name: str) -> Item:
     text = next((slot.text for slot in item.slots if bare(slot.name) in ("bibtex", "bib")), "")
-    if not bibtex.recognises(text):
+    named = {field_of(slot.name) for slot in item.slots}
+    if (named >= {"authors", "venue"} and named & {"date", "year"}) or not bibtex.recognises(text):
         return item
     found = RawDump(name)
     with suppress(NotADumpError):
@@ -76,6 +92,8 @@ def put_in_place(found: Sequence[RawEntry], raw: RawDump) -> None:
     _unquote_titles(entries)
     for fields in entries:
         _part_title(fields)
+        if isinstance(names := fields.get("authors"), str) and (byline := _BYLINE.fullmatch(names)):
+            fields |= byline.groupdict() | fields | {"authors": byline["authors"]}
         if isinstance(names := fields.get("authors"), str) and (lead := COAUTHORS.match(names)):
             fields |= {"authors": names[lead.end() :], "more_authors": True}
         if bare(str(fields.get("kind"))) == "proceedings" and fields.keys() >= {"authors", "venue"}:

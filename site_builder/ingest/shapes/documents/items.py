@@ -36,6 +36,7 @@ _FIELD_OF_LOOK = {Look.DATE: "date", Look.IDENTIFIER: "identifier", Look.NUMBER:
 _FIELD_OF_LOOK[Look.INSTITUTION] = "institution"
 _PATENT = re.compile(r"\bPatent(?: App\w*\.?)?,? (?:No\.? ?|#)?(?:[A-Z]{2} ?)?\d[\d,/]{5}|专利号")
 _TALK = re.compile(r"(?:Invited [Tt]alk|Keynote(?: [Tt]alk| [Ss]peech)?|Plenary [Tt]alk)(?: \w{1,3})? ?[:–—-]")
+_YEAR_OF_PREPRINT = re.compile(r"arxiv\.org/\w+/(\d\d)\d\d\.")
 _FEWEST_ALIKE = 3
 _USUAL_WORDS_IN_TITLE = 6
 
@@ -55,8 +56,11 @@ def items_of(lines: Sequence[Line], raw: RawDump, name: str = "") -> list[Item]:
             if not lacks_names and not _is_stray(unit, len(papers), found, finder):
                 finder.take(unit)
                 units.append(unit)
-    sections = sections_of(finder.cuts, finder.is_taken)
     units.sort(key=lambda unit: unit.at)
+    kinds = [unit.kind if unit.signs & (Sign.NAMES | Sign.NAME) else "" for unit in units]
+    if len(units) > _FEWEST_ALIKE and not kinds[0] and all(kinds[1:]) and units[0].kind not in kinds:
+        finder.take(units.pop(0), is_taken=False)  # A banner has neither the layout nor the authors of the papers.
+    sections = sections_of(finder.cuts, finder.is_taken)
     papers, passed_over = [], defaultdict(list)
     for unit in units:
         heading = strictest(sections[unit.at]).name
@@ -93,6 +97,9 @@ def items_of(lines: Sequence[Line], raw: RawDump, name: str = "") -> list[Item]:
     doubts.warn_of_unread(finder, sections, raw)
     if papers and 5 * sum(Sign.DATE in unit.signs for unit in papers) < len(papers):
         occasion = occasion_in(name, lines[: papers[0].start])
+        years = _YEAR_OF_PREPRINT.findall(" ".join(url for cut in finder.cuts for url in cut.urls))
+        if 3 * len(years) > len(papers):  # An archived page may have the banner of a later meeting.
+            occasion = [slot for slot in occasion if slot.text[2:] in years]
         items = [item._replace(shared=[*item.shared, *occasion]) for item in items]
     return sorted(items, key=lambda item: item.line or 0)
 

@@ -116,6 +116,7 @@ _INITIALS = re.compile(rf"(?:{names.CAPITAL}(?:\.? ?-?|\.?-[a-z]\.?)){{1,4}}(?: 
 _LAST_INITIAL = re.compile(rf"(?:^|[ .-]){names.CAPITAL}$")
 _SHORTENED = re.compile(r"[A-Z][a-z]{1,7}")
 _SURELY_SHORTENED = re.compile(rf"\b{_ABBREVIATION}$")
+_THESIS = re.compile(r"(?:Ph\.? ?D\.?|Doctoral|Master['’]?s|MSc) (?i:thesis|dissertation)")
 _LOCANT = re.compile(r"\b[A-Z],[A-Z]-")  # "N,N-Dimethyl"
 _NO_STOP = re.compile(r"\W(?:et|vs|St|Dr|Prof|e\.g|i\.e|U\.S)$")
 _OPEN_END = re.compile(r"(?:\b(?:of|on|the|an?|for|to|from|and|via|using|\d+(?:st|nd|rd|th))|[&-])$")
@@ -273,7 +274,7 @@ def _fits(text: str) -> tuple[float, ...]:
         return -2, NEVER, -1, 3, -1, 0
     if _NUMBERS.fullmatch(text):
         return -0.5, -0.5 if len(text) < 3 else NEVER, -1.5, 1, -1, 0
-    if text.startswith(("@", "ISBN", "ISSN")):
+    if text.startswith(("@", "ISBN", "ISSN")) or _THESIS.fullmatch(text):
         return -8, -8, -8, NEVER, 1.5, 0
     people, venue = _fit_as_names(text), _fit_as_venue(text, length, lower)
     title = 0.6 * length + bool(lower) - 0.4 * (length == 1)

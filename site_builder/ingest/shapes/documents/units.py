@@ -214,8 +214,8 @@ class Finder:
 
         return sorted(self.kinds, key=credit, reverse=True)
 
-    def take(self, unit: Unit) -> None:
-        self.is_taken[unit.start : unit.end] = [True] * (unit.end - unit.start)
+    def take(self, unit: Unit, is_taken: bool = True) -> None:
+        self.is_taken[unit.start : unit.end] = [is_taken] * (unit.end - unit.start)
 
     def units_of(self, kind: str) -> list[Unit]:
         """Return what each free candidate of a kind would hold, if it opened a paper."""
