@@ -9,10 +9,10 @@ from typing import NamedTuple
 from site_builder.biblio import identifiers, links
 from site_builder.biblio.dates import MODERN_YEAR
 from site_builder.biblio.references import LONGEST_REFERENCE, read_reference
-from site_builder.biblio.references.authors import byline_of
 from site_builder.ingest.shapes.documents.phrases import GAP, SET_APART, Role, label_in_classes, phrases_of
 from site_builder.ingest.shapes.documents.pieces import PEOPLE, Piece, pieces_of
 from site_builder.ingest.shapes.documents.roles import Habits, Reading, choose_roles
+from site_builder.ingest.shapes.documents.table_headers import MOST_WORDS_IN_LABEL, Headers, cell_around
 from site_builder.ingest.shapes.documents.tree import Block, Line, Mark
 from site_builder.ingest.shapes.labels import REFERENCE, field_of, label_of
 from site_builder.ingest.shapes.looks import DATE, EMOJI, Look, is_paper_url, is_person, look_of, people_in, word_count
@@ -52,8 +52,6 @@ _TEMPLATE = re.compile(
 _LABELS_OF_NEXT_LINE = ("abstract", "summary", "authors", "keywords")
 _TRANSLATED = re.compile(r"\(\w+\)|translat|chinese|中文", re.I)
 _FOLD = 7  # The level of a <summary>, which counts as the lowest heading.
-_ROWS_TO_JUDGE_BY = 30
-_MOST_WORDS_IN_LABEL = 4
 
 
 class _Running(NamedTuple):
@@ -86,7 +84,7 @@ def cuts_of(lines: Sequence[Line]) -> list[Cut]:
     plain = [text for line, text in zip(lines, texts, strict=True) if not line.level]
     openings = Counter(found["label"] for text in plain if (found := _LABEL.match(text)))
     usual_labels = {label for label, count in openings.items() if count > max(2, len(lines) / 200)}
-    headers = _Headers(lines)
+    headers = Headers(lines)
     cuts = [Cut(line) for line in lines]
     parts: list[Sequence[Piece | _Running]] = [()] * len(lines)
     waiting = ""
@@ -96,7 +94,7 @@ def cuts_of(lines: Sequence[Line]) -> list[Cut]:
             continue
         if label := _label_alone(line, text):
             waiting = cut.label = label
-        elif not (line.level == _FOLD and _cell_around(line) and word_count(text) < 3):  # "Show" only unfolds a cell.
+        elif not (line.level == _FOLD and cell_around(line) and word_count(text) < 3):  # "Show" only unfolds a cell.
             cut.label, waiting = waiting or column or class_word * (class_word in ("title", "abstract")), ""
             parts[at] = list(_parts(cut, text, class_word, usual_labels))
     habits = _first_reading(cuts, parts)
@@ -202,60 +200,6 @@ def _without_ornaments(text: str) -> str:
     text = _NUMBER_OF_NAMESAKE.sub(lambda found: " " * len(found[0]), text)
     number = _NUMBERING.match(text)
     return GAP * number.end() + text[number.end() :] if number else text
-
-
-def _cell_around(line: Line) -> Block | None:
-    return next((block for block in line.block.lineage(3) if block.tag in ("td", "th")), None)
-
-
-class _Headers:
-    """The first row of each table, if it names the columns."""
-
-    def __init__(self, lines: Sequence[Line]) -> None:
-        self._lines = lines
-        self._of_table: dict[Block, tuple[Block, list[str]]] = {}
-
-    def above(self, line: Line) -> str | None:
-        """Return the name of the line's column, or "", or None if the line is itself in the header."""
-        cell = _cell_around(line)
-        if not cell or not cell.parent or not cell.parent.parent:
-            return ""
-        row, table = cell.parent, cell.parent.parent
-        if table not in self._of_table:
-            self._of_table[table] = row, self._borne_out(self._names(row), table)
-        header, names = self._of_table[table]
-        if row is header and names:
-            return None
-        return names[cell.place] if len(row.children) == len(names) else ""
-
-    def _borne_out(self, names: list[str], table: Block) -> list[str]:
-        """Where no column is called the title, one of linked titles or of references is it, even under "Topic"."""
-        fields = list(map(field_of, names))
-        if "title" in fields:  # Beside "Paper", "Name" is that of its method.
-            return ["Short name" if name.lower() == "name" and fields.count("title") > 1 else name for name in names]
-        rows = table.children[1:_ROWS_TO_JUDGE_BY]
-        cells = (cell for row in rows for cell in row.children if cell.first <= cell.last)
-        linked = Counter(cell.place for cell in cells if _opens_with_title(self._lines[cell.first]))
-        return ["" if 2 * linked[place] >= max(1, len(rows)) else name for place, name in enumerate(names)]
-
-    def _names(self, row: Block) -> list[str]:
-        if row.last - row.first > 2 * len(row.children):
-            return []
-        cells = [self._lines[cell.first : cell.last + 1] for cell in row.children]
-        names = [" ".join(EMOJI.sub("", line.text) for line in cell).strip() for cell in cells]
-        if any(word_count(name) > 2 * _MOST_WORDS_IN_LABEL for name in names):
-            return []
-        has_links = any(is_paper_url(mark.url) for cell in cells for line in cell for mark in line.marks)
-        is_header = all(cell.tag == "th" for cell in row.children) or 2 * sum(map(bool, map(label_of, names))) > len(
-            names
-        )
-        return names if is_header and not has_links else []
-
-
-def _opens_with_title(line: Line) -> bool:
-    if (byline := byline_of(line.text[:LONGEST_REFERENCE])) and byline.is_unmistakable and word_count(byline.rest) > 5:
-        return True
-    return any(mark.url and not mark.start and look_of(line.text[: mark.end]) is Look.TITLE for mark in line.marks)
 
 
 def _class_word(block: Block) -> str:
@@ -385,7 +329,7 @@ def _labelled_parts(text: str, marks: Sequence[Mark], label: str, usual: set[str
     places = {0, *bold, *(bar.end() for bar in re.finditer(r"\| ", text))}
     for place in sorted(places) if field_of(label) not in ("abstract", "summary") else [0]:
         found = _LABEL.match(text, place) if place >= start else None
-        if not found or word_count(found["label"]) > _MOST_WORDS_IN_LABEL:
+        if not found or word_count(found["label"]) > MOST_WORDS_IN_LABEL:
             continue
         if _is_label(found, marks, usual) and (place or not label or field_of(found["label"])):
             yield label, start, place
