@@ -20,6 +20,7 @@ from site_builder.view.translating.in_templates import add_translation
 _HERE = Path(__file__).parent
 _MOST_WARNINGS = 100
 
+HTML = "text/html; charset=utf-8"
 PREFIX = "/_papershelf/"
 EVENTS = f"{PREFIX}events"
 # The desk builds on the built-in styles and scripts, whatever the site has put in their place.

@@ -27,11 +27,10 @@ ShowErrors = Callable[[Sequence[Problem]], None]
 _PORTS_TRIED = 50
 _LAST_PORT = 65535
 _HEARTBEAT_SECONDS = 15
-_HTML = "text/html; charset=utf-8"
 _TYPES = {
     ".js": "text/javascript",
     ".css": "text/css",
-    ".html": _HTML,
+    ".html": additions.HTML,
     ".xml": "application/xml",
     ".ics": "text/calendar",
 }
@@ -154,7 +153,7 @@ class _Handler(BaseHTTPRequestHandler):
         content = preview.file(file) if is_in_site else None
         if file.endswith(".html"):
             self._warnings = self.server.warnings_shown = preview.warnings()
-        if content is not None and _type_of(file) == _HTML:
+        if content is not None and _type_of(file) == additions.HTML:
             self._send_page(HTTPStatus.OK, content)
         elif content is not None:
             self._send(HTTPStatus.OK, content, _type_of(file))
@@ -165,7 +164,7 @@ class _Handler(BaseHTTPRequestHandler):
             self._send_page(HTTPStatus.NOT_FOUND, preview.file(urls.NOT_FOUND) or b"Not found")
 
     def _send_page(self, status: HTTPStatus, page: bytes) -> None:
-        self._send(status, additions.added_to(page, self._state, self._warnings), _HTML)
+        self._send(status, additions.added_to(page, self._state, self._warnings), additions.HTML)
 
     def _send(
         self, status: HTTPStatus, body: bytes = b"", kind: str = "text/plain", headers: Mapping[str, str] = {}

@@ -24,7 +24,6 @@ from site_builder.text.hosts import is_loopback
 DESK = "desk/"
 _ALWAYS_THE_DESK = f"{additions.PREFIX}{DESK}"  # A site may have a page of its own at desk/.
 _ACT, _VIEW, _MAIL = (f"{additions.PREFIX}{name}" for name in ("act", "view", "mail/"))
-_HTML = "text/html; charset=utf-8"
 _SET_BY_PROXIES = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP")
 # The site's own pages share the desk's origin and may run anyone's scripts, so they get no handle on its window.
 _PAGE_HEADERS = {
@@ -69,8 +68,10 @@ class Door:
             return Reply(HTTPStatus.FORBIDDEN, b"The desk opens only in a tab of its own.")
         if is_page:
             self.language = self._preview.digest().language
-            return Reply(HTTPStatus.OK, self._views.page(base, self._token).encode(), _HTML, _PAGE_HEADERS)
-        return Reply(HTTPStatus.OK, self._views.mail(request.path.removeprefix(_MAIL)).encode(), _HTML, _MAIL_HEADERS)
+            return Reply(HTTPStatus.OK, self._views.page(base, self._token).encode(), additions.HTML, _PAGE_HEADERS)
+        return Reply(
+            HTTPStatus.OK, self._views.mail(request.path.removeprefix(_MAIL)).encode(), additions.HTML, _MAIL_HEADERS
+        )
 
     def _is_page(self, path: str, base: str) -> bool:
         if f"{path.removesuffix('/')}/" in (base + DESK, f"/{DESK}"):
