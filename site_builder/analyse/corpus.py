@@ -7,6 +7,7 @@ For speed, Python looks only once at each distinct chunk (see chunks.py), and nu
 """
 
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Sequence
 from enum import IntEnum
@@ -100,6 +101,10 @@ class Tokens(NamedTuple):
             return self
         kept = self.where((start <= self.paper) & (self.paper < stop))
         return kept._replace(paper=kept.paper - start, paper_count=stop - start)
+
+    def with_shared_words(self) -> "Tokens":
+        """Batches have most of their words in common, and then hold one copy of each between them."""
+        return self._replace(words=list(map(sys.intern, self.words)), stems=list(map(sys.intern, self.stems)))
 
     def with_labels(self, labels: Sequence[Sequence[str]]) -> "Tokens":
         """`labels` has a list for each paper."""

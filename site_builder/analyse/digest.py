@@ -34,7 +34,7 @@ class Linked(NamedTuple):
     looked_for: Sequence[str] = ()  # These paths from the site's folder need not exist.
 
 
-@dataclass
+@dataclass(eq=False)
 class Digest:
     settings: Settings
     language: Language
@@ -56,6 +56,10 @@ class Digest:
         """Return the papers' numbers, by the date of publication."""
         dated = [(paper.facts.date, number) for number, paper in enumerate(self.papers)]
         return [number for _, number in sorted(dated, reverse=True)]
+
+    @cached_property
+    def places_by_date(self) -> list[int]:
+        return _places(self.newest_first)
 
     @cached_property
     def places_by_arrival(self) -> list[int]:

@@ -43,14 +43,14 @@ class Groups:
         """Return, for each name that, the paper's page shows, its group; None if it has no page."""
         return list(map(self._by_key.get, self._keys[number][:AUTHORS_SHOWN]))
 
-    def first_places(self) -> Iterator[tuple[int, int]]:
-        """Yield the paper and the place on it where each name is first shown, the earliest first."""
+    def first_places(self) -> Iterator[tuple[str, int, int]]:
+        """Yield each name's key, and the paper and the place on it where it is first shown, the earliest first."""
         seen = set()
         for number, keys in enumerate(self._keys):
             for place, key in enumerate(keys[:AUTHORS_SHOWN]):
                 if key not in seen:
                     seen.add(key)
-                    yield number, place
+                    yield key, number, place
 
     def _groups(self, wanted: set[str], least: int) -> Iterator[tuple[str, Group]]:
         spelt: defaultdict[str, dict[int, str]] = defaultdict(dict)  # It goes by key, and then by paper.

@@ -262,7 +262,8 @@ def _read_in_batches(
     site: Site, content: Content, topics: Sequence[Topic], to_read: Sequence[_PaperFile]
 ) -> list[_Batch]:
     read = partial(_read_papers, site.root, topics, site.settings.fields, bool(format_1.ledger_paths(content)))
-    results = list(site.runner.cached("Reading papers", read, to_read, _Batch))
+    found = site.runner.cached("Reading papers", read, to_read, _Batch)
+    results = [result._replace(tokens=result.tokens.with_shared_words()) for result in found]
     if errors := [error for result in results for error in result.errors]:
         raise ShelfError(*errors)
     return results

@@ -27,14 +27,15 @@ def checked(value: object, kind: type[T]) -> T:
 
 def key_of(*values: object) -> bytes:
     """Return a short name that only equal values share."""
-    return hashlib.sha256(pack(values)).digest()[:16]
+    return hashlib.sha256(_KEY_ENCODER.encode(values)).digest()[:16]
 
 
-def _as_plain(value: Any) -> object:
-    """Convert a type that msgspec does not know.
+def _as_bytes(array: Any) -> tuple[str, bytes]:
+    return array.dtype.str, array.tobytes()
 
-    Arrays come back from `unpack`; the rest is only ever part of a key.
-    """
+
+def _as_part_of_key(value: Any) -> object:
+    """Convert a type that msgspec does not know. An array may be large, so it is hashed where it lies."""
     if isinstance(value, Path):
         return os.fsencode(value)
     if isinstance(value, partial):
@@ -43,10 +44,11 @@ def _as_plain(value: Any) -> object:
         return str(value)
     if isinstance(value, range):
         return list(value)
-    return value.dtype.str, value.tobytes()
+    return value.dtype.str, hashlib.sha256(value.ravel()).digest()
 
 
-_ENCODER = msgspec.msgpack.Encoder(enc_hook=_as_plain)
+_ENCODER = msgspec.msgpack.Encoder(enc_hook=_as_bytes)
+_KEY_ENCODER = msgspec.msgpack.Encoder(enc_hook=_as_part_of_key)
 
 
 def _as_array(_kind: type, packed: tuple[str, bytes]) -> object:

@@ -31,12 +31,14 @@ class Pool:
         sys.setswitchinterval(_SWITCH_SECONDS)
         self._workers = _start_workers(workers)
         self._couriers = ThreadPoolExecutor(workers * _JOBS_A_WORKER)  # Each takes one job at a time to a worker.
+        self._worker_count, self._jobs_sent = workers, 0
+        self._job_came_back = threading.Condition()
         self._waiting: deque[tuple[Callable[[], Any], Future[Any]]] = deque()
 
     def start(self, job: Callable[[], R]) -> Callable[[], R]:
         outcome: Future[R] = Future()
         self._waiting.append((job, outcome))
-        self._couriers.submit(self._do_next, self._in_a_worker)
+        self._couriers.submit(self._carry_next)
         return partial(self._result, outcome)
 
     def close(self) -> None:
@@ -51,6 +53,19 @@ class Pool:
         while self._waiting and not outcome.done():
             self._do_next(operator.call)
         return outcome.result()
+
+    def _carry_next(self) -> None:
+        with self._job_came_back:
+            self._job_came_back.wait_for(self._may_send)
+            self._jobs_sent += 1
+        self._do_next(self._in_a_worker)
+        with self._job_came_back:
+            self._jobs_sent -= 1
+            self._job_came_back.notify_all()
+
+    def _may_send(self) -> bool:
+        """The last jobs go only to idle workers. Behind a busy one, a job would keep an idle command waiting."""
+        return self._jobs_sent < self._worker_count or len(self._waiting) > 2 * self._worker_count
 
     def _do_next(self, do: Callable[[Callable[[], Any]], Any]) -> None:
         """Take the oldest job, if one is left, and have `do` run it."""

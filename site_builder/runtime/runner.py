@@ -87,6 +87,10 @@ class Runner:
         """
         return self._pool.start(work) if self._pool else work
 
+    def without_workers(self) -> "Runner":
+        """Return a runner with the same cache, for work whose arguments are too large to send to a worker."""
+        return Runner(self._root)
+
     def _prepare_for(self, items: int) -> None:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         processes = min(cores, items // _ITEMS_A_PROCESS, _MOST_PROCESSES)

@@ -112,11 +112,11 @@ def list_pages(digest: Digest, whole: Page, summary: object, own_order: str = "p
             jumps = _jumps(digest, parts[1:]) if own_order == "published" else []
             context |= {"summary": summary, "pager": pager._replace(jumps=jumps)}
         title = pager.title(whole.title, digest.language)
-        yield whole._replace(path=pager.own_path, title=title, context=context, cards=papers)
+        yield whole._replace(path=pager.own_path, title=title, context=context, cards=papers, is_brief=pager.number > 1)
 
 
 def newest_first(digest: Digest, papers: Iterable[int]) -> list[int]:
-    return sorted(papers, key=lambda number: (digest.papers[number].facts.date, number), reverse=True)
+    return sorted(papers, key=digest.places_by_date.__getitem__)
 
 
 def data_page(path: str, value: object) -> Page:

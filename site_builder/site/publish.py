@@ -11,13 +11,12 @@ from site_builder.errors import Problem
 from site_builder.model.page import Page
 from site_builder.model.paper import Paper
 from site_builder.runtime.cache import LastBuild
-from site_builder.runtime.packing import key_of
 from site_builder.site.checks.own_links import broken_own_links
 from site_builder.site.map_data import start_map_data
 from site_builder.site.plan import plan
-from site_builder.site.render import render, render_card
+from site_builder.site.render import Card, render, render_card
 from site_builder.site.search.index import index_files
-from site_builder.site.search.segments import start_segments
+from site_builder.site.search.segments import segments_of
 from site_builder.site.static import static_file, static_files_of
 from site_builder.store import output
 from site_builder.store.site import Site
@@ -41,11 +40,10 @@ def publish(
     runner, folder = site.runner, output.Output(out)
     templates, static_files = templates_for(site.root, digest), static_files_of(site.root, digest)
 
-    # These three start now, and are waited for below.
+    # These two start now, and are waited for below.
     digest.likeness.start_for_pages()
-    segments = start_segments(digest, runner, site.root)
     cards = chain.from_iterable(
-        runner.cached("Rendering cards", partial(_render_cards, templates), digest.papers, list[str])
+        runner.cached("Rendering cards", partial(_render_cards, templates), digest.papers, list[Card])
     )
 
     pages = plan(digest, static_files)
@@ -55,7 +53,7 @@ def publish(
     map_data = start_map_data(digest, runner)
     pages_written = runner.by_batch("Writing pages", partial(_write_pages, templates, out), changed, _PAGES_A_BATCH)
 
-    index = index_files(segments(), digest)
+    index = index_files(segments_of(digest, runner), digest)
     data = [*index.parts, map_data()]
     folder.claim(file.path for file in (*data, index.contents, index.version))
     written = output.write(out, data) + sum(pages_written)
@@ -69,15 +67,14 @@ def publish(
 
 
 def _changed(
-    pages: Sequence[Page], cards: Sequence[str], templates: Templates, last_build: LastBuild
+    pages: Sequence[Page], cards: Sequence[Card], templates: Templates, last_build: LastBuild
 ) -> list[tuple[Page, Mapping[int, str]]]:
-    """Pair each changed page with its cards. A card is on many pages, so it is compared by its key, not its text."""
-    keys = list(map(key_of, cards))
-    changed = last_build.changed_pages(templates, ((page, [keys[number] for number in page.cards]) for page in pages))
-    return [(page, {number: cards[number] for number in page.cards}) for page, _ in changed]
+    """Pair each changed page with its cards."""
+    with_cards = ((page, {number: cards[number].on(page) for number in page.cards}) for page in pages)
+    return last_build.changed_pages(templates, with_cards)
 
 
-def _render_cards(templates: Templates, papers: Sequence[Paper]) -> list[str]:
+def _render_cards(templates: Templates, papers: Sequence[Paper]) -> list[Card]:
     return [render_card(templates, paper) for paper in papers]
 
 

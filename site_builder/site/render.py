@@ -1,6 +1,7 @@
 """From a page to its file."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from markupsafe import Markup
 
@@ -13,8 +14,18 @@ from site_builder.view.templates import Templates
 _ROOT_MARK = "\x01"
 
 
-def render_card(templates: Templates, paper: Paper) -> str:
-    return templates.render("card.html", {"paper": PaperView(paper, templates.language), "root": _ROOT_MARK})
+class Card(NamedTuple):
+    whole: str
+    brief: str
+
+    def on(self, page: Page) -> str:
+        return self.brief if page.is_brief else self.whole
+
+
+def render_card(templates: Templates, paper: Paper) -> Card:
+    variables = {"paper": PaperView(paper, templates.language), "root": _ROOT_MARK}
+    whole = templates.render("card.html", variables)
+    return Card(whole, templates.render("brief_card.html", variables) if templates.has_brief_cards else whole)
 
 
 def render(templates: Templates, page: Page, cards: Mapping[int, str]) -> File:

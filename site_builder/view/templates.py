@@ -25,6 +25,7 @@ from site_builder.view.translating.in_templates import add_translation
 
 _OWN_CLASS = re.compile(r"'site_builder\.[\w.]+ object'")  # Its name means nothing to a template's author.
 _REMEDY = "Correct the template; docs/theming.md lists its variables."
+_BRIEF_CARDS_FROM_PAPERS = 5000
 
 
 class Link(NamedTuple):
@@ -111,6 +112,7 @@ class Templates(NamedTuple):
     version: str  # It changes with any of their files.
     language: Language
     site: SiteView
+    has_brief_cards: bool
 
     def render(self, template: str, variables: Mapping[str, Any]) -> str:
         try:
@@ -160,4 +162,11 @@ def templates_for(root: Path, digest: Digest) -> Templates:
         has_picks=bool(digest.picks),
         credits_arxiv=any(paper.facts.arxiv for paper in digest.papers),
     )
-    return Templates(str(root), files.fingerprint_of_folders(*theme.template_folders(root)), language, site)
+    version = files.fingerprint_of_folders(*theme.template_folders(root))
+    return Templates(str(root), version, language, site, _has_brief_cards(root, digest))
+
+
+def _has_brief_cards(root: Path, digest: Digest) -> bool:
+    """They spare a large site's host, and cost a reader requests. The script that fills them knows only our theme."""
+    has_own_look = any((root / "templates" / name).exists() for name in ("card.html", "paper.html"))
+    return len(digest.papers) >= _BRIEF_CARDS_FROM_PAPERS and not has_own_look

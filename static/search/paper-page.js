@@ -13,6 +13,7 @@ import { textIn } from "./plain-text.js";
  * @property {string} notes
  * @property {string} byline
  * @property {string[]} authors
+ * @property {boolean} hasMoreAuthors Whether the byline goes on after the last name, as with "et al.".
  * @property {string} organization
  * @property {string} keySentence
  * @property {string} bibtex
@@ -83,6 +84,7 @@ async function fetchPaper(slug, { followsMerge }) {
     notes: [textIn(page, "[data-notes]"), ...comments].join(" ").trim(),
     byline: textIn(page, "[data-byline]"),
     authors: [...page.querySelectorAll("[data-byline] a")].map((link) => link.textContent ?? ""),
+    hasMoreAuthors: /[^ ·]/.test(page.querySelector("[data-byline] a:last-of-type")?.nextSibling?.textContent ?? ""),
     organization: textIn(page, "[data-organization]"),
     keySentence: abstract || summary ? description : "",
     bibtex: page.querySelector("[data-bibtex]")?.textContent ?? "",

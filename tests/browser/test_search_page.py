@@ -29,7 +29,7 @@ def test_papers_that_lack_words_stand_apart(shelf, url_of, page):
 
 def test_cards_show_authors_and_an_unknown_filter_is_pointed_out(shelf, url_of, page):
     page.goto(f"{url_of(shelf)}search/?q=author:specimen")
-    expect(page.locator(".meta")).to_contain_text("Ada Example, Bo Sample, Cy Model, Ed Specimen et al.")
+    expect(page.locator(".meta")).to_contain_text("Ada Example, Bo Sample, Cy Model, Ed Specimen and 2 more")
     expect(page.locator(".meta mark")).to_have_text(["Ed Specimen"])
     page.fill("[name=q]", "writer:specimen")
     expect(page.locator("[data-status]")).to_contain_text("Unknown filter “writer:”")

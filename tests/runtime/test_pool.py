@@ -30,22 +30,24 @@ def hold(folder):
 
 @pytest.fixture
 def release(one_worker, tmp_path):
-    """Keeps the worker busy, with a job waiting for it, until this is called."""
-    held = [one_worker.start(partial(hold, tmp_path)) for _ in range(pool._JOBS_A_WORKER)]
-    while one_worker._waiting or not (tmp_path / "held").exists():
+    """Keeps the worker busy until this is called."""
+    held = one_worker.start(partial(hold, tmp_path))
+    while not (tmp_path / "held").exists():
         time.sleep(0.01)
 
     def release():
         (tmp_path / "go").touch()
-        return {result() for result in held}
+        return held()
 
     yield release
     (tmp_path / "go").touch()
 
 
 def test_the_command_does_a_job_while_its_worker_is_busy(one_worker, release):
-    assert one_worker.start(os.getpid)() == os.getpid()
-    assert os.getpid() not in release()
+    result = one_worker.start(os.getpid)
+    time.sleep(0.1)  # The job could be sent ahead by now, and would then wait behind the other.
+    assert result() == os.getpid()
+    assert os.getpid() != release()
 
 
 def test_an_error_waits_until_its_own_result_is_asked_for(one_worker, release):

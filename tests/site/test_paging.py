@@ -1,6 +1,7 @@
 """How long lists are cut into pages, and which of those a new paper changes."""
 
 import random
+import shutil
 from urllib.parse import urljoin
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from site_builder.site.paging import paged
 from tests.site.test_build import slugs_on
 from tests.support import made_up, tree
+from tests.support.internals import scale_down
 
 
 def walk(site, path):
@@ -86,3 +88,31 @@ def test_no_page_is_nearly_empty_or_overfull_and_each_keeps_its_number(size):
         now = {pager.number: part[0] for pager, part in pages if pager.number > 1}
         assert starts.items() <= now.items()
         starts = now
+
+
+def test_a_large_site_has_only_titles_on_further_pages(grown, monkeypatch):
+    whole = {first: walk(grown, first) for first in LISTS}
+    scale_down(monkeypatch, brief_cards_from=21)
+    grown.ingest(papers_of_reefs(1, 1, title="An odd atoll & a <3", date="1990", retracted=True))
+    grown.build()
+    for first in LISTS:
+        pages = walk(grown, first)
+        assert list(pages) == list(whole[first]) and sum(map(len, pages.values())) == 21
+        assert [bool(grown.page(path).select(".card")) for path in pages] == [path == first for path in pages]
+    last = grown.page(list(walk(grown, "papers/"))[-1]).select("[data-paper]")[-1]
+    assert last.text == "An odd atoll & a <3 Retracted 1990"
+    assert last.a["href"] == f"../../../papers/{last['data-paper']}/"
+
+    grown_in_steps = tree(grown.public)
+    shutil.rmtree(grown.public)
+    shutil.rmtree(grown.root / ".papershelf-cache")
+    grown.build()
+    assert tree(grown.public) == grown_in_steps
+
+
+@pytest.mark.parametrize("name", ["card.html", "paper.html"])
+def test_a_large_site_with_its_own_look_keeps_whole_cards(grown, monkeypatch, name):
+    scale_down(monkeypatch, brief_cards_from=1)
+    grown.write(f"templates/{name}", f'{{% extends "builtin/{name}" %}}')
+    grown.build()
+    assert len(grown.page("papers/page/2").select(".card summary")) == 4

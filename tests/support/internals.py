@@ -54,7 +54,7 @@ _CONSTANTS = {
     "urls_a_sitemap": "site_builder.site.plan._URLS_A_SITEMAP",
     "in_the_sites_feed": "site_builder.site.pages.feeds._MOST_IN_THE_SITES_FEED",
     "in_another_feed": "site_builder.site.pages.feeds._MOST_IN_ANOTHER_FEED",
-    "with_abstracts": "site_builder.site.pages.feeds._MOST_WITH_ABSTRACTS",
+    "brief_cards_from": "site_builder.view.templates._BRIEF_CARDS_FROM_PAPERS",
     "points_on_the_map": "site_builder.site.map_data.MOST_POINTS",
     "shard_bytes": "site_builder.site.search.segments._SHARD_BYTES",
     "open_shard_bytes": "site_builder.site.search.segments._OPEN_SHARD_BYTES",

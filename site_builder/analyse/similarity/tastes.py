@@ -29,6 +29,7 @@ _WORDS_A_PAPER = 24
 _SUBJECT_LEVELS = 2  # A number of the usual size is rounded to this.
 _FAVOUR_FOR_COMMON = 0.3  # A word that hardly another paper has would waste its place.
 _PRIORITY_BITS = 24
+_PAPERS_AT_ONCE = 250  # It keeps the arrays small.
 
 
 class Tastes(NamedTuple):
@@ -72,7 +73,10 @@ def small_tastes(counts: Sequence[Counts], space: Space) -> SmallTastes:
     words.data *= (papers_with_word[words.indices] > 1) | (row > first_paper[words.indices])
     words.eliminate_zeros()
     subjects = np.rint(_SUBJECT_LEVELS * space.broad.shape[1] ** 0.5 * _subjects(space)).astype(np.int8)
-    return SmallTastes(subjects, *_best_words(words, papers_with_word, _codes(checksums, papers_with_word)))
+    favour, code_of_word = np.maximum(papers_with_word, 1) ** _FAVOUR_FOR_COMMON, _codes(checksums, papers_with_word)
+    starts = range(0, max(1, words.shape[0]), _PAPERS_AT_ONCE)
+    parts = [_best_words(words[start : start + _PAPERS_AT_ONCE], favour, code_of_word) for start in starts]
+    return SmallTastes(subjects, *map(np.concatenate, zip(*parts, strict=True)))
 
 
 def _subjects(space: Space) -> Floats:
@@ -88,10 +92,10 @@ def _codes(checksums: Longs, papers_with_word: Longs) -> Longs:
     return np.asarray(codes, np.int64)
 
 
-def _best_words(words: Sparse, papers_with_word: Longs, code_of_word: Longs) -> tuple[Ints, Ints]:
+def _best_words(words: Sparse, favour: NDArray[np.float64], code_of_word: Longs) -> tuple[Ints, Ints]:
     """Return the codes and the weights of `SmallTastes`."""
     row, word = row_of_each_value(words), words.indices
-    priority = words.data * (np.maximum(papers_with_word, 1) ** _FAVOUR_FOR_COMMON)[word]
+    priority = words.data * favour[word]
     # One number holds the three keys, since numpy sorts numbers many times faster than rows.
     lateness = ((2**_PRIORITY_BITS - 1) / (1 + priority)).astype(np.int64)
     order = np.argsort((row.astype(np.int64) << _PRIORITY_BITS | lateness) << _CODE_BITS | code_of_word[word])

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from site_builder.analyse.digest import Digest
 from site_builder.analyse.groups import Group
+from site_builder.analyse.naming import name_in_key
 from site_builder.biblio.name_matching import Spelling, as_spoken, author_key, is_like, readings_of_name
 from site_builder.model import urls
 from site_builder.store.settings.names_file import AUTHORS
@@ -25,11 +26,12 @@ class LikeNames:
 
     def __init__(self, digest: Digest) -> None:
         self._papers, self._groups = digest.papers, digest.groups[AUTHORS]
-        families = {_family(group.spellings[0]) for group in self._groups.with_pages}
+        families = {_family(author_key(group.spellings[0])) for group in self._groups.with_pages}
         self._by_start: defaultdict[tuple[str, str], list[_Name]] = defaultdict(list)
-        for number, place in self._groups.first_places():
+        for key, number, place in self._groups.first_places():
             written = self._papers[number].facts.authors[place]
-            if _family(written) in families and (spelling := _spelling(written)):
+            family = _family(author_key(written) if name_in_key(key) else key)
+            if family in families and (spelling := _spelling(written)):
                 name = _Name(spelling, number, place)
                 self._by_start[spelling[-1], _first_name(spelling)].append(name)
                 self._by_start[spelling[-1], f"{spelling[0][0]}*"].append(name)
@@ -56,8 +58,8 @@ class LikeNames:
         return Link(as_spoken(paper.facts.authors[name.place]), urls.name_on_one_paper(AUTHORS, paper.slug, name.place))
 
 
-def _family(name: str) -> str:
-    return author_key(name).rpartition(" ")[2]
+def _family(key: str) -> str:
+    return key.rpartition(" ")[2]
 
 
 def _spelling(name: str) -> Spelling:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from site_builder.analyse.contents import Contents
@@ -44,6 +45,8 @@ class News:
         self.by_week: dict[str, list[int]] = {}
         for day, numbers in self.by_day.items():
             self.by_week.setdefault(dates.monday_of(day), []).extend(numbers)
+        self._members = {monday: self._grouped(numbers) for monday, numbers in self.by_week.items()}
+        self.pages = {monday: self._pages(monday) for monday in self.by_week}
 
     def week(self, day: str) -> Week:
         monday = dates.monday_of(day)
@@ -61,9 +64,9 @@ class News:
 
         return sorted(numbers, key=merit, reverse=True)
 
-    def pages(self, monday: str) -> list[tuple[Pager, Sequence[int]]]:
+    def _pages(self, monday: str) -> list[tuple[Pager, Sequence[int]]]:
         """Cut a week's papers, which stand in their groups, into pages."""
-        members = self._members(monday)
+        members = self._members[monday]
         slugs = list(members)
         if len(self.by_week[monday]) > _PAPERS_A_PAGE:  # A group that outgrew another would change all their pages.
             slugs.sort(key=lambda slug: self._rank(slug, 0))
@@ -72,20 +75,26 @@ class News:
         return paged(urls.week(monday), numbers, _PAPERS_A_PAGE, arrivals)
 
     def groups(self, monday: str) -> list[Group]:
-        path_of = {number: pager.own_path for pager, papers in self.pages(monday) for number in papers}
+        path_of = {number: pager.own_path for pager, papers in self.pages[monday] for number in papers}
         groups, picks = [], self._language.gettext("Picks")
-        for slug, papers in self._members(monday).items():
+        for slug, papers in self._members[monday].items():
             title, anchor = (self._contents.distinct_name(slug), f"new-{slug}") if slug else (picks, "picks")
             groups.append(Group(title, anchor, papers, len(papers), f"{path_of[papers[0]]}#{anchor}"))
         return groups
 
-    def _members(self, monday: str) -> dict[str, list[int]]:
+    def _grouped(self, numbers: Sequence[int]) -> dict[str, list[int]]:
         """Group a week's papers: its picks under "", and then each other paper under its strongest topic."""
         members: defaultdict[str, list[int]] = defaultdict(list)
-        for number in self.best_first(self.by_week[monday]):
+        for number in self.best_first(numbers):
             paper = self._digest.papers[number]
             members["" if paper.pick else paper.main_topic].append(number)
         return {slug: members[slug] for slug in sorted(members, key=lambda slug: self._rank(slug, len(members[slug])))}
 
     def _rank(self, slug: str, size: int) -> tuple[bool, tuple[bool, int], str]:
         return bool(slug), self._contents.rank(slug, size), slug
+
+
+@lru_cache(maxsize=1)
+def news_of(digest: Digest) -> News:
+    """Three kinds of page need it, and it takes long to make."""
+    return News(digest)

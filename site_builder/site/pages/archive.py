@@ -7,7 +7,7 @@ from typing import NamedTuple
 from site_builder.analyse.digest import Digest
 from site_builder.model import urls
 from site_builder.model.page import Page
-from site_builder.site.pages._news import Group, News, Week
+from site_builder.site.pages._news import Group, News, Week, news_of
 from site_builder.site.paging import paged
 from site_builder.store.settings.language import Language
 
@@ -23,7 +23,7 @@ class Month(NamedTuple):
 
 
 def pages(digest: Digest) -> Iterator[Page]:
-    news, language = News(digest), digest.language
+    news, language = news_of(digest), digest.language
     days_of: defaultdict[str, list[str]] = defaultdict(list)
     for day in news.by_day:
         days_of[day.rpartition("-")[0]].append(day)
@@ -45,7 +45,7 @@ def _week_pages(news: News, monday: str, language: Language) -> Iterator[Page]:
     week, groups = news.week(monday), news.groups(monday)
     headings = [group._replace(papers=()) for group in groups]
     heading_of = {number: heading for heading, group in zip(headings, groups, strict=True) for number in group.papers}
-    for pager, papers in news.pages(monday):
+    for pager, papers in news.pages[monday]:
         below: defaultdict[Group, list[int]] = defaultdict(list)
         for number in papers:
             below[heading_of[number]].append(number)

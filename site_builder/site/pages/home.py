@@ -10,7 +10,7 @@ from site_builder.biblio import dates
 from site_builder.model import urls
 from site_builder.model.page import Page
 from site_builder.model.paper import UNSORTED
-from site_builder.site.pages._news import News
+from site_builder.site.pages._news import News, news_of
 from site_builder.view.edition import teaser
 
 _CARDS = 12
@@ -41,7 +41,7 @@ class Chapter(NamedTuple):
 
 
 def pages(digest: Digest) -> Iterator[Page]:
-    news = News(digest)
+    news = news_of(digest)
     edition = digest.editions[0] if digest.editions else None
     all_picks = digest.picks
     picks = [number for number in all_picks if digest.papers[number].is_news][:_PICKS]

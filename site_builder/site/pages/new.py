@@ -12,7 +12,7 @@ from site_builder.model import urls
 from site_builder.model.page import Page
 from site_builder.model.paper import Paper
 from site_builder.runtime.runner import batches
-from site_builder.site.pages._news import News
+from site_builder.site.pages._news import news_of
 from site_builder.site.paging import data_page
 
 _PAPERS_A_PART = 250
@@ -41,8 +41,8 @@ def _version(additions: list[tuple[str, str, str]]) -> int:
 
 def _cards(digest: Digest) -> Iterator[tuple[Paper, str]]:
     """Yield each paper in the archive's order, with the page there that has its card."""
-    news = News(digest)
+    news = news_of(digest)
     for monday in news.by_week:
-        for pager, on_page in news.pages(monday):
+        for pager, on_page in news.pages[monday]:
             path = pager.own_path
             yield from ((digest.papers[number], path) for number in on_page)

@@ -38,7 +38,8 @@ class Hints:
             packed = (self._posting(keeper, paper + first_paper) << _HINT_BITS) | hint
             parts.append(packed[paper_counts[keeper] <= MOST_HINTED_PAPERS])
             first_paper += batch.paper_count
-        self._packed = np.sort(np.concatenate(parts))
+        self._packed = np.concatenate(parts)
+        self._packed.sort()
 
     def bits(self, term: Longs, paper: Longs) -> Longs:
         """Return, for each of some postings that follow one another, a bit for each of its hints."""

@@ -87,17 +87,26 @@ class Postings(NamedTuple):
 
 
 def postings(corpus: Corpus, forms: Forms, hashes: Longs, damping: Damping) -> Postings:
+    return Postings(*map(_joined, zip(*_in_parts(corpus, forms, hashes, damping), strict=True)))
+
+
+def _in_parts(corpus: Corpus, forms: Forms, hashes: Longs, damping: Damping) -> list[Postings]:
     packing = Packing(corpus)
     occurrences = sorted_occurrences(corpus, packing, forms)
     term_starts = packing.term_starts(occurrences, len(corpus.terms))
-    paper_counts = np.add.reduceat(is_first_of_run(packing.posting(occurrences)), term_starts[:-1], dtype=np.int64)
-    hints = Hints(corpus, hashes, paper_counts)
     first_terms = np.searchsorted(term_starts, np.arange(0, len(occurrences), _OCCURRENCES_AT_ONCE))
-    parts = [
-        _encode(occurrences[term_starts[first] : term_starts[end]], range(first, end), packing, damping, hints)
+    parts = {
+        range(first, end): occurrences[term_starts[first] : term_starts[end]]
         for first, end in pairwise(np.unique([0, *first_terms, len(corpus.terms)]))
-    ]
-    return Postings(*map(_joined, zip(*parts, strict=True)))
+    }
+    paper_counts = np.concatenate([_paper_counts(own, terms, packing) for terms, own in parts.items()])
+    hints = Hints(corpus, hashes, paper_counts)
+    return [_encode(own, terms, packing, damping, hints) for terms, own in parts.items()]
+
+
+def _paper_counts(occurrences: Longs, terms: range, packing: Packing) -> Longs:
+    term, _ = packing.term_and_paper(occurrences[is_first_of_run(packing.posting(occurrences))])
+    return np.bincount(term - terms.start, minlength=len(terms))
 
 
 def damping_of(batches: Sequence[Tokens], sealed_papers: int) -> Damping:

@@ -2,7 +2,7 @@
 import { isAskedFor } from "../../search/names.js";
 import { paperUrl } from "../../search/paper-page.js";
 import { element } from "../dom.js";
-import { gettext, inPieces } from "../language.js";
+import { gettext, inPieces, ngettext } from "../language.js";
 import { highlighted } from "./highlight.js";
 
 /** @import { PaperPage } from "../../search/paper-page.js" */
@@ -60,7 +60,7 @@ export function fillCard(article, { snippet, page }, { highlights = [], authors 
  * Returns the first authors, and any further one that was asked for.
  * @type {(page: PaperPage, highlights: string[], asked: string[][]) => (Node | string)[]}
  */
-function shortByline({ authors, organization }, highlights, asked) {
+function shortByline({ authors, hasMoreAuthors, organization }, highlights, asked) {
   if (!authors.length) return organization ? highlighted(organization, highlights) : [];
   const shown = authors.flatMap((name, at) => {
     const pieces = isAskedFor(asked, name) ? [element("mark", {}, name)] : highlighted(name, highlights);
@@ -68,6 +68,8 @@ function shortByline({ authors, organization }, highlights, asked) {
     return isMarked || at < FIRST_AUTHORS || authors.length === FIRST_AUTHORS + 1 ? [pieces] : [];
   });
   const listed = shown.flatMap((pieces, at) => (at ? [", ", ...pieces] : pieces));
-  if (shown.length === authors.length) return listed;
-  return inPieces(gettext("%(names)s et al."), { names: listed }).flat();
+  const others = authors.length - shown.length;
+  if (!others && !hasMoreAuthors) return listed;
+  const counted = ngettext("%(names)s and %(num)s more", "%(names)s and %(num)s more", others, { names: "%(names)s" });
+  return inPieces(hasMoreAuthors ? gettext("%(names)s et al.") : counted, { names: listed }).flat();
 }

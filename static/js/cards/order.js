@@ -1,6 +1,7 @@
 // A list is shown in the order that its address asks for, as in `?sort=title`. site/paging.py works the orders out.
 import { all, fetchFresh, one } from "../dom.js";
 import { gettext } from "../language.js";
+import { withCard } from "./brief.js";
 import { reportFailure, rowsOn, SiteChanged, showInParts } from "./other-pages.js";
 import { awaitPlace, returnToPlace } from "./place.js";
 import "./tools.js"; // What they hide must be hidden before the reader's place is sought.
@@ -34,7 +35,7 @@ async function sortAllPages(file) {
     const { path, length, at } = seats[place];
     const rows = await rowsOn(path);
     if (rows.length !== length) throw new SiteChanged(path);
-    return rows[at];
+    return withCard(rows[at]);
   }
   await showInParts(places[name], { atATime: size, rowOf, onFailure });
   one(".pager").remove();
