@@ -26,6 +26,7 @@ from site_builder.view.translating.in_templates import add_translation
 _OWN_CLASS = re.compile(r"'site_builder\.[\w.]+ object'")  # Its name means nothing to a template's author.
 _REMEDY = "Correct the template; docs/theming.md lists its variables."
 _BRIEF_CARDS_FROM_PAPERS = 5000
+_MOST_BRIEF_CARDS_A_PAGE = 100
 
 
 class Link(NamedTuple):
@@ -167,6 +168,7 @@ def templates_for(root: Path, digest: Digest) -> Templates:
 
 
 def _has_brief_cards(root: Path, digest: Digest) -> bool:
-    """They spare a large site's host, and cost a reader requests. The script that fills them knows only our theme."""
+    """They spare a large site's host, and cost a reader a request each. The script knows only the built-in look."""
     has_own_look = any((root / "templates" / name).exists() for name in ("card.html", "paper.html"))
-    return len(digest.papers) >= _BRIEF_CARDS_FROM_PAPERS and not has_own_look
+    has_long_pages = digest.settings.page_size > _MOST_BRIEF_CARDS_A_PAGE
+    return len(digest.papers) >= _BRIEF_CARDS_FROM_PAPERS and not has_own_look and not has_long_pages

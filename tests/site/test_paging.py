@@ -116,3 +116,10 @@ def test_a_large_site_with_its_own_look_keeps_whole_cards(grown, monkeypatch, na
     grown.write(f"templates/{name}", f'{{% extends "builtin/{name}" %}}')
     grown.build()
     assert len(grown.page("papers/page/2").select(".card summary")) == 4
+
+
+def test_long_pages_keep_whole_cards(grown, monkeypatch):
+    scale_down(monkeypatch, brief_cards_from=1, brief_cards_a_page=3)
+    shutil.rmtree(grown.public)
+    grown.build()
+    assert len(grown.page("papers/page/2").select(".card summary")) == 4

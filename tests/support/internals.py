@@ -55,6 +55,7 @@ _CONSTANTS = {
     "in_the_sites_feed": "site_builder.site.pages.feeds._MOST_IN_THE_SITES_FEED",
     "in_another_feed": "site_builder.site.pages.feeds._MOST_IN_ANOTHER_FEED",
     "brief_cards_from": "site_builder.view.templates._BRIEF_CARDS_FROM_PAPERS",
+    "brief_cards_a_page": "site_builder.view.templates._MOST_BRIEF_CARDS_A_PAGE",
     "points_on_the_map": "site_builder.site.map_data.MOST_POINTS",
     "shard_bytes": "site_builder.site.search.segments._SHARD_BYTES",
     "open_shard_bytes": "site_builder.site.search.segments._OPEN_SHARD_BYTES",
