@@ -31,14 +31,21 @@ class Pool:
         sys.setswitchinterval(_SWITCH_SECONDS)
         self._workers = _start_workers(workers)
         self._couriers = ThreadPoolExecutor(workers * _JOBS_A_WORKER)  # Each takes one job at a time to a worker.
-        self._worker_count, self._jobs_sent = workers, 0
-        self._job_came_back = threading.Condition()
+        self._worker_count, self._load = workers, 0  # The load counts the jobs that workers have been sent.
+        self._load_changed = threading.Condition()
         self._waiting: deque[tuple[Callable[[], Any], Future[Any]]] = deque()
 
     def start(self, job: Callable[[], R]) -> Callable[[], R]:
         outcome: Future[R] = Future()
         self._waiting.append((job, outcome))
         self._couriers.submit(self._carry_next)
+        return partial(self._result, outcome)
+
+    def start_long(self, job: Callable[[], R]) -> Callable[[], R]:
+        """Send a job to a worker at once. It counts as a full load, so that no short job has to wait behind it."""
+        self._add_load(_JOBS_A_WORKER)
+        outcome = self._workers.submit(job)
+        outcome.add_done_callback(lambda _: self._add_load(-_JOBS_A_WORKER))
         return partial(self._result, outcome)
 
     def close(self) -> None:
@@ -55,17 +62,21 @@ class Pool:
         return outcome.result()
 
     def _carry_next(self) -> None:
-        with self._job_came_back:
-            self._job_came_back.wait_for(self._may_send)
-            self._jobs_sent += 1
+        with self._load_changed:
+            self._load_changed.wait_for(self._has_room)
+            self._add_load(1)
         self._do_next(self._in_a_worker)
-        with self._job_came_back:
-            self._jobs_sent -= 1
-            self._job_came_back.notify_all()
+        self._add_load(-1)
 
-    def _may_send(self) -> bool:
+    def _has_room(self) -> bool:
         """The last jobs go only to idle workers. Behind a busy one, a job would keep an idle command waiting."""
-        return self._jobs_sent < self._worker_count or len(self._waiting) > 2 * self._worker_count
+        full_load = self._worker_count * _JOBS_A_WORKER
+        return self._load < (full_load if len(self._waiting) > full_load else self._worker_count)
+
+    def _add_load(self, jobs: int) -> None:
+        with self._load_changed:
+            self._load += jobs
+            self._load_changed.notify_all()
 
     def _do_next(self, do: Callable[[Callable[[], Any]], Any]) -> None:
         """Take the oldest job, if one is left, and have `do` run it."""

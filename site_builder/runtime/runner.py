@@ -87,9 +87,9 @@ class Runner:
         """
         return self._pool.start(work) if self._pool else work
 
-    def without_workers(self) -> "Runner":
-        """Return a runner with the same cache, for work whose arguments are too large to send to a worker."""
-        return Runner(self._root)
+    def start_long(self, work: Callable[[], R]) -> Later[R]:
+        """Start work that takes as long as many batches. If there are workers, one of them does it."""
+        return self._pool.start_long(work) if self._pool else work
 
     def _prepare_for(self, items: int) -> None:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

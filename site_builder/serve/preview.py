@@ -21,7 +21,7 @@ from site_builder.site.pages.paper import pages_of
 from site_builder.site.plan import plan
 from site_builder.site.render import render, render_card
 from site_builder.site.search.index import index_files
-from site_builder.site.search.segments import segments_of
+from site_builder.site.search.segments import start_segments
 from site_builder.site.static import static_file, static_files_of
 from site_builder.store.site import PAPERS, is_markdown, open_site
 from site_builder.store.writing import editions
@@ -76,7 +76,7 @@ class Snapshot:
 
     @cached_property
     def _search_index(self) -> Mapping[str, bytes]:
-        index = index_files(segments_of(self.digest, Runner()), self.digest)
+        index = index_files(start_segments(self.digest, Runner())(), self.digest)
         return dict([index.contents, index.version, *index.parts])
 
     @cached_property

@@ -16,7 +16,7 @@ from site_builder.site.map_data import start_map_data
 from site_builder.site.plan import plan
 from site_builder.site.render import Card, render, render_card
 from site_builder.site.search.index import index_files
-from site_builder.site.search.segments import segments_of
+from site_builder.site.search.segments import start_segments
 from site_builder.site.static import static_file, static_files_of
 from site_builder.store import output
 from site_builder.store.site import Site
@@ -40,8 +40,9 @@ def publish(
     runner, folder = site.runner, output.Output(out)
     templates, static_files = templates_for(site.root, digest), static_files_of(site.root, digest)
 
-    # These two start now, and are waited for below.
+    # These three start now, and are waited for below.
     digest.likeness.start_for_pages()
+    segments = start_segments(digest, runner, site.root)
     cards = chain.from_iterable(
         runner.cached("Rendering cards", partial(_render_cards, templates), digest.papers, list[Card])
     )
@@ -53,7 +54,7 @@ def publish(
     map_data = start_map_data(digest, runner)
     pages_written = runner.by_batch("Writing pages", partial(_write_pages, templates, out), changed, _PAGES_A_BATCH)
 
-    index = index_files(segments_of(digest, runner), digest)
+    index = index_files(segments(), digest)
     data = [*index.parts, map_data()]
     folder.claim(file.path for file in (*data, index.contents, index.version))
     written = output.write(out, data) + sum(pages_written)

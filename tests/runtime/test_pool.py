@@ -75,3 +75,14 @@ def test_closing_cancels_the_jobs_that_wait(one_worker, release, tmp_path):
     closing.join()
     with pytest.raises(CancelledError):
         result()
+
+
+def test_no_job_waits_behind_a_long_one(one_worker, tmp_path):
+    long = one_worker.start_long(partial(hold, tmp_path))
+    short = [one_worker.start(os.getpid) for _ in range(10)]
+    time.sleep(0.1)
+    try:
+        assert len(one_worker._waiting) == 10 and {result() for result in short} == {os.getpid()}
+    finally:
+        (tmp_path / "go").touch()
+    assert long() != os.getpid()

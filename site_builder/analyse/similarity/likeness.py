@@ -46,7 +46,7 @@ class Likeness:
     def start_for_pages(self) -> None:
         """Let a worker find `for_pages`, while the command plans the pages that do not need it."""
         papers = (self.counts, self.slugs, self.is_stable, self.sentence_vectors())
-        self._under_way = self.runner.start(partial(_from_the_start, *papers))
+        self._under_way = self.runner.start_long(partial(_from_the_start, *papers))
         del self.counts  # They are large, and a build needs them no more.
 
     @cached_property

@@ -8,13 +8,14 @@ papers alone, so every build of the same papers gives the same bytes.
 from collections.abc import Sequence, Set
 from functools import partial
 from itertools import accumulate
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from site_builder.analyse.corpus import Corpus, Tokens
 from site_builder.analyse.digest import Digest
-from site_builder.runtime.runner import Runner
+from site_builder.runtime.runner import Later, Runner
 from site_builder.site.search.authors import author_files
 from site_builder.site.search.compounds import compounds
 from site_builder.site.search.data_files import DataFiles
@@ -50,9 +51,15 @@ class _Papers(NamedTuple):
     damping: Damping
 
 
-def segments_of(digest: Digest, runner: Runner) -> list[Segment]:
-    """Return those that have papers, the sealed one first. The runner's cache keeps that one."""
-    tokens, bylines = digest.likeness.tokens, [paper.facts.authors for paper in digest.papers]
+def start_segments(digest: Digest, runner: Runner, root: Path | None = None) -> Later[list[Segment]]:
+    """Given a site's `root`, the sealed segment is kept in its cache."""
+    work = partial(_segments, digest.likeness.tokens, [paper.facts.authors for paper in digest.papers], root)
+    # A worker would need a copy of all words, which on a large site costs more memory than the time is worth.
+    return runner.start_long(work) if len(digest.papers) < _LARGE_FROM_PAPERS else work
+
+
+def _segments(tokens: Sequence[Tokens], bylines: Sequence[Sequence[str]], root: Path | None) -> list[Segment]:
+    """Return those that have papers, the sealed one first."""
     if not bylines:
         return []
     sealed_count = _sealed_count(len(bylines))
@@ -67,7 +74,7 @@ def segments_of(digest: Digest, runner: Runner) -> list[Segment]:
     if sealed:
         papers = _Papers([joined.where(is_sealed), *sealed], bylines[:sealed_count], damping.of_first(sealed_count))
         work = partial(_segment, papers, _SHARD_BYTES * growth_of_files(sealed_count))
-        found.append(runner.without_workers().remembered("sealed-segment", work, Segment)())
+        found.append(Runner(root).remembered("sealed-segment", work, Segment)())
     if recent:
         first = joined.where(~is_sealed)._replace(paper_count=sealed_count)
         sealed_words = set[str]().union(*(batch.words for batch in sealed))
