@@ -15,11 +15,11 @@ from site_builder.analyse.digest import Digest, Linked
 from site_builder.errors import Problem, ShelfError, excerpt, refusal
 from site_builder.model import urls
 from site_builder.model.links import THEMES_ANCHORS, Mention, OwnLink, wiki_name
-from site_builder.store import yamlio
 from site_builder.store.site import DROPPED, PAGES, PAPERS, is_markdown, slug_of_paper_file
 from site_builder.store.writing import attachments, editions
 from site_builder.store.writing.edition_lines import slug_linked
 from site_builder.store.writing.own_links import heading_anchors
+from site_builder.text.slips import nearest
 from site_builder.text.slugs import slug_of_file, slugify
 
 _PARTS = re.compile(r"(?P<path>[^?#]*)(?P<query>\?[^#]*)?(?:#(?P<fragment>.*))?", re.DOTALL)
@@ -204,7 +204,7 @@ class _Targets:
         if os.path.isfile(self._root / PAPERS / f"{slug}.md"):
             return _LeftOut()
         alike = [known for known in self._digest.number_of_slug if known[:2] == slug[:2]][:_MOST_COMPARED]
-        meant = yamlio.nearest(slug, alike, 0.8)
+        meant = nearest(slug, alike, 0.8)
         return refusal(cause, f"Did you mean `{meant}`?" if meant else "Correct or remove the link.")
 
     @cached_property

@@ -29,7 +29,7 @@ from site_builder.model.own_fields import OwnField
 from site_builder.model.paper import EntryRef, Paper, Topic, numbers_by_slug
 from site_builder.runtime import files
 from site_builder.runtime.runner import BATCH, batches
-from site_builder.store import sentence_vectors, yamlio
+from site_builder.store import sentence_vectors
 from site_builder.store.content import Content
 from site_builder.store.history import feed_id, format_1
 from site_builder.store.history.homes import History
@@ -46,6 +46,7 @@ from site_builder.store.writing.own_links import links_in
 from site_builder.store.writing.stray_front_matter import refuse_strays
 from site_builder.text import markdown
 from site_builder.text.markdown.comments import PERCENTS
+from site_builder.text.slips import nearest
 
 
 class _PaperFile(NamedTuple):
@@ -325,6 +326,6 @@ def _unknown_topic(name: str, topics: Sequence[Topic], path: str, text: str) -> 
     place = re.search(rf"(?ms)^(?:not_)?topics:.*?{re.escape(name)}", text)
     line = text.count("\n", 0, place.end() if place else 0) + 1
     remedy = f"Define it in {topics_file.TOPICS_FILE}."
-    if meant := yamlio.nearest(name, [topic.slug for topic in topics]):
+    if meant := nearest(name, [topic.slug for topic in topics]):
         remedy += f" Did you mean `{meant}`?"
     return Problem(f"Unknown topic {excerpt(name)}", remedy, path, line)

@@ -11,10 +11,10 @@ from site_builder.library.placing import place
 from site_builder.library.shelf import OpenPaper, Shelf
 from site_builder.library.synced import are_versions
 from site_builder.model.dump import Dump
-from site_builder.store import yamlio
 from site_builder.store.history import receipts
 from site_builder.store.papers.edits import NO_EDITS
 from site_builder.text.clean import clean
+from site_builder.text.slips import nearest
 
 _DUMPS_NAMED = 10
 
@@ -28,7 +28,7 @@ def dumps_named(shelf: Shelf, name: str) -> list[Dump]:
     found = by_id or by_name or [dump for dump in dumps if dump.name == file_name]
     current = [dump for dump in found if not dump.replaced] or found[-1:]
     if not current:
-        meant = yamlio.nearest(file_name, {dump.name for dump in dumps})
+        meant = nearest(file_name, {dump.name for dump in dumps})
         remedy = f"Did you mean `{meant}`?" if meant else "Give the name that its file had when it was ingested."
         raise refusal(f"No dump is called {excerpt(name)}", remedy, receipts.FOLDER)
     texts = {dump.part_of or dump.id for dump in current}

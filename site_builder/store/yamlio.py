@@ -1,6 +1,5 @@
 """Reads YAML as owners write it: every scalar is text (so `2501.10000` and `no` stay), and every key knows its line."""
 
-import difflib
 import json
 import re
 from collections.abc import Collection, Iterator
@@ -13,6 +12,7 @@ from site_builder import limits
 from site_builder.errors import Problem, ShelfError, excerpt
 from site_builder.model.query import Query
 from site_builder.store.git import conflicts
+from site_builder.text.slips import nearest
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = ("", "~", "null", "Null", "NULL")
@@ -94,11 +94,6 @@ class Fields(dict[str, Any]):
         for key in self:
             if key not in known:
                 raise self.error(key, f"Unknown {noun} {excerpt(key)}", suggestion(key, known))
-
-
-def nearest(name: str, known: Collection[str], likeness: float = 0.6) -> str:
-    """Return the known name that was probably meant, or ""."""
-    return next(iter(difflib.get_close_matches(name[:100], list(known), n=1, cutoff=likeness)), "")
 
 
 def suggestion(name: str, known: Collection[str]) -> str:

@@ -10,8 +10,9 @@ from site_builder.ingest.formats.base import RawDump, SlotReport
 from site_builder.ingest.shapes.labels import NONE, REFERENCE
 from site_builder.model.dump import Entry
 from site_builder.model.fields import EXTRA, FIELDS
-from site_builder.store import maps, yamlio
+from site_builder.store import maps
 from site_builder.store.papers.record import OWN_KEY
+from site_builder.text.slips import nearest
 
 FIELDS_TO_MAP_TO = (*FIELDS, "year", "month", "day", "subtitle", REFERENCE, NONE)
 # What else a reader may call a slot's field, and how that is shown.
@@ -33,7 +34,7 @@ def fault_in_field(field: str) -> str:
     key = field.removeprefix(OWN_KEY)
     if field in (*FIELDS_TO_MAP_TO, maps.AUTO):
         return ""
-    if key == field and (meant := yamlio.nearest(field.lower(), FIELDS_TO_MAP_TO, _SLIP_FROM)):
+    if key == field and (meant := nearest(field.lower(), FIELDS_TO_MAP_TO, _SLIP_FROM)):
         return f"Did you mean `{meant}`? For an own key of that name, write `{OWN_KEY}{field}`."
     if not (usable := own_keys.key_for(key)):
         return "An own key needs a name, and none that stands for an address or a secret."
@@ -121,7 +122,7 @@ def is_mapped(raw: RawDump) -> bool:
 
 def _remedy(name: str, slots: Sequence[SlotReport]) -> str:
     names = {slot.name.lower(): slot.name for slot in slots}
-    if meant := yamlio.nearest(name.lower(), names):
+    if meant := nearest(name.lower(), names):
         return f"Did you mean `{names[meant]}`? --explain shows all slots."
     if not names:
         return "This format fixes its fields, and the file has no others. Edit the papers' files instead."

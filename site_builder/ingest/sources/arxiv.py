@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from functools import partial
 from typing import TYPE_CHECKING
@@ -29,6 +28,7 @@ from site_builder.ingest.sources._client import Client
 from site_builder.ingest.sources._service import BadReplyError
 from site_builder.model.dump import Entry
 from site_builder.model.fields import Facts
+from site_builder.text.slips import nearest
 
 if TYPE_CHECKING:
     from site_builder.ingest.read.dump import NewDump
@@ -85,8 +85,9 @@ def _check_category(client: Client, category: str) -> None:
         return
     if not next(_pages(client, {"search_query": f"cat:{category}"}, most=1, doubts_empty=True)).size:
         known = {name.lower(): name for name in (*CATEGORIES, *ARCHIVES)}
-        meant = [f"Did you mean `{known[name]}`?" for name in get_close_matches(category[:100].lower(), known, n=1)]
-        remedy = " ".join((*meant, "The names are at https://arxiv.org/category_taxonomy."))
+        remedy = "The names are at https://arxiv.org/category_taxonomy."
+        if meant := nearest(category.lower(), known):
+            remedy = f"Did you mean `{known[meant]}`? {remedy}"
         raise refusal(f"arXiv has no category {excerpt(category)}", remedy)
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from difflib import get_close_matches
 from functools import partial
 from http import HTTPStatus
 from typing import TYPE_CHECKING
@@ -27,6 +26,7 @@ from site_builder.ingest.sources._client import CheckPage, Client, as_page
 from site_builder.ingest.sources._service import BadReplyError, HttpStatusError, Reply
 from site_builder.model.dump import Entry
 from site_builder.model.fields import Facts
+from site_builder.text.slips import nearest
 
 if TYPE_CHECKING:
     from site_builder.ingest.read.dump import NewDump
@@ -121,8 +121,9 @@ def _within(category: str, page: "NewDump", server: str, *, is_first: bool) -> "
     entries = [entry for entry in page.entries if _letters(category) in map(_letters, entry.facts.categories)]
     if is_first and page.entries and not entries:
         others = sorted({_as_written_in_urls(name) for entry in page.entries for name in entry.facts.categories})
-        meant = [f"Did you mean `{name}`?" for name in get_close_matches(category[:100], others, n=1, cutoff=0.8)]
-        remedy = " ".join((*meant, f"Write it as {server} lists it under Subject Areas, or `{_EVERY_CATEGORY}`."))
+        remedy = f"Write it as {server} lists it under Subject Areas, or `{_EVERY_CATEGORY}`."
+        if meant := nearest(category, others, 0.8):
+            remedy = f"Did you mean `{meant}`? {remedy}"
         raise refusal(f"{server} has no category {excerpt(category)}", remedy)
     return page._replace(entries=entries)
 

@@ -19,6 +19,7 @@ from site_builder.model.own_fields import NO, TIMES_MOVED, YES, Filled, OwnField
 from site_builder.model.paper import Paper
 from site_builder.store import yamlio
 from site_builder.text.clean import clean
+from site_builder.text.slips import nearest
 
 _FLAGS = {
     **dict.fromkeys("true yes y on 1 x ja wahr oui vrai si sí sim 是 ✓ ✔ ✅ ☑ [x]".split(), YES),
@@ -115,7 +116,7 @@ def filled_in(extra: Mapping[str, Any], declared: Sequence[OwnField], place: yam
 def field_meant_by(key: str, declared: Sequence[OwnField], present: Mapping[str, Any]) -> str:
     """Return the field that an undeclared key is a slip for, or "". Beside `rating`, `rating2` is another key."""
     lacking = [field.name for field in declared if field.name not in present]
-    return yamlio.nearest(key.lower(), lacking, _LIKENESS_OF_A_SLIP) if lacking else ""
+    return nearest(key.lower(), lacking, _LIKENESS_OF_A_SLIP) if lacking else ""
 
 
 def as_line(field: OwnField, values: Sequence[str]) -> str:

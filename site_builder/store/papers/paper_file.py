@@ -19,6 +19,7 @@ from site_builder.store.writing.stray_front_matter import refuse_strays
 from site_builder.text import markdown
 from site_builder.text.clean import clean
 from site_builder.text.markdown import comments
+from site_builder.text.slips import nearest
 from site_builder.text.slugs import is_slug
 
 MARKER = "<!-- Your notes go below this line. -->"
@@ -141,7 +142,7 @@ def _extra(
 def _misspelling_of(key: str) -> str:
     if key in ("year", "url"):
         return {"year": "date", "url": "links"}[key]
-    meant = yamlio.nearest(key.lower()[:40], KEYS, 0.8)
+    meant = nearest(key.lower()[:40], KEYS, 0.8)
     return "" if meant in ("summary", "short_title") and meant in key else meant  # `my_summary` is no slip.
 
 

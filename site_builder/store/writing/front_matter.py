@@ -10,6 +10,7 @@ from site_builder.model.paper import Comment
 from site_builder.store import yamlio
 from site_builder.store.git import conflicts
 from site_builder.store.writing.stray_front_matter import refuse_strays
+from site_builder.text.slips import nearest
 
 _OPENING = re.compile(r"\s*---[ \t]*\n")
 _CLOSING = re.compile(r"\n(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
@@ -148,5 +149,5 @@ def slips_in(fields: yamlio.Fields, keys: Iterable[str]) -> Iterator[Problem]:
             yield fields.problem(key, cause, "Write `true` or `false`.")
         elif not drafts.is_key(key):
             fitting = [usual for usual in _USUAL_KEYS if drafts.is_mark(usual, value)]
-            if meant := fitting and yamlio.nearest(key.lower(), fitting, 0.8):
+            if meant := fitting and nearest(key.lower(), fitting, 0.8):
                 yield fields.problem(key, f"Unknown key {excerpt(key)}", f"Did you mean `{meant}`?")

@@ -17,7 +17,7 @@ from lxml import etree
 
 from site_builder.errors import excerpt, refusal
 from site_builder.runtime import files
-from site_builder.store import yamlio
+from site_builder.text.slips import nearest
 from site_builder.text.slugs import is_slug
 from site_builder.view.citing.csl_elements import MOST_MACROS, NAMESPACE, Cited, new_parser, sort_key
 
@@ -68,7 +68,7 @@ def _packaged(name: str, file: str = "") -> Path:
             return Path(citeproc_styles.get_style_filepath(name))
     except citeproc_styles.StyleNotFoundError:
         pass
-    meant = yamlio.nearest(name, ("apa", *_PACKAGED_AS))
+    meant = nearest(name, ("apa", *_PACKAGED_AS))
     remedy = f"Did you mean `{meant}`?" if meant else "Give `apa`, a style's name like `nature`, or a CSL file."
     raise refusal(f"Unknown style {excerpt(name)}", remedy, file)
 

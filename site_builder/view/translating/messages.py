@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from site_builder.errors import Problem, excerpt
 from site_builder.runtime import files
-from site_builder.store import yamlio
 from site_builder.store.settings import config, theme
 from site_builder.store.settings.language import FOLDER, Language, shown
+from site_builder.text.slips import nearest
 from site_builder.view.translating import in_static_files
 
 _KEYWORDS = {"_": None, "gettext": None, "ngettext": (1, 2)}
@@ -43,7 +43,7 @@ def unused_translations(root: Path, language: Language) -> Iterator[Problem]:
         known = {english_of(use.message) for use in uses(root)}
         for message, _, line in translations(Path(path), shown(path), language.locale):
             if message not in known:
-                meant = yamlio.nearest(message, known)
+                meant = nearest(message, known)
                 remedy = f"Did you mean “{meant}”?" if meant else "`papershelf messages` lists those that it has."
                 yield Problem(f"The theme has no message {excerpt(message)}", remedy, shown(path), line)
 
