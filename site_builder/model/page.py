@@ -19,7 +19,7 @@ class Page(NamedTuple):
     description: str = ""
     context: Mapping[str, Any] = {}
     cards: Sequence[int] = ()  # The numbers of the papers whose cards it shows.
-    is_brief: bool = False  # It is a further page of a list, where a large site has only its cards' titles.
+    is_further: bool = False  # It follows the first page of a list, so on a large site its cards are brief.
     origin: str = ""  # The owner's file, if it comes from one.
     in_sitemap: bool = True
     gives_way: bool = False  # To any other file at its address, which a site may have had before this page existed.

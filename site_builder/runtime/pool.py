@@ -9,10 +9,12 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
+
+from site_builder.errors import Problem, ShelfError
 
 R = TypeVar("R")
 
@@ -31,21 +33,23 @@ class Pool:
         sys.setswitchinterval(_SWITCH_SECONDS)
         self._workers = _start_workers(workers)
         self._couriers = ThreadPoolExecutor(workers * _JOBS_A_WORKER)  # Each takes one job at a time to a worker.
-        self._worker_count, self._load = workers, 0  # The load counts the jobs that workers have been sent.
-        self._load_changed = threading.Condition()
+        self._free_workers = workers  # Each long job takes one away.
+        self._jobs_sent = 0  # These are the short ones.
+        self._changed = threading.Condition()
         self._waiting: deque[tuple[Callable[[], Any], Future[Any]]] = deque()
 
     def start(self, job: Callable[[], R]) -> Callable[[], R]:
         outcome: Future[R] = Future()
         self._waiting.append((job, outcome))
+        self._update()
         self._couriers.submit(self._carry_next)
         return partial(self._result, outcome)
 
     def start_long(self, job: Callable[[], R]) -> Callable[[], R]:
-        """Send a job to a worker at once. It counts as a full load, so that no short job has to wait behind it."""
-        self._add_load(_JOBS_A_WORKER)
+        """Send a job to a worker at once. That worker is not counted on for others until it is done."""
         outcome = self._workers.submit(job)
-        outcome.add_done_callback(lambda _: self._add_load(-_JOBS_A_WORKER))
+        self._update(free_workers=-1)
+        outcome.add_done_callback(lambda _: self._update(free_workers=1))
         return partial(self._result, outcome)
 
     def close(self) -> None:
@@ -59,24 +63,32 @@ class Pool:
     def _result(self, outcome: Future[R]) -> R:
         while self._waiting and not outcome.done():
             self._do_next(operator.call)
-        return outcome.result()
+        try:
+            return outcome.result()
+        except BrokenExecutor:
+            remedy = "The system may have run out of memory. Close other programs, and run the command again."
+            raise ShelfError(Problem("One of Papershelf's processes was killed", remedy)) from None
 
     def _carry_next(self) -> None:
-        with self._load_changed:
-            self._load_changed.wait_for(self._has_room)
-            self._add_load(1)
-        self._do_next(self._in_a_worker)
-        self._add_load(-1)
+        with self._changed:
+            self._changed.wait_for(self._has_room)
+            self._jobs_sent += 1
+        try:
+            self._do_next(self._in_a_worker)
+        finally:
+            self._update(jobs_sent=-1)
 
     def _has_room(self) -> bool:
         """The last jobs go only to idle workers. Behind a busy one, a job would keep an idle command waiting."""
-        full_load = self._worker_count * _JOBS_A_WORKER
-        return self._load < (full_load if len(self._waiting) > full_load else self._worker_count)
+        most = self._free_workers * _JOBS_A_WORKER
+        return self._jobs_sent < (most if len(self._waiting) > most else self._free_workers)
 
-    def _add_load(self, jobs: int) -> None:
-        with self._load_changed:
-            self._load += jobs
-            self._load_changed.notify_all()
+    def _update(self, *, free_workers: int = 0, jobs_sent: int = 0) -> None:
+        """Add to the counts, and have the couriers look for room again."""
+        with self._changed:
+            self._free_workers += free_workers
+            self._jobs_sent += jobs_sent
+            self._changed.notify_all()
 
     def _do_next(self, do: Callable[[Callable[[], Any]], Any]) -> None:
         """Take the oldest job, if one is left, and have `do` run it."""

@@ -19,13 +19,16 @@ class Card(NamedTuple):
     brief: str
 
     def on(self, page: Page) -> str:
-        return self.brief if page.is_brief else self.whole
+        return self.brief if page.is_further else self.whole
 
 
 def render_card(templates: Templates, paper: Paper) -> Card:
     variables = {"paper": PaperView(paper, templates.language), "root": _ROOT_MARK}
     whole = templates.render("card.html", variables)
-    return Card(whole, templates.render("brief_card.html", variables) if templates.has_brief_cards else whole)
+    # What the owner has added to a paper stays on every page, also for readers without scripts.
+    if not templates.has_brief_cards or paper.pick or paper.notes or paper.facts.summary or paper.filled:
+        return Card(whole, whole)
+    return Card(whole, templates.render("brief_card.html", variables))
 
 
 def render(templates: Templates, page: Page, cards: Mapping[int, str]) -> File:

@@ -101,8 +101,7 @@ if (document.querySelector("math, .prose table")) ignoreFailure(import("./print.
 if (document.querySelector("[data-tools]")) ignoreFailure(import("./cards/tools.js"));
 if (location.search.includes("sort=") && document.querySelector("[data-orders]"))
   ignoreFailure(import("./cards/order.js"));
-if (document.querySelector(".cards p[data-paper]"))
-  ignoreFailure(import("./cards/brief.js").then(({ fillPage }) => fillPage()));
+if (document.querySelector(".card.brief")) ignoreFailure(import("./cards/brief.js").then(({ fillPage }) => fillPage()));
 if (document.querySelector("[data-lacks-address]")) citeThisPage();
 ignoreFailure(currentVisit());
 if (!document.querySelector("[data-slug]")) ignoreFailure(import("./reader/since-last-visit.js")); // A paper's page stays light.

@@ -8,7 +8,7 @@ from functools import partial
 
 import pytest
 
-from tests.support.internals import pool, spawn_workers
+from tests.support.internals import ShelfError, pool, spawn_workers
 
 pytestmark = pytest.mark.slow
 
@@ -61,7 +61,7 @@ def test_a_worker_that_dies_is_an_error_and_no_hang(one_worker):
     result = one_worker.start(partial(os._exit, 1))
     while one_worker._waiting:  # Or the command might do this job itself.
         time.sleep(0.01)
-    with pytest.raises(RuntimeError, match="terminated abruptly"):
+    with pytest.raises(ShelfError, match="was killed"):
         result()
 
 
@@ -86,3 +86,29 @@ def test_no_job_waits_behind_a_long_one(one_worker, tmp_path):
     finally:
         (tmp_path / "go").touch()
     assert long() != os.getpid()
+
+
+def test_the_other_workers_take_jobs_while_long_ones_run(monkeypatch, tmp_path):
+    spawn_workers(monkeypatch)
+    three = pool.Pool(workers=3)
+    try:
+        long = [three.start_long(partial(hold, tmp_path)) for _ in range(2)]
+        short = [three.start(os.getpid) for _ in range(10)]
+        deadline = time.monotonic() + 60
+        while three._waiting and time.monotonic() < deadline:
+            time.sleep(0.01)
+        doers = {result() for result in short}
+        (tmp_path / "go").touch()
+        assert len(doers) == 1 and doers.isdisjoint({os.getpid(), *(result() for result in long)})
+    finally:
+        (tmp_path / "go").touch()
+        three.close()
+
+
+def test_a_pool_that_is_broken_still_closes(one_worker):
+    with pytest.raises(ShelfError, match="was killed"):
+        one_worker.start_long(partial(os._exit, 1))()
+    with pytest.raises(RuntimeError):
+        one_worker.start_long(os.getpid)
+    one_worker.start(os.getpid)
+    one_worker.close()

@@ -98,9 +98,9 @@ def test_a_large_site_has_only_titles_on_further_pages(grown, monkeypatch):
     for first in LISTS:
         pages = walk(grown, first)
         assert list(pages) == list(whole[first]) and sum(map(len, pages.values())) == 21
-        assert [bool(grown.page(path).select(".card")) for path in pages] == [path == first for path in pages]
+        assert [bool(grown.page(path).select(".card summary")) for path in pages] == [path == first for path in pages]
     last = grown.page(list(walk(grown, "papers/"))[-1]).select("[data-paper]")[-1]
-    assert last.text == "An odd atoll & a <3 Retracted 1990"
+    assert last.text == "An odd atoll & a <3Retracted 1990"
     assert last.a["href"] == f"../../../papers/{last['data-paper']}/"
 
     grown_in_steps = tree(grown.public)
@@ -123,3 +123,12 @@ def test_long_pages_keep_whole_cards(grown, monkeypatch):
     shutil.rmtree(grown.public)
     grown.build()
     assert len(grown.page("papers/page/2").select(".card summary")) == 4
+
+
+@pytest.mark.parametrize("command", [["pick"], ["note", "- Only a list."]])
+def test_what_the_owner_added_keeps_a_card_whole(grown, monkeypatch, command):
+    scale_down(monkeypatch, brief_cards_from=1)
+    slug = slugs_on(grown.page("papers/page/2"))[0]
+    grown.ok(command[0], slug, *command[1:])
+    grown.build()
+    assert [card["data-paper"] for card in grown.page("papers/page/2").select(".card:not(.brief)")] == [slug]

@@ -47,7 +47,7 @@ class Likeness:
         """Let a worker find `for_pages`, while the command plans the pages that do not need it."""
         papers = (self.counts, self.slugs, self.is_stable, self.sentence_vectors())
         self._under_way = self.runner.start_long(partial(_from_the_start, *papers))
-        del self.counts  # They are large, and a build needs them no more.
+        del self.counts  # This frees their memory. They would be made again if they were asked for.
 
     @cached_property
     def for_pages(self) -> ForPages:

@@ -30,8 +30,8 @@ class LikeNames:
         self._by_start: defaultdict[tuple[str, str], list[_Name]] = defaultdict(list)
         for key, number, place in self._groups.first_places():
             written = self._papers[number].facts.authors[place]
-            family = _family(author_key(written) if name_in_key(key) else key)
-            if family in families and (spelling := _spelling(written)):
+            is_from_a_rule = bool(name_in_key(key))  # Such a key does not end in the family name.
+            if _family(author_key(written) if is_from_a_rule else key) in families and (spelling := _spelling(written)):
                 name = _Name(spelling, number, place)
                 self._by_start[spelling[-1], _first_name(spelling)].append(name)
                 self._by_start[spelling[-1], f"{spelling[0][0]}*"].append(name)

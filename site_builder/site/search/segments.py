@@ -30,6 +30,7 @@ _SHARD_BYTES = 14_000
 _OPEN_SHARD_BYTES = 10_000
 _WORDS_A_BUCKET = 2500
 _LARGE_FROM_PAPERS = 2**15
+_MOST_PAPERS_FOR_A_WORKER = 30_000  # It needs a copy of all words. Beyond this, the memory outweighs the time saved.
 
 
 class Segment(NamedTuple):
@@ -54,8 +55,7 @@ class _Papers(NamedTuple):
 def start_segments(digest: Digest, runner: Runner, root: Path | None = None) -> Later[list[Segment]]:
     """Given a site's `root`, the sealed segment is kept in its cache."""
     work = partial(_segments, digest.likeness.tokens, [paper.facts.authors for paper in digest.papers], root)
-    # A worker would need a copy of all words, which on a large site costs more memory than the time is worth.
-    return runner.start_long(work) if len(digest.papers) < _LARGE_FROM_PAPERS else work
+    return runner.start_long(work) if len(digest.papers) <= _MOST_PAPERS_FOR_A_WORKER else work
 
 
 def _segments(tokens: Sequence[Tokens], bylines: Sequence[Sequence[str]], root: Path | None) -> list[Segment]:

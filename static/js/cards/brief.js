@@ -1,33 +1,33 @@
-// On a large site, a list's further pages have only titles. Each becomes a card here, filled from the paper's page.
+// On a large site, the cards of a list's further pages have only titles. Each is filled here from its paper's page.
 import { all, element, one } from "../dom.js";
+import { gettext } from "../language.js";
+import { keepingFocusInView } from "../reader/keys.js";
 import { fillCard } from "./card.js";
 import { loadInTurn } from "./paper-queue.js";
 import { awaitPlace, returnToPlace } from "./place.js";
 
-/**
- * Gives a row its card, unless it has one. If the paper's page does not come, the card has what the row had.
- * @type {(row: HTMLElement) => Promise<HTMLElement>}
- */
-export async function withCard(row) {
-  const brief = row.querySelector(":scope > p[data-paper]");
-  if (!brief) return row;
-  const slug = brief.getAttribute("data-paper") ?? "";
+/** @type {(row: HTMLElement) => Promise<void>} */
+export async function fillRow(row) {
+  const [card] = all(".brief", row);
+  if (!card) return;
+  const slug = card.dataset.paper ?? "";
+  one("h3", card).after(element("div", { class: "marks" }));
   const page = await loadInTurn(slug).catch(() => null);
-  const link = one("a", brief);
-  const hadFocus = link === document.activeElement;
-  const article = element("article", { class: "card", "data-paper": slug });
-  article.append(element("h3", {}, link), element("div", { class: "marks" }));
-  if (page) fillCard(article, { slug, title: page.title, snippet: page.keySentence, page }, {});
-  else article.append(element("p", { class: "meta" }, ...brief.childNodes));
-  brief.replaceWith(article);
-  if (hadFocus) link.focus({ preventScroll: true });
-  return row;
+  if (!page) {
+    one(".meta", card).before(element("p", { class: "snippet" }, gettext("The paper could not be loaded.")));
+    return;
+  }
+  keepingFocusInView(() => {
+    one(".meta", card).remove();
+    card.classList.remove("brief");
+    fillCard(card, { slug, title: page.title, snippet: page.keySentence, page }, {});
+  });
 }
 
-/** The rows grow as they are filled, so after Back or a reload the reader's place is found again. */
+/** The cards grow as they are filled, so after Back or a reload the reader's place is sought again and again. */
 export async function fillPage() {
-  const rows = all(".cards > li");
   awaitPlace(history.state);
-  await Promise.all(rows.map((row) => withCard(row).then(returnToPlace)));
+  returnToPlace();
+  await Promise.all(all(".cards > li").map((row) => fillRow(row).then(returnToPlace)));
   awaitPlace(null);
 }

@@ -70,6 +70,7 @@ function shortByline({ authors, hasMoreAuthors, organization }, highlights, aske
   const listed = shown.flatMap((pieces, at) => (at ? [", ", ...pieces] : pieces));
   const others = authors.length - shown.length;
   if (!others && !hasMoreAuthors) return listed;
+  // The names may be elements, so their placeholder is left for `inPieces`.
   const counted = ngettext("%(names)s and %(num)s more", "%(names)s and %(num)s more", others, { names: "%(names)s" });
   return inPieces(hasMoreAuthors ? gettext("%(names)s et al.") : counted, { names: listed }).flat();
 }

@@ -1,12 +1,14 @@
 // A list is shown in the order that its address asks for, as in `?sort=title`. site/paging.py works the orders out.
 import { all, fetchFresh, one } from "../dom.js";
 import { gettext } from "../language.js";
-import { withCard } from "./brief.js";
+import { fillRow } from "./brief.js";
 import { reportFailure, rowsOn, SiteChanged, showInParts } from "./other-pages.js";
 import { awaitPlace, returnToPlace } from "./place.js";
 import "./tools.js"; // What they hide must be hidden before the reader's place is sought.
 
 /** @typedef {{pages: [path: string, length: number][], places: Record<string, number[]>, size: number}} Orders */
+
+const WAIT_FOR_CARD_MS = 1500;
 
 const list = one(".cards");
 const orders = one("[data-orders]");
@@ -35,7 +37,9 @@ async function sortAllPages(file) {
     const { path, length, at } = seats[place];
     const rows = await rowsOn(path);
     if (rows.length !== length) throw new SiteChanged(path);
-    return withCard(rows[at]);
+    // One slow card must not hold up the others.
+    await Promise.race([fillRow(rows[at]), new Promise((resolve) => setTimeout(resolve, WAIT_FOR_CARD_MS))]);
+    return rows[at];
   }
   await showInParts(places[name], { atATime: size, rowOf, onFailure });
   one(".pager").remove();

@@ -53,7 +53,7 @@ function readCard(card) {
 function cardsOnPage() {
   return all(".card[data-paper]").map((node) => {
     const card = cardsRead.get(node) ?? readCard(node);
-    cardsRead.set(node, card);
+    if (!node.matches(".brief")) cardsRead.set(node, card); // A brief one has yet to get its topics.
     return card;
   });
 }

@@ -81,6 +81,17 @@ function bringIntoView(paper) {
   paper.scrollIntoView({ block: paper.clientHeight > innerHeight ? "start" : "nearest" });
 }
 
+/**
+ * Makes a change that could push the focused paper out of view.
+ * @type {(change: () => void) => void}
+ */
+export function keepingFocusInView(change) {
+  const paper = focusedPaper();
+  const wasInView = paper && isInView(paper);
+  change();
+  if (wasInView) bringIntoView(paper);
+}
+
 /** @type {(paper: HTMLElement | undefined) => void} */
 function focusOn(paper) {
   if (!paper) return;
