@@ -9,7 +9,8 @@ from typing import NamedTuple
 from site_builder.biblio import identifiers, links
 from site_builder.biblio.dates import MODERN_YEAR
 from site_builder.biblio.references import LONGEST_REFERENCE, read_reference
-from site_builder.ingest.shapes.documents.phrases import GAP, SET_APART, Role, label_in_classes, phrases_of
+from site_builder.ingest.shapes.documents.fits import Role
+from site_builder.ingest.shapes.documents.phrases import GAP, SET_APART, label_in_classes, phrases_of
 from site_builder.ingest.shapes.documents.pieces import PEOPLE, Piece, pieces_of
 from site_builder.ingest.shapes.documents.roles import Habits, Reading, choose_roles
 from site_builder.ingest.shapes.documents.table_headers import MOST_WORDS_IN_LABEL, Headers, cell_around

@@ -10,9 +10,10 @@ from site_builder.biblio import links
 from site_builder.ingest.formats.base import RawDump
 from site_builder.ingest.shapes.documents import doubts
 from site_builder.ingest.shapes.documents.cuts import Cut, cuts_of
+from site_builder.ingest.shapes.documents.fits import Role
 from site_builder.ingest.shapes.documents.other_rows import take_other_rows
 from site_builder.ingest.shapes.documents.outline import outline_of
-from site_builder.ingest.shapes.documents.phrases import SET_APART, Role
+from site_builder.ingest.shapes.documents.phrases import SET_APART
 from site_builder.ingest.shapes.documents.pieces import PEOPLE, Piece
 from site_builder.ingest.shapes.documents.sections import (
     Contents,

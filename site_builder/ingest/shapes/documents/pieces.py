@@ -7,7 +7,8 @@ from typing import NamedTuple
 from site_builder.biblio.dates import MODERN_YEAR
 from site_builder.biblio.references.authors import byline_of
 from site_builder.biblio.references.numbering import numbering
-from site_builder.ingest.shapes.documents.phrases import GAP, SET_APART, STATUS, Phrase, Role
+from site_builder.ingest.shapes.documents.fits import Role
+from site_builder.ingest.shapes.documents.phrases import GAP, SET_APART, STATUS, Phrase
 from site_builder.ingest.shapes.documents.roles import Reading
 from site_builder.ingest.shapes.looks import DATE, Look, look_of, word_count
 from site_builder.ingest.shapes.venues import NAMES_A_SOURCE, possible_venue

@@ -8,7 +8,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from site_builder.ingest.shapes.documents.phrases import Phrase, Role
+from site_builder.ingest.shapes.documents.fits import Role
+from site_builder.ingest.shapes.documents.phrases import Phrase
 
 _ROLES = _TITLE, _NAMES, _VENUE, _NUMBERS, _ASIDE, _REMARK = tuple(Role)  # An enum is slow to ask in the inner loop.
 _HAD_TITLE, _HAD_NAMES, _HAD_VENUE, _AMONG_NAMES = 1, 2, 4, 8  # The bits of what a path has been through.
