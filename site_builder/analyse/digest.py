@@ -109,6 +109,15 @@ class Digest:
         unsorted = Topic(UNSORTED, gettext("Unsorted"), gettext("Papers that fit no topic yet."))
         return {topic.slug: topic for topic in (*self.topics, unsorted)}
 
+    @cached_property
+    def lineages(self) -> dict[str, list[str]]:
+        """Return, for each topic of `members`, its own slug, its parent's, and so on."""
+        lineages = {slug: [slug] for slug in self.members}
+        for lineage in lineages.values():
+            while parent := self.topic_of_slug[lineage[-1]].parent:
+                lineage.append(parent)
+        return lineages
+
 
 def _places(in_order: Sequence[int]) -> list[int]:
     places = [0] * len(in_order)

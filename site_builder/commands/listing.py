@@ -77,7 +77,7 @@ def _most_like(site: Site, digest: Digest, names: Sequence[str], papers: Sequenc
             remedy = "Give the name of a file in content/papers/, without .md."
             raise refusal(f"There is no paper {excerpt(name)}", remedy)
     liked = list(dict.fromkeys(number_of[slug_in(name)] for name in names))
-    learner = Learner(digest.likeness.small_tastes.unpacked())
+    learner = Learner(digest.likeness.for_pages.tastes.unpacked())
     if not learner.usable(liked):
         site.say(NOTHING_IN_COMMON)
     latest_first = sorted({number_of[paper.slug] for paper in papers}.difference(liked), reverse=True)

@@ -19,7 +19,6 @@ from site_builder.errors import Problem, ShelfError
 R = TypeVar("R")
 
 _JOBS_A_WORKER = 2  # While a worker does one job, the next is on its way.
-_SWITCH_SECONDS = 0.0005
 
 
 class Pool:
@@ -29,8 +28,6 @@ class Pool:
     """
 
     def __init__(self, workers: int) -> None:
-        # A thread reads each result in pieces of 64 kB, and waits for its turn after each while the worker stands idle.
-        sys.setswitchinterval(_SWITCH_SECONDS)
         self._workers = _start_workers(workers)
         self._couriers = ThreadPoolExecutor(workers * _JOBS_A_WORKER)  # Each takes one job at a time to a worker.
         self._free_workers = workers  # Each long job takes one away.

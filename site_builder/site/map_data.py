@@ -67,14 +67,6 @@ def _drawn_papers(digest: Digest) -> Indexes:
     return np.concatenate([others[: MOST_POINTS - len(one_of_each)], one_of_each])
 
 
-def _lineages(digest: Digest) -> _Lineages:
-    lineages = {slug: [slug] for slug in digest.members}
-    for lineage in lineages.values():
-        while parent := digest.topic_of_slug[lineage[-1]].parent:
-            lineage.append(parent)
-    return lineages
-
-
 def _marks(lineages: _Lineages, main_topics: list[str], points: Floats, settled: int) -> dict[str, _Mark]:
     """The largest top-level topics get a mark each, and subtopics the colours that are left. Others inherit a mark.
 
@@ -130,7 +122,7 @@ def _gaps(rising: Indexes) -> list[int]:
 def _map_data(digest: Digest, drawn: Indexes, points: Floats) -> bytes:
     """Papers go by their numbers in the search index, which has their titles."""
     main_topics = [digest.papers[number].main_topic for number in drawn.tolist()]
-    lineages = _lineages(digest)
+    lineages = digest.lineages
     marks = _marks(lineages, main_topics, points, len(digest.likeness.for_pages.sample))
     spots = LabelSpots(points, main_topics)
     order = np.argsort(drawn)

@@ -112,8 +112,8 @@ def list_pages(digest: Digest, whole: Page, summary: object, own_order: str = "p
             jumps = _jumps(digest, parts[1:]) if own_order == "published" else []
             context |= {"summary": summary, "pager": pager._replace(jumps=jumps)}
         title = pager.title(whole.title, digest.language)
-        page = whole._replace(path=pager.own_path, title=title, context=context, cards=papers)
-        yield page._replace(is_further=pager.number > 1)
+        is_further = pager.number > 1
+        yield whole._replace(path=pager.own_path, title=title, context=context, cards=papers, is_further=is_further)
 
 
 def newest_first(digest: Digest, papers: Iterable[int]) -> list[int]:

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.browser.test_lists import SHOWN, slugs
 from tests.browser.test_reading_list import store
 from tests.support import made_up
-from tests.support.browsing import PHONE, faults_of, visit
+from tests.support.browsing import PHONE, faults_of, open_paper_and_go_back, visit
 from tests.support.internals import scale_down
 
 PEOPLE = ["Ada Example", "Bo Sample", "Cy Model", "Di Mock", "Ed Specimen"]
@@ -79,11 +79,7 @@ def test_back_returns_to_the_place(brief, url_of, new_page):
     with new_page(viewport=PHONE) as page:
         open_filled(page, url_of(brief) + LAST_PAGE)
         link = page.locator("[data-paper] h3 a").nth(8)
-        link.scroll_into_view_if_needed()
-        top = link.bounding_box()["y"]
-        link.click()
-        expect(page.locator("[data-abstract]")).to_be_visible()
-        page.go_back()
+        top = open_paper_and_go_back(page, link)
         expect(page.locator(".card:not(.brief)")).to_have_count(12)
         expect(link).to_be_focused()
         assert link.bounding_box()["y"] == pytest.approx(top, abs=2)

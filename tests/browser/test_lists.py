@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.test_reading_list import REEF, expect_list, stars, store
 from tests.support import CORAL, PREFILL, ROUNDING, SERVING, WEIGHTS, made_up
-from tests.support.browsing import PHONE, faults_of, visit
+from tests.support.browsing import PHONE, faults_of, open_paper_and_go_back, visit
 
 SHOWN = "[data-paper]:visible"
 
@@ -58,11 +58,7 @@ def test_a_long_list_is_sorted_as_a_whole_and_keeps_the_place(long, url_of, page
         expect(page.locator(SHOWN)).to_have_count(count)
     assert slugs(page) == by_title and not page.locator(".pager, [data-more]:visible").count()
     link = page.locator("[data-paper] h3 a").nth(20)
-    link.scroll_into_view_if_needed()
-    top = link.bounding_box()["y"]
-    link.click()
-    expect(page.locator("[data-abstract]")).to_be_visible()
-    page.go_back()
+    top = open_paper_and_go_back(page, link)
     expect(link).to_be_focused()
     assert link.bounding_box()["y"] == pytest.approx(top, abs=2)
 

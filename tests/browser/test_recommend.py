@@ -37,7 +37,7 @@ def test_the_browser_learns_from_dislikes_as_the_queue_does_from_skips(mixed, ur
     liked, disliked = [mixed.of["reef"][0], mixed.of["bird"][0]], mixed.of["bird"][1:20] + mixed.of["gene"]
     picks, skips = ([digest.number_of_slug[slug] for slug in slugs] for slugs in (liked, disliked))
     others = sorted(set(range(90)) - {*picks, *skips}, reverse=True)
-    expected = Learner(digest.likeness.small_tastes.unpacked()).ranked(picks, skips, others)
+    expected = Learner(digest.likeness.for_pages.tastes.unpacked()).ranked(picks, skips, others)
     visit(page, url_of(mixed))
     wishes = {"liked": liked, "disliked": disliked, "limit": 90}
     answer = page.evaluate("async (wishes) => (await import('./search/client.js')).similar(wishes)", wishes)

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from playwright.sync_api import expect
+
 from tests.support import NODE_MODULES, need
 
 PHONE = {"width": 360, "height": 740}
@@ -23,6 +25,16 @@ def visit(page, url):
     page.wait_for_load_state("networkidle")
     page.remove_listener("request", note)
     page.evaluate("scripts => Promise.allSettled(scripts.map((script) => import(script))).then(() => {})", scripts)
+
+
+def open_paper_and_go_back(page, link):
+    """Returns how far down the window the link stood."""
+    link.scroll_into_view_if_needed()
+    top = link.bounding_box()["y"]
+    link.click()
+    expect(page.locator("[data-abstract]")).to_be_visible()
+    page.go_back()
+    return top
 
 
 def faults_of(page, url, paths):

@@ -53,14 +53,6 @@ class Likeness:
     def for_pages(self) -> ForPages:
         return self._under_way() if self._under_way else _for_pages(self.counts, self.space)
 
-    @property
-    def lasting_related(self) -> list[list[int]]:
-        return self.for_pages.lasting_related
-
-    @property
-    def small_tastes(self) -> SmallTastes:
-        return self.for_pages.tastes
-
     @cached_property
     def learner(self) -> Learner:
         return Learner(tastes(self.counts, self.space))

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import partial
 from typing import NamedTuple
 
 from site_builder.analyse.contents import Contents
@@ -54,7 +53,7 @@ def pages(digest: Digest) -> Iterator[Page]:
     yield data_page(urls.TOPIC_NAMES, names)  # A reader can mute any of them on any list.
 
     filled = {slug: papers for slug, papers in digest.members.items() if papers and slug != UNSORTED}
-    neighbours = neighbouring_groups(digest.likeness.for_pages.dense, filled, partial(_holds, digest))
+    neighbours = neighbouring_groups(digest.likeness.for_pages.dense, filled, digest.lineages)
     for slug, topic in topics.items():
         near = [Link(contents.distinct_name(other), urls.topic(other)) for other in neighbours.get(slug, ())]
         context = {"slug": slug, "name": topic.name, "parent": topic.parent}
@@ -63,12 +62,6 @@ def pages(digest: Digest) -> Iterator[Page]:
         own_order = "listed" if digest.topic_of_slug[slug].is_section else "published"
         for page in list_pages(digest, whole, {"topic": topic, "neighbours": near}, own_order):
             yield page._replace(context={**page.context, "why": _reasons(digest, page.cards, slug)})
-
-
-def _holds(digest: Digest, slug: str, other: str) -> bool:
-    """Whether the other topic is a subtopic of this one, at any depth."""
-    parent = digest.topic_of_slug[other].parent
-    return bool(parent) and (parent == slug or _holds(digest, slug, parent))
 
 
 def _topic_views(digest: Digest, contents: Contents) -> dict[str, TopicView]:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from site_builder.analyse.arrays import Flags, is_first_of_run
+from site_builder.analyse.arrays import Flags
 from site_builder.analyse.corpus import Tokens
 from site_builder.analyse.terms.stems import stem
 
@@ -81,8 +81,7 @@ class _Known:
     """It is a set of hashes."""
 
     def __init__(self, hashes: _Hashes) -> None:
-        self._hashes = np.sort(hashes)
-        self._hashes = self._hashes[is_first_of_run(self._hashes)]
+        self._hashes = np.unique(hashes)
         # Most pairs are no word. A sieve turns them away far faster than a binary search would.
         self._sieve = np.zeros(2**_SIEVE_BITS, bool)
         self._sieve[_sieve_slot(self._hashes)] = True

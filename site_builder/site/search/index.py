@@ -53,6 +53,7 @@ def index_files(segments: Sequence[Segment], digest: Digest) -> IndexFiles:
         files.by_path |= segment.files
     chunk_size = _TITLES_A_CHUNK * growth_of_files(len(papers))
     chunks = ([_row_of_titles(paper, digest.language) for paper in chunk] for chunk in batches(papers, chunk_size))
+    related = batches(digest.likeness.for_pages.lasting_related, _PAPERS_A_RELATED_FILE)
     ruled_kinds = {rule.kind for rule in digest.name_rules}
     name_of = Contents(digest).distinct_name
     meta = {
@@ -70,7 +71,7 @@ def index_files(segments: Sequence[Segment], digest: Digest) -> IndexFiles:
         "chunkSize": chunk_size,
         "chunks": [files.add_json(chunk) for chunk in chunks],
         "relatedSize": _PAPERS_A_RELATED_FILE,
-        "related": [files.add_json(rows) for rows in batches(digest.likeness.lasting_related, _PAPERS_A_RELATED_FILE)],
+        "related": [files.add_json(rows) for rows in related],
         "names": {kind: files.add_json(_name_rules(digest, kind)) for kind in KINDS if kind in ruled_kinds},
         "fields": [
             [field.name, field.type, files.add_json(_column(digest, field))] for field in digest.settings.fields

@@ -15,7 +15,7 @@ _SLUGS_A_FILE = 2000
 
 def add_tastes(digest: Digest, files: DataFiles) -> dict[str, object]:
     """Add the files, and return their part of index.json."""
-    tastes = digest.likeness.small_tastes
+    tastes = digest.likeness.for_pages.tastes
     parts = (slice(start, start + _VECTORS_A_FILE) for start in range(0, len(digest.papers), _VECTORS_A_FILE))
     return {
         "vectors": [_add_vectors(files, tastes, papers) for papers in parts],
